@@ -1,0 +1,46 @@
+package domain
+
+import "time"
+
+// An Event reports a stored change to a ticket or a match. Exactly one of the
+// two is set, as it stood after the change.
+type Event struct {
+	// Cursor counts events from 1, without gaps.
+	Cursor uint64
+	At     time.Time
+	Ticket *Ticket
+	Match  *Match
+}
+
+// Type is "ticket.STATE" or "match.STATE".
+func (e Event) Type() string {
+	if e.Match != nil {
+		return "match." + string(e.Match.State)
+	}
+	return "ticket." + string(e.Ticket.State)
+}
+
+// A NeighbourhoodChange is news of the tickets searching near a point.
+type NeighbourhoodChange struct {
+	Type    ChangeType  `json:"type"`
+	Tickets []Neighbour `json:"tickets"`
+}
+
+// A ChangeType says what a [NeighbourhoodChange] reports.
+type ChangeType string
+
+// A watch starts with a snapshot, which arrivals and departures then change.
+const (
+	ChangeSnapshot  ChangeType = "snapshot"
+	ChangeArrival   ChangeType = "arrival"
+	ChangeDeparture ChangeType = "departure"
+)
+
+// A Neighbour is a searching ticket as a watcher sees it.
+type Neighbour struct {
+	ID        string    `json:"id"`
+	MMR       float64   `json:"mmr"`
+	LatencyMS float64   `json:"latency_ms"`
+	Players   int       `json:"players"`
+	QueuedAt  time.Time `json:"queued_at"`
+}

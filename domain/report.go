@@ -1,0 +1,118 @@
+package domain
+
+// An Explanation says why a ticket is still searching.
+type Explanation struct {
+	Summary       string  `json:"summary"` // one plain sentence
+	Reason        Reason  `json:"reason"`
+	WaitS         float64 `json:"wait_s"`
+	MMRWindow     float64 `json:"mmr_window"`     // half-width
+	LatencyWindow float64 `json:"latency_window"` // half-width
+
+	// The region's other searching tickets. One outside both windows counts under MMR.
+	InReach          int `json:"in_reach"`
+	ShutOutByMMR     int `json:"shut_out_by_mmr"`
+	ShutOutByLatency int `json:"shut_out_by_latency"`
+
+	// UnfilledSeats names a role once for each seat that nobody in reach picked.
+	UnfilledSeats []string `json:"unfilled_seats"`
+	// Best is the best line-up so far, if one can be seated.
+	Best *Candidate `json:"best,omitempty"`
+}
+
+// A Candidate is a line-up that has not started.
+type Candidate struct {
+	Tickets []string `json:"tickets"`
+	Cost    Cost     `json:"cost"`
+	// Lacks is how far it is from starting: in credit, or for the narrowing search in MMR.
+	Lacks float64 `json:"lacks"`
+}
+
+// QueueStats sums up one queue.
+type QueueStats struct {
+	Name    string        `json:"name"`
+	Tickets int           `json:"tickets"` // searching
+	Players int           `json:"players"`
+	Regions []RegionStats `json:"regions"`
+}
+
+// RegionStats sums up one region of a queue.
+type RegionStats struct {
+	Name        string  `json:"name"`
+	Node        string  `json:"node,omitempty"` // its owner, in a cluster
+	Tickets     int     `json:"tickets"`        // searching
+	Players     int     `json:"players"`
+	OldestWaitS float64 `json:"oldest_wait_s"`
+
+	Recent     RecentStats `json:"recent"`
+	Roles      []RoleStats `json:"roles"`
+	ShortRoles []string    `json:"short_roles"` // worth a reward, scarcest first
+}
+
+// RecentStats describes the matches formed in the last five minutes.
+type RecentStats struct {
+	Matches          int     `json:"matches"`
+	MatchesPerMinute float64 `json:"matches_per_minute"`
+	WaitP50S         float64 `json:"wait_p50_s"`
+	WaitP90S         float64 `json:"wait_p90_s"`
+	WaitP99S         float64 `json:"wait_p99_s"`
+	TeamGap          float64 `json:"team_gap"`
+	PrimaryPct       float64 `json:"primary_pct"`
+	AutofillPct      float64 `json:"autofill_pct"`
+	EvenPartiesPct   float64 `json:"even_parties_pct"`
+}
+
+// RoleStats sets a role's supply against its demand.
+type RoleStats struct {
+	Role      string  `json:"role"`
+	SupplyPct float64 `json:"supply_pct"` // of recent arrivals' first picks
+	DemandPct float64 `json:"demand_pct"` // of a team's seats
+}
+
+// A Plane is a region's MMR × latency plane: where its tickets are, and which band owns what.
+type Plane struct {
+	Layout        Layout  `json:"layout"`
+	CellMMR       float64 `json:"cell_mmr"`
+	CellLatencyMS float64 `json:"cell_latency_ms"`
+	// Cells covers the smallest rectangle that holds every searching ticket.
+	Cells []Cell `json:"cells"`
+
+	Bands      int `json:"bands"`      // that have an actor now
+	MostBands  int `json:"most_bands"` // that ever had one at once
+	Broadcasts int `json:"broadcasts"` // changes told to a band other than their owner, so far
+	// BusiestBandPct is the largest share of the tickets so far that one band served.
+	BusiestBandPct float64 `json:"busiest_band_pct"`
+}
+
+// A Cell is one square of a [Plane], counted from MMR 0 and latency 0.
+type Cell struct {
+	Column  int `json:"column"`
+	Row     int `json:"row"`
+	Band    int `json:"band"` // -1 if disabled
+	Tickets int `json:"tickets"`
+}
+
+// A RegionView is a close look at one region. Its size does not grow with the queue.
+type RegionView struct {
+	RegionStats
+	Plane Plane `json:"plane"`
+	// Matches are the last few that formed, newest first, as they were then.
+	Matches []Match `json:"matches"`
+	// Provisional lists the tickets of the narrowing search's best team so far.
+	Provisional []string `json:"provisional,omitempty"`
+}
+
+// A WaitQuery asks for estimates before queueing.
+type WaitQuery struct {
+	Queue     string  `json:"queue,omitempty"`
+	Region    string  `json:"region"`
+	MMR       float64 `json:"mmr"`
+	LatencyMS float64 `json:"latency_ms"`
+	PartySize int     `json:"party_size,omitempty"` // 0 means 1
+}
+
+// A RoleEstimate is the wait for one first pick. A party, or a queue without
+// roles, has a single one with no role.
+type RoleEstimate struct {
+	Role     string    `json:"role,omitempty"`
+	Estimate *Estimate `json:"estimate,omitempty"` // nil with no data
+}

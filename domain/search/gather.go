@@ -1,0 +1,150 @@
+package search
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	// maxWalk bounds how many tickets one walk looks at, in reach or not.
+	maxWalk = 8192
+	// blockSize is how many slots a seek can skip at once.
+	blockSize = 64
+)
+
+// A slot is a ticket of the batch, flat for the inner loops.
+type slot struct {
+	mmr, latency float64 // latency is infinite once the ticket is taken
+	credit       float64 // of each player, now
+	entry        *Entry
+	gathered     uint32 // the number of the last gathering that sought it out
+	protection   float32
+	traits       Traits
+	primary      roleSet // of a solo
+	secondary    roleSet
+}
+
+func (s *slot) solo() bool { return s.traits&sizeTrait(1) != 0 }
+
+// A gatherer collects the tickets around an anchor: the nearest ones each way
+// in MMR order, and then farther ones that offer what those lack.
+type gatherer struct {
+	*shape
+	nearest  int
+	autofill bool
+
+	slots  []slot
+	blocks []Traits
+	edges  [2]float64 // the batch's Below and Above
+	number uint32
+
+	windows windows
+	anchor  *Entry
+	found   []int32 // slots, without the anchor
+	rest    [2]int  // where each way's walk stopped
+	partial bool    // some tickets in reach may not have been found
+	cut     bool    // the stripe ended inside the windows, where more were wanted
+	weary   bool    // a walk ran into maxWalk
+}
+
+var ways = [2]int{-1, 1}
+
+func (g *gatherer) load(b Batch, credit func(wait int64) float64) {
+	g.slots = slices.Grow(g.slots[:0], len(b.Tickets))[:len(b.Tickets)]
+	g.blocks = append(g.blocks[:0], make([]Traits, len(b.Tickets)/blockSize+1)...)
+	for i, e := range b.Tickets {
+		m := &e.members[0]
+		g.slots[i] = slot{e.MMR, e.Latency, credit(b.Now - e.QueuedAt), e, 0, m.protection, e.Traits, m.primary, m.secondary}
+		g.blocks[i/blockSize] |= e.Traits
+	}
+	g.edges, g.number = [2]float64{b.Below, b.Above}, 0
+}
+
+func (g *gatherer) take(at int)       { g.slots[at].latency = math.Inf(1) }
+func (g *gatherer) taken(at int) bool { return math.IsInf(g.slots[at].latency, 1) }
+
+// gather walks out from the anchor at a slot.
+func (g *gatherer) gather(at int, w windows) {
+	g.number++
+	g.windows, g.anchor, g.partial, g.cut, g.weary = w, g.slots[at].entry, false, false, false
+	found, n := slices.Grow(g.found[:0], 2*g.nearest+1)[:2*g.nearest+1], 0
+	for way, step := range ways {
+		i, full, last := at+step, n+g.nearest, at+step*maxWalk
+		for ; n < full && i != last && uint(i) < uint(len(g.slots)) && w.coversMMR(g.slots[i].mmr); i += step {
+			found[n] = int32(i)
+			if math.Abs(g.slots[i].latency-w.latency) <= w.latencyWidth {
+				n++
+			}
+		}
+		g.rest[way] = i
+		if n == full || i == last {
+			g.partial = true
+		} else if w.coversMMR(g.edges[way]) {
+			g.cut = true
+		}
+	}
+	g.found = found[:n]
+}
+
+// seek goes on past the nearest tickets for a few more with any of the wanted
+// traits, and reports whether it found one.
+func (g *gatherer) seek(wants Traits) bool {
+	before, w := len(g.found), g.windows
+	for way, step := range ways {
+		full, budget := len(g.found)+g.total, maxWalk
+		for i := g.rest[way]; len(g.found) < full && budget > 0; i += step {
+			if uint(i) >= uint(len(g.slots)) || !w.coversMMR(g.slots[i].mmr) {
+				g.cut = g.cut || w.coversMMR(g.edges[way])
+				break
+			}
+			if g.blocks[i/blockSize]&wants == 0 {
+				i = i/blockSize*blockSize + way*(blockSize-1)
+			} else if s := &g.slots[i]; s.traits&wants != 0 && s.gathered != g.number {
+				if budget--; math.Abs(s.latency-w.latency) <= w.latencyWidth {
+					s.gathered, g.found = g.number, append(g.found, int32(i))
+				}
+			}
+		}
+		g.weary = g.weary || budget == 0
+	}
+	return len(g.found) > before
+}
+
+// complete seeks whatever the gathered tickets lack. It returns the traits of
+// which too few could be found for any match, or 0.
+func (g *gatherer) complete() Traits {
+	for sought := Traits(0); ; {
+		c := g.census()
+		lack := c.lack(g.shape, g.anchor.Size(), g.autofill)
+		if !g.partial || lack != 0 && !g.seek(lack) {
+			return lack
+		}
+		if lack != 0 {
+			continue
+		}
+		// A match is possible, but a scarce role would take an autofill.
+		for role, seats := range g.roleSeats {
+			if wanted := Traits(1) << role; sought&wanted == 0 && c.pickers(role) < seats*g.teams {
+				sought |= wanted
+				g.seek(wanted)
+			}
+		}
+		return 0
+	}
+}
+
+func (g *gatherer) census() *census {
+	c := new(census)
+	c.roles = len(g.roleSeats)
+	c.addPlayers(g.anchor)
+	for _, i := range g.found {
+		if s := &g.slots[i]; s.solo() {
+			c.sizes[1]++
+			c.picks[(s.primary|s.secondary)&c.all()]++
+		} else {
+			c.sizes[s.entry.Size()]++
+			c.addPlayers(s.entry)
+		}
+	}
+	return c
+}

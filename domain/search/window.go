@@ -1,0 +1,60 @@
+package search
+
+import (
+	"math"
+
+	"github.com/muster/muster/domain"
+)
+
+// windows is a ticket's reach at one moment.
+type windows struct {
+	mmr, latency           float64 // the centre
+	mmrWidth, latencyWidth float64 // each way
+}
+
+func windowsOf(q *domain.Queue, e *Entry, now int64) windows {
+	wait := seconds(now - e.QueuedAt)
+	return windows{e.MMR, e.Latency, q.MMRWindow.After(wait), q.LatencyWindow.After(wait)}
+}
+
+func (w windows) coversMMR(mmr float64) bool { return math.Abs(mmr-w.mmr) <= w.mmrWidth }
+
+func (w windows) covers(e *Entry) bool {
+	return w.coversMMR(e.MMR) && math.Abs(e.Latency-w.latency) <= w.latencyWidth
+}
+
+// A clique gathers tickets whose windows all cover one another, where the
+// rules ask for that. Tickets offered early keep later ones out.
+type clique struct {
+	queue        *domain.Queue
+	now          int64
+	mmr, latency overlap
+}
+
+// An overlap is one axis of a clique: the span of its points, and the span that all its windows share.
+type overlap struct{ lowest, highest, from, to float64 }
+
+func newClique(q *domain.Queue, anchor *Entry, now int64) clique {
+	empty := overlap{math.Inf(1), math.Inf(-1), math.Inf(-1), math.Inf(1)}
+	c := clique{q, now, empty, empty}
+	c.admit(anchor)
+	return c
+}
+
+func (c *clique) admit(e *Entry) bool {
+	if !c.queue.MutualWindows {
+		return true
+	}
+	w := windowsOf(c.queue, e, c.now)
+	mmr, mmrFits := c.mmr.with(w.mmr, w.mmrWidth)
+	latency, latencyFits := c.latency.with(w.latency, w.latencyWidth)
+	if mmrFits && latencyFits {
+		c.mmr, c.latency = mmr, latency
+	}
+	return mmrFits && latencyFits
+}
+
+func (o overlap) with(point, width float64) (overlap, bool) {
+	o = overlap{min(o.lowest, point), max(o.highest, point), max(o.from, point-width), min(o.to, point+width)}
+	return o, o.from <= o.lowest && o.highest <= o.to
+}
