@@ -1,0 +1,229 @@
+// Package actors is Muster's engine, for embedding in a Go backend.
+//
+// [Start] runs it on the wall clock, in an actor system of its own or in the
+// backend's. Its methods mirror the HTTP API and refuse with the same codes,
+// which are [domain.Code] values for errors.Is. A backend's own actors can
+// instead send messages to [Engine.PID]. [StartVirtual] runs the same engine as
+// fast as it can, for replays and simulations.
+//
+// This package links no database, HTTP server or cluster. Those are in the
+// packages below it.
+package actors
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/feed"
+	"github.com/muster/muster/actors/internal/guard"
+	"github.com/muster/muster/actors/internal/host"
+	"github.com/muster/muster/actors/internal/meter"
+	"github.com/muster/muster/actors/internal/region"
+	"github.com/muster/muster/actors/internal/roster"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+// An Engine matches tickets. It is safe for concurrent use.
+type Engine struct {
+	options Options
+	now     func() time.Time
+	rules   atomic.Pointer[domain.Rules]
+	ids     *ids
+
+	system *actor.ActorSystem
+	front  *actor.PID
+	roster *roster.Roster
+	host   *host.Host
+	site   call.Site // where requests go
+	store  *watchedStore
+	feed   *feed.Feed
+	meter  *meter.Meter
+
+	waiting, inFlight atomic.Int64
+
+	life    context.Context // ends when Close begins
+	end     context.CancelFunc
+	workers sync.WaitGroup
+	closing sync.Once
+}
+
+// Start runs an engine on the wall clock, and returns once the store's live
+// tickets are searching again. The context bounds only the start.
+func Start(ctx context.Context, options Options) (*Engine, error) {
+	e, err := start(ctx, options, nil)
+	if err == nil {
+		e.workers.Go(e.keepHouse)
+	}
+	return e, err
+}
+
+// start uses the wall clock unless it is given another.
+func start(ctx context.Context, options Options, clock func() time.Time) (*Engine, error) {
+	options, err := options.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{options: options, now: clock, ids: newIDs(), system: options.System, meter: meter.New()}
+	if clock == nil {
+		e.now = func() time.Time { return time.Now().UTC() }
+	}
+	if err := e.adoptRules(options.Rules); err != nil {
+		return nil, err
+	}
+	if e.system == nil {
+		quiet := func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }
+		e.system = actor.NewActorSystem(actor.WithLoggerFactory(quiet))
+	}
+	e.life, e.end = context.WithCancel(context.Background())
+	e.wire(clock == nil)
+	props := actor.PropsFromProducer(func() actor.Actor { return newFront(e) })
+	if front, err := e.system.Root.SpawnNamed(props, options.Name); err == nil {
+		e.front = front
+	} else {
+		return nil, errors.Join(fmt.Errorf("the name %q is taken in this actor system; give each engine its own", options.Name), e.Close())
+	}
+	if err := e.resume(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("resuming from the store: %w", err), e.Close())
+	}
+	return e, nil
+}
+
+func (e *Engine) wire(clocked bool) {
+	o := e.options
+	e.store = &watchedStore{Store: storage.Unwrap(o.Store), meter: e.meter, log: o.Logger}
+	e.feed = feed.New(e.life, e.store, time.Minute)
+	e.store.committed = e.feed.Notify
+	g := &guard.Guard{Log: o.Logger, Panicked: e.meter.Panicked, Probe: o.probe}
+	e.roster = roster.Start(e.system.Root, o.Name, e.store, g)
+	e.host = host.New(e.system.Root, o.Name, &region.Config{
+		Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.currentRules,
+		NewID: func() string { return e.ids.next('m') }, Waiting: &e.waiting,
+		Workers: o.Workers, Place: o.placer(), PlaceFor: o.PlaceFor, Sleepless: o.sleepless,
+	}, clocked)
+	e.site = e.host
+}
+
+// resume starts every region that has live tickets.
+func (e *Engine) resume(ctx context.Context) error {
+	keys, err := e.store.Regions(ctx)
+	for _, key := range keys {
+		if reply := e.site.Call(ctx, key, call.Request{}); reply.Err != nil {
+			return reply.Err
+		}
+	}
+	return err
+}
+
+// Close stops the engine's own actors, and ends its subscriptions and watches.
+// Live tickets stay in the store, which stays open. It is safe to call twice.
+func (e *Engine) Close() (err error) {
+	e.closing.Do(func() {
+		e.end()
+		if e.front != nil {
+			err = e.system.Root.PoisonFuture(e.front).Wait()
+		}
+		e.host.Close()
+		e.workers.Wait()
+		e.feed.Wait()
+		e.roster.Stop()
+		if e.options.System == nil {
+			e.system.Shutdown()
+		}
+	})
+	return err
+}
+
+// Ready returns an error while the engine cannot take tickets.
+func (e *Engine) Ready(ctx context.Context) error {
+	if e.life.Err() != nil {
+		return call.ErrStopped
+	}
+	if err := e.store.failure(); err != nil {
+		return err
+	}
+	_, _, err := e.store.Cursors(ctx)
+	return err
+}
+
+// WriteMetrics writes the engine's metrics in Prometheus's text format.
+func (e *Engine) WriteMetrics(w io.Writer) { e.meter.Write(w) }
+
+// Rules returns a copy of the rules in force.
+func (e *Engine) Rules() domain.Rules { return e.currentRules().Clone() }
+
+func (e *Engine) currentRules() domain.Rules { return *e.rules.Load() }
+
+// SetRules replaces the rules. Tickets keep their waits, and those that the new
+// rules refuse are cancelled with a reason. Rules that fail their check change nothing.
+func (e *Engine) SetRules(ctx context.Context, rules domain.Rules) error {
+	if err := e.adoptRules(rules); err != nil {
+		return err
+	}
+	for _, r := range e.host.Regions() {
+		// A region that fails to reload now does so on its next message.
+		r.Call(ctx, call.Request{})
+	}
+	return nil
+}
+
+func (e *Engine) adoptRules(rules domain.Rules) error {
+	if err := rules.Check(); err != nil {
+		return err
+	}
+	rules = rules.Clone()
+	for name, q := range rules.Queues {
+		if q.RatingPool == "" {
+			q.RatingPool = name
+		}
+	}
+	e.rules.Store(&rules)
+	return nil
+}
+
+// maxInFlight is how many requests may wait in mailboxes, which are unbounded.
+const maxInFlight = 4096
+
+// call takes a request to the owner of a key, past admission control.
+func (e *Engine) call(ctx context.Context, key storage.Key, req call.Request) (call.Reply, error) {
+	defer e.inFlight.Add(-1)
+	if e.inFlight.Add(1) > maxInFlight {
+		return call.Reply{}, domain.ErrOverloaded.Errorf("the limit of %d requests under way is reached", maxInFlight)
+	}
+	if err := ctx.Err(); err != nil {
+		return call.Reply{}, err
+	}
+	reply := e.site.Call(ctx, key, req)
+	if reply.Err != nil {
+		return reply, reply.Err
+	}
+	return reply, nil
+}
+
+// write is call for a request that needs the store to take it.
+func (e *Engine) write(ctx context.Context, key storage.Key, req call.Request) (call.Reply, error) {
+	if err := e.store.failure(); err != nil {
+		return call.Reply{}, domain.ErrOverloaded.Errorf("%v", err)
+	}
+	return e.call(ctx, key, req)
+}
+
+// settle gives a method's error a code, and counts it. A context's error is kept for errors.Is.
+func (e *Engine) settle(ctx context.Context, err *error) {
+	if *err == nil {
+		return
+	}
+	refusal := call.Fail(*err).Err
+	e.meter.Refused(refusal.Code)
+	if *err = refusal; refusal.Code == domain.ErrUnavailable && ctx.Err() != nil {
+		*err = fmt.Errorf("%w: %w", domain.ErrUnavailable.Errorf("gave up waiting"), ctx.Err())
+	}
+}

@@ -1,0 +1,139 @@
+package feed
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+// backlog is how many changes a ticket's watcher may leave unread.
+const backlog = 64
+
+// A TicketWatch follows one ticket. All of a feed's watches share one reader of the journal.
+type TicketWatch struct {
+	feed    *Feed
+	id      string
+	changes chan storage.Event
+	err     error // set before changes is closed
+
+	present *storage.Event // until it has been read
+	last    *storage.Ticket
+}
+
+// WatchTicket starts a watch, or returns nil if there is no such ticket.
+func (f *Feed) WatchTicket(ctx context.Context, id string) (*TicketWatch, error) {
+	_, latest, err := f.store.Cursors(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w := &TicketWatch{feed: f, id: id, changes: make(chan storage.Event, backlog)}
+	f.add(w, latest)
+	// Read only now, so that a later change is sure to reach the watch.
+	found, err := f.store.Tickets(ctx, id)
+	if err != nil || found[0] == nil {
+		w.Close()
+		return nil, err
+	}
+	w.last, w.present = found[0], &storage.Event{Cursor: latest, Change: storage.Change{Ticket: found[0]}}
+	return w, nil
+}
+
+func (f *Feed) add(w *TicketWatch, latest uint64) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.watches[w.id] = append(f.watches[w.id], w); f.stop == nil {
+		ctx, stop := context.WithCancel(context.Background())
+		f.stop = stop
+		f.readers.Go(func() { f.read(ctx, latest) })
+	}
+}
+
+// read hands events to the watches until the last one closes.
+func (f *Feed) read(ctx context.Context, cursor uint64) {
+	for {
+		events, err := f.After(ctx, cursor)
+		if !f.hand(ctx, events, err) {
+			return
+		}
+		cursor = events[len(events)-1].Cursor
+	}
+}
+
+func (f *Feed) hand(reader context.Context, events []storage.Event, err error) (goOn bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if reader.Err() != nil {
+		return false
+	}
+	if err != nil {
+		for _, watches := range f.watches {
+			for _, w := range watches {
+				f.end(w, err)
+			}
+		}
+		return false
+	}
+	for _, e := range events {
+		if e.Ticket == nil {
+			continue
+		}
+		for _, w := range f.watches[e.Ticket.ID] {
+			select {
+			case w.changes <- e:
+			default:
+				f.end(w, domain.ErrFellBehind.Errorf("the watch was dropped with %d changes unread; start a new one", backlog))
+			}
+		}
+	}
+	return true
+}
+
+// end needs the lock.
+func (f *Feed) end(w *TicketWatch, err error) {
+	if w.err != nil {
+		return
+	}
+	w.err = err
+	close(w.changes)
+	rest := slices.DeleteFunc(slices.Clone(f.watches[w.id]), func(other *TicketWatch) bool { return other == w })
+	if f.watches[w.id] = rest; len(rest) == 0 {
+		delete(f.watches, w.id)
+	}
+	if len(f.watches) == 0 {
+		f.stop()
+		f.stop = nil
+	}
+}
+
+// Next returns the present state, then each change, and io.EOF after a final state.
+func (w *TicketWatch) Next(ctx context.Context) (storage.Event, error) {
+	if present := w.present; present != nil {
+		w.present = nil
+		return *present, nil
+	}
+	for !w.last.State.Final() {
+		select {
+		case e, open := <-w.changes:
+			if !open {
+				return e, w.err
+			}
+			if e.Ticket.Revision > w.last.Revision && e.Ticket.QueuedAt.Equal(w.last.QueuedAt) {
+				w.last = e.Ticket
+				return e, nil
+			}
+		case <-ctx.Done():
+			return storage.Event{}, ctx.Err()
+		}
+	}
+	return storage.Event{}, io.EOF
+}
+
+// Close ends the watch.
+func (w *TicketWatch) Close() {
+	w.feed.mu.Lock()
+	defer w.feed.mu.Unlock()
+	w.feed.end(w, io.EOF)
+}

@@ -1,0 +1,177 @@
+// Package host runs the regions and the rating actor that live in this process.
+// It starts each when it is first called, and feeds regions their ticks.
+package host
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/rater"
+	"github.com/muster/muster/actors/internal/region"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/shards"
+)
+
+// A Host is the [call.Site] of a single process.
+type Host struct {
+	root   *actor.RootContext
+	name   string
+	config *region.Config
+	// clocked hosts tick by the wall clock. The others are ticked by their owner.
+	clocked bool
+
+	mu      sync.RWMutex
+	regions map[storage.Key]*region.Region
+	rater   *rater.Rater
+	closed  bool
+	running sync.WaitGroup
+}
+
+// New returns a host with nothing running.
+func New(root *actor.RootContext, name string, config *region.Config, clocked bool) *Host {
+	return &Host{root: root, name: name, config: config, clocked: clocked, regions: map[storage.Key]*region.Region{}}
+}
+
+// Config returns what the host's actors share.
+func (h *Host) Config() *region.Config { return h.config }
+
+// Call runs a request here.
+func (h *Host) Call(ctx context.Context, key storage.Key, req call.Request) call.Reply {
+	if key == (storage.Key{}) {
+		r, err := h.ratings()
+		if err != nil {
+			return call.Fail(err)
+		}
+		return r.Call(ctx, req)
+	}
+	r, err := h.Region(key)
+	if err != nil {
+		return call.Fail(err)
+	}
+	return r.Call(ctx, req)
+}
+
+// Watch starts a watch here.
+func (h *Host) Watch(ctx context.Context, key storage.Key, mmr, latencyMS float64) (call.Watch, error) {
+	r, err := h.Region(key)
+	if err != nil {
+		return nil, err
+	}
+	w, err := r.Watch(ctx, shards.Point{X: mmr, Y: latencyMS})
+	if err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// Keys lists the regions that run here.
+func (h *Host) Keys(context.Context) ([]storage.Key, error) {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	return slices.SortedFunc(maps.Keys(h.regions), storage.CompareKeys), nil
+}
+
+// Regions returns those that run here, in the order of their keys.
+func (h *Host) Regions() []*region.Region {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	return slices.SortedFunc(maps.Values(h.regions), func(a, b *region.Region) int { return storage.CompareKeys(a.Key, b.Key) })
+}
+
+// Region returns a region, which it starts if need be.
+func (h *Host) Region(key storage.Key) (*region.Region, error) {
+	h.mu.RLock()
+	r := h.regions[key]
+	h.mu.RUnlock()
+	if r != nil {
+		return r, nil
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if r = h.regions[key]; r != nil {
+		return r, nil
+	} else if h.closed {
+		return nil, call.ErrStopped
+	}
+	if err := h.checkRoom(key); err != nil {
+		return nil, err
+	}
+	r = region.Start(h.root, h.name, h.config, key, func() { go h.Release(key) })
+	h.regions[key] = r
+	h.running.Go(func() { h.tick(r) })
+	return r, nil
+}
+
+func (h *Host) checkRoom(key storage.Key) error {
+	names := 0
+	for other := range h.regions {
+		if other.Queue == key.Queue {
+			names++
+		}
+	}
+	// Regions that the rules list always have room, whatever ran under earlier rules.
+	if _, q, err := h.config.Rules().Queue(key.Queue); err == nil && len(q.Regions) == 0 && names >= domain.MaxRegions {
+		return domain.ErrInvalid.Errorf("%q would be one more than the limit of %d regions a queue", key.Region, domain.MaxRegions).In("region")
+	}
+	return nil
+}
+
+// tick feeds a region until it stops. A tick that overruns makes it skip the next.
+func (h *Host) tick(r *region.Region) {
+	for h.clocked {
+		next := r.NextTick(time.Now())
+		select {
+		case <-time.After(time.Until(next)):
+			_, _ = r.Tick(next)(context.Background()) // the region logs a failure, and reloads
+		case <-r.Stopped():
+			return
+		}
+	}
+	<-r.Stopped()
+}
+
+func (h *Host) ratings() (*rater.Rater, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed {
+		return nil, call.ErrStopped
+	}
+	if c := h.config; h.rater == nil {
+		h.rater = rater.Start(h.root, h.name, rater.Config{
+			Store: c.Store, Guard: c.Guard, Node: c.Node, Now: c.Now, Rules: c.Rules, Fenced: func() { go h.Release(storage.Key{}) },
+		})
+	}
+	return h.rater, nil
+}
+
+// Release stops a region or the rating actor, if it runs here. Its state stays in the store.
+func (h *Host) Release(key storage.Key) {
+	stop := func() {}
+	h.mu.Lock()
+	if r := h.regions[key]; r != nil {
+		delete(h.regions, key)
+		stop = r.Stop
+	} else if key == (storage.Key{}) && h.rater != nil {
+		stop, h.rater = h.rater.Stop, nil
+	}
+	h.mu.Unlock()
+	stop()
+}
+
+// Close stops everything that runs here, and waits for it.
+func (h *Host) Close() {
+	h.mu.Lock()
+	h.closed = true
+	h.mu.Unlock()
+	for _, r := range h.Regions() {
+		h.Release(r.Key)
+	}
+	h.Release(storage.Key{})
+	h.running.Wait()
+}

@@ -1,0 +1,71 @@
+package rater
+
+import (
+	"context"
+	"errors"
+	"maps"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+// recentChanges is how many of a player's rating changes are kept.
+const recentChanges = 20
+
+// with returns a player's ratings after a change. The stored record may be nil.
+func with(stored *storage.Ratings, rating domain.Rating, change domain.RatingChange) *storage.Ratings {
+	next := &storage.Ratings{Player: change.Player, Pools: map[string]domain.Rating{}, Recent: []domain.RatingChange{change}}
+	if stored != nil {
+		maps.Copy(next.Pools, stored.Pools)
+		next.Recent = append(next.Recent, stored.Recent[:min(len(stored.Recent), recentChanges-1)]...)
+	}
+	next.Pools[change.Pool] = rating
+	return next
+}
+
+// set replaces ratings, of different players.
+func (r *rater) set(ctx context.Context, batch *storage.Batch, sets []call.Set) error {
+	ids := make([]string, len(sets))
+	for i, s := range sets {
+		ids[i] = s.Player
+	}
+	players, err := r.Store.Players(ctx, ids...)
+	if err != nil {
+		return err
+	}
+	records, err := r.Store.Ratings(ctx, ids...)
+	if err != nil {
+		return err
+	}
+	for i, s := range sets {
+		before, known := storage.RatingOf(players[i], records[i], s.Pool)
+		if s.KeepGames {
+			s.Rating.Games = before.Games
+		}
+		change := domain.RatingChange{Player: s.Player, Pool: s.Pool, At: batch.At, Before: before.MMR, After: s.Rating.MMR}
+		if !known {
+			change.Before = change.After
+		}
+		if !known || before != s.Rating {
+			batch.Ratings = append(batch.Ratings, with(records[i], s.Rating, change))
+		}
+	}
+	return r.Store.Commit(ctx, batch)
+}
+
+// erase forgets all of a player but their claim on a ticket that they have queued since.
+func (r *rater) erase(ctx context.Context, batch *storage.Batch, id string) error {
+	batch.Ratings = []*storage.Ratings{{Player: id}}
+	for {
+		stored, err := r.Store.Players(ctx, id)
+		if err != nil {
+			return err
+		}
+		p := storage.Revise(stored[0], id, batch.At)
+		batch.Players = []*storage.Player{{ID: id, Version: p.Version, Replaces: p.Replaces, Since: batch.At, Ticket: p.Ticket}}
+		if err := r.Store.Commit(ctx, batch); !errors.Is(err, storage.ErrConflict) {
+			return err
+		}
+	}
+}

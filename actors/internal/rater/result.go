@@ -1,0 +1,88 @@
+package rater
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/rating"
+)
+
+func (r *rater) finish(ctx context.Context, batch *storage.Batch, req *call.Result) ([]domain.RatingChange, error) {
+	found, err := r.Store.Matches(ctx, req.Match)
+	if err != nil {
+		return nil, err
+	} else if found[0] == nil {
+		return nil, domain.ErrNotFound.Errorf("there is no match %q", req.Match)
+	}
+	m, result := *found[0], req.Result
+	if err := result.Check(m.PlayerIDs()); err != nil {
+		return nil, err
+	}
+	result.Leavers = slices.Compact(slices.Sorted(slices.Values(result.Leavers)))
+	switch {
+	case m.State == domain.MatchFinished && reflect.DeepEqual(*m.Result, result):
+		return m.Changes, nil
+	case m.State == domain.MatchFinished:
+		return nil, domain.ErrResultConflict.Errorf("match %q has another result already", m.ID)
+	case m.State != domain.MatchReady:
+		return nil, domain.ErrWrongState.Errorf("match %q is %s; only a ready match takes a result", m.ID, m.State)
+	}
+	m.State, m.EndedAt, m.Result = domain.MatchFinished, batch.At, &result
+	if m.Pool != "" {
+		if err := r.rate(ctx, batch, &m); err != nil {
+			return nil, err
+		}
+	}
+	batch.Changes = []storage.Change{{Match: &m}}
+	return m.Changes, r.Store.Commit(ctx, batch)
+}
+
+// rate moves the stored ratings of a finished match's players. One who was
+// erased since it formed stands in with their seat's MMR, and is not rated.
+func (r *rater) rate(ctx context.Context, batch *storage.Batch, m *storage.Match) error {
+	teams := m.PlayerIDs()
+	ids := slices.Concat(teams...)
+	players, err := r.Store.Players(ctx, ids...)
+	if err != nil {
+		return err
+	}
+	records, err := r.Store.Ratings(ctx, ids...)
+	if err != nil {
+		return err
+	}
+	erased := func(i int) bool { return players[i] == nil || players[i].Since.After(m.MatchedAt) }
+	before, size := make([]domain.Rating, len(ids)), len(teams[0])
+	for i := range ids {
+		var known bool
+		if before[i], known = storage.RatingOf(players[i], records[i], m.Pool); !known || erased(i) {
+			before[i] = domain.Rating{MMR: m.Teams[i/size].Players[i%size].MMR}
+		}
+	}
+	after := slices.Concat(rating.Learn(r.modelFor(m), teams, slices.Collect(slices.Chunk(before, size)), *m.Result)...)
+	for i, id := range ids {
+		if !erased(i) && after[i] != before[i] {
+			change := domain.RatingChange{Player: id, Pool: m.Pool, MatchID: m.ID, At: batch.At, Before: before[i].MMR, After: after[i].MMR}
+			m.Changes = append(m.Changes, change)
+			batch.Ratings = append(batch.Ratings, with(records[i], after[i], change))
+		}
+	}
+	return nil
+}
+
+// modelFor returns the rules that rate a match: its queue's, or those of another
+// queue in its pool, or else the defaults of the model that it formed under.
+func (r *rater) modelFor(m *storage.Match) *domain.Queue {
+	rules := r.Rules()
+	for _, name := range append([]string{m.Queue}, rules.Names()...) {
+		if q := rules.Queues[name]; q != nil && q.RatingPool == m.Pool && q.Rating != domain.RatingNone {
+			return q
+		}
+	}
+	q := domain.DefaultQueue()
+	q.Rating = m.Model
+	return q
+}

@@ -1,0 +1,144 @@
+package region
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/domain"
+)
+
+const (
+	// Recent means the last so many periods.
+	periods = 30
+	period  = 10 * time.Second
+	// Waits are counted in bins that are this many to a doubling, from a twentieth of a second.
+	binsPerDoubling = 8
+	waitBins        = 24 * binsPerDoubling
+	shortestWaitS   = 0.05
+
+	latestMatches = 8
+	// shortShare is the part of its demand under which a role's supply is short.
+	shortShare = 0.75
+)
+
+// recent sums up a region's last minutes, in fixed memory.
+type recent struct {
+	periods [periods]*tally
+	since   time.Time       // the first arrival
+	latest  []*domain.Match // oldest first
+}
+
+type tally struct {
+	number                   int64
+	matches, even            int
+	seats, primary, autofill int
+	gap                      float64
+	waits                    [waitBins]int32
+	arrivals                 int
+	picks                    [domain.MaxTeamSize]float64 // by a role's first seat
+}
+
+func (r *recent) at(now time.Time) *tally {
+	number := now.UnixNano() / int64(period)
+	slot := &r.periods[number%periods]
+	if *slot == nil || (*slot).number != number {
+		*slot = &tally{number: number}
+	}
+	return *slot
+}
+
+func (r *recent) arrived(q *domain.Queue, t *domain.Ticket, now time.Time) {
+	if r.since.IsZero() {
+		r.since = now
+	}
+	tally := r.at(now)
+	for i := range t.Players {
+		tally.arrivals++
+		if seat := slices.Index(q.Roles, t.Players[i].PrimaryRole); seat >= 0 {
+			tally.picks[seat]++
+			continue
+		}
+		for _, role := range q.Roles { // fill supplies every seat alike
+			tally.picks[slices.Index(q.Roles, role)] += 1 / float64(len(q.Roles))
+		}
+	}
+}
+
+func (r *recent) matched(m *domain.Match, now time.Time) {
+	r.latest = append(r.latest[max(0, len(r.latest)+1-latestMatches):], m)
+	tally := r.at(now)
+	tally.matches++
+	if tally.gap += m.TeamGap(); m.EvenParties() {
+		tally.even++
+	}
+	for _, team := range m.Teams {
+		for i := range team.Players {
+			seat := &team.Players[i]
+			tally.seats++
+			tally.waits[min(int(binsPerDoubling*math.Log2(max(1, seat.WaitS/shortestWaitS))), waitBins-1)]++
+			switch seat.Fit {
+			case domain.FitPrimary:
+				tally.primary++
+			case domain.FitAutofill:
+				tally.autofill++
+			}
+		}
+	}
+}
+
+func (r *recent) sum(now time.Time) (sum tally) {
+	for _, t := range r.periods {
+		if t == nil || t.number <= now.UnixNano()/int64(period)-periods {
+			continue
+		}
+		sum.matches, sum.even, sum.gap, sum.arrivals = sum.matches+t.matches, sum.even+t.even, sum.gap+t.gap, sum.arrivals+t.arrivals
+		sum.seats, sum.primary, sum.autofill = sum.seats+t.seats, sum.primary+t.primary, sum.autofill+t.autofill
+		for i, n := range t.waits {
+			sum.waits[i] += n
+		}
+		for i, n := range t.picks {
+			sum.picks[i] += n
+		}
+	}
+	return sum
+}
+
+// describe fills in the parts of a region's statistics that look back.
+func (r *recent) describe(q *domain.Queue, now time.Time, stats *domain.RegionStats) {
+	t := r.sum(now)
+	if t.matches > 0 {
+		covered := min(max(now.Sub(r.since), period), (periods-1)*period+time.Duration(now.UnixNano())%period)
+		stats.Recent = domain.RecentStats{
+			Matches: t.matches, MatchesPerMinute: round(float64(t.matches) / covered.Minutes()),
+			WaitP50S: t.wait(0.5), WaitP90S: t.wait(0.9), WaitP99S: t.wait(0.99), TeamGap: round(t.gap / float64(t.matches)),
+			PrimaryPct: percent(float64(t.primary), t.seats), AutofillPct: percent(float64(t.autofill), t.seats),
+			EvenPartiesPct: percent(float64(t.even), t.matches),
+		}
+	}
+	stats.Roles, stats.ShortRoles = []domain.RoleStats{}, []string{}
+	for _, role := range q.RoleNames() {
+		seats := len(slices.DeleteFunc(slices.Clone(q.Roles), func(other string) bool { return other != role }))
+		stats.Roles = append(stats.Roles, domain.RoleStats{
+			Role: role, SupplyPct: percent(t.picks[slices.Index(q.Roles, role)], t.arrivals), DemandPct: percent(float64(seats), len(q.Roles)),
+		})
+	}
+	scarcest := func(a, b domain.RoleStats) int { return cmp.Compare(a.SupplyPct/a.DemandPct, b.SupplyPct/b.DemandPct) }
+	for _, role := range slices.SortedStableFunc(slices.Values(stats.Roles), scarcest) {
+		if t.arrivals >= q.Seats() && role.SupplyPct < shortShare*role.DemandPct {
+			stats.ShortRoles = append(stats.ShortRoles, role.Role)
+		}
+	}
+}
+
+// wait returns a quantile of the waits, to within 5%.
+func (t *tally) wait(quantile float64) float64 {
+	bin, left := 0, quantile*float64(t.seats)
+	for ; bin < waitBins-1 && left > float64(t.waits[bin]); bin++ {
+		left -= float64(t.waits[bin])
+	}
+	return math.Round(10*shortestWaitS*math.Exp2((float64(bin)+0.5)/binsPerDoubling)) / 10
+}
+
+func percent(part float64, whole int) float64 { return round(100 * part / float64(max(whole, 1))) }

@@ -1,0 +1,102 @@
+package region
+
+import (
+	"slices"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/roster"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+// serve applies creates, cancels and answers in one commit.
+func (s *state) serve(requests []call.Request, replies []call.Reply) error {
+	clock := s.Now()
+	creates := make([]int, 0, len(requests))
+	for i, r := range requests {
+		if s.advance(r.At); r.At.IsZero() {
+			s.advance(clock)
+		}
+		switch {
+		case r.Cancel != nil:
+			replies[i] = s.cancel(r.Cancel)
+		case r.Answer != nil:
+			replies[i] = s.answer(r.Answer)
+		default:
+			if err := s.recheck(r.Create); err != nil {
+				replies[i] = call.Fail(err)
+			} else {
+				creates = append(creates, i)
+				s.staged.Admit = append(s.staged.Admit, roster.Applicant{TicketRequest: r.Create, At: s.now})
+			}
+		}
+	}
+	verdicts, err := s.commit()
+	for n, v := range verdicts {
+		if replies[creates[n]].Err = v.Err; v.Err == nil {
+			replies[creates[n]] = call.Reply{Ticket: &v.Ticket.Ticket, Created: v.Created}
+		}
+		if v.Created {
+			s.arrive(s.adopt(v.Ticket))
+			s.meter.Created.Inc()
+		}
+	}
+	return err
+}
+
+// recheck holds a request to this region's rules. They may not be those that
+// it was normalised by, after a reload or from another node.
+func (s *state) recheck(r *domain.TicketRequest) (err error) {
+	if s.source == nil {
+		return domain.ErrInvalid.Errorf("%q was removed from the rules", r.Queue).In("queue")
+	}
+	picked := func(role string) bool { return role == domain.RoleFill || slices.Contains(s.rules.Roles, role) }
+	fits := len(r.Players) <= s.rules.MaxParty && r.Queue == s.queueName && r.Region == s.regionName &&
+		len(s.rules.Regions)+len(s.rules.Bands.Ranges) == 0
+	for _, p := range r.Players {
+		fits = fits && picked(p.PrimaryRole) && (p.SecondaryRole == "" || picked(p.SecondaryRole))
+	}
+	if !fits {
+		*r, err = domain.Rules{Queues: map[string]*domain.Queue{s.queueName: s.rules}}.Normalise(*r)
+	}
+	return err
+}
+
+func (s *state) cancel(c *call.Cancel) call.Reply {
+	t := s.tickets[c.Ticket]
+	switch {
+	case t == nil || t.record.State == domain.TicketPlacing && c.Reason == domain.ReasonRequested:
+		return call.Reply{Missed: true}
+	case t.record.State == domain.TicketSearching:
+		s.dequeue(t, false)
+		s.end(t, domain.TicketCancelled, c.Reason, "")
+	case c.Reason != domain.ReasonRequested:
+		s.abort(s.forming[t.record.MatchID], c.Reason, only(t, "One of its players was erased."))
+	default:
+		s.decline(t, c.Player)
+	}
+	return call.Reply{Ticket: &t.record.Ticket}
+}
+
+func (s *state) answer(a *call.Answer) call.Reply {
+	t := s.tickets[a.Ticket]
+	if t == nil || t.record.State != domain.TicketAccepting || t.record.MatchID != a.Match {
+		return call.Reply{Missed: true}
+	}
+	f := s.forming[a.Match]
+	switch {
+	case s.now.After(f.record.AcceptBy):
+		s.lapse(f)
+		return call.Reply{Missed: true}
+	case !a.Accept:
+		s.decline(t, a.Player)
+	case !slices.Contains(t.record.Accepted, a.Player):
+		s.revise(t, domain.TicketAccepting, func(next *storage.Ticket) {
+			next.Accepted = append(slices.Clip(next.Accepted), a.Player)
+		})
+		if !slices.ContainsFunc(f.tickets, func(t *ticket) bool { return len(t.silent()) > 0 }) {
+			s.place(f)
+		}
+	}
+	return call.Reply{Ticket: &t.record.Ticket}
+}

@@ -1,0 +1,96 @@
+package roster
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+func (l *ledger) admit(a Applicant, c *Change) Verdict {
+	if earlier := l.tickets[a.ID]; earlier != nil {
+		return repeat(earlier, a.TicketRequest)
+	}
+	for _, p := range a.Players {
+		if err := refusal(l.accounts[p.ID].player, a.At); err != nil {
+			return Verdict{Err: err}
+		}
+	}
+	t := &storage.Ticket{Ticket: domain.Ticket{TicketRequest: *a.TicketRequest, State: domain.TicketSearching, QueuedAt: a.At}}
+	for i := range t.Players {
+		if standing := l.enrol(t, i, c.Queue); standing != (storage.Standing{}) {
+			if t.Standings == nil {
+				t.Standings = make([]storage.Standing, len(t.Players))
+			}
+			t.Standings[i] = standing
+		}
+	}
+	t.Estimate = c.Estimate(&t.Ticket)
+	l.tickets[t.ID] = t
+	l.batch.Changes = append(l.batch.Changes, storage.Change{Ticket: t, New: true})
+	return Verdict{Ticket: t, Created: true}
+}
+
+func refusal(p *storage.Player, now time.Time) (err *domain.Error) {
+	switch {
+	case p == nil:
+	case p.Ticket != "":
+		err = domain.ErrPlayerBusy.Errorf("player %q is already queued on ticket %q", p.ID, p.Ticket)
+		err.Player, err.Ticket = p.ID, p.Ticket
+	case now.Before(p.PenalisedUntil):
+		err = domain.ErrPenalised.Errorf("player %q failed a ready check, and may queue again at %s", p.ID, p.PenalisedUntil.Format(time.RFC3339))
+		err.Player, err.Until = p.ID, p.PenalisedUntil
+	}
+	return err
+}
+
+// enrol claims one of a ticket's players, and settles their MMR.
+func (l *ledger) enrol(t *storage.Ticket, i int, q *domain.Queue) storage.Standing {
+	id, given := t.Players[i].ID, t.Players[i].MMR
+	p := l.revise(id, t.QueuedAt)
+	p.Ticket = t.ID
+	rating, known := storage.RatingOf(p, l.accounts[id].ratings, q.RatingPool)
+	if given == nil {
+		if !known {
+			rating.MMR = q.StartMMR
+		}
+		limits := q.Bands.Range(t.Region)
+		t.Players = slices.Clone(t.Players) // the request may be tried again
+		t.Players[i].MMR = new(max(limits.MinMMR, min(rating.MMR, limits.MaxMMR)))
+	} else if !known && q.Rating != domain.RatingNone {
+		p.Starts = append(slices.Clip(p.Starts), storage.Start{Pool: q.RatingPool, MMR: *given})
+	}
+	return storage.Standing{Rated: given == nil, Uncertainty: rating.Uncertainty, Games: rating.Games, Protection: p.Protection}
+}
+
+// repeat answers a request whose id is taken.
+func repeat(t *storage.Ticket, r *domain.TicketRequest) Verdict {
+	same := storage.KeyOf(t.Queue, t.Region) == storage.KeyOf(r.Queue, r.Region) && sameJSON(t.Data, r.Data) && len(t.Players) == len(r.Players)
+	for i := 0; same && i < len(r.Players); i++ {
+		a, b := t.Players[i], r.Players[i]
+		same = a.ID == b.ID && a.Name == b.Name && a.LatencyMS == b.LatencyMS && sameJSON(a.Data, b.Data) &&
+			a.PrimaryRole == b.PrimaryRole && a.SecondaryRole == b.SecondaryRole &&
+			t.Standing(i).Rated == (b.MMR == nil) && (b.MMR == nil || *a.MMR == *b.MMR)
+	}
+	if !same {
+		return Verdict{Err: domain.ErrTicketConflict.Errorf("ticket %q exists with another body", t.ID)}
+	}
+	return Verdict{Ticket: t}
+}
+
+// sameJSON ignores spacing, escapes and the order of keys.
+func sameJSON(a, b json.RawMessage) bool {
+	decode := func(text []byte) (value any) {
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.UseNumber()
+		if decoder.Decode(&value) != nil {
+			return nil // only if it is empty, since requests are checked
+		}
+		return value
+	}
+	return bytes.Equal(a, b) || reflect.DeepEqual(decode(a), decode(b))
+}

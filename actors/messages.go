@@ -1,0 +1,142 @@
+package actors
+
+import (
+	"context"
+
+	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/domain"
+)
+
+// PID is where a backend's actors send this package's messages, with Request or
+// RequestFuture. Each gets one reply. One sender's messages take effect in the
+// order sent. They are local to the process, and belong to the engine once sent.
+func (e *Engine) PID() *actor.PID { return e.front }
+
+// Messages about a ticket. Each is answered by a [TicketReply].
+type (
+	// CreateTicket is [Engine.CreateTicket].
+	CreateTicket struct{ Request domain.TicketRequest }
+	// GetTicket is [Engine.Ticket].
+	GetTicket struct{ ID string }
+	// CancelTicket is [Engine.CancelTicketAs]. Player may be empty.
+	CancelTicket struct{ ID, Player string }
+	// Accept is [Engine.Accept].
+	Accept struct{ Ticket, Player, Match string }
+	// Decline is [Engine.Decline].
+	Decline struct{ Ticket, Player, Match string }
+)
+
+// Messages about matches and players.
+type (
+	// GetMatch is [Engine.Match], and is answered by a [MatchReply].
+	GetMatch struct{ ID string }
+	// GetPlayer is [Engine.Player], and is answered by a [PlayerReply].
+	GetPlayer struct{ ID string }
+	// ReportResult is [Engine.ReportResult], and is answered by a [ResultReply].
+	ReportResult struct {
+		Match  string
+		Result domain.Result
+	}
+)
+
+// Replies.
+type (
+	// TicketReply has a ticket, or an error and the id that was asked about.
+	TicketReply struct {
+		Ticket  domain.Ticket
+		Created bool
+		Err     error
+	}
+	// MatchReply has a match, or an error and the id that was asked about.
+	MatchReply struct {
+		Match domain.Match
+		Err   error
+	}
+	// PlayerReply has a player, or an error and the id that was asked about.
+	PlayerReply struct {
+		Player domain.Profile
+		Err    error
+	}
+	// ResultReply has the changes that a match's result made, or an error.
+	ResultReply struct {
+		Match   string
+		Changes []domain.RatingChange
+		Err     error
+	}
+)
+
+// Subscribe has each [domain.Event] sent to the sender, and then one [SubscriptionEnded].
+// It replaces any subscription that the sender has. It ends when the sender
+// stops, or leaves its mailbox unread for 30 seconds.
+type Subscribe struct {
+	// After is a cursor as for [Engine.Subscribe]. Nil starts with the next event.
+	After *uint64
+	// MatchesOnly leaves out the events of tickets.
+	MatchesOnly bool
+}
+
+// Unsubscribe ends the sender's subscription.
+type Unsubscribe struct{}
+
+// SubscriptionEnded is a subscription's last message. Err is nil if that was asked for.
+type SubscriptionEnded struct {
+	// Cursor is where a new subscription would go on from.
+	Cursor uint64
+	Err    error
+}
+
+// A request is a message that a method answers.
+type request interface {
+	answer(context.Context, *Engine) any
+}
+
+func ticketReply(id string, t domain.Ticket, err error) TicketReply {
+	if err != nil {
+		t.ID = id
+	}
+	return TicketReply{Ticket: t, Err: err}
+}
+
+func (m CreateTicket) answer(ctx context.Context, e *Engine) any {
+	t, created, err := e.CreateTicket(ctx, m.Request)
+	reply := ticketReply(m.Request.ID, t, err)
+	reply.Created = created
+	return reply
+}
+
+func (m GetTicket) answer(ctx context.Context, e *Engine) any {
+	t, err := e.Ticket(ctx, m.ID)
+	return ticketReply(m.ID, t, err)
+}
+
+func (m CancelTicket) answer(ctx context.Context, e *Engine) any {
+	t, err := e.CancelTicketAs(ctx, m.ID, m.Player)
+	return ticketReply(m.ID, t, err)
+}
+
+func (m Accept) answer(ctx context.Context, e *Engine) any {
+	t, err := e.Accept(ctx, m.Ticket, m.Player, m.Match)
+	return ticketReply(m.Ticket, t, err)
+}
+
+func (m Decline) answer(ctx context.Context, e *Engine) any {
+	t, err := e.Decline(ctx, m.Ticket, m.Player, m.Match)
+	return ticketReply(m.Ticket, t, err)
+}
+
+func (m GetMatch) answer(ctx context.Context, e *Engine) any {
+	match, err := e.Match(ctx, m.ID)
+	match.ID = m.ID
+	return MatchReply{match, err}
+}
+
+func (m GetPlayer) answer(ctx context.Context, e *Engine) any {
+	player, err := e.Player(ctx, m.ID)
+	player.ID = m.ID
+	return PlayerReply{player, err}
+}
+
+func (m ReportResult) answer(ctx context.Context, e *Engine) any {
+	changes, err := e.ReportResult(ctx, m.Match, m.Result)
+	return ResultReply{m.Match, changes, err}
+}

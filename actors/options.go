@@ -1,0 +1,83 @@
+package actors
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"log/slog"
+	"runtime"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+// A Store keeps an engine's tickets, matches, ratings and events. Packages
+// store/sqlite and store/postgres open one, and its Close method releases it.
+type Store = storage.Handle
+
+// Options configure an engine. The zero value runs the built-in rules in memory.
+type Options struct {
+	Rules domain.Rules
+	// Store serves this engine alone, or the nodes of one cluster. Nil keeps everything in memory.
+	Store *Store
+	// System is where the engine's actors run. Nil gives it one of its own.
+	System *actor.ActorSystem
+	// Name tells engines in one System apart. The default is "muster".
+	Name string
+	// Logger defaults to [slog.Default].
+	Logger *slog.Logger
+	// Workers is the most matchers a region has. The default is one a processor.
+	Workers int
+	// MaxWaiting is the most live tickets, past which creates are refused. The default is 1,000,000.
+	MaxWaiting int
+
+	// Place, if set, finds a match its game server and returns how to connect,
+	// as any JSON. It is tried again after an error or a restart, with the same
+	// match id, so it should give one id one server.
+	Place func(context.Context, domain.Match) (connection json.RawMessage, err error)
+	// PlaceFor is how long Place is tried before the match is aborted. The default is 2 minutes.
+	PlaceFor time.Duration
+	// ResultTimeout is when a ready match with no result finishes void. The default is 24 hours.
+	ResultTimeout time.Duration
+	// KeepMatches is how long an ended match stays readable. The default is an hour.
+	KeepMatches time.Duration
+	// KeepEvents is how far back a subscription can start. The default is an hour.
+	KeepEvents time.Duration
+
+	// For tests.
+	probe     func(kind string)
+	sleepless bool
+}
+
+// keepTickets is how long an ended ticket stays readable, and its id taken.
+const keepTickets = 10 * time.Minute
+
+func (o Options) withDefaults() (Options, error) {
+	if o.Workers < 0 || o.MaxWaiting < 0 || min(o.PlaceFor, o.ResultTimeout, o.KeepMatches, o.KeepEvents) < 0 {
+		return o, domain.ErrInvalid.Errorf("an option's count or duration is negative")
+	}
+	if o.Rules.Queues == nil {
+		o.Rules = domain.DefaultRules()
+	}
+	if o.Store == nil {
+		o.Store = storage.Wrap(storage.NewMemory(true))
+	}
+	o.Name, o.Logger = cmp.Or(o.Name, "muster"), cmp.Or(o.Logger, slog.Default())
+	o.Workers, o.MaxWaiting = cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), cmp.Or(o.MaxWaiting, 1_000_000)
+	o.PlaceFor, o.ResultTimeout = cmp.Or(o.PlaceFor, 2*time.Minute), cmp.Or(o.ResultTimeout, 24*time.Hour)
+	o.KeepMatches, o.KeepEvents = cmp.Or(o.KeepMatches, time.Hour), cmp.Or(o.KeepEvents, time.Hour)
+	return o, nil
+}
+
+// placer keeps the embedder's function from sharing memory with the store.
+func (o Options) placer() func(context.Context, domain.Match) (json.RawMessage, error) {
+	if o.Place == nil {
+		return nil
+	}
+	return func(ctx context.Context, m domain.Match) (json.RawMessage, error) {
+		connection, err := o.Place(ctx, copyMatch(&m))
+		return append(json.RawMessage(nil), connection...), err
+	}
+}

@@ -1,0 +1,123 @@
+package actors
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+// importBatch is how many ratings one transaction imports.
+const importBatch = 1000
+
+// Player returns what is stored of a player.
+func (e *Engine) Player(ctx context.Context, id string) (profile domain.Profile, err error) {
+	defer e.settle(ctx, &err)
+	p, err := find(ctx, e.store.Players, "player", id)
+	if err != nil && !errors.Is(err, domain.ErrNotFound) {
+		return profile, err
+	}
+	r, err := find(ctx, e.store.Ratings, "player", id)
+	if err != nil && (p == nil || !errors.Is(err, domain.ErrNotFound)) {
+		return profile, err
+	}
+	profile = domain.Profile{ID: id, Ratings: map[string]domain.Rating{}}
+	if p != nil {
+		if err := e.describePlayer(ctx, p, &profile); err != nil {
+			return domain.Profile{}, err
+		}
+	}
+	if r != nil {
+		maps.Copy(profile.Ratings, r.Pools)
+		profile.RecentChanges = slices.Clone(r.Recent)
+	}
+	return profile, nil
+}
+
+func (e *Engine) describePlayer(ctx context.Context, p *storage.Player, profile *domain.Profile) error {
+	profile.TicketID, profile.Protection = p.Ticket, p.Protection
+	for _, start := range p.Starts {
+		profile.Ratings[start.Pool] = domain.Rating{MMR: start.MMR}
+	}
+	if p.PenalisedUntil.After(e.now()) {
+		profile.PenalisedUntil = p.PenalisedUntil
+	}
+	tickets, err := e.store.Tickets(ctx, p.Ticket)
+	if err != nil {
+		return err
+	} else if t := tickets[0]; t != nil && t.MatchID != "" && !t.State.Final() {
+		profile.MatchID = t.MatchID
+		return nil
+	}
+	matches, err := e.store.Matches(ctx, p.Match)
+	if err == nil && matches[0] != nil && matches[0].State == domain.MatchReady {
+		profile.MatchID = p.Match
+	}
+	return err
+}
+
+// SetRating sets a player's rating in a pool. With Games at 0 their count of games stays as it is.
+func (e *Engine) SetRating(ctx context.Context, player, pool string, rating domain.Rating) (err error) {
+	defer e.settle(ctx, &err)
+	return e.setRatings(ctx, pool, map[string]domain.Rating{player: rating})
+}
+
+// ImportRatings is [Engine.SetRating] for many players. It checks them all
+// before it stores any, and is safe to repeat after a failure.
+func (e *Engine) ImportRatings(ctx context.Context, pool string, byPlayer map[string]domain.Rating) (err error) {
+	defer e.settle(ctx, &err)
+	return e.setRatings(ctx, pool, byPlayer)
+}
+
+func (e *Engine) setRatings(ctx context.Context, pool string, byPlayer map[string]domain.Rating) error {
+	if err := domain.CheckID("pool", pool); err != nil {
+		return err
+	}
+	sets := make([]call.Set, 0, len(byPlayer))
+	for _, player := range slices.Sorted(maps.Keys(byPlayer)) {
+		r := byPlayer[player]
+		switch err := domain.CheckID("player", player); {
+		case err != nil:
+			return err
+		case !(r.MMR >= 0 && r.MMR <= domain.MaxMMR):
+			return domain.ErrInvalid.Errorf("%v is not from 0 to %d", r.MMR, domain.MaxMMR).In("mmr")
+		case !(r.Uncertainty >= 0 && r.Uncertainty <= domain.MaxMMR):
+			return domain.ErrInvalid.Errorf("%v is not from 0 to %d", r.Uncertainty, domain.MaxMMR).In("uncertainty")
+		case r.Games < 0:
+			return domain.ErrInvalid.Errorf("%d is negative", r.Games).In("games")
+		}
+		sets = append(sets, call.Set{Player: player, Pool: pool, Rating: r, KeepGames: r.Games == 0})
+	}
+	for batch := range slices.Chunk(sets, importBatch) {
+		if _, err := e.write(ctx, storage.Key{}, call.Request{Set: batch}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ErasePlayer cancels a player's ticket, and erases their ratings, history and
+// penalties. A late result does not bring them back. It may be repeated.
+func (e *Engine) ErasePlayer(ctx context.Context, id string) (err error) {
+	defer e.settle(ctx, &err)
+	if err := domain.CheckID("id", id); err != nil {
+		return err
+	}
+	players, err := e.store.Players(ctx, id)
+	if err != nil {
+		return err
+	}
+	if p := players[0]; p != nil && p.Ticket != "" {
+		erase := call.Request{Cancel: &call.Cancel{Ticket: p.Ticket, Reason: domain.ReasonPlayerErased}}
+		ended := func(t *domain.Ticket) (bool, error) { return t.State.Final(), nil }
+		if _, err := e.change(ctx, p.Ticket, "", erase, ended); err != nil {
+			return err
+		}
+	}
+	_, err = e.write(ctx, storage.Key{}, call.Request{Erase: id})
+	return err
+}

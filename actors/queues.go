@@ -1,0 +1,114 @@
+package actors
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+// Queues sums up every queue, with each region that has had a ticket.
+func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err error) {
+	defer e.settle(ctx, &err)
+	keys, err := e.site.Keys(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range e.currentRules().Names() {
+		q := domain.QueueStats{Name: name, Regions: []domain.RegionStats{}}
+		for _, key := range keys {
+			if key != storage.KeyOf(name, key.Region) {
+				continue
+			}
+			reply, err := e.call(ctx, key, call.Request{Inspect: &call.Inspect{}})
+			if err != nil {
+				return nil, err
+			}
+			q.Tickets, q.Players = q.Tickets+reply.View.Tickets, q.Players+reply.View.Players
+			q.Regions = append(q.Regions, reply.View.RegionStats)
+		}
+		queues = append(queues, q)
+	}
+	return queues, nil
+}
+
+// locate finds a region by names in any spelling.
+func (e *Engine) locate(queue, region string) (storage.Key, *domain.Queue, error) {
+	name, q, err := e.currentRules().Queue(queue)
+	if err == nil {
+		region, err = q.Region(region)
+	}
+	return storage.KeyOf(name, region), q, err
+}
+
+// hasRun keeps a mere look at a region from using up one of its queue's names.
+func (e *Engine) hasRun(ctx context.Context, key storage.Key) (bool, error) {
+	keys, err := e.site.Keys(ctx)
+	return slices.Contains(keys, key), err
+}
+
+// Region takes a close look at a region that has had a ticket.
+func (e *Engine) Region(ctx context.Context, queue, region string) (view domain.RegionView, err error) {
+	defer e.settle(ctx, &err)
+	key, _, err := e.locate(queue, region)
+	if err != nil {
+		return view, err
+	}
+	if known, err := e.hasRun(ctx, key); !known {
+		return view, cmp.Or(err, errNoSuch("ticket so far in region", region))
+	}
+	reply, err := e.call(ctx, key, call.Request{Inspect: &call.Inspect{Closely: true}})
+	if err != nil {
+		return view, err
+	}
+	for i := range reply.View.Matches {
+		reply.View.Matches[i] = copyMatch(&reply.View.Matches[i])
+	}
+	return *reply.View, nil
+}
+
+// EstimateWaits says how long a ticket would wait: for a solo player, with each role as their first pick.
+func (e *Engine) EstimateWaits(ctx context.Context, query domain.WaitQuery) (estimates []domain.RoleEstimate, err error) {
+	defer e.settle(ctx, &err)
+	key, q, err := e.locate(query.Queue, query.Region)
+	if err = cmp.Or(err, checkPoint(query.MMR, query.LatencyMS)); err != nil {
+		return nil, err
+	}
+	if query.PartySize = cmp.Or(query.PartySize, 1); query.PartySize < 1 || query.PartySize > q.MaxParty {
+		return nil, domain.ErrInvalid.Errorf("%d is not from 1 to %d", query.PartySize, q.MaxParty).In("party_size")
+	}
+	roles := []string{""}
+	if query.PartySize == 1 && len(q.Roles) > 0 {
+		roles = append(q.RoleNames(), domain.RoleFill)
+	}
+	if known, err := e.hasRun(ctx, key); !known {
+		for _, role := range roles {
+			estimates = append(estimates, domain.RoleEstimate{Role: role})
+		}
+		return estimates, err
+	}
+	reply, err := e.call(ctx, key, call.Request{Estimate: &call.Estimate{WaitQuery: query, Roles: roles}})
+	return reply.Estimates, err
+}
+
+func checkPoint(mmr, latencyMS float64) error {
+	if !(mmr >= 0 && mmr <= domain.MaxMMR) {
+		return domain.ErrInvalid.Errorf("%v is not from 0 to %d", mmr, domain.MaxMMR).In("mmr")
+	} else if !(latencyMS >= 0 && latencyMS <= domain.MaxLatencyMS) {
+		return domain.ErrInvalid.Errorf("%v is not from 0 to %d", latencyMS, domain.MaxLatencyMS).In("latency_ms")
+	}
+	return nil
+}
+
+// refreshEstimate leaves the ticket's first estimate if its region has no other to give.
+func (e *Engine) refreshEstimate(ctx context.Context, t *domain.Ticket) {
+	query := &call.Estimate{Roles: []string{t.Players[0].PrimaryRole}, Waited: max(0, e.now().Sub(t.QueuedAt))}
+	query.PartySize = len(t.Players)
+	query.MMR, query.LatencyMS = t.Means()
+	if reply, err := e.call(ctx, storage.KeyOf(t.Queue, t.Region), call.Request{Estimate: query}); err == nil {
+		t.Estimate = cmp.Or(reply.Estimates[0].Estimate, t.Estimate)
+	}
+}

@@ -1,0 +1,133 @@
+package actors
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/feed"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+// Cursors returns the oldest cursor that a subscription can start from, and that of the latest event.
+func (e *Engine) Cursors(ctx context.Context) (oldest, latest uint64, err error) {
+	defer e.settle(ctx, &err)
+	return e.store.Cursors(ctx)
+}
+
+// A Subscription reads events in order and without gaps. It is for one
+// goroutine, holds nothing up, and needs no closing.
+type Subscription struct {
+	feed   *feed.Feed
+	cursor uint64
+	unread []storage.Event
+}
+
+// Subscribe starts after a cursor: 0 in a new store, that of the last event
+// handled, or one from [Engine.Cursors]. It refuses a cursor that is no longer
+// kept with [domain.ErrCursorExpired].
+func (e *Engine) Subscribe(ctx context.Context, after uint64) (s *Subscription, err error) {
+	defer e.settle(ctx, &err)
+	oldest, latest, err := e.store.Cursors(ctx)
+	if err != nil {
+		return nil, err
+	} else if after < oldest || after > latest {
+		return nil, storage.Expired(after, oldest, latest)
+	}
+	return &Subscription{feed: e.feed, cursor: after}, nil
+}
+
+// Next waits for the next event. It returns [domain.ErrFellBehind] once that is
+// no longer kept, and [domain.ErrUnavailable] if the engine closed or its store failed.
+func (s *Subscription) Next(ctx context.Context) (event domain.Event, err error) {
+	if len(s.unread) == 0 {
+		if s.unread, err = s.feed.After(ctx, s.cursor); errors.Is(err, domain.ErrCursorExpired) {
+			return event, domain.ErrFellBehind.Errorf("%v", err)
+		} else if err != nil {
+			return event, streamError(ctx, err)
+		}
+	}
+	event, s.unread = copyEvent(s.unread[0]), s.unread[1:]
+	s.cursor = event.Cursor
+	return event, nil
+}
+
+// Buffered is how many events Next can return without waiting.
+func (s *Subscription) Buffered() int { return len(s.unread) }
+
+// streamError leaves the ends that a reader expects as they are, and gives the rest a code.
+func streamError(ctx context.Context, err error) error {
+	if err == nil || errors.Is(err, io.EOF) {
+		return err
+	}
+	return cmp.Or(ctx.Err(), error(call.Fail(err).Err))
+}
+
+// A TicketWatch follows one ticket. It is for one goroutine, and must be closed.
+type TicketWatch struct {
+	engine *Engine
+	watch  *feed.TicketWatch
+}
+
+// WatchTicket starts a watch on a ticket.
+func (e *Engine) WatchTicket(ctx context.Context, id string) (w *TicketWatch, err error) {
+	defer e.settle(ctx, &err)
+	if domain.CheckID("id", id) != nil {
+		return nil, errNoSuch("ticket", id)
+	}
+	watch, err := e.feed.WatchTicket(ctx, id)
+	if watch == nil {
+		return nil, cmp.Or(err, errNoSuch("ticket", id))
+	}
+	return &TicketWatch{e, watch}, nil
+}
+
+// Next returns the ticket's present state, then waits for each change. After a final state it returns [io.EOF].
+func (w *TicketWatch) Next(ctx context.Context) (domain.Event, error) {
+	stored, err := w.watch.Next(ctx)
+	if err != nil {
+		return domain.Event{}, streamError(ctx, err)
+	}
+	event := copyEvent(stored)
+	if event.At.IsZero() {
+		event.At = w.engine.now()
+	}
+	if event.Ticket.State == domain.TicketSearching {
+		w.engine.refreshEstimate(ctx, event.Ticket)
+	}
+	return event, nil
+}
+
+// Close ends the watch.
+func (w *TicketWatch) Close() { w.watch.Close() }
+
+// A NeighbourhoodWatch follows the tickets searching near a point. It is for one goroutine, and must be closed.
+type NeighbourhoodWatch struct{ watch call.Watch }
+
+// WatchNeighbourhood starts a watch on a point's cell of the plane and the eight around it, whatever the layout.
+func (e *Engine) WatchNeighbourhood(ctx context.Context, queue, region string, mmr, latencyMS float64) (w *NeighbourhoodWatch, err error) {
+	defer e.settle(ctx, &err)
+	key, _, err := e.locate(queue, region)
+	if err = cmp.Or(err, checkPoint(mmr, latencyMS)); err != nil {
+		return nil, err
+	}
+	watch, err := e.site.Watch(ctx, key, mmr, latencyMS)
+	if err != nil {
+		return nil, err
+	}
+	return &NeighbourhoodWatch{watch}, nil
+}
+
+// Next returns a snapshot, then waits for each run of arrivals or departures.
+// It returns [domain.ErrFellBehind] to a slow reader, and [domain.ErrUnavailable]
+// if the region restarted. A new watch then starts from a new snapshot.
+func (w *NeighbourhoodWatch) Next(ctx context.Context) (domain.NeighbourhoodChange, error) {
+	change, err := w.watch.Next(ctx)
+	return change, streamError(ctx, err)
+}
+
+// Close ends the watch.
+func (w *NeighbourhoodWatch) Close() { w.watch.End(io.EOF) }

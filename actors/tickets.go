@@ -1,0 +1,192 @@
+package actors
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"slices"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+// maxMisses is how often a request goes to a region that holds its ticket in another state than the store did.
+const maxMisses = 8
+
+// CreateTicket queues a ticket, and returns once it is stored. The same id and
+// body again return the same ticket, with created false.
+func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest) (t domain.Ticket, created bool, err error) {
+	defer e.settle(ctx, &err)
+	if request, err = e.normalise(copyRequest(request)); err != nil {
+		return t, false, err
+	}
+	if e.waiting.Load()+e.inFlight.Load() >= int64(e.options.MaxWaiting) {
+		// A repeat adds nothing, so it is still answered.
+		if _, err := e.stored(ctx, request.ID); err != nil {
+			return t, false, e.errFull()
+		}
+	}
+	reply, err := e.write(ctx, storage.KeyOf(request.Queue, request.Region), call.Request{Create: &request})
+	if err != nil {
+		return t, false, err
+	}
+	return copyTicket(reply.Ticket), reply.Created, nil
+}
+
+func (e *Engine) normalise(request domain.TicketRequest) (domain.TicketRequest, error) {
+	if request.ID == "" {
+		request.ID = e.ids.next('t')
+	}
+	return e.currentRules().Normalise(request)
+}
+
+func (e *Engine) errFull() error {
+	return domain.ErrOverloaded.Errorf("the limit of %d waiting tickets is reached", e.options.MaxWaiting)
+}
+
+func (e *Engine) stored(ctx context.Context, id string) (*domain.Ticket, error) {
+	t, err := find(ctx, e.store.Tickets, "ticket", id)
+	if err != nil {
+		return nil, err
+	}
+	return &t.Ticket, nil
+}
+
+// find reads one record. What cannot be an id never reaches the store.
+func find[R any](ctx context.Context, read func(context.Context, ...string) ([]*R, error), kind, id string) (*R, error) {
+	if domain.CheckID("id", id) == nil {
+		if found, err := read(ctx, id); err != nil {
+			return nil, err
+		} else if found[0] != nil {
+			return found[0], nil
+		}
+	}
+	return nil, errNoSuch(kind, id)
+}
+
+func errNoSuch(kind, id string) error {
+	return domain.ErrNotFound.Errorf("there is no %s %.*q", kind, domain.MaxNameBytes, id)
+}
+
+// Ticket returns a ticket. While it is searching, its estimate is brought up to date.
+func (e *Engine) Ticket(ctx context.Context, id string) (t domain.Ticket, err error) {
+	defer e.settle(ctx, &err)
+	stored, err := e.stored(ctx, id)
+	if err != nil {
+		return t, err
+	}
+	if t = copyTicket(stored); t.State == domain.TicketSearching {
+		e.refreshEstimate(ctx, &t)
+	}
+	return t, nil
+}
+
+// CancelTicket cancels a ticket, and may be repeated. In a ready check it declines for all its players.
+func (e *Engine) CancelTicket(ctx context.Context, id string) (domain.Ticket, error) {
+	return e.CancelTicketAs(ctx, id, "")
+}
+
+// CancelTicketAs is [Engine.CancelTicket] by one of the ticket's players, who alone is penalised in a ready check.
+func (e *Engine) CancelTicketAs(ctx context.Context, id, player string) (t domain.Ticket, err error) {
+	defer e.settle(ctx, &err)
+	return e.cancel(ctx, call.Cancel{Ticket: id, Player: player, Reason: domain.ReasonRequested})
+}
+
+func (e *Engine) cancel(ctx context.Context, c call.Cancel) (domain.Ticket, error) {
+	return e.change(ctx, c.Ticket, c.Player, call.Request{Cancel: &c}, func(t *domain.Ticket) (bool, error) {
+		if t.State == domain.TicketPlacing || t.State == domain.TicketMatched {
+			return true, domain.ErrAlreadyMatched.Errorf("ticket %q is in match %q", t.ID, t.MatchID)
+		}
+		return t.State.Final(), nil
+	})
+}
+
+// Accept is one player's yes in a ready check, and may be repeated.
+func (e *Engine) Accept(ctx context.Context, ticket, player, match string) (t domain.Ticket, err error) {
+	defer e.settle(ctx, &err)
+	return e.answer(ctx, call.Answer{Ticket: ticket, Player: player, Match: match, Accept: true})
+}
+
+// Decline is one player's no in a ready check, and may be repeated. It ends
+// their ticket and earns them a cooldown.
+func (e *Engine) Decline(ctx context.Context, ticket, player, match string) (t domain.Ticket, err error) {
+	defer e.settle(ctx, &err)
+	return e.answer(ctx, call.Answer{Ticket: ticket, Player: player, Match: match})
+}
+
+func (e *Engine) answer(ctx context.Context, a call.Answer) (domain.Ticket, error) {
+	if err := domain.CheckID("player", a.Player); err != nil {
+		return domain.Ticket{}, err
+	} else if err := domain.CheckID("match_id", a.Match); err != nil {
+		return domain.Ticket{}, err
+	}
+	return e.change(ctx, a.Ticket, a.Player, call.Request{Answer: &a}, func(t *domain.Ticket) (bool, error) {
+		accepted := t.State == domain.TicketPlacing || t.State == domain.TicketMatched
+		if t.MatchID == a.Match && (t.State == domain.TicketAccepting || a.Accept && accepted || !a.Accept && t.Reason == domain.ReasonDeclined) {
+			return t.State != domain.TicketAccepting, nil
+		}
+		return true, domain.ErrStaleMatch.Errorf("ticket %q is %s, and not in a ready check for match %q", t.ID, t.State, a.Match)
+	})
+}
+
+// change takes a request about a ticket to its region, unless the stored ticket settles it.
+func (e *Engine) change(ctx context.Context, id, player string, req call.Request, settled func(*domain.Ticket) (bool, error)) (domain.Ticket, error) {
+	for range maxMisses {
+		t, err := e.stored(ctx, id)
+		if err != nil {
+			return domain.Ticket{}, err
+		}
+		if player != "" && !slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.ID == player }) {
+			return domain.Ticket{}, domain.ErrInvalid.Errorf("%q is not on ticket %q", player, id).In("player")
+		}
+		if done, err := settled(t); err != nil {
+			return domain.Ticket{}, err
+		} else if done {
+			return copyTicket(t), nil
+		}
+		if reply, err := e.write(ctx, storage.KeyOf(t.Queue, t.Region), req); err != nil {
+			return domain.Ticket{}, err
+		} else if !reply.Missed {
+			return copyTicket(reply.Ticket), nil
+		}
+	}
+	return domain.Ticket{}, errMissed(id)
+}
+
+func errMissed(id string) error {
+	return domain.ErrUnavailable.Errorf("ticket %q is changing hands; try again", id)
+}
+
+// Explain says why a ticket is still searching. For one that is not, it refuses with [domain.ErrWrongState].
+func (e *Engine) Explain(ctx context.Context, id string) (why domain.Explanation, err error) {
+	defer e.settle(ctx, &err)
+	for range maxMisses {
+		t, err := e.stored(ctx, id)
+		if err != nil {
+			return why, err
+		} else if t.State != domain.TicketSearching {
+			return why, domain.ErrWrongState.Errorf("ticket %q is %s, not searching", id, t.State)
+		}
+		if reply, err := e.call(ctx, storage.KeyOf(t.Queue, t.Region), call.Request{Explain: id}); err != nil {
+			return why, err
+		} else if !reply.Missed {
+			return *reply.Explanation, nil
+		}
+	}
+	return why, errMissed(id)
+}
+
+// Tokens returns a secret for each of a ticket's players, by which a game client
+// can prove who it is. They are the same on every node and after a restart.
+func (e *Engine) Tokens(t domain.Ticket) map[string]string {
+	tokens := make(map[string]string, len(t.Players))
+	for _, p := range t.Players {
+		mac := hmac.New(sha256.New, e.store.Secret())
+		_, _ = fmt.Fprintf(mac, "%s\x00%s\x00%d", t.ID, p.ID, t.QueuedAt.UnixNano()) // a hash takes every write
+		tokens[p.ID] = base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:18])
+	}
+	return tokens
+}

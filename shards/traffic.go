@@ -1,0 +1,81 @@
+package shards
+
+import "slices"
+
+// roamingWeight is how much more a border counts when it is walked over than when it is seen over.
+const roamingWeight = 16
+
+// traffic is a forecast in terms of cells.
+type traffic struct {
+	plane    *Plane
+	visitors []crowd
+	ranges   []cellRange
+	over     map[int][]cellRange // by cell
+	sight    Point               // the mean
+}
+
+// A cellRange stands for all the forecasts whose range is the same block.
+type cellRange struct {
+	block
+	weight int
+}
+
+func newTraffic(plane *Plane, forecasts []Forecast) *traffic {
+	t := &traffic{plane: plane, visitors: visitorsOf(plane, forecasts), over: map[int][]cellRange{}}
+	index := map[block]int{}
+	add := func(r Rect, weight int) {
+		b := plane.blockOf(r)
+		if _, known := index[b]; !known {
+			index[b], t.ranges = len(t.ranges), append(t.ranges, cellRange{block: b})
+		}
+		t.ranges[index[b]].weight += weight
+	}
+	for _, f := range forecasts {
+		sees := Point{min(f.Sees.X, plane.Cell.X), min(f.Sees.Y, plane.Cell.Y)}
+		t.sight = Point{t.sight.X + sees.X, t.sight.Y + sees.Y}
+		if add(f.Roams.grow(sees), 1); f.Roams.Min != f.Roams.Max {
+			add(f.Roams, roamingWeight)
+		}
+	}
+	t.sight = Point{t.sight.X / float64(len(forecasts)), t.sight.Y / float64(len(forecasts))}
+	for _, r := range t.ranges {
+		for cell := range plane.in(r.block) {
+			t.over[cell] = append(t.over[cell], r)
+		}
+	}
+	return t
+}
+
+// cost predicts broadcasts: each range pays for every band that it touches but one.
+func (t *traffic) cost(ranges []cellRange, label func(cell int) int) (sum int) {
+	bands := make([]int, 0, 16)
+	for _, r := range ranges {
+		bands = bands[:0]
+		for cell := range t.plane.in(r.block) {
+			if t.plane.enabled(cell) && !slices.Contains(bands, label(cell)) {
+				bands = append(bands, label(cell))
+			}
+		}
+		sum += r.weight * max(0, len(bands)-1)
+	}
+	return sum
+}
+
+// loads returns each band's visitors.
+func (t *traffic) loads(label func(cell int) int) map[int]crowd {
+	loads := map[int]crowd{}
+	for cell, visitors := range t.visitors {
+		if visitors != nil {
+			loads[label(cell)] = loads[label(cell)].join(visitors)
+		}
+	}
+	return loads
+}
+
+// busiest returns how many forecasts the busiest band of a partition serves.
+func (t *traffic) busiest(p *Partition) (most int) {
+	for _, load := range t.loads(p.Owner) {
+		most = max(most, load.count())
+	}
+	return most
+}
