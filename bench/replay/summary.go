@@ -1,0 +1,103 @@
+package replay
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/muster/muster/actors"
+	"github.com/muster/muster/domain"
+)
+
+// A Tally adds up a run. The zero value is empty.
+type Tally struct {
+	sum   Summary // with totals in place of means
+	waits []float64
+}
+
+// A Summary is the waits and the quality of a run. Waits and fits are over
+// matched players, and the rest are means over matches.
+type Summary struct {
+	Matches   int `json:"matches"`
+	Players   int `json:"players"`   // matched
+	TimedOut  int `json:"timed_out"` // tickets
+	Cancelled int `json:"cancelled"`
+	Refused   int `json:"refused"`
+
+	WaitMeanS float64 `json:"wait_mean_s"`
+	WaitP50S  float64 `json:"wait_p50_s"`
+	WaitP90S  float64 `json:"wait_p90_s"`
+	WaitP99S  float64 `json:"wait_p99_s"`
+
+	TeamGap float64 `json:"team_gap"`
+	// The spreads are from a match's lowest player to its highest.
+	MMRSpread        float64 `json:"mmr_spread"`
+	LatencySpread    float64 `json:"latency_spread"`
+	OffRolePct       float64 `json:"off_role_pct"`
+	AutofillPct      float64 `json:"autofill_pct"`
+	UnevenPartiesPct float64 `json:"uneven_parties_pct"`
+}
+
+// Add counts a report.
+func (t *Tally) Add(r actors.Report) {
+	t.sum.TimedOut += len(r.TimedOut)
+	t.sum.Cancelled += len(r.Cancelled)
+	t.sum.Refused += len(r.Refused)
+	for _, m := range r.Matches {
+		t.AddMatch(m)
+	}
+}
+
+// AddMatch counts one match.
+func (t *Tally) AddMatch(m *domain.Match) {
+	s := &t.sum
+	s.Matches++
+	if s.TeamGap += m.TeamGap(); !m.EvenParties() {
+		s.UnevenPartiesPct += 100
+	}
+	lowMMR, highMMR, lowLatency, highLatency := math.Inf(1), 0.0, math.Inf(1), 0.0
+	for _, team := range m.Teams {
+		for i := range team.Players {
+			seat := &team.Players[i]
+			lowMMR, highMMR = min(lowMMR, seat.MMR), max(highMMR, seat.MMR)
+			lowLatency, highLatency = min(lowLatency, seat.LatencyMS), max(highLatency, seat.LatencyMS)
+			t.waits, s.WaitMeanS = append(t.waits, seat.WaitS), s.WaitMeanS+seat.WaitS
+			if seat.Fit != domain.FitPrimary {
+				s.OffRolePct += 100
+			}
+			if seat.Fit == domain.FitAutofill {
+				s.AutofillPct += 100
+			}
+		}
+	}
+	s.MMRSpread, s.LatencySpread = s.MMRSpread+highMMR-lowMMR, s.LatencySpread+highLatency-lowLatency
+}
+
+// Summary returns the figures so far.
+func (t *Tally) Summary() Summary {
+	s := t.sum
+	if s.Players = len(t.waits); s.Players == 0 {
+		return s
+	}
+	slices.Sort(t.waits)
+	players, matches := float64(s.Players), float64(s.Matches)
+	s.WaitP50S, s.WaitP90S, s.WaitP99S = t.waits[s.Players/2], t.waits[s.Players*90/100], t.waits[s.Players*99/100]
+	s.WaitMeanS, s.OffRolePct, s.AutofillPct = s.WaitMeanS/players, s.OffRolePct/players, s.AutofillPct/players
+	s.TeamGap, s.UnevenPartiesPct = s.TeamGap/matches, s.UnevenPartiesPct/matches
+	s.MMRSpread, s.LatencySpread = s.MMRSpread/matches, s.LatencySpread/matches
+	return s
+}
+
+// String is the summary as a few lines for a person.
+func (s Summary) String() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "matches  %d, of %d players; tickets: %d timed out, %d cancelled, %d skipped\n", s.Matches, s.Players, s.TimedOut, s.Cancelled, s.Refused)
+	if s.Matches > 0 {
+		fmt.Fprintf(&b, "wait     mean %.1f s, median %.1f s, p90 %.1f s, p99 %.1f s\n", s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S)
+		fmt.Fprintf(&b, "teams    %.1f MMR apart; players within %.0f MMR and %.0f ms; parties uneven in %.1f%%\n",
+			s.TeamGap, s.MMRSpread, s.LatencySpread, s.UnevenPartiesPct)
+		fmt.Fprintf(&b, "roles    %.1f%% off their first pick, %.1f%% autofilled\n", s.OffRolePct, s.AutofillPct)
+	}
+	return b.String()
+}

@@ -1,0 +1,160 @@
+package trace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/decode"
+)
+
+// A File is what was read, with the line of each item.
+type File[T any] struct {
+	Items []T
+	Lines []int
+	// Warnings are about what was passed over.
+	Warnings []string
+}
+
+// Tickets reads a trace, checks it against the rules, and puts it in order of
+// time and then of line. An error names the first bad line and its field.
+func Tickets(r io.Reader, rules domain.Rules) (File[domain.Arrival], error) {
+	file, err := read(r, func(d *decode.Decoder, rec record) (domain.Arrival, error) {
+		a, err := d.Arrival(rec.text)
+		if err != nil {
+			return a, err
+		}
+		if a.ID == "" {
+			a.ID = fmt.Sprint("line-", rec.number)
+		}
+		a.TicketRequest, err = rules.Normalise(a.TicketRequest)
+		return a, err
+	})
+	if err != nil || slices.IsSortedFunc(file.Items, func(a, b domain.Arrival) int { return a.QueuedAt.Compare(b.QueuedAt) }) {
+		return file, err
+	}
+	order := make([]int, len(file.Items))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(file.Items[a].QueuedAt.Compare(file.Items[b].QueuedAt), a-b) })
+	sorted := File[domain.Arrival]{make([]domain.Arrival, len(order)), make([]int, len(order)), file.Warnings}
+	for to, from := range order {
+		sorted.Items[to], sorted.Lines[to] = file.Items[from], file.Lines[from]
+	}
+	return sorted, nil
+}
+
+// Games reads a history, in the file's order. A repeated game id counts once, with a warning.
+func Games(r io.Reader) (File[decode.Game], error) {
+	const mostWarnings = 10
+	file, err := read(r, func(d *decode.Decoder, rec record) (decode.Game, error) { return d.Game(rec.text) })
+	first, kept, repeats := map[string]int{}, 0, 0
+	for i, game := range file.Items {
+		if line := first[game.ID]; line == 0 || game.ID == "" {
+			first[game.ID] = file.Lines[i]
+			file.Items[kept], file.Lines[kept] = game, file.Lines[i]
+			kept++
+		} else if repeats++; repeats <= mostWarnings {
+			file.Warnings = append(file.Warnings, fmt.Sprintf("line %d: game %q repeats line %d, and counts once", file.Lines[i], game.ID, line))
+		}
+	}
+	if repeats > mostWarnings {
+		file.Warnings = append(file.Warnings, fmt.Sprintf("%d more games are repeats, and count once", repeats-mostWarnings))
+	}
+	file.Items, file.Lines = file.Items[:kept], file.Lines[:kept]
+	return file, err
+}
+
+// A page is records that one goroutine decodes.
+type page[T any] struct {
+	records []record
+	items   []T
+	lines   []int
+	unknown []string
+	err     error
+}
+
+func (p *page[T]) decode(d *decode.Decoder, parse func(*decode.Decoder, record) (T, error)) {
+	p.items, p.lines, d.Unknown = make([]T, len(p.records)), make([]int, len(p.records)), nil
+	for i, rec := range p.records {
+		var err error
+		if p.items[i], err = parse(d, rec); err != nil {
+			p.err = atLine(rec.line, err)
+			break
+		}
+		p.lines[i] = rec.line
+	}
+	p.records, p.unknown = nil, d.Unknown
+}
+
+// read decodes a file on every processor, while it is still being cut into records.
+func read[T any](r io.Reader, parse func(*decode.Decoder, record) (T, error)) (File[T], error) {
+	const pageSize = 1024
+	var (
+		pages    []*page[T]
+		decoders sync.WaitGroup
+		failed   atomic.Bool
+		work     = make(chan *page[T], runtime.GOMAXPROCS(0))
+	)
+	for range cap(work) {
+		decoders.Go(func() {
+			d := decode.Decoder{Tolerant: true}
+			for p := range work {
+				if p.decode(&d, parse); p.err != nil {
+					failed.Store(true)
+				}
+			}
+		})
+	}
+	var err error
+	for s := newScanner(r); err == nil && !failed.Load(); {
+		p := &page[T]{records: make([]record, 0, pageSize)}
+		for len(p.records) < pageSize && err == nil {
+			var rec record
+			if rec, err = s.next(); err == nil {
+				p.records = append(p.records, rec)
+			}
+		}
+		pages = append(pages, p)
+		work <- p
+	}
+	close(work)
+	decoders.Wait()
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return join(pages, pageSize, err)
+}
+
+// join puts the pages together. A bad record comes before whatever stopped the scanner.
+func join[T any](pages []*page[T], pageSize int, scanErr error) (File[T], error) {
+	file := File[T]{Items: make([]T, 0, len(pages)*pageSize)}
+	var unknown []string
+	for _, p := range pages {
+		if p.err != nil {
+			return File[T]{}, p.err
+		}
+		file.Items, file.Lines = append(file.Items, p.items...), append(file.Lines, p.lines...)
+		for _, name := range p.unknown {
+			if quoted := fmt.Sprintf("%q", name); len(unknown) < 8 && !slices.Contains(unknown, quoted) {
+				unknown = append(unknown, quoted)
+			}
+		}
+		p.items = nil
+	}
+	if scanErr != nil {
+		return File[T]{}, scanErr
+	}
+	if len(unknown) > 0 {
+		file.Warnings = []string{"ignoring unknown fields: " + strings.Join(unknown, ", ")}
+	}
+	return file, nil
+}

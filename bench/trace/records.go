@@ -1,0 +1,155 @@
+// Package trace reads files of tickets and of games, as people really save
+// them: JSON Lines or one JSON array, in UTF-8 or UTF-16, with any line endings.
+package trace
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/muster/muster/domain"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var byteOrderMark = []byte("\ufeff")
+
+// A record is one JSON value of a file.
+type record struct {
+	text []byte
+	line int // where it starts
+	// number is its line, or in an array its position.
+	number int
+}
+
+// A scanner cuts a file into records. It only finds where each ends, and leaves
+// their syntax to the decoder, so a record may be spread over lines.
+type scanner struct {
+	in      *bufio.Reader
+	buffer  []byte
+	at      int // in buffer
+	line    int
+	count   int
+	inArray bool
+	closed  bool // the array has ended
+	afterCR bool
+	err     error // from reading
+}
+
+func newScanner(r io.Reader) *scanner {
+	in := bufio.NewReader(r)
+	if start, _ := in.Peek(2); bytes.Equal(start, []byte{0xff, 0xfe}) || bytes.Equal(start, []byte{0xfe, 0xff}) {
+		in = bufio.NewReader(transform.NewReader(in, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder()))
+	}
+	return &scanner{in: in, line: 1}
+}
+
+// fill reads more after what is left from start on, into new memory, since earlier records are still in use.
+func (s *scanner) fill(start int) bool {
+	const readSize = 256 << 10
+	if s.err != nil {
+		return false
+	}
+	kept := len(s.buffer) - start
+	next := append(make([]byte, 0, kept+readSize), s.buffer[start:]...)
+	n, err := io.ReadFull(s.in, next[kept:cap(next)])
+	if s.err = err; errors.Is(err, io.ErrUnexpectedEOF) {
+		s.err = io.EOF
+	}
+	s.buffer, s.at = next[:kept+n], s.at-start
+	return true
+}
+
+func (s *scanner) countLine(c byte) {
+	if c == '\r' || c == '\n' && !s.afterCR {
+		s.line++
+	}
+	s.afterCR = c == '\r'
+}
+
+func atLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, err) }
+
+// next returns the next record, or io.EOF.
+func (s *scanner) next() (record, error) {
+	for {
+		if len(s.buffer)-s.at < len(byteOrderMark) && s.fill(s.at) {
+			continue
+		}
+		if s.at == len(s.buffer) {
+			if s.inArray && !s.closed && errors.Is(s.err, io.EOF) {
+				return record{}, atLine(s.line, domain.ErrInvalid.Errorf("the array has no closing ]; the file may be cut short"))
+			}
+			return record{}, s.err
+		}
+		c := s.buffer[s.at]
+		s.countLine(c)
+		switch {
+		case c == '{' && !s.closed:
+			return s.object()
+		case c == '[' && !s.inArray && s.count == 0:
+			s.inArray = true
+		case c == ']' && s.inArray && !s.closed:
+			s.closed = true
+		case bytes.HasPrefix(s.buffer[s.at:], byteOrderMark): // also where files were joined
+			s.at += len(byteOrderMark) - 1
+		case !bytes.ContainsRune([]byte(" \t\r\n,\x1a"), rune(c)):
+			rest, _, _ := bytes.Cut(s.buffer[s.at:], []byte("\n"))
+			return record{}, atLine(s.line, domain.ErrInvalid.Errorf("%.30q is not a JSON object; the file must have one a line, or one array of them", rest))
+		}
+		s.at++
+	}
+}
+
+// object returns the text up to the brace that closes the one at hand.
+func (s *scanner) object() (record, error) {
+	s.count++
+	r := record{line: s.line, number: s.line}
+	if s.inArray {
+		r.number = s.count
+	}
+	start, depth, quoted, escaped := s.at, 0, false, false
+	for {
+		for ; s.at < len(s.buffer) && s.at-start < domain.MaxRequestBytes; s.at++ {
+			switch c := s.buffer[s.at]; {
+			case c == '\n' || c == '\r':
+				s.afterCR = s.buffer[s.at-1] == '\r'
+				if s.countLine(c); quoted || s.startsRecord(start) {
+					return r, atLine(r.line, domain.ErrInvalid.Errorf("not JSON: it ends before its closing quote or brace"))
+				}
+			case escaped:
+				escaped = false
+			case c == '"':
+				quoted = !quoted
+			case quoted:
+				escaped = c == '\\'
+			case c == '{':
+				depth++
+			case c == '}':
+				if depth--; depth == 0 {
+					s.at, s.afterCR = s.at+1, false
+					r.text = s.buffer[start:s.at]
+					return r, nil
+				}
+			}
+		}
+		if s.at-start >= domain.MaxRequestBytes {
+			return r, atLine(r.line, domain.ErrTooLarge.Errorf("it is over the limit of 64 KiB, or lacks a closing brace"))
+		}
+		if !s.fill(start) {
+			break
+		}
+		start = 0
+	}
+	if errors.Is(s.err, io.EOF) {
+		return r, atLine(r.line, domain.ErrInvalid.Errorf("not JSON: it ends before its closing brace"))
+	}
+	return r, s.err
+}
+
+// startsRecord reports whether the line after the break at hand opens an object where none can follow.
+func (s *scanner) startsRecord(start int) bool {
+	before := bytes.TrimSpace(s.buffer[start:s.at])
+	return s.at+1 < len(s.buffer) && s.buffer[s.at+1] == '{' && !bytes.ContainsAny(before[len(before)-1:], "[,:")
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/muster/muster/bench/trace"
+	"github.com/muster/muster/domain"
+	"github.com/urfave/cli/v2"
+)
+
+func rulesFlag(envVars ...string) cli.Flag {
+	return &cli.StringFlag{Name: "rules", Usage: "read the queues from `FILE`", DefaultText: "the built-in rules", TakesFile: true, EnvVars: envVars}
+}
+
+func jsonFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "json", Usage: "print the result as JSON", DisableDefaultText: true}
+}
+
+// readFile parses a file, or standard input for "-", and names it in any error.
+func readFile[T any](path string, parse func(io.Reader) (T, error)) (value T, err error) {
+	name, in := "standard input", os.Stdin
+	if path != "-" {
+		if in, err = os.Open(path); err != nil {
+			return value, err
+		}
+		defer in.Close()
+		name = path
+	}
+	if value, err = parse(in); err != nil {
+		return value, fmt.Errorf("%s: %w", name, err)
+	}
+	return value, nil
+}
+
+// readRules returns the built-in rules for an empty path.
+func readRules(path string) (domain.Rules, error) {
+	if path == "" {
+		return domain.DefaultRules(), nil
+	}
+	return readFile(path, func(r io.Reader) (domain.Rules, error) {
+		text, err := io.ReadAll(io.LimitReader(r, domain.MaxRulesBytes+1))
+		if err != nil {
+			return domain.Rules{}, err
+		}
+		return domain.ParseRules(text)
+	})
+}
+
+func readTrace(path string, rules domain.Rules) (trace.File[domain.Arrival], error) {
+	file, err := readFile(path, func(r io.Reader) (trace.File[domain.Arrival], error) { return trace.Tickets(r, rules) })
+	warn(file.Warnings...)
+	return file, err
+}
+
+func warn(warnings ...string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(os.Stderr, "warning:", warning)
+	}
+}

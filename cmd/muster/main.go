@@ -1,0 +1,57 @@
+// Command muster is a matchmaker for team games: a service, a replay tool and a harness.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/muster/muster/domain"
+	"github.com/urfave/cli/v2"
+)
+
+func main() { os.Exit(run(os.Args)) }
+
+// run returns the exit code: 0 for success, 2 for bad input or usage, and 1 for anything else.
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal kills
+	app := newApp()
+	err := app.RunContext(ctx, flagsFirst(app, args))
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(os.Stderr, "muster:", err)
+	for _, badInput := range []error{domain.ErrInvalid, domain.ErrTooLarge, fs.ErrNotExist, syscall.EISDIR} {
+		if errors.Is(err, badInput) {
+			return 2
+		}
+	}
+	return 1
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:  "muster",
+		Usage: "match solo and party tickets into fair teams",
+		Commands: []*cli.Command{
+			matchCommand(),
+			rulesCommand(),
+		},
+		Action:                    unknownCommand,
+		OnUsageError:              usageError,
+		ExitErrHandler:            func(*cli.Context, error) {}, // or cli would exit, skipping what is deferred
+		EnableBashCompletion:      true,
+		DisableSliceFlagSeparator: true,
+	}
+	prepare(app.Commands)
+	return app
+}

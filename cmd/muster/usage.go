@@ -1,0 +1,86 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/muster/muster/domain"
+	"github.com/urfave/cli/v2"
+)
+
+// prepare gives every command the same treatment of mistakes.
+func prepare(commands []*cli.Command) {
+	for _, c := range commands {
+		c.OnUsageError, c.HideHelpCommand = usageError, true
+		if c.Action == nil {
+			c.Action = unknownCommand
+		}
+		prepare(c.Subcommands)
+	}
+}
+
+func misuse(c *cli.Context, format string, args ...any) error {
+	return domain.ErrInvalid.Errorf(format+"; see '%s --help'", append(args, c.Command.HelpName)...)
+}
+
+func usageError(c *cli.Context, err error, _ bool) error { return misuse(c, "%v", err) }
+
+// unknownCommand is the action of a command that only has others under it.
+func unknownCommand(c *cli.Context) error {
+	var names []string
+	for _, command := range c.Command.VisibleCommands() {
+		names = append(names, command.Name)
+	}
+	if c.Args().Present() {
+		return misuse(c, "%q is not one of the commands %s", c.Args().First(), strings.Join(names, ", "))
+	}
+	return misuse(c, "name a command: %s", strings.Join(names, ", "))
+}
+
+// arguments returns the command's arguments, if there are from least to most.
+func arguments(c *cli.Context, least, most int) ([]string, error) {
+	if c.NArg() < least {
+		return nil, misuse(c, "%s is missing", c.Command.ArgsUsage)
+	} else if c.NArg() > most {
+		return nil, misuse(c, "%q is one argument too many", c.Args().Get(most))
+	}
+	return c.Args().Slice(), nil
+}
+
+// flagsFirst moves a command's flags ahead of its arguments, since cli takes
+// whatever follows the first argument for more of them.
+func flagsFirst(app *cli.App, args []string) []string {
+	command, at := &cli.Command{Subcommands: app.Commands}, 1
+	for ; at < len(args) && command.Command(args[at]) != nil; at++ {
+		command = command.Command(args[at])
+	}
+	if len(command.Subcommands) > 0 || slices.Contains(args, "--generate-bash-completion") {
+		return args
+	}
+	var flags, rest []string
+	for i := at; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			rest, i = append(rest, args[i+1:]...), len(args)
+		case len(arg) < 2 || arg[0] != '-':
+			rest = append(rest, arg)
+		case !takesValue(command, arg):
+			flags = append(flags, arg)
+		case i+1 == len(args):
+			return slices.Concat(args[:at], flags, args[i:]) // for cli to say that its value is missing
+		default:
+			flags, i = append(flags, arg, args[i+1]), i+1
+		}
+	}
+	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
+		rest = nil // or cli would look for a topic of that name
+	}
+	return slices.Concat(args[:at], flags, []string{"--"}, rest)
+}
+
+func takesValue(command *cli.Command, arg string) bool {
+	return slices.ContainsFunc(command.Flags, func(f cli.Flag) bool {
+		valued, ok := f.(cli.DocGenerationFlag)
+		return ok && valued.TakesValue() && slices.Contains(f.Names(), strings.TrimLeft(arg, "-"))
+	})
+}
