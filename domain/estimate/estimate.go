@@ -16,11 +16,15 @@ import (
 	"github.com/muster/muster/domain"
 )
 
+// leastGuess is the chance of a match in a span that no ticket has reached yet.
+const leastGuess = 0.3
+
 // A Profile is what an estimate depends on.
 type Profile struct {
 	MMR, LatencyMS float64
 	Players        int
-	Role           int // a solo's first pick among the queue's role names, or -1
+	// A solo's picks, as indexes into the queue's role names, or -1.
+	Role, SecondRole int
 }
 
 // A Wait is one ticket that the estimator follows.
@@ -142,7 +146,7 @@ func (e *Estimator) Estimate(p Profile, waited int64) *domain.Estimate {
 	keys, waiting, chance := keysOf(p), 1.0, 0.0
 	for span := e.spanOf(waited); span < len(e.ends) && next < len(levels); span++ {
 		from := max(waited, e.start(span))
-		chance = e.table.chance(keys, span, chance)
+		chance = e.table.chance(keys, span, max(chance, leastGuess))
 		after := waiting * (1 - chance*(1-e.share(span, from)))
 		for ; next < len(levels) && after <= levels[next]; next++ {
 			found[next] = float64(from) + float64(e.ends[span]-from)*(waiting-levels[next])/(waiting-after)

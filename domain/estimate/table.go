@@ -29,6 +29,7 @@ const (
 const (
 	byArea = iota
 	byKind
+	bySecondRole
 	byLatency
 	byCell
 	factors
@@ -38,11 +39,12 @@ const (
 type keys [factors]uint8
 
 func keysOf(p Profile) keys {
-	kind := p.Role + 1
+	kind, second := p.Role+1, p.SecondRole+1
 	if p.Players > 1 {
 		kind = domain.MaxTeamSize + p.Players
+		second = kind
 	}
-	return keys{uint8(p.MMR / areaMMR), uint8(kind), uint8(p.LatencyMS / cellLatencyMS), uint8(p.MMR / cellMMR)}
+	return keys{uint8(p.MMR / areaMMR), uint8(kind), uint8(second), uint8(p.LatencyMS / cellLatencyMS), uint8(p.MMR / cellMMR)}
 }
 
 // A tally sets the matches that were seen against what they are measured by.

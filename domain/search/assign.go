@@ -1,86 +1,137 @@
 package search
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
-// An assigner gives each seat a different player at the least total cost, by
-// shortest augmenting paths (the Hungarian method).
-type assigner struct {
-	// After solve: the player on each seat, and the dual price of each seat.
-	player [maxSeats]int
-	price  [maxSeats]float64
-
-	columns []column
+// A contender is a player who may get a seat.
+type contender struct {
+	entry  *Entry
+	player int
+	forced bool // never loses their seat
+	// costs has one for each class of seat, infinite where they may not sit.
+	costs [maxSeats]float64
+	// least and runnerUp are no more than the two lowest costs.
+	least, runnerUp float64
 }
 
-type column struct {
-	price, distance float64
-	seat, via       int32 // who holds this player, and the seat that the path came from
-	reached         bool
+// detour bounds what it costs to move a contender out of a class.
+func (c *contender) detour(class uint8) float64 {
+	if c.costs[class] == c.least {
+		return c.runnerUp - c.least
+	}
+	return c.least - c.costs[class]
 }
 
-// solve takes one row of players' costs a seat, infinite where a player may
-// not sit. It reports whether every seat could be filled.
-func (a *assigner) solve(rows [][]float64) bool {
-	a.columns = slices.Grow(a.columns[:0], len(rows[0]))[:len(rows[0])]
-	for j := range a.columns {
-		a.columns[j] = column{seat: -1}
+// A table seats players at the least total cost, one player at a time. Seats
+// of one class cost the same. A newcomer takes a seat, whose holder moves to
+// another class, and so on until someone leaves: the cheapest such chain keeps
+// the seating optimal, and is a shortest path over the few classes.
+//
+// A table is a value, so a search can copy it and go on from the copy.
+type table struct {
+	seats, classes, vacant int
+	vacancy                float64 // what an empty seat costs: more than any players do
+
+	class  [maxSeats]uint8
+	holder [maxSeats]*contender
+	// For each class: the cost of freeing a seat, which seat, and the class that its holder moves to, or -1.
+	freeing  [maxSeats]float64
+	seat, to [maxSeats]int8
+	cheapest float64 // of freeing
+}
+
+// reset empties the table, which then needs a plan. No player's cost may be further from 0 than span.
+func (t *table) reset(classOfSeat []int, span float64) {
+	t.seats, t.vacant, t.classes, t.vacancy = len(classOfSeat), len(classOfSeat), 0, 4*maxSeats*(span+1)
+	for seat, class := range classOfSeat {
+		t.class[seat], t.holder[seat], t.classes = uint8(class), nil, max(t.classes, class+1)
 	}
-	for seat := range rows {
-		end := a.shortestPath(rows, seat)
-		if end < 0 {
-			return false
-		}
-		length := a.columns[end].distance
-		a.price[seat] = length
-		for j := range a.columns {
-			if c := &a.columns[j]; c.reached && j != end {
-				a.price[c.seat] += length - c.distance
-				c.price -= length - c.distance
-			}
-		}
-		for {
-			from := a.columns[end].via
-			a.columns[end].seat = from
-			a.player[from], end = end, a.player[from]
-			if int(from) == seat {
-				break
-			}
+}
+
+// margin returns how the total would change with a contender seated, and in which class.
+func (t *table) margin(c *contender) (least float64, class int) {
+	least = math.Inf(1)
+	for i, freeing := range t.freeing[:t.classes] {
+		if change := c.costs[i] + freeing; change < least {
+			least, class = change, i
 		}
 	}
+	return least, class
+}
+
+// place puts a contender in an empty seat of a class, if it has one. That is
+// optimal only where the class is their cheapest, and the table then needs a plan.
+func (t *table) place(c *contender, class int) bool {
+	for seat, holder := range t.holder[:t.seats] {
+		if holder == nil && int(t.class[seat]) == class {
+			t.holder[seat], t.vacant = c, t.vacant-1
+			return true
+		}
+	}
+	return false
+}
+
+// offer seats a contender who is forced or lowers the total, and reports whether it did.
+func (t *table) offer(c *contender) bool {
+	change, class := t.margin(c)
+	if math.IsInf(change, 1) || change >= 0 && !c.forced {
+		return false
+	}
+	for class >= 0 {
+		seat := t.seat[class]
+		t.holder[seat], c, class = c, t.holder[seat], int(t.to[class])
+	}
+	if c == nil {
+		t.vacant--
+	}
+	t.plan()
 	return true
 }
 
-// shortestPath returns the free player whom the new seat reaches most cheaply, or -1.
-func (a *assigner) shortestPath(rows [][]float64, seat int) int {
-	columns := a.columns
-	for j := range columns {
-		columns[j].distance, columns[j].reached = math.Inf(1), false
+// plan finds the cheapest way to free a seat of each class.
+func (t *table) plan() {
+	freeing := t.freeing[:t.classes]
+	for class := range freeing {
+		freeing[class] = math.Inf(1)
 	}
-	for base := 0.0; ; {
-		nearest, least, row := -1, math.Inf(1), rows[seat][:len(columns)]
-		for j := range columns {
-			c := &columns[j]
-			if c.reached {
+	for seat, c := range t.holder[:t.seats] {
+		class, saving := t.class[seat], t.vacancy
+		if c != nil {
+			if saving = c.costs[class]; c.forced {
 				continue
 			}
-			if d := base + row[j] - c.price; d < c.distance {
-				c.distance, c.via = d, int32(seat)
-			}
-			if c.distance < least {
-				nearest, least = j, c.distance
-			}
 		}
-		if nearest < 0 {
-			return -1
+		if -saving < freeing[class] {
+			freeing[class], t.seat[class], t.to[class] = -saving, int8(seat), -1
 		}
-		columns[nearest].reached = true
-		if columns[nearest].seat < 0 {
-			return nearest
-		}
-		seat = int(columns[nearest].seat)
-		base = least - a.price[seat]
 	}
+	// A move must gain more than rounding could, or two moves might lead to each other.
+	noise := t.vacancy * 1e-13
+	for changed := true; changed; {
+		changed, t.cheapest = false, math.Inf(1)
+		for _, f := range freeing {
+			if f < t.cheapest {
+				t.cheapest = f
+			}
+		}
+		for seat, c := range t.holder[:t.seats] {
+			class := t.class[seat]
+			if c == nil || t.cheapest+c.detour(class) >= freeing[class] {
+				continue
+			}
+			if change, to := t.margin(c); change-c.costs[class] < freeing[class]-noise {
+				freeing[class], t.seat[class], t.to[class], changed = change-c.costs[class], int8(seat), int8(to), true
+			}
+		}
+	}
+}
+
+// total is the holders' costs, with the price of each empty seat.
+func (t *table) total() float64 {
+	sum := float64(t.vacant) * t.vacancy
+	for seat, c := range t.holder[:t.seats] {
+		if c != nil {
+			sum += c.costs[t.class[seat]]
+		}
+	}
+	return sum
 }

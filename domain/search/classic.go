@@ -22,8 +22,7 @@ type classic struct {
 	rarity [maxRoles]float64
 	ranked []rankedEntry
 	pool   []*Entry
-	assigner
-	roles map[uint64]roleChoice
+	roles  map[uint64]roleChoice
 }
 
 type rankedEntry struct {

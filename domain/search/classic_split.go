@@ -128,18 +128,21 @@ func (c *classic) assignRoles(members []*member) (choice roleChoice) {
 	if !c.queue.Autofill {
 		points[domain.FitAutofill] = math.Inf(1)
 	}
-	rows := make([][]float64, c.teamSize)
-	for seat, role := range c.seatRoles {
-		for _, m := range members {
-			rows[seat] = append(rows[seat], points[m.fit(role)])
+	var t table
+	t.reset(c.seatRoles, c.rules.Secondary+c.rules.Autofill)
+	t.plan()
+	for i, m := range members {
+		player := &contender{player: i, forced: true}
+		for role := range c.roleSeats {
+			player.costs[role] = points[m.fit(role)]
+		}
+		if !t.offer(player) {
+			return roleChoice{cost: math.Inf(1)}
 		}
 	}
-	if !c.solve(rows) {
-		return roleChoice{cost: math.Inf(1)}
-	}
 	for seat, role := range c.seatRoles {
-		choice.roles[c.player[seat]] = uint8(role)
-		choice.cost += rows[seat][c.player[seat]]
+		choice.roles[t.holder[seat].player] = uint8(role)
 	}
+	choice.cost = t.total()
 	return choice
 }

@@ -8,8 +8,15 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// maxCredit keeps sums exact enough to compare, however small patience is.
-const maxCredit = 1e9
+const (
+	// maxCredit keeps sums exact enough to compare, however small patience is.
+	maxCredit = 1e6
+	// slack sets how much more than its credits a seating may cost around the
+	// anchor, and still be priced around its own mean, where it costs less.
+	slack = 2
+	// partyRebate favours parties where they outnumber solos, since the last parties need solos to be left.
+	partyRebate = 2
+)
 
 // credit picks players for seats, and lets waiting pay for imperfection. Each
 // seat has a cost, each player has a credit that grows with their wait, and a
@@ -23,31 +30,37 @@ type credit struct {
 
 	perMMR, perLatency, perWait float64 // inverses of the units
 
-	bases               []float64 // one for each of found
-	byRole, partyByRole [maxRoles]podium
-	bySize              [domain.MaxTeamSize + 1]podium
-	listed              []bool
-	offers              []offer
-	turns               []turn
+	bases          []float64 // one for each of found
+	podiums        []podium  // one a role
+	bids           []bid     // behind the podiums
+	listed         []bool
+	solos, parties []offer
+	turns          []turn
 }
 
 // A turn is an anchor, and what became of it.
 type turn struct {
-	seq  uint64
-	at   int
-	lack Traits
-	cut  bool
-	// dense anchors have more neighbours than they look at, and are never worth putting to sleep.
-	dense bool
+	seq uint64
+	at  int
+	cut bool
+	// deficit is how far it surely was from the gate: infinite if its reach
+	// lacks something, and 0 if it did not look at all of its reach.
+	deficit float64
 }
 
 func newCredit(q *domain.Queue) *credit {
 	s := newShape(q)
-	return &credit{
+	c := &credit{
 		gatherer: gatherer{shape: &s, nearest: q.Credit.Nearest, autofill: q.Autofill},
 		queue:    q, prices: q.Credit, seater: newSeater(q, &s),
 		perMMR: 1 / q.Credit.MMRUnit, perLatency: 1 / q.Credit.LatencyUnit, perWait: 1 / float64(q.Patience),
+		bids: make([]bid, s.total),
 	}
+	rest := c.bids
+	for _, seats := range s.roleSeats {
+		c.podiums, rest = append(c.podiums, rest[:seats*s.teams]), rest[seats*s.teams:]
+	}
+	return c
 }
 
 func (c *credit) mmrCost(distance float64) float64 {
@@ -97,52 +110,125 @@ func (c *credit) release() {
 }
 
 func (c *credit) propose(t *turn) (Lineup, bool) {
-	t.lack = c.survey(t.at)
-	t.cut, t.dense = c.cut, c.partial
-	if t.lack != 0 || c.deficit(c.now) > 0 {
+	lack := c.survey(t.at)
+	t.cut, t.deficit = c.cut, math.Inf(1)
+	if lack != 0 {
 		return Lineup{}, false
 	}
-	cost, ok := c.bestLineup()
-	if !ok || cost.Price() > cost.Credit {
+	deficit := c.deficit(c.now)
+	if t.deficit = deficit; c.partial {
+		t.deficit = 0
+	}
+	if deficit > 0 || !c.seat(c.limit()) {
+		return Lineup{}, false
+	}
+	cost := c.price()
+	if cost.Price() > cost.Credit {
+		return Lineup{}, false
+	}
+	if cost = c.withSides(cost); cost.Price() > cost.Credit {
 		return Lineup{}, false
 	}
 	c.take(t.at)
 	for _, i := range c.found {
-		if slices.ContainsFunc(c.seater.picked, func(p pick) bool { return p.Entry == c.slots[i].entry }) {
-			c.take(int(i))
+		for p := range c.seater.picked {
+			if c.seater.picked[p].Entry == c.slots[i].entry {
+				c.take(int(i))
+			}
 		}
 	}
 	return Lineup{c.anchor, c.seats(c.seater.picked), cost}, true
 }
 
-// survey gathers and prices the tickets in an anchor's reach now, and returns what they lack.
-func (c *credit) survey(at int) Traits {
+// limit grows with the anchor's wait, as its line-ups lie further to one side of it.
+func (c *credit) limit() float64 { return slack * (1 + c.earned(c.now-c.anchor.QueuedAt)) }
+
+// survey gathers and ranks the tickets in an anchor's reach now, and returns what they lack.
+func (c *credit) survey(at int) (lack Traits) {
 	c.gather(at, windowsOf(c.queue, c.slots[at].entry, c.now))
-	lack := c.complete()
+	if c.anchor.Size() == 1 && c.autofill && !c.queue.MutualWindows && c.plenty(c.foundSolos, len(c.found)-c.foundSolos) {
+		c.dropParties()
+	}
+	if found := len(c.found); !c.rank(c.now) {
+		if lack = c.complete(); len(c.found) > found {
+			c.rank(c.now)
+		}
+	}
 	if c.queue.MutualWindows {
 		c.keepMutual()
+		c.rank(c.now)
 	}
-	c.price(c.now)
 	return lack
 }
 
-// bestLineup seats the surveyed tickets, and prices the line-up around its own mean.
-func (c *credit) bestLineup() (cost domain.Cost, ok bool) {
-	if !c.seater.seat(offer{entry: c.anchor, base: -c.earned(c.now - c.anchor.QueuedAt)}, c.shortlist()) {
-		return cost, false
+// keepMutual drops ranked tickets, dearest first, until all their windows cover one another.
+func (c *credit) keepMutual() {
+	order := make([]int, len(c.found))
+	for n := range order {
+		order[n] = n
 	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(c.bases[a], c.bases[b]) })
+	group := newClique(c.queue, c.anchor, c.now)
+	for _, n := range order {
+		if !group.admit(c.slots[c.found[n]].entry) {
+			c.found[n] = -1
+		}
+	}
+	c.found = slices.DeleteFunc(c.found, func(i int32) bool { return i < 0 })
+}
+
+// seat hands the ranked tickets to the seater, with the podiums' solos on their primary roles first.
+func (c *credit) seat(limit float64) bool {
+	anchor := offer{c.anchor, -c.earned(c.now - c.anchor.QueuedAt)}
+	c.solos, c.parties, c.listed = c.solos[:0], c.parties[:0], append(c.listed[:0], make([]bool, len(c.found))...)
+	for role, p := range c.podiums {
+		for _, b := range p {
+			if n := b.bidder(); b != noBid && c.slots[c.found[n]].solo() && c.slots[c.found[n]].primary == 1<<role {
+				c.solos, c.listed[n] = append(c.solos, offer{c.slots[c.found[n]].entry, c.bases[n]}), true
+			}
+		}
+	}
+	rebate := 0.0
+	if len(c.found)-c.foundSolos > c.foundSolos {
+		rebate = partyRebate
+	}
+	span, protection := -anchor.base, c.anchor.protection()
+	for n, i := range c.found {
+		s, base := &c.slots[i], c.bases[n]
+		if math.Abs(base) > span {
+			span = math.Abs(base)
+		}
+		if s.protection > protection {
+			protection = s.protection
+		}
+		if !s.solo() {
+			c.parties = append(c.parties, offer{s.entry, base - rebate})
+		} else if !c.listed[n] {
+			c.solos = append(c.solos, offer{s.entry, base})
+		}
+	}
+	return c.seater.seat(anchor, c.solos, c.parties, span+rebate+(c.prices.Secondary+c.prices.Autofill)*(1+float64(protection)), limit)
+}
+
+// price weighs the seating around its own mean, before it has sides.
+func (c *credit) price() (cost domain.Cost) {
 	var mmr, latency float64
 	for _, p := range c.seater.picked {
 		mmr, latency = mmr+p.Entry.MMR, latency+p.Entry.Latency
 	}
 	mmr, latency = mmr/float64(c.total), latency/float64(c.total)
-	b := c.seater.balance
-	cost = domain.Cost{Roles: b.autofill, Parties: c.prices.UnevenParties * float64(b.unevenness), TeamGap: b.gap}
 	for _, p := range c.seater.picked {
 		cost.MMR += c.mmrCost(p.Entry.MMR - mmr)
 		cost.Latency += c.latencyCost(p.Entry.Latency - latency)
 		cost.Roles += c.seater.roleCost(p.member(), p.role)
 		cost.Credit += c.earned(c.now - p.Entry.QueuedAt)
 	}
-	return cost, true
+	return cost
+}
+
+func (c *credit) withSides(cost domain.Cost) domain.Cost {
+	b := c.seater.chooseSides()
+	cost.Roles += b.autofill
+	cost.Parties, cost.TeamGap = c.prices.UnevenParties*float64(b.unevenness), b.gap
+	return cost
 }

@@ -53,6 +53,14 @@ func NewEntry(q *domain.Queue, t *domain.Ticket, seq uint64, protection []float6
 // Size is the number of players.
 func (e *Entry) Size() int { return len(e.members) }
 
+// protection is the greatest of its players'.
+func (e *Entry) protection() (most float32) {
+	for i := range e.members {
+		most = max(most, e.members[i].protection)
+	}
+	return most
+}
+
 // Compare orders entries by MMR, and then oldest first.
 func Compare(a, b *Entry) int {
 	if a.MMR < b.MMR {

@@ -80,12 +80,13 @@ func (c *credit) explainBest(memo Memo, reach string) (*domain.Candidate, string
 	if !Local(c.queue) {
 		return nil, fmt.Sprintf("Enough players are %s, but the %s search takes the oldest tickets first and has not seated them.", reach, c.queue.Search)
 	}
-	cost, ok := c.bestLineup()
-	if !ok {
+	deficit := c.deficit(c.now)
+	if !c.seat(math.Inf(1)) {
 		return nil, fmt.Sprintf("The parties %s cannot all play roles that they picked.", reach)
 	}
+	cost := c.withSides(c.price())
 	best := &domain.Candidate{Tickets: ids(Lineup{Seats: c.seats(c.seater.picked)}), Cost: cost}
-	if best.Lacks = max(0, cost.Price()-cost.Credit, c.deficit(c.now)); best.Lacks == 0 {
+	if best.Lacks = max(0, cost.Price()-cost.Credit, deficit, c.seater.cost-c.limit()); best.Lacks == 0 {
 		return best, "A fair line-up is in reach, and starts on the next tick unless older tickets take its players."
 	}
 	flaw, most := "", math.Inf(-1)

@@ -5,132 +5,148 @@ import (
 	"math/bits"
 )
 
-// A podium keeps the few lowest costs offered to it, in order, and whose they are.
-type podium struct {
-	size  int
-	worst float64 // what an offer must beat
-	costs [maxSeats + 2]float64
-	who   [maxSeats + 2]int32
+// A bid is a cost in fixed point, with the bidder in its low bits, so that
+// bids can be ranked without a branch.
+type bid int64
+
+const (
+	bidderBits = 16
+	bidUnit    = 1 << 14
+	maxBid     = 1 << 32 // as a cost
+	noBid      = bid(math.MaxInt64)
+)
+
+func bidOf(cost float64, bidder int) bid {
+	if cost > maxBid {
+		cost = maxBid
+	}
+	return bid(cost*bidUnit)<<bidderBits | bid(bidder)
 }
 
-// reset empties the podium. An empty place costs infinity.
-func (p *podium) reset(size int) {
-	p.size, p.worst = size, math.Inf(1)
-	for i := range size {
-		p.costs[i], p.who[i] = math.Inf(1), -1
+func (b bid) bidder() int { return int(b & (1<<bidderBits - 1)) }
+
+func (b bid) cost() float64 {
+	if b == noBid {
+		return math.Inf(1)
+	}
+	return float64(b>>bidderBits) / bidUnit
+}
+
+// A podium keeps the lowest bids for one role's seats, in order.
+type podium []bid
+
+func (p podium) offer(b bid) {
+	for i, held := range p {
+		p[i], b = min(held, b), max(held, b)
 	}
 }
 
-func (p *podium) offer(cost float64, who int32) {
-	if cost < p.worst {
-		p.insert(cost, who)
+func (p podium) sum() (sum float64) {
+	for _, b := range p {
+		sum += b.cost()
 	}
+	return sum
 }
 
-func (p *podium) insert(cost float64, who int32) {
-	i := p.size - 1
-	for ; i > 0 && p.costs[i-1] > cost; i-- {
-		p.costs[i], p.who[i] = p.costs[i-1], p.who[i-1]
+// rank prices the gathered tickets around the anchor, less their credit at a
+// time, and offers each player to the podiums of the roles that they picked.
+// It reports whether those tickets plainly lack nothing.
+func (c *credit) rank(at int64) (ample bool) {
+	for i := range c.bids {
+		c.bids[i] = noBid
 	}
-	p.costs[i], p.who[i] = cost, who
-	p.worst = p.costs[p.size-1]
-}
-
-// price notes what each gathered ticket's players cost around the anchor, less their credit at a time.
-func (c *credit) price(at int64) {
-	w, bases := c.windows, c.bases[:0]
-	for _, i := range c.found {
+	w, all, solos := c.windows, roleSet(1<<len(c.podiums)-1), 0
+	c.bases = c.bases[:0]
+	for n, i := range c.found {
 		s := &c.slots[i]
 		credit := s.credit
 		if at != c.now {
 			credit = c.earned(at - s.entry.QueuedAt)
 		}
-		bases = append(bases, c.mmrCost(s.mmr-w.mmr)+c.latencyCost(s.latency-w.latency)-credit)
+		base := c.mmrCost(s.mmr-w.mmr) + c.latencyCost(s.latency-w.latency) - credit
+		c.bases = append(c.bases, base)
+		if s.solo() {
+			solos++
+			c.bidFor(s.primary&all, base, n)
+			continue
+		}
+		for i := range s.entry.members {
+			c.bidFor(s.entry.members[i].primary&all, base, n)
+		}
 	}
-	c.bases = bases
+	c.rankOthers(c.prices.Secondary, func(m *member) roleSet { return m.secondary & all &^ m.primary })
+	return solos >= c.total && c.autofill && !math.IsInf(c.dearest(), 1)
 }
 
-// deficit is the gate that spares most anchors a seating. It is what the
-// anchor and the cheapest players for each role cost beyond their credits,
-// letting one player take several seats. More tickets or more time never raise it.
+func (c *credit) bidFor(roles roleSet, cost float64, bidder int) {
+	for b := bidOf(cost, bidder); roles != 0; roles &= roles - 1 {
+		c.podiums[bits.TrailingZeros8(uint8(roles))].offer(b)
+	}
+}
+
+// dearest is the highest bid on any podium.
+func (c *credit) dearest() float64 {
+	dearest := bid(math.MinInt64)
+	for _, p := range c.podiums {
+		dearest = max(dearest, p[len(p)-1])
+	}
+	return dearest.cost()
+}
+
+// rankOthers offers players to roles that cost them extra, where that could win a place.
+func (c *credit) rankOthers(extra float64, rolesOf func(*member) roleSet) {
+	limit := c.dearest() + 1.0/bidUnit - extra
+	for n, base := range c.bases {
+		if base < limit {
+			members := c.slots[c.found[n]].entry.members
+			for i := range members {
+				c.bidFor(rolesOf(&members[i]), base+extra*(1+float64(members[i].protection)), n)
+			}
+		}
+	}
+}
+
+// deficit is the gate that spares most anchors a seating. It is what the anchor
+// and the ranked players who are cheapest for each role cost beyond their
+// credits, letting one player take several seats. More tickets or more time
+// never raise it.
 func (c *credit) deficit(at int64) float64 {
-	roles := c.byRole[:len(c.shape.roleSeats)]
-	for role := range roles {
-		roles[role].reset(c.shape.roleSeats[role] * c.shape.teams)
+	if all := roleSet(1<<len(c.podiums) - 1); c.autofill {
+		c.rankOthers(c.prices.Autofill, func(m *member) roleSet { return all &^ (m.primary | m.secondary) })
 	}
-	for n, i := range c.found {
-		if s := &c.slots[i]; s.solo() {
-			c.rank(roles, s.primary, s.secondary, s.protection, c.bases[n], 0)
-		} else {
-			for _, m := range s.entry.members {
-				c.rank(roles, m.primary, m.secondary, m.protection, c.bases[n], 0)
-			}
-		}
-	}
-	c.rankAutofills(roles)
-	return c.withAnchor(roles, c.earned(at-c.anchor.QueuedAt))
-}
-
-// withAnchor sums the podiums with a solo anchor in its best seat. A party's players only compete for theirs.
-func (c *credit) withAnchor(roles []podium, credit float64) float64 {
-	// total sums every podium, less the last place of one.
-	total := func(vacant int) (sum float64) {
-		for role := range roles {
-			costs := roles[role].costs[:roles[role].size]
-			if role == vacant {
-				costs = costs[:len(costs)-1]
-			}
-			for _, cost := range costs {
-				sum += cost
-			}
-		}
-		return sum
-	}
-	least := math.Inf(1)
-	for role := range roles {
-		for i := range c.anchor.members {
-			cost := c.seater.roleCost(&c.anchor.members[i], role) - credit
-			if c.anchor.Size() > 1 {
-				roles[role].offer(cost, 0)
-			} else {
-				least = min(least, cost+total(role))
-			}
-		}
-	}
+	credit, least := c.earned(at-c.anchor.QueuedAt), math.Inf(1)
 	if c.anchor.Size() > 1 {
-		return total(-1)
+		return c.withParty(credit)
+	}
+	var sums [maxRoles]float64
+	for role, p := range c.podiums {
+		sums[role] = p.sum()
+	}
+	for role, p := range c.podiums {
+		sum := c.seater.roleCost(&c.anchor.members[0], role) - credit + p[:len(p)-1].sum()
+		for other := range c.podiums {
+			if other != role {
+				sum += sums[other]
+			}
+		}
+		if sum < least {
+			least = sum
+		}
 	}
 	return least
 }
 
-// rank offers a player to the podiums of the roles that they picked.
-func (c *credit) rank(roles []podium, primary, secondary roleSet, protection float32, base float64, who int32) {
-	all := roleSet(1<<len(roles) - 1)
-	for set := primary & all; set != 0; set &= set - 1 {
-		roles[bits.TrailingZeros8(uint8(set))].offer(base, who)
-	}
-	base += c.prices.Secondary * (1 + float64(protection))
-	for set := secondary & all &^ primary; set != 0; set &= set - 1 {
-		roles[bits.TrailingZeros8(uint8(set))].offer(base, who)
-	}
-}
-
-// rankAutofills offers players to the podiums of the roles that they did not pick.
-func (c *credit) rankAutofills(roles []podium) {
-	dearest := math.Inf(-1)
-	for role := range roles {
-		dearest = max(dearest, roles[role].worst)
-	}
-	for n, base := range c.bases {
-		if !c.queue.Autofill || base+c.prices.Autofill >= dearest {
-			continue
-		}
-		for _, m := range c.slots[c.found[n]].entry.members {
-			for role := range roles {
-				if !(m.primary | m.secondary).has(role) {
-					roles[role].offer(base+c.seater.roleCost(&m, role), int32(n))
-				}
+// withParty sums the podiums once an anchor's players have competed for them like anyone else.
+func (c *credit) withParty(credit float64) (sum float64) {
+	for role, p := range c.podiums {
+		var memory [maxSeats]bid
+		with := podium(memory[:copy(memory[:], p)])
+		for i := range c.anchor.members {
+			if cost := c.seater.roleCost(&c.anchor.members[i], role); !math.IsInf(cost, 1) {
+				with.offer(bidOf(cost-credit, 0))
 			}
 		}
+		sum += with.sum()
 	}
+	return sum
 }

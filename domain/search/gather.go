@@ -17,8 +17,8 @@ type slot struct {
 	mmr, latency float64 // latency is infinite once the ticket is taken
 	credit       float64 // of each player, now
 	entry        *Entry
-	gathered     uint32 // the number of the last gathering that sought it out
-	protection   float32
+	gathered     uint32  // the number of the last gathering that sought it out
+	protection   float32 // the greatest of its players'
 	traits       Traits
 	primary      roleSet // of a solo
 	secondary    roleSet
@@ -38,13 +38,15 @@ type gatherer struct {
 	edges  [2]float64 // the batch's Below and Above
 	number uint32
 
-	windows windows
-	anchor  *Entry
-	found   []int32 // slots, without the anchor
-	rest    [2]int  // where each way's walk stopped
-	partial bool    // some tickets in reach may not have been found
-	cut     bool    // the stripe ended inside the windows, where more were wanted
-	weary   bool    // a walk ran into maxWalk
+	windows    windows
+	anchor     *Entry
+	found      []int32 // slots, without the anchor
+	rest       [2]int  // where each way's walk stopped
+	partial    bool    // some tickets in reach may not have been found
+	cut        bool    // the stripe ended inside the windows, where more were wanted
+	counted    census
+	foundSolos int  // on the walk
+	weary      bool // a walk ran into maxWalk
 }
 
 var ways = [2]int{-1, 1}
@@ -54,7 +56,7 @@ func (g *gatherer) load(b Batch, credit func(wait int64) float64) {
 	g.blocks = append(g.blocks[:0], make([]Traits, len(b.Tickets)/blockSize+1)...)
 	for i, e := range b.Tickets {
 		m := &e.members[0]
-		g.slots[i] = slot{e.MMR, e.Latency, credit(b.Now - e.QueuedAt), e, 0, m.protection, e.Traits, m.primary, m.secondary}
+		g.slots[i] = slot{e.MMR, e.Latency, credit(b.Now - e.QueuedAt), e, 0, e.protection(), e.Traits, m.primary, m.secondary}
 		g.blocks[i/blockSize] |= e.Traits
 	}
 	g.edges, g.number = [2]float64{b.Below, b.Above}, 0
@@ -68,13 +70,13 @@ func (g *gatherer) gather(at int, w windows) {
 	g.number++
 	g.windows, g.anchor, g.partial, g.cut, g.weary = w, g.slots[at].entry, false, false, false
 	found, n := slices.Grow(g.found[:0], 2*g.nearest+1)[:2*g.nearest+1], 0
+	solos := 0
 	for way, step := range ways {
 		i, full, last := at+step, n+g.nearest, at+step*maxWalk
 		for ; n < full && i != last && uint(i) < uint(len(g.slots)) && w.coversMMR(g.slots[i].mmr); i += step {
+			near := one(math.Abs(g.slots[i].latency-w.latency) <= w.latencyWidth)
 			found[n] = int32(i)
-			if math.Abs(g.slots[i].latency-w.latency) <= w.latencyWidth {
-				n++
-			}
+			n, solos = n+near, solos+near&one(g.slots[i].solo())
 		}
 		g.rest[way] = i
 		if n == full || i == last {
@@ -83,7 +85,25 @@ func (g *gatherer) gather(at int, w windows) {
 			g.cut = true
 		}
 	}
-	g.found = found[:n]
+	g.found, g.foundSolos = found[:n], solos
+}
+
+// one spares the inner loops a branch that cannot be predicted.
+func one(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+// dropParties leaves only the solos of those found.
+func (g *gatherer) dropParties() {
+	n := 0
+	for _, i := range g.found {
+		g.found[n] = i
+		n += one(g.slots[i].solo())
+	}
+	g.found, g.partial = g.found[:n], true
 }
 
 // seek goes on past the nearest tickets for a few more with any of the wanted
@@ -134,8 +154,9 @@ func (g *gatherer) complete() Traits {
 }
 
 func (g *gatherer) census() *census {
-	c := new(census)
-	c.roles = len(g.roleSeats)
+	c := &g.counted
+	c.roles, c.sizes = len(g.roleSeats), sizes{}
+	clear(c.picks[:1<<c.roles])
 	c.addPlayers(g.anchor)
 	for _, i := range g.found {
 		if s := &g.slots[i]; s.solo() {

@@ -3,56 +3,72 @@ package search
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/muster/muster/domain"
 )
 
-// Budgets for one anchor. Only pools of many large parties reach them.
+// Budgets for one anchor. A small pool is searched to the end, since it may hold
+// just one seating. In one of over so many tickets a team's seat, good ones come early.
 const (
-	maxAssignments = 64
-	maxSubsets     = 2048
+	smallPool  = 3
+	maxSubsets = 1024
+	maxSplits  = 256
+	fewSubsets = 24
+	fewSplits  = 3
 )
 
-// An offer is a shortlisted ticket.
+// An offer is a ticket for a seating.
 type offer struct {
 	entry *Entry
 	base  float64 // what each of its players costs on their primary role, less their credit
-	// reduced is, for a party, the least that seating it adds to the bound.
-	reduced float64
 }
 
-// A seater fills a match's seats from a shortlist at the least cost. Solos
-// alone are an assignment problem. Parties are not, so it tries subsets of
-// them, skips those that a bound rules out, and seats each by assignment.
+// A party is an offer of several players.
+type party struct {
+	offer
+	players []contender
+	margin  float64 // the least that it adds to the seating of solos
+}
+
+// A seater fills a match's seats at the least cost. Solos alone are an
+// assignment problem. Parties are not, so it goes through subsets of them,
+// adding each to the table of the subset before, and skips what a bound rules out.
 type seater struct {
 	sider
-	assigner
-	autofill bool
+	autofillCost float64 // infinite where that is off
 
-	solos, parties []offer
-	forced         []offer // the anchor, then the subset's parties
-	counts         sizes   // of forced
-	rolePrice      [maxRoles]float64
-	assignments    int
-	subsets        int
+	solos        [maxSeats]*contender // their best seating alone
+	parties      []party
+	span         float64
+	forced       []party // the anchor, then the subset's parties
+	counts       sizes   // of forced
+	mostForced   int
+	subsets      int // left in the budget
+	splits       int
+	contenders   []contender // never grown while in use
+	splitPlayers [2 * maxSeats]contender
+	tables       [maxSeats + 1]table
 
-	players []contender
-	rows    [][]float64
-	cells   []float64
 	trial   []pick
 	picked  []pick  // the best seating so far
 	cost    float64 // its cost, with uneven parties
+	sided   bool    // whether its teams are chosen
 	balance balance
 }
 
-// A contender is a player in one assignment.
-type contender struct {
-	entry  *Entry
-	player int
-	base   float64
-	team   int // -1 for either
+func newSeater(q *domain.Queue, s *shape) seater {
+	autofillCost := q.Credit.Autofill
+	if !q.Autofill {
+		autofillCost = math.Inf(1)
+	}
+	return seater{sider: sider{shape: s, prices: q.Credit}, autofillCost: autofillCost}
 }
+
+// plenty reports whether there are so many solos that nobody needs a party to
+// fill a match. A solo anchor then takes none, and a party takes just its rival.
+func (s *shape) plenty(solos, parties int) bool { return solos >= 2*s.total && solos >= 2*parties }
 
 // roleCost is what a role costs a player beyond their primary one.
 func (s *seater) roleCost(m *member, role int) float64 {
@@ -61,230 +77,219 @@ func (s *seater) roleCost(m *member, role int) float64 {
 		return 0
 	case m.secondary.has(role):
 		return s.prices.Secondary * (1 + float64(m.protection))
-	case s.autofill:
-		return s.prices.Autofill * (1 + float64(m.protection))
 	}
-	return math.Inf(1)
+	return s.autofillCost * (1 + float64(m.protection))
 }
 
-// seat finds the cheapest seating that includes the anchor, and leaves it in
-// picked with its sides chosen. It reports whether there is one.
-func (s *seater) seat(anchor offer, others []offer) bool {
-	s.solos, s.parties = s.solos[:0], s.parties[:0]
-	for _, o := range others {
-		if o.entry.Size() == 1 {
-			s.solos = append(s.solos, o)
-		} else {
-			s.parties = append(s.parties, o)
+// enlist describes an offer's players, with a class of seat for each role.
+func (s *seater) enlist(o offer, forced bool) []contender {
+	first := len(s.contenders)
+	s.contenders = s.contenders[:first+o.entry.Size()]
+	for i := range o.entry.members {
+		c := &s.contenders[first+i]
+		m := &o.entry.members[i]
+		c.entry, c.player, c.forced, c.least, c.runnerUp = o.entry, i, forced, o.base, o.base
+		extra := 1 + float64(m.protection)
+		costs := [4]float64{o.base + s.autofillCost*extra, o.base + s.prices.Secondary*extra, o.base, o.base}
+		for role := range s.roleSeats {
+			c.costs[role] = costs[(m.primary>>role&1<<1|m.secondary>>role&1)&3]
+		}
+		if m.primary&(m.primary-1) == 0 {
+			c.runnerUp = min(costs[0], costs[1])
 		}
 	}
-	s.forced, s.counts = append(s.forced[:0], anchor), sizes{}
-	s.counts[anchor.entry.Size()]++
-	s.cost, s.assignments, s.subsets = math.Inf(1), 0, 0
-
-	// Any prices give a true bound. Those of the seating without other parties give a tight one.
-	dearest := anchor.base
-	for _, o := range others {
-		dearest = max(dearest, o.base)
-	}
-	for role := range s.roleSeats {
-		s.rolePrice[role] = dearest
-	}
-	s.trySubset(anchor.entry.Size())
-	if len(s.parties) > 0 {
-		s.extend(0, anchor.entry.Size(), s.bound())
-	}
-	return !math.IsInf(s.cost, 1)
+	return s.contenders[first:]
 }
 
-// bound returns the least that any seating without further parties can cost, and sorts the parties by promise.
-func (s *seater) bound() float64 {
-	sum := s.reduce(s.forced[0])
-	for role, seats := range s.roleSeats {
-		sum += s.rolePrice[role] * float64(seats*s.teams)
+// seat finds the cheapest seating with the anchor that costs less than limit,
+// and leaves it in picked. It reports whether there is one. It is quickest if
+// the first few solos are the best ones, and span bounds every cost's size.
+func (s *seater) seat(anchor offer, solos, parties []offer, span, limit float64) bool {
+	s.mostForced = maxSeats
+	if s.plenty(len(solos), len(parties)) {
+		s.mostForced = s.teams
 	}
-	for _, o := range s.solos {
-		sum += min(0, s.reduce(o))
+	s.contenders = slices.Grow(s.contenders[:0], len(solos)+1+4*s.maxParty*(len(parties)+1))
+	s.span, s.cost, s.picked, s.subsets, s.splits = span, limit, s.picked[:0], maxSubsets, maxSplits
+	if len(solos)+len(parties) > smallPool*s.total/2 {
+		s.subsets, s.splits = fewSubsets, fewSplits
 	}
-	for i, o := range s.parties {
-		s.parties[i].reduced = s.reduce(o)
+	var alone table
+	s.seatSolos(&alone, solos)
+	s.solos = alone.holder
+	var memory [2]party
+	for _, first := range s.appendParty(memory[:0], anchor) {
+		s.forced, s.counts, s.tables[0] = append(s.forced[:0], first), sizes{}, alone
+		s.counts[len(first.players)]++
+		if t := &s.tables[0]; force(t, first.players) {
+			s.consider(t)
+			s.shortlist(t, parties)
+			s.extend(0, len(first.players), t.total())
+		}
 	}
-	slices.SortStableFunc(s.parties, func(a, b offer) int { return cmp.Compare(a.reduced, b.reduced) })
+	return len(s.picked) > 0
+}
+
+// appendParty appends a ticket whose players must all sit. If two of them want
+// a team's only seat of a role, it appends it twice, with one or the other
+// barred from that role. That spares most splits.
+func (s *seater) appendParty(parties []party, o offer) []party {
+	if m := o.entry.members; len(m) > 1 && m[0].primary == m[1].primary && bits.OnesCount8(uint8(m[0].primary)) == 1 {
+		if role := bits.TrailingZeros8(uint8(m[0].primary)); s.roleSeats[role] == 1 {
+			for barred := range 2 {
+				players := s.enlist(o, true)
+				players[barred].costs[role] = math.Inf(1)
+				parties = append(parties, party{offer: o, players: players})
+			}
+			return parties
+		}
+	}
+	return append(parties, party{offer: o, players: s.enlist(o, true)})
+}
+
+func (s *seater) seatSolos(t *table, rest []offer) {
+	t.reset(s.allRoles, s.span)
+	for ; len(rest) > 0; rest = rest[1:] {
+		c, primary := &s.enlist(rest[0], false)[0], rest[0].entry.members[0].primary
+		if !t.place(c, bits.TrailingZeros8(uint8(primary))) {
+			break
+		}
+	}
+	t.plan()
+	for _, o := range rest {
+		if o.base+t.cheapest < 0 {
+			t.offer(&s.enlist(o, false)[0])
+		}
+	}
+}
+
+func force(t *table, players []contender) bool {
+	for i := range players {
+		if !t.offer(&players[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// margin bounds what a party adds to a table, and to any that has more players forced in.
+func margin(t *table, players []contender) (sum float64) {
+	for i := range players {
+		change, _ := t.margin(&players[i])
+		sum += change
+	}
 	return sum
 }
 
-func (s *seater) reduce(o offer) (sum float64) {
-	for i := range o.entry.members {
-		least := math.Inf(1)
-		for role := range s.roleSeats {
-			if c := s.roleCost(&o.entry.members[i], role) - s.rolePrice[role]; c < least {
-				least = c
+// shortlist keeps the most promising parties of each size: twice as many as can play.
+func (s *seater) shortlist(t *table, offers []offer) {
+	s.parties = s.parties[:0]
+	for _, o := range offers {
+		s.parties = s.appendParty(s.parties, o)
+	}
+	for i := range s.parties {
+		s.parties[i].margin = margin(t, s.parties[i].players)
+	}
+	slices.SortStableFunc(s.parties, func(a, b party) int { return cmp.Compare(a.margin, b.margin) })
+	var kept sizes
+	s.parties = slices.DeleteFunc(s.parties, func(p party) bool {
+		size := len(p.players)
+		kept[size]++
+		return kept[size] > 2*s.teams*(s.teamSize/size) && t.vacant == 0 || math.IsInf(p.margin, 1)
+	})
+}
+
+// extend tries each subset that adds some of parties[from:] to the forced tickets, whose table costs total.
+func (s *seater) extend(from, seated int, total float64) {
+	t, next := &s.tables[len(s.forced)-1], &s.tables[len(s.forced)]
+	for i := from; i < len(s.parties) && s.subsets > 0 && len(s.forced) < s.mostForced; i++ {
+		p, size := s.parties[i], len(s.parties[i].players)
+		if seated+size > s.total || slices.ContainsFunc(s.forced, func(other party) bool { return other.entry == p.entry }) {
+			continue
+		}
+		s.counts[size]++
+		if total+margin(t, p.players)+s.hope(i+1, seated+size) < s.cost {
+			s.subsets--
+			if *next = *t; force(next, p.players) {
+				s.forced = append(s.forced, p)
+				s.consider(next)
+				s.extend(i+1, seated+size, next.total())
+				s.forced = s.forced[:len(s.forced)-1]
 			}
 		}
-		sum += o.base + least
-	}
-	return sum
-}
-
-// extend tries each subset that adds some of parties[from:] to the forced tickets.
-func (s *seater) extend(from, seated int, bound float64) {
-	for i := from; i < len(s.parties) && s.assignments < maxAssignments && s.subsets < maxSubsets; i++ {
-		s.subsets++
-		party, size := s.parties[i], s.parties[i].entry.Size()
-		with, hope := bound+party.reduced, 0.0
-		for _, later := range s.parties[i+1:] {
-			hope += min(0, later.reduced)
-		}
-		if with+hope >= s.cost {
-			return
-		}
-		if seated+size > s.total {
-			continue
-		}
-		s.forced = append(s.forced, party)
-		s.counts[size]++
-		if with+s.prices.UnevenParties*float64(s.leastUnevenness(&s.counts)) < s.cost {
-			s.trySubset(seated + size)
-		}
-		s.extend(i+1, seated+size, with)
 		s.counts[size]--
-		s.forced = s.forced[:len(s.forced)-1]
 	}
 }
 
-// trySubset seats the forced tickets with solos. It first ignores teams, which
-// is best if the players can then be dealt as evenly as their parties allow.
-// If not, it splits the parties between the teams first, in every way.
-func (s *seater) trySubset(seated int) {
-	if seated+len(s.solos) < s.total {
-		return
-	}
-	cost, ok := s.assign(nil)
-	if !ok {
-		return
-	}
-	if len(s.forced) == 1 {
-		for seat, role := range s.seatRoles {
-			s.rolePrice[role] = s.price[seat]
+// hope bounds what uneven parties, and any of parties[from:], add to the subset at hand.
+func (s *seater) hope(from, seated int) float64 {
+	penalty := s.prices.UnevenParties * float64(s.leastUnevenness(&s.counts))
+	least, sum := penalty, 0.0
+	for n, p := range s.parties[from:min(len(s.parties), from+(s.total-seated)/2, from+s.mostForced-len(s.forced)-1)] {
+		if sum += p.margin; s.maxParty > 2 {
+			least = min(least, sum)
+		} else { // with only duos, each one more turns even to odd and back
+			least = min(least, sum+s.prices.UnevenParties*float64((s.counts[2]+n+1)%2*(s.teams-1)))
 		}
 	}
-	least := s.leastUnevenness(&s.counts)
-	if cost+s.prices.UnevenParties*float64(least) >= s.cost || s.keep(cost) == least {
+	return least
+}
+
+// consider keeps a full table if it is the best so far. Its seating ignores
+// teams, which is best if the players can then be dealt as evenly as their
+// parties allow. If not, it splits the parties between the teams first, in every way.
+func (s *seater) consider(t *table) {
+	least, total := s.leastUnevenness(&s.counts), t.total()
+	if t.vacant > 0 || total+s.prices.UnevenParties*float64(least) >= s.cost || s.keep(t) == least {
 		return
 	}
-	for split := 0; split < 1<<len(s.forced) && s.assignments < maxAssignments; split += 2 {
-		uneven, fits := s.splitUnevenness(split)
-		if !fits || cost+s.prices.UnevenParties*float64(uneven) >= s.cost {
-			continue
-		}
-		if cost, ok := s.assign(&split); ok {
-			s.keep(cost)
+	for split := 0; split < 1<<len(s.forced) && s.splits > 0; split += 2 {
+		if uneven, fits := s.weighSplit(split); fits && total+s.prices.UnevenParties*float64(uneven) < s.cost {
+			s.splits--
+			s.seatSplit(split)
 		}
 	}
 }
 
-// splitUnevenness weighs a split, which has a set bit for each forced ticket on the second team.
-func (s *seater) splitUnevenness(split int) (uneven int, fits bool) {
-	var teams [2]sizes
-	var players [2]int
-	for i, o := range s.forced {
-		teams[split>>i&1][o.entry.Size()]++
-		players[split>>i&1] += o.entry.Size()
-	}
-	return unevenness(&teams[0], &teams[1]), max(players[0], players[1]) <= s.teamSize
-}
-
-// keep deals the trial to teams and keeps it if it is the best so far. It
+// keep deals a full table to teams, and keeps it if it is the best so far. It
 // returns the deal's unevenness, or -1 if there is no deal.
-func (s *seater) keep(cost float64) int {
-	b, ok := s.choose(s.trial)
-	if !ok {
-		return -1
+func (s *seater) keep(t *table) int {
+	s.trial = s.trial[:0]
+	for seat, c := range t.holder[:t.seats] {
+		if c.player == 0 {
+			s.trial = s.appendTicket(s.trial, t, seat)
+		}
 	}
-	if cost += s.prices.UnevenParties * float64(b.unevenness); cost < s.cost {
-		s.picked, s.cost, s.balance = append(s.picked[:0], s.trial...), cost, b
+	// Solos can always be dealt, so that is left until they turn out to be the best.
+	b, ok, sided := balance{}, true, s.counts[1] < len(s.forced)
+	if sided {
+		if b, ok = s.choose(s.trial); !ok {
+			return -1
+		}
+	}
+	if cost := t.total() + s.prices.UnevenParties*float64(b.unevenness); cost < s.cost {
+		s.picked, s.cost, s.sided, s.balance = append(s.picked[:0], s.trial...), cost, sided, b
 	}
 	return b.unevenness
 }
 
-// assign seats every forced player and the cheapest solos, and leaves them in trial.
-func (s *seater) assign(split *int) (cost float64, ok bool) {
-	s.assignments++
-	forced := s.enlist(split)
-	s.tabulate(forced, split != nil)
-	if !s.solve(s.rows) {
-		return 0, false
-	}
-	s.trial = s.trial[:0]
-	for j, c := range s.players {
-		seat := int(s.columns[j].seat)
-		if seat < 0 && j < forced {
-			return 0, false
-		} else if seat >= 0 {
-			m, role := &c.entry.members[c.player], s.seatRoles[seat%s.teamSize]
-			s.trial = append(s.trial, pick{Seat: Seat{c.entry, c.player, m.fit(role)}, role: role})
-			cost += c.base + s.roleCost(m, role)
+// appendTicket appends the picks of the ticket whose first player holds a seat.
+func (s *seater) appendTicket(picks []pick, t *table, seat int) []pick {
+	e := t.holder[seat].entry
+	for player := range e.members {
+		for t.holder[seat].entry != e || t.holder[seat].player != player {
+			seat = (seat + 1) % t.seats
 		}
+		role := s.allRoles[seat]
+		picks = append(picks, pick{Seat: Seat{e, player, e.members[player].fit(role)}, role: role})
 	}
-	return cost, true
+	return picks
 }
 
-// enlist lists the players of an assignment, and returns how many of the first must sit.
-func (s *seater) enlist(split *int) int {
-	s.players = s.players[:0]
-	for i, o := range s.forced {
-		team := -1
-		if split != nil {
-			team = *split >> i & 1
-		}
-		for player := range o.entry.members {
-			s.players = append(s.players, contender{o.entry, player, o.base, team})
-		}
+// chooseSides deals the picked seating to teams.
+func (s *seater) chooseSides() balance {
+	if !s.sided {
+		s.balance, s.sided = s.choose(s.picked)
 	}
-	forced := len(s.players)
-	for _, o := range s.solos {
-		s.players = append(s.players, contender{o.entry, 0, o.base, -1})
-	}
-	return forced
-}
-
-// tabulate writes the cost of each player on each seat. Seats that cost the
-// same share a row. Forced players get a rebate that no solo can beat.
-func (s *seater) tabulate(forced int, byTeam bool) {
-	n, roles, tables := len(s.players), len(s.roleSeats), 1
-	if byTeam {
-		tables = s.teams
-	}
-	s.cells = slices.Grow(s.cells[:0], tables*roles*n)[:tables*roles*n]
-	span := 1.0
-	for j, c := range s.players {
-		m := &c.entry.members[c.player]
-		if most := math.Abs(c.base) + (s.prices.Secondary+s.prices.Autofill)*(1+float64(m.protection)); most > span {
-			span = most
-		}
-		for team := range tables {
-			for role := range roles {
-				cell := c.base + s.roleCost(m, role)
-				if c.team == 1-team {
-					cell = math.Inf(1)
-				}
-				s.cells[(team*roles+role)*n+j] = cell
-			}
-		}
-	}
-	for row := range slices.Chunk(s.cells, n) {
-		for j := range forced {
-			row[j] -= 2 * maxSeats * span
-		}
-	}
-	s.rows = s.rows[:0]
-	for team := range s.teams {
-		for _, role := range s.seatRoles {
-			s.rows = append(s.rows, s.cells[(team%tables*roles+role)*n:][:n])
-		}
-	}
-}
-
-func newSeater(q *domain.Queue, s *shape) seater {
-	return seater{sider: sider{shape: s, prices: q.Credit}, autofill: q.Autofill}
+	return s.balance
 }

@@ -38,6 +38,7 @@ type shape struct {
 	teams, teamSize, total, maxParty int
 
 	seatRoles []int // of one team
+	allRoles  []int // of every seat
 	roleSeats []int // how many of each role one team has
 }
 
@@ -51,6 +52,7 @@ func newShape(q *domain.Queue) shape {
 		}
 		s.roleSeats[s.seatRoles[seat]]++
 	}
+	s.allRoles = slices.Repeat(s.seatRoles, s.teams)
 	return s
 }
 

@@ -31,8 +31,9 @@ func (c *credit) settle(t turn, out *Outcome) {
 		return
 	}
 	for _, until := range []int64{horizon(c.queue, anchor, c.now), c.now + shortSleepTicks*int64(c.queue.Tick)} {
-		if t.dense && t.lack == 0 {
-			break
+		// Proving a sleep costs as much as a search, so it is tried only where it may well work.
+		if t.deficit <= float64(2*c.total)*(c.earned(until-anchor.QueuedAt)-c.slots[t.at].credit) {
+			continue
 		}
 		w := windowsOf(c.queue, anchor, until)
 		c.gather(t.at, w)
@@ -44,7 +45,7 @@ func (c *credit) settle(t turn, out *Outcome) {
 		if wants != 0 && w == windowsOf(c.queue, anchor, anchor.QueuedAt+int64(c.queue.Timeout)) {
 			until = Never
 		} else if wants == 0 && !c.partial && !c.cut {
-			if c.price(until); c.deficit(until) > rounding {
+			if c.rank(until); c.deficit(until) > rounding {
 				wants = AnyTrait
 			}
 		}

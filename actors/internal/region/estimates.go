@@ -31,7 +31,10 @@ func (e *estimates) restart(q *domain.Queue) {
 
 func (e *estimates) profile(t *domain.Ticket) estimate.Profile {
 	mmr, latency := t.Means()
-	return estimate.Profile{MMR: mmr, LatencyMS: latency, Players: len(t.Players), Role: slices.Index(e.roles, t.Players[0].PrimaryRole)}
+	return estimate.Profile{
+		MMR: mmr, LatencyMS: latency, Players: len(t.Players),
+		Role: slices.Index(e.roles, t.Players[0].PrimaryRole), SecondRole: slices.Index(e.roles, t.Players[0].SecondaryRole),
+	}
 }
 
 func (e *estimates) follow(t *domain.Ticket, now time.Time) *estimate.Wait {
@@ -58,7 +61,10 @@ func (e *estimates) byRole(q *call.Estimate) []domain.RoleEstimate {
 	all := make([]domain.RoleEstimate, len(q.Roles))
 	for i, role := range q.Roles {
 		if all[i].Role = role; e.estimator != nil {
-			p := estimate.Profile{MMR: q.MMR, LatencyMS: q.LatencyMS, Players: q.PartySize, Role: slices.Index(e.roles, role)}
+			p := estimate.Profile{
+				MMR: q.MMR, LatencyMS: q.LatencyMS, Players: q.PartySize,
+				Role: slices.Index(e.roles, role), SecondRole: slices.Index(e.roles, q.SecondRole),
+			}
 			all[i].Estimate = e.estimator.Estimate(p, int64(q.Waited))
 		}
 	}
