@@ -30,7 +30,7 @@ func run(args []string) int {
 		err = errors.New("interrupted")
 	}
 	fmt.Fprintln(os.Stderr, "muster:", err)
-	for _, badInput := range []error{domain.ErrInvalid, domain.ErrTooLarge, fs.ErrNotExist, syscall.EISDIR} {
+	for _, badInput := range []error{domain.ErrInvalid, domain.ErrTooLarge, fs.ErrNotExist, fs.ErrExist, syscall.EISDIR} {
 		if errors.Is(err, badInput) {
 			return 2
 		}
@@ -43,6 +43,8 @@ func newApp() *cli.App {
 		Name:  "muster",
 		Usage: "match solo and party tickets into fair teams",
 		Commands: []*cli.Command{
+			serveCommand(),
+			backupCommand(),
 			matchCommand(),
 			rulesCommand(),
 		},

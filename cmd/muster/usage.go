@@ -84,3 +84,10 @@ func takesValue(command *cli.Command, arg string) bool {
 		return ok && valued.TakesValue() && slices.Contains(f.Names(), strings.TrimLeft(arg, "-"))
 	})
 }
+
+func positive(c *cli.Context, flag string, n int64) error {
+	if n <= 0 {
+		return misuse(c, "--%s must be more than 0", flag)
+	}
+	return nil
+}

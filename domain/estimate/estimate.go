@@ -19,6 +19,10 @@ import (
 // leastGuess is the chance of a match in a span that no ticket has reached yet.
 const leastGuess = 0.3
 
+// levels are the shares still waiting at p50 and p90. They are a little under
+// 0.5 and 0.1, since the table hears of a span's matches before its survivors.
+var levels = [2]float64{0.48, 0.085}
+
 // A Profile is what an estimate depends on.
 type Profile struct {
 	MMR, LatencyMS float64
@@ -142,7 +146,7 @@ func (e *Estimator) Estimate(p Profile, waited int64) *domain.Estimate {
 		return nil
 	}
 	var found [2]float64
-	levels, next := [2]float64{0.5, 0.1}, 0
+	next := 0
 	keys, waiting, chance := keysOf(p), 1.0, 0.0
 	for span := e.spanOf(waited); span < len(e.ends) && next < len(levels); span++ {
 		from := max(waited, e.start(span))

@@ -1,0 +1,93 @@
+package gateway
+
+import (
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/domain"
+)
+
+// Codes that only HTTP has.
+const (
+	errUnauthorized domain.Code = "unauthorized"
+	errForbidden    domain.Code = "forbidden"
+	errWrongMethod  domain.Code = "method_not_allowed"
+)
+
+var statuses = map[domain.Code]int{
+	errUnauthorized:          http.StatusUnauthorized,
+	errForbidden:             http.StatusForbidden,
+	domain.ErrNotFound:       http.StatusNotFound,
+	errWrongMethod:           http.StatusMethodNotAllowed,
+	domain.ErrTicketConflict: http.StatusConflict,
+	domain.ErrPlayerBusy:     http.StatusConflict,
+	domain.ErrAlreadyMatched: http.StatusConflict,
+	domain.ErrStaleMatch:     http.StatusConflict,
+	domain.ErrResultConflict: http.StatusConflict,
+	domain.ErrWrongState:     http.StatusConflict,
+	domain.ErrCursorExpired:  http.StatusGone,
+	domain.ErrFellBehind:     http.StatusGone,
+	domain.ErrTooLarge:       http.StatusRequestEntityTooLarge,
+	domain.ErrInvalid:        http.StatusUnprocessableEntity,
+	domain.ErrPenalised:      http.StatusTooManyRequests,
+	domain.ErrOverloaded:     http.StatusServiceUnavailable,
+	domain.ErrUnavailable:    http.StatusServiceUnavailable,
+}
+
+// A problem is an error as RFC 9457 writes it.
+type problem struct {
+	Type   string      `json:"type"`
+	Title  string      `json:"title"`
+	Status int         `json:"status"`
+	Detail string      `json:"detail"`
+	Code   domain.Code `json:"code" doc:"Stable. Treat one that you don't know by its status."`
+	Field  string      `json:"field,omitempty" doc:"The field at fault."`
+	Player string      `json:"player,omitempty" doc:"Who is busy or penalised."`
+	Ticket string      `json:"ticket,omitempty" doc:"The ticket that they are busy with."`
+	Until  time.Time   `json:"until,omitzero" doc:"When their cooldown ends."`
+}
+
+func problemOf(err error) problem {
+	e := call.Fail(err).Err
+	status, known := statuses[e.Code]
+	if !known {
+		status = http.StatusInternalServerError
+	}
+	return problem{"about:blank", http.StatusText(status), status, e.Error(), e.Code, e.Field, e.Player, e.Ticket, e.Until}
+}
+
+func (g *Gateway) refuse(w http.ResponseWriter, err error) {
+	p := problemOf(err)
+	g.meter.Refused(p.Code)
+	switch p.Status {
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
+	case http.StatusTooManyRequests:
+		w.Header().Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(time.Until(p.Until).Seconds())))))
+	}
+	send(w, p.Status, problemJSON, p)
+}
+
+// noRoute tells a wrong method from a wrong path.
+func (g *Gateway) noRoute(w http.ResponseWriter, r *http.Request) {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
+		other := *r
+		other.Method = method
+		if _, pattern := g.mux.Handler(&other); pattern != "/" {
+			allowed = append(allowed, method)
+		}
+	}
+	if len(allowed) == 0 {
+		g.refuse(w, domain.ErrNotFound.Errorf("there is no such route; /openapi.json lists them"))
+		return
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	g.refuse(w, errWrongMethod.Errorf("this route takes %s", strings.Join(allowed, ", ")))
+}

@@ -1,0 +1,142 @@
+package gateway
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"math"
+	"net/http"
+	"reflect"
+	"strconv"
+	"sync"
+
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/decode"
+)
+
+// Header values, shared to spare each answer their allocation.
+var (
+	plainJSON   = []string{"application/json"}
+	problemJSON = []string{"application/problem+json"}
+	noSniff     = []string{"nosniff"}
+	noStore     = []string{"no-store"}
+)
+
+// A route is served and documented from this one description.
+type route struct {
+	id, pattern, summary string
+	access               access
+	params               []param
+	body                 reflect.Type
+	// creates is set if it may answer 201.
+	creates  bool
+	refusals []domain.Code
+}
+
+// A param is in the query, unless it is a header.
+type param struct {
+	name, kind, summary string
+	required, header    bool
+}
+
+// A request has passed its route's access check.
+type request struct {
+	*http.Request
+	w http.ResponseWriter
+	// player is set if the caller has only their token.
+	player string
+	status int
+}
+
+// serve adds a route whose handler writes its own answer, unless it returns an error.
+func (g *Gateway) serve(rt route, handler func(*request) error) {
+	g.mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, r *http.Request) {
+		player, err := g.authorise(r, rt.access)
+		if err == nil {
+			err = handler(&request{r, w, player, http.StatusOK})
+		}
+		if err != nil {
+			g.refuse(w, err)
+		}
+	})
+}
+
+// serveJSON adds and documents a route that answers with an Out.
+func serveJSON[Out any](g *Gateway, rt route, handler func(*request) (Out, error)) {
+	g.document(rt, plainJSON[0], reflect.TypeFor[Out]())
+	g.serve(rt, func(r *request) error {
+		out, err := handler(r)
+		if err == nil {
+			send(r.w, r.status, plainJSON, &out)
+		}
+		return err
+	})
+}
+
+func send[T any](w http.ResponseWriter, status int, contentType []string, body T) {
+	w.Header()["Content-Type"], w.Header()["Cache-Control"] = contentType, noStore
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
+}
+
+// A reader is the memory that reading a body takes.
+type reader struct {
+	body    bytes.Buffer
+	decoder decode.Decoder
+}
+
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
+// readBody parses a body of at most the limit. The parser may not keep the bytes.
+func readBody[T any](r *request, parse func(*decode.Decoder, []byte) (T, error)) (none T, err error) {
+	in := readers.Get().(*reader)
+	defer readers.Put(in)
+	if in.body.Reset(); r.ContentLength <= domain.MaxRequestBytes {
+		_, err = in.body.ReadFrom(io.LimitReader(r.Body, domain.MaxRequestBytes+1))
+	}
+	if max(r.ContentLength, int64(in.body.Len())) > domain.MaxRequestBytes {
+		return none, domain.ErrTooLarge.Errorf("the body is over the limit of 64 KiB")
+	} else if err != nil {
+		return none, domain.ErrInvalid.Errorf("the body was cut short or came too slowly")
+	}
+	return parse(&in.decoder, in.body.Bytes())
+}
+
+// readJSON reads a small, flat body, and refuses unknown fields.
+func readJSON[T any](r *request) (T, error) {
+	return readBody(r, func(_ *decode.Decoder, text []byte) (value T, err error) {
+		text = bytes.TrimPrefix(text, []byte("\ufeff"))
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.DisallowUnknownFields()
+		if err = json.Unmarshal(text, new(json.RawMessage)); err == nil {
+			err = decoder.Decode(&value)
+		}
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return value, domain.ErrInvalid.Errorf("cannot be a JSON %s", wrong.Value).In(wrong.Field)
+		} else if err != nil {
+			return value, domain.ErrInvalid.Errorf("%.200v", err)
+		}
+		return value, nil
+	})
+}
+
+// number reads a query parameter, which must be there.
+func (r *request) number(name string) (float64, error) {
+	text := r.URL.Query().Get(name)
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(n) {
+		return 0, domain.ErrInvalid.Errorf("needs a number in the query, not %.40q", text).In(name)
+	}
+	return n, nil
+}
+
+// count reads a query parameter, which is 0 if it is left out.
+func (r *request) count(name string) (int, error) {
+	text := r.URL.Query().Get(name)
+	n, err := strconv.Atoi(text)
+	if text != "" && (err != nil || n < 1) {
+		return 0, domain.ErrInvalid.Errorf("needs a whole number from 1 up, not %.40q", text).In(name)
+	}
+	return n, nil
+}

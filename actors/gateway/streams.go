@@ -1,0 +1,84 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/muster/muster/domain"
+)
+
+type event struct {
+	ID   uint64    `json:"id" doc:"The cursor. On /v1/events it counts without gaps."`
+	Type string    `json:"type" doc:"ticket.STATE or match.STATE."`
+	At   time.Time `json:"at"`
+	Data any       `json:"data" doc:"The ticket or the match."`
+}
+
+func frameOf(e domain.Event, more bool) frame[event] {
+	if e.Ticket == nil && e.Match == nil {
+		return frame[event]{}
+	}
+	out := event{ID: e.Cursor, Type: e.Type(), At: e.At, Data: e.Ticket}
+	if e.Match != nil {
+		out.Data = e.Match
+	}
+	return frame[event]{strconv.FormatUint(e.Cursor, 10), out.Type, out, more}
+}
+
+func (g *Gateway) streamRoutes() {
+	serveStream(g, route{
+		id: "streamEvents", pattern: "GET /v1/events", summary: "Stream every change to tickets and matches, in order and at least once.",
+		params: []param{
+			{name: "Last-Event-ID", kind: "string", header: true, summary: "The cursor to resume after. Without one, the stream starts now."},
+			{name: "after", kind: "integer", summary: "The same, for a client that cannot set the header."},
+		},
+		refusals: []domain.Code{domain.ErrCursorExpired},
+	}, g.openEvents)
+	serveStream(g, route{
+		id: "streamTicket", pattern: "GET /v1/tickets/{id}/events", summary: "Stream a ticket's present state, then each change until its last.",
+		access: keyOrToken, refusals: []domain.Code{domain.ErrNotFound},
+	}, g.openTicket)
+	serveStream(g, route{
+		id: "watchNeighbourhood", pattern: "GET /v1/queues/{queue}/regions/{region}/watch", params: pointParams,
+		summary: "Stream a snapshot of the tickets searching near a point, then their arrivals and departures.",
+	}, g.openNeighbourhood)
+}
+
+func (g *Gateway) openEvents(r *request) (none source[event], err error) {
+	var after uint64
+	if text := cmp.Or(r.Header.Get("Last-Event-ID"), r.URL.Query().Get("after")); text == "" {
+		_, after, err = g.engine.Cursors(r.Context())
+	} else if after, err = strconv.ParseUint(text, 10, 64); err != nil {
+		err = domain.ErrInvalid.Errorf("%.40q is not an event's id", text).In("Last-Event-ID")
+	}
+	if err != nil {
+		return none, err
+	}
+	events, err := g.engine.Subscribe(r.Context(), after)
+	return source[event]{id: strconv.FormatUint(after, 10), close: func() {}, next: func(ctx context.Context) (frame[event], error) {
+		e, err := events.Next(ctx)
+		return frameOf(e, events.Buffered() > 0), err
+	}}, err
+}
+
+func (g *Gateway) openTicket(r *request) (source[event], error) {
+	watch, err := g.engine.WatchTicket(r.Context(), r.PathValue("id"))
+	return source[event]{close: watch.Close, next: func(ctx context.Context) (frame[event], error) {
+		e, err := watch.Next(ctx)
+		return frameOf(e, false), err
+	}}, err
+}
+
+func (g *Gateway) openNeighbourhood(r *request) (none source[domain.NeighbourhoodChange], err error) {
+	mmr, latency, err := r.point()
+	if err != nil {
+		return none, err
+	}
+	watch, err := g.engine.WatchNeighbourhood(r.Context(), r.PathValue("queue"), r.PathValue("region"), mmr, latency)
+	return source[domain.NeighbourhoodChange]{close: watch.Close, next: func(ctx context.Context) (frame[domain.NeighbourhoodChange], error) {
+		change, err := watch.Next(ctx)
+		return frame[domain.NeighbourhoodChange]{name: string(change.Type), data: change}, err
+	}}, err
+}

@@ -1,0 +1,112 @@
+// Package sqlite keeps an engine's state in a folder, and needs no set-up and no cgo.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/gofrs/flock"
+	"github.com/muster/muster/actors"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/store/internal/rows"
+	_ "modernc.org/sqlite" // the driver
+)
+
+const (
+	databaseFile = "muster.db"
+	lockFile     = "muster.lock"
+	readers      = 4
+)
+
+// Open opens the store in a folder, and makes both if need be. It migrates an
+// older format, and refuses a newer one, or a folder that another process has open.
+func Open(dir string) (*actors.Store, error) {
+	db, err := open(dir)
+	if err != nil {
+		return nil, fmt.Errorf("opening the store in %s: %w", dir, err)
+	}
+	return storage.Wrap(rows.Store{Driver: db}), nil
+}
+
+// database is the driver. It has one connection that writes, and a few that read beside it.
+type database struct {
+	lock    *flock.Flock
+	readers *sql.DB
+	secret  []byte
+
+	mu         sync.Mutex // of the rest
+	pool       *sql.DB
+	writer     *sql.Conn
+	statements map[string]*sql.Stmt
+}
+
+func open(dir string) (_ *database, err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	db := &database{lock: flock.New(filepath.Join(dir, lockFile)), statements: map[string]*sql.Stmt{}}
+	if locked, err := db.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, errors.New("another process is using it; stop that one, or choose another folder")
+	}
+	defer func() {
+		if err != nil {
+			_ = db.Close() // the first error is the one to tell
+		}
+	}()
+	if db.pool, err = connect(dir, "synchronous(FULL)", "cache_size(-32768)", "wal_autocheckpoint(8192)", "journal_size_limit(8388608)"); err != nil {
+		return nil, err
+	}
+	if db.writer, err = db.pool.Conn(context.Background()); err != nil {
+		return nil, err
+	}
+	if err := db.migrate(migrations); err != nil {
+		return nil, err
+	}
+	if db.readers, err = connect(dir, "query_only(true)"); err != nil {
+		return nil, err
+	}
+	db.readers.SetMaxOpenConns(readers)
+	db.readers.SetMaxIdleConns(readers)
+	return db, db.readers.QueryRow("SELECT secret FROM store").Scan(&db.secret)
+}
+
+// connect names the file as a URL, so that a folder's name may have any character.
+func connect(dir string, pragmas ...string) (*sql.DB, error) {
+	path, err := filepath.Abs(filepath.Join(dir, databaseFile))
+	if err != nil {
+		return nil, err
+	}
+	query := url.Values{"_pragma": append(pragmas, "busy_timeout(5000)", "temp_store(MEMORY)")}
+	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
+	return sql.Open("sqlite", file.String())
+}
+
+func (db *database) Secret() []byte { return db.secret }
+
+// Close closes the writer last, which folds the write-ahead log into the database.
+func (db *database) Close() (err error) {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	if db.readers != nil {
+		err = db.readers.Close()
+	}
+	for _, statement := range db.statements {
+		err = errors.Join(err, statement.Close())
+	}
+	if db.writer != nil {
+		err = errors.Join(err, db.writer.Close())
+	}
+	if db.pool != nil {
+		err = errors.Join(err, db.pool.Close())
+	}
+	return errors.Join(err, db.lock.Unlock())
+}
