@@ -13,7 +13,8 @@ require (
 	github.com/valyala/fastjson v1.6.10
 	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/term v0.44.0
-	golang.org/x/text v0.32.0
+	golang.org/x/text v0.36.0
+	gonum.org/v1/gonum v0.18.0
 )
 
 require (

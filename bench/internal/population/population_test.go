@@ -1,0 +1,66 @@
+package population
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/muster/muster/domain"
+	"gonum.org/v1/gonum/stat"
+)
+
+func near(t *testing.T, what string, got, want, within float64) {
+	t.Helper()
+	if math.Abs(got-want) > within {
+		t.Errorf("%s is %.3f, want %v ± %v", what, got, want, within)
+	}
+}
+
+func TestPlayersFollowTheirProfile(t *testing.T) {
+	const n = 20_000
+	profile := Default()
+	profile.FirstPicks, profile.SkillCorrelation = SupportAt(8), 0.6
+	g := NewGenerator(profile, domain.DefaultQueue(), 1)
+	var mmr, skill []float64
+	counts := map[string]float64{}
+	for range n {
+		p := g.Player()
+		if p.FirstPick == p.SecondPick || p.LatencyMS < leastLatencyMS {
+			t.Fatalf("drew %+v", p)
+		}
+		mmr, skill = append(mmr, p.MMR), append(skill, p.Skill)
+		counts[p.Region]++
+		counts[p.FirstPick]++
+		counts["friends"] += float64(g.PartySize() - 1)
+	}
+	near(t, "mean MMR", stat.Mean(mmr, nil), 1500, 8)
+	near(t, "its deviation", stat.StdDev(mmr, nil), 280, 8)
+	near(t, "its correlation with skill", stat.Correlation(mmr, skill, nil), 0.6, 0.02)
+	near(t, "KR's share", counts["KR"]/n, 0.72, 0.01)
+	near(t, "support's share", counts["sup"]/n, 0.08, 0.01)
+	near(t, "the share of duos", counts["friends"]/n, 0.1, 0.01)
+}
+
+func TestStreamsAreValidOrderedAndRepeatable(t *testing.T) {
+	rules := domain.DefaultRules()
+	stream := Stream{Profile: Default(), Duration: 100 * time.Second, Impatience: Span{time.Second, time.Minute}}
+	stream.Traffic = Traffic{PerSecond: 100, Curve: []Knot{{0, 0}, {100 * time.Second, 1}}, Backlog: 50}
+	arrivals := stream.Arrivals("ranked", rules.Queues["ranked"], 1)
+	for _, a := range arrivals {
+		if _, err := rules.Normalise(a.TicketRequest); err != nil || !a.CancelAt.After(a.QueuedAt) {
+			t.Fatalf("%+v: %v", a, err)
+		}
+	}
+	if !slices.IsSortedFunc(arrivals, func(a, b domain.Arrival) int { return a.QueuedAt.Compare(b.QueuedAt) }) {
+		t.Error("arrivals are out of order")
+	}
+	near(t, "the number of tickets", float64(len(arrivals)), 5050, 250)
+	near(t, "the second of the middle one", arrivals[len(arrivals)/2].QueuedAt.Sub(Epoch).Seconds(), 100/math.Sqrt2, 2)
+	for seed, same := range map[uint64]bool{1: true, 2: false} {
+		if reflect.DeepEqual(arrivals, stream.Arrivals("ranked", rules.Queues["ranked"], seed)) != same {
+			t.Errorf("seed %d: same as seed 1 is %v", seed, !same)
+		}
+	}
+}

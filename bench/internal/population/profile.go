@@ -1,0 +1,57 @@
+// Package population makes up players, and streams of their tickets. The same
+// seed gives the same ones. It knows the rules' vocabulary, and nothing of the engine.
+package population
+
+// A Profile describes a player base. Shares are weights, and need not add up to anything.
+type Profile struct {
+	Regions map[string]Region `yaml:"regions"`
+	MMR     Distribution      `yaml:"mmr"`
+	// SkillCorrelation ties hidden skill to starting MMR: at 0 they are unrelated, at 1 equal.
+	SkillCorrelation float64 `yaml:"skill_correlation"`
+
+	// FirstPicks and SecondPicks have a share for each role. Nil makes the queue's roles equal.
+	FirstPicks  map[string]float64 `yaml:"first_picks"`
+	SecondPicks map[string]float64 `yaml:"second_picks"`
+	// SecondPickPct is how many players name a second role.
+	SecondPickPct float64 `yaml:"second_pick_pct"`
+
+	// Parties has the share of tickets with one player, with two, and so on.
+	Parties []float64 `yaml:"parties"`
+	// PartySpread is the standard deviation of a friend's MMR around their leader's.
+	PartySpread float64 `yaml:"party_spread"`
+}
+
+// A Region is a share of the players, whose latency is normally distributed.
+type Region struct {
+	Share            float64 `yaml:"share"`
+	LatencyMS        float64 `yaml:"latency_ms"`
+	LatencyDeviation float64 `yaml:"latency_deviation"`
+}
+
+// A Distribution is a normal one cut off at Min and Max, or a beta one stretched between them.
+type Distribution struct {
+	Shape     string  `yaml:"shape" oneof:"normal,beta"`
+	Mean      float64 `yaml:"mean"`
+	Deviation float64 `yaml:"deviation"`
+	Alpha     float64 `yaml:"alpha"`
+	Beta      float64 `yaml:"beta"`
+	Min       float64 `yaml:"min"`
+	Max       float64 `yaml:"max"`
+}
+
+// Default returns the player base of the published 5v5 simulation.
+func Default() Profile {
+	return Profile{
+		Regions:       map[string]Region{"KR": {72, 28, 12}, "JP": {18, 48, 12}, "NA": {10, 95, 12}},
+		MMR:           Distribution{Shape: "normal", Mean: 1500, Deviation: 280, Alpha: 2, Beta: 2, Min: 700, Max: 2600},
+		SecondPickPct: 100,
+		Parties:       []float64{90, 10},
+		PartySpread:   100,
+	}
+}
+
+// SupportAt returns first picks in which support has a percentage, and the other built-in roles share the rest.
+func SupportAt(pct float64) map[string]float64 {
+	rest := (100 - pct) / 4
+	return map[string]float64{"top": rest, "jgl": rest, "mid": rest, "bot": rest, "sup": pct}
+}
