@@ -2,6 +2,12 @@
 // seed gives the same ones. It knows the rules' vocabulary, and nothing of the engine.
 package population
 
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
 // A Profile describes a player base. Shares are weights, and need not add up to anything.
 type Profile struct {
 	Regions map[string]Region `yaml:"regions"`
@@ -54,4 +60,19 @@ func Default() Profile {
 func SupportAt(pct float64) map[string]float64 {
 	rest := (100 - pct) / 4
 	return map[string]float64{"top": rest, "jgl": rest, "mid": rest, "bot": rest, "sup": pct}
+}
+
+// In returns the profile with its players spread evenly over other regions, all
+// with the latency of its largest one. With no regions it is unchanged.
+func (p Profile) In(regions []string) Profile {
+	if len(regions) == 0 {
+		return p
+	}
+	largest := slices.MaxFunc(slices.Sorted(maps.Keys(p.Regions)), func(a, b string) int { return cmp.Compare(p.Regions[a].Share, p.Regions[b].Share) })
+	like := p.Regions[largest]
+	p.Regions = map[string]Region{}
+	for _, name := range regions {
+		p.Regions[name] = like
+	}
+	return p
 }

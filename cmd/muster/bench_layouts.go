@@ -1,0 +1,55 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/muster/muster/bench/harness"
+	"github.com/muster/muster/domain"
+	"github.com/urfave/cli/v2"
+)
+
+func benchLayoutsCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "layouts",
+		Usage:     "run every layout on the same work, and count its broadcasts",
+		ArgsUsage: "[TICKETS]",
+		Description: "It runs your own trace if you give one, or else the built-in workloads:\n" +
+			strings.Join(harness.Workloads(), ", ") + ".\n\n" +
+			"Example:\n   muster bench layouts --workload peak --out report",
+		Flags: experimentFlags(
+			rulesFlag(),
+			&cli.StringSliceFlag{Name: "workload", Usage: "run only the workload `NAME`; may be repeated"},
+			&cli.IntFlag{Name: "seeds", Usage: "run each patrol on `N` maps", Value: 10},
+		),
+		Action: benchLayouts,
+	}
+}
+
+func benchLayouts(c *cli.Context) error {
+	args, err := arguments(c, 0, 1)
+	if err != nil {
+		return err
+	}
+	rules, err := chosenRules(c)
+	if err != nil {
+		return err
+	}
+	var tickets []domain.Arrival
+	if len(args) > 0 {
+		if tickets, err = readSomeTickets(args[0], rules); err != nil {
+			return err
+		}
+	}
+	return experiment(c, func(o harness.Options) (*harness.Result, error) {
+		return harness.Layouts(c.Context, o, rules, c.StringSlice("workload"), tickets, c.Int("seeds"))
+	})
+}
+
+// readSomeTickets refuses an empty trace, since there is nothing to measure on one.
+func readSomeTickets(path string, rules domain.Rules) ([]domain.Arrival, error) {
+	file, err := readTrace(path, rules)
+	if err == nil && len(file.Items) == 0 {
+		err = domain.ErrInvalid.Errorf("%s has no tickets", path)
+	}
+	return file.Items, err
+}
