@@ -45,6 +45,7 @@ func newApp() *cli.App {
 		Commands: []*cli.Command{
 			matchCommand(),
 			rulesCommand(),
+			simCommand(),
 			benchCommand(),
 		},
 		Action:                    unknownCommand,

@@ -1,0 +1,140 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/domain"
+)
+
+// A run keeps every ticket in memory, so these bound it.
+const (
+	maxDuration = 24 * time.Hour
+	maxPlayers  = 200_000
+	maxTickets  = 1_000_000
+	maxKnots    = 1440
+	maxWeight   = 1e9
+	// maxCandidates bounds the draws that thinning a curve takes.
+	maxCandidates = 50 * maxTickets
+)
+
+func within[T int | float64 | time.Duration](key string, value, low, high T) error {
+	if value < low || value > high {
+		return domain.ErrInvalid.Errorf("%v is not from %v to %v", value, low, high).In(key)
+	}
+	return nil
+}
+
+func (s Scenario) check() error {
+	return cmp.Or(
+		within("duration", s.Duration, time.Second, maxDuration),
+		within("warm_up", s.WarmUp, 0, s.Duration-time.Second),
+		within("players", s.Players, 0, maxPlayers),
+		checkSpan("game", s.Game, time.Second), checkSpan("rest", s.Rest, 0), checkSpan("impatience", s.Impatience, 0),
+		checkTraffic(s.Arrivals), checkRegions(s.Population.Regions), checkProfile(s.Population), s.checkSize(),
+	)
+}
+
+func checkSpan(key string, span population.Span, least time.Duration) error {
+	return cmp.Or(within(key+".min", span.Min, least, maxDuration), within(key+".max", span.Max, span.Min, maxDuration))
+}
+
+func checkTraffic(t population.Traffic) error {
+	if len(t.Curve) > maxKnots {
+		return domain.ErrTooLarge.Errorf("has %d points; the limit is %d", len(t.Curve), maxKnots).In("arrivals.curve")
+	}
+	earliest := time.Duration(0)
+	for i, knot := range t.Curve {
+		key := fmt.Sprintf("arrivals.curve[%d]", i)
+		if err := cmp.Or(within(key+".at", knot.At, earliest, maxDuration), within(key+".times", knot.Times, 0, 1000)); err != nil {
+			return err
+		}
+		earliest = knot.At
+	}
+	return cmp.Or(
+		within("arrivals.per_second", t.PerSecond, 0, 100_000),
+		within("arrivals.backlog", t.Backlog, 0, maxTickets),
+		within("arrivals.drift_mmr", t.DriftMMR, -domain.MaxMMR, domain.MaxMMR),
+	)
+}
+
+func checkRegions(regions map[string]population.Region) error {
+	var shares []float64
+	for _, name := range slices.Sorted(maps.Keys(regions)) {
+		r, key := regions[name], "population.regions."+name
+		if err := cmp.Or(within(key+".latency_ms", r.LatencyMS, 0, domain.MaxLatencyMS), within(key+".latency_deviation", r.LatencyDeviation, 0, domain.MaxLatencyMS)); err != nil {
+			return err
+		}
+		shares = append(shares, r.Share)
+	}
+	if len(regions) > domain.MaxRegions {
+		return domain.ErrTooLarge.Errorf("there are %d; the limit is %d", len(regions), domain.MaxRegions).In("population.regions")
+	}
+	return checkShares("population.regions", shares)
+}
+
+func checkProfile(p population.Profile) error {
+	err := cmp.Or(
+		within("population.mmr.min", p.MMR.Min, 0, domain.MaxMMR),
+		within("population.mmr.max", p.MMR.Max, p.MMR.Min, domain.MaxMMR),
+		within("population.skill_correlation", p.SkillCorrelation, 0, 1),
+		within("population.second_pick_pct", p.SecondPickPct, 0, 100),
+		within("population.party_spread", p.PartySpread, 0, domain.MaxMMR),
+		checkShape(p.MMR), checkShares("population.parties", p.Parties),
+	)
+	if len(p.FirstPicks) > 0 {
+		err = cmp.Or(err, checkShares("population.first_picks", slices.Sorted(maps.Values(p.FirstPicks))))
+	}
+	if len(p.SecondPicks) > 0 {
+		err = cmp.Or(err, checkShares("population.second_picks", slices.Sorted(maps.Values(p.SecondPicks))))
+	}
+	return err
+}
+
+func checkShape(d population.Distribution) error {
+	switch d.Shape {
+	case "normal":
+		return cmp.Or(within("population.mmr.mean", d.Mean, d.Min, d.Max), within("population.mmr.deviation", d.Deviation, 0, domain.MaxMMR))
+	case "beta":
+		return cmp.Or(within("population.mmr.alpha", d.Alpha, 0.1, 1000), within("population.mmr.beta", d.Beta, 0.1, 1000))
+	}
+	return domain.ErrInvalid.Errorf("%q is not one of normal, beta", d.Shape).In("population.mmr.shape")
+}
+
+func checkShares(key string, shares []float64) error {
+	for _, share := range shares {
+		if err := within(key, share, 0, maxWeight); err != nil {
+			return err
+		}
+	}
+	if len(shares) == 0 || slices.Max(shares) == 0 {
+		return domain.ErrInvalid.Errorf("needs at least one share above 0").In(key)
+	}
+	return nil
+}
+
+// checkSize wants one source of tickets, and not too many from it.
+func (s Scenario) checkSize() error {
+	open := s.Arrivals.PeakRate() > 0 || s.Arrivals.Backlog > 0
+	if open == (s.Players > 0) {
+		return domain.ErrInvalid.Errorf("give either players, for a closed loop, or arrivals with per_second or backlog")
+	}
+	round := (s.Game.Min + s.Game.Max + s.Rest.Min + s.Rest.Max) / 2
+	if s.Impatience.Max > 0 {
+		round = min(round, max(time.Second, (s.Impatience.Min+s.Impatience.Max+s.Rest.Min+s.Rest.Max)/2))
+	}
+	tickets := float64(s.Arrivals.Backlog) + float64(s.Players)*s.Duration.Seconds()/round.Seconds()
+	for at := time.Second / 2; at < min(s.Duration, maxDuration) && len(s.Arrivals.Curve) <= maxKnots; at += time.Second {
+		tickets += s.Arrivals.Rate(at)
+	}
+	if tickets > maxTickets {
+		return domain.ErrTooLarge.Errorf("this would make about %.0f tickets; the limit is %d, so shorten or thin it", tickets, maxTickets).In("duration")
+	} else if s.Arrivals.PeakRate()*s.Duration.Seconds() > maxCandidates {
+		return domain.ErrTooLarge.Errorf("the peak rate times the duration is over the limit of %d", maxCandidates).In("arrivals.curve")
+	}
+	return nil
+}

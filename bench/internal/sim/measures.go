@@ -1,0 +1,110 @@
+package sim
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/muster/muster/bench/replay"
+	"github.com/muster/muster/domain"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Service is how some visits went. A figure with nobody to count is NaN.
+type Service struct {
+	Players int
+	// Waits are everyone's time in the queue, matched or not, so that rules gain nothing by leaving players out.
+	WaitMeanS, WaitP50S, WaitP90S, WaitP99S float64
+	// UnmatchedPct is those who cancelled, timed out or were refused.
+	UnmatchedPct float64
+	// These are of the matched players.
+	OffRolePct, AutofillPct float64
+}
+
+// ServiceOf sums up visits.
+func ServiceOf(visits []Visit) Service {
+	var waits []float64
+	var matched, unmatched, offRole, autofilled float64
+	for _, v := range visits {
+		if v.State != "" {
+			waits = append(waits, v.WaitS)
+		}
+		matched, offRole, autofilled = matched+one(v.Matched()), offRole+one(v.OffRole()), autofilled+one(v.Fit == domain.FitAutofill)
+		unmatched += one(!v.Matched() && v.State != domain.TicketSearching)
+	}
+	slices.Sort(waits)
+	return Service{
+		Players: len(visits), WaitMeanS: stat.Mean(waits, nil),
+		WaitP50S: Quantile(0.5, waits), WaitP90S: Quantile(0.9, waits), WaitP99S: Quantile(0.99, waits),
+		UnmatchedPct: 100 * unmatched / float64(len(visits)), OffRolePct: 100 * offRole / matched, AutofillPct: 100 * autofilled / matched,
+	}
+}
+
+func one(yes bool) float64 {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+// Quantile is of sorted values, or NaN if there are none.
+func Quantile(share float64, sorted []float64) float64 {
+	if len(sorted) == 0 {
+		return math.NaN()
+	}
+	return stat.Quantile(share, stat.Empirical, sorted, nil)
+}
+
+// Where returns the visits that pass a test.
+func Where(visits []Visit, test func(Visit) bool) (passed []Visit) {
+	for _, v := range visits {
+		if test(v) {
+			passed = append(passed, v)
+		}
+	}
+	return passed
+}
+
+// Pct is the percentage of visits that pass a test.
+func Pct(visits []Visit, test func(Visit) bool) float64 {
+	return 100 * float64(len(Where(visits, test))) / float64(len(visits))
+}
+
+// Measures sum up a run after its warm-up. Those of matches are means.
+type Measures struct {
+	Service
+	Matches int
+	// The gaps are between the teams' means, and the spreads from a match's lowest player to its highest.
+	TeamGap, LatencyGap      float64
+	MMRSpread, LatencySpread float64
+	EvenPartiesPct           float64
+}
+
+// Measured returns the visits that began after the warm-up.
+func (r *Record) Measured() []Visit {
+	return r.Visits[sort.Search(len(r.Visits), func(i int) bool { return r.Visits[i].Queued >= r.Scenario.WarmUp }):]
+}
+
+// Measures sums up the run.
+func (r *Record) Measures() Measures {
+	var tally replay.Tally
+	latencyGaps := 0.0
+	for _, m := range r.Matches {
+		if m.MatchedAt.Sub(r.epoch) >= r.Scenario.WarmUp {
+			tally.AddMatch(m)
+			latencyGaps += math.Abs(meanLatency(m.Teams[0]) - meanLatency(m.Teams[len(m.Teams)-1]))
+		}
+	}
+	s, service := tally.Summary(), ServiceOf(r.Measured())
+	if none := math.NaN(); s.Matches == 0 {
+		return Measures{service, 0, none, none, none, none, none}
+	}
+	return Measures{service, s.Matches, s.TeamGap, latencyGaps / float64(s.Matches), s.MMRSpread, s.LatencySpread, 100 - s.UnevenPartiesPct}
+}
+
+func meanLatency(team domain.Team) (mean float64) {
+	for _, seat := range team.Players {
+		mean += seat.LatencyMS / float64(len(team.Players))
+	}
+	return mean
+}

@@ -1,0 +1,155 @@
+package sim
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/muster/muster/actors"
+	"github.com/muster/muster/domain"
+)
+
+// A Record is everything that happened in one run.
+type Record struct {
+	Setup
+	Arrivals []domain.Arrival
+	// Matches are numbered m1, m2 and so on, as a replay of the arrivals numbers them.
+	Matches []*domain.Match
+	// Visits are in order of arrival.
+	Visits  []Visit
+	Seconds []Second
+	// Learning is for a closed loop, and Line for a scenario with record_queue.
+	Learning []Lesson
+	Line     Line
+
+	epoch    time.Time
+	live     map[string]int // each waiting ticket's first visit
+	present  Second
+	gameEnds agenda[int] // of so many players
+}
+
+// A Visit is one player's one stay in the queue.
+type Visit struct {
+	Player, Region        string
+	FirstPick, SecondPick string
+	MMR                   float64
+	PartySize             int
+	Queued                time.Duration // since the start
+
+	// State is how the ticket ended, or searching if the run ended first. It is empty for one that was refused.
+	State    domain.TicketState
+	WaitS    float64
+	Role     string
+	Fit      domain.Fit
+	Estimate *domain.Estimate // as first given
+}
+
+// Matched reports whether the visit led to a game.
+func (v Visit) Matched() bool { return v.State == domain.TicketMatched }
+
+// OffRole reports whether that game was on another role than the first pick.
+func (v Visit) OffRole() bool { return v.Matched() && v.Fit != domain.FitPrimary }
+
+// A Second counts players at the end of one step.
+type Second struct {
+	At              time.Duration
+	Queued, Playing int
+	// These are totals so far.
+	Arrived, Matched, Unmatched int
+	WaitedS                     float64 // by those matched
+}
+
+func newRecord(s Setup, epoch time.Time) *Record {
+	return &Record{Setup: s, epoch: epoch, live: map[string]int{}}
+}
+
+func (r *Record) arrive(arrivals []domain.Arrival, refusals []actors.Refusal) {
+	r.Arrivals = append(r.Arrivals, arrivals...)
+	for i := range arrivals {
+		a, state := &arrivals[i], domain.TicketSearching
+		if len(refusals) > 0 && refusals[0].Arrival == i {
+			refusals, state = refusals[1:], ""
+			r.present.Unmatched += len(a.Players)
+		} else if r.live[a.ID] = len(r.Visits); r.Scenario.RecordQueue {
+			r.Line.join(a)
+		}
+		for _, p := range a.Players {
+			v := Visit{
+				Player: p.ID, Region: a.Region, FirstPick: p.PrimaryRole, SecondPick: p.SecondaryRole,
+				MMR: r.Queue().StartMMR, PartySize: len(a.Players), Queued: a.QueuedAt.Sub(r.epoch), State: state,
+			}
+			if p.MMR != nil {
+				v.MMR = *p.MMR
+			}
+			r.Visits = append(r.Visits, v)
+		}
+		r.present.Arrived += len(a.Players)
+	}
+}
+
+// party returns the visits of a waiting ticket.
+func (r *Record) party(ticket string) []Visit {
+	if first, ok := r.live[ticket]; ok {
+		return r.Visits[first : first+r.Visits[first].PartySize]
+	}
+	return nil
+}
+
+func (r *Record) leave(t *domain.Ticket) {
+	party := r.party(t.ID)
+	for i := range party {
+		party[i].State, party[i].WaitS, party[i].Estimate = t.State, t.EndedAt.Sub(t.QueuedAt).Seconds(), t.Estimate
+	}
+	r.present.Unmatched += len(party)
+	delete(r.live, t.ID)
+	r.Line.leave(t.Region, t.ID)
+}
+
+func (r *Record) match(formed *domain.Match, gameEnd time.Time) {
+	m := *formed
+	m.ID = "m" + strconv.Itoa(len(r.Matches)+1)
+	r.Matches = append(r.Matches, &m)
+	seats := Seats(&m)
+	for _, seat := range seats {
+		party := r.party(seat.Ticket)
+		if i := slices.IndexFunc(party, func(v Visit) bool { return v.Player == seat.ID }); i >= 0 {
+			v := &party[i]
+			v.State, v.WaitS, v.Role, v.Fit, v.Estimate = domain.TicketMatched, seat.WaitS, seat.Role, seat.Fit, seat.Estimate
+		}
+		r.present.WaitedS += seat.WaitS
+	}
+	for _, seat := range seats {
+		delete(r.live, seat.Ticket)
+	}
+	r.present.Matched, r.present.Playing = r.present.Matched+len(seats), r.present.Playing+len(seats)
+	r.gameEnds.add(gameEnd, len(seats))
+	if r.Scenario.RecordQueue {
+		r.Line.match(&m, r.epoch)
+	}
+}
+
+// Seats lists the players of all a match's teams.
+func Seats(m *domain.Match) (seats []domain.Seat) {
+	for _, team := range m.Teams {
+		seats = append(seats, team.Players...)
+	}
+	return seats
+}
+
+func (r *Record) count(now time.Time) {
+	s := &r.present
+	for _, players := range r.gameEnds.due(now) {
+		s.Playing -= players
+	}
+	s.At, s.Queued = now.Sub(r.epoch), s.Arrived-s.Matched-s.Unmatched
+	r.Seconds = append(r.Seconds, *s)
+}
+
+// close gives those who still wait their wait so far.
+func (r *Record) close(now time.Time) {
+	for i := range r.Visits {
+		if v := &r.Visits[i]; v.State == domain.TicketSearching {
+			v.WaitS = (now.Sub(r.epoch) - v.Queued).Seconds()
+		}
+	}
+}

@@ -1,0 +1,145 @@
+// Package sim plays a scenario or a trace against the real engine in virtual
+// time, and records what became of every player.
+package sim
+
+import (
+	"context"
+	"log/slog"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/actors"
+	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/bench/internal/scenario"
+	"github.com/muster/muster/domain"
+)
+
+const (
+	// mostSteps is a day of seconds. Only a trace can be longer, and it takes longer steps.
+	mostSteps = 86_400
+	// traceTail is how long a trace runs on after its last ticket.
+	traceTail = time.Minute
+)
+
+// A Setup is a scenario, and rules that it has been fitted to.
+type Setup struct {
+	Scenario scenario.Scenario
+	Rules    domain.Rules
+	// Progress, if set, hears of every step.
+	Progress func(done, total int)
+}
+
+// Queue returns the rules of the scenario's queue.
+func (s Setup) Queue() *domain.Queue { return s.Rules.Queues[s.Scenario.Queue] }
+
+// With returns a copy of the setup, after a change to its scenario and its queue.
+func (s Setup) With(change func(*scenario.Scenario, *domain.Queue)) Setup {
+	s.Rules = s.Rules.Clone()
+	change(&s.Scenario, s.Queue())
+	return s
+}
+
+// A crowd is where a run's tickets come from.
+type crowd interface {
+	// arrivals returns the next tickets in time order, up to and including a time.
+	arrivals(ctx context.Context, engine *actors.Virtual, until time.Time) ([]domain.Arrival, error)
+	// leave hears of a ticket that ended without a match.
+	leave(t *domain.TicketRequest, at time.Time)
+	// play hears of a match, and when its game will end.
+	play(m *domain.Match, end time.Time)
+}
+
+// Run plays a scenario.
+func Run(ctx context.Context, s Setup, seed uint64) (*Record, error) {
+	r := newRecord(s, population.Epoch)
+	if s.Scenario.Players > 0 {
+		l := newLoop(s, seed)
+		err := r.run(ctx, l, seed)
+		r.Learning = l.learning
+		return r, err
+	}
+	return r, r.run(ctx, &stream{s.Scenario.Stream().Arrivals(s.Scenario.Queue, s.Queue(), seed)}, seed)
+}
+
+// Replay plays some normalised tickets of one queue, which are in time order.
+func Replay(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival) (*Record, error) {
+	start, last := arrivals[0].QueuedAt.Truncate(time.Second), arrivals[len(arrivals)-1].QueuedAt
+	r := newRecord(Setup{Scenario: scenario.Scenario{Queue: arrivals[0].Queue, Duration: last.Add(traceTail).Sub(start)}, Rules: rules}, start)
+	return r, r.run(ctx, &stream{arrivals}, 0)
+}
+
+func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
+	engine, err := r.start(ctx)
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	random, step := rand.New(rand.NewPCG(seed, 3)), max(time.Second, r.Scenario.Duration/mostSteps)
+	steps := int((r.Scenario.Duration-1)/step) + 1
+	for done := 1; done <= steps; done++ {
+		now := r.epoch.Add(min(time.Duration(done)*step, r.Scenario.Duration))
+		if err := r.step(ctx, engine, players, now, random); err != nil {
+			return err
+		}
+		if r.Progress != nil {
+			r.Progress(done, steps)
+		}
+	}
+	r.close(engine.Now())
+	return nil
+}
+
+// start returns an engine with no ready check, since every simulated player would accept at once.
+func (r *Record) start(ctx context.Context) (*actors.Virtual, error) {
+	rules := r.With(func(_ *scenario.Scenario, q *domain.Queue) { q.ReadyCheck = 0 }).Rules
+	options := actors.Options{Rules: rules, Workers: 1, Logger: slog.Default(), KeepMatches: time.Minute, ResultTimeout: time.Minute}
+	if r.Scenario.Players > 0 {
+		options.ResultTimeout += r.Scenario.Game.Max
+	}
+	return actors.StartVirtual(ctx, options)
+}
+
+func (r *Record) step(ctx context.Context, engine *actors.Virtual, players crowd, now time.Time, random *rand.Rand) error {
+	arrivals, err := players.arrivals(ctx, engine, now)
+	if err != nil {
+		return err
+	}
+	report, err := engine.Advance(ctx, now, arrivals)
+	if err != nil {
+		return err
+	}
+	r.arrive(arrivals, report.Refused)
+	for _, refusal := range report.Refused {
+		players.leave(&arrivals[refusal.Arrival].TicketRequest, now)
+	}
+	for _, t := range slices.Concat(report.Cancelled, report.TimedOut) {
+		r.leave(t)
+		players.leave(&t.TicketRequest, t.EndedAt)
+	}
+	for _, m := range report.Matches {
+		end := m.MatchedAt.Add(r.Scenario.Game.Draw(random))
+		r.match(m, end)
+		players.play(m, end)
+	}
+	r.count(now)
+	if r.Scenario.RecordQueue {
+		return r.Line.look(ctx, engine, r.Scenario.Queue, now.Sub(r.epoch))
+	}
+	return ctx.Err()
+}
+
+// A stream is tickets whose players do not come back.
+type stream struct{ rest []domain.Arrival }
+
+func (s *stream) arrivals(_ context.Context, _ *actors.Virtual, until time.Time) (due []domain.Arrival, _ error) {
+	n := 0
+	for n < len(s.rest) && !s.rest[n].QueuedAt.After(until) {
+		n++
+	}
+	due, s.rest = s.rest[:n], s.rest[n:]
+	return due, nil
+}
+
+func (*stream) leave(*domain.TicketRequest, time.Time) {}
+func (*stream) play(*domain.Match, time.Time)          {}

@@ -1,0 +1,95 @@
+// Package summary turns simulated runs into tables and plots, with several sets of rules side by side.
+package summary
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/muster/muster/bench/internal/report"
+	"github.com/muster/muster/bench/internal/sim"
+)
+
+// A Run is a record under the name of its rules.
+type Run struct {
+	Name string
+	*sim.Record
+}
+
+const serviceColumns = " players wait_mean_s wait_p50_s wait_p90_s wait_p99_s unmatched_pct off_role_pct autofill_pct"
+
+func serviceCells(s sim.Service) []report.Cell {
+	cells := []report.Cell{report.Count(s.Players)}
+	for _, figure := range []float64{s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S, s.UnmatchedPct, s.OffRolePct, s.AutofillPct} {
+		cells = append(cells, report.Number(figure, 1))
+	}
+	return cells
+}
+
+// Section sums up runs of one scenario.
+func Section(heading string, runs []Run) report.Section {
+	players := report.NewTable("players", "All players", "rules"+serviceColumns)
+	matches := report.NewTable("matches", "Matches", "rules matches team_gap latency_gap_ms mmr_spread latency_spread_ms even_parties_pct")
+	for _, run := range runs {
+		m := run.Measures()
+		players.Add(append([]report.Cell{report.Text(run.Name)}, serviceCells(m.Service)...)...)
+		matches.Add(report.Text(run.Name), report.Count(m.Matches), report.Number(m.TeamGap, 1), report.Number(m.LatencyGap, 1),
+			report.Number(m.MMRSpread, 0), report.Number(m.LatencySpread, 1), report.Number(m.EvenPartiesPct, 1))
+	}
+	s := report.Section{Heading: heading, Tables: []*report.Table{players, matches}}
+	s.Notes = []string{"A player counts once for each ticket. Waits are everyone's time in the queue, matched or not. Unmatched players " +
+		"cancelled, timed out or were refused. A gap is between the teams' means, and a spread from a match's lowest player to its highest."}
+	s.Tables = append(s.Tables,
+		breakdown("region", "By region", runs, func(v sim.Visit) string { return v.Region }),
+		breakdown("mmr", "By MMR", runs, mmrRange(runs)))
+	if len(runs[0].Queue().Roles) > 0 {
+		s.Tables = append(s.Tables, breakdown("role", "By first pick", runs, func(v sim.Visit) string { return v.FirstPick }))
+	}
+	s.Figures, s.Data = charts(runs), []*report.Table{Series(runs), learning(runs)}
+	if runs[0].Scenario.RecordQueue {
+		s.Tables = append(s.Tables, teamSummary(runs))
+		s.Data = append(s.Data, teams(runs), members(runs), sightings(runs))
+	}
+	s.Data = slices.DeleteFunc(s.Data, func(t *report.Table) bool { return len(t.Rows) == 0 })
+	return s
+}
+
+// breakdown has a row for each group and run, so that one group's runs stand together.
+func breakdown(column, caption string, runs []Run, groupOf func(sim.Visit) string) *report.Table {
+	groups := map[string][][]sim.Visit{}
+	for i, run := range runs {
+		for _, v := range run.Measured() {
+			group := groupOf(v)
+			if groups[group] == nil {
+				groups[group] = make([][]sim.Visit, len(runs))
+			}
+			groups[group][i] = append(groups[group][i], v)
+		}
+	}
+	table := report.NewTable("by_"+column, caption, column+" rules"+serviceColumns)
+	for _, group := range slices.Sorted(maps.Keys(groups)) {
+		for i, visits := range groups[group] {
+			table.Add(append([]report.Cell{report.Text(strings.TrimSpace(group)), report.Text(runs[i].Name)}, serviceCells(sim.ServiceOf(visits))...)...)
+		}
+	}
+	return table
+}
+
+// mmrRange cuts the runs' MMR into at most eight round ranges, whose names are padded to sort in order.
+func mmrRange(runs []Run) func(sim.Visit) string {
+	const mostRanges = 8
+	lowest, highest := math.MaxInt, 0
+	for _, run := range runs {
+		for _, v := range run.Visits {
+			lowest, highest = min(lowest, int(v.MMR)), max(highest, int(v.MMR))
+		}
+	}
+	widths := []int{50, 100, 200, 250, 500, 1000}
+	width := widths[slices.IndexFunc(widths, func(w int) bool { return highest/w-lowest/w < mostRanges })]
+	return func(v sim.Visit) string {
+		from := int(v.MMR) / width * width
+		return fmt.Sprintf("%4d to %d", from, from+width-1)
+	}
+}
