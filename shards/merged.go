@@ -60,9 +60,11 @@ func (t *traffic) borders() (all []border) {
 	return all
 }
 
-// fits reports whether a band may take on more visitors: it stays in the limit, or gains nobody.
+// fits reports whether a band may take on more visitors. A cell that is over
+// the limit joins only empty ones: its neighbour's visitors may be among its
+// own in the forecast, and yet never come to it.
 func fits(band, more crowd, limit int) bool {
-	return band.join(more).count() <= max(limit, band.count(), more.count())
+	return band == nil || more == nil || band.join(more).count() <= limit
 }
 
 // join removes each border in turn that the limit allows, and labels every cell with its band.

@@ -46,6 +46,8 @@ func newApp() *cli.App {
 			matchCommand(),
 			rulesCommand(),
 			simCommand(),
+			studyCommand(),
+			tuneCommand(),
 			benchCommand(),
 		},
 		Action:                    unknownCommand,

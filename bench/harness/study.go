@@ -1,0 +1,23 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/muster/muster/bench/internal/study"
+)
+
+// Studies lists the studies.
+func Studies() []string { return study.Names() }
+
+// Study runs one of [Studies], or "all", with each setting repeated on so many seeds.
+func Study(ctx context.Context, o Options, name string, seeds int) (*Result, error) {
+	if err := checkSeeds(seeds); err != nil {
+		return nil, err
+	}
+	sections, err := study.Run(ctx, name, study.Plan{Seed: o.Seed, Seeds: seeds, Progress: o.Progress})
+	if err != nil {
+		return nil, err
+	}
+	return resultOf(fmt.Sprintf("muster study: means over %d seeds, ± their 95%% intervals", seeds), sections...), nil
+}

@@ -1,0 +1,91 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/muster/muster/bench/internal/sim"
+	"github.com/muster/muster/bench/internal/tune"
+	"github.com/muster/muster/domain"
+)
+
+const (
+	mostTrials = 1000
+	// leastTraceTickets leaves a hundred to confirm on.
+	leastTraceTickets = 300
+)
+
+// A Goal is what to tune, and for what.
+type Goal struct {
+	// Rules are where the search starts. Queue may be empty if they have only one.
+	Rules domain.Rules
+	Queue string
+	// Budget is limits such as "p90 wait under 60 s, off role under 10%".
+	Budget string
+	// Trials is how many settings to try.
+	Trials int
+}
+
+// A Tuning is a search's result, whose text is the best rules file.
+type Tuning struct {
+	*Result
+	// Shortfall says how the budget was missed, on the data tuned on or the data held out. It is nil if both meet it.
+	Shortfall error
+}
+
+// TuneScenario tunes on one seed of a scenario, and confirms on the next.
+func TuneScenario(ctx context.Context, o Options, goal Goal, s Scenario) (*Tuning, error) {
+	setup, err := s.setup(goal.Rules, goal.Queue)
+	if err != nil {
+		return nil, err
+	}
+	goal.Queue, setup.Scenario.RecordQueue = setup.Scenario.Queue, false
+	onSeed := func(seed uint64) tune.Data {
+		return func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
+			return sim.Run(ctx, sim.Setup{Scenario: setup.Scenario, Rules: rules}, seed)
+		}
+	}
+	return goal.search(ctx, o, onSeed(o.Seed), onSeed(o.Seed+1))
+}
+
+// TuneTrace tunes on the first two thirds of a queue's tickets, and confirms on
+// the rest. They must be normalised and in time order, as package trace reads them.
+func TuneTrace(ctx context.Context, o Options, goal Goal, trace []domain.Arrival) (t *Tuning, err error) {
+	if goal.Queue, _, err = goal.Rules.Queue(goal.Queue); err != nil {
+		return nil, err
+	}
+	trace = slices.DeleteFunc(slices.Clone(trace), func(a domain.Arrival) bool { return a.Queue != goal.Queue })
+	if len(trace) < leastTraceTickets {
+		return nil, domain.ErrInvalid.Errorf("the trace has %d tickets for queue %s; tuning needs at least %d", len(trace), goal.Queue, leastTraceTickets)
+	}
+	onTickets := func(tickets []domain.Arrival) tune.Data {
+		return func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
+			return sim.Replay(ctx, rules, tickets)
+		}
+	}
+	cut := len(trace) * 2 / 3
+	return goal.search(ctx, o, onTickets(trace[:cut]), onTickets(trace[cut:]))
+}
+
+func (g Goal) search(ctx context.Context, o Options, training, heldOut tune.Data) (*Tuning, error) {
+	if g.Trials < 1 || g.Trials > mostTrials {
+		return nil, domain.ErrInvalid.Errorf("%d is not from 1 to %d", g.Trials, mostTrials).In("trials")
+	}
+	budget, err := tune.ParseBudget(g.Budget)
+	if err = cmp.Or(err, g.Rules.Check()); err != nil {
+		return nil, err
+	}
+	outcome, err := tune.Run(ctx, tune.Plan{
+		Rules: g.Rules, Queue: g.Queue, Budget: budget, Training: training, HeldOut: heldOut, Trials: g.Trials, Seed: o.Seed, Progress: o.Progress,
+	})
+	if err != nil {
+		return nil, err
+	}
+	t := &Tuning{Result: resultOf("muster tune", outcome.Section())}
+	if t.text, t.json = outcome.WriteText, outcome; !outcome.Confirmed() {
+		t.Shortfall = errors.New(outcome.Verdict())
+	}
+	return t, nil
+}
