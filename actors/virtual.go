@@ -69,7 +69,7 @@ func (v *Virtual) Waiting() int { return int(v.waiting.Load()) }
 // every tick that has work. A tick sees what happened up to and including its
 // own moment. The engine keeps the arrivals' data, so do not change them afterwards.
 func (v *Virtual) Advance(ctx context.Context, to time.Time, arrivals []domain.Arrival) (Report, error) {
-	v.report = Report{}
+	defer func() { v.report = Report{} }()
 	for i := range arrivals {
 		a := &arrivals[i]
 		if a.QueuedAt.After(to) || a.QueuedAt.Before(v.Now()) {

@@ -50,7 +50,9 @@ func (c *cancels) Push(x any)        { *c = append(*c, x.(cancellation)) }
 
 func (c *cancels) Pop() any {
 	last := (*c)[len(*c)-1]
-	*c = (*c)[:len(*c)-1]
+	if *c = (*c)[:len(*c)-1]; len(*c) == 0 {
+		*c = nil
+	}
 	return last
 }
 

@@ -45,7 +45,8 @@ func (q *Queue) settle(name string, given func(key string) bool) {
 	}
 	q.RatingPool = cmp.Or(strings.TrimSpace(q.RatingPool), name)
 	for i, role := range q.Roles {
-		q.Roles[i], _ = spelling(append(q.Roles[:i:i], strings.TrimSpace(role)), role)
+		earlier, _ := spelling(q.Roles[:i], role)
+		q.Roles[i] = cmp.Or(earlier, strings.TrimSpace(role))
 	}
 	for i, region := range q.Regions {
 		q.Regions[i] = strings.TrimSpace(region)

@@ -44,6 +44,7 @@ type seater struct {
 	span         float64
 	forced       []party // the anchor, then the subset's parties
 	counts       sizes   // of forced
+	small        bool
 	mostForced   int
 	subsets      int // left in the budget
 	splits       int
@@ -111,7 +112,7 @@ func (s *seater) seat(anchor offer, solos, parties []offer, span, limit float64)
 	}
 	s.contenders = slices.Grow(s.contenders[:0], len(solos)+1+4*s.maxParty*(len(parties)+1))
 	s.span, s.cost, s.picked, s.subsets, s.splits = span, limit, s.picked[:0], maxSubsets, maxSplits
-	if len(solos)+len(parties) > smallPool*s.total/2 {
+	if s.small = len(solos)+len(parties) <= smallPool*s.teamSize; !s.small {
 		s.subsets, s.splits = fewSubsets, fewSplits
 	}
 	var alone table
@@ -195,7 +196,7 @@ func (s *seater) shortlist(t *table, offers []offer) {
 	s.parties = slices.DeleteFunc(s.parties, func(p party) bool {
 		size := len(p.players)
 		kept[size]++
-		return kept[size] > 2*s.teams*(s.teamSize/size) && t.vacant == 0 || math.IsInf(p.margin, 1)
+		return kept[size] > 2*s.teams*(s.teamSize/size) && t.vacant == 0 && !s.small || math.IsInf(p.margin, 1)
 	})
 }
 

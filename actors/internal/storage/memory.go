@@ -30,6 +30,8 @@ type Memory struct {
 	epochs  map[Key]int64
 	journal []Event
 	latest  uint64
+
+	playersDropped int
 }
 
 // NewMemory returns an empty store. Without a journal it only counts events.
@@ -152,6 +154,7 @@ func (m *Memory) Commit(_ context.Context, b *Batch) error {
 	for _, p := range b.Players {
 		if m.players[p.ID] = p; p.Empty() {
 			delete(m.players, p.ID)
+			m.playersDropped++
 		}
 	}
 	for _, r := range b.Ratings {
@@ -227,6 +230,9 @@ func (m *Memory) Compact(_ context.Context, h Horizon) error {
 	defer m.mu.Unlock()
 	m.tickets.compact(h.Tickets, func(t *Ticket) (string, time.Time) { return t.ID, t.EndedAt })
 	m.matches.compact(h.Matches, func(m *Match) (string, time.Time) { return m.ID, m.EndedAt })
+	if m.playersDropped > 2*len(m.players) {
+		m.players, m.playersDropped = maps.Collect(maps.All(m.players)), 0
+	}
 	old := sort.Search(len(m.journal), func(i int) bool { return !m.journal[i].At.Before(h.Events) })
 	clear(m.journal[:old])
 	if m.journal = m.journal[old:]; len(m.journal) == 0 {

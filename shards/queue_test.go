@@ -1,0 +1,46 @@
+package shards
+
+import (
+	"cmp"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/muster/muster/domain/search"
+)
+
+func TestAQueueAgreesWithASetAndItsViewsNeverChange(t *testing.T) {
+	r, q, live := rand.New(rand.NewPCG(1, 1)), NewQueue(), map[*search.Entry]bool{}
+	pool := make([]*search.Entry, 5000)
+	for i := range pool {
+		pool[i] = &search.Entry{Seq: uint64(i + 1), MMR: float64(r.IntN(300))}
+	}
+	earlier, then := q.View(), []*search.Entry{}
+	for round := range 60 {
+		for range r.IntN(3000) {
+			if e, filling := pool[r.IntN(len(pool))], round%20 < 8; live[e] && (!filling || r.IntN(4) == 0) {
+				q.Remove(e)
+				delete(live, e)
+			} else if !live[e] && filling {
+				q.Add(e)
+				live[e] = true
+			}
+		}
+		view, byAge := q.View(), func(a, b *search.Entry) int { return cmp.Compare(a.Seq, b.Seq) }
+		if !slices.Equal(view.All(), slices.SortedFunc(maps.Keys(live), search.Compare)) ||
+			!slices.Equal(slices.Collect(view.Oldest()), slices.SortedFunc(maps.Keys(live), byAge)) || q.Len() != len(live) {
+			t.Fatalf("round %d: the view differs from the set", round)
+		}
+		if !slices.Equal(earlier.All(), then) || len(slices.Collect(earlier.Oldest())) != len(then) {
+			t.Fatalf("round %d: the last view changed", round)
+		}
+		earlier, then = view, view.All()
+	}
+	for e := range live {
+		q.Remove(e)
+	}
+	if v := q.View(); len(v.chunks) != 0 || must(q.db.Txn(false).First(table, "id")) != nil {
+		t.Error("an emptied queue keeps chunks or rows")
+	}
+}
