@@ -41,7 +41,7 @@ func (c *comparison) traffic(ctx context.Context, name string, arrivals []domain
 		costs = append(costs, []cost{spent})
 	}
 	c.Progress.Tell(name, len(contenders), len(contenders))
-	c.add(name, "MMR", "latency (ms)", fmt.Sprintf("%s, region %s late in the run", name, home.region), costs)
+	c.add(name, "MMR", "latency (ms)", fmt.Sprintf("%s: region %s late in the run, and the broadcasts of all regions", name, home.region), costs)
 	return nil
 }
 

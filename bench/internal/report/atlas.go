@@ -39,8 +39,8 @@ func (a Atlas) label() (name, title string) { return a.Name, a.Title }
 
 func (a Atlas) draw() (image.Image, error) {
 	const side, heading = 215, 40
-	columns := min(len(a.Maps), 3)
-	rows := (len(a.Maps) + columns - 1) / columns
+	rows := (len(a.Maps) + 2) / 3
+	columns := (len(a.Maps) + rows - 1) / rows
 	canvas, area := newCanvas(vg.Length(max(columns, 2)*side), vg.Length(rows*side+heading))
 	style := newPlot("", "", "").Title.TextStyle
 	area.FillText(style, vg.Point{X: area.Center().X, Y: area.Max.Y}, a.Title)

@@ -1,0 +1,102 @@
+package layouts
+
+import (
+	"fmt"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/bench/internal/report"
+	"github.com/muster/muster/bench/replay"
+	"github.com/muster/muster/domain"
+)
+
+// compare returns a way to read the figures of a plan's runs.
+func compare(t *testing.T, plan Plan) func(layout, column string) []report.Cell {
+	t.Helper()
+	plan.Rules, plan.Seed = domain.DefaultRules(), 1
+	section, err := Compare(t.Context(), plan)
+	if err != nil || len(section.Figures) != 1 {
+		t.Fatalf("%d figures, %v", len(section.Figures), err)
+	}
+	return func(layout, column string) []report.Cell {
+		return section.Data[0].Where("layout", layout).Column(column)
+	}
+}
+
+func TestMergedWinsOnCampsWithinTheCap(t *testing.T) {
+	runs := compare(t, Plan{Workloads: []string{"Patrol-Small"}, Seeds: 4})
+	for i, merged := range runs("merged", "broadcasts") {
+		if grid, quadtree := runs("grid", "broadcasts")[i], runs("quadtree", "broadcasts")[i]; merged.Value >= min(grid.Value, quadtree.Value) {
+			t.Errorf("map %d: merged %v, grid %v, quadtree %v", i+1, merged, grid, quadtree)
+		}
+		if band, cell := runs("merged", "busiest_band_pct")[i], runs("grid", "busiest_band_pct")[i]; band.Value > max(25, cell.Value) {
+			t.Errorf("map %d: a band served %v%%, and the busiest cell %v%%", i+1, band, cell)
+		}
+	}
+}
+
+func TestWalkersStayOnOpenGroundInTheirRange(t *testing.T) {
+	w := newWorld(patrols["patrol-uniform"], 1)
+	for range patrolSteps {
+		for i := range w.walkers {
+			if w.step(&w.walkers[i]); !w.open(w.walkers[i].at) || !w.walkers[i].camp.Roams.Holds(w.walkers[i].at) {
+				t.Fatalf("%+v has strayed", w.walkers[i])
+			}
+		}
+	}
+}
+
+func TestLearningBeatsFreezingWhenPlayersDrift(t *testing.T) {
+	drift := population.Drift()
+	drift.Duration, drift.Profile = time.Minute, drift.Profile.In([]string{"KR"})
+	drift.Traffic.PerSecond, drift.Traffic.DriftMMR = 200, 1500
+	runs := compare(t, Plan{Trace: drift.Arrivals("ranked", domain.DefaultQueue(), 1)})
+	if live, frozen := runs("merged", "broadcasts")[0], runs("merged-frozen", "broadcasts")[0]; live.Value >= frozen.Value {
+		t.Errorf("merged %v, frozen %v", live, frozen)
+	}
+}
+
+// BenchmarkTickBesideIdleTickets times a tick that matches ten arrivals, while tickets that can never match wait elsewhere in the region.
+func BenchmarkTickBesideIdleTickets(b *testing.B) {
+	for _, idle := range []int{10_000, 100_000} {
+		b.Run(strconv.Itoa(idle), func(b *testing.B) {
+			rules := domain.DefaultRules()
+			q := rules.Queues["ranked"]
+			q.Autofill, q.Timeout = false, 168*time.Hour
+			engine, err := replay.Start(b.Context(), rules, 0)
+			if err != nil {
+				b.Fatal(err)
+			}
+			defer engine.Close()
+			now, tickets := population.Epoch, 0
+			tick := func(after time.Duration, arrivals int, player func(i int) domain.Player) (matches int) {
+				now = now.Add(after)
+				batch := make([]domain.Arrival, arrivals)
+				for i := range batch {
+					tickets++
+					p := player(i)
+					p.ID = fmt.Sprint("p", tickets)
+					batch[i] = domain.Arrival{TicketRequest: domain.TicketRequest{ID: p.ID, Region: "KR", Players: []domain.Player{p}}, QueuedAt: now}
+				}
+				r, err := engine.Advance(b.Context(), now, batch)
+				if err != nil {
+					b.Fatal(err)
+				}
+				return len(r.Matches)
+			}
+			tick(0, idle, func(i int) domain.Player {
+				return domain.Player{MMR: new(3500 + float64(i%1000)), LatencyMS: 30, PrimaryRole: "mid"}
+			})
+			tick(10*time.Minute, 0, nil) // by when their windows have stopped growing
+			for b.Loop() {
+				if tick(time.Second, 10, func(i int) domain.Player {
+					return domain.Player{MMR: new(1000.0), LatencyMS: 30, PrimaryRole: q.Roles[i%5]}
+				}) != 1 {
+					b.Fatal("ten equal players formed no match")
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,135 @@
+package sim
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/bench/internal/scenario"
+	"github.com/muster/muster/domain"
+)
+
+func setupOf(t testing.TB, name string, duration time.Duration) Setup {
+	t.Helper()
+	file, rules, err := scenario.BuiltIn(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := file.Fit(rules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Duration = duration
+	return Setup{Scenario: s, Rules: rules}
+}
+
+func run(t testing.TB, s Setup, seed uint64) *Record {
+	t.Helper()
+	r, err := Run(t.Context(), s, seed)
+	if err != nil {
+		t.Fatalf("seed %d: %v", seed, err)
+	}
+	return r
+}
+
+func TestTheSeedAloneDecidesARun(t *testing.T) {
+	loop := setupOf(t, "loop", 90*time.Second)
+	want := run(t, loop, 1)
+	for _, layout := range []domain.Layout{domain.LayoutSingle, domain.LayoutGrid, domain.LayoutQuadtree, domain.LayoutMerged} {
+		got := run(t, loop.With(func(_ *scenario.Scenario, q *domain.Queue) { q.Layout = layout }), 1)
+		if !reflect.DeepEqual(got.Matches, want.Matches) || !reflect.DeepEqual(got.Visits, want.Visits) {
+			t.Errorf("the run differs under %s", layout)
+		}
+	}
+	if len(want.Matches) < 100 || reflect.DeepEqual(run(t, loop, 2).Matches, want.Matches) {
+		t.Errorf("%d matches, which another seed may have repeated", len(want.Matches))
+	}
+}
+
+func TestALoopsTraceReplaysToTheSameMatches(t *testing.T) {
+	loop := setupOf(t, "loop", 2*time.Minute)
+	played := run(t, loop, 1)
+	replayed, err := Replay(t.Context(), loop.Rules, played.Arrivals)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(replayed.Matches[:len(played.Matches)], played.Matches) {
+		t.Error("the replay formed other matches")
+	}
+}
+
+func TestALoopLosesNobody(t *testing.T) {
+	r := run(t, setupOf(t, "loop", 4*time.Minute).With(func(s *scenario.Scenario, q *domain.Queue) {
+		s.Players, s.Rest, s.Impatience = 200, population.Span{}, population.Span{Min: 5 * time.Second, Max: 40 * time.Second}
+		q.Timeout, q.ReadyCheck = 30*time.Second, time.Minute
+		q.Bands.Ranges = map[string]domain.Range{"NA": {MaxMMR: domain.MaxMMR, MaxLatencyMS: 100}}
+	}), 1)
+	states, latest := map[domain.TicketState]int{}, map[string]Visit{}
+	for _, v := range r.Visits {
+		if before, ok := latest[v.Player]; ok && (before.State == domain.TicketSearching || v.Queued.Seconds() < before.Queued.Seconds()+before.WaitS-1e-6) {
+			t.Fatalf("%+v overlaps %+v", v, before)
+		}
+		states[v.State]++
+		latest[v.Player] = v
+	}
+	for _, v := range latest {
+		if v.Queued < r.Scenario.Duration-75*time.Second {
+			t.Errorf("%s never came back after %+v", v.Player, v)
+		}
+	}
+	last := r.Seconds[len(r.Seconds)-1]
+	if len(states) != 5 || len(latest) != 200 || last.Queued != states[domain.TicketSearching] || last.Matched != 10*len(r.Matches) {
+		t.Errorf("%d players ended as %v, and the last second is %+v", len(latest), states, last)
+	}
+}
+
+func TestRatingsLearnHiddenSkill(t *testing.T) {
+	r := run(t, setupOf(t, "loop", 15*time.Minute).With(func(s *scenario.Scenario, q *domain.Queue) {
+		s.Players, q.Roles, q.TeamSize, q.MaxParty = 200, nil, 1, 1
+	}), 1)
+	if first, last := r.Learning[0], r.Learning[len(r.Learning)-1]; first.Correlation > 0.2 || last.Correlation < first.Correlation+0.3 {
+		t.Errorf("from %+v to %+v", first, last)
+	}
+}
+
+func TestTheLineFollowsEveryTicket(t *testing.T) {
+	r := run(t, setupOf(t, "platinum", 2*time.Minute), 1)
+	queued, provisional := map[time.Duration]int{}, map[time.Duration]int{}
+	for _, s := range r.Line.Sightings {
+		if queued[s.At]++; s.Provisional {
+			provisional[s.At]++
+		}
+	}
+	for _, s := range r.Seconds {
+		if queued[s.At] != s.Queued || provisional[s.At]%5 != 0 {
+			t.Fatalf("at %v: %d sighted of %d, and %d provisional", s.At, queued[s.At], s.Queued, provisional[s.At])
+		}
+	}
+	if len(r.Line.Teams) == 0 || len(provisional) == 0 {
+		t.Fatal("no team formed")
+	}
+	for _, team := range r.Line.Teams {
+		if slices.Min(team.Places) != 1 || team.TookS <= 0 || team.Range > 90 && team.LongestWaitS < 60 {
+			t.Errorf("%+v breaks the narrowing search's rules", team)
+		}
+	}
+}
+
+func TestServiceCountsEveryonesWait(t *testing.T) {
+	got := ServiceOf([]Visit{
+		{State: domain.TicketMatched, WaitS: 2, Fit: domain.FitPrimary}, {State: domain.TicketMatched, WaitS: 4, Fit: domain.FitAutofill},
+		{State: domain.TicketCancelled, WaitS: 30}, {State: domain.TicketSearching, WaitS: 4}, {},
+	})
+	if want := (Service{5, 10, 4, 30, 30, 40, 50, 50}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func BenchmarkTwentyMinutesOfTheLoop(b *testing.B) {
+	loop := setupOf(b, "loop", 20*time.Minute)
+	for b.Loop() {
+		run(b, loop, 1)
+	}
+}
