@@ -1,6 +1,7 @@
 package shards
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -119,6 +120,23 @@ func TestALearnerFollowsTrafficUnlessFrozen(t *testing.T) {
 		}
 		if n := moves(3500); (n > 0) != follows {
 			t.Errorf("relearn %v: %d moves after the traffic did", relearn, n)
+		}
+	}
+}
+
+func TestALearnerForecastsWhereDriftingPlayersWillBe(t *testing.T) {
+	for _, slope := range []float64{0, 0.2, -0.2} {
+		learner, random := NewLearner(domain.DefaultQueue(), "KR"), rand.New(rand.NewPCG(1, 0))
+		for i := range 3000 {
+			at := ticketNear(random, 2000+slope*float64(i))
+			learner.Observe(&search.Entry{MMR: at.X, Latency: at.Y, Ticket: &domain.Ticket{}})
+		}
+		mean := 0.0
+		for _, f := range learner.forecast(500) {
+			mean += f.Roams.Min.X / fullSample
+		}
+		if want := 2000 + slope*3500; math.Abs(mean-want) > 40 {
+			t.Errorf("at %v MMR a ticket, the forecast is around %.0f, want %.0f", slope, mean, want)
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package shards
 
 import (
+	"math"
+	"slices"
+
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
 )
@@ -11,6 +14,8 @@ const (
 	leastSample = 256
 	// worthwhile is the share of broadcasts that a new partition must predict, to be taken for that alone.
 	worthwhile = 0.85
+	// surely is how many standard errors a trend must be from none, to be believed.
+	surely = 4
 )
 
 // A Learner keeps a region's partition fit for the traffic that it has seen.
@@ -62,8 +67,9 @@ func (l *Learner) Relearn(now int64, waiting int) bool {
 	if !due || l.seen-l.seenAtTry < leastSample || l.seen-l.seenAtUse < waiting/2 {
 		return false
 	}
+	forecasts := l.forecast(min(l.seen-l.seenAtTry, fullSample) / 2)
 	l.seenAtTry, l.triedAt = l.seen, now
-	next, t := l.layout.Partition(l.current.Plane, l.sample), newTraffic(l.current.Plane, l.sample)
+	next, t := l.layout.Partition(l.current.Plane, forecasts), newTraffic(l.current.Plane, forecasts)
 	load := t.busiest(l.current)
 	relieves := float64(load) > l.queue.Bands.MaxShare*float64(len(l.sample)) && t.busiest(next) < load
 	saves := float64(t.cost(t.ranges, next.Owner)) < worthwhile*float64(t.cost(t.ranges, l.current.Owner))
@@ -71,4 +77,33 @@ func (l *Learner) Relearn(now int64, waiting int) bool {
 		l.current, l.seenAtUse = next, l.seen
 	}
 	return relieves || saves
+}
+
+// forecast returns the sample as it would be so many arrivals from now. If
+// the players' MMR is on the move, a plan for where they were is soon overloaded.
+func (l *Learner) forecast(ahead int) []Forecast {
+	oldest := l.seen % len(l.sample)
+	forecasts := slices.Concat(l.sample[oldest:], l.sample[:oldest])
+	slope := trend(forecasts)
+	for i := range forecasts {
+		at := &forecasts[i].Roams
+		at.Min.X += slope * float64(len(forecasts)+ahead-i)
+		at.Max = at.Min
+	}
+	return forecasts
+}
+
+// trend is the least-squares rise in MMR from one forecast to the next, or 0 if it may be chance.
+func trend(forecasts []Forecast) float64 {
+	var sum, squares, products, spread float64
+	n := float64(len(forecasts))
+	for i, f := range forecasts {
+		place, mmr := float64(i)-(n-1)/2, f.Roams.Min.X
+		sum, squares, products, spread = sum+mmr, squares+mmr*mmr, products+place*mmr, spread+place*place
+	}
+	slope, variance := products/spread, squares/n-sum*sum/n/n
+	if math.Abs(slope) > surely*math.Sqrt(variance/spread) {
+		return slope
+	}
+	return 0
 }

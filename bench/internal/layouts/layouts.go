@@ -161,7 +161,7 @@ func (c *comparison) finish() report.Section {
 	if len(c.paper.Rows) > 0 {
 		s.Tables = append(s.Tables, c.paper)
 		s.Notes = append(s.Notes, fmt.Sprintf("Patrol rows are means over %d maps with 95%% intervals, but for the busiest band, which is the worst of them. "+
-			"The paper gives neither its maps nor its entity counts, and puts no cap on a band's load. Here the cap forces borders through camps that touch.", c.Seeds))
+			"The paper gives neither its maps nor its entity counts, and puts no cap on a band's load. Here a cell that alone is over the cap stays a band of its own, so where camps overlap their walkers keep crossing borders.", c.Seeds))
 	}
 	return s
 }

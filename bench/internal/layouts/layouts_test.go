@@ -48,13 +48,13 @@ func TestWalkersStayOnOpenGroundInTheirRange(t *testing.T) {
 	}
 }
 
-func TestLearningBeatsFreezingWhenPlayersDrift(t *testing.T) {
+func TestOnlyLearningKeepsTheCapWhenPlayersDrift(t *testing.T) {
 	drift := population.Drift()
 	drift.Duration, drift.Profile = time.Minute, drift.Profile.In([]string{"KR"})
-	drift.Traffic.PerSecond, drift.Traffic.DriftMMR = 200, 1500
+	drift.Traffic.PerSecond, drift.Traffic.DriftMMR = 200, 600
 	runs := compare(t, Plan{Trace: drift.Arrivals("ranked", domain.DefaultQueue(), 1)})
-	if live, frozen := runs("merged", "broadcasts")[0], runs("merged-frozen", "broadcasts")[0]; live.Value >= frozen.Value {
-		t.Errorf("merged %v, frozen %v", live, frozen)
+	if live, frozen := runs("merged", "busiest_band_pct")[0], runs("merged-frozen", "busiest_band_pct")[0]; live.Value > 25 || frozen.Value <= 25 {
+		t.Errorf("the busiest band served %v%% under merged, and %v%% when frozen", live, frozen)
 	}
 }
 

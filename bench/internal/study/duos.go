@@ -2,6 +2,8 @@ package study
 
 import (
 	"context"
+	"strconv"
+	"time"
 
 	"github.com/muster/muster/bench/internal/report"
 	"github.com/muster/muster/bench/internal/scenario"
@@ -13,22 +15,34 @@ func duoSettings() (settings []setting) {
 	loop := shortLoop().With(func(_ *scenario.Scenario, q *domain.Queue) {
 		q.Roles, q.TeamSize, q.Classic.Ticket = nil, 5, domain.TicketWeights{MMR: 0.7, Latency: 0.1, Wait: 0.2}
 	})
-	classic := func(name string, forced bool, weight float64, published report.Cell) {
-		settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
-			q.Search, q.Classic.ForceSecondDuo, q.Classic.Group.Duos = domain.SearchClassic, forced, weight
-		}, report.Text(name), report.Number(weight, 2), published))
+	defaults, unbounded, published := loop.Queue(), domain.Window{Start: domain.MaxMMR, Max: domain.MaxMMR}, domain.Window{Start: 12, Max: 12}
+	for _, reach := range []struct {
+		name         string
+		mmr, latency domain.Window
+		tick         time.Duration
+	}{
+		{"classic, built-in windows", defaults.MMRWindow, defaults.LatencyWindow, defaults.Tick},
+		{"classic, 12 ms window", unbounded, published, defaults.Tick},
+		{"classic, 12 ms window, 10 s tick", unbounded, published, 10 * time.Second},
+		{"classic, no windows, 10 s tick", unbounded, unbounded, 10 * time.Second},
+	} {
+		for _, step := range []struct {
+			forced    bool
+			weight    float64
+			published report.Cell
+		}{
+			{false, 0, report.Count(55)}, {true, 0, report.Count(72)}, {true, 0.02, report.Missing()}, {true, 0.05, report.Missing()}, {true, 0.8, report.Count(99)},
+		} {
+			settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
+				q.MMRWindow, q.LatencyWindow, q.Tick = reach.mmr, reach.latency, reach.tick
+				q.Search, q.Classic.ForceSecondDuo, q.Classic.Group.Duos = domain.SearchClassic, step.forced, step.weight
+			}, report.Text(reach.name), report.Text(strconv.FormatBool(step.forced)), report.Number(step.weight, 2), step.published))
+		}
 	}
-	const forced = "classic, second duo forced"
-	classic("classic, plain", false, 0, report.Count(55))
-	classic(forced, true, 0, report.Count(72))
-	for _, weight := range []float64{0.01, 0.02, 0.05, 0.2} {
-		classic(forced, true, weight, report.Missing())
-	}
-	classic(forced, true, 0.8, report.Count(99))
 	for _, price := range []float64{0, 2, 5, 10, 25} {
 		settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
 			q.Credit.UnevenParties = price
-		}, report.Text("credit"), report.Number(price, 2), report.Missing()))
+		}, report.Text("credit"), report.Text("-"), report.Number(price, 2), report.Missing()))
 	}
 	return settings
 }
@@ -36,7 +50,7 @@ func duoSettings() (settings []setting) {
 func duos(ctx context.Context, p Plan) (report.Section, error) {
 	settings := duoSettings()
 	results, err := repeat(ctx, p, "duos", settings, (*sim.Record).Measures)
-	table := report.NewTable("duos", "Matches whose teams have as many duos each", "search weight published_pct even_parties_pct team_gap wait_mean_s")
+	table := report.NewTable("duos", "Matches whose teams have as many duos each", "search forced_duo weight published_pct even_parties_pct team_gap wait_mean_s")
 	for i, runs := range results {
 		table.Add(settings[i].row(report.MeanOf(runs, 1, evenParties), report.MeanOf(runs, 1, teamGap), report.MeanOf(runs, 1, meanWait))...)
 	}
@@ -50,7 +64,9 @@ func duos(ctx context.Context, p Plan) (report.Section, error) {
 		Notes: []string{
 			"The closed loop with no roles, for 5 minutes with the first left out. The weight is classic.group.duos, or credit.uneven_parties.",
 			"Published: 55% plain, 72% with the second duo forced, and up to 99% as the weight grows, at some cost in MMR gap. " +
-				"A weight can only choose among the tickets in reach, so how far classic rises depends on its MMR window, which the write-up does not state.",
+				"The write-up states a latency window of 12 ms, but neither its MMR window nor how often it searches, so classic runs under four readings.",
+			"A weight can only choose when more than ten players are in reach, so parity nears 99% only with wide windows and a slow tick. " +
+				"Forcing the second duo changes little here: it joins the pool, but a group score with no duo weight has no reason to pick it.",
 		},
 	}, err
 }

@@ -75,7 +75,8 @@ func narrowing(ctx context.Context, p Plan) (report.Section, error) {
 			mean(func(m teamMeasures) float64 { return m.WaitMeanS }), mean(func(m teamMeasures) float64 { return m.WaitP90S }))...)
 		sizes.Add(settings[i].row(at(63), at(120), at(1200), mean(func(m teamMeasures) float64 { return stat.Mean(m.queued[120:], nil) }))...)
 		told.Add(settings[i].row(calibrationCells(runs, func(m teamMeasures) calibration { return m.calibration })...)...)
-		for second := 5; second <= 1200; second += 5 {
+		// Classic's stalled queue would flatten every other line.
+		for second := 5; second <= 1200 && settings[i].setup.Queue().Search != domain.SearchClassic; second += 5 {
 			course.Add(settings[i].row(report.Count(second), report.Number(at(second).Value, 1))...)
 		}
 	}
@@ -89,6 +90,7 @@ func narrowing(ctx context.Context, p Plan) (report.Section, error) {
 			"Published, from one run of each length: about 100 queued from 63 s on, and mostly 80 to 110 over 20 minutes, with an estimate of 60 to 120 s that matched real waits poorly.",
 			"With one role a player, the surplus of each role is a random walk that no search can drain, so the queue grows with the square root of time, and single runs differ widely. " +
 				"Once the oldest ticket is past the 60 s deadline, narrowing starts its first provisional team, which is why its range is far above the goal of 90.",
+			"Classic stalls here, and is left out of the plots. It picks the five closest scores and only then looks at roles, and five players with one role each seldom make a team.",
 		},
 	}, nil
 }

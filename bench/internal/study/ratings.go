@@ -35,7 +35,7 @@ func ratings(ctx context.Context, p Plan) (report.Section, error) {
 	var settings []setting
 	for _, search := range bothSearches {
 		for _, model := range []domain.RatingModel{domain.RatingElo, domain.RatingOpenSkill} {
-			settings = append(settings, vary(builtIn("loop", 45*time.Minute, 0), func(_ *scenario.Scenario, q *domain.Queue) {
+			settings = append(settings, vary(builtIn("loop", time.Hour, 0), func(_ *scenario.Scenario, q *domain.Queue) {
 				q.Search, q.Rating = search, model
 			}, report.Text(string(model)+", "+string(search))))
 		}
@@ -62,7 +62,7 @@ func ratings(ctx context.Context, p Plan) (report.Section, error) {
 			Name: "ratings", Title: "How fast ratings find hidden skill", X: "games a player", Y: "rank correlation of MMR with skill",
 			Series: curve.SeriesBy("rules", "games", "correlation"),
 		}},
-		Notes: []string{"The closed loop for 45 minutes, with ratings that start unrelated to hidden skill. A dash means that some run never got there. " +
+		Notes: []string{"The closed loop for an hour, with ratings that start unrelated to hidden skill. A dash means that some run never got there. " +
 			"The 5v5 write-up uses Elo, and names ratings with an uncertainty as future work, so there is no published figure."},
 	}, err
 }

@@ -27,7 +27,7 @@ func tradeoffSettings() (settings []setting) {
 			group.Wait, group.MMR, group.Latency = weight, rest*7/8, rest/8
 		}, report.Text(byWeight), report.Number(weight, 2)))
 	}
-	for _, scale := range []float64{16, 8, 4, 2, 1.4, 1, 0.7, 0.5, 0.35} {
+	for _, scale := range []float64{8, 4, 2, 1.4, 1, 0.7, 0.5, 0.35, 0.25} {
 		settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
 			q.Search = domain.SearchClassic
 			for _, w := range []*domain.Window{&q.MMRWindow, &q.LatencyWindow} {
@@ -69,6 +69,7 @@ func tradeoff(ctx context.Context, p Plan) (report.Section, error) {
 				"scores, a factor on both windows, or patience in seconds. Unfairness is 0.7 × the gap in team MMR / 280 + 0.1 × the gap in team latency / 12.",
 			"Published: over nine settings, one of wait and unfairness falls as the other rises. The write-up gives neither its settings nor its MMR window. " +
 				"Weights only choose within a pool, and classic starts a match as soon as a pool is full, so here it is the windows that trade wait for fairness.",
+			"Classic wins on the published measure because its split evens out the teams' latency, which credit does not try. Credit spends its wait on roles and parties.",
 		},
 	}, err
 }
@@ -76,7 +77,7 @@ func tradeoff(ctx context.Context, p Plan) (report.Section, error) {
 // duel names the better search at each wait that classic's windows give. Credit's figure is read off its sweep in a straight line.
 func duel(table *report.Table) *report.Table {
 	measures := []string{"unfairness", "team_gap", "mmr_spread", "off_role_pct"}
-	winners := report.NewTable("tradeoff_winners", "Which search does better at the same mean wait", "windows wait_mean_s")
+	winners := report.NewTable("tradeoff_winners", "Which search does better at the same mean wait; a dash is a wait outside credit's sweep", "windows wait_mean_s")
 	winners.Columns = append(winners.Columns, measures...)
 	classic, credit := table.Where("sweep", byWindows), table.Where("sweep", byPatience)
 	for i, wait := range classic.Column("wait_mean_s") {
@@ -85,7 +86,7 @@ func duel(table *report.Table) *report.Table {
 			own, rival := classic.Column(measure)[i], readOff(credit.Series("", "wait_mean_s", measure), wait.Value)
 			switch {
 			case math.IsNaN(rival):
-				row = append(row, report.Text("only classic waits so"))
+				row = append(row, report.Text("-"))
 			case math.Abs(own.Value-rival) <= own.Margin:
 				row = append(row, report.Text("level"))
 			case own.Value < rival:
