@@ -1,0 +1,96 @@
+package study
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/bench/internal/report"
+	"github.com/muster/muster/bench/internal/scenario"
+	"github.com/muster/muster/bench/internal/sim"
+	"github.com/muster/muster/domain"
+)
+
+// once measures some settings on one seed.
+func once[Measure any](t *testing.T, measure func(*sim.Record) Measure, settings ...setting) (measures []Measure) {
+	t.Helper()
+	results, err := repeat(t.Context(), Plan{Seed: 1, Seeds: 1}, "", settings, measure)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, runs := range results {
+		measures = append(measures, runs[0])
+	}
+	return measures
+}
+
+func TestEverySettingHasValidRules(t *testing.T) {
+	for _, settings := range [][]setting{tradeoffSettings(), duoSettings(), roleSettings(), narrowingSettings()} {
+		for _, s := range settings {
+			if err := s.setup.Rules.Check(); err != nil {
+				t.Errorf("%v: %v", s.cells, err)
+			}
+		}
+	}
+}
+
+func TestClassicSendsMoreToTheirSecondRoleAsSupportGetsScarce(t *testing.T) {
+	settings := roleSettings()
+	m := once(t, measureRoles, settings[0], settings[2])
+	if even, scarce := m[0], m[1]; math.Abs(even.OffRolePct-26) > 6 || scarce.OffRolePct < even.OffRolePct+4 || scarce.midSupportPct < 2*scarce.othersPct {
+		t.Errorf("at 20%%: %+v\nat 2%%: %+v", even, scarce)
+	}
+}
+
+func TestCreditKeepsPlayersOnTheirRoleAndDuosEven(t *testing.T) {
+	if m := once(t, (*sim.Record).Measures, setting{setup: shortLoop()})[0]; m.OffRolePct > 13 || m.EvenPartiesPct < 99 {
+		t.Errorf("%+v", m)
+	}
+}
+
+func TestProtectionHalvesRepeatsForLittleWait(t *testing.T) {
+	scarce := shortLoop().With(func(s *scenario.Scenario, _ *domain.Queue) { s.Population.FirstPicks = population.SupportAt(8) })
+	m := once(t, measureRoles, vary(scarce, func(_ *scenario.Scenario, q *domain.Queue) { q.Protection = domain.ProtectionRules{} }), setting{setup: scarce})
+	if without, with := m[0], m[1]; with.twicePct > without.twicePct/2 || with.WaitMeanS > 1.15*without.WaitMeanS {
+		t.Errorf("without: %+v\nwith: %+v", without, with)
+	}
+}
+
+func TestOpenSkillLearnsFasterThanElo(t *testing.T) {
+	by := func(model domain.RatingModel) setting {
+		return vary(builtIn("loop", 20*time.Minute, 0), func(s *scenario.Scenario, q *domain.Queue) { s.Players, q.Rating = 400, model })
+	}
+	m := once(t, func(r *sim.Record) float64 { return r.Learning[20].Correlation }, by(domain.RatingElo), by(domain.RatingOpenSkill))
+	if m[1] < m[0]+0.1 {
+		t.Errorf("after 20 games the correlation is %.2f by Elo, and %.2f by openskill", m[0], m[1])
+	}
+}
+
+func TestRepeatsAreCountedByPlayer(t *testing.T) {
+	game := func(player string, fit domain.Fit) sim.Visit {
+		return sim.Visit{Player: player, State: domain.TicketMatched, Fit: fit}
+	}
+	on, off := domain.FitPrimary, domain.FitSecondary
+	ofAll, ofOffRole := repeats([]sim.Visit{game("a", off), game("b", on), game("a", off), game("b", on), game("a", on), game("b", off)})
+	if ofAll != 25 || ofOffRole != 50 {
+		t.Errorf("got %v%% and %v%%", ofAll, ofOffRole)
+	}
+}
+
+func TestThoseStillWaitingAreBeyondTheirEstimate(t *testing.T) {
+	told := func(waitS float64) sim.Visit {
+		return sim.Visit{State: domain.TicketMatched, WaitS: waitS, Estimate: &domain.Estimate{P50S: 10, P90S: 20}}
+	}
+	got := calibrate([]sim.Visit{told(5), told(15), told(25), {State: domain.TicketSearching, WaitS: 400}, {State: domain.TicketMatched}})
+	if want := (calibration{80, 25, 50, 1.25}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestReadOffStaysWithinTheSeries(t *testing.T) {
+	s := report.Series{X: []report.Cell{report.Count(2), report.Count(6)}, Y: []report.Cell{report.Count(10), report.Count(2)}}
+	if inside, outside := readOff(s, 3), readOff(s, 1); inside != 8 || !math.IsNaN(outside) {
+		t.Errorf("got %v and %v", inside, outside)
+	}
+}
