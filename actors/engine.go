@@ -114,6 +114,9 @@ func (e *Engine) wire(clocked bool) {
 
 // resume starts every region that has live tickets.
 func (e *Engine) resume(ctx context.Context) error {
+	if e.options.idle {
+		return nil
+	}
 	keys, err := e.store.Regions(ctx)
 	for _, key := range keys {
 		if reply := e.site.Call(ctx, key, call.Request{}); reply.Err != nil {

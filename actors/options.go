@@ -46,6 +46,9 @@ type Options struct {
 	// KeepEvents is how far back a subscription can start. The default is an hour.
 	KeepEvents time.Duration
 
+	// idle engines leave the store's live tickets as they are.
+	idle bool
+
 	// For tests.
 	probe     func(kind string)
 	sleepless bool

@@ -73,6 +73,15 @@ func (e *Engine) ImportRatings(ctx context.Context, pool string, byPlayer map[st
 	return e.setRatings(ctx, pool, byPlayer)
 }
 
+// LoadRatings is [Engine.ImportRatings] for a store, without an engine. It leaves the store's live tickets as they are.
+func LoadRatings(ctx context.Context, store *Store, pool string, byPlayer map[string]domain.Rating) error {
+	e, err := start(ctx, Options{Store: store, idle: true}, nil)
+	if err != nil {
+		return err
+	}
+	return errors.Join(e.ImportRatings(ctx, pool, byPlayer), e.Close())
+}
+
 func (e *Engine) setRatings(ctx context.Context, pool string, byPlayer map[string]domain.Rating) error {
 	if err := domain.CheckID("pool", pool); err != nil {
 		return err

@@ -47,3 +47,11 @@ func TestAnEmbedderLinksNoEdges(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	for commands := newApp().Commands; len(commands) > 0; commands = append(commands[1:], commands[0].Subcommands...) {
+		if c := commands[0]; len(c.Subcommands) == 0 && !strings.Contains(c.Description, "Example") {
+			t.Errorf("the help of %s has no example", c.Name)
+		}
+	}
+}

@@ -46,16 +46,19 @@ func newApp() *cli.App {
 			serveCommand(),
 			backupCommand(),
 			matchCommand(),
+			rateCommand(),
 			rulesCommand(),
 			simCommand(),
 			studyCommand(),
 			tuneCommand(),
 			benchCommand(),
+			versionCommand(),
+			completionCommand(),
 		},
 		Action:                    unknownCommand,
 		OnUsageError:              usageError,
 		ExitErrHandler:            func(*cli.Context, error) {}, // or cli would exit, skipping what is deferred
-		EnableBashCompletion:      true,
+		Version:                   version(),
 		DisableSliceFlagSeparator: true,
 	}
 	prepare(app.Commands)

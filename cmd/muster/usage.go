@@ -54,7 +54,7 @@ func flagsFirst(app *cli.App, args []string) []string {
 	for ; at < len(args) && command.Command(args[at]) != nil; at++ {
 		command = command.Command(args[at])
 	}
-	if len(command.Subcommands) > 0 || slices.Contains(args, "--generate-bash-completion") {
+	if len(command.Subcommands) > 0 {
 		return args
 	}
 	var flags, rest []string

@@ -74,6 +74,7 @@ type Region struct {
 	Created, Broadcasts       *metrics.Counter
 	Cancelled, TimedOut       *metrics.Counter
 	Aborted, PlacementRetries *metrics.Counter
+	Search                    *metrics.FloatCounter
 	Tick                      *metrics.PrometheusHistogram
 
 	matches, uneven   *metrics.Counter
@@ -96,6 +97,7 @@ func (m *Meter) Region(queue, region string) *Region {
 		Created: counter("tickets_created_total"), Broadcasts: counter("band_broadcasts_total"),
 		Cancelled: counter("tickets_cancelled_total"), TimedOut: counter("tickets_timed_out_total"),
 		Aborted: counter("matches_aborted_total"), PlacementRetries: counter("placement_retries_total"),
+		Search:  m.set.GetOrCreateFloatCounter(name("search_seconds_total", "")),
 		Tick:    histogram("tick_seconds", workSeconds),
 		matches: counter("matches_total"), uneven: counter("matches_uneven_parties_total"),
 		wait: histogram("wait_seconds", waitSeconds), gap: histogram("team_gap_mmr", gapMMR), spread: histogram("match_spread_mmr", spreadMMR),

@@ -2,9 +2,11 @@ package region
 
 import (
 	"sync/atomic"
+	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/internal/guard"
+	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
@@ -62,6 +64,7 @@ type matchers struct {
 	ctx   actor.Context
 	guard *guard.Guard
 	rules *domain.Queue
+	meter *meter.Region
 	limit int
 	pids  []*actor.PID
 }
@@ -73,6 +76,7 @@ func (p *matchers) spawn() *actor.PID {
 
 // run searches the stripes in parallel. A matcher that panics is replaced, and its stripe searched again.
 func (p *matchers) run(stripes []shards.Stripe, now int64, memo search.Memo) (_ []search.Outcome, err error) {
+	defer func(began time.Time) { p.meter.Search.Add(time.Since(began).Seconds()) }(time.Now())
 	working := min(p.limit, len(stripes))
 	r := &pass{stripes: stripes, now: now, memo: memo, outcomes: make([]search.Outcome, len(stripes)), done: make(chan shift, working)}
 	r.next.Store(int64(working - 1))

@@ -73,8 +73,8 @@ func newState(ctx actor.Context, config *Config, key storage.Key, sh *shared) *s
 	}
 	s.learner = shards.NewLearner(s.rules, s.regionName)
 	s.bands = band.NewTree(ctx, func(work func()) error { return config.Guard.Run("band", work) }, s.learner.Partition())
-	s.matchers = matchers{ctx: ctx, guard: config.Guard, rules: s.rules, limit: config.Workers}
 	s.meter = config.Meter.Region(s.queueName, s.regionName)
+	s.matchers = matchers{ctx: ctx, guard: config.Guard, meter: s.meter, rules: s.rules, limit: config.Workers}
 	sh.estimates.restart(s.rules)
 	return s
 }
