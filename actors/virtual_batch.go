@@ -19,11 +19,11 @@ const maxBatch = 4096
 // A batch is requests between two ticks that share no player or ticket id.
 // Their order across regions cannot matter, so the regions take them in parallel.
 type batch struct {
-	size     int
-	parts    []*part
-	players  map[string]bool
-	tickets  map[string]bool
-	nextTick time.Time // the first that has work, once the batch is in
+	size         int
+	parts, spare []*part
+	players      map[string]bool
+	tickets      map[string]bool
+	nextTick     time.Time // the first that has work, once the batch is in
 }
 
 // A part is one region's share of a batch.
@@ -31,6 +31,17 @@ type part struct {
 	region   *region.Region
 	requests []call.Request
 	arrivals []int // the index of each request's arrival, or -1
+}
+
+// newPart reuses the memory of a part that has been answered, if there is one.
+func (b *batch) newPart(r *region.Region) *part {
+	if len(b.spare) == 0 {
+		return &part{region: r}
+	}
+	p := b.spare[0]
+	b.spare = b.spare[1:]
+	clear(p.requests)
+	return &part{r, p.requests[:0], p.arrivals[:0]}
 }
 
 // A cancellation is an arrival's CancelAt.
@@ -127,7 +138,7 @@ func (v *Virtual) add(t *domain.TicketRequest, req call.Request, arrival int) er
 		if b.nextTick = v.soonestTick(r); due && next.Before(b.nextTick) {
 			b.nextTick = next
 		}
-		i, b.parts = len(b.parts), append(b.parts, &part{region: r})
+		i, b.parts = len(b.parts), append(b.parts, b.newPart(r))
 	}
 	req.At = v.Now()
 	b.parts[i].requests, b.parts[i].arrivals = append(b.parts[i].requests, req), append(b.parts[i].arrivals, arrival)
@@ -163,6 +174,9 @@ func (v *Virtual) flush(ctx context.Context) (err error) {
 				v.refuse(arrival, nil)
 			}
 		}
+	}
+	if err == nil {
+		v.batch.spare = parts
 	}
 	return err
 }

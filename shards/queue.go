@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"iter"
-	"maps"
-	"slices"
 
 	"github.com/hashicorp/go-memdb"
 	"github.com/muster/muster/domain/search"
@@ -89,43 +87,51 @@ func (q *Queue) View() *View {
 	return q.view
 }
 
+// A draft is a page on its way to the table.
+type draft struct{ stored, next *page }
+
 // write applies the pending changes in one transaction, and returns their net effect.
 func (q *Queue) write() (added, removed []*search.Entry) {
+	drafts := q.draft() // first, since a read inside the transaction makes it copy its nodes again
 	txn := q.db.Txn(true)
-	pages := map[uint64]*page{}
+	for _, d := range drafts {
+		for i, e := range &d.next.tickets {
+			if was := d.stored.tickets[i]; e != nil && was == nil {
+				added = append(added, e)
+			} else if e == nil && was != nil {
+				removed = append(removed, was)
+			}
+		}
+		if d.next.tickets != blank.tickets {
+			must(0, txn.Insert(table, d.next))
+		} else if d.stored != blank {
+			must(0, txn.Delete(table, d.stored))
+		}
+	}
+	txn.Commit()
+	return added, removed
+}
+
+// blank stands for a page that is not in the table.
+var blank = new(page)
+
+func (q *Queue) draft() (drafts []draft) {
+	txn, pages := q.db.Txn(false), map[uint64]*page{}
 	var last *page
 	for _, c := range q.pending {
-		number := c.entry.Seq / pageSize
-		if last == nil || last.number != number {
+		if number := c.entry.Seq / pageSize; last == nil || last.number != number {
 			if last = pages[number]; last == nil {
-				last = &page{number: number}
-				if stored, ok := must(txn.First(table, "id", number)).(*page); ok {
-					*last = *stored
-				}
-				pages[number] = last
+				stored, _ := must(txn.First(table, "id", number)).(*page)
+				stored = cmp.Or(stored, blank)
+				last = &page{number, stored.tickets}
+				pages[number], drafts = last, append(drafts, draft{stored, last})
 			}
 		}
 		if last.tickets[c.entry.Seq%pageSize] = nil; c.added {
 			last.tickets[c.entry.Seq%pageSize] = c.entry
 		}
 	}
-	for _, p := range slices.SortedFunc(maps.Values(pages), func(a, b *page) int { return cmp.Compare(a.number, b.number) }) {
-		stored, existed := must(txn.First(table, "id", p.number)).(*page)
-		for i, e := range p.tickets {
-			if was := existed && stored.tickets[i] != nil; e != nil && !was {
-				added = append(added, e)
-			} else if e == nil && was {
-				removed = append(removed, stored.tickets[i])
-			}
-		}
-		if p.tickets != [pageSize]*search.Entry{} {
-			must(0, txn.Insert(table, p))
-		} else if existed {
-			must(0, txn.Delete(table, stored))
-		}
-	}
-	txn.Commit()
-	return added, removed
+	return drafts
 }
 
 // Oldest yields the tickets oldest first.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/muster/muster/actors"
@@ -57,10 +58,12 @@ func match(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	collectAt(800) // nearly all that reading allocates is kept
 	tickets, err := readTrace(args[0], rules)
 	if err != nil {
 		return err
 	}
+	collectAt(125)
 	engine, err := replay.Start(c.Context, rules, c.Int("workers"))
 	if err != nil {
 		return err
@@ -85,6 +88,13 @@ func match(c *cli.Context) error {
 		fmt.Fprint(os.Stderr, tally.Summary())
 	}
 	return err
+}
+
+// collectAt sets how far the heap may grow between collections, in percent, unless the user has.
+func collectAt(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
 }
 
 func countPlayers(arrivals []domain.Arrival) (n int) {

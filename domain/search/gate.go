@@ -2,7 +2,6 @@ package search
 
 import (
 	"math"
-	"math/bits"
 )
 
 // A bid is a cost in fixed point, with the bidder in its low bits, so that
@@ -19,6 +18,8 @@ const (
 func bidOf(cost float64, bidder int) bid {
 	if cost > maxBid {
 		cost = maxBid
+	} else if cost < -maxBid {
+		cost = -maxBid
 	}
 	return bid(cost*bidUnit)<<bidderBits | bid(bidder)
 }
@@ -80,7 +81,7 @@ func (c *credit) rank(at int64) (ample bool) {
 
 func (c *credit) bidFor(roles roleSet, cost float64, bidder int) {
 	for b := bidOf(cost, bidder); roles != 0; roles &= roles - 1 {
-		c.podiums[bits.TrailingZeros8(uint8(roles))].offer(b)
+		c.podiums[roles.first()].offer(b)
 	}
 }
 

@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/muster/muster/domain"
@@ -41,6 +40,7 @@ type seater struct {
 
 	solos        [maxSeats]*contender // their best seating alone
 	parties      []party
+	order        []bid
 	span         float64
 	forced       []party // the anchor, then the subset's parties
 	counts       sizes   // of forced
@@ -95,7 +95,7 @@ func (s *seater) enlist(o offer, forced bool) []contender {
 		for role := range s.roleSeats {
 			c.costs[role] = costs[(m.primary>>role&1<<1|m.secondary>>role&1)&3]
 		}
-		if m.primary&(m.primary-1) == 0 {
+		if m.primary.single() {
 			c.runnerUp = min(costs[0], costs[1])
 		}
 	}
@@ -135,24 +135,23 @@ func (s *seater) seat(anchor offer, solos, parties []offer, span, limit float64)
 // a team's only seat of a role, it appends it twice, with one or the other
 // barred from that role. That spares most splits.
 func (s *seater) appendParty(parties []party, o offer) []party {
-	if m := o.entry.members; len(m) > 1 && m[0].primary == m[1].primary && bits.OnesCount8(uint8(m[0].primary)) == 1 {
-		if role := bits.TrailingZeros8(uint8(m[0].primary)); s.roleSeats[role] == 1 {
-			for barred := range 2 {
-				players := s.enlist(o, true)
-				players[barred].costs[role] = math.Inf(1)
-				parties = append(parties, party{offer: o, players: players})
-			}
-			return parties
-		}
+	m := o.entry.members
+	if len(m) == 1 || m[0].primary != m[1].primary || !s.onlySeat(m[0].primary) {
+		return append(parties, party{offer: o, players: s.enlist(o, true)})
 	}
-	return append(parties, party{offer: o, players: s.enlist(o, true)})
+	for barred := range 2 {
+		players := s.enlist(o, true)
+		players[barred].costs[m[0].primary.first()] = math.Inf(1)
+		parties = append(parties, party{offer: o, players: players})
+	}
+	return parties
 }
 
 func (s *seater) seatSolos(t *table, rest []offer) {
 	t.reset(s.allRoles, s.span)
 	for ; len(rest) > 0; rest = rest[1:] {
 		c, primary := &s.enlist(rest[0], false)[0], rest[0].entry.members[0].primary
-		if !t.place(c, bits.TrailingZeros8(uint8(primary))) {
+		if !t.place(c, primary.first()) {
 			break
 		}
 	}
@@ -182,22 +181,45 @@ func margin(t *table, players []contender) (sum float64) {
 	return sum
 }
 
-// shortlist keeps the most promising parties of each size: twice as many as can play.
+// shortlist keeps the most promising parties, best first. From a large pool
+// with enough solos it takes, of each size, two more than can play.
 func (s *seater) shortlist(t *table, offers []offer) {
-	s.parties = s.parties[:0]
-	for _, o := range offers {
-		s.parties = s.appendParty(s.parties, o)
+	s.order, s.parties = s.order[:0], s.parties[:0]
+	for i, o := range offers {
+		s.order = append(s.order, bidOf(s.promise(t, o), i))
+	}
+	slices.Sort(s.order)
+	var kept sizes
+	for _, b := range s.order {
+		o := offers[b.bidder()]
+		size := o.entry.Size()
+		if kept[size]++; s.small || t.vacant > 0 || kept[size] <= min(s.teams*(s.teamSize/size), s.mostForced)+2 {
+			s.parties = s.appendParty(s.parties, o)
+		}
 	}
 	for i := range s.parties {
 		s.parties[i].margin = margin(t, s.parties[i].players)
 	}
 	slices.SortStableFunc(s.parties, func(a, b party) int { return cmp.Compare(a.margin, b.margin) })
-	var kept sizes
-	s.parties = slices.DeleteFunc(s.parties, func(p party) bool {
-		size := len(p.players)
-		kept[size]++
-		return kept[size] > 2*s.teams*(s.teamSize/size) && t.vacant == 0 && !s.small || math.IsInf(p.margin, 1)
-	})
+}
+
+// promise is a quick guess at a party's margin: each player takes a pick that no friend has, or any seat.
+func (s *seater) promise(t *table, o offer) (sum float64) {
+	var taken roleSet
+	for i := range o.entry.members {
+		m := &o.entry.members[i]
+		least := t.cheapest + s.prices.Autofill
+		for roles := (m.primary | m.secondary) &^ taken & roleSet(1<<t.classes-1); roles != 0; roles &= roles - 1 {
+			role := roles.first()
+			if cost := t.freeing[role] + s.roleCost(m, role); cost < least {
+				least = cost
+			}
+		}
+		if sum += o.base + least; s.onlySeat(m.primary) {
+			taken |= m.primary
+		}
+	}
+	return sum
 }
 
 // extend tries each subset that adds some of parties[from:] to the forced tickets, whose table costs total.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/muster/muster/domain"
@@ -15,6 +16,8 @@ const (
 type roleSet uint8
 
 func (s roleSet) has(role int) bool { return s>>role&1 == 1 }
+func (s roleSet) first() int        { return bits.TrailingZeros8(uint8(s)) }
+func (s roleSet) single() bool      { return s&(s-1) == 0 }
 
 // picked returns the roles that a pick stands for. A queue without roles has one, which everybody picks.
 func picked(q *domain.Queue, pick string) roleSet {
@@ -55,6 +58,9 @@ func newShape(q *domain.Queue) shape {
 	s.allRoles = slices.Repeat(s.seatRoles, s.teams)
 	return s
 }
+
+// onlySeat reports whether a pick stands for just one seat of a team.
+func (s *shape) onlySeat(pick roleSet) bool { return pick.single() && s.roleSeats[pick.first()] == 1 }
 
 // sizes counts tickets by their number of players.
 type sizes [domain.MaxTeamSize + 1]int

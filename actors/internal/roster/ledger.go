@@ -3,6 +3,7 @@ package roster
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/muster/muster/actors/internal/storage"
@@ -58,7 +59,8 @@ func openLedger(ctx context.Context, store storage.Store, group []*Change) (*led
 // wanted lists the players that a group touches, those whose rating it needs, and its new tickets.
 func wanted(group []*Change) (players, rated, tickets []string, changes int) {
 	for _, c := range group {
-		changes += len(c.Updates) + len(c.Admit)
+		more := len(c.Updates) + len(c.Admit)
+		changes, players, tickets = changes+more, slices.Grow(players, more+more/4), slices.Grow(tickets, len(c.Admit))
 		for _, u := range c.Updates {
 			if u.Ticket != nil && u.Ticket.State.Final() {
 				for _, p := range u.Ticket.Players {
