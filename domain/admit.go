@@ -39,7 +39,7 @@ func (q *Queue) Region(name string) (string, error) {
 	if name = strings.TrimSpace(name); len(q.Regions) > 0 && name != "" {
 		return "", notOneOf(name, q.Regions).In("region")
 	}
-	name = strings.ToUpper(name)
+	name = plain(strings.ToUpper(plain(name)))
 	return name, CheckID("region", name)
 }
 
@@ -121,7 +121,7 @@ func (q *Queue) role(name string) (string, *Error) {
 	if known, ok := spelling(q.Roles, name); ok {
 		return known, nil
 	}
-	folded := strings.ToLower(strings.TrimSpace(name))
+	folded := strings.ToLower(plain(name))
 	if known, ok := spelling(q.Roles, roleAliases[folded]); ok {
 		return known, nil
 	}

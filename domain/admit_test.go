@@ -22,6 +22,11 @@ func TestNamesTakeTheRulesSpelling(t *testing.T) {
 	if given.Players[0].PrimaryRole != " Jungle" {
 		t.Error("the caller's request was changed")
 	}
+	for written, want := range map[string]string{"ＫＲ": "KR", "sa\u0303o": "SÃO"} {
+		if got, err := rules.Queues["ranked"].Region(written); err != nil || got != want {
+			t.Errorf("region %q: got %q, %v", written, got, err)
+		}
+	}
 	rules.Queues["ranked"].Regions = []string{"Kr"}
 	if got, err := rules.Normalise(given); err != nil || got.Region != "Kr" {
 		t.Errorf("got region %q, %v", got.Region, err)

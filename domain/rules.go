@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Rules are the queues that an engine runs. Get them from [DefaultRules] or
@@ -108,7 +110,10 @@ func (r Rules) Clone() Rules {
 }
 
 // sameName compares role, region and queue names, which ignore letter case and outer spaces.
-func sameName(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b)) }
+func sameName(a, b string) bool { return strings.EqualFold(plain(a), plain(b)) }
+
+// plain trims a name, and evens out the ways in which Unicode can write one letter.
+func plain(name string) string { return norm.NFKC.String(strings.TrimSpace(name)) }
 
 // spelling returns the one of names that matches name.
 func spelling(names []string, name string) (string, bool) {

@@ -15,6 +15,7 @@ import (
 func TestBadRulesNameTheirLineAndKey(t *testing.T) {
 	for text, want := range map[string]string{
 		"queue: {}":                                                       `line 1: unknown key "queue"; the nearest is "queues"`,
+		"queues:\n\ta: {}":                                                "indent with spaces, not tabs",
 		"queues: {}":                                                      "line 1: queues: there are 0",
 		"queues: [a]":                                                     "line 1: queues: needs keys with values",
 		"queues:\n a:\n  teams: 3":                                        "line 3: queues.a.teams: 3 is not from 1 to 2",

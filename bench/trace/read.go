@@ -15,6 +15,9 @@ import (
 	"github.com/muster/muster/domain/decode"
 )
 
+// mostWarnings is how many of one kind are spelled out.
+const mostWarnings = 10
+
 // A File is what was read, with the line of each item.
 type File[T any] struct {
 	Items []T
@@ -37,6 +40,7 @@ func Tickets(r io.Reader, rules domain.Rules) (File[domain.Arrival], error) {
 		a.TicketRequest, err = rules.Normalise(a.TicketRequest)
 		return a, err
 	})
+	file.Warnings = append(file.Warnings, strays(file, rules)...)
 	if err != nil || slices.IsSortedFunc(file.Items, func(a, b domain.Arrival) int { return a.QueuedAt.Compare(b.QueuedAt) }) {
 		return file, err
 	}
@@ -52,9 +56,31 @@ func Tickets(r io.Reader, rules domain.Rules) (File[domain.Arrival], error) {
 	return sorted, nil
 }
 
+// strays warns of each region that has too few players for one match beside
+// one that has enough, since its name is probably a slip.
+func strays(file File[domain.Arrival], rules domain.Rules) (warnings []string) {
+	type place struct{ queue, region string }
+	players, enough := map[place]int{}, false
+	few := func(p place) bool { return players[p] < rules.Queues[p.queue].Teams*rules.Queues[p.queue].Seats() }
+	var firsts []int
+	for i := range file.Items {
+		a := &file.Items[i]
+		p := place{a.Queue, a.Region}
+		if players[p] += len(a.Players); players[p] == len(a.Players) {
+			firsts = append(firsts, i)
+		}
+		enough = enough || !few(p)
+	}
+	for _, i := range firsts {
+		if p := (place{file.Items[i].Queue, file.Items[i].Region}); enough && few(p) && len(warnings) < mostWarnings {
+			warnings = append(warnings, fmt.Sprintf("line %d: region %q has too few players in %s for one match (%d)", file.Lines[i], p.region, p.queue, players[p]))
+		}
+	}
+	return warnings
+}
+
 // Games reads a history, in the file's order. A repeated game id counts once, with a warning.
 func Games(r io.Reader) (File[decode.Game], error) {
-	const mostWarnings = 10
 	file, err := read(r, func(d *decode.Decoder, rec record) (decode.Game, error) { return d.Game(rec.text) })
 	first, kept, repeats := map[string]int{}, 0, 0
 	for i, game := range file.Items {

@@ -41,13 +41,24 @@ func Decode(text []byte, into any, defaults ...any) (Lines, error) {
 	if err := parser.Decode(&document); errors.Is(err, io.EOF) {
 		return Lines{}, nil
 	} else if err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, syntaxError(text, err)
 	}
 	if err := parser.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || !isNull(second.Content[0])) {
 		return nil, fmt.Errorf("line %d: more follows the end of the document; keep one", max(second.Line, 1))
 	}
 	d := decoder{lines: Lines{}, defaults: defaults}
 	return d.lines, d.value(document.Content[0], reflect.ValueOf(into).Elem(), "", "")
+}
+
+// syntaxError adds the likely cause where that is invisible.
+func syntaxError(text []byte, err error) error {
+	hint := ""
+	if bytes.Contains(text, []byte("\u00a0")) {
+		hint = "; the file has a no-break space, where YAML needs a plain one"
+	} else if bytes.Contains(text, []byte("\n\t")) {
+		hint = "; indent with spaces, not tabs"
+	}
+	return fmt.Errorf("not YAML: %s%s", strings.TrimPrefix(err.Error(), "yaml: "), hint)
 }
 
 type decoder struct {
