@@ -5,6 +5,7 @@ import "math"
 // A contender is a player who may get a seat.
 type contender struct {
 	entry  *Entry
+	slot   int
 	player int
 	forced bool // never loses their seat
 	// costs has one for each class of seat, infinite where they may not sit.

@@ -28,7 +28,7 @@ type credit struct {
 	seater seater
 	now    int64
 
-	perMMR, perLatency, perWait float64 // inverses of the units
+	units
 
 	bases          []float64 // one for each of found
 	podiums        []podium  // one a role
@@ -53,8 +53,8 @@ func newCredit(q *domain.Queue) *credit {
 	c := &credit{
 		gatherer: gatherer{shape: &s, nearest: q.Credit.Nearest, autofill: q.Autofill},
 		queue:    q, prices: q.Credit, seater: newSeater(q, &s),
-		perMMR: 1 / q.Credit.MMRUnit, perLatency: 1 / q.Credit.LatencyUnit, perWait: 1 / float64(q.Patience),
-		bids: make([]bid, s.total),
+		units: units{1 / q.Credit.MMRUnit, 1 / q.Credit.LatencyUnit, 1 / float64(q.Patience)},
+		bids:  make([]bid, s.total),
 	}
 	rest := c.bids
 	for _, seats := range s.roleSeats {
@@ -63,11 +63,14 @@ func newCredit(q *domain.Queue) *credit {
 	return c
 }
 
-func (c *credit) mmrCost(distance float64) float64 {
-	return (distance * c.perMMR) * (distance * c.perMMR)
+// units are kept as their inverses, since multiplying is quicker.
+type units struct{ perMMR, perLatency, perWait float64 }
+
+func (u units) mmrCost(distance float64) float64 {
+	return (distance * u.perMMR) * (distance * u.perMMR)
 }
 
-func (c *credit) latencyCost(distance float64) float64 { return math.Abs(distance) * c.perLatency }
+func (u units) latencyCost(distance float64) float64 { return math.Abs(distance) * u.perLatency }
 
 // earned is one player's credit after a wait.
 func (c *credit) earned(wait int64) float64 {
@@ -129,13 +132,8 @@ func (c *credit) propose(t *turn) (Lineup, bool) {
 	if cost = c.withSides(cost); cost.Price() > cost.Credit {
 		return Lineup{}, false
 	}
-	c.take(t.at)
-	for _, i := range c.found {
-		for p := range c.seater.picked {
-			if c.seater.picked[p].Entry == c.slots[i].entry {
-				c.take(int(i))
-			}
-		}
+	for _, p := range c.seater.picked {
+		c.take(p.slot)
 	}
 	return Lineup{c.anchor, c.seats(c.seater.picked), cost}, true
 }
@@ -179,12 +177,12 @@ func (c *credit) keepMutual() {
 
 // seat hands the ranked tickets to the seater, with the podiums' solos on their primary roles first.
 func (c *credit) seat(limit float64) bool {
-	anchor := offer{c.anchor, -c.earned(c.now - c.anchor.QueuedAt)}
+	anchor := offer{c.anchor, -c.slots[c.at].credit, c.at}
 	c.solos, c.parties, c.listed = c.solos[:0], c.parties[:0], append(c.listed[:0], make([]bool, len(c.found))...)
 	for role, p := range c.podiums {
 		for _, b := range p {
 			if n := b.bidder(); b != noBid && c.slots[c.found[n]].solo() && c.slots[c.found[n]].primary == 1<<role {
-				c.solos, c.listed[n] = append(c.solos, offer{c.slots[c.found[n]].entry, c.bases[n]}), true
+				c.solos, c.listed[n] = append(c.solos, offer{c.slots[c.found[n]].entry, c.bases[n], int(c.found[n])}), true
 			}
 		}
 	}
@@ -202,9 +200,9 @@ func (c *credit) seat(limit float64) bool {
 			protection = s.protection
 		}
 		if !s.solo() {
-			c.parties = append(c.parties, offer{s.entry, base - rebate})
+			c.parties = append(c.parties, offer{s.entry, base - rebate, int(i)})
 		} else if !c.listed[n] {
-			c.solos = append(c.solos, offer{s.entry, base})
+			c.solos = append(c.solos, offer{s.entry, base, int(i)})
 		}
 	}
 	return c.seater.seat(anchor, c.solos, c.parties, span+rebate+(c.prices.Secondary+c.prices.Autofill)*(1+float64(protection)), limit)

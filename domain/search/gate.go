@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"slices"
 )
 
 // A bid is a cost in fixed point, with the bidder in its low bits, so that
@@ -17,9 +18,7 @@ const (
 
 func bidOf(cost float64, bidder int) bid {
 	if cost > maxBid {
-		cost = maxBid
-	} else if cost < -maxBid {
-		cost = -maxBid
+		return maxBid*bidUnit<<bidderBits | bid(bidder)
 	}
 	return bid(cost*bidUnit)<<bidderBits | bid(bidder)
 }
@@ -37,6 +36,10 @@ func (b bid) cost() float64 {
 type podium []bid
 
 func (p podium) offer(b bid) {
+	if len(p) == 2 { // as in most games
+		p[0], p[1] = min(p[0], b), min(p[1], max(p[0], b))
+		return
+	}
 	for i, held := range p {
 		p[i], b = min(held, b), max(held, b)
 	}
@@ -56,19 +59,12 @@ func (c *credit) rank(at int64) (ample bool) {
 	for i := range c.bids {
 		c.bids[i] = noBid
 	}
-	w, all, solos := c.windows, roleSet(1<<len(c.podiums)-1), 0
-	c.bases = c.bases[:0]
-	for n, i := range c.found {
-		s := &c.slots[i]
-		credit := s.credit
-		if at != c.now {
-			credit = c.earned(at - s.entry.QueuedAt)
-		}
-		base := c.mmrCost(s.mmr-w.mmr) + c.latencyCost(s.latency-w.latency) - credit
-		c.bases = append(c.bases, base)
-		if s.solo() {
-			solos++
-			c.bidFor(s.primary&all, base, n)
+	c.weigh(at)
+	all, solos, slots, podiums := roleSet(1<<len(c.podiums)-1), 0, c.slots, c.podiums
+	for n, base := range c.bases {
+		s := &slots[c.found[n]]
+		if solos += one(s.solo()); s.solo() && s.primary.single() {
+			podiums[s.primary.first()].offer(bidOf(base, n))
 			continue
 		}
 		for i := range s.entry.members {
@@ -77,6 +73,21 @@ func (c *credit) rank(at int64) (ample bool) {
 	}
 	c.rankOthers(c.prices.Secondary, func(m *member) roleSet { return m.secondary & all &^ m.primary })
 	return solos >= c.total && c.autofill && !math.IsInf(c.dearest(), 1)
+}
+
+// weigh notes what each gathered ticket's players cost around the anchor, less their credit at a time.
+func (c *credit) weigh(at int64) {
+	slots, w, u := c.slots, c.windows, c.units
+	bases := slices.Grow(c.bases[:0], len(c.found))[:len(c.found)]
+	for n, i := range c.found {
+		s := &slots[i]
+		bases[n] = u.mmrCost(s.mmr-w.mmr) + u.latencyCost(s.latency-w.latency) - s.credit
+	}
+	if c.bases = bases; at != c.now {
+		for n, i := range c.found {
+			bases[n] -= c.earned(at-slots[i].entry.QueuedAt) - slots[i].credit
+		}
+	}
 }
 
 func (c *credit) bidFor(roles roleSet, cost float64, bidder int) {

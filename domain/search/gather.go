@@ -40,6 +40,7 @@ type gatherer struct {
 
 	windows    windows
 	anchor     *Entry
+	at         int     // its slot
 	found      []int32 // slots, without the anchor
 	rest       [2]int  // where each way's walk stopped
 	partial    bool    // some tickets in reach may not have been found
@@ -67,25 +68,35 @@ func (g *gatherer) taken(at int) bool { return math.IsInf(g.slots[at].latency, 1
 
 // gather walks out from the anchor at a slot.
 func (g *gatherer) gather(at int, w windows) {
-	g.number++
+	g.number, g.at = g.number+1, at
 	g.windows, g.anchor, g.partial, g.cut, g.weary = w, g.slots[at].entry, false, false, false
-	found, n := slices.Grow(g.found[:0], 2*g.nearest+1)[:2*g.nearest+1], 0
-	solos := 0
+	g.found, g.foundSolos = g.found[:0], 0
 	for way, step := range ways {
-		i, full, last := at+step, n+g.nearest, at+step*maxWalk
-		for ; n < full && i != last && uint(i) < uint(len(g.slots)) && w.coversMMR(g.slots[i].mmr); i += step {
-			near := one(math.Abs(g.slots[i].latency-w.latency) <= w.latencyWidth)
-			found[n] = int32(i)
-			n, solos = n+near, solos+near&one(g.slots[i].solo())
-		}
-		g.rest[way] = i
-		if n == full || i == last {
+		before := len(g.found)
+		g.rest[way] = g.walk(at+step, step)
+		if len(g.found)-before == g.nearest || g.rest[way] == at+step*maxWalk {
 			g.partial = true
 		} else if w.coversMMR(g.edges[way]) {
 			g.cut = true
 		}
 	}
-	g.found, g.foundSolos = found[:n], solos
+}
+
+// walk finds the nearest tickets in reach one way, and returns where it stopped.
+func (g *gatherer) walk(i, step int) int {
+	slots, w, last := g.slots, g.windows, i-step+step*maxWalk
+	found, n, solos := slices.Grow(g.found, g.nearest), len(g.found), 0
+	for found = found[:n+g.nearest]; uint(n) < uint(len(found)) && uint(i) < uint(len(slots)) && i != last; i += step {
+		s := &slots[i]
+		if !(s.mmr-w.mmr <= w.mmrWidth && w.mmr-s.mmr <= w.mmrWidth) {
+			break
+		}
+		near := one(s.latency-w.latency <= w.latencyWidth) & one(w.latency-s.latency <= w.latencyWidth)
+		found[n] = int32(i)
+		n, solos = n+near, solos+near&int(s.traits/sizeTrait(1))
+	}
+	g.found, g.foundSolos = found[:n], g.foundSolos+solos
+	return i
 }
 
 // one spares the inner loops a branch that cannot be predicted.
@@ -98,12 +109,12 @@ func one(yes bool) int {
 
 // dropParties leaves only the solos of those found.
 func (g *gatherer) dropParties() {
-	n := 0
-	for _, i := range g.found {
-		g.found[n] = i
-		n += one(g.slots[i].solo())
+	found, slots, n := g.found, g.slots, 0
+	for _, i := range found {
+		found[n] = i
+		n += one(slots[i].solo())
 	}
-	g.found, g.partial = g.found[:n], true
+	g.found, g.partial = found[:n], true
 }
 
 // seek goes on past the nearest tickets for a few more with any of the wanted

@@ -57,7 +57,7 @@ func margin(t *table, players []contender) (sum float64) {
 func (s *seater) shortlist(t *table, offers []offer) {
 	s.order, s.parties = s.order[:0], s.parties[:0]
 	for i, o := range offers {
-		s.order = append(s.order, bidOf(s.promise(t, o), i))
+		s.order = append(s.order, bidOf(max(s.promise(t, o), -maxBid), i))
 	}
 	slices.Sort(s.order)
 	var kept sizes

@@ -11,6 +11,7 @@ import (
 type offer struct {
 	entry *Entry
 	base  float64 // what each of its players costs on their primary role, less their credit
+	slot  int
 }
 
 // A seater fills a match's seats at the least cost. Solos alone are an
@@ -26,7 +27,7 @@ type seater struct {
 	span         float64
 	forced       []party // the anchor, then the subset's parties
 	counts       sizes   // of forced
-	small        bool
+	small        bool    // whether the pool is
 	mostForced   int
 	subsets      int // left in the budget
 	splits       int
@@ -67,7 +68,7 @@ func (s *seater) enlist(o offer, forced bool) []contender {
 	for i := range o.entry.members {
 		c := &s.contenders[first+i]
 		m := &o.entry.members[i]
-		c.entry, c.player, c.forced, c.least, c.runnerUp = o.entry, i, forced, o.base, o.base
+		c.entry, c.slot, c.player, c.forced, c.least, c.runnerUp = o.entry, o.slot, i, forced, o.base, o.base
 		extra := 1 + float64(m.protection)
 		costs := [4]float64{o.base + s.autofillCost*extra, o.base + s.prices.Secondary*extra, o.base, o.base}
 		for role := range s.roleSeats {
@@ -85,7 +86,7 @@ func (s *seater) enlist(o offer, forced bool) []contender {
 // the first few solos are the best ones, and span bounds every cost's size.
 func (s *seater) seat(anchor offer, solos, parties []offer, span, limit float64) bool {
 	s.mostForced = maxSeats
-	if s.plenty(len(solos), len(parties)) {
+	if s.plenty(len(solos), len(parties)) && !math.IsInf(s.autofillCost, 1) {
 		s.mostForced = s.teams
 	}
 	s.contenders = slices.Grow(s.contenders[:0], len(solos)+1+4*s.maxParty*(len(parties)+1))
@@ -181,7 +182,7 @@ func (s *seater) appendTicket(picks []pick, t *table, seat int) []pick {
 			seat = (seat + 1) % t.seats
 		}
 		role := s.allRoles[seat]
-		picks = append(picks, pick{Seat: Seat{e, player, e.members[player].fit(role)}, role: role})
+		picks = append(picks, pick{Seat: Seat{e, player, e.members[player].fit(role)}, role: role, slot: t.holder[seat].slot})
 	}
 	return picks
 }

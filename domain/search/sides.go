@@ -10,6 +10,7 @@ import (
 type pick struct {
 	Seat
 	role, team int
+	slot       int // in the credit search
 }
 
 func (p *pick) member() *member { return &p.Entry.members[p.Player] }
