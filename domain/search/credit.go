@@ -11,9 +11,9 @@ import (
 const (
 	// maxCredit keeps sums exact enough to compare, however small patience is.
 	maxCredit = 1e6
-	// slack sets how much more than its credits a seating may cost around the
-	// anchor, and still be priced around its own mean, where it costs less.
-	slack = 2
+	// slack, times the anchor's credit, is how much more than its credits a seating
+	// may cost around the anchor, and still be priced around its own mean, where it costs less.
+	slack = 3
 	// partyRebate favours parties where they outnumber solos, since the last parties need solos to be left.
 	partyRebate = 2
 )
@@ -113,6 +113,9 @@ func (c *credit) release() {
 }
 
 func (c *credit) propose(t *turn) (Lineup, bool) {
+	if c.newInCrowd(t.at) {
+		return Lineup{}, false
+	}
 	lack := c.survey(t.at)
 	t.cut, t.deficit = c.cut, math.Inf(1)
 	if lack != 0 {
@@ -138,8 +141,19 @@ func (c *credit) propose(t *turn) (Lineup, bool) {
 	return Lineup{c.anchor, c.seats(c.seater.picked), cost}, true
 }
 
+// newInCrowd reports whether a ticket has waited less than a tick, among more
+// than it could look at. It has no credit to speak of, and older anchors can take it.
+func (c *credit) newInCrowd(at int) bool {
+	e := c.slots[at].entry
+	if c.now-e.QueuedAt >= int64(c.queue.Tick) || at < c.nearest || at+c.nearest >= len(c.slots) {
+		return false
+	}
+	w := windowsOf(c.queue, e, c.now)
+	return w.coversMMR(c.slots[at-c.nearest].mmr) && w.coversMMR(c.slots[at+c.nearest].mmr)
+}
+
 // limit grows with the anchor's wait, as its line-ups lie further to one side of it.
-func (c *credit) limit() float64 { return slack * (1 + c.earned(c.now-c.anchor.QueuedAt)) }
+func (c *credit) limit() float64 { return slack * c.slots[c.at].credit }
 
 // survey gathers and ranks the tickets in an anchor's reach now, and returns what they lack.
 func (c *credit) survey(at int) (lack Traits) {
