@@ -17,8 +17,9 @@ func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err er
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range e.currentRules().Names() {
-		q := domain.QueueStats{Name: name, Regions: []domain.RegionStats{}}
+	rules := e.currentRules()
+	for _, name := range rules.Names() {
+		q := emptyStats(name, rules.Queues[name])
 		for _, key := range keys {
 			if key != storage.KeyOf(name, key.Region) {
 				continue
@@ -33,6 +34,13 @@ func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err er
 		queues = append(queues, q)
 	}
 	return queues, nil
+}
+
+func emptyStats(name string, q *domain.Queue) domain.QueueStats {
+	return domain.QueueStats{
+		Name: name, Regions: []domain.RegionStats{}, MaxParty: q.MaxParty,
+		Roles: append([]string{}, q.RoleNames()...), AllowedRegions: append([]string{}, q.Regions...),
+	}
 }
 
 // locate finds a region by names in any spelling.

@@ -33,6 +33,11 @@ type QueueStats struct {
 	Tickets int           `json:"tickets"` // searching
 	Players int           `json:"players"`
 	Regions []RegionStats `json:"regions"`
+
+	// What a ticket for this queue may ask for.
+	Roles          []string `json:"roles"`           // each name once; empty without roles
+	AllowedRegions []string `json:"allowed_regions"` // empty if any name will do
+	MaxParty       int      `json:"max_party"`
 }
 
 // RegionStats sums up one region of a queue.

@@ -68,6 +68,7 @@ func New(engine *actors.Engine, options Options) *Gateway {
 	g.queueRoutes()
 	g.streamRoutes()
 	g.probeRoutes()
+	g.dashboardRoutes()
 	g.serveSpec()
 	g.mux.HandleFunc("/", g.noRoute)
 	return g

@@ -43,6 +43,7 @@ func newApp() *cli.App {
 		Name:  "muster",
 		Usage: "match solo and party tickets into fair teams",
 		Commands: []*cli.Command{
+			demoCommand(),
 			serveCommand(),
 			backupCommand(),
 			matchCommand(),

@@ -1,0 +1,100 @@
+package gateway
+
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"net/http"
+	"path"
+
+	"github.com/muster/muster/domain"
+)
+
+//go:embed dashboard
+var dashboard embed.FS
+
+// dashboardPolicy lets the page load its own files and call its own service,
+// and makes the browser refuse to parse any string as markup.
+const dashboardPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+
+// dashboardTypes spares the page the host's table of types, which may call a script plain text.
+var dashboardTypes = map[string]string{
+	".html": "text/html; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".svg":  "image/svg+xml",
+}
+
+// dashboardRoutes serves the page, and two questions of its own that are no part
+// of the API. Both say no with a 200, since a browser logs every refusal as an error.
+func (g *Gateway) dashboardRoutes() {
+	g.serve(route{pattern: "GET /{$}", access: anyone}, serveDashboardFile)
+	g.serve(route{pattern: "GET /dashboard/{file}", access: anyone}, serveDashboardFile)
+	g.serve(route{pattern: "GET /dashboard/access", access: anyone}, g.checkKey)
+	g.serve(route{pattern: "GET /dashboard/find"}, g.find)
+}
+
+func serveDashboardFile(r *request) error {
+	name := cmp.Or(r.PathValue("file"), "index.html")
+	text, err := dashboard.ReadFile("dashboard/" + name)
+	if err != nil {
+		return domain.ErrNotFound.Errorf("the dashboard has no file %.40q", name)
+	}
+	r.w.Header().Set("Content-Type", dashboardTypes[path.Ext(name)])
+	r.w.Header().Set("Content-Security-Policy", dashboardPolicy)
+	r.w.Header().Set("Referrer-Policy", "no-referrer")
+	r.w.Header().Set("Cache-Control", "no-cache")
+	_, _ = r.w.Write(text) // fails only if the client has gone
+	return nil
+}
+
+type keyCheck struct {
+	Allowed bool `json:"allowed"`
+}
+
+func (g *Gateway) checkKey(r *request) error {
+	_, refusal := g.authorise(r.Request, keyOnly)
+	send(r.w, http.StatusOK, plainJSON, keyCheck{refusal == nil})
+	return nil
+}
+
+// findings are whatever has an id, and what that leads to: a player's live
+// ticket or unfinished match, and a ticket's explanation or match.
+type findings struct {
+	Player      *domain.Profile     `json:"player,omitempty"`
+	Ticket      *domain.Ticket      `json:"ticket,omitempty"`
+	Explanation *domain.Explanation `json:"explanation,omitempty"`
+	Match       *domain.Match       `json:"match,omitempty"`
+}
+
+func (g *Gateway) find(r *request) (err error) {
+	var f findings
+	ctx, id := r.Context(), r.URL.Query().Get("id")
+	ticketID, matchID := id, id
+	if f.Player, err = ifAny(g.engine.Player(ctx, id)); err != nil {
+		return err
+	} else if f.Player != nil {
+		ticketID, matchID = cmp.Or(f.Player.TicketID, id), cmp.Or(f.Player.MatchID, id)
+	}
+	if f.Ticket, err = ifAny(g.engine.Ticket(ctx, ticketID)); err != nil {
+		return err
+	} else if f.Ticket != nil {
+		matchID = cmp.Or(f.Ticket.MatchID, matchID)
+		if f.Explanation, err = ifAny(g.engine.Explain(ctx, ticketID)); err != nil {
+			return err
+		}
+	}
+	if f.Match, err = ifAny(g.engine.Match(ctx, matchID)); err == nil {
+		send(r.w, http.StatusOK, plainJSON, f)
+	}
+	return err
+}
+
+// ifAny turns the refusals that mean "there is none" into nil.
+func ifAny[T any](value T, err error) (*T, error) {
+	if errors.Is(err, domain.ErrNotFound) || errors.Is(err, domain.ErrWrongState) {
+		return nil, nil
+	}
+	return &value, err
+}

@@ -1,0 +1,11 @@
+// Keeps what the page is looking at in the URL, so that it can be shared and Back works.
+
+// place returns {queue, region, find}, each of which may be missing.
+export const place = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+// linkTo is the present place with some changes. An empty value removes its part.
+export const linkTo = (changes) => `#${new URLSearchParams(Object.entries({ ...place(), ...changes }).filter(([, value]) => value))}`;
+
+export function go(changes) {
+  location.hash = linkTo(changes);
+}

@@ -1,0 +1,142 @@
+// Package crowd stands in for a game around a running service: players who
+// queue, play and queue again, and a backend that reports their results. It
+// knows the service only through HTTP.
+package crowd
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/domain"
+)
+
+// Games are short, so that a small crowd keeps a queue busy.
+var (
+	loggingIn = population.Span{Max: 20 * time.Second}
+	playing   = population.Span{Min: 15 * time.Second, Max: 35 * time.Second}
+	resting   = population.Span{Min: time.Second, Max: 6 * time.Second}
+)
+
+// Play has so many players use the built-in queue of the service at an address,
+// such as http://127.0.0.1:7455. It returns nil when the context ends, or the
+// first refusal that trying again cannot mend.
+func Play(ctx context.Context, address, apiKey string, players int) error {
+	return newCrowd(newClient(address, apiKey), players).run(ctx)
+}
+
+type crowd struct {
+	client  *client
+	parties []*party
+	partyOf map[string]*party // by player id
+	skills  map[string]float64
+	// sleep waits, and reports whether the context is still live.
+	sleep func(context.Context, time.Duration) bool
+
+	tasks sync.WaitGroup
+	fail  context.CancelCauseFunc
+}
+
+func newCrowd(client *client, players int) *crowd {
+	c := &crowd{client: client, parties: newParties(players), partyOf: map[string]*party{}, skills: map[string]float64{}, sleep: sleep}
+	for _, party := range c.parties {
+		for _, player := range party.players {
+			c.partyOf[player.ID], c.skills[player.ID] = party, player.Skill
+		}
+	}
+	return c
+}
+
+func (c *crowd) run(outer context.Context) error {
+	ctx, fail := context.WithCancelCause(outer)
+	c.fail = fail
+	defer c.client.http.CloseIdleConnections()
+	for _, p := range c.parties {
+		c.start(func() error { return c.keepQueueing(ctx, p) })
+	}
+	random := rand.New(rand.NewPCG(seed, 0))
+	fail(c.client.follow(ctx, func(e event) { c.hear(ctx, e, random) }))
+	if c.tasks.Wait(); outer.Err() != nil {
+		return nil
+	}
+	return context.Cause(ctx)
+}
+
+// start runs a task whose error ends the whole crowd.
+func (c *crowd) start(task func() error) {
+	c.tasks.Go(func() {
+		if err := task(); err != nil {
+			c.fail(err)
+		}
+	})
+}
+
+func (c *crowd) keepQueueing(ctx context.Context, p *party) error {
+	for pause := loggingIn; c.sleep(ctx, pause.Draw(p.random)); pause = resting {
+		if err := post(ctx, c.client, "/v1/tickets", p.nextTicket()); err != nil {
+			return err
+		}
+		p.await(ctx)
+	}
+	return nil
+}
+
+func (c *crowd) hear(ctx context.Context, e event, random *rand.Rand) {
+	switch e.Type {
+	case "match.ready":
+		length, result := playing.Draw(random), domain.Result{Winner: new(c.winner(e.Data.Teams, random))}
+		c.start(func() error {
+			if !c.sleep(ctx, length) {
+				return nil
+			}
+			return post(ctx, c.client, "/v1/matches/"+url.PathEscape(e.Data.ID)+"/result", result)
+		})
+	case "match.finished":
+		for _, team := range e.Data.Teams {
+			for _, seat := range team.Players {
+				c.release(seat.ID, seat.Ticket)
+			}
+		}
+	case "ticket.cancelled", "ticket.timed_out":
+		for _, player := range e.Data.Players {
+			c.release(player.ID, e.Data.ID)
+		}
+	}
+}
+
+// release ignores visitors, who queue among the crowd.
+func (c *crowd) release(player, ticket string) {
+	if p := c.partyOf[player]; p != nil {
+		p.release(ticket)
+	}
+}
+
+// winner draws a team by hidden skill. A visitor is as good as their MMR.
+func (c *crowd) winner(teams []domain.Team, random *rand.Rand) int {
+	var means [2]float64
+	for i, team := range teams {
+		for _, seat := range team.Players {
+			skill, known := c.skills[seat.ID]
+			if !known {
+				skill = seat.MMR
+			}
+			means[i] += skill / float64(len(team.Players))
+		}
+	}
+	if random.Float64() < 1/(1+math.Pow(10, (means[1]-means[0])/400)) {
+		return 0
+	}
+	return len(teams) - 1
+}
+
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}
