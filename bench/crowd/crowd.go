@@ -17,7 +17,7 @@ import (
 
 // Games are short, so that a small crowd keeps a queue busy.
 var (
-	loggingIn = population.Span{Max: 20 * time.Second}
+	loggingIn = population.Span{Max: 45 * time.Second}
 	playing   = population.Span{Min: 15 * time.Second, Max: 35 * time.Second}
 	resting   = population.Span{Min: time.Second, Max: 6 * time.Second}
 )
@@ -76,7 +76,9 @@ func (c *crowd) start(task func() error) {
 }
 
 func (c *crowd) keepQueueing(ctx context.Context, p *party) error {
-	for pause := loggingIn; c.sleep(ctx, pause.Draw(p.random)); pause = resting {
+	// A third are there from the start, so that the first matches come within seconds.
+	first := max(0, loggingIn.Draw(p.random)-loggingIn.Max/3)
+	for pause := first; c.sleep(ctx, pause); pause = resting.Draw(p.random) {
 		if err := post(ctx, c.client, "/v1/tickets", p.nextTicket()); err != nil {
 			return err
 		}

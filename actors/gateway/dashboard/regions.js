@@ -47,6 +47,8 @@ function trend(queue, region) {
   const counts = [...(trends.get(key) ?? []), region.players].slice(-TREND_POINTS);
   trends.set(key, counts);
   const most = Math.max(1, ...counts);
-  const points = counts.map((n, i) => `${TREND_POINTS - counts.length + i},${(17 - (16 * n) / most).toFixed(1)}`);
-  return svg('svg.trend', { width: TREND_POINTS, height: 18, 'aria-hidden': 'true' }, svg('polyline', { points: points.join(' ') }));
+  const line = counts.length > 1 ? counts : [region.players, region.players];
+  const points = line.map((n, i) => `${(60 * i) / (line.length - 1)},${17 - (16 * n) / most}`).join(' ');
+  return svg('svg.trend', { width: 60, height: 18, 'aria-hidden': 'true' },
+    svg('polygon', { points: `0,18 ${points} 60,18` }), svg('polyline', { points }));
 }
