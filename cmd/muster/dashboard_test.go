@@ -29,9 +29,9 @@ func TestTheDashboardFollowsTheDemoThroughARestart(t *testing.T) {
 	page.until(`document.querySelectorAll('#lookup .seat').length === 10 && !document.querySelector('main img')`)
 
 	match, player := page.until(`document.querySelector('#lookup .match').dataset.id`), page.until(`document.querySelector('#lookup .seat:not(.mine) a').textContent`)
-	page.do(chromedp.KeyEvent("/" + player + kb.Enter))
+	page.searches(player)
 	page.sees("#lookup .player", player)
-	page.do(chromedp.KeyEvent("/" + match + kb.Enter))
+	page.searches(match)
 	page.until(`!document.querySelector('#lookup .player')`)
 	page.sees("#lookup .seat", markupName)
 
@@ -100,4 +100,10 @@ func (b *tab) wantsQuietConsole() {
 	if complaints := b.console(); len(complaints) > 0 {
 		b.t.Errorf("the console has %q", complaints)
 	}
+}
+
+// searches goes by keyboard alone. Unlike a real keyboard, chromedp types the slash even though the page has taken it.
+func (b *tab) searches(id string) {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent("/" + kb.Backspace + id + kb.Enter))
 }

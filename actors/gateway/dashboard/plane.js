@@ -15,8 +15,8 @@ export function showPlane(region, absence, ticket) {
   const title = 'MMR × latency';
   if (!region) return show($('#plane'), heading(title), empty(absence));
   const { plane } = region;
+  if (!plane.cells.length) return show($('#plane'), heading(title, region.name), empty('Nobody is waiting here.'));
   const head = heading(title, `${region.name} · ${count(region.tickets, 'ticket')} in ${count(plane.bands, 'band')} · ${plane.layout} layout`);
-  if (!plane.cells.length) return show($('#plane'), head, empty('Nobody is waiting here.'));
   const here = ticket?.state === 'searching' && ticket.queue === region.queue && ticket.region === region.name;
   const most = Math.max(...plane.cells.map((cell) => cell.tickets));
   const frame = frameOf(region, $('#plane header')?.clientWidth || 480);
