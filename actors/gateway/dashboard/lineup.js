@@ -10,14 +10,15 @@ const FITS = { secondary: ['2nd', 'Their second pick'], autofill: ['auto', 'Auto
 // lineUp draws a match, and highlights the seats for which mine is true.
 export function lineUp(match, mine = () => false) {
   const [blue, red] = match.teams;
+  const chance = Math.round(100 * blue.win_chance); // rounded once, so that the sides add up to 100
   const waits = match.teams.flatMap((team) => team.players.map((seat) => seat.wait_s));
   const lanes = blue.players.map((seat, i) =>
     html('li', player(blue, seat, 'blue', mine), html('span.role', seat.role ?? i + 1), red && player(red, red.players[i], 'red', mine)));
   return html(red ? 'article.match' : 'article.match.one-team', { 'data-id': match.id },
     html('div.odds', match.teams.map((team, i) =>
-      html(`span.${SIDES[i]}`, red && html('strong', { title: 'Chance to win' }, percent(100 * team.win_chance)), html('span.note', `${mmr(team.mmr)} MMR`)))),
+      html(`span.${SIDES[i]}`, red && html('strong', { title: 'Chance to win' }, percent(i ? 100 - chance : chance)), html('span.note', `${mmr(team.mmr)} MMR`)))),
     red && svg('svg.balance', { height: 4, 'aria-hidden': 'true' },
-      svg('rect.red', { width: '100%', height: 4 }), svg('rect.blue', { width: `${100 * blue.win_chance}%`, height: 4 })),
+      svg('rect.red', { width: '100%', height: 4 }), svg('rect.blue', { width: percent(chance), height: 4 })),
     html('ol', lanes),
     html('footer.note',
       html('a', { href: linkTo({ find: match.id }), title: match.id }, `Matched at ${clock(match.matched_at)}`),
