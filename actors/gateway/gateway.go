@@ -51,6 +51,8 @@ type Gateway struct {
 
 	streams   atomic.Int64
 	heartbeat time.Duration
+	// stallLimit is how long a stream's reader may leave a write blocked before it is dropped.
+	stallLimit time.Duration
 	// serving ends when a shutdown begins, and with it the streams.
 	serving context.Context
 	drain   context.CancelFunc
@@ -59,7 +61,7 @@ type Gateway struct {
 // New returns a handler for every route.
 func New(engine *actors.Engine, options Options) *Gateway {
 	options.MaxStreams, options.Logger = cmp.Or(options.MaxStreams, 10_000), cmp.Or(options.Logger, slog.Default())
-	g := &Gateway{engine: engine, options: options, mux: http.NewServeMux(), spec: newSpec(), heartbeat: 10 * time.Second}
+	g := &Gateway{engine: engine, options: options, mux: http.NewServeMux(), spec: newSpec(), heartbeat: 10 * time.Second, stallLimit: 10 * time.Second}
 	g.meter = meter.NewGateway(func() float64 { return float64(g.streams.Load()) })
 	g.serving, g.drain = context.WithCancel(context.Background())
 	g.ticketRoutes()

@@ -13,9 +13,6 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// stallLimit is how long a stream's reader may leave a write blocked before it is dropped.
-const stallLimit = 10 * time.Second
-
 // A frame is one server-sent event.
 type frame[T any] struct {
 	id   string // empty if it cannot be resumed from
@@ -61,7 +58,7 @@ func pump[T any](g *Gateway, r *request, s source[T]) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(g.serving, cancel)()
-	out := eventWriter{w: r.w, control: http.NewResponseController(r.w)}
+	out := eventWriter{w: r.w, control: http.NewResponseController(r.w), stallLimit: g.stallLimit}
 	_ = out.control.SetReadDeadline(time.Time{}) // a writer without deadlines has none to lift
 	if s.id != "" {
 		out.write("id: "+s.id+"\n", true) // so that a client which gets no event still resumes from here
@@ -105,13 +102,14 @@ func (f frame[T]) text() string {
 }
 
 type eventWriter struct {
-	w       io.Writer
-	control *http.ResponseController
-	err     error
+	w          io.Writer
+	control    *http.ResponseController
+	stallLimit time.Duration
+	err        error
 }
 
 func (e *eventWriter) write(text string, more bool) {
-	_ = e.control.SetWriteDeadline(time.Now().Add(stallLimit)) // a writer without deadlines is its owner's affair
+	_ = e.control.SetWriteDeadline(time.Now().Add(e.stallLimit)) // a writer without deadlines is its owner's affair
 	if _, e.err = io.WriteString(e.w, text); e.err == nil && !more {
 		e.err = e.control.Flush()
 		_ = e.control.SetWriteDeadline(time.Time{}) // HTTP/2 would enforce it on an idle stream too

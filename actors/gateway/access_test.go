@@ -1,0 +1,102 @@
+package gateway
+
+import (
+	"errors"
+	"net"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/muster/muster/domain"
+)
+
+// TestTheKeyGuardsEveryRoute walks the description, so that a new route is covered too.
+func TestTheKeyGuardsEveryRoute(t *testing.T) {
+	s := start(t)
+	own := s.create(solo("duel", "a", 1000)).Tokens["pa"]
+	other := s.create(solo("duel", "b", 2000)).Tokens["pb"]
+	open := []string{"GET /", "GET /healthz", "GET /readyz"}
+	players := []string{"GET /v1/tickets/a", "DELETE /v1/tickets/a", "GET /v1/tickets/a/events", "POST /v1/tickets/a/accept", "POST /v1/tickets/a/decline"}
+	for path := range s.gateway.spec.Paths {
+		for _, method := range []string{"GET ", "POST ", "PUT ", "DELETE "} {
+			line := method + strings.NewReplacer("{id}", "a", "{", "", "}", "").Replace(path)
+			if s.operation(s.request(line, "")) == nil || slices.Contains(open, line) {
+				continue
+			}
+			secrets := []string{"", "wrong", testKey[1:], testKey + "x", other}
+			if !slices.Contains(players, line) {
+				secrets = append(secrets, own)
+			}
+			for _, secret := range secrets {
+				r := s.as(secret).call(line, "{}")
+				if r.refused(401, errUnauthorized); r.header.Get("WWW-Authenticate") != "Bearer" {
+					t.Errorf("%s: got %v", line, r.header)
+				}
+			}
+			s.as("").call(line+"?token="+testKey, "{}").refused(401, errUnauthorized) // a URL ends up in logs
+		}
+	}
+	s.as(own).call("GET /v1/tickets/nobody", "").refused(401, errUnauthorized)
+	s.as("").call("GET /v1/queues", "", "Authorization", "bearer "+testKey).want(200)
+	s.as("").call("GET /v1/queues", "", "Authorization", "Basic "+testKey).want(401)
+}
+
+func TestATokenActsForItsPlayerAlone(t *testing.T) {
+	s := start(t)
+	duo := func(id string) string {
+		return strings.ReplaceAll(`{"id":"?","queue":"pairs","region":"eu","players":[{"id":"?1","latency_ms":1},{"id":"?2","latency_ms":1}]}`, "?", id)
+	}
+	tokens := s.create(duo("a")).Tokens
+	s.create(duo("b"))
+	first := s.as(tokens["a1"])
+	match := first.await("a", domain.TicketAccepting).MatchID
+	first.call("POST /v1/tickets/a/accept", answerOf("a2", match)).refused(403, errForbidden)
+	first.call("POST /v1/tickets/a/decline", answerOf("a2", match)).refused(403, errForbidden)
+	shown := [][]byte{
+		first.call("GET /v1/tickets/a", "").want(200).body,
+		first.call("POST /v1/tickets/a/accept", answerOf("a1", match)).want(200).body,
+		s.as("").stream("/v1/tickets/a/events?token=" + tokens["a2"]).next().data,
+		first.call("DELETE /v1/tickets/a", "").want(200).body,
+		[]byte(s.log.String()),
+	}
+	for _, text := range shown {
+		for _, secret := range []string{testKey, tokens["a1"], tokens["a2"]} {
+			if strings.Contains(string(text), secret) {
+				t.Errorf("a secret is in %s", text)
+			}
+		}
+	}
+	s.wantCooldown("a1")
+	s.create(`{"queue":"duel","region":"eu","players":[{"id":"a2","latency_ms":1}]}`)
+}
+
+func TestWithoutAKeyOtherOriginsAreRefused(t *testing.T) {
+	s := start(t, func(o *setup) { o.gateway.APIKey = "" })
+	for _, headers := range [][]string{
+		{}, {"Host", "localhost:7455"}, {"Host", "[::1]:7455"}, {"Origin", s.url, "Sec-Fetch-Site", "same-origin"},
+	} {
+		s.call("GET /v1/queues", "", headers...).want(200)
+	}
+	for _, headers := range [][]string{
+		{"Host", "pages.example"}, {"Host", "localhost.example"}, {"Host", "pages.example", "Origin", "http://pages.example"},
+		{"Origin", "https://pages.example"}, {"Origin", "null"}, {"Origin", "http://127.0.0.1:1"},
+		{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site", "Sec-Fetch-Dest", "document"},
+	} {
+		s.call("POST /v1/tickets", solo("duel", "a", 1500), headers...).refused(403, errForbidden)
+		s.call("GET /v1/queues", "", headers...).refused(403, errForbidden)
+	}
+	s.call("GET /v1/tickets/a", "").want(404)
+	start(t).call("GET /v1/queues", "", "Host", "muster.example").want(200)
+}
+
+func TestWithoutAKeyOnlyLoopbackIsListenedOn(t *testing.T) {
+	for _, ip := range []net.IP{nil, net.IPv4zero, net.IPv6zero, {192, 0, 2, 1}} {
+		address := &net.TCPAddr{IP: ip}
+		if err := (Options{}).checkAddress(address); !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), "MUSTER_API_KEY") {
+			t.Errorf("%v without a key: %v", address, err)
+		}
+		if err := (Options{APIKey: testKey}).checkAddress(address); err != nil {
+			t.Errorf("%v with a key: %v", address, err)
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package gateway
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/muster/muster/domain"
+)
+
+const signingKey = "thirty-two bytes of signing key!"
+
+var webhookSecret = "whsec_" + base64.StdEncoding.EncodeToString([]byte(signingKey))
+
+// studio is a webhook that checks each signature by the specification's formula, and then lets answer reply.
+func studio(t *testing.T, answer func(http.ResponseWriter, domain.Match)) *httptest.Server {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			return // the engine gave up
+		}
+		mac, m := hmac.New(sha256.New, []byte(signingKey)), parse[domain.Match](body)
+		must(fmt.Fprintf(mac, "%s.%s.%s", m.ID, r.Header.Get("Webhook-Timestamp"), body))
+		if r.Header.Get("Webhook-Id") != m.ID || r.Header.Get("Webhook-Signature") != "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)) {
+			t.Errorf("%s is not signed by %v", body, r.Header)
+		}
+		answer(w, m)
+	}))
+	t.Cleanup(server.Close)
+	return server
+}
+
+func TestPlacementIsRetriedUnderOneID(t *testing.T) {
+	asked, release := make(chan string, 10), make(chan struct{})
+	var tries atomic.Int32
+	server := studio(t, func(w http.ResponseWriter, m domain.Match) {
+		if asked <- m.ID; tries.Add(1) == 1 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		<-release
+		must(io.WriteString(w, "{\"connection\": {\n\"port\": 7777}}"))
+	})
+	s := start(t, func(o *setup) { o.engine.Place = must(Webhook(server.URL, webhookSecret)) })
+	match := s.pair("duel", "a", "b", domain.TicketPlacing)
+	if first, second := <-asked, <-asked; first != match || second != match {
+		t.Errorf("asked for %s and %s, want %s", first, second, match)
+	}
+	s.call("DELETE /v1/tickets/a", "").refused(409, domain.ErrAlreadyMatched)
+	events := s.stream("/v1/tickets/a/events")
+	close(release)
+	placed := parse[struct{ Data ticket }](events.want("ticket.placing", "ticket.matched").data).Data
+	if m := get[domain.Match](s, "/v1/matches/"+match); string(m.Connection) != `{"port":7777}` || string(placed.Connection) != string(m.Connection) {
+		t.Errorf("the match has %s, and the ticket %s", m.Connection, placed.Connection)
+	}
+}
+
+func TestFailedPlacementKeepsWaitsAndSecrets(t *testing.T) {
+	server := studio(t, func(http.ResponseWriter, domain.Match) { panic(http.ErrAbortHandler) })
+	address := strings.Replace(server.URL, "://", "://studio:hush@", 1) + "/hush?key=hush"
+	s := start(t, func(o *setup) {
+		o.engine.Place, o.engine.PlaceFor = must(Webhook(address, webhookSecret)), 200*time.Millisecond
+	})
+	queued := s.create(solo("duel", "a", 1500))
+	events := s.stream("/v1/tickets/a/events")
+	s.create(solo("duel", "b", 1500))
+	match := parse[struct{ Data ticket }](events.want("ticket.searching", "ticket.placing").data).Data.MatchID
+	if back := parse[struct{ Data ticket }](events.want("ticket.searching").data).Data; !back.QueuedAt.Equal(queued.QueuedAt) {
+		t.Errorf("%+v came back as %+v", queued, back)
+	}
+	if m := get[domain.Match](s, "/v1/matches/"+match); m.State != domain.MatchAborted || m.Reason != domain.ReasonPlacementFailed {
+		t.Errorf("got %+v", m)
+	}
+	s.eventually("the failure is logged", func() bool { return strings.Contains(s.log.String(), "placement failed") })
+	if log := s.log.String(); strings.Contains(log, "hush") || strings.Contains(log, webhookSecret[6:]) {
+		t.Errorf("a secret is in the log: %s", log)
+	}
+}
+
+func TestAWebhookMustAnswerWithAConnection(t *testing.T) {
+	for _, c := range []struct {
+		status int
+		body   string
+	}{
+		{201, `{"connection":1}`}, {307, `{"connection":1}`}, {200, ``}, {200, `{}`}, {200, `<html>`}, {200, "{\"connection\":\"\xff\"}"},
+		{200, `{"connection":"` + strings.Repeat("x", domain.MaxRequestBytes) + `"}`},
+	} {
+		server := studio(t, func(w http.ResponseWriter, _ domain.Match) {
+			w.Header().Set("Location", "/elsewhere")
+			w.WriteHeader(c.status)
+			_, _ = io.WriteString(w, c.body)
+		})
+		if got, err := must(Webhook(server.URL, webhookSecret))(t.Context(), domain.Match{ID: "m"}); err == nil {
+			t.Errorf("%d %.40q gave the connection %s", c.status, c.body, got)
+		}
+	}
+}
+
+func TestAWebhookNeedsAURLAndASecret(t *testing.T) {
+	const address = "http://127.0.0.1/hush"
+	for _, c := range [][2]string{{"hush", webhookSecret}, {"ftp://127.0.0.1/hush", webhookSecret}, {address, ""}, {address, "whsec_"}, {address, "hush!"}} {
+		if _, err := Webhook(c[0], c[1]); !errors.Is(err, domain.ErrInvalid) || strings.Contains(err.Error(), "hush") {
+			t.Errorf("%q: got %v", c, err)
+		}
+	}
+}
