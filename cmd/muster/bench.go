@@ -13,7 +13,7 @@ func benchCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "bench",
 		Usage:       "measure what the matchmaker costs",
-		Subcommands: []*cli.Command{benchSpeedCommand(), benchLayoutsCommand()},
+		Subcommands: []*cli.Command{benchSpeedCommand(), benchLayoutsCommand(), benchLoadCommand()},
 	}
 }
 

@@ -1,0 +1,107 @@
+// Package load drives a Muster service on this machine over HTTP, and accounts
+// for every ticket that it sent. It knows the service only by its API.
+package load
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/domain"
+)
+
+// maxDuration leaves time to account for tickets before the service forgets those that ended.
+const maxDuration = 5 * time.Minute
+
+// Options describe a run.
+type Options struct {
+	// URL must be on loopback. APIKey may be empty.
+	URL, APIKey string
+	// Rules are the service's. Tickets go to the first of their queues by name.
+	Rules domain.Rules
+	// Duration is how long tickets are sent. The probe is asked for a quarter of that before, and again after.
+	Duration time.Duration
+	// Connections each send a request as soon as their last one is answered.
+	Connections int
+	Seed        uint64
+}
+
+// Run measures the service. If a ticket is not accounted for, it returns an error.
+func Run(ctx context.Context, o Options) (*Report, error) {
+	if o.Duration <= 0 || o.Duration > maxDuration || o.Connections < 1 {
+		return nil, domain.ErrInvalid.Errorf("a run needs a connection, and a duration above 0 and up to %v", maxDuration)
+	}
+	c, err := newClient(o)
+	if err != nil {
+		return nil, err
+	}
+	defer c.http.CloseIdleConnections()
+	var probes, creates tally
+	probe := func() (int, error) { return c.send(ctx, http.MethodGet, "/healthz", nil, nil) }
+	if err := probes.drive(ctx, o.Connections, o.Duration/4, probe); err != nil {
+		return nil, err
+	}
+	crowd := newCrowd(o)
+	create := func() (int, error) {
+		id, body := crowd.next()
+		status, err := c.send(ctx, http.MethodPost, "/v1/tickets", body, nil)
+		crowd.answered(id, status)
+		return status, err
+	}
+	if err := creates.drive(ctx, o.Connections, o.Duration, create); err != nil {
+		return nil, err
+	}
+	account, err := crowd.account(ctx, c, time.Now())
+	if err != nil {
+		return nil, fmt.Errorf("accounting for the tickets: %w", err)
+	}
+	if err := probes.drive(ctx, o.Connections, o.Duration/4, probe); err != nil {
+		return nil, err
+	}
+	return newReport(o, &probes, &creates, account), nil
+}
+
+// A crowd makes up tickets, and remembers how each was answered.
+type crowd struct {
+	// prefix keeps a run's ids apart from those of earlier runs.
+	prefix, queue string
+
+	mu       sync.Mutex
+	players  *population.Generator
+	sent     int
+	statuses map[string]int
+}
+
+func newCrowd(o Options) *crowd {
+	name := o.Rules.Names()[0]
+	q := o.Rules.Queues[name]
+	return &crowd{
+		prefix: "load-" + strconv.FormatInt(time.Now().UnixMilli(), 36) + "-", queue: name,
+		players: population.NewGenerator(population.Default().In(q.Regions), q, o.Seed), statuses: map[string]int{},
+	}
+}
+
+func (c *crowd) next() (id string, body []byte) {
+	c.mu.Lock()
+	c.sent++
+	number, party := c.sent, c.players.Party()
+	c.mu.Unlock()
+	t := domain.TicketRequest{ID: c.prefix + "t" + strconv.Itoa(number), Queue: c.queue, Region: party[0].Region}
+	for _, p := range party {
+		p.ID = c.prefix + p.ID
+		t.Players = append(t.Players, p.Member())
+	}
+	body, _ = json.Marshal(t) // its numbers are finite
+	return t.ID, body
+}
+
+func (c *crowd) answered(id string, status int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.statuses[id] = status
+}

@@ -1,0 +1,79 @@
+package load
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"text/tabwriter"
+	"time"
+)
+
+// A Report is what a run measured.
+type Report struct{ figures figures }
+
+type figures struct {
+	Connections int     `json:"connections"`
+	Seconds     float64 `json:"seconds"`
+	Healthz     rate    `json:"healthz"`
+	Created     rate    `json:"created"`
+	Refused     rate    `json:"refused"`
+	// ShareOfHealthz is the rate of creates over that of probes.
+	ShareOfHealthz float64 `json:"share_of_healthz"`
+	Tickets        account `json:"tickets"`
+}
+
+type rate struct {
+	Requests  int     `json:"requests"`
+	PerSecond float64 `json:"per_second"`
+	P50MS     float64 `json:"p50_ms"`
+	P99MS     float64 `json:"p99_ms"`
+	MaxMS     float64 `json:"max_ms"`
+}
+
+func round(x float64) float64 { return math.Round(x*1000) / 1000 }
+
+func rateOf(latencies []time.Duration, elapsed time.Duration) rate {
+	if len(latencies) == 0 {
+		return rate{}
+	}
+	slices.Sort(latencies)
+	percentile := func(p int) float64 { return round(1000 * latencies[(len(latencies)-1)*p/100].Seconds()) }
+	return rate{len(latencies), round(float64(len(latencies)) / elapsed.Seconds()), percentile(50), percentile(99), percentile(100)}
+}
+
+func newReport(o Options, probes, creates *tally, tickets account) *Report {
+	f := figures{
+		Connections: o.Connections, Seconds: round(creates.elapsed.Seconds()), Tickets: tickets, Healthz: rateOf(probes.taken, probes.elapsed),
+		Created: rateOf(creates.taken, creates.elapsed), Refused: rateOf(creates.refused, creates.elapsed),
+	}
+	if f.Healthz.Requests > 0 {
+		f.ShareOfHealthz = round(f.Created.PerSecond / f.Healthz.PerSecond)
+	}
+	return &Report{f}
+}
+
+// WriteJSON writes the report as one line.
+func (r *Report) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encode(r.figures) }
+
+// WriteText writes the report as a table.
+func (r *Report) WriteText(w io.Writer) error {
+	f, table := r.figures, tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
+	text := "\trequests\ta second\tp50 ms\tp99 ms\tmax ms\t\n" + f.Healthz.row("/healthz") + f.Created.row("created") + f.Refused.row("refused, 503")
+	text += fmt.Sprintf("\nOn %d connections for %.1f s, tickets were created at %.0f%% of the rate of /healthz.\n", f.Connections, f.Seconds, 100*f.ShareOfHealthz)
+	text += "Every ticket is accounted for:"
+	for _, state := range slices.Sorted(maps.Keys(f.Tickets.States)) {
+		text += fmt.Sprintf(" %d %s,", f.Tickets.States[state], state)
+	}
+	text += fmt.Sprintf(" and none lost. %d were matched under load.\n", f.Tickets.MatchedUnderLoad)
+	if _, err := io.WriteString(table, text); err != nil {
+		return err
+	}
+	return table.Flush()
+}
+
+func (r rate) row(name string) string {
+	return fmt.Sprintf("%s\t%d\t%.0f\t%.1f\t%.1f\t%.1f\t\n", name, r.Requests, r.PerSecond, r.P50MS, r.P99MS, r.MaxMS)
+}

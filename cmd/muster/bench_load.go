@@ -1,0 +1,102 @@
+package main
+
+import (
+	"bufio"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster/muster/bench/load"
+	"github.com/urfave/cli/v2"
+)
+
+func benchLoadCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "load",
+		Usage: "create tickets over HTTP as fast as a service takes them, and account for each",
+		Description: "It starts a service of its own, with a durable store in the temporary folder.\n" +
+			"A service at --url is sent MUSTER_API_KEY, and keeps the made-up players.\n\n" +
+			"Example:\n   muster bench load --duration 30s --connections 512",
+		Flags: []cli.Flag{
+			rulesFlag(),
+			&cli.StringFlag{Name: "url", Usage: "drive the service at the loopback `URL`, which has the same rules"},
+			&cli.DurationFlag{Name: "duration", Usage: "send tickets for `TIME`, up to 5m", Value: 20 * time.Second},
+			&cli.IntFlag{Name: "connections", Usage: "keep `N` requests under way", Value: 256},
+			&cli.Uint64Flag{Name: "seed", Usage: "draw the players from `N`", Value: 1},
+			jsonFlag(),
+		},
+		Action: benchLoad,
+	}
+}
+
+func benchLoad(c *cli.Context) (err error) {
+	if _, err := arguments(c, 0, 0); err != nil {
+		return err
+	}
+	o := load.Options{
+		URL: c.String("url"), APIKey: strings.TrimSpace(os.Getenv("MUSTER_API_KEY")),
+		Duration: c.Duration("duration"), Connections: c.Int("connections"), Seed: c.Uint64("seed"),
+	}
+	if o.Rules, err = readRules(c.String("rules")); err != nil {
+		return err
+	}
+	if o.URL == "" {
+		if c.String("rules") == "-" {
+			return misuse(c, "--rules needs a file, since the service reads it too")
+		}
+		dir, err := os.MkdirTemp("", "muster-load-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+		o.APIKey = rand.Text()
+		var child *exec.Cmd
+		if child, o.URL, err = serveInChild(dir, c.String("rules"), o.APIKey); err != nil {
+			return err
+		}
+		defer func() { _, _ = child.Process.Kill(), child.Wait() }() // its store is thrown away
+	}
+	report, err := load.Run(c.Context, o)
+	if err != nil {
+		return err
+	} else if c.Bool("json") {
+		return report.WriteJSON(os.Stdout)
+	}
+	return report.WriteText(os.Stdout)
+}
+
+// serveInChild runs muster serve on a free port, untouched by any MUSTER_ variable, and passes on its log once it serves.
+func serveInChild(dir, rules, key string) (child *exec.Cmd, url string, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, "", err
+	}
+	child = exec.Command(self, "serve", "--listen", "127.0.0.1:0", "--data", dir, "--rules", rules)
+	child.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "MUSTER_") }), "MUSTER_API_KEY="+key)
+	child.Args[0] = os.Args[0]
+	pipe, err := child.StderrPipe()
+	if err == nil {
+		err = child.Start()
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	for log := bufio.NewReader(pipe); ; {
+		line, err := log.ReadBytes('\n')
+		var serving struct{ URL string }
+		if json.Unmarshal(line, &serving) == nil && serving.URL != "" {
+			go io.Copy(os.Stderr, log) //nolint:errcheck // it ends with the child
+			return child, serving.URL, nil
+		}
+		if fmt.Fprintf(os.Stderr, "%s", line); err != nil {
+			return nil, "", errors.Join(errors.New("the service did not start"), child.Wait())
+		}
+	}
+}
