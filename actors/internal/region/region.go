@@ -74,7 +74,7 @@ type region struct {
 
 	state  *state // nil until loaded
 	groups []*group
-	lost   error // set once a newer owner has claimed the region
+	lost   error // set once it is stopping, or a newer owner has claimed it
 }
 
 // shared is what other goroutines may read without queueing behind the region.
@@ -98,7 +98,9 @@ func (r *region) Receive(ctx actor.Context) {
 		// After a failure the match is placed again from the store.
 		_ = r.attempt(ctx, func(s *state) error { return s.placed(m) })
 	case *actor.Stopping:
-		r.unload(call.ErrStopped)
+		// Messages still come until the last child stops, and one that reloaded the region would spawn more.
+		r.lost = call.ErrStopped
+		r.unload(r.lost)
 	case *actor.Stopped:
 		close(r.shared.stopped)
 	}
