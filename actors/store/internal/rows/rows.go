@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/muster/muster/actors/internal/storage"
@@ -105,6 +106,9 @@ func (s Store) ListMatches(ctx context.Context, f storage.Filter) ([]*storage.Ma
 	return decodeAll[storage.Match](s.Bodies(ctx, query, args...))
 }
 
+// unended are the states of tickets and matches that have no end time.
+var unended = []string{string(domain.TicketSearching), string(domain.TicketAccepting), string(domain.TicketPlacing), string(domain.MatchReady)}
+
 // listing builds a filter's query. Only constants become SQL.
 func listing(table Table, f storage.Filter, live string) (query string, args []any) {
 	conditions := []string{"TRUE"}
@@ -119,6 +123,8 @@ func listing(table Table, f storage.Filter, live string) (query string, args []a
 	}
 	if f.Live {
 		conditions = append(conditions, live)
+	} else if slices.Contains(unended, f.State) {
+		conditions = append(conditions, "ended_at = 0") // for the index, which skips all that have ended
 	}
 	if !f.ReadyBefore.IsZero() {
 		where("state =", string(domain.MatchReady))
