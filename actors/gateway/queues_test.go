@@ -62,7 +62,7 @@ func TestMetricsSurviveAnyRegionName(t *testing.T) {
 	s := start(t)
 	regions := []string{`a\"b`, `a\\b`, `{x=\"y\"},`, `한국`, `50%d`, `a b`}
 	for i, region := range regions {
-		s.create(strings.Replace(solo("duel", fmt.Sprint(i), 1500), "eu", region, 1))
+		s.create(strings.Replace(solo("duel", fmt.Sprint(i), 1500), `"eu"`, `"`+region+`"`, 1))
 	}
 	s.pair("duel", "a", "b", domain.TicketMatched)
 	s.call("GET /nowhere", "").want(404)

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"strings"
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
@@ -77,9 +78,17 @@ func (g *Gateway) createTicket(r *request) (ticket, error) {
 	t, created, err := g.engine.CreateTicket(r.Context(), body)
 	if created {
 		r.status = http.StatusCreated
-		r.w.Header()["Location"] = []string{"/v1/tickets/" + url.PathEscape(t.ID)}
+		r.w.Header()["Location"] = []string{"/v1/tickets/" + pathSegment(t.ID)}
 	}
 	return g.show(r, t), err
+}
+
+// pathSegment also escapes the ids that a path would take for a step in place or upward.
+func pathSegment(id string) string {
+	if id == "." || id == ".." {
+		return strings.Repeat("%2E", len(id))
+	}
+	return url.PathEscape(id)
 }
 
 func (r *request) filter() (actors.Filter, error) {

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strconv"
 	"time"
+	"unicode/utf8"
 
 	"github.com/muster/muster/domain"
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
@@ -65,7 +66,7 @@ func (w webhook) place(ctx context.Context, m domain.Match) (json.RawMessage, er
 		return nil, fmt.Errorf("the webhook answered %d, not 200", response.StatusCode)
 	case err != nil:
 		return nil, err
-	case json.Unmarshal(text, &body) != nil || body.Connection == nil:
+	case json.Unmarshal(text, &body) != nil || body.Connection == nil || !utf8.Valid(text):
 		return nil, errors.New(`the webhook's answer is not {"connection": …} in at most 64 KiB`)
 	}
 	return body.Connection, nil

@@ -99,7 +99,7 @@ func (b *backend) newTicket() request {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.made++
-	return request{"POST /v1/tickets", strings.Replace(soloTicket("duel", fmt.Sprint(b.made), 1500), "eu", fmt.Sprint("r", b.made%3), 1)}
+	return request{"POST /v1/tickets", strings.Replace(soloTicket("duel", fmt.Sprint(b.made), 1500), `"eu"`, fmt.Sprintf(`"r%d"`, b.made%3), 1)}
 }
 
 func (b *backend) send(r request) (answered bool) {

@@ -10,7 +10,10 @@ import (
 	"github.com/muster/muster/actors/store/internal/rows"
 )
 
-const latestCursor = "coalesce((SELECT max(last) FROM journal), compacted)"
+const (
+	latestCursor = "coalesce((SELECT max(last) FROM journal), compacted)"
+	liveRegions  = "SELECT DISTINCT queue, region FROM tickets WHERE ended_at = 0 ORDER BY queue, region"
+)
 
 // each calls scan on every row of a query.
 func each(found *sql.Rows, err error, scan func(*sql.Rows) error) error {
@@ -78,6 +81,6 @@ func (db *database) Cursors(context.Context) (oldest, latest uint64, err error) 
 }
 
 func (db *database) Regions(context.Context) ([]storage.Key, error) {
-	return collect(db, "SELECT DISTINCT queue, region FROM tickets WHERE ended_at = 0 ORDER BY queue, region", nil,
+	return collect(db, liveRegions, nil,
 		func(k *storage.Key) []any { return []any{&k.Queue, &k.Region} })
 }

@@ -103,5 +103,11 @@ func Backup(ctx context.Context, dir, to string) error {
 	if err = errors.Join(err, partial.Sync(), partial.Close()); err != nil {
 		return fmt.Errorf("copying the store: %w", err)
 	}
-	return os.Rename(partial.Name(), target)
+	if err := os.Rename(partial.Name(), target); err != nil {
+		return err
+	}
+	if folder, err := os.Open(to); err == nil {
+		_, _ = folder.Sync(), folder.Close() // makes the new name durable, on systems that can
+	}
+	return nil
 }

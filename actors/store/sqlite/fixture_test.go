@@ -1,0 +1,129 @@
+package sqlite
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/muster/muster/actors"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+const fixtureRules = `queues:
+  duel: {roles: [mid], max_party: 1, tick: 10ms, patience: 1ms, ready_check: 1h, rating: openskill}
+  brief: {team_size: 1, max_party: 1, tick: 10ms, timeout: 20ms}
+`
+
+// contents is everything in a store.
+type contents struct {
+	Secret  []byte
+	Tickets []*storage.Ticket
+	Matches []*storage.Match
+	Players []*storage.Player
+	Ratings []*storage.Ratings
+	Events  []storage.Event
+}
+
+func contentsOf(ctx context.Context, s storage.Store) (c contents) {
+	c.Secret, c.Tickets, c.Matches = s.Secret(), must(s.ListTickets(ctx, storage.Filter{})), must(s.ListMatches(ctx, storage.Filter{}))
+	var ids []string
+	for _, t := range c.Tickets {
+		ids = append(ids, t.Players[0].ID)
+	}
+	c.Players, c.Ratings = must(s.Players(ctx, ids...)), must(s.Ratings(ctx, ids...))
+	for more := must(s.Events(ctx, 0)); len(more) > 0; more = must(s.Events(ctx, uint64(len(c.Events)))) {
+		c.Events = append(c.Events, more...)
+	}
+	return c
+}
+
+// TestEveryFormatOpensWhole reads each kept store, and wants what its own release read from it.
+// UPDATE=1 makes the store of a new format, and never replaces one.
+func TestEveryFormatOpensWhole(t *testing.T) {
+	for i := range migrations {
+		kept := fmt.Sprintf("testdata/format%d", i+1)
+		if _, err := os.Stat(kept + ".db"); err != nil && os.Getenv("UPDATE") != "" && i+1 == len(migrations) {
+			makeFixture(t, kept)
+		}
+		dir := t.TempDir()
+		must(0, os.WriteFile(filepath.Join(dir, databaseFile), must(os.ReadFile(kept+".db")), 0o600))
+		var want contents
+		decoder := json.NewDecoder(bytes.NewReader(must(os.ReadFile(kept + ".json"))))
+		decoder.DisallowUnknownFields() // a renamed field would otherwise be lost on both sides
+		must(0, decoder.Decode(&want))
+		store := opened(t, dir)
+		if diff := cmp.Diff(want, contentsOf(t.Context(), storage.Unwrap(store))); diff != "" {
+			t.Errorf("%s: %s", kept, diff)
+		}
+		resumeFixture(t, store)
+	}
+}
+
+// resumeFixture wants the matches that were forming to go on.
+func resumeFixture(t *testing.T, store *actors.Store) {
+	engine := must(actors.Start(t.Context(), actors.Options{Rules: must(domain.ParseRules([]byte(fixtureRules))), Store: store}))
+	defer engine.Close()
+	match := must(engine.Ticket(t.Context(), "accepting1")).MatchID
+	if got := must(engine.Accept(t.Context(), "accepting1", "accepting1", match)); got.State != domain.TicketMatched {
+		t.Errorf("got %+v", got)
+	}
+	if got := must(engine.Ticket(t.Context(), "placing0")); got.State != domain.TicketMatched {
+		t.Errorf("without placement, got %+v", got)
+	}
+}
+
+// makeFixture leaves a ticket and a match in every state, each pair in a region named for its fate.
+func makeFixture(t *testing.T, kept string) {
+	ctx, dir := t.Context(), t.TempDir()
+	store := opened(t, dir)
+	place := func(ctx context.Context, m domain.Match) (json.RawMessage, error) {
+		if m.Region == "PLACING" {
+			<-ctx.Done()
+		}
+		return []byte(`{"port":7777}`), ctx.Err()
+	}
+	engine := must(actors.Start(ctx, actors.Options{Rules: must(domain.ParseRules([]byte(fixtureRules))), Store: store, Place: place}))
+	await := func(id string, state domain.TicketState) (match string) {
+		for must(engine.Ticket(ctx, id)).State != state {
+			time.Sleep(time.Millisecond)
+		}
+		return must(engine.Ticket(ctx, id)).MatchID
+	}
+	create := func(queue, region, id string, p domain.Player) {
+		p.ID, p.Name, p.LatencyMS, p.Data = id, "Ari", 30, []byte(`[1]`)
+		_, _, err := engine.CreateTicket(ctx, domain.TicketRequest{ID: id, Queue: queue, Region: region, Players: []domain.Player{p}, Data: []byte(`"map"`)})
+		must(0, err)
+	}
+	pair := func(fate string, accepts int) (match string) {
+		must(0, engine.SetRating(ctx, fate+"0", "duel", domain.Rating{MMR: 1510, Uncertainty: 90, Games: 12}))
+		create("duel", fate, fate+"0", domain.Player{PrimaryRole: "mid"})
+		create("duel", fate, fate+"1", domain.Player{PrimaryRole: "fill", MMR: new(1490.0)})
+		match = await(fate+"0", domain.TicketAccepting)
+		for i := range accepts {
+			must(engine.Accept(ctx, fmt.Sprint(fate, i), fmt.Sprint(fate, i), match))
+		}
+		return match
+	}
+	pair("accepting", 1)
+	pair("placing", 2)
+	pair("ready", 2)
+	await("ready0", domain.TicketMatched)
+	pair("finished", 2)
+	must(engine.ReportResult(ctx, await("finished0", domain.TicketMatched), domain.Result{Winner: new(0), Leavers: []string{"finished1"}}))
+	must(engine.Decline(ctx, "declined0", "declined0", pair("declined", 0)))
+	create("brief", "eu", "late", domain.Player{})
+	await("late", domain.TicketTimedOut)
+	must(0, engine.Close())
+	must(0, os.MkdirAll("testdata", 0o755))
+	must(0, os.WriteFile(kept+".json", must(json.Marshal(contentsOf(ctx, storage.Unwrap(store)))), 0o644))
+	copied := t.TempDir()
+	must(0, Backup(ctx, dir, copied))
+	must(0, os.WriteFile(kept+".db", must(os.ReadFile(filepath.Join(copied, databaseFile))), 0o644))
+}
