@@ -72,19 +72,22 @@ type Simulation struct {
 // The queue may be empty if the scenario names one, or the rules have only one.
 func Simulate(ctx context.Context, o Options, s Scenario, queue string, first Candidate, others ...Candidate) (*Simulation, error) {
 	candidates := append([]Candidate{first}, others...)
-	setups, runs := make([]sim.Setup, len(candidates)), make([]summary.Run, len(candidates))
-	var err error
+	setups := make([]sim.Setup, len(candidates))
 	for i, c := range candidates {
+		var err error
 		if setups[i], err = s.setup(c.Rules, queue); err != nil {
 			return nil, err
 		}
 	}
-	for i, setup := range setups {
-		runs[i].Name = candidates[i].Name
-		setup.Progress = func(done, total int) { trial.Progress(o.Progress).Tell(s.name+" under "+runs[i].Name, done-1, total-1) }
-		if runs[i].Record, err = sim.Run(ctx, setup, o.Seed); err != nil {
-			return nil, err
-		}
+	// The candidates run side by side, so one's progress stands for all.
+	setups[0].Progress = func(done, total int) { trial.Progress(o.Progress).Tell(s.name, done, total) }
+	records, err := trial.Grid(ctx, "", nil, setups, o.Seed, 1, sim.Run)
+	if err != nil {
+		return nil, err
+	}
+	runs := make([]summary.Run, len(candidates))
+	for i, c := range candidates {
+		runs[i] = summary.Run{Name: c.Name, Record: records[i][0]}
 	}
 	heading := fmt.Sprintf("%s, %v, seed %d", s.name, s.file.Duration, o.Seed)
 	return &Simulation{resultOf("muster sim", summary.Section(heading, runs)), runs}, nil

@@ -26,9 +26,9 @@ func simCommand() *cli.Command {
 		Flags: experimentFlags(
 			rulesFlag(), queueFlag(),
 			&cli.StringFlag{Name: "versus", Usage: "also run the rules in `FILE`, and set the two side by side", TakesFile: true},
-			&cli.StringFlag{Name: "trace", Usage: "write the tickets to `FILE`, one a line", TakesFile: true},
-			&cli.StringFlag{Name: "matches", Usage: "write the matches to `FILE`, one a line", TakesFile: true},
-			&cli.StringFlag{Name: "series", Usage: "write the counts at each second to `FILE`, as CSV", TakesFile: true},
+			&cli.StringFlag{Name: "save-trace", Usage: "write the tickets to `FILE`, one a line", TakesFile: true},
+			&cli.StringFlag{Name: "save-matches", Usage: "write the matches to `FILE`, one a line", TakesFile: true},
+			&cli.StringFlag{Name: "save-series", Usage: "write the counts at each second to `FILE`, as CSV", TakesFile: true},
 			&cli.BoolFlag{Name: "show", Usage: "print the scenario's YAML, and run nothing", DisableDefaultText: true},
 		),
 		Action: simulate,
@@ -65,7 +65,11 @@ func simulate(c *cli.Context) error {
 		if err != nil {
 			return nil, err
 		}
-		return s.Result, errors.Join(save(c.String("trace"), s.WriteTrace), save(c.String("matches"), s.WriteMatches), save(c.String("series"), s.WriteSeries))
+		return s.Result, errors.Join(
+			save(c.String("save-trace"), s.WriteTrace),
+			save(c.String("save-matches"), s.WriteMatches),
+			save(c.String("save-series"), s.WriteSeries),
+		)
 	})
 }
 

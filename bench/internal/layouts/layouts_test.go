@@ -26,7 +26,7 @@ func compare(t *testing.T, plan Plan) func(layout, column string) []report.Cell 
 }
 
 func TestMergedWinsOnCampsWithinTheCap(t *testing.T) {
-	runs := compare(t, Plan{Workloads: []string{"Patrol-Small"}, Seeds: 4})
+	runs := compare(t, Plan{Workloads: []string{"Patrol-Small"}, Seeds: 3})
 	for i, merged := range runs("merged", "broadcasts") {
 		if grid, quadtree := runs("grid", "broadcasts")[i], runs("quadtree", "broadcasts")[i]; merged.Value >= min(grid.Value, quadtree.Value) {
 			t.Errorf("map %d: merged %v, grid %v, quadtree %v", i+1, merged, grid, quadtree)

@@ -30,7 +30,7 @@ func (p Page) WriteDir(dir string) error {
 	}
 	for _, s := range p.Sections {
 		for _, t := range slices.Concat(s.Tables, s.Data) {
-			if err := WriteFile(filepath.Join(dir, t.Name+".csv"), t.WriteCSV); err != nil {
+			if err := create(filepath.Join(dir, t.Name+".csv"), t.WriteCSV); err != nil {
 				return err
 			}
 		}
@@ -42,7 +42,7 @@ func (p Page) WriteDir(dir string) error {
 	if err != nil {
 		return err
 	}
-	return WriteFile(filepath.Join(dir, "index.html"), func(w io.Writer) error { return page.Execute(w, p) })
+	return create(filepath.Join(dir, "index.html"), func(w io.Writer) error { return page.Execute(w, p) })
 }
 
 func save(dir string, f Figure) (picture, error) {
@@ -59,8 +59,7 @@ func save(dir string, f Figure) (picture, error) {
 	return picture{title, source}, os.WriteFile(filepath.Join(dir, name+".png"), encoded.Bytes(), 0o666)
 }
 
-// WriteFile creates a file with what write puts in it.
-func WriteFile(path string, write func(io.Writer) error) error {
+func create(path string, write func(io.Writer) error) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err

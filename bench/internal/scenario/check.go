@@ -15,11 +15,11 @@ import (
 const (
 	maxDuration = 24 * time.Hour
 	maxPlayers  = 200_000
-	maxTickets  = 1_000_000
+	maxTickets  = 500_000
 	maxKnots    = 1440
 	maxWeight   = 1e9
 	// maxCandidates bounds the draws that thinning a curve takes.
-	maxCandidates = 50 * maxTickets
+	maxCandidates = 100 * maxTickets
 )
 
 func within[T int | float64 | time.Duration](key string, value, low, high T) error {

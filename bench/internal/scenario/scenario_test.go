@@ -68,7 +68,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		loop + "game: {min: 1m}":           "line 2: game.max: 40s is not from 1m0s",
 		loop + "queue: casual":             `"casual" is not one of ranked`,
 		"players: 1000000":                 "line 1: players: 1000000 is not from 0 to 200000",
-		"arrivals: {per_second: 5000}":     "about 6000000 tickets; the limit is 1000000",
+		"arrivals: {per_second: 5000}":     "about 6000000 tickets; the limit is 500000",
 		"arrivals: {backlog: 1, curve: [{at: 2m}, {at: 1m}]}":    "arrivals.curve[1].at: 1m0s is not from 2m0s",
 		loop + "population: {mmr: {shape: flat}}":                `"flat" is not one of normal, beta`,
 		loop + "population: {parties: [0, 0, 1]}":                "larger than the queue's max_party of 2",

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strconv"
 	"time"
 
@@ -36,8 +35,9 @@ type loop struct {
 // A regular is one player of a loop.
 type regular struct {
 	population.Player
-	// wakesAt is zero unless they are resting.
+	// wakesAt is zero unless they are resting, at a place among those of their region.
 	wakesAt time.Time
+	place   int
 }
 
 // newLoop spreads the players' first tickets over one round of game and rest, as if they had been playing already.
@@ -57,13 +57,15 @@ func newLoop(s Setup, seed uint64) *loop {
 }
 
 func (l *loop) rest(p *regular, until time.Time) {
-	p.wakesAt, l.resting[p.Region] = until, append(l.resting[p.Region], p)
+	p.wakesAt, p.place = until, len(l.resting[p.Region])
+	l.resting[p.Region] = append(l.resting[p.Region], p)
 	l.wakes.add(until, p)
 }
 
 func (l *loop) rouse(region string, i int) *regular {
 	resting := l.resting[region]
 	p, last := resting[i], len(resting)-1
+	resting[last].place = i
 	p.wakesAt, resting[i], l.resting[region] = time.Time{}, resting[last], resting[:last]
 	return p
 }
@@ -92,7 +94,7 @@ func (l *loop) queue(leader *regular, at time.Time) domain.Arrival {
 	l.tickets++
 	a := domain.Arrival{QueuedAt: at, CancelAt: l.Scenario.Impatience.Deadline(l.random, at)}
 	a.ID, a.Queue, a.Region = "t"+strconv.Itoa(l.tickets), l.Scenario.Queue, leader.Region
-	a.Players = append(a.Players, l.rouse(a.Region, slices.Index(l.resting[a.Region], leader)).Member())
+	a.Players = append(a.Players, l.rouse(a.Region, leader.place).Member())
 	for size := l.generator.PartySize(); len(a.Players) < size && len(l.resting[a.Region]) > 0; {
 		a.Players = append(a.Players, l.rouse(a.Region, l.random.IntN(len(l.resting[a.Region]))).Member())
 	}

@@ -30,6 +30,12 @@ type Setup struct {
 	Progress func(done, total int)
 }
 
+func (s Setup) tell(done, total int) {
+	if s.Progress != nil {
+		s.Progress(done, total)
+	}
+}
+
 // Queue returns the rules of the scenario's queue.
 func (s Setup) Queue() *domain.Queue { return s.Rules.Queues[s.Scenario.Queue] }
 
@@ -77,15 +83,14 @@ func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
 	defer engine.Close()
 	random, step := rand.New(rand.NewPCG(seed, 3)), max(time.Second, r.Scenario.Duration/mostSteps)
 	steps := int((r.Scenario.Duration-1)/step) + 1
-	for done := 1; done <= steps; done++ {
-		now := r.epoch.Add(min(time.Duration(done)*step, r.Scenario.Duration))
+	for done := range steps {
+		r.tell(done, steps)
+		now := r.epoch.Add(min(time.Duration(done+1)*step, r.Scenario.Duration))
 		if err := r.step(ctx, engine, players, now, random); err != nil {
 			return err
 		}
-		if r.Progress != nil {
-			r.Progress(done, steps)
-		}
 	}
+	r.tell(steps, steps)
 	r.close(engine.Now())
 	return nil
 }

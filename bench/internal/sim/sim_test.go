@@ -127,9 +127,13 @@ func TestServiceCountsEveryonesWait(t *testing.T) {
 	}
 }
 
-func BenchmarkTwentyMinutesOfTheLoop(b *testing.B) {
-	loop := setupOf(b, "loop", 20*time.Minute)
-	for b.Loop() {
-		run(b, loop, 1)
+func BenchmarkScenario(b *testing.B) {
+	for name, duration := range map[string]time.Duration{"loop": 20 * time.Minute, "day": 6 * time.Hour, "launch": 5 * time.Minute} {
+		b.Run(name, func(b *testing.B) {
+			setup := setupOf(b, name, duration)
+			for b.Loop() {
+				run(b, setup, 1)
+			}
+		})
 	}
 }

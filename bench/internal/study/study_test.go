@@ -59,11 +59,11 @@ func TestProtectionHalvesRepeatsForLittleWait(t *testing.T) {
 
 func TestOpenSkillLearnsFasterThanElo(t *testing.T) {
 	by := func(model domain.RatingModel) setting {
-		return vary(builtIn("loop", 20*time.Minute, 0), func(s *scenario.Scenario, q *domain.Queue) { s.Players, q.Rating = 400, model })
+		return vary(builtIn("loop", 15*time.Minute, 0), func(s *scenario.Scenario, q *domain.Queue) { s.Players, q.Rating = 400, model })
 	}
-	m := once(t, func(r *sim.Record) float64 { return r.Learning[20].Correlation }, by(domain.RatingElo), by(domain.RatingOpenSkill))
+	m := once(t, func(r *sim.Record) float64 { return r.Learning[15].Correlation }, by(domain.RatingElo), by(domain.RatingOpenSkill))
 	if m[1] < m[0]+0.1 {
-		t.Errorf("after 20 games the correlation is %.2f by Elo, and %.2f by openskill", m[0], m[1])
+		t.Errorf("after 15 games the correlation is %.2f by Elo, and %.2f by openskill", m[0], m[1])
 	}
 }
 

@@ -37,7 +37,7 @@ func TestBudgetsAreReadAsPeopleWriteThem(t *testing.T) {
 }
 
 func traffic(perSecond float64, seed uint64) Data {
-	stream := population.Stream{Profile: population.Default().In([]string{"KR"}), Duration: 2 * time.Minute, Traffic: population.Traffic{PerSecond: perSecond}}
+	stream := population.Stream{Profile: population.Default().In([]string{"KR"}), Duration: 90 * time.Second, Traffic: population.Traffic{PerSecond: perSecond}}
 	return func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
 		return sim.Replay(ctx, rules, stream.Arrivals("ranked", rules.Queues["ranked"], seed))
 	}
