@@ -105,6 +105,9 @@ func (s Series) addTo(p *plot.Plot, nth int) (thumbnails []plot.Thumbnailer, err
 	colour := colours[nth%len(colours)]
 	line.Color, line.Width = colour, 1.3
 	dots.GlyphStyle = draw.GlyphStyle{Color: colour, Radius: 2.6, Shape: glyphs[nth%len(glyphs)]}
+	if s.Dots && len(points.XYs) == 1 {
+		dots.Radius, dots.Shape = 5.5, draw.CircleGlyph{} // a lone point is there to be found
+	}
 	if s.Dashed {
 		line.Dashes = []vg.Length{5, 3}
 	}
