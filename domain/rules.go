@@ -113,7 +113,22 @@ func (r Rules) Clone() Rules {
 func sameName(a, b string) bool { return strings.EqualFold(plain(a), plain(b)) }
 
 // plain trims a name, and evens out the ways in which Unicode can write one letter.
-func plain(name string) string { return norm.NFKC.String(strings.TrimSpace(name)) }
+func plain(name string) string {
+	if isWord(name) {
+		return name
+	}
+	return norm.NFKC.String(strings.TrimSpace(name))
+}
+
+// isWord reports whether a name is all visible ASCII, as nearly every one is.
+func isWord(name string) bool {
+	for i := range len(name) {
+		if name[i] <= ' ' || name[i] > '~' {
+			return false
+		}
+	}
+	return name != ""
+}
 
 // spelling returns the one of names that matches name.
 func spelling(names []string, name string) (string, bool) {

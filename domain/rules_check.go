@@ -145,6 +145,7 @@ func CheckID(field, id string) error {
 
 func checkName(name string) *Error {
 	switch {
+	case len(name) <= MaxNameBytes && isWord(name):
 	case strings.TrimSpace(name) == "":
 		return ErrInvalid.Errorf("is missing or empty")
 	case len(name) > MaxNameBytes:
