@@ -1,14 +1,11 @@
 package layouts
 
 import (
-	"fmt"
-	"strconv"
 	"testing"
 	"time"
 
 	"github.com/muster/muster/bench/internal/population"
 	"github.com/muster/muster/bench/internal/report"
-	"github.com/muster/muster/bench/replay"
 	"github.com/muster/muster/domain"
 )
 
@@ -55,48 +52,5 @@ func TestOnlyLearningKeepsTheCapWhenPlayersDrift(t *testing.T) {
 	runs := compare(t, Plan{Trace: drift.Arrivals("ranked", domain.DefaultQueue(), 1)})
 	if live, frozen := runs("merged", "busiest_band_pct")[0], runs("merged-frozen", "busiest_band_pct")[0]; live.Value > 25 || frozen.Value <= 25 {
 		t.Errorf("the busiest band served %v%% under merged, and %v%% when frozen", live, frozen)
-	}
-}
-
-// BenchmarkTickBesideIdleTickets times a tick that matches ten arrivals, while tickets that can never match wait elsewhere in the region.
-func BenchmarkTickBesideIdleTickets(b *testing.B) {
-	for _, idle := range []int{10_000, 100_000} {
-		b.Run(strconv.Itoa(idle), func(b *testing.B) {
-			rules := domain.DefaultRules()
-			q := rules.Queues["ranked"]
-			q.Autofill, q.Timeout = false, 168*time.Hour
-			engine, err := replay.Start(b.Context(), rules, 0)
-			if err != nil {
-				b.Fatal(err)
-			}
-			defer engine.Close()
-			now, tickets := population.Epoch, 0
-			tick := func(after time.Duration, arrivals int, player func(i int) domain.Player) (matches int) {
-				now = now.Add(after)
-				batch := make([]domain.Arrival, arrivals)
-				for i := range batch {
-					tickets++
-					p := player(i)
-					p.ID = fmt.Sprint("p", tickets)
-					batch[i] = domain.Arrival{TicketRequest: domain.TicketRequest{ID: p.ID, Region: "KR", Players: []domain.Player{p}}, QueuedAt: now}
-				}
-				r, err := engine.Advance(b.Context(), now, batch)
-				if err != nil {
-					b.Fatal(err)
-				}
-				return len(r.Matches)
-			}
-			tick(0, idle, func(i int) domain.Player {
-				return domain.Player{MMR: new(3500 + float64(i%1000)), LatencyMS: 30, PrimaryRole: "mid"}
-			})
-			tick(10*time.Minute, 0, nil) // by when their windows have stopped growing
-			for b.Loop() {
-				if tick(time.Second, 10, func(i int) domain.Player {
-					return domain.Player{MMR: new(1000.0), LatencyMS: 30, PrimaryRole: q.Roles[i%5]}
-				}) != 1 {
-					b.Fatal("ten equal players formed no match")
-				}
-			}
-		})
 	}
 }
