@@ -29,7 +29,7 @@ func DefaultQueue() *Queue {
 
 		Bands:      BandRules{CellMMR: 100, CellLatencyMS: 24, MaxShare: 0.25, Relearn: 10 * time.Second},
 		Cooldown:   CooldownRules{First: 30 * time.Second, Growth: 2, Max: 30 * time.Minute, Forget: 24 * time.Hour},
-		Protection: ProtectionRules{Secondary: 1.5, Autofill: 3, Keep: 0.5},
+		Protection: ProtectionRules{Secondary: 1, Autofill: 2, Keep: 0.5},
 		Credit: CreditRules{
 			MMRUnit: 60, LatencyUnit: 12, GapUnit: 10,
 			Secondary: 2, Autofill: 6, UnevenParties: 25, UnevenAutofill: 0.5,
