@@ -62,13 +62,16 @@ func (r Rules) Normalise(t TicketRequest) (TicketRequest, error) {
 	if len(t.Players) == 0 || len(t.Players) > q.MaxParty {
 		return t, ErrInvalid.Errorf("there are %d; this queue takes from 1 to %d", len(t.Players), q.MaxParty).In("players")
 	}
-	t.Players = slices.Clone(t.Players)
 	limits, size := q.Bands.Range(t.Region), len(t.Data)
-	for i := range t.Players {
-		if err := q.normalise(&t.Players[i], t.Players[:i], limits); err != nil {
+	for i, p := range t.Players {
+		if err := q.normalise(&p, t.Players[:i], limits); err != nil {
 			return t, err.In(fmt.Sprintf("players[%d]", i))
 		}
-		size += len(t.Players[i].Data)
+		if given := &t.Players[i]; p.PrimaryRole != given.PrimaryRole || p.SecondaryRole != given.SecondaryRole {
+			t.Players = slices.Clone(t.Players)
+			t.Players[i] = p
+		}
+		size += len(p.Data)
 	}
 	if size > MaxRequestBytes {
 		return t, ErrTooLarge.Errorf("is over the limit of 64 KiB a ticket").In("data")

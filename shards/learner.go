@@ -24,10 +24,10 @@ type Learner struct {
 	layout  Layout
 	current *Partition
 
-	sample               []Forecast // a ring
-	seen                 int
-	seenAtTry, seenAtUse int
-	triedAt              int64
+	sample                           []Forecast // a ring
+	seen                             int
+	seenAtTry, seenAtPlan, seenAtUse int
+	triedAt                          int64
 }
 
 // NewLearner starts from the layout's partition for no traffic.
@@ -69,9 +69,15 @@ func (l *Learner) Relearn(now int64, waiting int) bool {
 	}
 	forecasts := l.forecast(min(l.seen-l.seenAtTry, fullSample) / 2)
 	l.seenAtTry, l.triedAt = l.seen, now
-	next, t := l.layout.Partition(l.current.Plane, forecasts), newTraffic(l.current.Plane, forecasts)
+	t := newTraffic(l.current.Plane, forecasts)
 	load := t.busiest(l.current)
-	relieves := float64(load) > l.queue.Bands.MaxShare*float64(len(l.sample)) && t.busiest(next) < load
+	overloaded := float64(load) > l.queue.Bands.MaxShare*float64(len(l.sample))
+	if !overloaded && l.seen < min(2*l.seenAtPlan, l.seenAtPlan+fullSample) {
+		return false // planning is dear, and much the same sample gives much the same plan
+	}
+	l.seenAtPlan = l.seen
+	next := l.layout.Partition(l.current.Plane, forecasts)
+	relieves := overloaded && t.busiest(next) < load
 	saves := float64(t.cost(t.ranges, next.Owner)) < worthwhile*float64(t.cost(t.ranges, l.current.Owner))
 	if relieves || saves {
 		l.current, l.seenAtUse = next, l.seen

@@ -6,6 +6,8 @@
 package band
 
 import (
+	"slices"
+
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
@@ -17,6 +19,8 @@ type change struct {
 	arrived bool
 	// quiet changes are for the owner's books, and are news to nobody.
 	quiet bool
+	// outgrown is set on the departure of a ticket that the parent may hold.
+	outgrown bool
 }
 
 // Messages to any band.
@@ -32,8 +36,16 @@ type update struct {
 	changes []change
 	now     int64
 	leaves  map[int]*actor.PID // those that have an actor; never changed once sent
-	// interest is where the parent's sleepers and watchers are looking.
-	interest []shards.Rect
+	interest
+}
+
+// interest is where the parent's sleepers and watchers are looking.
+type interest struct{ sleepers, watchers []shards.Rect }
+
+// concerns reports whether the parent needs to hear of a change. No departure can wake a sleeper.
+func (i *interest) concerns(c change) bool {
+	holds := func(r shards.Rect) bool { return r.Holds(shards.PointOf(c.entry)) }
+	return c.outgrown || slices.ContainsFunc(i.watchers, holds) || c.arrived && slices.ContainsFunc(i.sleepers, holds)
 }
 
 // A report answers one update or broadcast, to the parent.
@@ -129,17 +141,13 @@ func (l *leaf) address(u *update) (outbox []letter) {
 		if c.quiet {
 			continue
 		}
-		at := shards.PointOf(c.entry)
-		for _, band := range l.partition.Audience(audience, at) {
+		for _, band := range l.partition.Audience(audience, shards.PointOf(c.entry)) {
 			if to := u.leaves[band]; to != nil {
 				add(to, c)
 			}
 		}
-		for _, r := range u.interest {
-			if r.Holds(at) {
-				add(l.parent, c)
-				break
-			}
+		if u.concerns(c) {
+			add(l.parent, c)
 		}
 	}
 	return outbox
