@@ -53,7 +53,7 @@ func (v *View) Stripes(anchors []*search.Entry, size int) []Stripe {
 // are named twice, are dropped. For a local search it leaves out the tickets
 // that no anchor can see, so that the cost follows the anchors.
 func (s Stripe) Batch(q *domain.Queue, now int64) search.Batch {
-	b := search.Batch{Now: now, Below: math.Inf(-1), Above: math.Inf(1)}
+	b := search.Batch{Now: now, Below: math.Inf(-1), Above: math.Inf(1), Absent: s.view.absent()}
 	if s.from > 0 {
 		b.Below = s.view.at(s.from - 1).mmr
 	}

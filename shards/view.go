@@ -1,6 +1,7 @@
 package shards
 
 import (
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -16,6 +17,7 @@ type View struct {
 	byAge  *memdb.MemDB
 	chunks [][]key // in [search.Compare] order; none is empty
 	starts []int   // each chunk's position, then the length
+	traits [16]int // how many tickets have each
 }
 
 // A key spares a search of the order from following each entry's pointer.
@@ -50,7 +52,9 @@ func (v *View) Len() int { return v.starts[len(v.chunks)] }
 // with returns a view with some tickets more and some fewer, that shares the untouched chunks.
 func (v *View) with(add, remove []*search.Entry) *View {
 	added, removed := sortedKeys(add), sortedKeys(remove)
-	next := &View{chunks: make([][]key, 0, len(v.chunks)+1)}
+	next := &View{chunks: make([][]key, 0, len(v.chunks)+1), traits: v.traits}
+	next.count(add, 1)
+	next.count(remove, -1)
 	var open []key // rewritten, and too small to stand alone so far
 	for i, chunk := range v.chunks {
 		last := chunk[len(chunk)-1]
@@ -74,6 +78,24 @@ func (v *View) with(add, remove []*search.Entry) *View {
 		next.starts[i+1] = next.starts[i] + len(chunk)
 	}
 	return next
+}
+
+func (v *View) count(entries []*search.Entry, by int) {
+	for _, e := range entries {
+		for traits := uint16(e.Traits); traits != 0; traits &= traits - 1 {
+			v.traits[bits.TrailingZeros16(traits)] += by
+		}
+	}
+}
+
+// absent returns the traits that no ticket has.
+func (v *View) absent() (traits search.Traits) {
+	for trait, tickets := range v.traits {
+		if tickets == 0 {
+			traits |= 1 << trait
+		}
+	}
+	return traits
 }
 
 // upTo counts the sorted keys that are not after last.

@@ -40,9 +40,10 @@ type credit struct {
 
 // A turn is an anchor, and what became of it.
 type turn struct {
-	seq uint64
-	at  int
-	cut bool
+	seq  uint64
+	at   int
+	cut  bool
+	lack Traits
 	// deficit is how far it surely was from the gate: infinite if its reach
 	// lacks something, and 0 if it did not look at all of its reach.
 	deficit float64
@@ -117,7 +118,7 @@ func (c *credit) propose(t *turn) (Lineup, bool) {
 		return Lineup{}, false
 	}
 	lack := c.survey(t.at)
-	t.cut, t.deficit = c.cut, math.Inf(1)
+	t.cut, t.lack, t.deficit = c.cut, lack, math.Inf(1)
 	if lack != 0 {
 		return Lineup{}, false
 	}
@@ -155,14 +156,19 @@ func (c *credit) newInCrowd(at int) bool {
 // limit grows with the anchor's wait, as its line-ups lie further to one side of it.
 func (c *credit) limit() float64 { return slack * c.slots[c.at].credit }
 
-// survey gathers and ranks the tickets in an anchor's reach now, and returns what they lack.
+// survey gathers the tickets in an anchor's reach now. It returns what they lack, or else ranks them.
 func (c *credit) survey(at int) (lack Traits) {
 	c.gather(at, windowsOf(c.queue, c.slots[at].entry, c.now))
 	if c.anchor.Size() == 1 && c.autofill && !c.queue.MutualWindows && c.plenty(c.foundSolos, len(c.found)-c.foundSolos) {
 		c.dropParties()
 	}
-	if found := len(c.found); !c.rank(c.now) {
-		if lack = c.complete(); len(c.found) > found {
+	if c.foundSolos < c.total || !c.autofill {
+		if lack = c.complete(); lack != 0 {
+			return lack
+		}
+		c.rank(c.now)
+	} else if c.rank(c.now); math.IsInf(c.dearest(), 1) { // some role has too few takers
+		if found := len(c.found); c.complete() == 0 && len(c.found) > found {
 			c.rank(c.now)
 		}
 	}
@@ -170,7 +176,7 @@ func (c *credit) survey(at int) (lack Traits) {
 		c.keepMutual()
 		c.rank(c.now)
 	}
-	return lack
+	return 0
 }
 
 // keepMutual drops ranked tickets, dearest first, until all their windows cover one another.

@@ -54,16 +54,15 @@ func (p podium) sum() (sum float64) {
 
 // rank prices the gathered tickets around the anchor, less their credit at a
 // time, and offers each player to the podiums of the roles that they picked.
-// It reports whether those tickets plainly lack nothing.
-func (c *credit) rank(at int64) (ample bool) {
+func (c *credit) rank(at int64) {
 	for i := range c.bids {
 		c.bids[i] = noBid
 	}
 	c.weigh(at)
-	all, solos, slots, podiums := roleSet(1<<len(c.podiums)-1), 0, c.slots, c.podiums
+	all, slots, podiums := roleSet(1<<len(c.podiums)-1), c.slots, c.podiums
 	for n, base := range c.bases {
 		s := &slots[c.found[n]]
-		if solos += one(s.solo()); s.solo() && s.primary.single() {
+		if s.solo() && s.primary.single() {
 			podiums[s.primary.first()].offer(bidOf(base, n))
 			continue
 		}
@@ -71,8 +70,7 @@ func (c *credit) rank(at int64) (ample bool) {
 			c.bidFor(s.entry.members[i].primary&all, base, n)
 		}
 	}
-	c.rankOthers(c.prices.Secondary, func(m *member) roleSet { return m.secondary & all &^ m.primary })
-	return solos >= c.total && c.autofill && !math.IsInf(c.dearest(), 1)
+	c.rankOthers(c.prices.Secondary, func(primary, secondary roleSet) roleSet { return secondary & all &^ primary })
 }
 
 // weigh notes what each gathered ticket's players cost around the anchor, less their credit at a time.
@@ -106,15 +104,20 @@ func (c *credit) dearest() float64 {
 }
 
 // rankOthers offers players to roles that cost them extra, where that could win a place.
-func (c *credit) rankOthers(extra float64, rolesOf func(*member) roleSet) {
+func (c *credit) rankOthers(extra float64, rolesOf func(primary, secondary roleSet) roleSet) {
 	limit := c.dearest() + 1.0/bidUnit - extra
 	for n, base := range c.bases {
-		if base < limit {
-			members := c.slots[c.found[n]].entry.members
-			for i := range members {
-				c.bidFor(rolesOf(&members[i]), base+extra*(1+float64(members[i].protection)), n)
+		if base >= limit {
+			continue
+		}
+		if s := &c.slots[c.found[n]]; s.solo() {
+			c.bidFor(rolesOf(s.primary, s.secondary), base+extra*(1+float64(s.protection)), n)
+		} else {
+			for _, m := range s.entry.members {
+				c.bidFor(rolesOf(m.primary, m.secondary), base+extra*(1+float64(m.protection)), n)
 			}
 		}
+		limit = c.dearest() + 1.0/bidUnit - extra
 	}
 }
 
@@ -124,7 +127,7 @@ func (c *credit) rankOthers(extra float64, rolesOf func(*member) roleSet) {
 // never raise it.
 func (c *credit) deficit(at int64) float64 {
 	if all := roleSet(1<<len(c.podiums) - 1); c.autofill {
-		c.rankOthers(c.prices.Autofill, func(m *member) roleSet { return all &^ (m.primary | m.secondary) })
+		c.rankOthers(c.prices.Autofill, func(primary, secondary roleSet) roleSet { return all &^ (primary | secondary) })
 	}
 	credit, least := c.earned(at-c.anchor.QueuedAt), math.Inf(1)
 	if c.anchor.Size() > 1 {

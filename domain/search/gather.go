@@ -36,6 +36,7 @@ type gatherer struct {
 	slots  []slot
 	blocks []Traits
 	edges  [2]float64 // the batch's Below and Above
+	absent Traits
 	number uint32
 
 	windows    windows
@@ -60,7 +61,7 @@ func (g *gatherer) load(b Batch, credit func(wait int64) float64) {
 		g.slots[i] = slot{e.MMR, e.Latency, credit(b.Now - e.QueuedAt), e, 0, e.protection(), e.Traits, m.primary, m.secondary}
 		g.blocks[i/blockSize] |= e.Traits
 	}
-	g.edges, g.number = [2]float64{b.Below, b.Above}, 0
+	g.edges, g.absent, g.number = [2]float64{b.Below, b.Above}, b.Absent, 0
 }
 
 func (g *gatherer) take(at int)       { g.slots[at].latency = math.Inf(1) }
@@ -120,6 +121,9 @@ func (g *gatherer) dropParties() {
 // seek goes on past the nearest tickets for a few more with any of the wanted
 // traits, and reports whether it found one.
 func (g *gatherer) seek(wants Traits) bool {
+	if wants&^g.absent == 0 {
+		return false
+	}
 	before, w := len(g.found), g.windows
 	for way, step := range ways {
 		full, budget := len(g.found)+g.total, maxWalk
@@ -153,13 +157,15 @@ func (g *gatherer) complete() Traits {
 		if lack != 0 {
 			continue
 		}
-		// A match is possible, but a scarce role would take an autofill.
+		// A match is possible, but a scarce role would take an autofill. That is not worth a wider stripe.
+		cut := g.cut
 		for role, seats := range g.roleSeats {
 			if wanted := Traits(1) << role; sought&wanted == 0 && c.pickers(role) < seats*g.teams {
 				sought |= wanted
 				g.seek(wanted)
 			}
 		}
+		g.cut = cut
 		return 0
 	}
 }

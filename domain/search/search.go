@@ -42,6 +42,8 @@ type Batch struct {
 	Anchors []int
 	// Below and Above are the MMR of the nearest tickets outside the stripe, or infinite.
 	Below, Above float64
+	// Absent has traits that no ticket of the whole queue has.
+	Absent Traits
 	// Memo is what the last run on this queue handed back.
 	Memo Memo
 }

@@ -26,6 +26,11 @@ func Span(q *domain.Queue, anchor *Entry, now int64) float64 {
 // earlier search would see only some of those tickets, with less credit.
 func (c *credit) settle(t turn, out *Outcome) {
 	anchor := c.slots[t.at].entry
+	if t.lack != 0 && t.lack&^c.absent == 0 { // nobody in the whole queue has what it lacks
+		w := windowsOf(c.queue, anchor, anchor.QueuedAt+int64(c.queue.Timeout))
+		out.Sleepers = append(out.Sleepers, Sleeper{anchor, Never, w.mmrWidth + rounding, w.latencyWidth + rounding, t.lack})
+		return
+	}
 	if t.cut {
 		out.Cut = append(out.Cut, anchor)
 		return
