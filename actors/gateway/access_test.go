@@ -2,10 +2,12 @@ package gateway
 
 import (
 	"errors"
+	"io"
 	"net"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/muster/muster/domain"
 )
@@ -98,5 +100,16 @@ func TestWithoutAKeyOnlyLoopbackIsListenedOn(t *testing.T) {
 		if err := (Options{APIKey: testKey}).checkAddress(address); err != nil {
 			t.Errorf("%v with a key: %v", address, err)
 		}
+	}
+}
+
+func TestAClientThatNeverFinishesItsHeadersIsDropped(t *testing.T) {
+	t.Parallel()
+	connection := must(net.Dial("tcp", strings.TrimPrefix(start(t).url, "http://")))
+	defer connection.Close()
+	must(0, connection.SetDeadline(time.Now().Add(patience)))
+	must(io.WriteString(connection, "GET /healthz HTTP/1.1\r\nHost: local"))
+	if _, err := io.ReadAll(connection); err != nil {
+		t.Errorf("the connection was left open: %v", err)
 	}
 }

@@ -34,7 +34,7 @@ func TestNothingIsLostToKill9(t *testing.T) {
 	b := &backend{server: newServer(t, crashRules), acknowledged: map[string]domain.Ticket{}, results: map[string]bool{}}
 	for round := range kills {
 		b.start("--placement-url", studio.URL)
-		stop, heard := b.play(4), b.heard()+1+random.IntN(300)
+		stop, heard := b.play(4), b.heard()+1+random.IntN(1000)
 		b.eventually(fmt.Sprint("round ", round, " gets under way"), func() bool { return b.heard() >= heard })
 		time.Sleep(time.Duration(random.Int64N(int64(20 * time.Millisecond)))) // to land anywhere in a commit
 		b.kill()

@@ -62,7 +62,7 @@ func open(dir string) (_ *database, err error) {
 			_ = db.Close() // the first error is the one to tell
 		}
 	}()
-	if db.pool, err = connect(dir, "synchronous(FULL)", "cache_size(-32768)", "wal_autocheckpoint(8192)", "journal_size_limit(8388608)"); err != nil {
+	if db.pool, err = connect(dir, "synchronous(FULL)", "cache_size(-32768)", "wal_autocheckpoint(8192)", "journal_size_limit(50331648)"); err != nil {
 		return nil, err
 	}
 	if db.writer, err = db.pool.Conn(context.Background()); err != nil {
