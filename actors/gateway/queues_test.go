@@ -67,7 +67,7 @@ func TestMetricsSurviveAnyRegionName(t *testing.T) {
 	s.pair("duel", "a", "b", domain.TicketMatched)
 	s.call("GET /nowhere", "").want(404)
 	text := string(s.call("GET /metrics", "").want(200).body)
-	sample := regexp.MustCompile(`^(#.*|\w+(\{(\w+="[^"\\]*",?)+\})? \S+)\n$`)
+	sample := regexp.MustCompile(`^(#.*|\w+(\{(\w+="[^"\\]*"(, ?)?)+\})? \S+)\n$`)
 	for line := range strings.Lines(text) {
 		if !sample.MatchString(line) {
 			t.Errorf("Prometheus would refuse %q", line)
