@@ -1,6 +1,8 @@
 package gateway
 
 import (
+	"encoding/json"
+	"io"
 	"math"
 	"net/http"
 	"strconv"
@@ -71,7 +73,27 @@ func (g *Gateway) refuse(w http.ResponseWriter, err error) {
 	case http.StatusTooManyRequests:
 		w.Header().Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(time.Until(p.Until).Seconds())))))
 	}
-	send(w, p.Status, problemJSON, p)
+	text, _ := json.Marshal(p) // it has only text, a number and a time
+	w.Header().Set("Content-Length", strconv.Itoa(len(text)+1))
+	w.Header()["Content-Type"], w.Header()["Cache-Control"] = problemJSON, noStore
+	w.WriteHeader(p.Status)
+	_, _ = w.Write(append(text, '\n')) // fails only if the client has gone
+}
+
+// maxDiscard is the most of a refused body that is read and thrown away.
+const maxDiscard = 16 << 20
+
+// refuseUpload answers at once, and then reads on. Closing a connection with a body
+// unread would reset it, and a client that is still sending would never see the answer.
+func (g *Gateway) refuseUpload(w http.ResponseWriter, r *http.Request, err error) {
+	control := http.NewResponseController(w)
+	duplex := control.EnableFullDuplex() == nil
+	if r.ContentLength < 0 || r.ContentLength > maxDiscard {
+		w.Header().Set("Connection", "close") // some of it may stay unread
+	}
+	if g.refuse(w, err); duplex && control.Flush() == nil && r.Header.Get("Expect") == "" {
+		_, _ = io.CopyN(io.Discard, r.Body, maxDiscard) // until its end, or the read timeout
+	}
 }
 
 // noRoute tells a wrong method from a wrong path.

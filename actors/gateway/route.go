@@ -56,7 +56,9 @@ func (g *Gateway) serve(rt route, handler func(*request) error) {
 		if err == nil {
 			err = handler(&request{r, w, player, http.StatusOK})
 		}
-		if err != nil {
+		if err != nil && r.ContentLength != 0 {
+			g.refuseUpload(w, r, err)
+		} else if err != nil {
 			g.refuse(w, err)
 		}
 	})

@@ -117,7 +117,10 @@ func (s service) call(line, body string, headers ...string) reply {
 // do also holds every answer to the OpenAPI description.
 func (s service) do(request *http.Request) reply {
 	s.Helper()
-	response := must(client.Do(request))
+	response, err := client.Do(request)
+	if err != nil {
+		s.Fatal(err)
+	}
 	defer response.Body.Close()
 	r := reply{s.TB, request.Method + " " + request.URL.Path, response.StatusCode, response.Header, must(io.ReadAll(response.Body))}
 	s.conform(request, r)

@@ -1,8 +1,11 @@
 package gateway
 
 import (
+	"bufio"
 	"fmt"
 	"io"
+	"net"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -74,6 +77,25 @@ func TestABodyMayHave64KiB(t *testing.T) {
 		s.do(chunked).refused(413, domain.ErrTooLarge)
 	}
 	s.create(body)
+}
+
+func TestAClientThatSendsAllBeforeItReadsGetsItsRefusal(t *testing.T) {
+	s := start(t)
+	for secret, want := range map[string]int{testKey: 413, "wrong": 401} {
+		for _, closes := range []bool{true, false} {
+			request := s.as(secret).request("POST /v1/tickets", strings.Repeat(" ", 12<<20))
+			request.Close = closes
+			connection := must(net.Dial("tcp", request.Host))
+			defer connection.Close()
+			if err := request.Write(connection); err != nil {
+				t.Fatal(err)
+			}
+			response, err := http.ReadResponse(bufio.NewReader(connection), request)
+			if err != nil || response.Body.Close() != nil || response.StatusCode != want {
+				t.Errorf("got %v and %v, want %d", response, err, want)
+			}
+		}
+	}
 }
 
 func TestAFullServiceRefusesOnlyNewTickets(t *testing.T) {
