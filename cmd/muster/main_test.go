@@ -42,3 +42,18 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
 }
+
+// program finds one of a program's names on PATH. Without it a test skips, except in CI.
+func program(t *testing.T, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	if os.Getenv("CI") == "true" {
+		t.Fatalf("nothing may skip in CI, but %s is not on PATH", names[0])
+	}
+	t.Skipf("install %s to run this test", names[0])
+	return ""
+}

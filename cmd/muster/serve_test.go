@@ -151,6 +151,8 @@ func TestBenchLoadAccountsForEveryTicket(t *testing.T) {
 
 // TestTheWalkThroughRuns runs the first console block of docs/api.md, and wants what it shows.
 func TestTheWalkThroughRuns(t *testing.T) {
+	program(t, "curl")
+	program(t, "jq")
 	manual, err := os.ReadFile("../../docs/api.md")
 	s := newServer(t, "")
 	s.check(err)
@@ -170,6 +172,6 @@ func TestTheWalkThroughRuns(t *testing.T) {
 	shell := exec.CommandContext(t.Context(), "sh", "-ec", script)
 	shell.Env = append(os.Environ(), "MUSTER_API_KEY="+serverKey, "no_proxy=*")
 	if got, err := shell.CombinedOutput(); err != nil || string(got) != want {
-		t.Errorf("it needs curl and jq, and gave %v after:\n%s\nwant:\n%s", err, got, want)
+		t.Errorf("it gave %v after:\n%s\nwant:\n%s", err, got, want)
 	}
 }

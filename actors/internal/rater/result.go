@@ -54,8 +54,12 @@ func (r *rater) rate(ctx context.Context, batch *storage.Batch, m *storage.Match
 	if err != nil {
 		return err
 	}
-	erased := func(i int) bool { return players[i] == nil || players[i].Since.After(m.MatchedAt) }
 	before, size := make([]domain.Rating, len(ids)), len(teams[0])
+	erased := func(i int) bool {
+		// In virtual time a record can begin at the very moment of a match that its player waited for.
+		waited := m.Teams[i/size].Players[i%size].WaitS > 0
+		return players[i] == nil || players[i].Since.After(m.MatchedAt) || waited && players[i].Since.Equal(m.MatchedAt)
+	}
 	for i := range ids {
 		var known bool
 		if before[i], known = storage.RatingOf(players[i], records[i], m.Pool); !known || erased(i) {
