@@ -43,7 +43,8 @@ type Engine struct {
 	front  *actor.PID
 	roster *roster.Roster
 	host   *host.Host
-	site   call.Site // where requests go
+	site   call.Site   // where requests go
+	member call.Member // nil without a cluster
 	store  *watchedStore
 	feed   *feed.Feed
 	meter  *meter.Meter
@@ -69,6 +70,9 @@ func Start(ctx context.Context, options Options) (*Engine, error) {
 // start uses the wall clock unless it is given another.
 func start(ctx context.Context, options Options, clock func() time.Time) (*Engine, error) {
 	options, err := options.withDefaults()
+	if err == nil && clock != nil && options.Cluster != nil {
+		err = domain.ErrInvalid.Errorf("a cluster runs on the wall clock, not in virtual time")
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +95,11 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	} else {
 		return nil, errors.Join(fmt.Errorf("the name %q is taken in this actor system; give each engine its own", options.Name), e.Close())
 	}
-	if err := e.resume(ctx); err != nil {
+	if options.Cluster != nil {
+		if err := e.join(ctx); err != nil {
+			return nil, errors.Join(fmt.Errorf("joining the cluster: %w", err), e.Close())
+		}
+	} else if err := e.resume(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("resuming from the store: %w", err), e.Close())
 	}
 	return e, nil
@@ -100,7 +108,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 func (e *Engine) wire(clocked bool) {
 	o := e.options
 	e.store = &watchedStore{Store: storage.Unwrap(o.Store), meter: e.meter, log: o.Logger}
-	e.feed = feed.New(e.life, e.store, time.Minute)
+	e.feed = feed.New(e.life, e.store, o.poll())
 	e.store.committed = e.feed.Notify
 	g := &guard.Guard{Log: o.Logger, Panicked: e.meter.Panicked, Probe: o.probe}
 	e.roster = roster.Start(e.system.Root, o.Name, e.store, g)
@@ -108,6 +116,7 @@ func (e *Engine) wire(clocked bool) {
 		Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.currentRules,
 		NewID: func() string { return e.ids.next('m') }, Waiting: &e.waiting,
 		Workers: o.Workers, Place: o.placer(), PlaceFor: o.PlaceFor, Sleepless: o.sleepless,
+		Node: call.Address(o.Cluster),
 	}, clocked)
 	e.site = e.host
 }
@@ -134,6 +143,9 @@ func (e *Engine) Close() (err error) {
 		if e.front != nil {
 			err = e.system.Root.PoisonFuture(e.front).Wait()
 		}
+		if e.member != nil {
+			e.member.Leave()
+		}
 		e.host.Close()
 		e.workers.Wait()
 		e.feed.Wait()
@@ -152,6 +164,11 @@ func (e *Engine) Ready(ctx context.Context) error {
 	}
 	if err := e.store.failure(); err != nil {
 		return err
+	}
+	if e.member != nil {
+		if err := e.member.Ready(); err != nil {
+			return err
+		}
 	}
 	_, _, err := e.store.Cursors(ctx)
 	return err

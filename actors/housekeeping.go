@@ -86,6 +86,9 @@ func (e *Engine) keepHouse() {
 			e.store.probe(ctx)
 			cancel()
 		case <-sweeps.C:
+			if !e.sweeps() {
+				continue
+			}
 			if err := e.sweep(e.life); err != nil && e.life.Err() == nil {
 				o.Logger.Warn("sweeping the store failed", "cause", err)
 			}

@@ -22,6 +22,8 @@ type Options struct {
 	Rules domain.Rules
 	// Store serves this engine alone, or the nodes of one cluster. Nil keeps everything in memory.
 	Store *Store
+	// Cluster, if set, spreads the regions over the nodes that share a PostgreSQL Store.
+	Cluster *Cluster
 	// System is where the engine's actors run. Nil gives it one of its own.
 	System *actor.ActorSystem
 	// Name tells engines in one System apart. The default is "muster".

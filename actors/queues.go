@@ -3,7 +3,9 @@ package actors
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"sync"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/storage"
@@ -18,18 +20,20 @@ func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err er
 		return nil, err
 	}
 	rules := e.currentRules()
-	for _, name := range rules.Names() {
+	names := rules.Names()
+	keys = slices.DeleteFunc(keys, func(key storage.Key) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return key == storage.KeyOf(name, key.Region) })
+	})
+	regions, err := e.inspectAll(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
 		q := emptyStats(name, rules.Queues[name])
-		for _, key := range keys {
-			if key != storage.KeyOf(name, key.Region) {
-				continue
+		for i, r := range regions {
+			if keys[i] == storage.KeyOf(name, keys[i].Region) {
+				q.Tickets, q.Players, q.Regions = q.Tickets+r.Tickets, q.Players+r.Players, append(q.Regions, r)
 			}
-			reply, err := e.call(ctx, key, call.Request{Inspect: &call.Inspect{}})
-			if err != nil {
-				return nil, err
-			}
-			q.Tickets, q.Players = q.Tickets+reply.View.Tickets, q.Players+reply.View.Players
-			q.Regions = append(q.Regions, reply.View.RegionStats)
 		}
 		queues = append(queues, q)
 	}
@@ -41,6 +45,26 @@ func emptyStats(name string, q *domain.Queue) domain.QueueStats {
 		Name: name, Regions: []domain.RegionStats{}, MaxParty: q.MaxParty,
 		Roles: append([]string{}, q.RoleNames()...), AllowedRegions: append([]string{}, q.Regions...),
 	}
+}
+
+// inspectAll asks the regions at once. In a cluster, one that does not answer hides none of the others.
+func (e *Engine) inspectAll(ctx context.Context, keys []storage.Key) ([]domain.RegionStats, error) {
+	regions, failures := make([]domain.RegionStats, len(keys)), make([]error, len(keys))
+	var asking sync.WaitGroup
+	for i, key := range keys {
+		asking.Go(func() {
+			switch reply, err := e.call(ctx, key, call.Request{Inspect: &call.Inspect{}}); {
+			case err == nil:
+				regions[i] = reply.View.RegionStats
+			case e.member != nil && errors.Is(err, domain.ErrUnavailable):
+				regions[i] = domain.RegionStats{Name: key.Region, Unreachable: true, Roles: []domain.RoleStats{}, ShortRoles: []string{}}
+			default:
+				failures[i] = err
+			}
+		})
+	}
+	asking.Wait()
+	return regions, cmp.Or(ctx.Err(), cmp.Or(failures...))
 }
 
 // locate finds a region by names in any spelling.

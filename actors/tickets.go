@@ -20,10 +20,11 @@ const maxMisses = 8
 // body again return the same ticket, with created false.
 func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest) (t domain.Ticket, created bool, err error) {
 	defer e.settle(ctx, &err)
+	unnamed := request.ID == "" // so it is new, even if a cluster had to ask twice
 	if request, err = e.normalise(copyRequest(request)); err != nil {
 		return t, false, err
 	}
-	if e.waiting.Load()+e.inFlight.Load() >= int64(e.options.MaxWaiting) {
+	if e.member == nil && e.waiting.Load()+e.inFlight.Load() >= int64(e.options.MaxWaiting) {
 		// A repeat adds nothing, so it is still answered.
 		if _, err := e.stored(ctx, request.ID); err != nil {
 			return t, false, e.errFull()
@@ -33,7 +34,7 @@ func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest)
 	if err != nil {
 		return t, false, err
 	}
-	return copyTicket(reply.Ticket), reply.Created, nil
+	return copyTicket(reply.Ticket), reply.Created || unnamed, nil
 }
 
 func (e *Engine) normalise(request domain.TicketRequest) (domain.TicketRequest, error) {

@@ -47,6 +47,8 @@ type RegionStats struct {
 	Tickets     int     `json:"tickets"`        // searching
 	Players     int     `json:"players"`
 	OldestWaitS float64 `json:"oldest_wait_s"`
+	// Unreachable means that its owner in a cluster did not answer, so only its name is known.
+	Unreachable bool `json:"unreachable,omitempty"`
 
 	Recent     RecentStats `json:"recent"`
 	Roles      []RoleStats `json:"roles"`

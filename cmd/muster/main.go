@@ -46,6 +46,7 @@ func newApp() *cli.App {
 			demoCommand(),
 			serveCommand(),
 			backupCommand(),
+			moveCommand(),
 			matchCommand(),
 			rateCommand(),
 			rulesCommand(),

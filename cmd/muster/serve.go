@@ -15,7 +15,6 @@ import (
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/gateway"
-	"github.com/muster/muster/actors/store/sqlite"
 	"github.com/muster/muster/domain"
 	"github.com/urfave/cli/v2"
 )
@@ -50,11 +49,11 @@ func serveCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "serve",
 		Usage: "run the matchmaking service",
-		Description: "Secrets come from the environment alone: MUSTER_API_KEY, and MUSTER_PLACEMENT_SECRET\n" +
-			"for the webhook. SIGHUP reloads the rules.\n\n" +
+		Description: "Secrets come from the environment alone: MUSTER_API_KEY, MUSTER_ETCD_PASSWORD, and\n" +
+			"MUSTER_PLACEMENT_SECRET for the webhook. SIGHUP reloads the rules.\n\n" +
 			"Example:\n   MUSTER_API_KEY=$(openssl rand -hex 32) muster serve --listen :7455 --rules rules.yaml",
-		Flags: []cli.Flag{
-			listenFlag(), dataFlag(), rulesFlag(env("rules")...),
+		Flags: append([]cli.Flag{
+			listenFlag(), dataFlag(), storeFlag(), rulesFlag(env("rules")...),
 			text("tls-cert", "", "serve HTTPS with the certificate in `FILE`"),
 			text("tls-key", "", "read its private key from `FILE`"),
 			text("placement-url", "", "ask the webhook at `URL` for each match's game server"),
@@ -66,7 +65,7 @@ func serveCommand() *cli.Command {
 			count("max-streams", 10_000, "refuse new streams while `N` are open"),
 			text("log-format", "json", "write the log as `FORMAT`: json or text"),
 			text("log-level", "info", "log from `LEVEL` up: debug, info, warn or error"),
-		},
+		}, clusterFlags()...),
 		Action: serve,
 	}
 }
@@ -82,6 +81,9 @@ func serve(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if options.Cluster, err = clusterOf(c); err != nil {
+		return err
+	}
 	access, err := gatewayOptions(c, options.Logger)
 	if err != nil {
 		return err
@@ -91,7 +93,7 @@ func serve(c *cli.Context) (err error) {
 		return err
 	}
 	defer listener.Close()
-	if options.Store, err = sqlite.Open(c.String("data")); err != nil {
+	if options.Store, err = openStore(c); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, options.Store.Close()) }()

@@ -1,0 +1,191 @@
+//go:build unix
+
+package cluster_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/muster/muster/actors/internal/servertest"
+)
+
+// outage is how long a fault lasts. It is real time, since leases run out in other processes.
+const outage = 10 * time.Second
+
+func TestFaults(t *testing.T) {
+	for _, fault := range []struct {
+		name  string
+		short bool
+		cause func(*load)
+	}{
+		{"an owner is killed", true, killOwner},
+		{"an owner is paused", true, pauseOwner},
+		{"a node joins", false, func(l *load) { l.add() }},
+		{"a rolling restart", false, restartAll},
+		{"an owner is cut off from etcd", false, cutFromEtcd},
+		{"the writes of an owner arrive late", false, delayOwner},
+		{"etcd is paused", false, pauseEtcd},
+		{"PostgreSQL restarts", false, restartPostgres},
+	} {
+		if testing.Short() && !fault.short {
+			continue
+		}
+		t.Run(fault.name, func(t *testing.T) {
+			t.Parallel()
+			if breaches := endure(newFleet(t), fault.cause); len(breaches) > 0 {
+				t.Errorf("%d breaches, first:\n%s", len(breaches), firstFew(breaches))
+			}
+		})
+	}
+}
+
+// endure causes a fault under load, waits for the cluster to heal by itself, and audits the whole run.
+func endure(f *fleet, fault func(*load)) (breaches []string) {
+	l := f.launch().startLoad()
+	fault(l)
+	f.settle()
+	l.awaitMatches(time.Now())
+	l.drain()
+	return l.audit()
+}
+
+func firstFew(breaches []string) string { return strings.Join(breaches[:min(5, len(breaches))], "\n") }
+
+// without has every region match while a node is away, for the length of an outage at least.
+func (l *load) without(n *node) {
+	l.Helper()
+	over := time.After(outage)
+	servertest.Await(l, "the others evict the node", func() bool { return l.others(n)[0].metric("muster_cluster_members") == 2 })
+	l.awaitMatches(time.Now())
+	<-over
+}
+
+func (n *node) awaitUnready() {
+	n.fleet.Helper()
+	servertest.Await(n.fleet, "the node fails /readyz", func() bool { return !n.ready() })
+}
+
+func killOwner(l *load) {
+	owner, _ := l.busiest()
+	owner.Stop(syscall.SIGKILL)
+	l.awaitMatches(time.Now())
+	owner.start()
+}
+
+func pauseOwner(l *load) {
+	owner, _ := l.busiest()
+	owner.Signal(syscall.SIGSTOP)
+	l.without(owner)
+	owner.Signal(syscall.SIGCONT)
+	servertest.Await(l, "the node rejoins", func() bool { return owner.metric("muster_cluster_rejoins_total") > 0 })
+}
+
+func restartAll(l *load) {
+	for _, n := range l.nodes {
+		if code := n.Stop(syscall.SIGTERM); code != 0 {
+			l.Errorf("a node stopped with exit code %d", code)
+		}
+		n.start()
+		l.settle()
+	}
+}
+
+func cutFromEtcd(l *load) {
+	owner, _ := l.busiest()
+	defer owner.toEtcd.Cut()()
+	owner.awaitUnready()
+	l.without(owner)
+	if owned := owner.metric("muster_region_owned"); owned > 0 {
+		l.Errorf("an evicted node still runs %d regions", owned)
+	}
+}
+
+// delayOwner lets what an owner decided reach the store after its regions have moved on.
+func delayOwner(l *load) {
+	owner, _ := l.busiest()
+	defer owner.toEtcd.Cut()()
+	time.Sleep(time.Second) // so that it is at work until just before its eviction
+	defer owner.toStore.Cut()()
+	l.without(owner)
+}
+
+func pauseEtcd(l *load) {
+	over := time.After(outage)
+	l.etcd.Signal(syscall.SIGSTOP)
+	l.nodes[0].awaitUnready()
+	<-over
+	l.etcd.Signal(syscall.SIGCONT)
+}
+
+func restartPostgres(l *load) {
+	l.postgres.Crash()
+	l.nodes[0].awaitUnready()
+	time.Sleep(2 * time.Second)
+	l.postgres.Start()
+}
+
+// unfenced builds muster with one line changed, so that commits carry no epochs.
+func unfenced() string {
+	source := must(filepath.Abs("../store/internal/rows/writes.go"))
+	before, after, found := bytes.Cut(must(os.ReadFile(source)), []byte("Fences: b.Fences"))
+	if !found {
+		panic(source + " no longer passes fences on as this test expects")
+	}
+	changed, overlay := filepath.Join(builds, "writes.go"), filepath.Join(builds, "overlay.json")
+	must(0, os.WriteFile(changed, bytes.Join([][]byte{before, after}, []byte("Fences: nil")), 0o600))
+	must(0, os.WriteFile(overlay, must(json.Marshal(map[string]map[string]string{"Replace": {source: changed}})), 0o600))
+	return build("muster-unfenced", "-overlay", overlay)
+}
+
+func TestTheAuditFailsWithoutFencing(t *testing.T) {
+	t.Parallel()
+	servertest.Need(t, "etcd", "initdb", "postgres")
+	binary := sync.OnceValue(unfenced)
+	var breaches []string
+	// An owner may happen to have decided nothing harmful when it is cut off.
+	for try := 0; try < 4 && len(breaches) == 0; try++ {
+		t.Run("the writes of an owner arrive late", func(t *testing.T) {
+			f := newFleet(t)
+			f.binary = binary
+			if breaches = endure(f, delayOwner); len(breaches) > 0 {
+				t.Logf("as expected, %d breaches, first:\n%s", len(breaches), firstFew(breaches))
+			}
+		})
+	}
+	if len(breaches) == 0 {
+		t.Error("the audit passed a build without fencing")
+	}
+}
+
+// BenchmarkFailover times how long after an owner's end every region has formed a new match, under load.
+func BenchmarkFailover(b *testing.B) {
+	for name, signal := range map[string]syscall.Signal{"kill": syscall.SIGKILL, "stop": syscall.SIGTERM} {
+		b.Run(name, func(b *testing.B) {
+			l := newFleet(b).launch().startLoad()
+			var total, worst time.Duration
+			for b.Loop() {
+				owner, _ := l.busiest()
+				signalled := time.Now()
+				owner.Stop(signal)
+				took := l.awaitMatches(time.Now()).Sub(signalled)
+				total, worst = total+took, max(worst, took)
+				owner.start()
+				l.settle()
+				l.awaitMatches(time.Now())
+			}
+			if l.drain(); len(l.audit()) > 0 {
+				b.Fatal(firstFew(l.audit()))
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(total.Seconds()/float64(b.N), "mean-s")
+			b.ReportMetric(worst.Seconds(), "worst-s")
+		})
+	}
+}

@@ -1,0 +1,85 @@
+package cluster
+
+import (
+	"context"
+	"sync"
+
+	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/storage"
+	"google.golang.org/protobuf/types/known/wrapperspb"
+)
+
+// A grain is the virtual actor of one key: a shell that has this node's host
+// run the region or the rating actor for as long as the grain is placed here.
+type grain struct {
+	term    *term
+	key     *storage.Key // nil until it has served a question
+	serving sync.WaitGroup
+	watches watches
+}
+
+func (g *grain) Receive(ctx actor.Context) {
+	switch m := ctx.Message().(type) {
+	case *wrapperspb.BytesValue:
+		g.take(ctx, m)
+	case *actor.Stopped:
+		g.release()
+	}
+}
+
+// take does not wait for the answer, since a region commits the requests that it has in one group.
+func (g *grain) take(ctx actor.Context, envelope *wrapperspb.BytesValue) {
+	root, sender := ctx.ActorSystem().Root, ctx.Sender()
+	q, err := unseal[question](envelope)
+	respond := func(a answer) {
+		a.Nonce = q.Nonce
+		sealed, err := seal(a)
+		if err != nil {
+			sealed, _ = seal(answer{Nonce: q.Nonce, Reply: call.Fail(err)}) // only text
+		}
+		root.Send(sender, sealed)
+	}
+	switch {
+	case sender == nil:
+	case err != nil:
+		respond(answer{Reply: call.Fail(err)})
+	case !g.term.owns(q.Key):
+		// The library activates a grain for anyone who asks, however old their view.
+		respond(answer{Elsewhere: true})
+		ctx.Poison(ctx.Self())
+	default:
+		g.adopt(q.Key)
+		g.serving.Go(func() { respond(g.serve(q)) })
+	}
+}
+
+func (g *grain) adopt(key storage.Key) {
+	if g.key == nil && key == (storage.Key{}) {
+		g.term.meter.RatingsOwned.Inc()
+	}
+	g.key = &key
+}
+
+func (g *grain) serve(q question) answer {
+	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
+	defer cancel()
+	if q.Watch != nil {
+		return g.watches.step(ctx, g.term.Host, q.Key, q.Watch)
+	}
+	return answer{Reply: g.term.Host.Call(ctx, q.Key, q.Request)}
+}
+
+// release waits for the requests under way, as one that came later would start the region again.
+func (g *grain) release() {
+	if g.key == nil {
+		return
+	} else if *g.key == (storage.Key{}) {
+		g.term.meter.RatingsOwned.Dec()
+	}
+	g.term.draining.Go(func() {
+		g.watches.endAll()
+		g.serving.Wait()
+		g.term.Host.Release(*g.key)
+	})
+}

@@ -1,0 +1,86 @@
+package cluster
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/asynkron/protoactor-go/actor"
+	protocluster "github.com/asynkron/protoactor-go/cluster"
+	"github.com/muster/muster/actors/internal/storage"
+)
+
+// kind is that of every grain. With identity, it must stay the same for releases to share a cluster.
+const kind = "owner"
+
+// identity is a hash, since the library's own spreads similar names badly.
+func identity(key storage.Key) string {
+	sum := sha256.Sum256([]byte(key.Queue + "\x00" + key.Region))
+	return fmt.Sprintf("%x", sum[:16])
+}
+
+// A view is one topology, and the grains that were found under it.
+type view struct {
+	members   protocluster.Members
+	placement *protocluster.Rendezvous
+	outdated  chan struct{} // closed by the next view
+
+	mu      sync.Mutex
+	lookups map[storage.Key]*lookup
+}
+
+// A lookup is shared by the requests for one key. Its pid is nil if it failed.
+type lookup struct {
+	done chan struct{}
+	pid  *actor.PID
+}
+
+func newView(members protocluster.Members) *view {
+	v := &view{members: members, placement: protocluster.NewRendezvous(), outdated: make(chan struct{}), lookups: map[storage.Key]*lookup{}}
+	v.placement.UpdateMembers(members)
+	return v
+}
+
+// owner is the address of the node where the library places a key.
+func (v *view) owner(key storage.Key) string {
+	return v.placement.GetByClusterIdentity(protocluster.NewClusterIdentity(identity(key), kind))
+}
+
+func (v *view) ids() []string { return v.sorted((*protocluster.Member).GetId) }
+
+// addresses has a node once, even while etcd lists its last term too.
+func (v *view) addresses() []string { return slices.Compact(v.sorted((*protocluster.Member).Address)) }
+
+func (v *view) sorted(field func(*protocluster.Member) string) (values []string) {
+	for _, m := range v.members {
+		values = append(values, field(m))
+	}
+	slices.Sort(values)
+	return values
+}
+
+// find activates a key's grain in the background, since the library's lookup takes no deadline.
+func (v *view) find(c *protocluster.Cluster, key storage.Key) *lookup {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	l := v.lookups[key]
+	if l == nil {
+		l = &lookup{done: make(chan struct{})}
+		v.lookups[key] = l
+		go func() {
+			defer close(l.done)
+			l.pid = c.Get(identity(key), kind)
+		}()
+	}
+	return l
+}
+
+// forget makes the next request for a key look again.
+func (v *view) forget(key storage.Key, l *lookup) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.lookups[key] == l {
+		delete(v.lookups, key)
+	}
+}

@@ -1,0 +1,110 @@
+//go:build unix
+
+package servertest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"os/user"
+	"strconv"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Postgres is a server that trusts the user "muster".
+type Postgres struct {
+	Address string
+
+	t         testing.TB
+	dir       string
+	owner     *syscall.Credential
+	process   *Process
+	databases atomic.Int32
+}
+
+// StartPostgres starts a server in a new folder. Under root it runs as nobody, since it refuses root.
+func StartPostgres(t testing.TB) *Postgres {
+	t.Helper()
+	Need(t, "initdb", "postgres")
+	dir, err := os.MkdirTemp("", "muster-postgres-") // nobody cannot enter a test's own folders
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	p := &Postgres{Address: FreeAddress(t), t: t, dir: dir}
+	if os.Geteuid() == 0 {
+		if p.owner, err = giveToNobody(dir); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if out, err := p.command("initdb", "-U", "muster", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync").CombinedOutput(); err != nil {
+		t.Fatalf("initdb: %v\n%s", err, out)
+	}
+	p.Start()
+	return p
+}
+
+func giveToNobody(dir string) (*syscall.Credential, error) {
+	nobody, err := user.Lookup("nobody")
+	if err != nil {
+		return nil, err
+	}
+	uid, uidErr := strconv.Atoi(nobody.Uid)
+	gid, gidErr := strconv.Atoi(nobody.Gid)
+	if err := cmp.Or(uidErr, gidErr); err != nil {
+		return nil, err
+	}
+	return &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}, os.Chown(dir, uid, gid)
+}
+
+func (p *Postgres) command(name string, args ...string) *exec.Cmd {
+	command := exec.Command(name, append([]string{"-D", p.dir}, args...)...)
+	command.Dir, command.SysProcAttr = p.dir, &syscall.SysProcAttr{Credential: p.owner}
+	return command
+}
+
+// Start starts a server that was stopped, and waits for it.
+func (p *Postgres) Start() {
+	p.t.Helper()
+	host, port, _ := net.SplitHostPort(p.Address)
+	p.process = Start(p.t, p.command("postgres", "-h", host, "-p", port, "-k", ""), syscall.SIGQUIT)
+	Await(p.t, "PostgreSQL answers", func() bool { return Exec(p.URL("postgres"), "SELECT") == nil })
+}
+
+// Crash stops the server without a checkpoint, so that its next start is a recovery.
+func (p *Postgres) Crash() { p.process.Stop(syscall.SIGQUIT) }
+
+// URL returns that of a database.
+func (p *Postgres) URL(database string) string {
+	return fmt.Sprintf("postgres://muster@%s/%s?sslmode=disable", p.Address, database)
+}
+
+// NewDatabase returns the URL of an empty database.
+func (p *Postgres) NewDatabase(t testing.TB) string {
+	t.Helper()
+	name := fmt.Sprint("test", p.databases.Add(1))
+	if err := Exec(p.URL("postgres"), "CREATE DATABASE "+name); err != nil {
+		t.Fatal(err)
+	}
+	return p.URL(name)
+}
+
+// Exec runs statements on a connection of their own.
+func Exec(url, statements string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	conn, err := pgx.Connect(ctx, url)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, statements)
+	return err
+}

@@ -1,0 +1,12 @@
+package storage
+
+import "context"
+
+// A Shared store is one that the nodes of a cluster can use at once.
+type Shared interface {
+	Store
+	// Enrol lists a region, unless it is new and its queue has the limit already.
+	Enrol(ctx context.Context, key Key, limit int) (listed bool, err error)
+	// Enrolled returns the regions that were ever enrolled or claimed, in order.
+	Enrolled(context.Context) ([]Key, error)
+}
