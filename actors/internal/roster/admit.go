@@ -52,7 +52,9 @@ func refusal(p *storage.Player, now time.Time) (err *domain.Error) {
 func (l *ledger) enrol(t *storage.Ticket, i int, q *domain.Queue) storage.Standing {
 	id, given := t.Players[i].ID, t.Players[i].MMR
 	p := l.revise(id, t.QueuedAt)
-	p.Ticket = t.ID
+	if p.Ticket = t.ID; p.Since.After(t.QueuedAt) {
+		p.Since = t.QueuedAt // the record came from a region whose time is ahead, and must not look erased to this ticket's match
+	}
 	rating, known := storage.RatingOf(p, l.accounts[id].ratings, q.RatingPool)
 	if given == nil {
 		if !known {
