@@ -100,7 +100,7 @@ func (a *auditor) checkTickets(l *load) {
 	}
 	for _, r := range l.requests {
 		acknowledged := r.status == http.StatusOK || r.status == http.StatusCreated
-		if state := a.states[r.ticket]; state != listed[r.ticket] || acknowledged && !state.Final() {
+		if state := a.states[r.ticket]; state != listed[r.ticket] || (acknowledged || state != "") && !state.Final() {
 			a.breach("ticket %s was answered %d, is %q by the events and %q by the list", r.ticket, r.status, state, listed[r.ticket])
 		}
 	}

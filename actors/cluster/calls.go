@@ -46,8 +46,8 @@ func (n *node) Call(ctx context.Context, key storage.Key, req call.Request) call
 		case err != nil:
 		case refusal == nil:
 			return a.Reply
-		case refusal.Code == domain.ErrUnavailable, refusal.Code == domain.ErrPlayerBusy && refusal.Ticket == req.Create.ID:
-			err = refusal // in the second case, a repeat was read while its first try was being stored
+		case refusal.Code == domain.ErrUnavailable:
+			err = refusal
 		case doubtful && req.Create != nil && refusal.Code != domain.ErrTicketConflict:
 			return call.Reply{Err: domain.ErrUnavailable.Errorf("one try went unanswered, and the next was refused: %v", refusal)}
 		default:

@@ -82,6 +82,10 @@ func (l *load) play() {
 		l.latest[r.player] = r.ticket
 	}
 	l.mu.Unlock()
+	l.try(r)
+}
+
+func (l *load) try(r request) request {
 	path, body := "/v1/tickets/"+r.ticket, ""
 	if r.method == "POST" {
 		path, body = "/v1/tickets", ticket(r.ticket, r.player, fmt.Sprint("R", rand.IntN(regions)))
@@ -97,6 +101,7 @@ func (l *load) play() {
 	if l.requests = append(l.requests, r); r.answer.Ticket != "" {
 		l.latest[r.player] = r.answer.Ticket
 	}
+	return r
 }
 
 // follow resumes the event stream on another node every second.
@@ -160,20 +165,22 @@ func (l *load) awaitMatches(since time.Time) (last time.Time) {
 func (l *load) drain() {
 	l.Helper()
 	l.stopClients()
-	servertest.Await(l, "no ticket waits", func() bool {
+	refusals := map[string]int{}
+	servertest.Await(l, "no ticket waits", func() (done bool) {
 		var page struct{ Tickets []domain.Ticket }
-		l.anyNode().insist("GET", "/v1/tickets?state=searching", "", &page)
-		for _, t := range page.Tickets {
-			r := request{method: "DELETE", player: t.Players[0].ID, ticket: t.ID, sent: time.Now()}
-			r.status = l.anyNode().insist(r.method, "/v1/tickets/"+t.ID, "", &r.answer)
-			r.answered = time.Now()
-			l.requests = append(l.requests, r)
+		l.anyNode().insist("GET", "/v1/tickets?state=searching&limit=1000", "", &page)
+		// A ticket that no region holds is left for the audit to find.
+		waiting := slices.DeleteFunc(page.Tickets, func(t domain.Ticket) bool { return refusals[t.ID] == 10 })
+		for _, t := range waiting {
+			if r := l.try(request{method: "DELETE", player: t.Players[0].ID, ticket: t.ID}); !definite(r.status) {
+				refusals[t.ID]++
+			}
 		}
-		return len(page.Tickets) == 0
+		return len(waiting) == 0
 	})
 	// Once the backend has seen this ticket end, it has seen all before it.
 	mark := func(id string) {
-		l.anyNode().insist("POST", "/v1/tickets", ticket(id, id, "R0"), nil)
+		l.anyNode().insist("POST", "/v1/tickets", ticket(id, id, "QUIET"), nil)
 		if status := l.anyNode().insist("DELETE", "/v1/tickets/"+id, "", nil); status != http.StatusOK {
 			l.Fatalf("cancelling %s: status %d", id, status)
 		}

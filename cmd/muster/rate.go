@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/actors/store/sqlite"
 	"github.com/muster/muster/bench/history"
 	"github.com/muster/muster/bench/trace"
 	"github.com/muster/muster/domain"
@@ -30,7 +29,7 @@ func rateCommand() *cli.Command {
 			&cli.IntFlag{Name: "top", Usage: "list the best `N` players; JSON has them all", Value: 20},
 			jsonFlag(),
 			&cli.BoolFlag{Name: "load", Usage: "set the ratings in the store, in the queue's pool", DisableDefaultText: true},
-			dataFlag(),
+			dataFlag(), storeFlag(),
 		},
 		Action: rate,
 	}
@@ -79,7 +78,7 @@ func ratedQueue(c *cli.Context) (*domain.Queue, error) {
 }
 
 func loadRatings(c *cli.Context, pool string, ratings map[string]domain.Rating) error {
-	store, err := sqlite.Open(c.String("data"))
+	store, err := openStore(c)
 	if err != nil {
 		return err
 	}

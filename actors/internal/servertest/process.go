@@ -82,7 +82,7 @@ func Start(t testing.TB, command *exec.Cmd, end syscall.Signal) *Process {
 	t.Cleanup(func() {
 		if p.Stop(end); t.Failed() {
 			text := p.Log()
-			t.Logf("the log of %s, process %d, ends:\n%s", filepath.Base(command.Path), command.Process.Pid, text[max(0, len(text)-2500):])
+			t.Logf("the log of %s, process %d, ends:\n%s", filepath.Base(command.Path), command.Process.Pid, text[max(0, len(text)-1500):])
 		}
 	})
 	return p

@@ -64,6 +64,8 @@ BEGIN
 	END IF;
 
 	IF p_id IS NOT NULL THEN
+		-- In one order, since a deadlock between two nodes takes a second to be noticed.
+		PERFORM FROM players WHERE id = ANY (p_id) ORDER BY id FOR UPDATE;
 		WITH given AS (
 			SELECT * FROM unnest(p_id, p_version, p_replaces, p_body) AS p (id, version, replaces, body) ORDER BY id COLLATE "C"
 		), inserted AS (

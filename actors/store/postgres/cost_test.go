@@ -1,0 +1,75 @@
+//go:build unix
+
+package postgres
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/muster/muster/actors"
+	"github.com/muster/muster/actors/internal/servertest"
+	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/domain"
+)
+
+func liveHeap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+// inParallel does some work for each number below n, from 256 clients, and returns how many it did a second.
+func inParallel(n int, work func(i int)) float64 {
+	var next atomic.Int64
+	var clients sync.WaitGroup
+	began := time.Now()
+	for range 256 {
+		clients.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				work(i)
+			}
+		})
+	}
+	clients.Wait()
+	return float64(n) / time.Since(began).Seconds()
+}
+
+// BenchmarkCosts measures what sizing needs, with 50,000 solo tickets waiting in one region.
+func BenchmarkCosts(b *testing.B) {
+	const tickets = 50_000
+	server, ctx, rules := servertest.StartPostgres(b), b.Context(), domain.DefaultRules()
+	rules.Queues["ranked"].Tick, rules.Queues["ranked"].Timeout = time.Hour, 24*time.Hour
+	for b.Loop() {
+		options := actors.Options{Store: opened(b, server.NewDatabase(b)), Rules: rules}
+		engine := must(actors.Start(ctx, options))
+		b.ReportMetric(inParallel(tickets, func(i int) {
+			player := domain.Player{ID: fmt.Sprint("player-", i), MMR: new(float64(500 + i%2000)), LatencyMS: float64(10 + i%97), PrimaryRole: "mid"}
+			_, _, err := engine.CreateTicket(ctx, domain.TicketRequest{Region: "KR", Players: []domain.Player{player}})
+			must(0, err)
+		}), "creates/s")
+		must(0, engine.Close())
+
+		var size float64
+		must(0, storage.Unwrap(options.Store).(store).db.pool.QueryRow(ctx,
+			"SELECT sum(pg_total_relation_size(tablename::text))::float8 FROM pg_tables WHERE schemaname = 'muster'").Scan(&size))
+		b.ReportMetric(size/tickets, "disk-B/ticket")
+
+		before, began := liveHeap(), time.Now()
+		engine = must(actors.Start(ctx, options))
+		b.ReportMetric(tickets/time.Since(began).Seconds(), "loaded/s")
+		b.ReportMetric((liveHeap()-before)/tickets, "heap-B/ticket")
+		if waiting := must(engine.Queues(ctx))[0].Tickets; waiting != tickets {
+			b.Fatalf("%d of %d tickets came back", waiting, tickets)
+		}
+
+		live := must(storage.Unwrap(options.Store).ListTickets(ctx, storage.Filter{Limit: tickets / 5}))
+		b.ReportMetric(inParallel(len(live), func(i int) { must(engine.CancelTicket(ctx, live[i].ID)) }), "cancels/s")
+		must(0, engine.Close())
+	}
+	b.ReportMetric(0, "ns/op")
+}
