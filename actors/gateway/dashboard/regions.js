@@ -37,8 +37,8 @@ function row(queue, region, chosen) {
   const link = html('a', { href: linkTo({ queue: queue.name, region: region.name }), 'aria-current': current && 'true' },
     html('bdi', region.name), ' ', html('bdi.note', queue.name));
   return html(current ? 'tr.current' : 'tr',
-    html('th', { scope: 'row' }, link, region.node && html('small.note', `on ${region.node}`)),
-    html('td', { 'data-title': 'Waiting' }, html('span.waiting', trend(queue, region), html('strong', whole(region.players)))),
+    html('th', { scope: 'row' }, link, region.node && html('small.note', `on ${region.node}`), region.unreachable && html('small.note', 'unreachable')),
+    html('td', { 'data-title': 'Waiting' }, html('span.waiting', trend(queue, region), html('strong', region.unreachable ? '–' : whole(region.players)))),
     COLUMNS.map(([title, , write]) => html('td', { 'data-title': title }, region.recent.matches ? write(region.recent) : '–')));
 }
 
