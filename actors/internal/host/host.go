@@ -122,12 +122,19 @@ func (h *Host) checkRoom(key storage.Key) error {
 	return nil
 }
 
+// recheckEvery is how soon a region with a long tick notices that new rules shortened it.
+const recheckEvery = time.Second
+
 // tick feeds a region until it stops. A tick that overruns makes it skip the next.
 func (h *Host) tick(r *region.Region) {
 	for h.clocked {
 		next := r.NextTick(time.Now())
+		wait := time.Until(next)
 		select {
-		case <-time.After(time.Until(next)):
+		case <-time.After(min(wait, recheckEvery)):
+			if wait > recheckEvery && time.Until(next) > 0 {
+				continue
+			}
 			_, _ = r.Tick(next)(context.Background()) // the region logs a failure, and reloads
 		case <-r.Stopped():
 			return
