@@ -44,11 +44,12 @@ func BenchmarkCosts(b *testing.B) {
 	const tickets = 50_000
 	server, ctx, rules := servertest.StartPostgres(b), b.Context(), domain.DefaultRules()
 	rules.Queues["ranked"].Tick, rules.Queues["ranked"].Timeout = time.Hour, 24*time.Hour
+	roles := rules.Queues["ranked"].Roles
 	for b.Loop() {
 		options := actors.Options{Store: opened(b, server.NewDatabase(b)), Rules: rules}
 		engine := must(actors.Start(ctx, options))
 		b.ReportMetric(inParallel(tickets, func(i int) {
-			player := domain.Player{ID: fmt.Sprint("player-", i), MMR: new(float64(500 + i%2000)), LatencyMS: float64(10 + i%97), PrimaryRole: "mid"}
+			player := domain.Player{ID: fmt.Sprint("player-", i), MMR: new(float64(500 + i%1999)), LatencyMS: float64(10 + i%97), PrimaryRole: roles[i%len(roles)]}
 			_, _, err := engine.CreateTicket(ctx, domain.TicketRequest{Region: "KR", Players: []domain.Player{player}})
 			must(0, err)
 		}), "creates/s")
@@ -69,7 +70,23 @@ func BenchmarkCosts(b *testing.B) {
 
 		live := must(storage.Unwrap(options.Store).ListTickets(ctx, storage.Filter{Limit: tickets / 5}))
 		b.ReportMetric(inParallel(len(live), func(i int) { must(engine.CancelTicket(ctx, live[i].ID)) }), "cancels/s")
+		measureGames(b, engine, tickets-len(live))
 		must(0, engine.Close())
 	}
 	b.ReportMetric(0, "ns/op")
+}
+
+// measureGames lets the waiting tickets match, from a reload on, and reports the results of some matches.
+func measureGames(b *testing.B, engine *actors.Engine, waiting int) {
+	ctx, rules, began, left := b.Context(), engine.Rules(), time.Now(), waiting
+	rules.Queues["ranked"].Tick = 100 * time.Millisecond
+	must(0, engine.SetRules(ctx, rules))
+	servertest.Await(b, "nine in ten are matched", func() bool {
+		left = must(engine.Queues(ctx))[0].Tickets
+		return left < waiting/10
+	})
+	b.ReportMetric(float64(waiting-left)/time.Since(began).Seconds(), "matched/s")
+	matches, _, err := engine.Matches(ctx, actors.Filter{Limit: 1000})
+	must(0, err)
+	b.ReportMetric(inParallel(len(matches), func(i int) { must(engine.ReportResult(ctx, matches[i].ID, domain.Result{Winner: new(0)})) }), "results/s")
 }
