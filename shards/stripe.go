@@ -69,11 +69,24 @@ func (s Stripe) Batch(q *domain.Queue, now int64) search.Batch {
 	b.Anchors = make([]int, 0, len(s.anchors))
 	named := make([]bool, len(b.Tickets))
 	for _, anchor := range s.anchors {
-		if at, found := slices.BinarySearchFunc(b.Tickets, anchor, search.Compare); found && !named[at] {
+		if at, found := locate(b.Tickets, anchor); found && !named[at] {
 			named[at], b.Anchors = true, append(b.Anchors, at)
 		}
 	}
 	return b
+}
+
+// locate is a binary search, written out so that its comparison is inlined.
+func locate(tickets []*search.Entry, e *search.Entry) (at int, found bool) {
+	k := keyOf(e)
+	for end := len(tickets); at < end; {
+		if middle := (at + end) / 2; keyOf(tickets[middle]).less(k) {
+			at = middle + 1
+		} else {
+			end = middle
+		}
+	}
+	return at, at < len(tickets) && tickets[at] == e
 }
 
 func (s Stripe) seen(q *domain.Queue, now int64) (tickets []*search.Entry) {

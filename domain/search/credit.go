@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -14,6 +13,8 @@ const (
 	// slack, times the anchor's credit, is how much more than its credits a seating
 	// may cost around the anchor, and still be priced around its own mean, where it costs less.
 	slack = 3
+	// leastCredit is what an anchor needs to be searched in a crowd.
+	leastCredit = 0.06
 	// partyRebate favours parties where they outnumber solos, since the last parties need solos to be left.
 	partyRebate = 2
 )
@@ -88,9 +89,13 @@ func (c *credit) Run(b Batch) (out Outcome) {
 	c.load(b, c.earned)
 	defer c.release()
 	for _, at := range b.Anchors {
-		c.turns = append(c.turns, turn{seq: b.Tickets[at].Seq, at: at})
+		if c.yields(at) {
+			out.Restless = append(out.Restless, b.Tickets[at])
+		} else {
+			c.turns = append(c.turns, turn{seq: b.Tickets[at].Seq, at: at})
+		}
 	}
-	slices.SortFunc(c.turns, func(a, b turn) int { return cmp.Compare(a.seq, b.seq) })
+	slices.SortFunc(c.turns, func(a, b turn) int { return int(int64(a.seq - b.seq)) })
 	for i := range c.turns {
 		if t := &c.turns[i]; !c.taken(t.at) {
 			if lineup, ok := c.propose(t); ok {
@@ -114,7 +119,7 @@ func (c *credit) release() {
 }
 
 func (c *credit) propose(t *turn) (Lineup, bool) {
-	if c.newInCrowd(t.at) {
+	if c.yields(t.at) {
 		return Lineup{}, false
 	}
 	lack := c.survey(t.at)
@@ -130,27 +135,33 @@ func (c *credit) propose(t *turn) (Lineup, bool) {
 		return Lineup{}, false
 	}
 	cost := c.price()
-	if cost.Price() > cost.Credit {
-		return Lineup{}, false
-	}
-	if cost = c.withSides(cost); cost.Price() > cost.Credit {
-		return Lineup{}, false
+	if cost.Price() <= cost.Credit {
+		cost = c.withSides(cost)
 	}
 	for _, p := range c.seater.picked {
-		c.take(p.slot)
+		if c.slots[p.slot].tried = true; cost.Price() <= cost.Credit {
+			c.take(p.slot)
+		}
+	}
+	if cost.Price() > cost.Credit {
+		return Lineup{}, false
 	}
 	return Lineup{c.anchor, c.seats(c.seater.picked), cost}, true
 }
 
-// newInCrowd reports whether a ticket has waited less than a tick, among more
-// than it could look at. It has no credit to speak of, and older anchors can take it.
-func (c *credit) newInCrowd(at int) bool {
-	e := c.slots[at].entry
-	if c.now-e.QueuedAt >= int64(c.queue.Tick) || at < c.nearest || at+c.nearest >= len(c.slots) {
+// crowded reports whether an anchor has more tickets in its MMR window than it could look at.
+func (c *credit) crowded(at int) bool {
+	if at < c.nearest || at+c.nearest >= len(c.slots) {
 		return false
 	}
-	w := windowsOf(c.queue, e, c.now)
+	w := windowsOf(c.queue, c.slots[at].entry, c.now)
 	return w.coversMMR(c.slots[at-c.nearest].mmr) && w.coversMMR(c.slots[at+c.nearest].mmr)
+}
+
+// yields reports whether an anchor in a crowd leaves this tick to older ones: it
+// has no credit to speak of, or is in a line-up that one of them could not afford.
+func (c *credit) yields(at int) bool {
+	return (c.slots[at].credit < leastCredit || c.slots[at].tried) && c.crowded(at)
 }
 
 // limit grows with the anchor's wait, as its line-ups lie further to one side of it.
@@ -177,76 +188,4 @@ func (c *credit) survey(at int) (lack Traits) {
 		c.rank(c.now)
 	}
 	return 0
-}
-
-// keepMutual drops ranked tickets, dearest first, until all their windows cover one another.
-func (c *credit) keepMutual() {
-	order := make([]int, len(c.found))
-	for n := range order {
-		order[n] = n
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(c.bases[a], c.bases[b]) })
-	group := newClique(c.queue, c.anchor, c.now)
-	for _, n := range order {
-		if !group.admit(c.slots[c.found[n]].entry) {
-			c.found[n] = -1
-		}
-	}
-	c.found = slices.DeleteFunc(c.found, func(i int32) bool { return i < 0 })
-}
-
-// seat hands the ranked tickets to the seater, with the podiums' solos on their primary roles first.
-func (c *credit) seat(limit float64) bool {
-	anchor := offer{c.anchor, -c.slots[c.at].credit, c.at}
-	c.solos, c.parties, c.listed = c.solos[:0], c.parties[:0], append(c.listed[:0], make([]bool, len(c.found))...)
-	for role, p := range c.podiums {
-		for _, b := range p {
-			if n := b.bidder(); b != noBid && c.slots[c.found[n]].solo() && c.slots[c.found[n]].primary == 1<<role {
-				c.solos, c.listed[n] = append(c.solos, offer{c.slots[c.found[n]].entry, c.bases[n], int(c.found[n])}), true
-			}
-		}
-	}
-	rebate := 0.0
-	if len(c.found)-c.foundSolos > c.foundSolos {
-		rebate = partyRebate
-	}
-	span, protection := -anchor.base, c.anchor.protection()
-	for n, i := range c.found {
-		s, base := &c.slots[i], c.bases[n]
-		if math.Abs(base) > span {
-			span = math.Abs(base)
-		}
-		if s.protection > protection {
-			protection = s.protection
-		}
-		if !s.solo() {
-			c.parties = append(c.parties, offer{s.entry, base - rebate, int(i)})
-		} else if !c.listed[n] {
-			c.solos = append(c.solos, offer{s.entry, base, int(i)})
-		}
-	}
-	return c.seater.seat(anchor, c.solos, c.parties, span+rebate+(c.prices.Secondary+c.prices.Autofill)*(1+float64(protection)), limit)
-}
-
-// price weighs the seating around its own mean, before it has sides.
-func (c *credit) price() (cost domain.Cost) {
-	var mmr, latency float64
-	for _, p := range c.seater.picked {
-		mmr, latency = mmr+p.Entry.MMR, latency+p.Entry.Latency
-	}
-	mmr, latency = mmr/float64(c.total), latency/float64(c.total)
-	for _, p := range c.seater.picked {
-		cost.MMR += c.mmrCost(p.Entry.MMR - mmr)
-		cost.Latency += c.latencyCost(p.Entry.Latency - latency)
-		cost.Roles += c.seater.roleCost(p.member(), p.role)
-		cost.Credit += c.earned(c.now - p.Entry.QueuedAt)
-	}
-	return cost
-}
-
-func (c *credit) withSides(cost domain.Cost) domain.Cost {
-	b := c.seater.chooseSides()
-	cost.Roles += b.autofill
-	cost.Parties, cost.TeamGap = c.prices.UnevenParties*float64(b.unevenness), b.gap
-	return cost
 }

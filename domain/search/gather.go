@@ -22,6 +22,7 @@ type slot struct {
 	traits       Traits
 	primary      roleSet // of a solo
 	secondary    roleSet
+	tried        bool // in a line-up of this batch
 }
 
 func (s *slot) solo() bool { return s.traits&sizeTrait(1) != 0 }
@@ -58,7 +59,7 @@ func (g *gatherer) load(b Batch, credit func(wait int64) float64) {
 	g.blocks = append(g.blocks[:0], make([]Traits, len(b.Tickets)/blockSize+1)...)
 	for i, e := range b.Tickets {
 		m := &e.members[0]
-		g.slots[i] = slot{e.MMR, e.Latency, credit(b.Now - e.QueuedAt), e, 0, e.protection(), e.Traits, m.primary, m.secondary}
+		g.slots[i] = slot{e.MMR, e.Latency, credit(b.Now - e.QueuedAt), e, 0, e.protection(), e.Traits, m.primary, m.secondary, false}
 		g.blocks[i/blockSize] |= e.Traits
 	}
 	g.edges, g.absent, g.number = [2]float64{b.Below, b.Above}, b.Absent, 0

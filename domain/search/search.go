@@ -48,7 +48,7 @@ type Batch struct {
 	Memo Memo
 }
 
-// An Outcome accounts for each anchor of a local search once, unless a line-up took it.
+// An Outcome accounts once for each anchor of a local search that no line-up took.
 type Outcome struct {
 	// Lineups share no ticket.
 	Lineups []Lineup

@@ -10,11 +10,11 @@ import (
 	"github.com/muster/muster/domain/search"
 )
 
-// form stages a match for each line-up, and appends them to matches.
-func (s *state) form(matches []*domain.Match, lineups []search.Lineup) []*domain.Match {
+// form stages a match for each draft, and appends them to matches.
+func (s *state) form(matches []*domain.Match, drafts []*forming) []*domain.Match {
 	first := len(matches)
-	for _, lineup := range lineups {
-		f := s.describe(lineup)
+	for _, f := range drafts {
+		f.record.ID = s.NewID()
 		for _, t := range f.tickets {
 			s.dequeue(t, true)
 		}
@@ -34,13 +34,13 @@ func (s *state) form(matches []*domain.Match, lineups []search.Lineup) []*domain
 func (s *state) describe(lineup search.Lineup) *forming {
 	size := s.rules.Seats()
 	m := &storage.Match{Match: domain.Match{
-		ID: s.NewID(), Queue: s.queueName, Region: s.regionName, MatchedAt: s.now, Teams: make([]domain.Team, s.rules.Teams),
+		Queue: s.queueName, Region: s.regionName, MatchedAt: s.now, Teams: make([]domain.Team, s.rules.Teams),
 		Cost: roundCost(lineup.Cost),
 	}}
 	if s.rules.Rating != domain.RatingNone {
 		m.Pool, m.Model = s.rules.RatingPool, s.rules.Rating
 	}
-	f := &forming{record: m, tickets: make([]*ticket, 0, len(lineup.Seats))}
+	f := &forming{record: m, anchor: lineup.Anchor.Seq, tickets: make([]*ticket, 0, len(lineup.Seats))}
 	seats, ratings := make([]domain.Seat, len(lineup.Seats)), make([]domain.Rating, len(lineup.Seats))
 	for i, seat := range lineup.Seats {
 		t := s.tickets[seat.Entry.Ticket.ID]

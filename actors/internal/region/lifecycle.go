@@ -17,6 +17,7 @@ import (
 type forming struct {
 	record  *storage.Match
 	tickets []*ticket
+	anchor  uint64             // its sequence number, which orders a tick's matches
 	cancel  context.CancelFunc // of its placement, if that is under way
 }
 

@@ -21,8 +21,15 @@ type pass struct {
 	now      int64
 	memo     search.Memo
 	next     atomic.Int64
-	outcomes []search.Outcome // one a stripe
+	describe func(search.Lineup) *forming // only reads the region, which waits meanwhile
+	outcomes []outcome                    // one a stripe
 	done     chan shift
+}
+
+// An outcome is a search's, with a match drafted for each line-up.
+type outcome struct {
+	search.Outcome
+	drafts []*forming
 }
 
 // A job sends a matcher to work on a pass, starting with one stripe.
@@ -55,18 +62,23 @@ func (m *matcher) work(j *job) {
 	for ; j.stripe < len(j.stripes); j.stripe = int(j.next.Add(1)) {
 		batch := j.stripes[j.stripe].Batch(m.rules, j.now)
 		batch.Memo = j.memo
-		j.outcomes[j.stripe] = m.search.Run(batch)
+		o := outcome{Outcome: m.search.Run(batch)}
+		for _, lineup := range o.Lineups {
+			o.drafts = append(o.drafts, j.describe(lineup))
+		}
+		j.outcomes[j.stripe] = o
 	}
 }
 
 // matchers is a region's pool, which grows as far as the work and the limit allow.
 type matchers struct {
-	ctx   actor.Context
-	guard *guard.Guard
-	rules *domain.Queue
-	meter *meter.Region
-	limit int
-	pids  []*actor.PID
+	ctx      actor.Context
+	guard    *guard.Guard
+	rules    *domain.Queue
+	meter    *meter.Region
+	limit    int
+	describe func(search.Lineup) *forming
+	pids     []*actor.PID
 }
 
 func (p *matchers) spawn() *actor.PID {
@@ -75,10 +87,10 @@ func (p *matchers) spawn() *actor.PID {
 }
 
 // run searches the stripes in parallel. A matcher that panics is replaced, and its stripe searched again.
-func (p *matchers) run(stripes []shards.Stripe, now int64, memo search.Memo) (_ []search.Outcome, err error) {
+func (p *matchers) run(stripes []shards.Stripe, now int64, memo search.Memo) (_ []outcome, err error) {
 	defer func(began time.Time) { p.meter.Search.Add(time.Since(began).Seconds()) }(time.Now())
 	working := min(p.limit, len(stripes))
-	r := &pass{stripes: stripes, now: now, memo: memo, outcomes: make([]search.Outcome, len(stripes)), done: make(chan shift, working)}
+	r := &pass{stripes: stripes, now: now, memo: memo, describe: p.describe, outcomes: make([]outcome, len(stripes)), done: make(chan shift, working)}
 	r.next.Store(int64(working - 1))
 	for i := range working {
 		if i == len(p.pids) {

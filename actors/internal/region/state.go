@@ -74,7 +74,7 @@ func newState(ctx actor.Context, config *Config, key storage.Key, sh *shared) *s
 	s.learner = shards.NewLearner(s.rules, s.regionName)
 	s.bands = band.NewTree(ctx, func(work func()) error { return config.Guard.Run("band", work) }, s.learner.Partition())
 	s.meter = config.Meter.Region(s.queueName, s.regionName)
-	s.matchers = matchers{ctx: ctx, guard: config.Guard, meter: s.meter, rules: s.rules, limit: config.Workers}
+	s.matchers = matchers{ctx: ctx, guard: config.Guard, meter: s.meter, rules: s.rules, limit: config.Workers, describe: s.describe}
 	sh.estimates.restart(s.rules)
 	return s
 }

@@ -104,7 +104,7 @@ func (s *state) searchWhole() ([]*domain.Match, error) {
 		return nil, err
 	}
 	s.memo = outcomes[0].Memo
-	return s.form(nil, outcomes[0].Lineups), nil
+	return s.form(nil, outcomes[0].drafts), nil
 }
 
 func (s *state) searchStripes() (matches []*domain.Match, err error) {
@@ -115,14 +115,14 @@ func (s *state) searchStripes() (matches []*domain.Match, err error) {
 		if err != nil {
 			return nil, err
 		}
-		var lineups []search.Lineup
+		var drafts []*forming
 		anchors = nil
 		for _, o := range outcomes {
-			lineups, anchors = append(lineups, o.Lineups...), append(anchors, o.Cut...)
+			drafts, anchors = append(drafts, o.drafts...), append(anchors, o.Cut...)
 			s.awake, sleepers = append(s.awake, o.Restless...), append(sleepers, o.Sleepers...)
 		}
-		slices.SortFunc(lineups, func(a, b search.Lineup) int { return cmp.Compare(a.Anchor.Seq, b.Anchor.Seq) })
-		matches = s.form(matches, lineups)
+		slices.SortFunc(drafts, func(a, b *forming) int { return cmp.Compare(a.anchor, b.anchor) })
+		matches = s.form(matches, drafts)
 	}
 	s.bands.Sleep(slices.DeleteFunc(sleepers, func(z search.Sleeper) bool {
 		if s.Sleepless {
