@@ -32,8 +32,8 @@ func randomGame(seed int) (domain.Rules, []domain.Arrival) {
 	q.Bands.CellMMR, q.Bands.Relearn, q.Credit.Nearest = oneOf(r, 50.0, 100), 2*time.Second, oneOf(r, 16, 60)
 
 	count, gap := 400, oneOf(r, 0, 30*time.Millisecond, 400*time.Millisecond)
-	if seed%4 == 0 && q.Search == domain.SearchCredit && q.Seats() < 8 {
-		count, gap, q.Timeout = 3000, gap/100, 20*time.Second
+	if seed%5 == 0 && q.Search == domain.SearchCredit && q.Seats() < 8 {
+		count, gap, q.Timeout = 4000, gap/200, 20*time.Second
 	}
 	picks := append(q.RoleNames(), domain.RoleFill)
 	picks = slices.Concat(picks, slices.Repeat(picks[:1+r.IntN(len(picks))], 6))

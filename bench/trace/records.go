@@ -16,6 +16,9 @@ import (
 
 var byteOrderMark = []byte("\ufeff")
 
+// matters marks the bytes that bear on where a record ends.
+var matters = [256]bool{'\n': true, '\r': true, '"': true, '\\': true, '{': true, '}': true}
+
 // A record is one JSON value of a file.
 type record struct {
 	text []byte
@@ -111,8 +114,11 @@ func (s *scanner) object() (record, error) {
 	}
 	start, depth, quoted, escaped := s.at, 0, false, false
 	for {
-		for ; s.at < len(s.buffer) && s.at-start < domain.MaxRequestBytes; s.at++ {
-			switch c := s.buffer[s.at]; {
+		for text := s.buffer[:min(len(s.buffer), start+domain.MaxRequestBytes)]; s.at < len(text); s.at++ {
+			if !escaped {
+				s.at = skipPlain(text, s.at)
+			}
+			switch c := text[s.at]; {
 			case c == '\n' || c == '\r':
 				s.afterCR = s.buffer[s.at-1] == '\r'
 				if s.countLine(c); quoted || s.startsRecord(start) {
@@ -146,6 +152,14 @@ func (s *scanner) object() (record, error) {
 		return r, atLine(r.line, domain.ErrInvalid.Errorf("not JSON: it ends before its closing brace"))
 	}
 	return r, s.err
+}
+
+// skipPlain returns the next position that matters, or the last one.
+func skipPlain(text []byte, at int) int {
+	for at < len(text)-1 && !matters[text[at]] {
+		at++
+	}
+	return at
 }
 
 // startsRecord reports whether the line after the break at hand opens an object where none can follow.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/muster/muster/actors"
@@ -58,12 +57,13 @@ func match(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	collectAt(800) // nearly all that reading allocates is kept
+	paceForReading()
 	tickets, err := readTrace(args[0], rules)
 	if err != nil {
 		return err
 	}
-	collectAt(125)
+	players := countPlayers(tickets.Items)
+	paceForReplay(players)
 	engine, err := replay.Start(c.Context, rules, c.Int("workers"))
 	if err != nil {
 		return err
@@ -71,7 +71,7 @@ func match(c *cli.Context) error {
 	defer engine.Close()
 
 	var tally replay.Tally
-	out, bar := replay.NewWriter(os.Stdout), newProgress("players", countPlayers(tickets.Items))
+	out, bar := replay.NewWriter(os.Stdout), newProgress("players", players)
 	err = replay.Run(c.Context, engine, tickets.Items, func(r actors.Report) error {
 		tally.Add(r)
 		for _, refusal := range r.Refused {
@@ -88,13 +88,6 @@ func match(c *cli.Context) error {
 		fmt.Fprint(os.Stderr, tally.Summary())
 	}
 	return err
-}
-
-// collectAt sets how far the heap may grow between collections, in percent, unless the user has.
-func collectAt(percent int) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
-	}
 }
 
 func countPlayers(arrivals []domain.Arrival) (n int) {

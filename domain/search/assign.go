@@ -73,6 +73,15 @@ func (t *table) place(c *contender, class int) bool {
 
 // offer seats a contender who is forced or lowers the total, and reports whether it did.
 func (t *table) offer(c *contender) bool {
+	seated := t.take(c)
+	if seated {
+		t.plan()
+	}
+	return seated
+}
+
+// take is offer, but leaves the table needing a plan.
+func (t *table) take(c *contender) bool {
 	change, class := t.margin(c)
 	if math.IsInf(change, 1) || change >= 0 && !c.forced {
 		return false
@@ -84,7 +93,6 @@ func (t *table) offer(c *contender) bool {
 	if c == nil {
 		t.vacant--
 	}
-	t.plan()
 	return true
 }
 

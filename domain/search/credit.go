@@ -131,7 +131,7 @@ func (c *credit) propose(t *turn) (Lineup, bool) {
 	if t.deficit = deficit; c.partial {
 		t.deficit = 0
 	}
-	if deficit > 0 || !c.seat(c.limit()) {
+	if deficit > 0 || c.anchor.Size() > 1 && deficit+c.surcharge() > c.limit() || !c.seat(c.limit()) {
 		return Lineup{}, false
 	}
 	cost := c.price()

@@ -105,7 +105,13 @@ func (c *credit) dearest() float64 {
 
 // rankOthers offers players to roles that cost them extra, where that could win a place.
 func (c *credit) rankOthers(extra float64, rolesOf func(primary, secondary roleSet) roleSet) {
-	limit := c.dearest() + 1.0/bidUnit - extra
+	limit, cheapest := c.dearest()+1.0/bidUnit-extra, noBid
+	for _, p := range c.podiums {
+		cheapest = min(cheapest, p[0])
+	}
+	if cheapest.cost()-1.0/bidUnit >= limit && cheapest != noBid {
+		return // the cheapest of all is on a podium, and even they could not
+	}
 	for n, base := range c.bases {
 		if base >= limit {
 			continue
@@ -149,6 +155,36 @@ func (c *credit) deficit(at int64) float64 {
 		}
 	}
 	return least
+}
+
+// surcharge bounds what a party anchor adds to the deficit, for having to
+// sit and for needing a rival. It may rise with more tickets, so no sleep rests on it.
+func (c *credit) surcharge() float64 {
+	own := c.overPodiums(c.anchor, -c.slots[c.at].credit)
+	if c.teams == 1 {
+		return own
+	}
+	rival := c.prices.UnevenParties
+	for n, i := range c.found {
+		if s := &c.slots[i]; !s.solo() {
+			rival = min(rival, c.overPodiums(s.entry, c.bases[n]))
+		}
+	}
+	return own + rival
+}
+
+// overPodiums is how much more a party's players cost than the last places of their best roles.
+func (c *credit) overPodiums(e *Entry, base float64) (sum float64) {
+	for i := range e.members {
+		least := math.Inf(1)
+		for role, p := range c.podiums {
+			if over := base + c.seater.roleCost(&e.members[i], role) - p[len(p)-1].cost(); over < least {
+				least = over
+			}
+		}
+		sum += max(0, least)
+	}
+	return sum
 }
 
 // withParty sums the podiums once an anchor's players have competed for them like anyone else.

@@ -106,13 +106,21 @@ func (s *seater) extend(from, seated int, total float64) {
 			s.subsets--
 			if *next = *t; force(next, p.players) {
 				s.forced = append(s.forced, p)
-				s.consider(next)
-				s.extend(i+1, seated+size, next.total())
+				if s.consider(next); s.promising(i+1, seated+size, next.total()) {
+					next.plan()
+					s.extend(i+1, seated+size, next.total())
+				}
 				s.forced = s.forced[:len(s.forced)-1]
 			}
 		}
 		s.counts[size]--
 	}
+}
+
+// promising reports whether adding any of parties[from:] to the forced tickets might beat the best so far.
+func (s *seater) promising(from, seated int, total float64) bool {
+	return from < len(s.parties) && seated+2 <= s.total && len(s.forced) < s.mostForced &&
+		total+s.parties[from].margin+min(0, s.parties[from].margin)*float64(len(s.parties)-from-1) < s.cost
 }
 
 // hope bounds what uneven parties, and any of parties[from:], add to the subset at hand.

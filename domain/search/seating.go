@@ -102,9 +102,11 @@ func (s *seater) seat(anchor offer, solos, parties []offer, span, limit float64)
 		s.forced, s.counts, s.tables[0] = append(s.forced[:0], first), sizes{}, alone
 		s.counts[len(first.players)]++
 		if t := &s.tables[0]; force(t, first.players) {
-			s.consider(t)
-			s.shortlist(t, parties)
-			s.extend(0, len(first.players), t.total())
+			if s.consider(t); len(parties) > 0 {
+				t.plan()
+				s.shortlist(t, parties)
+				s.extend(0, len(first.players), t.total())
+			}
 		}
 	}
 	return len(s.picked) > 0
@@ -126,13 +128,15 @@ func (s *seater) seatSolos(t *table, rest []offer) {
 	}
 }
 
+// force seats players, and leaves the table needing a plan, which most never get.
 func force(t *table, players []contender) bool {
-	for i := range players {
+	last := len(players) - 1
+	for i := range players[:last] {
 		if !t.offer(&players[i]) {
 			return false
 		}
 	}
-	return true
+	return t.take(&players[last])
 }
 
 // consider keeps a full table if it is the best so far. Its seating ignores

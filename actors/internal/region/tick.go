@@ -13,7 +13,7 @@ import (
 // A matcher sees only its own stripe, so no two proposals share a ticket.
 // Anchors that a stripe's end cut short go again on stripes so many times wider.
 const (
-	stripeSize = 1024
+	stripeSize = 2048
 	widening   = 8
 )
 

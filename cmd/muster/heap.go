@@ -1,0 +1,29 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// A replay keeps much of what it allocates, so collecting whenever the heap
+// doubles mostly finds nothing. These pace the collector, unless the user does.
+
+func userPacesHeap() bool { return os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" }
+
+// paceForReading lets the heap grow freely, since reading keeps nearly everything.
+func paceForReading() {
+	if !userPacesHeap() {
+		debug.SetGCPercent(1600)
+	}
+}
+
+// paceForReplay collects near a limit that is twice what so many players can hold at once.
+func paceForReplay(players int) {
+	const bytesPerPlayer, spare = 2300, 48 << 20
+	if !userPacesHeap() {
+		var read runtime.MemStats
+		runtime.ReadMemStats(&read)
+		debug.SetMemoryLimit(int64(read.HeapAlloc) + int64(players)*bytesPerPlayer + spare)
+	}
+}
