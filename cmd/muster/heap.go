@@ -18,7 +18,7 @@ func paceForReading() {
 	}
 }
 
-// paceForReplay collects near a limit that is twice what so many players can hold at once.
+// paceForReplay collects near a limit that is well above what so many players can hold at once.
 func paceForReplay(players int) {
 	const bytesPerPlayer, spare = 2300, 48 << 20
 	if !userPacesHeap() {

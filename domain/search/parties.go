@@ -7,13 +7,12 @@ import (
 )
 
 // Budgets for one anchor. A small pool is searched to the end, since it may hold
-// just one seating. In one of over so many tickets a team's seat, good ones come early.
+// just one seating. The larger the pool, the earlier good ones come.
 const (
-	smallPool  = 3
-	maxSubsets = 1024
-	maxSplits  = 256
-	fewSubsets = 24
-	fewSplits  = 3
+	smallPool, hugePool = 3, 24 // tickets for each seat of a team
+
+	maxSubsets, fewSubsets, fewestSubsets = 1024, 24, 4
+	maxSplits, fewSplits                  = 256, 3
 )
 
 // A party is an offer of several players.

@@ -91,7 +91,10 @@ func (s *seater) seat(anchor offer, solos, parties []offer, span, limit float64)
 	}
 	s.contenders = slices.Grow(s.contenders[:0], len(solos)+1+4*s.maxParty*(len(parties)+1))
 	s.span, s.cost, s.picked, s.subsets, s.splits = span, limit, s.picked[:0], maxSubsets, maxSplits
-	if s.small = len(solos)+len(parties) <= smallPool*s.teamSize; !s.small {
+	pool := len(solos) + len(parties)
+	if s.small = pool <= smallPool*s.teamSize; pool >= hugePool*s.teamSize {
+		s.subsets, s.splits = fewestSubsets, fewSplits
+	} else if !s.small {
 		s.subsets, s.splits = fewSubsets, fewSplits
 	}
 	var alone table

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"fmt"
+	"go/importer"
+	"go/token"
+	"go/types"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/urfave/cli/v2"
+)
+
+// surfaceFile lists everything that a release has promised, a line each. Lines are only ever added.
+const surfaceFile = "../../.ci/surface.txt"
+
+// A surface is a set of such lines. Each is written so that any incompatible change alters one.
+type surface map[string]bool
+
+func (s surface) add(format string, args ...any) { s[fmt.Sprintf(format, args...)] = true }
+
+func TestThePublicSurfaceOnlyGrows(t *testing.T) {
+	now := surface{}
+	now.addGo(t)
+	now.addHTTP(t)
+	now.addCommands("muster", newApp().Commands)
+	recorded, err := os.ReadFile(surfaceFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	added := maps.Clone(now)
+	for line := range strings.Lines(string(recorded)) {
+		if line = strings.TrimSpace(line); !now[line] {
+			t.Errorf("incompatible change; this was promised: %s", line)
+		}
+		delete(added, line)
+	}
+	if len(added) == 0 || t.Failed() {
+		return
+	}
+	if os.Getenv("UPDATE") == "" {
+		t.Fatalf("these are new; if they are to be kept for good, record them with UPDATE=1:\n%s", strings.Join(slices.Sorted(maps.Keys(added)), "\n"))
+	}
+	if err := os.WriteFile(surfaceFile, []byte(strings.Join(slices.Sorted(maps.Keys(now)), "\n")+"\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (s surface) addCommands(path string, commands []*cli.Command) {
+	for _, c := range commands {
+		s.add("command %s %s", path, c.Name)
+		s.addCommands(path+" "+c.Name, c.Subcommands)
+		for _, flag := range c.Flags {
+			doc := flag.(cli.DocGenerationFlag)
+			s.add("%s", strings.TrimSpace(fmt.Sprintf("command %s %s --%s %T %s", path, c.Name, flag.Names()[0], flag, strings.Join(doc.GetEnvVars(), " "))))
+		}
+	}
+}
+
+// addGo adds the exported names. Their fields' tags are the JSON fields and the rules keys.
+func (s surface) addGo(t *testing.T) {
+	exports := map[string]string{}
+	for line := range strings.Lines(goList(t, "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", module+"...")) {
+		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
+		exports[path] = file
+	}
+	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	for path := range exports {
+		if !strings.HasPrefix(path, module) || strings.Contains(path, "/internal/") || strings.HasPrefix(path, module+"cmd/") {
+			continue
+		}
+		pkg, err := packages.Import(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range pkg.Scope().Names() {
+			if object := pkg.Scope().Lookup(name); object.Exported() {
+				s.addObject("go "+strings.TrimPrefix(path, module)+"."+name, object)
+			}
+		}
+	}
+}
+
+func (s surface) addObject(name string, object types.Object) {
+	switch object := object.(type) {
+	case *types.Const:
+		s.add("%s const %s = %s", name, spell(object.Type()), object.Val().ExactString())
+	case *types.TypeName:
+		s.addType(name, object.Type())
+	default:
+		s.add("%s %s", name, spell(object.Type()))
+	}
+}
+
+func (s surface) addType(name string, t types.Type) {
+	if fields, ok := t.Underlying().(*types.Struct); ok {
+		s.add("%s struct", name)
+		for i := range fields.NumFields() {
+			if f, tag := fields.Field(i), strings.Fields(fields.Tag(i)+" "); f.Exported() {
+				s.add("%s.%s %s", name, f.Name(), strings.Join(append([]string{spell(f.Type())}, tag[:min(1, len(tag))]...), " "))
+			}
+		}
+	} else {
+		s.add("%s type %s", name, spell(t.Underlying())) // for an interface this is every method, since one more breaks its implementers
+	}
+	for method := range types.NewMethodSet(types.NewPointer(t)).Methods() {
+		if method.Obj().Exported() {
+			s.add("%s.%s %s", name, method.Obj().Name(), spell(method.Type()))
+		}
+	}
+}
+
+// spell writes a type without the names of its parameters, which callers cannot see.
+func spell(t types.Type) string {
+	if f, ok := t.(*types.Signature); ok {
+		unnamed := func(tuple *types.Tuple) *types.Tuple {
+			var vars []*types.Var
+			for v := range tuple.Variables() {
+				vars = append(vars, types.NewParam(token.NoPos, nil, "", v.Type()))
+			}
+			return types.NewTuple(vars...)
+		}
+		t = types.NewSignatureType(nil, nil, nil, unnamed(f.Params()), unnamed(f.Results()), f.Variadic())
+	}
+	return types.TypeString(t, (*types.Package).Name)
+}
