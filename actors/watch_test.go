@@ -70,14 +70,14 @@ func TestAWatcherSeesItsNeighbourhoodAcrossRepartitions(t *testing.T) {
 }
 
 func TestASlowWatcherIsDroppedAndHoldsNothingUp(t *testing.T) {
-	w := newWorld(t, actors.Options{Rules: rules("team_size: 1")})
+	w := newWorld(t, actors.Options{Rules: rules("team_size: 1, patience: 1h")}) // which may not hold up a crowd of perfect fits
 	watch := must(w.WatchNeighbourhood(t.Context(), "", "KR", 1500, 30))
 	defer watch.Close()
 	arrivals := make([]domain.Arrival, 9000)
 	for i := range arrivals {
 		arrivals[i] = domain.Arrival{TicketRequest: w.ticket(1500, ""), QueuedAt: epoch}
 	}
-	w.want(len(must(w.Advance(t.Context(), epoch.Add(time.Second), arrivals)).Matches), len(arrivals)/2)
+	w.want(len(must(w.Advance(t.Context(), epoch.Add(2*time.Second), arrivals)).Matches), len(arrivals)/2)
 	w.want(must(watch.Next(t.Context())).Type, domain.ChangeSnapshot)
 	w.wantRefusal(refusal(watch.Next(t.Context())), domain.ErrFellBehind)
 }

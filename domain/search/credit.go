@@ -13,8 +13,8 @@ const (
 	// slack, times the anchor's credit, is how much more than its credits a seating
 	// may cost around the anchor, and still be priced around its own mean, where it costs less.
 	slack = 3
-	// leastCredit is what an anchor needs to be searched in a crowd.
-	leastCredit = 0.06
+	// In a crowd, an anchor is searched once it has this much credit or has waited this many ticks.
+	leastCredit, freshTicks = 0.06, 2
 	// partyRebate favours parties where they outnumber solos, since the last parties need solos to be left.
 	partyRebate = 2
 )
@@ -159,9 +159,11 @@ func (c *credit) crowded(at int) bool {
 }
 
 // yields reports whether an anchor in a crowd leaves this tick to older ones: it
-// has no credit to speak of, or is in a line-up that one of them could not afford.
+// is new and has no credit to speak of, or is in a line-up that one of them could not afford.
 func (c *credit) yields(at int) bool {
-	return (c.slots[at].credit < leastCredit || c.slots[at].tried) && c.crowded(at)
+	s := &c.slots[at]
+	fresh := s.credit < leastCredit && c.now-s.entry.QueuedAt < freshTicks*int64(c.queue.Tick)
+	return (fresh || s.tried) && c.crowded(at)
 }
 
 // limit grows with the anchor's wait, as its line-ups lie further to one side of it.
