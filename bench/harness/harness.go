@@ -1,5 +1,5 @@
 // Package harness runs experiments on the real engine in virtual time:
-// simulations, studies, tuning and the comparison of layouts. The same seed
+// replays, simulations, studies, tuning and the comparison of layouts. The same seed
 // gives the same figures, but for those that time the machine.
 package harness
 
@@ -56,11 +56,17 @@ func Workloads() []string { return layouts.Workloads() }
 
 // Layouts compares every layout on the named workloads and on a trace, or with
 // neither on all the workloads. Each patrol is run on so many seeds.
-func Layouts(ctx context.Context, o Options, rules domain.Rules, workloads []string, trace []domain.Arrival, seeds int) (*Result, error) {
+func Layouts(ctx context.Context, o Options, rules domain.Rules, workloads []string, trace *Trace, seeds int) (*Result, error) {
 	if err := checkSeeds(seeds); err != nil {
 		return nil, err
 	}
-	section, err := layouts.Compare(ctx, layouts.Plan{Rules: rules, Workloads: workloads, Trace: trace, Seed: o.Seed, Seeds: seeds, Progress: o.Progress})
+	plan := layouts.Plan{Rules: rules, Workloads: workloads, Seed: o.Seed, Seeds: seeds, Progress: o.Progress}
+	if trace != nil {
+		if plan.Trace = trace.file.Items; len(plan.Trace) == 0 {
+			return nil, domain.ErrInvalid.Errorf("the trace has no tickets")
+		}
+	}
+	section, err := layouts.Compare(ctx, plan)
 	if err != nil {
 		return nil, err
 	}

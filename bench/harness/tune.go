@@ -50,13 +50,12 @@ func TuneScenario(ctx context.Context, o Options, goal Goal, s Scenario) (*Tunin
 	return goal.search(ctx, o, onSeed(o.Seed), onSeed(o.Seed+1))
 }
 
-// TuneTrace tunes on the first two thirds of a queue's tickets, and confirms on
-// the rest. They must be normalised and in time order, as package trace reads them.
-func TuneTrace(ctx context.Context, o Options, goal Goal, trace []domain.Arrival) (t *Tuning, err error) {
+// TuneTrace tunes on the first two thirds of a queue's tickets, and confirms on the rest.
+func TuneTrace(ctx context.Context, o Options, goal Goal, whole *Trace) (t *Tuning, err error) {
 	if goal.Queue, _, err = goal.Rules.Queue(goal.Queue); err != nil {
 		return nil, err
 	}
-	trace = slices.DeleteFunc(slices.Clone(trace), func(a domain.Arrival) bool { return a.Queue != goal.Queue })
+	trace := slices.DeleteFunc(slices.Clone(whole.file.Items), func(a domain.Arrival) bool { return a.Queue != goal.Queue })
 	if len(trace) < leastTraceTickets {
 		return nil, domain.ErrInvalid.Errorf("the trace has %d tickets for queue %s; tuning needs at least %d", len(trace), goal.Queue, leastTraceTickets)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"text/tabwriter"
 
+	"github.com/muster/muster/bench/internal/trace"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/decode"
 	"github.com/muster/muster/domain/rating"
@@ -33,8 +34,17 @@ type Player struct {
 	domain.Rating
 }
 
-// Rate replays games in order under a queue's rating model.
-func Rate(q *domain.Queue, games []decode.Game) Result {
+// Rate reads a history, as docs/files.md describes it, and replays its games in
+// order under a queue's rating model. The warnings are about what it passed over.
+func Rate(q *domain.Queue, r io.Reader) (result Result, warnings []string, err error) {
+	file, err := trace.Games(r)
+	if err != nil {
+		return result, nil, err
+	}
+	return rate(q, file.Items), file.Warnings, nil
+}
+
+func rate(q *domain.Queue, games []decode.Game) Result {
 	ratings := map[string]domain.Rating{}
 	var s score
 	for _, game := range games {

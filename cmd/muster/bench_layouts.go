@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/muster/muster/bench/harness"
-	"github.com/muster/muster/domain"
 	"github.com/urfave/cli/v2"
 )
 
@@ -34,22 +33,13 @@ func benchLayouts(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var tickets []domain.Arrival
+	var tickets *harness.Trace
 	if len(args) > 0 {
-		if tickets, err = readSomeTickets(args[0], rules); err != nil {
+		if tickets, err = readTrace(args[0], rules); err != nil {
 			return err
 		}
 	}
 	return experiment(c, func(o harness.Options) (*harness.Result, error) {
 		return harness.Layouts(c.Context, o, rules, c.StringSlice("workload"), tickets, c.Int("seeds"))
 	})
-}
-
-// readSomeTickets refuses an empty trace, since there is nothing to measure on one.
-func readSomeTickets(path string, rules domain.Rules) ([]domain.Arrival, error) {
-	file, err := readTrace(path, rules)
-	if err == nil && len(file.Items) == 0 {
-		err = domain.ErrInvalid.Errorf("%s has no tickets", path)
-	}
-	return file.Items, err
 }

@@ -5,7 +5,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/muster/muster/bench/trace"
+	"github.com/muster/muster/bench/harness"
 	"github.com/muster/muster/domain"
 	"github.com/urfave/cli/v2"
 )
@@ -48,10 +48,12 @@ func readRules(path string) (domain.Rules, error) {
 	})
 }
 
-func readTrace(path string, rules domain.Rules) (trace.File[domain.Arrival], error) {
-	file, err := readFile(path, func(r io.Reader) (trace.File[domain.Arrival], error) { return trace.Tickets(r, rules) })
-	warn(file.Warnings...)
-	return file, err
+func readTrace(path string, rules domain.Rules) (*harness.Trace, error) {
+	tickets, err := readFile(path, func(r io.Reader) (*harness.Trace, error) { return harness.ReadTrace(r, rules) })
+	if err == nil {
+		warn(tickets.Warnings()...)
+	}
+	return tickets, err
 }
 
 func warn(warnings ...string) {

@@ -6,9 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/muster/muster/actors"
-	"github.com/muster/muster/bench/replay"
-	"github.com/muster/muster/bench/trace"
+	"github.com/muster/muster/bench/harness"
 	"github.com/muster/muster/domain"
 	"github.com/urfave/cli/v2"
 )
@@ -62,45 +60,15 @@ func match(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	players := countPlayers(tickets.Items)
+	players := tickets.Players()
 	paceForReplay(players)
-	engine, err := replay.Start(c.Context, rules, c.Int("workers"))
-	if err != nil {
-		return err
-	}
-	defer engine.Close()
-
-	var tally replay.Tally
-	out, bar := replay.NewWriter(os.Stdout), newProgress("players", players)
-	err = replay.Run(c.Context, engine, tickets.Items, func(r actors.Report) error {
-		tally.Add(r)
-		for _, refusal := range r.Refused {
-			bar.clear()
-			warn(skipped(tickets, refusal))
-		}
-		for _, m := range r.Matches {
-			bar.add(len(m.Teams) * len(m.Teams[0].Players))
-		}
-		return out.Write(r.Matches)
-	})
-	bar.finish()
-	if err = cmp.Or(err, out.Close()); err == nil {
-		fmt.Fprint(os.Stderr, tally.Summary())
+	bar := newProgress("players", players)
+	summary, err := tickets.Replay(c.Context, harness.ReplayOptions{Workers: c.Int("workers"), Matched: bar.add, Skipped: func(warning string) {
+		bar.clear()
+		warn(warning)
+	}}, os.Stdout)
+	if bar.finish(); err == nil {
+		fmt.Fprint(os.Stderr, summary)
 	}
 	return err
-}
-
-func countPlayers(arrivals []domain.Arrival) (n int) {
-	for i := range arrivals {
-		n += len(arrivals[i].Players)
-	}
-	return n
-}
-
-func skipped(tickets trace.File[domain.Arrival], r actors.Refusal) string {
-	why := "it repeats an earlier line"
-	if r.Err != nil {
-		why = r.Err.Error()
-	}
-	return fmt.Sprintf("line %d: skipped ticket %q: %s", tickets.Lines[r.Arrival], tickets.Items[r.Arrival].ID, why)
 }

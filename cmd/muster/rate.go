@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/bench/history"
-	"github.com/muster/muster/bench/trace"
 	"github.com/muster/muster/domain"
 	"github.com/urfave/cli/v2"
 )
@@ -44,12 +44,14 @@ func rate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	games, err := readFile(args[0], trace.Games)
+	result, err := readFile(args[0], func(r io.Reader) (history.Result, error) {
+		result, warnings, err := history.Rate(q, r)
+		warn(warnings...)
+		return result, err
+	})
 	if err != nil {
 		return err
 	}
-	warn(games.Warnings...)
-	result := history.Rate(q, games.Items)
 	if c.Bool("load") {
 		if err := loadRatings(c, q.RatingPool, result.Ratings()); err != nil {
 			return err

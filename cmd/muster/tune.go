@@ -57,7 +57,7 @@ func runTuning(c *cli.Context, o harness.Options) (*harness.Tuning, error) {
 	if !c.IsSet("trace") {
 		return harness.TuneScenario(c.Context, o, goal, scenario)
 	}
-	tickets, err := readSomeTickets(c.String("trace"), rules)
+	tickets, err := readTrace(c.String("trace"), rules)
 	if err != nil {
 		return nil, err
 	}

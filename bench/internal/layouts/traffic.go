@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/muster/muster/actors"
+	"github.com/muster/muster/bench/internal/replay"
 	"github.com/muster/muster/bench/internal/report"
-	"github.com/muster/muster/bench/replay"
 	"github.com/muster/muster/domain"
 )
 

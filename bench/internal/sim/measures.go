@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/muster/muster/bench/replay"
+	"github.com/muster/muster/bench/internal/replay"
 	"github.com/muster/muster/domain"
 	"gonum.org/v1/gonum/stat"
 )

@@ -4,7 +4,6 @@ package speed
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -15,9 +14,9 @@ import (
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/bench/internal/replay"
 	"github.com/muster/muster/bench/internal/report"
-	"github.com/muster/muster/bench/replay"
-	"github.com/muster/muster/bench/trace"
+	"github.com/muster/muster/bench/internal/trace"
 	"github.com/muster/muster/domain"
 )
 
@@ -109,15 +108,6 @@ func replayText(ctx context.Context, text []byte) (matches int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	engine, err := replay.Start(ctx, domain.DefaultRules(), 0)
-	if err != nil {
-		return 0, err
-	}
-	defer engine.Close()
-	out := replay.NewWriter(io.Discard)
-	err = replay.Run(ctx, engine, file.Items, func(r actors.Report) error {
-		matches += len(r.Matches)
-		return out.Write(r.Matches)
-	})
-	return matches, cmp.Or(err, out.Close())
+	summary, err := replay.Print(ctx, domain.DefaultRules(), 0, file.Items, io.Discard, func(actors.Report) {})
+	return summary.Matches, err
 }

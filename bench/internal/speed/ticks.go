@@ -10,8 +10,8 @@ import (
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/bench/internal/replay"
 	"github.com/muster/muster/bench/internal/report"
-	"github.com/muster/muster/bench/replay"
 	"github.com/muster/muster/domain"
 )
 
