@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"iter"
+	"math/bits"
 
 	"github.com/hashicorp/go-memdb"
 	"github.com/muster/muster/domain/search"
@@ -13,12 +14,13 @@ const (
 	table = "tickets"
 	// pageSize is how many tickets share a row. A write to go-memdb costs
 	// more than matching a ticket does, and neighbours in age come and go together.
-	pageSize = 64
+	pageSize = 256
 )
 
 // A page is a row of the table: the tickets with one run of sequence numbers. It is copied on write.
 type page struct {
 	number  uint64
+	length  int
 	tickets [pageSize]*search.Entry
 }
 
@@ -82,27 +84,41 @@ func (q *Queue) View() *View {
 		added, removed := q.write()
 		next := q.view.with(added, removed)
 		next.byAge = q.db.Snapshot()
-		q.view, q.pending = next, nil
+		q.view, q.pending = next, emptied(q.pending)
 	}
 	return q.view
 }
 
+// emptied keeps a buffer's memory for the next changes, unless a burst made it large.
+func emptied(changes []change) []change {
+	if clear(changes); cap(changes) > 1<<12 {
+		return nil
+	}
+	return changes[:0]
+}
+
 // A draft is a page on its way to the table.
-type draft struct{ stored, next *page }
+type draft struct {
+	stored, next *page
+	flipped      [pageSize / 64]uint64 // the slots that are filled in just one of the two
+}
 
 // write applies the pending changes in one transaction, and returns their net effect.
-func (q *Queue) write() (added, removed []*search.Entry) {
-	drafts := q.draft() // first, since a read inside the transaction makes it copy its nodes again
+func (q *Queue) write() (added, removed []key) {
+	drafts, arrivals := q.draft() // first, since a read inside the transaction makes it copy its nodes again
+	added, removed = make([]key, 0, arrivals), make([]key, 0, len(q.pending)-arrivals)
 	txn := q.db.Txn(true)
 	for _, d := range drafts {
-		for i, e := range &d.next.tickets {
-			if was := d.stored.tickets[i]; e != nil && was == nil {
-				added = append(added, e)
-			} else if e == nil && was != nil {
-				removed = append(removed, was)
+		for word, slots := range d.flipped {
+			for ; slots != 0; slots &= slots - 1 {
+				if i := word*64 + bits.TrailingZeros64(slots); d.next.tickets[i] != nil {
+					added = append(added, keyOf(d.next.tickets[i]))
+				} else {
+					removed = append(removed, keyOf(d.stored.tickets[i]))
+				}
 			}
 		}
-		if d.next.tickets != blank.tickets {
+		if d.next.length > 0 {
 			must(0, txn.Insert(table, d.next))
 		} else if d.stored != blank {
 			must(0, txn.Delete(table, d.stored))
@@ -115,23 +131,28 @@ func (q *Queue) write() (added, removed []*search.Entry) {
 // blank stands for a page that is not in the table.
 var blank = new(page)
 
-func (q *Queue) draft() (drafts []draft) {
-	txn, pages := q.db.Txn(false), map[uint64]*page{}
-	var last *page
+func (q *Queue) draft() (drafts []draft, arrivals int) {
+	txn, places := q.db.Txn(false), map[uint64]int{}
+	var d *draft
 	for _, c := range q.pending {
-		if number := c.entry.Seq / pageSize; last == nil || last.number != number {
-			if last = pages[number]; last == nil {
+		number, slot := c.entry.Seq/pageSize, c.entry.Seq%pageSize
+		if d == nil || d.next.number != number {
+			place, drafted := places[number]
+			if !drafted {
 				stored, _ := must(txn.First(table, "id", number)).(*page)
 				stored = cmp.Or(stored, blank)
-				last = &page{number, stored.tickets}
-				pages[number], drafts = last, append(drafts, draft{stored, last})
+				place, places[number] = len(drafts), len(drafts)
+				drafts = append(drafts, draft{stored: stored, next: &page{number, stored.length, stored.tickets}})
 			}
+			d = &drafts[place]
 		}
-		if last.tickets[c.entry.Seq%pageSize] = nil; c.added {
-			last.tickets[c.entry.Seq%pageSize] = c.entry
+		if d.flipped[slot/64] ^= 1 << (slot % 64); c.added {
+			d.next.tickets[slot], d.next.length, arrivals = c.entry, d.next.length+1, arrivals+1
+		} else {
+			d.next.tickets[slot], d.next.length = nil, d.next.length-1
 		}
 	}
-	return drafts
+	return drafts, arrivals
 }
 
 // Oldest yields the tickets oldest first.

@@ -28,22 +28,31 @@ func (v *View) Stripes(anchors []*search.Entry, size int) []Stripe {
 		return nil
 	}
 	start := func(i int) int { return i * v.Len() / count }
-	var stripes []Stripe
-	// Each cut's key, and each stripe's place in the result, is found when it is first needed.
-	cuts, places := make([]key, count), make([]int32, count)
-	for _, anchor := range anchors {
-		k := keyOf(anchor)
-		i := sort.Search(count-1, func(i int) bool {
-			if cuts[i].entry == nil {
-				cuts[i] = v.at(start(i + 1))
-			}
-			return k.less(cuts[i])
-		})
-		if places[i] == 0 {
-			stripes = append(stripes, Stripe{view: v, from: start(i), to: start(i + 1)})
-			places[i] = int32(len(stripes))
+	cuts := make([]key, count) // each is found when it is first needed
+	cut := func(i int) key {
+		if cuts[i].entry == nil {
+			cuts[i] = v.at(start(i + 1))
 		}
-		s := &stripes[places[i]-1]
+		return cuts[i]
+	}
+	homes, counts, home := make([]int32, len(anchors)), make([]int32, count), 0
+	for n, anchor := range anchors {
+		// Anchors that go on from the last tick come in order.
+		if k := keyOf(anchor); home > 0 && k.less(cut(home-1)) || home < count-1 && !k.less(cut(home)) {
+			home = sort.Search(count-1, func(i int) bool { return k.less(cut(i)) })
+		}
+		homes[n] = int32(home)
+		counts[home]++
+	}
+	var stripes []Stripe
+	places, rest := make([]int32, count), make([]*search.Entry, len(anchors))
+	for i, n := range counts {
+		if n > 0 {
+			places[i], stripes, rest = int32(len(stripes)), append(stripes, Stripe{v, start(i), start(i + 1), rest[:0:n]}), rest[n:]
+		}
+	}
+	for n, anchor := range anchors {
+		s := &stripes[places[homes[n]]]
 		s.anchors = append(s.anchors, anchor)
 	}
 	return stripes
@@ -66,14 +75,28 @@ func (s Stripe) Batch(q *domain.Queue, now int64) search.Batch {
 	} else {
 		b.Tickets = s.seen(q, now)
 	}
-	b.Anchors = make([]int, 0, len(s.anchors))
-	named := make([]bool, len(b.Tickets))
-	for _, anchor := range s.anchors {
-		if at, found := locate(b.Tickets, anchor); found && !named[at] {
-			named[at], b.Anchors = true, append(b.Anchors, at)
+	b.Anchors = positions(b.Tickets, s.anchors)
+	return b
+}
+
+// positions lists where some anchors are, in order and each once.
+func positions(tickets, anchors []*search.Entry) []int {
+	const near = 8 // how far from one anchor the next is looked for first
+	named, next := make([]bool, len(tickets)), 0
+	for _, anchor := range anchors {
+		if i := slices.Index(tickets[next:min(next+near, len(tickets))], anchor); i >= 0 {
+			named[next+i], next = true, next+i+1
+		} else if at, found := locate(tickets, anchor); found {
+			named[at], next = true, at+1
 		}
 	}
-	return b
+	found := make([]int, 0, len(anchors))
+	for at, yes := range named {
+		if yes {
+			found = append(found, at)
+		}
+	}
+	return found
 }
 
 // locate is a binary search, written out so that its comparison is inlined.

@@ -32,29 +32,26 @@ func (k key) less(other key) bool {
 	return k.mmr < other.mmr || k.mmr == other.mmr && k.entry.Seq < other.entry.Seq
 }
 
-func sortedKeys(entries []*search.Entry) []key {
-	keys := make([]key, len(entries))
-	for i, e := range entries {
-		keys[i] = keyOf(e)
-	}
+// sortKeys orders keys by MMR, and then oldest first.
+func sortKeys(keys []key) {
 	slices.SortFunc(keys, func(a, b key) int {
 		if a.less(b) {
 			return -1
 		}
 		return 1
 	})
-	return keys
 }
 
 // Len is the number of tickets.
 func (v *View) Len() int { return v.starts[len(v.chunks)] }
 
 // with returns a view with some tickets more and some fewer, that shares the untouched chunks.
-func (v *View) with(add, remove []*search.Entry) *View {
-	added, removed := sortedKeys(add), sortedKeys(remove)
+func (v *View) with(added, removed []key) *View {
 	next := &View{chunks: make([][]key, 0, len(v.chunks)+1), traits: v.traits}
-	next.count(add, 1)
-	next.count(remove, -1)
+	next.count(added, 1)
+	next.count(removed, -1)
+	sortKeys(added)
+	sortKeys(removed)
 	var open []key // rewritten, and too small to stand alone so far
 	for i, chunk := range v.chunks {
 		last := chunk[len(chunk)-1]
@@ -80,9 +77,9 @@ func (v *View) with(add, remove []*search.Entry) *View {
 	return next
 }
 
-func (v *View) count(entries []*search.Entry, by int) {
-	for _, e := range entries {
-		for traits := uint16(e.Traits); traits != 0; traits &= traits - 1 {
+func (v *View) count(keys []key, by int) {
+	for _, k := range keys {
+		for traits := uint16(k.entry.Traits); traits != 0; traits &= traits - 1 {
 			v.traits[bits.TrailingZeros16(traits)] += by
 		}
 	}

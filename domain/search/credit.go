@@ -13,8 +13,6 @@ const (
 	// slack, times the anchor's credit, is how much more than its credits a seating
 	// may cost around the anchor, and still be priced around its own mean, where it costs less.
 	slack = 3
-	// In a crowd, an anchor is searched once it has this much credit or has waited this many ticks.
-	leastCredit, freshTicks = 0.06, 2
 	// partyRebate favours parties where they outnumber solos, since the last parties need solos to be left.
 	partyRebate = 2
 )
@@ -31,23 +29,15 @@ type credit struct {
 
 	units
 
+	foundSolos     int       // on the walk
 	bases          []float64 // one for each of found
 	podiums        []podium  // one a role
 	bids           []bid     // behind the podiums
+	inPairs        bool      // every podium has two places
 	listed         []bool
 	solos, parties []offer
-	turns          []turn
-}
-
-// A turn is an anchor, and what became of it.
-type turn struct {
-	seq  uint64
-	at   int
-	cut  bool
-	lack Traits
-	// deficit is how far it surely was from the gate: infinite if its reach
-	// lacks something, and 0 if it did not look at all of its reach.
-	deficit float64
+	turns          []turn   // one an anchor
+	order          []uint64 // of the turns
 }
 
 func newCredit(q *domain.Queue) *credit {
@@ -58,6 +48,7 @@ func newCredit(q *domain.Queue) *credit {
 		units: units{1 / q.Credit.MMRUnit, 1 / q.Credit.LatencyUnit, 1 / float64(q.Patience)},
 		bids:  make([]bid, s.total),
 	}
+	c.inPairs = !slices.ContainsFunc(s.roleSeats, func(seats int) bool { return seats*s.teams != 2 })
 	rest := c.bids
 	for _, seats := range s.roleSeats {
 		c.podiums, rest = append(c.podiums, rest[:seats*s.teams]), rest[seats*s.teams:]
@@ -83,26 +74,20 @@ func (c *credit) earned(wait int64) float64 {
 	return min(math.Pow(x, c.prices.Exponent), maxCredit)
 }
 
-// Run takes the anchors oldest first. The tickets of a line-up are gone for later ones.
+// Run takes the anchors in turn. The tickets of a line-up are gone for later ones.
 func (c *credit) Run(b Batch) (out Outcome) {
-	c.now, c.turns = b.Now, c.turns[:0]
+	c.now = b.Now
 	c.load(b, c.earned)
 	defer c.release()
-	for _, at := range b.Anchors {
-		if c.yields(at) {
-			out.Restless = append(out.Restless, b.Tickets[at])
-		} else {
-			c.turns = append(c.turns, turn{seq: b.Tickets[at].Seq, at: at})
+	for t := range c.inTurn(b.Anchors) {
+		if c.taken(t.at) || c.slots[t.at].tried && c.crowded(t.at) {
+			continue
+		}
+		if lineup, ok := c.propose(t); ok {
+			out.Lineups = append(out.Lineups, lineup)
 		}
 	}
-	slices.SortFunc(c.turns, func(a, b turn) int { return int(int64(a.seq - b.seq)) })
-	for i := range c.turns {
-		if t := &c.turns[i]; !c.taken(t.at) {
-			if lineup, ok := c.propose(t); ok {
-				out.Lineups = append(out.Lineups, lineup)
-			}
-		}
-	}
+	out.Restless = make([]*Entry, 0, len(c.turns))
 	for _, t := range c.turns {
 		if !c.taken(t.at) {
 			c.settle(t, &out)
@@ -114,14 +99,11 @@ func (c *credit) Run(b Batch) (out Outcome) {
 // release lets go of the batch's tickets, and of the memory that a huge batch took.
 func (c *credit) release() {
 	if clear(c.slots); cap(c.slots) > 1<<14 {
-		c.slots, c.turns = nil, nil
+		c.slots, c.latencies, c.turns, c.order = nil, nil, nil, nil
 	}
 }
 
 func (c *credit) propose(t *turn) (Lineup, bool) {
-	if c.yields(t.at) {
-		return Lineup{}, false
-	}
 	lack := c.survey(t.at)
 	t.cut, t.lack, t.deficit = c.cut, lack, math.Inf(1)
 	if lack != 0 {
@@ -149,31 +131,15 @@ func (c *credit) propose(t *turn) (Lineup, bool) {
 	return Lineup{c.anchor, c.seats(c.seater.picked), cost}, true
 }
 
-// crowded reports whether an anchor has more tickets in its MMR window than it could look at.
-func (c *credit) crowded(at int) bool {
-	if at < c.nearest || at+c.nearest >= len(c.slots) {
-		return false
-	}
-	w := windowsOf(c.queue, c.slots[at].entry, c.now)
-	return w.coversMMR(c.slots[at-c.nearest].mmr) && w.coversMMR(c.slots[at+c.nearest].mmr)
-}
-
-// yields reports whether an anchor in a crowd leaves this tick to older ones: it
-// is new and has no credit to speak of, or is in a line-up that one of them could not afford.
-func (c *credit) yields(at int) bool {
-	s := &c.slots[at]
-	fresh := s.credit < leastCredit && c.now-s.entry.QueuedAt < freshTicks*int64(c.queue.Tick)
-	return (fresh || s.tried) && c.crowded(at)
-}
-
 // limit grows with the anchor's wait, as its line-ups lie further to one side of it.
 func (c *credit) limit() float64 { return slack * c.slots[c.at].credit }
 
 // survey gathers the tickets in an anchor's reach now. It returns what they lack, or else ranks them.
 func (c *credit) survey(at int) (lack Traits) {
 	c.gather(at, windowsOf(c.queue, c.slots[at].entry, c.now))
-	if c.anchor.Size() == 1 && c.autofill && !c.queue.MutualWindows && c.plenty(c.foundSolos, len(c.found)-c.foundSolos) {
-		c.dropParties()
+	solos := c.solosFound()
+	if c.foundSolos = len(solos); c.slots[at].solo() && c.autofill && !c.queue.MutualWindows && c.plenty(len(solos), len(c.found)-len(solos)) {
+		c.found, c.spare, c.partial = solos, c.found, true
 	}
 	if c.foundSolos < c.total || !c.autofill {
 		if lack = c.complete(); lack != 0 {

@@ -36,10 +36,6 @@ func (b bid) cost() float64 {
 type podium []bid
 
 func (p podium) offer(b bid) {
-	if len(p) == 2 { // as in most games
-		p[0], p[1] = min(p[0], b), min(p[1], max(p[0], b))
-		return
-	}
 	for i, held := range p {
 		p[i], b = min(held, b), max(held, b)
 	}
@@ -59,18 +55,35 @@ func (c *credit) rank(at int64) {
 		c.bids[i] = noBid
 	}
 	c.weigh(at)
-	all, slots, podiums := roleSet(1<<len(c.podiums)-1), c.slots, c.podiums
-	for n, base := range c.bases {
-		s := &slots[c.found[n]]
-		if s.solo() && s.primary.single() {
-			podiums[s.primary.first()].offer(bidOf(base, n))
-			continue
-		}
-		for i := range s.entry.members {
-			c.bidFor(s.entry.members[i].primary&all, base, n)
+	all := roleSet(1<<len(c.podiums) - 1)
+	if !c.inPairs || !c.offerInPairs() {
+		for n, base := range c.bases {
+			if s := &c.slots[c.found[n]]; !c.inPairs || s.lane == noLane {
+				for i := range s.entry.members {
+					c.bidFor(s.entry.members[i].primary&all, base, n)
+				}
+			}
 		}
 	}
 	c.rankOthers(c.prices.Secondary, func(primary, secondary roleSet) roleSet { return secondary & all &^ primary })
+}
+
+// offerInPairs is the quick way for most games, whose roles have two seats each.
+// It offers the solos with one first pick, and reports whether there were no others.
+func (c *credit) offerInPairs() bool {
+	var first, second [2 * noLane]bid
+	for lane := range noLane + 1 {
+		first[lane], second[lane] = noBid, noBid
+	}
+	slots, bases := c.slots, c.bases[:len(c.found)]
+	for n, i := range c.found {
+		b, lane := bidOf(bases[n], n), slots[i].lane%(2*noLane)
+		first[lane], second[lane] = min(first[lane], b), min(second[lane], max(first[lane], b))
+	}
+	for role, p := range c.podiums {
+		p[0], p[1] = first[role], second[role]
+	}
+	return first[noLane] == noBid
 }
 
 // weigh notes what each gathered ticket's players cost around the anchor, less their credit at a time.

@@ -10,11 +10,13 @@ const (
 	maxWalk = 8192
 	// blockSize is how many slots a seek can skip at once.
 	blockSize = 64
+	// stride is how many slots a walk takes at once.
+	stride = 32
 )
 
 // A slot is a ticket of the batch, flat for the inner loops.
 type slot struct {
-	mmr, latency float64 // latency is infinite once the ticket is taken
+	mmr, latency float64
 	credit       float64 // of each player, now
 	entry        *Entry
 	gathered     uint32  // the number of the last gathering that sought it out
@@ -22,8 +24,11 @@ type slot struct {
 	traits       Traits
 	primary      roleSet // of a solo
 	secondary    roleSet
-	tried        bool // in a line-up of this batch
+	lane         uint8 // the one first pick of a solo, or noLane
+	tried        bool  // in a line-up of this batch
 }
+
+const noLane = maxRoles
 
 func (s *slot) solo() bool { return s.traits&sizeTrait(1) != 0 }
 
@@ -34,49 +39,56 @@ type gatherer struct {
 	nearest  int
 	autofill bool
 
-	slots  []slot
-	blocks []Traits
-	edges  [2]float64 // the batch's Below and Above
-	absent Traits
-	number uint32
+	slots []slot
+	// latencies has each slot's as bits, which order as the numbers do. A taken ticket's is in no window.
+	latencies []uint64
+	blocks    []Traits
+	edges     [2]float64 // the batch's Below and Above
+	absent    Traits
+	number    uint32
 
-	windows    windows
-	anchor     *Entry
-	at         int     // its slot
-	found      []int32 // slots, without the anchor
-	rest       [2]int  // where each way's walk stopped
-	partial    bool    // some tickets in reach may not have been found
-	cut        bool    // the stripe ended inside the windows, where more were wanted
-	counted    census
-	foundSolos int  // on the walk
-	weary      bool // a walk ran into maxWalk
+	windows windows
+	anchor  *Entry
+	at      int     // its slot
+	found   []int32 // slots, without the anchor
+	rest    [2]int  // where each way's walk stopped
+	partial bool    // some tickets in reach may not have been found
+	cut     bool    // the stripe ended inside the windows, where more were wanted
+	counted census
+	spare   []int32
+	weary   bool // a walk ran into maxWalk
 }
 
 var ways = [2]int{-1, 1}
 
 func (g *gatherer) load(b Batch, credit func(wait int64) float64) {
 	g.slots = slices.Grow(g.slots[:0], len(b.Tickets))[:len(b.Tickets)]
+	g.latencies = slices.Grow(g.latencies[:0], len(b.Tickets))[:len(b.Tickets)]
 	g.blocks = append(g.blocks[:0], make([]Traits, len(b.Tickets)/blockSize+1)...)
 	for i, e := range b.Tickets {
 		m := &e.members[0]
-		g.slots[i] = slot{e.MMR, e.Latency, credit(b.Now - e.QueuedAt), e, 0, e.protection(), e.Traits, m.primary, m.secondary, false}
+		g.slots[i] = slot{e.MMR, e.Latency, credit(b.Now - e.QueuedAt), e, 0, e.protection(), e.Traits, m.primary, m.secondary, noLane, false}
+		if len(e.members) == 1 && m.primary.single() {
+			g.slots[i].lane = uint8(m.primary.first())
+		}
+		g.latencies[i] = math.Float64bits(math.Abs(e.Latency))
 		g.blocks[i/blockSize] |= e.Traits
 	}
 	g.edges, g.absent, g.number = [2]float64{b.Below, b.Above}, b.Absent, 0
 }
 
-func (g *gatherer) take(at int)       { g.slots[at].latency = math.Inf(1) }
-func (g *gatherer) taken(at int) bool { return math.IsInf(g.slots[at].latency, 1) }
+func (g *gatherer) take(at int)       { g.latencies[at] = math.MaxInt64 }
+func (g *gatherer) taken(at int) bool { return g.latencies[at] == math.MaxInt64 }
 
 // gather walks out from the anchor at a slot.
 func (g *gatherer) gather(at int, w windows) {
 	g.number, g.at = g.number+1, at
 	g.windows, g.anchor, g.partial, g.cut, g.weary = w, g.slots[at].entry, false, false, false
-	g.found, g.foundSolos = g.found[:0], 0
+	g.found = g.found[:0]
 	for way, step := range ways {
 		before := len(g.found)
 		g.rest[way] = g.walk(at+step, step)
-		if len(g.found)-before == g.nearest || g.rest[way] == at+step*maxWalk {
+		if len(g.found)-before == g.nearest || g.rest[way] == at+step*maxWalk && w.coversMMR(g.slots[g.rest[way]-step].mmr) {
 			g.partial = true
 		} else if w.coversMMR(g.edges[way]) {
 			g.cut = true
@@ -85,20 +97,38 @@ func (g *gatherer) gather(at int, w windows) {
 }
 
 // walk finds the nearest tickets in reach one way, and returns where it stopped.
+// It looks at MMR only between strides, and afterwards drops what it overshot by.
 func (g *gatherer) walk(i, step int) int {
-	slots, w, last := g.slots, g.windows, i-step+step*maxWalk
-	found, n, solos := slices.Grow(g.found, g.nearest), len(g.found), 0
-	for found = found[:n+g.nearest]; uint(n) < uint(len(found)) && uint(i) < uint(len(slots)) && i != last; i += step {
-		s := &slots[i]
-		if !(s.mmr-w.mmr <= w.mmrWidth && w.mmr-s.mmr <= w.mmrWidth) {
-			break
-		}
-		near := one(s.latency-w.latency <= w.latencyWidth) & one(w.latency-s.latency <= w.latencyWidth)
-		found[n] = int32(i)
-		n, solos = n+near, solos+near&int(s.traits/sizeTrait(1))
+	w, first := &g.windows, len(g.found)
+	low, high := w.latencies()
+	left := min(maxWalk-1, len(g.slots)-i)
+	if step < 0 {
+		left = min(maxWalk-1, i+1)
 	}
-	g.found, g.foundSolos = found[:n], g.foundSolos+solos
+	found, n := slices.Grow(g.found, g.nearest+stride)[:first+g.nearest+stride], first
+	for ; left > 0 && n < first+g.nearest && w.coversMMR(g.slots[i].mmr); left -= stride {
+		end := i + step*min(left, stride)
+		n, i = n+sift((*[stride]int32)(found[n:]), g.latencies, i, end, step, math.Float64bits(max(low, 0)), math.Float64bits(high)), end
+	}
+	for n = min(n, first+g.nearest); n > first && !w.coversMMR(g.slots[found[n-1]].mmr); {
+		n--
+	}
+	if g.found = found[:n]; n == first+g.nearest {
+		return int(found[n-1]) + step
+	}
 	return i
+}
+
+// sift lists the positions from i up to end whose latency is from low to high.
+// It is kept apart so that its loop has the registers to itself.
+//
+//go:noinline
+func sift(into *[stride]int32, latencies []uint64, i, end, step int, low, high uint64) (n int) {
+	for span := high - low; i != end; i += step {
+		into[n&(stride-1)] = int32(i)
+		n += one(latencies[i]-low <= span)
+	}
+	return n
 }
 
 // one spares the inner loops a branch that cannot be predicted.
@@ -109,14 +139,15 @@ func one(yes bool) int {
 	return 0
 }
 
-// dropParties leaves only the solos of those found.
-func (g *gatherer) dropParties() {
-	found, slots, n := g.found, g.slots, 0
-	for _, i := range found {
-		found[n] = i
+// solosFound lists the solos of those found, in the spare memory.
+func (g *gatherer) solosFound() []int32 {
+	g.spare = slices.Grow(g.spare[:0], len(g.found))
+	solos, slots, n := g.spare[:len(g.found)], g.slots, 0
+	for _, i := range g.found {
+		solos[n] = i
 		n += one(slots[i].solo())
 	}
-	g.found, g.partial = found[:n], true
+	return solos[:n]
 }
 
 // seek goes on past the nearest tickets for a few more with any of the wanted
@@ -136,7 +167,7 @@ func (g *gatherer) seek(wants Traits) bool {
 			if g.blocks[i/blockSize]&wants == 0 {
 				i = i/blockSize*blockSize + way*(blockSize-1)
 			} else if s := &g.slots[i]; s.traits&wants != 0 && s.gathered != g.number {
-				if budget--; math.Abs(s.latency-w.latency) <= w.latencyWidth {
+				if budget--; !g.taken(i) && w.coversLatency(s.latency) {
 					s.gathered, g.found = g.number, append(g.found, int32(i))
 				}
 			}

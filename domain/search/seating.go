@@ -167,8 +167,8 @@ func (s *seater) keep(t *table) int {
 			s.trial = s.appendTicket(s.trial, t, seat)
 		}
 	}
-	// Solos can always be dealt, so that is left until they turn out to be the best.
-	b, sided := balance{}, s.counts[1] < len(s.forced)
+	// Where a deal is certain, it is left until the seating turns out to be the best.
+	b, sided := balance{unevenness: s.leastUnevenness(&s.counts)}, !s.dealable(s.trial)
 	if sided {
 		var ok bool
 		if b, ok = s.choose(s.trial); !ok {

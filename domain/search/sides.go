@@ -45,9 +45,31 @@ func (s *sider) choose(picks []pick) (balance, bool) {
 	return s.best, !math.IsInf(s.best.cost, 1)
 }
 
+// dealable reports that picks surely have a deal as even as their parties allow:
+// each team has at most one party, whose roles all fit in it.
+func (s *sider) dealable(picks []pick) bool {
+	var taken [maxRoles]int
+	parties := 0
+	for i := range picks {
+		p := &picks[i]
+		if p.Entry.Size() == 1 {
+			continue
+		} else if p.Player == 0 {
+			parties, taken = parties+1, [maxRoles]int{}
+		}
+		if taken[p.role]++; taken[p.role] > s.roleSeats[p.role] {
+			return false
+		}
+	}
+	return parties <= s.teams
+}
+
 // deal puts the ticket at picks[from] on a team, and tries every deal of the rest.
 // Lead is how much MMR the first team has over the second.
 func (s *sider) deal(from, team int, lead float64) {
+	if role := s.picks[from].role; s.taken[team][role] == s.roleSeats[role] {
+		return
+	}
 	size := s.picks[from].Entry.Size()
 	if s.move(from, size, team, 1) {
 		lead += float64(size*(1-2*team)) * s.picks[from].Entry.MMR

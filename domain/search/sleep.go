@@ -35,6 +35,10 @@ func (c *credit) settle(t turn, out *Outcome) {
 		out.Cut = append(out.Cut, anchor)
 		return
 	}
+	if t.deficit <= 0 {
+		out.Restless = append(out.Restless, anchor)
+		return
+	}
 	for _, until := range []int64{horizon(c.queue, anchor, c.now), c.now + shortSleepTicks*int64(c.queue.Tick)} {
 		// Proving a sleep costs as much as a search, so it is tried only where it may well work.
 		if t.deficit <= float64(2*c.total)*(c.earned(until-anchor.QueuedAt)-c.slots[t.at].credit) {

@@ -19,9 +19,16 @@ func windowsOf(q *domain.Queue, e *Entry, now int64) windows {
 
 func (w windows) coversMMR(mmr float64) bool { return math.Abs(mmr-w.mmr) <= w.mmrWidth }
 
-func (w windows) covers(e *Entry) bool {
-	return w.coversMMR(e.MMR) && math.Abs(e.Latency-w.latency) <= w.latencyWidth
+func (w windows) latencies() (low, high float64) {
+	return w.latency - w.latencyWidth, w.latency + w.latencyWidth
 }
+
+func (w windows) coversLatency(latency float64) bool {
+	low, high := w.latencies()
+	return low <= latency && latency <= high
+}
+
+func (w windows) covers(e *Entry) bool { return w.coversMMR(e.MMR) && w.coversLatency(e.Latency) }
 
 // A clique gathers tickets whose windows all cover one another, where the
 // rules ask for that. Tickets offered early keep later ones out.
