@@ -146,11 +146,16 @@ func (e *Estimator) Estimate(p Profile, waited int64) *domain.Estimate {
 		return nil
 	}
 	var found [2]float64
+	var scales [phases]float64
 	next := 0
 	keys, waiting, chance := keysOf(p), 1.0, 0.0
 	for span := e.spanOf(waited); span < len(e.ends) && next < len(levels); span++ {
 		from := max(waited, e.start(span))
-		chance = e.table.chance(keys, span, max(chance, leastGuess))
+		phase := e.table.phase[span]
+		if scales[phase] == 0 {
+			scales[phase] = e.table.scale(keys, phase)
+		}
+		chance = min(e.table.base(span, max(chance, leastGuess))*scales[phase], 1)
 		after := waiting * (1 - chance*(1-e.share(span, from)))
 		for ; next < len(levels) && after <= levels[next]; next++ {
 			found[next] = float64(from) + float64(e.ends[span]-from)*(waiting-levels[next])/(waiting-after)

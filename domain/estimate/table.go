@@ -102,23 +102,22 @@ func (t *table) base(span int, guess float64) float64 {
 	return (s.matches + guess) / (s.basis + 1)
 }
 
-func (t *table) factor(f int, key uint8, span int) float64 {
-	var all tally
-	cell := &t.factors[f][key]
-	for _, phase := range cell {
-		all.matches, all.basis = all.matches+phase.matches, all.basis+phase.basis
+func (t *table) factor(f int, key, phase uint8) float64 {
+	all, cell := tally{doubt, doubt}, &t.factors[f][key]
+	for i := range cell {
+		all.matches, all.basis = all.matches+cell[i].matches, all.basis+cell[i].basis
 	}
-	own := cell[t.phase[span]]
-	return (own.matches + doubt*(all.matches+doubt)/(all.basis+doubt)) / (own.basis + doubt)
+	own := cell[phase]
+	return (own.matches*all.basis + doubt*all.matches) / ((own.basis + doubt) * all.basis)
 }
 
-// chance is how likely a ticket that enters a span is to be matched in it.
-func (t *table) chance(k keys, span int, previous float64) float64 {
-	chance := t.base(span, previous)
+// scale is how much likelier than others a ticket is to be matched in a phase.
+func (t *table) scale(k keys, phase uint8) float64 {
+	scale := 1.0
 	for f, key := range k {
-		chance *= t.factor(f, key, span)
+		scale *= t.factor(f, key, phase)
 	}
-	return min(chance, 1)
+	return scale
 }
 
 // record notes that a ticket was at risk for some share of a span, and whether it was matched (1) or not (0).
@@ -126,10 +125,10 @@ func (t *table) record(k keys, span int, share, matched float64) {
 	t.seenMatch = t.seenMatch || matched > 0
 	t.spans[span].basis += share
 	t.spans[span].matches += matched
-	expected := t.base(span, 0) * share
+	expected, phase := t.base(span, 0)*share, t.phase[span]
 	for f, key := range k {
-		next := expected * t.factor(f, key, span)
-		own := &t.factors[f][key][t.phase[span]]
+		next := expected * t.factor(f, key, phase)
+		own := &t.factors[f][key][phase]
 		own.matches, own.basis = own.matches+matched, own.basis+expected
 		expected = next
 	}

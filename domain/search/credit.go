@@ -111,7 +111,7 @@ func (c *credit) propose(t *turn) (Lineup, bool) {
 	}
 	deficit := c.deficit(c.now)
 	if t.deficit = deficit; c.partial {
-		t.deficit = 0
+		t.cut, t.deficit = false, 0 // it had enough to choose from
 	}
 	if deficit > 0 || c.anchor.Size() > 1 && deficit+c.surcharge() > c.limit() || !c.seat(c.limit()) {
 		return Lineup{}, false

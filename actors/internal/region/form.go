@@ -13,11 +13,10 @@ import (
 // form stages a match for each draft, and appends them to matches.
 func (s *state) form(matches []*domain.Match, drafts []*forming) []*domain.Match {
 	first := len(matches)
+	s.matched = append(s.matched, drafts...)
+	s.staged.Updates = slices.Grow(s.staged.Updates, len(drafts)*(s.rules.Teams*s.rules.Seats()+1))
 	for _, f := range drafts {
 		f.record.ID = s.NewID()
-		for _, t := range f.tickets {
-			s.dequeue(t, true)
-		}
 		s.askAll(f)
 		matches = append(matches, &f.record.Match)
 	}

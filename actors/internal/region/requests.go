@@ -13,6 +13,7 @@ import (
 func (s *state) serve(requests []call.Request, replies []call.Reply) error {
 	clock := s.Now()
 	creates := make([]int, 0, len(requests))
+	s.staged.Admit = make([]roster.Applicant, 0, len(requests))
 	for i, r := range requests {
 		if s.advance(r.At); r.At.IsZero() {
 			s.advance(clock)

@@ -44,6 +44,8 @@ type state struct {
 	memo     search.Memo
 
 	staged roster.Change
+	// matched has the matches whose tickets are still in the queue. They leave while the commit is under way.
+	matched []*forming
 	// afterCommit is what may only happen once the staged changes are stored.
 	afterCommit []func()
 
@@ -145,6 +147,15 @@ func (s *state) dequeue(t *ticket, matched bool) {
 	}
 }
 
+func (s *state) dequeueMatched() {
+	for _, f := range s.matched {
+		for _, t := range f.tickets {
+			s.dequeue(t, true)
+		}
+	}
+	s.matched = nil
+}
+
 // revise stages a change to a ticket. One that ends is forgotten.
 func (s *state) revise(t *ticket, state domain.TicketState, change func(*storage.Ticket)) {
 	next := *t.record
@@ -177,7 +188,9 @@ func (s *state) commit() ([]roster.Verdict, error) {
 	s.staged, s.afterCommit = roster.Change{}, nil
 	if len(change.Updates)+len(change.Admit) > 0 {
 		change.Fence, change.Queue, change.At, change.Estimate = s.fence, s.rules, s.now, s.shared.estimates.atQueueing
-		if err := s.Roster.Commit(&change); err != nil {
+		stored := s.Roster.Commit(&change)
+		s.dequeueMatched()
+		if err := <-stored; err != nil {
 			return nil, err
 		}
 	}

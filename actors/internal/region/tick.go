@@ -11,11 +11,15 @@ import (
 )
 
 // A matcher sees only its own stripe, so no two proposals share a ticket.
-// Anchors that a stripe's end cut short go again on stripes so many times wider.
-const (
-	stripeSize = 2048
-	widening   = 8
-)
+// Anchors that a stripe's end left short go again on stripes so many times wider.
+const widening = 8
+
+// stripeSize gives matchers enough stripes to share evenly. It changes from
+// tick to tick, so that no ticket stays at a stripe's end.
+func (s *state) stripeSize() int {
+	size := min(max(1024, s.queue.Len()/4), 4096)
+	return size + size/2*int(s.lastTick/int64(s.rules.Tick)%2)
+}
 
 // Ticked is what a tick did.
 type Ticked struct {
@@ -110,7 +114,8 @@ func (s *state) searchWhole() ([]*domain.Match, error) {
 func (s *state) searchStripes() (matches []*domain.Match, err error) {
 	anchors, sleepers := s.awake, []search.Sleeper(nil)
 	s.awake = make([]*search.Entry, 0, len(anchors))
-	for size := stripeSize; len(anchors) > 0; size *= widening {
+	for size := s.stripeSize(); len(anchors) > 0; size *= widening {
+		s.dequeueMatched()
 		outcomes, err := s.matchers.run(s.queue.View().Stripes(anchors, size), s.lastTick, search.Memo{})
 		if err != nil {
 			return nil, err

@@ -61,11 +61,12 @@ func Start(root *actor.RootContext, name string, store storage.Store, g *guard.G
 	return &Roster{root, root.SpawnPrefix(props, name+"/roster")}
 }
 
-// Commit stores a change, with others that are waiting. It fails as [storage.Store.Commit] does.
-func (r *Roster) Commit(c *Change) error {
+// Commit stores a change, with others that are waiting, and sends the outcome.
+// It fails as [storage.Store.Commit] does.
+func (r *Roster) Commit(c *Change) <-chan error {
 	c.done = make(chan error, 1)
 	r.root.Send(r.pid, c)
-	return <-c.done
+	return c.done
 }
 
 // Stop stops the actor. No commit may be under way, or follow.

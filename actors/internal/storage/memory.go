@@ -17,6 +17,9 @@ import (
 // eventsPage is the most events that one read of the memory store returns.
 const eventsPage = 1024
 
+// largeBatch is the number of changes that is worth a goroutine.
+const largeBatch = 128
+
 // Memory is a store that lasts as long as the process.
 type Memory struct {
 	secret    []byte
@@ -135,12 +138,25 @@ func (m *Memory) ListMatches(_ context.Context, f Filter) ([]*Match, error) {
 	})
 }
 
+// Commit need not wait for a large batch to be written: that cannot fail, and
+// whoever reads next waits for the lock.
 func (m *Memory) Commit(_ context.Context, b *Batch) error {
 	m.mu.Lock()
-	defer m.mu.Unlock()
 	if err := m.check(b); err != nil {
+		m.mu.Unlock()
 		return err
 	}
+	if len(b.Changes) < largeBatch {
+		m.write(*b)
+	} else {
+		go m.write(*b)
+	}
+	return nil
+}
+
+// write is handed the lock, and releases it.
+func (m *Memory) write(b Batch) {
+	defer m.mu.Unlock()
 	for _, c := range b.Changes {
 		if c.Match != nil {
 			m.matches.put(c.Match.ID, c.Match, !c.Match.EndedAt.IsZero())
@@ -162,7 +178,6 @@ func (m *Memory) Commit(_ context.Context, b *Batch) error {
 			delete(m.ratings, r.Player)
 		}
 	}
-	return nil
 }
 
 func (m *Memory) check(b *Batch) error {
