@@ -14,7 +14,7 @@ func userPacesHeap() bool { return os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != 
 // paceForReading lets the heap grow freely, since reading keeps nearly everything.
 func paceForReading() {
 	if !userPacesHeap() {
-		debug.SetGCPercent(1600)
+		debug.SetGCPercent(3200)
 	}
 }
 

@@ -29,6 +29,7 @@ type Decoder struct {
 
 	parser fastjson.Parser
 	words  map[string]string
+	digits []byte
 }
 
 type value = fastjson.Value
@@ -170,11 +171,11 @@ func (d *Decoder) blank(v *value) bool {
 }
 
 func (d *Decoder) number(v *value) (float64, *domain.Error) {
-	var buffer [32]byte
 	var digits []byte
 	switch t := v.Type(); {
 	case t == fastjson.TypeNumber:
-		digits = v.MarshalTo(buffer[:0])
+		d.digits = v.MarshalTo(d.digits[:0])
+		digits = d.digits
 	case t == fastjson.TypeString && d.Tolerant:
 		digits = bytes.TrimSpace(v.GetStringBytes())
 	default:

@@ -22,7 +22,7 @@ var (
 )
 
 func (d *Decoder) time(v *value) (time.Time, *domain.Error) {
-	t, ok := parseDate(string(v.GetStringBytes()))
+	t, ok := parseDate(v.GetStringBytes())
 	if !ok {
 		n, err := d.number(v)
 		if err != nil {
@@ -40,11 +40,11 @@ func (d *Decoder) time(v *value) (time.Time, *domain.Error) {
 }
 
 // parseDate reads RFC 3339 and its everyday variants. A time without a zone is UTC.
-func parseDate(text string) (time.Time, bool) {
-	if t, err := time.Parse(time.RFC3339, text); err == nil {
+func parseDate(given []byte) (t time.Time, ok bool) {
+	if t.UnmarshalText(given) == nil {
 		return t, true
 	}
-	text = strings.TrimSuffix(strings.ToUpper(strings.TrimSpace(text)), " UTC")
+	text := strings.TrimSuffix(strings.ToUpper(strings.TrimSpace(string(given))), " UTC")
 	if len(text) < len("2006-01-02T15:04") || text[4] != '-' && text[4] != '/' {
 		return time.Time{}, false
 	}

@@ -26,12 +26,12 @@ func (c *credit) keepMutual() {
 
 // seat hands the ranked tickets to the seater, with the podiums' solos on their primary roles first.
 func (c *credit) seat(limit float64) bool {
-	anchor := offer{c.anchor, -c.slots[c.at].credit, c.at}
+	anchor := c.offer(int32(c.at), -c.slots[c.at].credit)
 	c.solos, c.parties, c.listed = c.solos[:0], c.parties[:0], append(c.listed[:0], make([]bool, len(c.found))...)
 	for role, p := range c.podiums {
 		for _, b := range p {
-			if n := b.bidder(); b != noBid && c.slots[c.found[n]].solo() && c.slots[c.found[n]].primary == 1<<role {
-				c.solos, c.listed[n] = append(c.solos, offer{c.slots[c.found[n]].entry, c.bases[n], int(c.found[n])}), true
+			if n := b.bidder(); b != noBid && int(c.slots[c.found[n]].lane) == role {
+				c.solos, c.listed[n] = append(c.solos, c.offer(c.found[n], c.bases[n])), true
 			}
 		}
 	}
@@ -49,12 +49,16 @@ func (c *credit) seat(limit float64) bool {
 			protection = s.protection
 		}
 		if !s.solo() {
-			c.parties = append(c.parties, offer{s.entry, base - rebate, int(i)})
+			c.parties = append(c.parties, c.offer(i, base-rebate))
 		} else if !c.listed[n] {
-			c.solos = append(c.solos, offer{s.entry, base, int(i)})
+			c.solos = append(c.solos, c.offer(i, base))
 		}
 	}
 	return c.seater.seat(anchor, c.solos, c.parties, span+rebate+(c.prices.Secondary+c.prices.Autofill)*(1+float64(protection)), limit)
+}
+
+func (c *credit) offer(slot int32, base float64) offer {
+	return offer{c.slots[slot].entry, base, int(slot), c.slots[slot].primary}
 }
 
 // price weighs the seating around its own mean, before it has sides.

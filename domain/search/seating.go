@@ -9,9 +9,10 @@ import (
 
 // An offer is a ticket for a seating.
 type offer struct {
-	entry *Entry
-	base  float64 // what each of its players costs on their primary role, less their credit
-	slot  int
+	entry   *Entry
+	base    float64 // what each of its players costs on their primary role, less their credit
+	slot    int
+	primary roleSet // of its first player
 }
 
 // A seater fills a match's seats at the least cost. Solos alone are an
@@ -118,14 +119,15 @@ func (s *seater) seat(anchor offer, solos, parties []offer, span, limit float64)
 func (s *seater) seatSolos(t *table, rest []offer) {
 	t.reset(s.allRoles, s.span)
 	for ; len(rest) > 0; rest = rest[1:] {
-		c, primary := &s.enlist(rest[0], false)[0], rest[0].entry.members[0].primary
-		if !t.place(c, primary.first()) {
+		if !t.place(&s.enlist(rest[0], false)[0], rest[0].primary.first()) {
 			break
 		}
 	}
 	t.plan()
+	offRole := min(s.prices.Secondary, s.autofillCost)
 	for _, o := range rest {
-		if o.base+t.cheapest < 0 {
+		// Most can neither take a seat of their own role, nor afford another.
+		if o.base+t.cheapest < 0 && (!o.primary.single() || o.base+t.freeing[o.primary.first()] < 0 || o.base+t.cheapest+offRole < 0) {
 			t.offer(&s.enlist(o, false)[0])
 		}
 	}

@@ -15,14 +15,16 @@ func (l *ledger) admit(a Applicant, c *Change) Verdict {
 	if earlier := l.tickets[a.ID]; earlier != nil {
 		return repeat(earlier, a.TicketRequest)
 	}
-	for _, p := range a.Players {
-		if err := refusal(l.accounts[p.ID].player, a.At); err != nil {
+	var accounts [domain.MaxTeamSize]*account
+	for i := range a.Players {
+		accounts[i] = l.accounts[a.Players[i].ID]
+		if err := refusal(accounts[i].player, a.At); err != nil {
 			return Verdict{Err: err}
 		}
 	}
 	t := &storage.Ticket{Ticket: domain.Ticket{TicketRequest: *a.TicketRequest, State: domain.TicketSearching, QueuedAt: a.At}}
 	for i := range t.Players {
-		if standing := l.enrol(t, i, c.Queue); standing != (storage.Standing{}) {
+		if standing := l.enrol(t, i, accounts[i], c.Queue); standing != (storage.Standing{}) {
 			if t.Standings == nil {
 				t.Standings = make([]storage.Standing, len(t.Players))
 			}
@@ -49,13 +51,12 @@ func refusal(p *storage.Player, now time.Time) (err *domain.Error) {
 }
 
 // enrol claims one of a ticket's players, and settles their MMR.
-func (l *ledger) enrol(t *storage.Ticket, i int, q *domain.Queue) storage.Standing {
-	id, given := t.Players[i].ID, t.Players[i].MMR
-	p := l.revise(id, t.QueuedAt)
+func (l *ledger) enrol(t *storage.Ticket, i int, a *account, q *domain.Queue) storage.Standing {
+	p, given := l.revise(a, t.QueuedAt), t.Players[i].MMR
 	if p.Ticket = t.ID; p.Since.After(t.QueuedAt) {
 		p.Since = t.QueuedAt // the record came from a region whose time is ahead, and must not look erased to this ticket's match
 	}
-	rating, known := storage.RatingOf(p, l.accounts[id].ratings, q.RatingPool)
+	rating, known := storage.RatingOf(p, a.ratings, q.RatingPool)
 	if given == nil {
 		if !known {
 			rating.MMR = q.StartMMR

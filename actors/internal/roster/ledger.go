@@ -21,6 +21,7 @@ type ledger struct {
 }
 
 type account struct {
+	id      string
 	player  *storage.Player // nil if there is none
 	ratings *storage.Ratings
 	revised bool
@@ -38,7 +39,7 @@ func openLedger(ctx context.Context, store storage.Store, group []*Change) (*led
 	l.batch.Changes, l.batch.Players = make([]storage.Change, 0, changes), make([]*storage.Player, 0, len(players))
 	accounts := make([]account, len(players))
 	for i, id := range players {
-		accounts[i].player, l.accounts[id] = records[i], &accounts[i]
+		accounts[i], l.accounts[id] = account{id: id, player: records[i]}, &accounts[i]
 	}
 	ratings, err := store.Ratings(ctx, rated...)
 	if err != nil {
@@ -81,10 +82,9 @@ func wanted(group []*Change) (players, rated, tickets []string, changes int) {
 }
 
 // revise returns a player's record for changing.
-func (l *ledger) revise(id string, now time.Time) *storage.Player {
-	a := l.accounts[id]
+func (l *ledger) revise(a *account, now time.Time) *storage.Player {
 	if !a.revised {
-		a.player, a.revised = storage.Revise(a.player, id, now), true
+		a.player, a.revised = storage.Revise(a.player, a.id, now), true
 		l.batch.Players = append(l.batch.Players, a.player)
 	}
 	return a.player
@@ -99,14 +99,14 @@ func (l *ledger) apply(c *Change) {
 	for _, u := range c.Updates {
 		if u.Ticket != nil && u.Ticket.State.Final() {
 			for _, p := range u.Ticket.Players {
-				l.revise(p.ID, c.At).Ticket = ""
+				l.revise(l.accounts[p.ID], c.At).Ticket = ""
 			}
 		} else if u.Match != nil && u.Match.State == domain.MatchReady {
 			l.seat(u.Match, c)
 		}
 	}
 	for _, id := range c.Penalise {
-		penalise(l.revise(id, c.At), c.Queue.Cooldown, c.At)
+		penalise(l.revise(l.accounts[id], c.At), c.Queue.Cooldown, c.At)
 	}
 	c.Verdicts = make([]Verdict, len(c.Admit))
 	for i, a := range c.Admit {
@@ -119,7 +119,7 @@ func (l *ledger) seat(m *storage.Match, c *Change) {
 	for _, team := range m.Teams {
 		for i := range team.Players {
 			seat := &team.Players[i]
-			p := l.revise(seat.ID, c.At)
+			p := l.revise(l.accounts[seat.ID], c.At)
 			if p.Match = m.ID; seat.Role == "" {
 				continue
 			}

@@ -162,24 +162,31 @@ func read[T any](r io.Reader, parse func(*decode.Decoder, record) (T, error)) (F
 
 // join puts the pages together. A bad record comes before whatever stopped the scanner.
 func join[T any](pages []*page[T], pageSize int, scanErr error) (File[T], error) {
-	file := File[T]{Items: make([]T, 0, len(pages)*pageSize)}
 	var unknown []string
+	count := 0
 	for _, p := range pages {
 		if p.err != nil {
 			return File[T]{}, p.err
 		}
-		file.Items, file.Lines = append(file.Items, p.items...), append(file.Lines, p.lines...)
+		count += len(p.items)
 		for _, name := range p.unknown {
 			if quoted := fmt.Sprintf("%q", name); len(unknown) < 8 && !slices.Contains(unknown, quoted) {
 				unknown = append(unknown, quoted)
 			}
 		}
-		p.items = nil
 	}
 	if scanErr != nil {
 		return File[T]{}, scanErr
 	}
-	if len(unknown) > 0 {
+	file := File[T]{Items: make([]T, count), Lines: make([]int, count)}
+	var copying sync.WaitGroup
+	for i, p := range pages {
+		copying.Go(func() {
+			copy(file.Items[i*pageSize:], p.items)
+			copy(file.Lines[i*pageSize:], p.lines)
+		})
+	}
+	if copying.Wait(); len(unknown) > 0 {
 		file.Warnings = []string{"ignoring unknown fields: " + strings.Join(unknown, ", ")}
 	}
 	return file, nil
