@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/storage"
@@ -32,16 +33,33 @@ func (e *Engine) Player(ctx context.Context, id string) (profile domain.Profile,
 		}
 	}
 	if r != nil {
-		maps.Copy(profile.Ratings, r.Pools)
-		profile.RecentChanges = slices.Clone(r.Recent)
+		for pool, rating := range r.Pools {
+			maps.DeleteFunc(profile.Ratings, func(start string, _ domain.Rating) bool { return strings.EqualFold(start, pool) })
+			profile.Ratings[e.spellPool(pool)] = rating
+		}
+		for _, change := range r.Recent {
+			change.Pool = e.spellPool(change.Pool)
+			profile.RecentChanges = append(profile.RecentChanges, change)
+		}
 	}
 	return profile, nil
+}
+
+// spellPool returns a pool's name as the first queue in it spells it, or as it is if there is none.
+func (e *Engine) spellPool(pool string) string {
+	rules := e.currentRules()
+	for _, name := range rules.Names() {
+		if spelled := rules.Queues[name].RatingPool; strings.EqualFold(spelled, pool) {
+			return spelled
+		}
+	}
+	return pool
 }
 
 func (e *Engine) describePlayer(ctx context.Context, p *storage.Player, profile *domain.Profile) error {
 	profile.TicketID, profile.Protection = p.Ticket, p.Protection
 	for _, start := range p.Starts {
-		profile.Ratings[start.Pool] = domain.Rating{MMR: start.MMR}
+		profile.Ratings[e.spellPool(start.Pool)] = domain.Rating{MMR: start.MMR}
 	}
 	if p.PenalisedUntil.After(e.now()) {
 		profile.PenalisedUntil = p.PenalisedUntil
@@ -99,7 +117,7 @@ func (e *Engine) setRatings(ctx context.Context, pool string, byPlayer map[strin
 		case r.Games < 0:
 			return domain.ErrInvalid.Errorf("%d is negative", r.Games).In("games")
 		}
-		sets = append(sets, call.Set{Player: player, Pool: pool, Rating: r, KeepGames: r.Games == 0})
+		sets = append(sets, call.Set{Player: player, Pool: strings.TrimSpace(pool), Rating: r, KeepGames: r.Games == 0})
 	}
 	for batch := range slices.Chunk(sets, importBatch) {
 		if _, err := e.write(ctx, storage.Key{}, call.Request{Set: batch}); err != nil {

@@ -32,19 +32,19 @@ func (r Rules) Check() error {
 
 // checkPools keeps two models from pulling one pool's ratings different ways.
 func (r Rules) checkPools() error {
-	first := map[string]string{}
+	var pools, queues []string
 	for _, name := range r.Names() {
 		q := r.Queues[name]
 		if q.Rating == RatingNone {
 			continue
 		}
 		pool := cmp.Or(q.RatingPool, name)
-		other, shared := first[pool]
-		if shared && r.Queues[other].Rating != q.Rating {
+		i := slices.IndexFunc(pools, func(other string) bool { return strings.EqualFold(other, pool) })
+		if i >= 0 && r.Queues[queues[i]].Rating != q.Rating {
 			return ErrInvalid.Errorf("pool %q is rated by %s in queue %s; queues that share a pool need one model",
-				pool, r.Queues[other].Rating, other).In("queues." + name + ".rating")
+				pool, r.Queues[queues[i]].Rating, queues[i]).In("queues." + name + ".rating")
 		}
-		first[pool] = name
+		pools, queues = append(pools, pool), append(queues, name)
 	}
 	return nil
 }

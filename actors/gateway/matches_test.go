@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -123,6 +124,29 @@ func TestASetRatingIsUsed(t *testing.T) {
 	queued := s.create(`{"queue":"duel","region":"eu","players":[{"id":"p","latency_ms":1}]}`)
 	if p := get[domain.Profile](s, "/v1/players/p"); *queued.Players[0].MMR != 2100 || p.TicketID != queued.ID || p.Ratings["duel"].Games != 7 {
 		t.Errorf("got %+v and %+v", queued, p)
+	}
+}
+
+func TestPoolsIgnoreLetterCase(t *testing.T) {
+	s := start(t)
+	want := func(player, pool string, rating domain.Rating) {
+		t.Helper()
+		p := get[domain.Profile](s, "/v1/players/"+player)
+		if len(p.Ratings) != 1 || p.Ratings[pool] != rating || slices.ContainsFunc(p.RecentChanges, func(c domain.RatingChange) bool { return c.Pool != pool }) {
+			t.Errorf("got %+v, want %+v in %s", p, rating, pool)
+		}
+	}
+	s.call("PUT /v1/players/pa/ratings/DUEL", `{"mmr":1500,"games":7}`).want(200)
+	want("pa", "duel", domain.Rating{MMR: 1500, Games: 7})
+	match := s.pair("duel", "a", "b", domain.TicketMatched)
+	respelled := strings.Replace(testRules, "duel:    {", "Duel: {elo: {k: 10}, ", 1)
+	must(0, s.gateway.engine.SetRules(t.Context(), must(domain.ParseRules([]byte(respelled)))))
+	s.create(strings.Replace(solo("duel", "b", 3000), `"b"`, `"b2"`, 1))
+	want("pb", "Duel", domain.Rating{MMR: 1500})
+	s.call("POST /v1/matches/"+match+"/result", `{"winner":null,"leavers":["pa"]}`).want(200)
+	want("pa", "Duel", domain.Rating{MMR: 1495, Games: 8})
+	if again := s.create(`{"queue":"duel","region":"eu","players":[{"id":"pa","latency_ms":1}]}`); *again.Players[0].MMR != 1495 {
+		t.Errorf("got %+v", again)
 	}
 }
 

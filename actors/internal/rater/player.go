@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"strings"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/storage"
@@ -18,6 +19,7 @@ func with(stored *storage.Ratings, rating domain.Rating, change domain.RatingCha
 	next := &storage.Ratings{Player: change.Player, Pools: map[string]domain.Rating{}, Recent: []domain.RatingChange{change}}
 	if stored != nil {
 		maps.Copy(next.Pools, stored.Pools)
+		maps.DeleteFunc(next.Pools, func(pool string, _ domain.Rating) bool { return strings.EqualFold(pool, change.Pool) })
 		next.Recent = append(next.Recent, stored.Recent[:min(len(stored.Recent), recentChanges-1)]...)
 	}
 	next.Pools[change.Pool] = rating

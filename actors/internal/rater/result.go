@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/storage"
@@ -66,10 +67,11 @@ func (r *rater) rate(ctx context.Context, batch *storage.Batch, m *storage.Match
 			before[i] = domain.Rating{MMR: m.Teams[i/size].Players[i%size].MMR}
 		}
 	}
-	after := slices.Concat(rating.Learn(r.modelFor(m), teams, slices.Collect(slices.Chunk(before, size)), *m.Result)...)
+	q := r.modelFor(m)
+	after := slices.Concat(rating.Learn(q, teams, slices.Collect(slices.Chunk(before, size)), *m.Result)...)
 	for i, id := range ids {
 		if !erased(i) && after[i] != before[i] {
-			change := domain.RatingChange{Player: id, Pool: m.Pool, MatchID: m.ID, At: batch.At, Before: before[i].MMR, After: after[i].MMR}
+			change := domain.RatingChange{Player: id, Pool: q.RatingPool, MatchID: m.ID, At: batch.At, Before: before[i].MMR, After: after[i].MMR}
 			m.Changes = append(m.Changes, change)
 			batch.Ratings = append(batch.Ratings, with(records[i], after[i], change))
 		}
@@ -82,11 +84,11 @@ func (r *rater) rate(ctx context.Context, batch *storage.Batch, m *storage.Match
 func (r *rater) modelFor(m *storage.Match) *domain.Queue {
 	rules := r.Rules()
 	for _, name := range append([]string{m.Queue}, rules.Names()...) {
-		if q := rules.Queues[name]; q != nil && q.RatingPool == m.Pool && q.Rating != domain.RatingNone {
+		if q := rules.Queues[name]; q != nil && strings.EqualFold(q.RatingPool, m.Pool) && q.Rating != domain.RatingNone {
 			return q
 		}
 	}
 	q := domain.DefaultQueue()
-	q.Rating = m.Model
+	q.Rating, q.RatingPool = m.Model, m.Pool
 	return q
 }

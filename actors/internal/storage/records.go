@@ -2,6 +2,7 @@ package storage
 
 import (
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"github.com/muster/muster/domain"
@@ -107,16 +108,21 @@ type Ratings struct {
 	Recent []domain.RatingChange    `json:"recent,omitempty"` // newest first
 }
 
-// RatingOf returns a player's rating in a pool, if they have one. Either record may be nil.
+// RatingOf returns a player's rating in a pool, whose name ignores letter case, if they have one. Either record may be nil.
 func RatingOf(p *Player, r *Ratings, pool string) (domain.Rating, bool) {
 	if r != nil {
 		if rating, ok := r.Pools[pool]; ok {
 			return rating, true
 		}
+		for name, rating := range r.Pools {
+			if strings.EqualFold(name, pool) {
+				return rating, true
+			}
+		}
 	}
 	if p != nil {
 		for _, start := range p.Starts {
-			if start.Pool == pool {
+			if start.Pool == pool || strings.EqualFold(start.Pool, pool) {
 				return domain.Rating{MMR: start.MMR}, true
 			}
 		}
