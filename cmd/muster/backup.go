@@ -19,6 +19,8 @@ func backupCommand() *cli.Command {
 			args, err := arguments(c, 1, 1)
 			if err != nil {
 				return err
+			} else if os.Getenv("MUSTER_STORE") != "" && !typed(c, "data") {
+				return misuse(c, "MUSTER_STORE is set, so the store is in PostgreSQL; back it up with pg_dump, or name a SQLite folder with --data")
 			}
 			if err := sqlite.Backup(c.Context, c.String("data"), args[0]); err != nil {
 				return err

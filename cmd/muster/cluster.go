@@ -41,8 +41,8 @@ func clusterOf(c *cli.Context) (_ *actors.Cluster, err error) {
 			}
 		}
 		return nil, nil
-	} else if c.String("store") == "" {
-		return nil, misuse(c, "--etcd needs --store, since the nodes share a PostgreSQL database")
+	} else if storeURL(c) == "" {
+		return nil, misuse(c, "--etcd needs --store and no --data, since the nodes share a PostgreSQL database")
 	}
 	config := cluster.Config{
 		Etcd: strings.Split(strings.ReplaceAll(c.String("etcd"), " ", ""), ","), EtcdUser: c.String("etcd-user"), EtcdPassword: os.Getenv("MUSTER_ETCD_PASSWORD"),

@@ -28,7 +28,7 @@ func rateCommand() *cli.Command {
 			&cli.StringFlag{Name: "queue", Usage: "take the model's constants and the pool from the queue `NAME`", DefaultText: "the only one"},
 			&cli.IntFlag{Name: "top", Usage: "list the best `N` players; JSON has them all", Value: 20},
 			jsonFlag(),
-			&cli.BoolFlag{Name: "load", Usage: "set the ratings in the store, in the queue's pool", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "load", Usage: "set the ratings in the store, in the queue's pool; --rules then defaults to MUSTER_RULES", DisableDefaultText: true},
 			dataFlag(), storeFlag(),
 		},
 		Action: rate,
@@ -37,7 +37,7 @@ func rateCommand() *cli.Command {
 
 func rate(c *cli.Context) error {
 	args, err := arguments(c, 1, 1)
-	if err = cmp.Or(err, positive(c, "top", c.Int64("top"))); err != nil {
+	if err = cmp.Or(err, positive(c, "top", c.Int64("top")), checkOneStore(c)); err != nil {
 		return err
 	}
 	q, err := ratedQueue(c)
@@ -64,6 +64,11 @@ func rate(c *cli.Context) error {
 }
 
 func ratedQueue(c *cli.Context) (*domain.Queue, error) {
+	if c.Bool("load") && !c.IsSet("rules") { // the pool must be the one that the service reads
+		if err := c.Set("rules", os.Getenv("MUSTER_RULES")); err != nil {
+			return nil, err
+		}
+	}
 	rules, err := chosenRules(c)
 	if err != nil {
 		return nil, err
@@ -87,6 +92,6 @@ func loadRatings(c *cli.Context, pool string, ratings map[string]domain.Rating) 
 	if err := errors.Join(actors.LoadRatings(c.Context, store, pool, ratings), store.Close()); err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "loaded %d ratings into the pool %s\n", len(ratings), pool)
+	fmt.Fprintf(os.Stderr, "loaded %d ratings into the pool %s, in %s\n", len(ratings), pool, storeName(c))
 	return nil
 }

@@ -73,6 +73,8 @@ func serveCommand() *cli.Command {
 func serve(c *cli.Context) (err error) {
 	if _, err := arguments(c, 0, 0); err != nil {
 		return err
+	} else if err := checkOneStore(c); err != nil {
+		return err
 	}
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP)
@@ -104,7 +106,7 @@ func serve(c *cli.Context) (err error) {
 	defer func() { err = errors.Join(err, engine.Close()) }()
 
 	go reloadOn(c.Context, hangups, engine, c.String("rules"), options.Logger)
-	options.Logger.Info("serving", "url", urlOf(listener, access), "queues", options.Rules.Names(), "api_key_set", access.APIKey != "")
+	options.Logger.Info("serving", "url", urlOf(listener, access), "store", storeName(c), "queues", options.Rules.Names(), "api_key_set", access.APIKey != "")
 	defer options.Logger.Info("stopping")
 	return gateway.New(engine, access).Serve(c.Context, listener)
 }

@@ -78,6 +78,19 @@ func flagsFirst(app *cli.App, args []string) []string {
 	return slices.Concat(args[:at], flags, []string{"--"}, rest)
 }
 
+// typed reports whether a flag is on the command line, which cli does not tell from its variable being set.
+func typed(c *cli.Context, flag string) bool {
+	args := c.Lineage()[1].Args().Tail()
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		if name, _, _ := strings.Cut(strings.TrimLeft(args[i], "-"), "="); name == flag {
+			return true
+		} else if takesValue(c.Command, args[i]) {
+			i++
+		}
+	}
+	return false
+}
+
 func takesValue(command *cli.Command, arg string) bool {
 	return slices.ContainsFunc(command.Flags, func(f cli.Flag) bool {
 		valued, ok := f.(cli.DocGenerationFlag)
