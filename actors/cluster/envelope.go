@@ -11,7 +11,8 @@ import (
 )
 
 // Questions and answers travel as JSON inside one protobuf type, since a node
-// that is sent a type which it does not know crashes. Add fields; change none.
+// that is sent a type which it does not know crashes. Add fields, left out when
+// they are zero; change none.
 
 // A question has a request or a step of a watch.
 type question struct {
@@ -48,7 +49,13 @@ func seal[M question | answer](message M) (*wrapperspb.BytesValue, error) {
 	return wrapperspb.Bytes(text.Bytes()), err
 }
 
+// unseal refuses a question with a field from a later release, which would
+// otherwise be served in part, or as the empty request. It still reads the nonce.
 func unseal[M question | answer](envelope *wrapperspb.BytesValue) (message M, err error) {
-	err = json.Unmarshal(envelope.GetValue(), &message)
+	decoder := json.NewDecoder(bytes.NewReader(envelope.GetValue()))
+	if _, asks := any(message).(question); asks {
+		decoder.DisallowUnknownFields()
+	}
+	err = decoder.Decode(&message)
 	return message, err
 }

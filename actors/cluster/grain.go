@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"github.com/asynkron/protoactor-go/actor"
@@ -43,7 +44,7 @@ func (g *grain) take(ctx actor.Context, envelope *wrapperspb.BytesValue) {
 	switch {
 	case sender == nil:
 	case err != nil:
-		respond(answer{Reply: call.Fail(err)})
+		respond(answer{Reply: call.Fail(fmt.Errorf("its owner runs a release that does not know this request: %w", err))})
 	case !g.term.owns(q.Key):
 		// The library activates a grain for anyone who asks, however old their view.
 		respond(answer{Elsewhere: true})

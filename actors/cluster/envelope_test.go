@@ -1,0 +1,31 @@
+package cluster
+
+import (
+	"testing"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/domain"
+	"google.golang.org/protobuf/types/known/wrapperspb"
+)
+
+func TestARequestFromALaterReleaseIsUnavailable(t *testing.T) {
+	system := actor.NewActorSystem()
+	defer system.Shutdown()
+	owner := system.Root.Spawn(actor.PropsFromProducer(func() actor.Actor { return new(grain) }))
+	for _, text := range []string{
+		`{"request":{"backfill":{}},"nonce":7}`, `{"nonce":7,"request":{"create":{"id":"t","pings":{}}}}`, `{"nonce":7,"drain":true}`,
+	} {
+		var a answer
+		err := open(system.Root.RequestFuture(owner, wrapperspb.Bytes([]byte(text)), time.Minute), 7, &a)
+		if err != nil || a.Reply.Err == nil || a.Reply.Err.Code != domain.ErrUnavailable {
+			t.Errorf("%s: got %+v and %v", text, a, err)
+		}
+	}
+}
+
+func TestAnAnswerFromALaterReleaseIsRead(t *testing.T) {
+	if a, err := unseal[answer](wrapperspb.Bytes([]byte(`{"reply":{"more":1,"created":true}}`))); err != nil || !a.Reply.Created {
+		t.Errorf("got %+v and %v", a, err)
+	}
+}
