@@ -49,7 +49,9 @@ type Engine struct {
 	feed   *feed.Feed
 	meter  *meter.Meter
 
-	waiting, inFlight atomic.Int64
+	waiting atomic.Int64
+	// inFlight counts the requests that this engine has made, and serving those that it runs for a cluster.
+	inFlight, serving atomic.Int64
 
 	life    context.Context // ends when Close begins
 	end     context.CancelFunc
@@ -212,11 +214,15 @@ func (e *Engine) adoptRules(rules domain.Rules) error {
 // maxInFlight is how many requests may wait in mailboxes, which are unbounded.
 const maxInFlight = 4096
 
+func errInFlight() error {
+	return domain.ErrOverloaded.Errorf("the limit of %d requests under way is reached", maxInFlight)
+}
+
 // call takes a request to the owner of a key, past admission control.
 func (e *Engine) call(ctx context.Context, key storage.Key, req call.Request) (call.Reply, error) {
 	defer e.inFlight.Add(-1)
 	if e.inFlight.Add(1) > maxInFlight {
-		return call.Reply{}, domain.ErrOverloaded.Errorf("the limit of %d requests under way is reached", maxInFlight)
+		return call.Reply{}, errInFlight()
 	}
 	if err := ctx.Err(); err != nil {
 		return call.Reply{}, err

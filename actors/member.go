@@ -31,14 +31,19 @@ func (e *Engine) join(ctx context.Context) error {
 	return err
 }
 
-// owner is the host as a cluster calls it. The limit on waiting tickets is that of the node which keeps them.
+// owner is the host as a cluster calls it. The limits on waiting tickets and requests are those of the node which keeps them.
 type owner struct {
 	*host.Host
 	engine *Engine
 }
 
 func (o owner) Call(ctx context.Context, key storage.Key, req call.Request) call.Reply {
-	if e := o.engine; req.Create != nil && e.waiting.Load() >= int64(e.options.MaxWaiting) {
+	e := o.engine
+	defer e.serving.Add(-1)
+	if e.serving.Add(1) > maxInFlight {
+		return call.Fail(errInFlight())
+	}
+	if req.Create != nil && e.waiting.Load() >= int64(e.options.MaxWaiting) {
 		if _, err := e.stored(ctx, req.Create.ID); err != nil {
 			return call.Fail(e.errFull())
 		}

@@ -48,7 +48,7 @@ func (n *node) Call(ctx context.Context, key storage.Key, req call.Request) call
 			return a.Reply
 		case refusal.Code == domain.ErrUnavailable:
 			err = refusal
-		case doubtful && req.Create != nil && refusal.Code != domain.ErrTicketConflict:
+		case doubtful && (refusal.Code == domain.ErrOverloaded || req.Create != nil && refusal.Code != domain.ErrTicketConflict):
 			return call.Reply{Err: domain.ErrUnavailable.Errorf("one try went unanswered, and the next was refused: %v", refusal)}
 		default:
 			return a.Reply

@@ -63,7 +63,7 @@ func (g *grain) adopt(key storage.Key) {
 }
 
 func (g *grain) serve(q question) answer {
-	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), tryTimeout) // then the asker has gone, or asks again
 	defer cancel()
 	if q.Watch != nil {
 		return g.watches.step(ctx, g.term.Host, q.Key, q.Watch)

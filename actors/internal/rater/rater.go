@@ -36,7 +36,8 @@ type Rater struct {
 
 type request struct {
 	call.Request
-	reply chan call.Reply
+	caller context.Context
+	reply  chan call.Reply
 }
 
 // Start spawns the actor.
@@ -46,9 +47,9 @@ func Start(root *actor.RootContext, name string, config Config) *Rater {
 	return &Rater{root, root.SpawnPrefix(props, name+"/rating"), stopped}
 }
 
-// Call makes a request and waits for its reply.
+// Call makes a request and waits for its reply. One that has not begun when its context ends is dropped.
 func (r *Rater) Call(ctx context.Context, req call.Request) call.Reply {
-	m := &request{req, make(chan call.Reply, 1)}
+	m := &request{req, ctx, make(chan call.Reply, 1)}
 	r.root.Send(r.pid, m)
 	reply, err := call.Await(ctx, m.reply, r.stopped)
 	if err != nil {
@@ -73,7 +74,9 @@ type rater struct {
 func (r *rater) Receive(ctx actor.Context) {
 	switch m := ctx.Message().(type) {
 	case *request:
-		m.reply <- r.attempt(m.Request)
+		if m.caller.Err() == nil { // or a backlog would grow on its own repeats
+			m.reply <- r.attempt(m.Request)
+		}
 	case *actor.Stopped:
 		close(r.stopped)
 	}
