@@ -36,6 +36,7 @@ import (
 type Engine struct {
 	options Options
 	now     func() time.Time
+	clocked bool // by the wall clock
 	rules   atomic.Pointer[domain.Rules]
 	ids     *ids
 
@@ -78,7 +79,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, now: clock, ids: newIDs(), system: options.System, meter: meter.New()}
+	e := &Engine{options: options, now: clock, clocked: clock == nil, ids: newIDs(), system: options.System, meter: meter.New()}
 	if clock == nil {
 		e.now = func() time.Time { return time.Now().UTC() }
 	}
@@ -90,7 +91,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 		e.system = actor.NewActorSystem(actor.WithLoggerFactory(quiet))
 	}
 	e.life, e.end = context.WithCancel(context.Background())
-	e.wire(clock == nil)
+	e.wire()
 	props := actor.PropsFromProducer(func() actor.Actor { return newFront(e) })
 	if front, err := e.system.Root.SpawnNamed(props, options.Name); err == nil {
 		e.front = front
@@ -107,7 +108,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	return e, nil
 }
 
-func (e *Engine) wire(clocked bool) {
+func (e *Engine) wire() {
 	o := e.options
 	e.store = &watchedStore{Store: storage.Unwrap(o.Store), meter: e.meter, log: o.Logger}
 	e.feed = feed.New(e.life, e.store, o.poll())
@@ -119,7 +120,7 @@ func (e *Engine) wire(clocked bool) {
 		NewID: func() string { return e.ids.next('m') }, Waiting: &e.waiting,
 		Workers: o.Workers, Place: o.placer(), PlaceFor: o.PlaceFor, Sleepless: o.sleepless,
 		Node: call.Address(o.Cluster),
-	}, clocked)
+	}, e.clocked)
 	e.site = e.host
 }
 

@@ -110,11 +110,22 @@ type NeighbourhoodWatch struct{ watch call.Watch }
 // WatchNeighbourhood starts a watch on a point's cell of the plane and the eight around it, whatever the layout.
 func (e *Engine) WatchNeighbourhood(ctx context.Context, queue, region string, mmr, latencyMS float64) (w *NeighbourhoodWatch, err error) {
 	defer e.settle(ctx, &err)
-	key, _, err := e.locate(queue, region)
+	key, q, err := e.locate(queue, region)
 	if err = cmp.Or(err, checkPoint(mmr, latencyMS)); err != nil {
 		return nil, err
 	}
-	watch, err := e.site.Watch(ctx, key, mmr, latencyMS)
+	open := func(ctx context.Context) (call.Watch, error) { return e.site.Watch(ctx, key, mmr, latencyMS) }
+	if e.clocked && len(q.Regions) == 0 { // virtual time may keep no events, and would run on ahead of them
+		_, cursor, err := e.store.Cursors(ctx)
+		if err != nil {
+			return nil, err
+		} else if known, err := e.hasRun(ctx, key); err != nil {
+			return nil, err
+		} else if !known {
+			return &NeighbourhoodWatch{&earlyWatch{key: key, events: Subscription{feed: e.feed, cursor: cursor}, open: open}}, nil
+		}
+	}
+	watch, err := open(ctx)
 	if err != nil {
 		return nil, err
 	}
