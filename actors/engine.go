@@ -237,8 +237,8 @@ func (e *Engine) call(ctx context.Context, key storage.Key, req call.Request) (c
 
 // write is call for a request that needs the store to take it.
 func (e *Engine) write(ctx context.Context, key storage.Key, req call.Request) (call.Reply, error) {
-	if err := e.store.failure(); err != nil {
-		return call.Reply{}, domain.ErrOverloaded.Errorf("%v", err)
+	if e.store.failure() != nil { // the cause can name hosts and paths, and players see this
+		return call.Reply{}, domain.ErrOverloaded.Errorf("the store takes no writes; the log says why")
 	}
 	return e.call(ctx, key, req)
 }

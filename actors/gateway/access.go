@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/domain"
 )
 
@@ -59,7 +60,7 @@ func (g *Gateway) authorise(r *http.Request, who access) (player string, err err
 	if secret != "" {
 		t, err := g.engine.Ticket(r.Context(), r.PathValue("id"))
 		if err != nil && !errors.Is(err, domain.ErrNotFound) {
-			return "", err
+			return "", discreet(err)
 		}
 		for player, token := range g.engine.Tokens(t) {
 			if sameSecret(secret, token) {
@@ -68,6 +69,22 @@ func (g *Gateway) authorise(r *http.Request, who access) (player string, err err
 		}
 	}
 	return "", errUnauthorized.Errorf("send the API key, or a token of this ticket, as Authorization: Bearer SECRET")
+}
+
+// discreet is an error as callers without the API key see it. A failure's cause can name hosts, users and paths.
+func discreet(err error) error {
+	if call.Fail(err).Err.Code == domain.ErrUnavailable {
+		return domain.ErrUnavailable.Errorf("the service cannot answer now; try again")
+	}
+	return err
+}
+
+// tell returns an error as this caller may see it.
+func (r *request) tell(err error) error {
+	if err != nil && r.player != "" {
+		return discreet(err)
+	}
+	return err
 }
 
 // sameSecret compares digests, so that its time tells nothing, not even a length.

@@ -1,14 +1,18 @@
 package gateway
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/muster/muster/actors/internal/storage"
 	"github.com/muster/muster/domain"
 )
 
@@ -70,6 +74,62 @@ func TestATokenActsForItsPlayerAlone(t *testing.T) {
 	}
 	s.wantCooldown("a1")
 	s.create(`{"queue":"duel","region":"eu","players":[{"id":"a2","latency_ms":1}]}`)
+}
+
+// A brokenStore fails as a database would, with an error that names its host.
+type brokenStore struct {
+	storage.Store
+	reads, writes atomic.Bool
+}
+
+var errBroken = errors.New("failed to connect to hush")
+
+func (b *brokenStore) Tickets(ctx context.Context, ids ...string) ([]*storage.Ticket, error) {
+	if b.reads.Load() {
+		return nil, errBroken
+	}
+	return b.Store.Tickets(ctx, ids...)
+}
+
+func (b *brokenStore) Events(ctx context.Context, after uint64) ([]storage.Event, error) {
+	if b.reads.Load() {
+		return nil, errBroken
+	}
+	return b.Store.Events(ctx, after)
+}
+
+func (b *brokenStore) Commit(ctx context.Context, batch *storage.Batch) error {
+	if b.writes.Load() && len(batch.Changes) > 0 {
+		return errBroken
+	}
+	return b.Store.Commit(ctx, batch)
+}
+
+func (*brokenStore) Probe(context.Context) error { return errBroken }
+
+func TestOnlyTheKeySeesWhyTheStoreFails(t *testing.T) {
+	store := &brokenStore{Store: storage.NewMemory(true)}
+	s := start(t, func(o *setup) { o.engine.Store = storage.Wrap(store) })
+	player := s.as(s.create(solo("duel", "a", 1500)).Tokens["pa"])
+	events := player.stream("/v1/tickets/a/events")
+	events.want("ticket.searching")
+	store.writes.Store(true)
+	shown := []problem{
+		player.call("DELETE /v1/tickets/a", "").refused(503, domain.ErrUnavailable),
+		player.call("DELETE /v1/tickets/a", "").refused(503, domain.ErrOverloaded),
+	}
+	store.reads.Store(true)
+	shown = append(shown, s.as("wrong").call("GET /v1/tickets/a", "").refused(503, domain.ErrUnavailable))
+	if p := s.call("GET /v1/tickets/a", "").refused(503, domain.ErrUnavailable); !strings.Contains(p.Detail, "hush") {
+		t.Errorf("with the key, got %+v", p)
+	}
+	must(0, s.gateway.engine.Close())
+	if end := parse[streamEnd](events.want("stream.ended").data); end.Data.Detail != shown[0].Detail {
+		t.Errorf("got %+v, want %+v", end, shown[0])
+	}
+	if strings.Contains(fmt.Sprint(shown), "hush") {
+		t.Errorf("without the key, got %+v", shown)
+	}
 }
 
 func TestWithoutAKeyOtherOriginsAreRefused(t *testing.T) {

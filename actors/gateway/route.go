@@ -54,7 +54,8 @@ func (g *Gateway) serve(rt route, handler func(*request) error) {
 	g.mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, r *http.Request) {
 		player, err := g.authorise(r, rt.access)
 		if err == nil {
-			err = handler(&request{r, w, player, http.StatusOK})
+			admitted := &request{r, w, player, http.StatusOK}
+			err = admitted.tell(handler(admitted))
 		}
 		if err != nil && r.ContentLength != 0 {
 			g.refuseUpload(w, r, err)

@@ -77,7 +77,7 @@ func pump[T any](g *Gateway, r *request, s source[T]) {
 		case quiet && ctx.Err() == nil:
 			out.write(": heartbeat\n\n", false)
 		default:
-			if ctx.Err() != nil {
+			if err = r.tell(err); ctx.Err() != nil {
 				err = errors.New("the service is shutting down; connect again")
 			}
 			out.write(frame[streamEnd]{name: "stream.ended", data: streamEnd{"stream.ended", time.Now().UTC(), problemOf(err)}}.text(), false)
