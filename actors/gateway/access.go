@@ -29,6 +29,9 @@ func (g *Gateway) checkOrigin(r *http.Request) error {
 	if g.options.APIKey != "" {
 		return nil
 	}
+	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok && g.options.checkAddress(local) != nil {
+		return errForbidden.Errorf("without an API key only connections to a loopback address are served") // a client can send any Host
+	}
 	host := (&url.URL{Host: r.Host}).Hostname()
 	if !strings.EqualFold(host, "localhost") && !net.ParseIP(host).IsLoopback() {
 		return errForbidden.Errorf("without an API key the Host must be localhost or a loopback address")

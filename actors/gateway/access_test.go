@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -159,6 +161,18 @@ func TestWithoutAKeyOnlyLoopbackIsListenedOn(t *testing.T) {
 		}
 		if err := (Options{APIKey: testKey}).checkAddress(address); err != nil {
 			t.Errorf("%v with a key: %v", address, err)
+		}
+	}
+}
+
+func TestWithoutAKeyAHandlerServesOnlyLoopback(t *testing.T) {
+	s := start(t, func(o *setup) { o.gateway.APIKey = "" })
+	for local, want := range map[net.Addr]int{
+		&net.TCPAddr{IP: net.IP{192, 0, 2, 1}}: 403, &net.TCPAddr{IP: net.IPv6loopback}: 200, &net.UnixAddr{Name: "socket"}: 200,
+	} {
+		answer, ctx := httptest.NewRecorder(), context.WithValue(t.Context(), http.LocalAddrContextKey, local)
+		if s.gateway.ServeHTTP(answer, s.request("GET /v1/queues", "").WithContext(ctx)); answer.Code != want {
+			t.Errorf("at %v: got %d, want %d", local, answer.Code, want)
 		}
 	}
 }

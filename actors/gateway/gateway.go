@@ -31,7 +31,7 @@ const (
 
 // Options configure a gateway. The zero value serves loopback without a key.
 type Options struct {
-	// APIKey guards all data. Without one, only requests to a loopback host and from no other origin are served.
+	// APIKey guards all data. Without one, only requests to a loopback address and host, and from no other origin are served.
 	APIKey string
 	// MaxStreams is the most event streams open at once. The default is 10,000.
 	MaxStreams int
