@@ -12,6 +12,7 @@ import (
 	"context"
 	"crypto/tls"
 	"net"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,7 +26,7 @@ import (
 // Config describes one node. Those that share a store and an etcd are one cluster.
 type Config struct {
 	// Address is the HOST:PORT at which the other nodes reach this one, and its name.
-	// The host is a name or an IPv4 address.
+	// The host is a name or an IPv4 address, and may be loopback only if etcd's is too.
 	Address string
 	// Listen is the address to bind, if that is not Address.
 	Listen string
@@ -85,10 +86,21 @@ func (c *Config) checkAddress() error {
 	if n, err := strconv.ParseUint(port, 10, 16); err != nil || port[0] == '0' || n == 0 || !hostName.MatchString(host) || host == "0.0.0.0" {
 		return domain.ErrInvalid.Errorf("the node's address %q is not a name or IPv4 address and a port that others can reach, such as 10.0.0.1:7456", c.Address)
 	}
+	// Nodes on two machines would have one name, and take every region from each other for ever.
+	if isLocal(c.Address) && slices.ContainsFunc(c.Etcd, func(endpoint string) bool { return !isLocal(endpoint) }) {
+		return domain.ErrInvalid.Errorf("the node's address %s is loopback, but etcd's is not; give --node one that other machines reach, such as 10.0.0.1:7456", c.Address)
+	}
 	if c.TLS != nil && (c.TLS.RootCAs == nil || len(c.TLS.Certificates) == 0 && (c.TLS.GetCertificate == nil || c.TLS.GetClientCertificate == nil)) {
 		return domain.ErrInvalid.Errorf("mutual TLS between nodes needs an authority, a certificate and its key")
 	}
 	return nil
+}
+
+// isLocal reports whether an address or an etcd endpoint is loopback or a Unix socket. It looks up no name.
+func isLocal(address string) bool {
+	hostPort := strings.TrimPrefix(strings.TrimPrefix(address, "http://"), "https://")
+	host := (&url.URL{Host: strings.TrimSuffix(hostPort, "/")}).Hostname()
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback() || strings.HasPrefix(address, "unix:") || strings.HasPrefix(address, "unixs:")
 }
 
 func (c *Config) bind() (*net.TCPAddr, error) {
