@@ -120,7 +120,8 @@ func TestASetRatingIsUsed(t *testing.T) {
 	for _, body := range []string{`{}`, `{"mmr":null}`, `{"mmr":5001}`, `{"mmr":"1"}`, `{"mmr":1,"games":-1}`, `{"mmr":1,"rank":1}`} {
 		s.call("PUT /v1/players/p/ratings/duel", body).refused(422, domain.ErrInvalid)
 	}
-	s.call("PUT /v1/players/p/ratings/duel", `{"mmr":2100,"games":7}`).want(200)
+	s.call("PUT /v1/players/p/ratings/duel", `{"mmr":2000,"games":7}`).want(200)
+	s.call("PUT /v1/players/p/ratings/duel", `{"mmr":2100,"games":0}`).want(200)
 	queued := s.create(`{"queue":"duel","region":"eu","players":[{"id":"p","latency_ms":1}]}`)
 	if p := get[domain.Profile](s, "/v1/players/p"); *queued.Players[0].MMR != 2100 || p.TicketID != queued.ID || p.Ratings["duel"].Games != 7 {
 		t.Errorf("got %+v and %+v", queued, p)
