@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/muster/muster/domain"
@@ -27,7 +28,7 @@ func run(args []string) int {
 		return 0
 	}
 	if ctx.Err() != nil {
-		err = errors.New("interrupted")
+		err = interrupted(err)
 	}
 	fmt.Fprintln(os.Stderr, "muster:", err)
 	for _, badInput := range []error{domain.ErrInvalid, domain.ErrTooLarge, fs.ErrNotExist, fs.ErrExist, syscall.EISDIR} {
@@ -36,6 +37,11 @@ func run(args []string) int {
 		}
 	}
 	return 1
+}
+
+// interrupted keeps an error's text, since more than the signal may have gone wrong, but not its exit code.
+func interrupted(err error) error {
+	return errors.New(strings.TrimSuffix("interrupted: "+err.Error(), ": "+context.Canceled.Error()))
 }
 
 func newApp() *cli.App {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -30,6 +31,17 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})
+}
+
+func TestASignalHidesNoFailure(t *testing.T) {
+	full := errors.New("the disk is full")
+	for err, want := range map[error]string{
+		context.Canceled: "interrupted", full: "interrupted: the disk is full", errors.Join(context.Canceled, full): "interrupted: context canceled\nthe disk is full",
+	} {
+		if got := interrupted(err).Error(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
 
 // exits CODE COMMAND... runs a command, and wants that exit code from it.
