@@ -118,7 +118,7 @@ func (e *Engine) wire() {
 	e.host = host.New(e.system.Root, o.Name, &region.Config{
 		Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.currentRules,
 		NewID: func() string { return e.ids.next('m') }, Waiting: &e.waiting,
-		Workers: o.Workers, Place: o.placer(), PlaceFor: o.PlaceFor, Sleepless: o.sleepless,
+		Workers: o.Workers, Place: o.placer(), PlacementTimeout: o.PlacementTimeout, Sleepless: o.sleepless,
 		Node: call.Address(o.Cluster),
 	}, e.clocked)
 	e.site = e.host

@@ -137,7 +137,7 @@ func TestNothingIsLostOrDoubledUnderFaults(t *testing.T) {
 func simulateFaults(t *testing.T, seed int, d *dice) {
 	e := must(actors.Start(t.Context(), actors.Options{
 		Rules: rules("team_size: 2, ready_check: 3s, timeout: 30s, cooldown: {first: 0s}, mmr_window: {start: 1000}, patience: 1s"),
-		Store: storage.Wrap(flakyStore{storage.NewMemory(true), d}), Logger: quiet, PlaceFor: 2 * time.Second,
+		Store: storage.Wrap(flakyStore{storage.NewMemory(true), d}), Logger: quiet, PlacementTimeout: 2 * time.Second,
 		Place: func(context.Context, domain.Match) (json.RawMessage, error) { return json.RawMessage("1"), nil },
 	}.Probed(func(kind string) {
 		if d.strikes(kind, map[string]int{"placement": 2, "band": 300, "region": 80, "roster": 80, "rating": 20, "matcher": 20}[kind]) {

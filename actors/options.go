@@ -39,8 +39,8 @@ type Options struct {
 	// as any JSON. It is tried again after an error or a restart, with the same
 	// match id, so it should give one id one server.
 	Place func(context.Context, domain.Match) (connection json.RawMessage, err error)
-	// PlaceFor is how long Place is tried before the match is aborted. The default is 2 minutes.
-	PlaceFor time.Duration
+	// PlacementTimeout is how long Place is tried before the match is aborted. The default is 2 minutes.
+	PlacementTimeout time.Duration
 	// ResultTimeout is when a ready match with no result finishes void. The default is 24 hours.
 	ResultTimeout time.Duration
 	// KeepMatches is how long an ended match stays readable. The default is an hour.
@@ -60,7 +60,7 @@ type Options struct {
 const keepTickets = 10 * time.Minute
 
 func (o Options) withDefaults() (Options, error) {
-	if o.Workers < 0 || o.MaxWaiting < 0 || min(o.PlaceFor, o.ResultTimeout, o.KeepMatches, o.KeepEvents) < 0 {
+	if o.Workers < 0 || o.MaxWaiting < 0 || min(o.PlacementTimeout, o.ResultTimeout, o.KeepMatches, o.KeepEvents) < 0 {
 		return o, domain.ErrInvalid.Errorf("an option's count or duration is negative")
 	}
 	if o.Rules.Queues == nil {
@@ -71,7 +71,7 @@ func (o Options) withDefaults() (Options, error) {
 	}
 	o.Name, o.Logger = cmp.Or(o.Name, "muster"), cmp.Or(o.Logger, slog.Default())
 	o.Workers, o.MaxWaiting = cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), cmp.Or(o.MaxWaiting, 1_000_000)
-	o.PlaceFor, o.ResultTimeout = cmp.Or(o.PlaceFor, 2*time.Minute), cmp.Or(o.ResultTimeout, 24*time.Hour)
+	o.PlacementTimeout, o.ResultTimeout = cmp.Or(o.PlacementTimeout, 2*time.Minute), cmp.Or(o.ResultTimeout, 24*time.Hour)
 	o.KeepMatches, o.KeepEvents = cmp.Or(o.KeepMatches, time.Hour), cmp.Or(o.KeepEvents, time.Hour)
 	return o, nil
 }

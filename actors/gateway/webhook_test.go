@@ -68,7 +68,7 @@ func TestFailedPlacementKeepsWaitsAndSecrets(t *testing.T) {
 	server := studio(t, func(http.ResponseWriter, domain.Match) { panic(http.ErrAbortHandler) })
 	address := strings.Replace(server.URL, "://", "://studio:hush@", 1) + "/hush?key=hush"
 	s := start(t, func(o *setup) {
-		o.engine.Place, o.engine.PlaceFor = must(Webhook(address, webhookSecret)), 200*time.Millisecond
+		o.engine.Place, o.engine.PlacementTimeout = must(Webhook(address, webhookSecret)), 200*time.Millisecond
 	})
 	queued := s.create(solo("duel", "a", 1500))
 	events := s.stream("/v1/tickets/a/events")

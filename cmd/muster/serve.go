@@ -113,7 +113,7 @@ func serve(c *cli.Context) (err error) {
 
 func engineOptions(c *cli.Context) (o actors.Options, err error) {
 	o = actors.Options{
-		MaxWaiting: c.Int("max-waiting"), PlaceFor: c.Duration("placement-timeout"), ResultTimeout: c.Duration("result-timeout"),
+		MaxWaiting: c.Int("max-waiting"), PlacementTimeout: c.Duration("placement-timeout"), ResultTimeout: c.Duration("result-timeout"),
 		KeepMatches: c.Duration("keep-matches"), KeepEvents: c.Duration("keep-events"),
 	}
 	if o.Logger, err = newLogger(c); err != nil {

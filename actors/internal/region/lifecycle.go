@@ -57,7 +57,7 @@ func (s *state) place(f *forming) {
 		s.ready(f, nil)
 		return
 	}
-	s.reviseMatch(f, domain.MatchPlacing, func(m *storage.Match) { m.PlaceBy = s.now.Add(s.PlaceFor) })
+	s.reviseMatch(f, domain.MatchPlacing, func(m *storage.Match) { m.PlaceBy = s.now.Add(s.PlacementTimeout) })
 	for _, t := range f.tickets {
 		s.revise(t, domain.TicketPlacing, func(next *storage.Ticket) { next.MatchID = f.record.ID })
 	}

@@ -38,8 +38,8 @@ type Config struct {
 
 	Workers int
 	// Place may be nil.
-	Place    func(context.Context, domain.Match) (json.RawMessage, error)
-	PlaceFor time.Duration
+	Place            func(context.Context, domain.Match) (json.RawMessage, error)
+	PlacementTimeout time.Duration
 
 	// Sleepless searches every anchor on every tick. It is the twin that tests hold sleeping to.
 	Sleepless bool
