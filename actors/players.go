@@ -84,20 +84,16 @@ func (e *Engine) SetRating(ctx context.Context, player, pool string, rating doma
 	return e.setRatings(ctx, pool, map[string]domain.Rating{player: rating})
 }
 
-// ImportRatings is [Engine.SetRating] for many players. It checks them all
-// before it stores any, and is safe to repeat after a failure.
-func (e *Engine) ImportRatings(ctx context.Context, pool string, byPlayer map[string]domain.Rating) (err error) {
-	defer e.settle(ctx, &err)
-	return e.setRatings(ctx, pool, byPlayer)
-}
-
-// LoadRatings is [Engine.ImportRatings] for a store, without an engine. It leaves the store's live tickets as they are.
+// LoadRatings is [Engine.SetRating] for many players, in a store that no engine is using. It checks
+// them all before it stores any, is safe to repeat, and leaves the store's live tickets as they are.
 func LoadRatings(ctx context.Context, store *Store, pool string, byPlayer map[string]domain.Rating) error {
 	e, err := start(ctx, Options{Store: store, idle: true}, nil)
 	if err != nil {
 		return err
 	}
-	return errors.Join(e.ImportRatings(ctx, pool, byPlayer), e.Close())
+	err = e.setRatings(ctx, pool, byPlayer)
+	e.settle(ctx, &err)
+	return errors.Join(err, e.Close())
 }
 
 func (e *Engine) setRatings(ctx context.Context, pool string, byPlayer map[string]domain.Rating) error {

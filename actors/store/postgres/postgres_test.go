@@ -185,11 +185,12 @@ func contentsOf(t *testing.T, store *actors.Store, players []string) contents {
 func importKeepsEverything(t *testing.T, url string) {
 	from, ctx := must(sqlite.Open(t.TempDir())), t.Context()
 	defer from.Close()
-	engine, ratings := started(t, from), map[string]domain.Rating{}
+	ratings := map[string]domain.Rating{}
 	for i := range 2500 { // more than one page
 		ratings[fmt.Sprint("player-", i)] = domain.Rating{MMR: float64(i), Games: 1}
 	}
-	must(0, engine.ImportRatings(ctx, "duel", ratings))
+	must(0, actors.LoadRatings(ctx, from, "duel", ratings))
+	engine := started(t, from)
 	for i := range 41 {
 		if i == 10 { // so that the journal does not start at 1
 			must(0, storage.Unwrap(from).Compact(ctx, storage.Horizon{Events: time.Now()}))
