@@ -13,8 +13,7 @@ type newRating struct {
 }
 
 type erasure struct {
-	ID     string `json:"id"`
-	Erased bool   `json:"erased"`
+	ID string `json:"id"`
 }
 
 func (g *Gateway) playerRoutes() {
@@ -29,7 +28,7 @@ func (g *Gateway) playerRoutes() {
 		id: "erasePlayer", pattern: "DELETE /v1/players/{id}", summary: "Cancel a player's ticket, and erase their ratings, history and penalties.",
 		refusals: []domain.Code{domain.ErrInvalid},
 	}, func(r *request) (erasure, error) {
-		return erasure{r.PathValue("id"), true}, g.engine.ErasePlayer(r.Context(), r.PathValue("id"))
+		return erasure{r.PathValue("id")}, g.engine.ErasePlayer(r.Context(), r.PathValue("id"))
 	})
 }
 
