@@ -67,13 +67,16 @@ func (e *Engine) inspectAll(ctx context.Context, keys []storage.Key) ([]domain.R
 	return regions, cmp.Or(ctx.Err(), cmp.Or(failures...))
 }
 
-// locate finds a region by names in any spelling.
+// locate finds a region by names in any spelling. Names that the rules refuse are of nothing that exists.
 func (e *Engine) locate(queue, region string) (storage.Key, *domain.Queue, error) {
 	name, q, err := e.currentRules().Queue(queue)
 	if err == nil {
 		region, err = q.Region(region)
 	}
-	return storage.KeyOf(name, region), q, err
+	if err != nil {
+		return storage.Key{}, nil, domain.ErrNotFound.Errorf("%v", err)
+	}
+	return storage.KeyOf(name, region), q, nil
 }
 
 // hasRun keeps a mere look at a region from using up one of its queue's names.

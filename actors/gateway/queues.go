@@ -30,13 +30,14 @@ func (g *Gateway) queueRoutes() {
 		})
 	serveJSON(g, route{
 		id: "getRegion", pattern: "GET /v1/queues/{queue}/regions/{region}", summary: "Look closely at a region: its plane, its bands and its latest matches.",
-		refusals: []domain.Code{domain.ErrNotFound, domain.ErrInvalid},
+		refusals: []domain.Code{domain.ErrNotFound},
 	}, func(r *request) (domain.RegionView, error) {
 		return g.engine.Region(r.Context(), r.PathValue("queue"), r.PathValue("region"))
 	})
 	serveJSON(g, route{
 		id: "estimateWaits", pattern: "GET /v1/queues/{queue}/regions/{region}/estimates", summary: "Estimate the wait before queueing, for each role.",
-		params: append([]param{{name: "party_size", kind: "integer", summary: "The default is 1."}}, pointParams...),
+		params:   append([]param{{name: "party_size", kind: "integer", summary: "The default is 1."}}, pointParams...),
+		refusals: []domain.Code{domain.ErrNotFound},
 	}, g.estimateWaits)
 }
 

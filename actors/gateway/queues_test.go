@@ -13,7 +13,10 @@ import (
 func TestQueuesCountTicketsAndPlayers(t *testing.T) {
 	s := start(t)
 	s.call("GET /v1/queues/ranked/regions/eu", "").refused(404, domain.ErrNotFound)
-	s.call("GET /v1/queues/rankd/regions/eu", "").refused(422, domain.ErrInvalid)
+	for _, route := range []string{"", "/estimates?mmr=1&latency_ms=1", "/watch?mmr=1&latency_ms=1"} {
+		s.call("GET /v1/queues/rankd/regions/eu"+route, "").refused(404, domain.ErrNotFound)
+		s.call("GET /v1/queues/ranked/regions/%00"+route, "").refused(404, domain.ErrNotFound)
+	}
 	player := func(id string) string { return `{"id":"` + id + `","latency_ms":30,"primary_role":"mid"}` }
 	for _, players := range []string{player("a"), player("b") + "," + player("c")} {
 		s.create(`{"queue":"ranked","region":"eu","players":[` + players + `]}`)

@@ -42,7 +42,8 @@ func (g *Gateway) streamRoutes() {
 	}, g.openTicket)
 	serveStream(g, route{
 		id: "watchNeighbourhood", pattern: "GET /v1/queues/{queue}/regions/{region}/watch", params: pointParams,
-		summary: "Stream a snapshot of the tickets searching near a point, then their arrivals and departures.",
+		summary:  "Stream a snapshot of the tickets searching near a point, then their arrivals and departures.",
+		refusals: []domain.Code{domain.ErrNotFound},
 	}, g.openNeighbourhood)
 }
 
