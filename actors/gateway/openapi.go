@@ -35,8 +35,28 @@ func newSpec() *huma.OpenAPI {
 	}
 }
 
+func (g *Gateway) schema(t reflect.Type) *huma.Schema {
+	return g.spec.Components.Schemas.Schema(t, true, "")
+}
+
 func (g *Gateway) content(mediaType string, t reflect.Type) map[string]*huma.MediaType {
-	return map[string]*huma.MediaType{mediaType: {Schema: g.spec.Components.Schemas.Schema(t, true, "")}}
+	schema := g.schema(t)
+	if mediaType == eventStream {
+		schema = &huma.Schema{OneOf: []*huma.Schema{schema, g.schema(reflect.TypeFor[streamEnd]())}}
+	}
+	return map[string]*huma.MediaType{mediaType: {Schema: schema}}
+}
+
+// refine says what the Go types cannot.
+func (g *Gateway) refine() {
+	schemas := g.spec.Components.Schemas.Map()
+	schemas["Ticket"].Required = append(schemas["Ticket"].Required, "id", "queue") // only a request may leave them out
+	schemas["Event"].Properties["data"].OneOf = []*huma.Schema{g.schema(reflect.TypeFor[ticket]()), g.schema(reflect.TypeFor[domain.Match]())}
+	schemas["StreamEnd"].Description = "The event stream.ended: the last of a stream that the service cut off. Connect again."
+	for _, schema := range schemas {
+		schema.AdditionalProperties = nil // answers gain fields, so clients must not refuse them
+		schema.PrecomputeMessages()
+	}
 }
 
 // document adds a route to the OpenAPI description. A stream's type is that of each event's data.
@@ -92,9 +112,7 @@ func (rt route) parameters(path string) (all []*huma.Param) {
 
 // serveSpec adds the description's own route. It comes last, once every other is documented.
 func (g *Gateway) serveSpec() {
-	for _, schema := range g.spec.Components.Schemas.Map() {
-		schema.AdditionalProperties = nil // answers gain fields, so clients must not refuse them
-	}
+	g.refine()
 	text, err := json.MarshalIndent(g.spec, "", " ")
 	g.serve(route{pattern: "GET /openapi.json", access: anyone}, func(r *request) error {
 		if err == nil {

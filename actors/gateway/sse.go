@@ -13,6 +13,8 @@ import (
 	"github.com/muster/muster/domain"
 )
 
+const eventStream = "text/event-stream"
+
 // A frame is one server-sent event.
 type frame[T any] struct {
 	id   string // empty if it cannot be resumed from
@@ -32,7 +34,7 @@ type source[T any] struct {
 
 // serveStream adds and documents a route that answers with events of type T.
 func serveStream[T any](g *Gateway, rt route, open func(*request) (source[T], error)) {
-	g.document(rt, "text/event-stream", reflect.TypeFor[T]())
+	g.document(rt, eventStream, reflect.TypeFor[T]())
 	g.serve(rt, func(r *request) error {
 		defer g.streams.Add(-1)
 		if g.streams.Add(1) > int64(g.options.MaxStreams) {
@@ -43,7 +45,7 @@ func serveStream[T any](g *Gateway, rt route, open func(*request) (source[T], er
 			return err
 		}
 		defer s.close()
-		r.w.Header().Set("Content-Type", "text/event-stream")
+		r.w.Header().Set("Content-Type", eventStream)
 		r.w.Header().Set("Cache-Control", "no-store")
 		r.w.Header().Set("X-Accel-Buffering", "no")
 		if r.Method != http.MethodHead {
@@ -88,7 +90,7 @@ func pump[T any](g *Gateway, r *request, s source[T]) {
 
 // streamEnd is the last event of a stream that was cut off.
 type streamEnd struct {
-	Type string    `json:"type"`
+	Type string    `json:"type" enum:"stream.ended"`
 	At   time.Time `json:"at"`
 	Data problem   `json:"data"`
 }

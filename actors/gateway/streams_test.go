@@ -67,7 +67,7 @@ func (s stream) next() block {
 	for b.comment != "" {
 		b = s.block()
 	}
-	if b.data != nil && b.name != "stream.ended" {
+	if b.data != nil {
 		s.fit(s.schema, b.data)
 	}
 	return b

@@ -39,6 +39,7 @@ type (
 		Required             []string
 		Properties           map[string]*apiSchema
 		Items                *apiSchema
+		OneOf                []*apiSchema
 		AdditionalProperties *apiSchema
 	}
 )
@@ -92,8 +93,9 @@ func (s surface) addSchema(schema *apiSchema, schemas map[string]*apiSchema, req
 	if schema == nil {
 		return
 	}
-	s.addSchema(schema.Items, schemas, request)
-	s.addSchema(schema.AdditionalProperties, schemas, request)
+	for _, inner := range append([]*apiSchema{schema.Items, schema.AdditionalProperties}, schema.OneOf...) {
+		s.addSchema(inner, schemas, request)
+	}
 	name := path.Base(schema.Ref)
 	named := schemas[name]
 	if named == nil {
@@ -118,6 +120,12 @@ func typeOf(schema *apiSchema) string {
 		return "list of " + typeOf(schema.Items)
 	case schema.AdditionalProperties != nil:
 		return "map of " + typeOf(schema.AdditionalProperties)
+	case schema.OneOf != nil:
+		var names []string
+		for _, one := range schema.OneOf {
+			names = append(names, typeOf(one))
+		}
+		return strings.Join(names, " or ")
 	case schema.Type == nil:
 		return "any"
 	}
