@@ -13,6 +13,7 @@ import (
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/storage"
 	"github.com/muster/muster/actors/internal/storage/storagetest"
+	"github.com/muster/muster/actors/store/internal/rows"
 	"github.com/muster/muster/domain"
 )
 
@@ -100,5 +101,14 @@ func TestDiskFollowsWhatIsLive(t *testing.T) {
 	})
 	if compacted > full/10 {
 		t.Errorf("%d bytes after compaction, from %d", compacted, full)
+	}
+}
+
+func TestAnUnknownKindOfEventIsAnError(t *testing.T) {
+	db := must(open(t.TempDir()))
+	defer db.Close()
+	must(0, db.Write(t.Context(), &rows.Writes{Pages: []rows.Page{{Events: 1, At: 1, Body: []byte("x{}\n")}}}))
+	if events, err := (rows.Store{Driver: db}).Events(t.Context(), 0); err == nil || !strings.Contains(err.Error(), "event 1 is of the kind 'x'") {
+		t.Errorf("got %+v and %v", events, err)
 	}
 }

@@ -3,6 +3,7 @@ package rows
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/muster/muster/actors/internal/storage"
@@ -53,10 +54,13 @@ func (s Store) Events(ctx context.Context, after uint64) (events []storage.Event
 				continue
 			}
 			e := storage.Event{Cursor: cursor, At: time.UnixMicro(p.At).UTC()}
-			if line[0] == matchLine {
+			switch line[0] {
+			case matchLine:
 				e.Match, err = decode[storage.Match](line[1:])
-			} else {
+			case ticketLine:
 				e.Ticket, err = decode[storage.Ticket](line[1:])
+			default:
+				err = fmt.Errorf("event %d is of the kind %q, which this release does not know", cursor, line[0])
 			}
 			if err != nil {
 				return nil, err
