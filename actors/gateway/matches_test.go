@@ -117,8 +117,14 @@ func TestDrawsVoidsAndLeavers(t *testing.T) {
 
 func TestASetRatingIsUsed(t *testing.T) {
 	s := start(t)
-	for _, body := range []string{`{}`, `{"mmr":null}`, `{"mmr":5001}`, `{"mmr":"1"}`, `{"mmr":1,"games":-1}`, `{"mmr":1,"rank":1}`} {
-		s.call("PUT /v1/players/p/ratings/duel", body).refused(422, domain.ErrInvalid)
+	for body, field := range map[string]string{
+		`{}`: "mmr", `{"mmr":null}`: "mmr", `{"mmr":5001}`: "mmr", `{"mmr":"1"}`: "mmr", `{"mmr":1,"games":-1}`: "games",
+		`{"mmr":1,"rank":1}`: "rank", `{"MMR":1}`: "MMR", `{"mmr":1,"mmr":2}`: "mmr", `null`: "", `[]`: "", `{"mmr":1}{}`: "",
+		`{"mmr":1,"deep":` + strings.Repeat("[", 400) + strings.Repeat("]", 400) + `}`: "",
+	} {
+		if p := s.call("PUT /v1/players/p/ratings/duel", body).refused(422, domain.ErrInvalid); p.Field != field {
+			t.Errorf("%.40s: got %+v, want the field %q", body, p, field)
+		}
 	}
 	s.call("PUT /v1/players/p/ratings/duel", `{"mmr":2000,"games":7}`).want(200)
 	s.call("PUT /v1/players/p/ratings/duel", `{"mmr":2100,"games":0}`).want(200)

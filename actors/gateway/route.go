@@ -4,15 +4,19 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"net/http"
 	"reflect"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/decode"
+	"github.com/valyala/fastjson"
 )
 
 // Header values, shared to spare each answer their allocation.
@@ -106,22 +110,44 @@ func readBody[T any](r *request, parse func(*decode.Decoder, []byte) (T, error))
 	return parse(&in.decoder, in.body.Bytes())
 }
 
-// readJSON reads a small, flat body, and refuses unknown fields.
+// readJSON reads a small, flat body, as strictly as a ticket's.
 func readJSON[T any](r *request) (T, error) {
 	return readBody(r, func(_ *decode.Decoder, text []byte) (value T, err error) {
 		text = bytes.TrimPrefix(text, []byte("\ufeff"))
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.DisallowUnknownFields()
-		if err = json.Unmarshal(text, new(json.RawMessage)); err == nil {
-			err = decoder.Decode(&value)
-		}
+		err = json.Unmarshal(text, &value)
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return value, domain.ErrInvalid.Errorf("cannot be a JSON %s", wrong.Value).In(wrong.Field)
+			return value, domain.ErrInvalid.Errorf("cannot be a JSON %.40s", wrong.Value).In(wrong.Field)
 		} else if err != nil {
-			return value, domain.ErrInvalid.Errorf("%.200v", err)
+			return value, domain.ErrInvalid.Errorf("not JSON: %v", err)
 		}
-		return value, nil
+		return value, checkKeys(text, reflect.TypeFor[T]())
 	})
+}
+
+// checkKeys refuses what package json lets through: keys that are unknown, repeated or in another letter case.
+func checkKeys(text []byte, body reflect.Type) (err error) {
+	var fields, seen []string
+	for field := range body.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		fields = append(fields, name)
+	}
+	root, _ := fastjson.ParseBytes(text) // nil if it nests too deep
+	object := root.GetObject()
+	if object == nil {
+		return domain.ErrInvalid.Errorf("needs an object with the fields %s", strings.Join(fields, ", "))
+	}
+	object.Visit(func(key []byte, _ *fastjson.Value) {
+		switch name := fmt.Sprintf("%.*s", domain.MaxNameBytes, key); {
+		case err != nil:
+		case !slices.Contains(fields, name):
+			err = domain.ErrInvalid.Errorf("is not one of the fields %s", strings.Join(fields, ", ")).In(name)
+		case slices.Contains(seen, name):
+			err = domain.ErrInvalid.Errorf("is given twice").In(name)
+		default:
+			seen = append(seen, name)
+		}
+	})
+	return err
 }
 
 // number reads a query parameter, which must be there.
