@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/muster/muster/actors/store/postgres"
 	"github.com/muster/muster/actors/store/sqlite"
@@ -27,10 +26,7 @@ func move(c *cli.Context) (err error) {
 		return misuse(c, "name the database with --store URL, and give no arguments")
 	}
 	dir := c.String("data")
-	if _, err := os.Stat(filepath.Join(dir, "muster.db")); err != nil {
-		return fmt.Errorf("there is no store in %s: %w", dir, err)
-	}
-	from, err := sqlite.Open(dir)
+	from, err := sqlite.OpenExisting(dir)
 	if err != nil {
 		return err
 	}

@@ -26,17 +26,21 @@ func with(stored *storage.Ratings, rating domain.Rating, change domain.RatingCha
 	return next
 }
 
+// read returns both records of each player.
+func (r *rater) read(ctx context.Context, ids []string) (players []*storage.Player, records []*storage.Ratings, err error) {
+	if players, err = r.Store.Players(ctx, ids...); err == nil {
+		records, err = r.Store.Ratings(ctx, ids...)
+	}
+	return players, records, err
+}
+
 // set replaces ratings, of different players.
 func (r *rater) set(ctx context.Context, batch *storage.Batch, sets []call.Set) error {
 	ids := make([]string, len(sets))
 	for i, s := range sets {
 		ids[i] = s.Player
 	}
-	players, err := r.Store.Players(ctx, ids...)
-	if err != nil {
-		return err
-	}
-	records, err := r.Store.Ratings(ctx, ids...)
+	players, records, err := r.read(ctx, ids)
 	if err != nil {
 		return err
 	}

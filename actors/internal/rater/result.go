@@ -47,11 +47,7 @@ func (r *rater) finish(ctx context.Context, batch *storage.Batch, req *call.Resu
 func (r *rater) rate(ctx context.Context, batch *storage.Batch, m *storage.Match) error {
 	teams := m.PlayerIDs()
 	ids := slices.Concat(teams...)
-	players, err := r.Store.Players(ctx, ids...)
-	if err != nil {
-		return err
-	}
-	records, err := r.Store.Ratings(ctx, ids...)
+	players, records, err := r.read(ctx, ids)
 	if err != nil {
 		return err
 	}

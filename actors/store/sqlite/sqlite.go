@@ -35,6 +35,21 @@ func Open(dir string) (*actors.Store, error) {
 	return storage.Wrap(rows.Store{Driver: db}), nil
 }
 
+// OpenExisting is [Open] for a folder that must have a store already.
+func OpenExisting(dir string) (*actors.Store, error) {
+	if err := checkExists(dir); err != nil {
+		return nil, err
+	}
+	return Open(dir)
+}
+
+func checkExists(dir string) error {
+	if _, err := os.Stat(filepath.Join(dir, databaseFile)); err != nil {
+		return fmt.Errorf("there is no store in %s: %w", dir, err)
+	}
+	return nil
+}
+
 // database is the driver. It has one connection that writes, and a few that read beside it.
 type database struct {
 	lock    *flock.Flock

@@ -80,8 +80,8 @@ func (db *database) Probe(context.Context) error {
 // Backup copies the store in a folder, which may be in use, to a folder that has none. [Open] opens the copy.
 func Backup(ctx context.Context, dir, to string) error {
 	target := filepath.Join(to, databaseFile)
-	if _, err := os.Stat(filepath.Join(dir, databaseFile)); err != nil {
-		return fmt.Errorf("there is no store in %s: %w", dir, err)
+	if err := checkExists(dir); err != nil {
+		return err
 	}
 	if _, err := os.Stat(target); err == nil {
 		return fmt.Errorf("%s has a store already; choose a new folder: %w", to, fs.ErrExist)

@@ -67,19 +67,7 @@ func (s Store) dumpRecords(ctx context.Context, table Table, after string) (w *W
 	if err != nil {
 		return nil, "", err
 	}
-	var kept keeper
-	err = Store{&kept}.Commit(ctx, &b)
-	kept.writes.Pages = nil // a copy of a record is no event
-	return &kept.writes, last, err
-}
-
-// A keeper is a driver that keeps what it is asked to write.
-type keeper struct {
-	Driver
-	writes Writes
-}
-
-func (k *keeper) Write(_ context.Context, w *Writes) error {
-	k.writes = *w
-	return nil
+	w, err = writesOf(&b)
+	w.Pages = nil // a copy of a record is no event
+	return w, last, err
 }

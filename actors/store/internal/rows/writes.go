@@ -40,8 +40,16 @@ func Micros(t time.Time) int64 {
 	return max(1, t.UnixMicro())
 }
 
-// Commit encodes each change once, for both its row and the journal.
 func (s Store) Commit(ctx context.Context, b *storage.Batch) error {
+	w, err := writesOf(b)
+	if err != nil {
+		return err
+	}
+	return s.Write(ctx, w)
+}
+
+// writesOf encodes each change once, for both its row and the journal.
+func writesOf(b *storage.Batch) (*Writes, error) {
 	e := encoder{writes: Writes{Fences: b.Fences}, tickets: map[string]int{}, matches: map[string]int{}}
 	e.json = json.NewEncoder(&e.buffer)
 	e.json.SetEscapeHTML(false)
@@ -62,10 +70,7 @@ func (s Store) Commit(ctx context.Context, b *storage.Batch) error {
 		}
 		e.writes.Ratings = append(e.writes.Ratings, row)
 	}
-	if e.err != nil {
-		return e.err
-	}
-	return s.Write(ctx, &e.writes)
+	return &e.writes, e.err
 }
 
 type encoder struct {
