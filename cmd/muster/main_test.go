@@ -6,10 +6,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/muster/muster/actors"
+	"github.com/muster/muster/actors/gateway"
 )
 
 // TestMain lets tests run this binary as the real muster command.
@@ -31,6 +36,26 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})
+}
+
+// The flags repeat the defaults of the engine and the gateway, so that help can show them.
+func TestServeHasTheDefaultsOfAnEmbeddedEngine(t *testing.T) {
+	engine, err := actors.Start(t.Context(), actors.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer engine.Close()
+	options := []reflect.Value{reflect.ValueOf(engine).Elem().FieldByName("options"), reflect.ValueOf(gateway.New(engine, gateway.Options{})).Elem().FieldByName("options")}
+	for _, flag := range serveCommand().Flags {
+		value := reflect.ValueOf(flag).Elem().FieldByName("Value")
+		named := func(field string) bool { return strings.EqualFold(field, strings.ReplaceAll(flag.Names()[0], "-", "")) }
+		if value.CanInt() && !slices.ContainsFunc(options, func(o reflect.Value) bool {
+			option := o.FieldByNameFunc(named)
+			return option.IsValid() && option.Int() == value.Int()
+		}) {
+			t.Errorf("--%s is %v, and no option of that name has the same default", flag.Names()[0], value)
+		}
+	}
 }
 
 func TestASignalHidesNoFailure(t *testing.T) {
