@@ -81,6 +81,7 @@ func anyNodeAnswers(t *testing.T, f *fleet) {
 			})
 		})
 	}
+	must(0, servertest.Exec(f.postgres.URL("postgres"), "DO $$ BEGIN ASSERT (SELECT bool_and(node LIKE '127.0.0.1:%') FROM muster.owners); END $$"))
 }
 
 // follow returns a function that waits for a stream's next event with some text in it.
