@@ -188,7 +188,7 @@ func FuzzBodies(f *testing.F) {
 	for _, seed := range []string{
 		solo("duel", "x", 1500), `{"queue":"duel","region":"\u0000","data":[1e999,"\ud800"],"players":[{"id":"q","latency_ms":1e3}]}`,
 		"{\"queue\":\"duel\",\"region\":\"eu\",\"data\":\"\xff\\n\",\"players\":[{\"id\":\"r\",\"latency_ms\":0}]}",
-		`{"player":"pc","match_id":"m"}`, `{"winner":null,"leavers":["pa"]}`, `{"outcome":"void"}`, `{"mmr":1e400}`, `{"mmr":7,"games":-1}`, `null`, strings.Repeat("[", 5000),
+		`{"player":"pc","match_id":"m"}`, `{"winner":null,"leavers":["pa"]}`, `{"outcome":"void"}`, `{"mmr":1e400}`, `{"mmr":7,"games":-1}`, `null`, strings.Repeat("[", domain.MaxRequestBytes),
 	} {
 		f.Add(seed)
 	}

@@ -37,18 +37,19 @@ func invalid(format string, args ...any) *domain.Error {
 	return domain.ErrInvalid.Errorf(format, args...)
 }
 
-// parse checks the syntax first, since the parser itself lets bad strings and numbers through.
+// parse checks the syntax too, since the parser itself lets bad strings and numbers through.
+// The check comes second, as it has no limit on depth and takes quadratic time to fail.
 func (d *Decoder) parse(text []byte) (*value, *domain.Error) {
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	if len(text) > domain.MaxRequestBytes {
 		return nil, domain.ErrTooLarge.Errorf("%d bytes is over the limit of 64 KiB", len(text))
 	}
-	if fastjson.ValidateBytes(text) != nil {
+	v, err := d.parser.ParseBytes(text)
+	if err != nil || fastjson.ValidateBytes(text) != nil {
 		if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
 			return nil, invalid("not JSON: %v", err)
 		}
 	}
-	v, err := d.parser.ParseBytes(text)
 	if err != nil {
 		return nil, invalid("the JSON nests deeper than %d", fastjson.MaxDepth)
 	}
