@@ -1,4 +1,4 @@
-//go:build unix
+//go:build unix && !race
 
 package cluster_test
 
@@ -43,7 +43,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// build never uses the race detector, which fires inside Proto.Actor's remoting.
+// build never uses the race detector, which fires inside Proto.Actor's remoting. So the
+// tests of a fleet are left out of a run with it, where it would watch only their clients.
 func build(name string, flags ...string) string {
 	binary := filepath.Join(builds, name)
 	args := slices.Concat([]string{"build", "-race=false", "-buildvcs=false", "-o", binary}, flags, []string{"../../cmd/muster"})

@@ -23,9 +23,9 @@ const crashRules = `queues:
 
 // TestNothingIsLostToKill9 runs a game's backend against a process that is killed again and again.
 func TestNothingIsLostToKill9(t *testing.T) {
-	kills, random := 20, rand.New(rand.NewPCG(1, 9))
+	kills, events, random := 20, 1000, rand.New(rand.NewPCG(1, 9))
 	if testing.Short() {
-		kills = 3
+		kills, events = 3, 200
 	}
 	studio := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = fmt.Fprintf(w, `{"connection":%q}`, r.Header.Get("Webhook-Id")) // fails if the caller was killed
@@ -34,7 +34,7 @@ func TestNothingIsLostToKill9(t *testing.T) {
 	b := &backend{server: newServer(t, crashRules), acknowledged: map[string]domain.Ticket{}, results: map[string]bool{}}
 	for round := range kills {
 		b.start("--placement-url", studio.URL)
-		stop, heard := b.play(4), b.heard()+1+random.IntN(1000)
+		stop, heard := b.play(4), b.heard()+1+random.IntN(events)
 		b.eventually(fmt.Sprint("round ", round, " gets under way"), func() bool { return b.heard() >= heard })
 		time.Sleep(time.Duration(random.Int64N(int64(20 * time.Millisecond)))) // to land anywhere in a commit
 		b.kill()

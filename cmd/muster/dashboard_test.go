@@ -42,6 +42,9 @@ func TestTheDashboardFollowsTheDemoThroughARestart(t *testing.T) {
 	s.stop()
 	page.sees("#status", "Disconnected")
 	page.sees("#outage", "These figures are from")
+	if testing.Short() { // a second demo shows more of the page, but nothing new of the service
+		return
+	}
 	startSite(t, "", "demo", "--listen", s.address)
 	page.sees("#status", "Live")
 	page.sees("#lookup", "Not found")

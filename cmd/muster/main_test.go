@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,16 +23,22 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"muster": main})
 }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, false) }
+
+// runScripts runs the scripts of the harness's commands, or all the others.
+func runScripts(t *testing.T, harness bool) {
 	docs, err := filepath.Abs("../../docs")
 	if err != nil {
 		t.Fatal(err)
 	}
+	files, _ := filepath.Glob("testdata/script/*.txtar") // fails only on a bad pattern
+	ofHarness := regexp.MustCompile(`^(bench|sim|study|tune)`)
 	testscript.Run(t, testscript.Params{
-		Dir:           "testdata/script",
+		Files:         slices.DeleteFunc(files, func(file string) bool { return ofHarness.MatchString(filepath.Base(file)) != harness }),
 		UpdateScripts: os.Getenv("UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("DOCS", docs)
+			env.Setenv("GORACE", "atexit_sleep_ms=0") // or each command would sleep for a second
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
