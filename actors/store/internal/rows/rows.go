@@ -97,21 +97,46 @@ func decode[R any](body []byte) (*R, error) {
 }
 
 func (s Store) ListTickets(ctx context.Context, f storage.Filter) ([]*storage.Ticket, error) {
-	query, args := listing(Tickets, f, "ended_at = 0")
-	return decodeAll[storage.Ticket](s.Bodies(ctx, query, args...))
+	return decodeAll[storage.Ticket](s.list(ctx, Tickets, f, "ended_at = 0"))
 }
 
 func (s Store) ListMatches(ctx context.Context, f storage.Filter) ([]*storage.Match, error) {
-	query, args := listing(Matches, f, "ended_at = 0 AND ready_at = 0")
-	return decodeAll[storage.Match](s.Bodies(ctx, query, args...))
+	return decodeAll[storage.Match](s.list(ctx, Matches, f, "ended_at = 0 AND ready_at = 0"))
 }
 
 // unended are the states of tickets and matches that have no end time.
 var unended = []string{string(domain.TicketSearching), string(domain.TicketAccepting), string(domain.TicketPlacing), string(domain.MatchReady)}
 
-// listing builds a filter's query. Only constants become SQL.
-func listing(table Table, f storage.Filter, live string) (query string, args []any) {
-	conditions := []string{"TRUE"}
+// sortedPages is the most pages of one listing that are each sorted from all that is live.
+const sortedPages = 8
+
+// list reads what is live by an index that skips all that has ended, but is not in the order
+// of ids: one that is would slow every create. So a long listing goes on along the ids instead.
+func (s Store) list(ctx context.Context, table Table, f storage.Filter, live string) ([][]byte, error) {
+	condition := "TRUE"
+	if f.Live {
+		condition = live
+	} else if slices.Contains(unended, f.State) {
+		condition = "ended_at = 0"
+		if f.After != "" && f.Limit > 0 {
+			whole, args := selection(table, storage.Filter{Key: f.Key, State: f.State}, condition)
+			if beyond, err := s.Bodies(ctx, fmt.Sprint(whole, " LIMIT 1 OFFSET ", sortedPages*f.Limit), args...); err != nil {
+				return nil, err
+			} else if len(beyond) > 0 {
+				condition = "TRUE"
+			}
+		}
+	}
+	query, args := selection(table, f, condition)
+	if query += " ORDER BY id"; f.Limit > 0 {
+		query += fmt.Sprint(" LIMIT ", f.Limit)
+	}
+	return s.Bodies(ctx, query, args...)
+}
+
+// selection builds the query for a condition and a filter's values. Only constants become SQL.
+func selection(table Table, f storage.Filter, condition string) (query string, args []any) {
+	conditions := []string{condition}
 	where := func(condition string, arg any) {
 		args = append(args, arg)
 		conditions = append(conditions, fmt.Sprintf("%s $%d", condition, len(args)))
@@ -121,18 +146,9 @@ func listing(table Table, f storage.Filter, live string) (query string, args []a
 			where(c[0], c[1])
 		}
 	}
-	if f.Live {
-		conditions = append(conditions, live)
-	} else if slices.Contains(unended, f.State) {
-		conditions = append(conditions, "ended_at = 0") // for the index, which skips all that have ended
-	}
 	if !f.ReadyBefore.IsZero() {
 		where("state =", string(domain.MatchReady))
 		where("ended_at = 0 AND ready_at > 0 AND ready_at <", Micros(f.ReadyBefore))
 	}
-	query = fmt.Sprintf("SELECT body FROM %s WHERE %s ORDER BY id", table, strings.Join(conditions, " AND "))
-	if f.Limit > 0 {
-		query += fmt.Sprint(" LIMIT ", f.Limit)
-	}
-	return query, args
+	return fmt.Sprintf("SELECT body FROM %s WHERE %s", table, strings.Join(conditions, " AND ")), args
 }
