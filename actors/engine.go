@@ -36,6 +36,7 @@ import (
 type Engine struct {
 	options Options
 	now     func() time.Time
+	clocked bool // by the wall clock
 	rules   atomic.Pointer[domain.Rules]
 	ids     *ids
 
@@ -49,7 +50,9 @@ type Engine struct {
 	feed   *feed.Feed
 	meter  *meter.Meter
 
-	waiting, inFlight atomic.Int64
+	waiting atomic.Int64
+	// inFlight counts the requests that this engine has made, and serving those that it runs for a cluster.
+	inFlight, serving atomic.Int64
 
 	life    context.Context // ends when Close begins
 	end     context.CancelFunc
@@ -76,7 +79,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, now: clock, ids: newIDs(), system: options.System, meter: meter.New()}
+	e := &Engine{options: options, now: clock, clocked: clock == nil, ids: newIDs(), system: options.System, meter: meter.New()}
 	if clock == nil {
 		e.now = func() time.Time { return time.Now().UTC() }
 	}
@@ -88,7 +91,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 		e.system = actor.NewActorSystem(actor.WithLoggerFactory(quiet))
 	}
 	e.life, e.end = context.WithCancel(context.Background())
-	e.wire(clock == nil)
+	e.wire()
 	props := actor.PropsFromProducer(func() actor.Actor { return newFront(e) })
 	if front, err := e.system.Root.SpawnNamed(props, options.Name); err == nil {
 		e.front = front
@@ -105,7 +108,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	return e, nil
 }
 
-func (e *Engine) wire(clocked bool) {
+func (e *Engine) wire() {
 	o := e.options
 	e.store = &watchedStore{Store: storage.Unwrap(o.Store), meter: e.meter, log: o.Logger}
 	e.feed = feed.New(e.life, e.store, o.poll())
@@ -115,9 +118,9 @@ func (e *Engine) wire(clocked bool) {
 	e.host = host.New(e.system.Root, o.Name, &region.Config{
 		Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.currentRules,
 		NewID: func() string { return e.ids.next('m') }, Waiting: &e.waiting,
-		Workers: o.Workers, Place: o.placer(), PlaceFor: o.PlaceFor, Sleepless: o.sleepless,
+		Workers: o.Workers, Place: o.placer(), PlacementTimeout: o.PlacementTimeout, Sleepless: o.sleepless,
 		Node: call.Address(o.Cluster),
-	}, clocked)
+	}, e.clocked)
 	e.site = e.host
 }
 
@@ -212,11 +215,15 @@ func (e *Engine) adoptRules(rules domain.Rules) error {
 // maxInFlight is how many requests may wait in mailboxes, which are unbounded.
 const maxInFlight = 4096
 
+func errInFlight() error {
+	return domain.ErrOverloaded.Errorf("the limit of %d requests under way is reached", maxInFlight)
+}
+
 // call takes a request to the owner of a key, past admission control.
 func (e *Engine) call(ctx context.Context, key storage.Key, req call.Request) (call.Reply, error) {
 	defer e.inFlight.Add(-1)
 	if e.inFlight.Add(1) > maxInFlight {
-		return call.Reply{}, domain.ErrOverloaded.Errorf("the limit of %d requests under way is reached", maxInFlight)
+		return call.Reply{}, errInFlight()
 	}
 	if err := ctx.Err(); err != nil {
 		return call.Reply{}, err
@@ -230,8 +237,8 @@ func (e *Engine) call(ctx context.Context, key storage.Key, req call.Request) (c
 
 // write is call for a request that needs the store to take it.
 func (e *Engine) write(ctx context.Context, key storage.Key, req call.Request) (call.Reply, error) {
-	if err := e.store.failure(); err != nil {
-		return call.Reply{}, domain.ErrOverloaded.Errorf("%v", err)
+	if e.store.failure() != nil { // the cause can name hosts and paths, and players see this
+		return call.Reply{}, domain.ErrOverloaded.Errorf("the store takes no writes; the log says why")
 	}
 	return e.call(ctx, key, req)
 }

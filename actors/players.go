@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/storage"
@@ -32,16 +33,33 @@ func (e *Engine) Player(ctx context.Context, id string) (profile domain.Profile,
 		}
 	}
 	if r != nil {
-		maps.Copy(profile.Ratings, r.Pools)
-		profile.RecentChanges = slices.Clone(r.Recent)
+		for pool, rating := range r.Pools {
+			maps.DeleteFunc(profile.Ratings, func(start string, _ domain.Rating) bool { return strings.EqualFold(start, pool) })
+			profile.Ratings[e.spellPool(pool)] = rating
+		}
+		for _, change := range r.Recent {
+			change.Pool = e.spellPool(change.Pool)
+			profile.RecentChanges = append(profile.RecentChanges, change)
+		}
 	}
 	return profile, nil
+}
+
+// spellPool returns a pool's name as the first queue in it spells it, or as it is if there is none.
+func (e *Engine) spellPool(pool string) string {
+	rules := e.currentRules()
+	for _, name := range rules.Names() {
+		if spelled := rules.Queues[name].RatingPool; strings.EqualFold(spelled, pool) {
+			return spelled
+		}
+	}
+	return pool
 }
 
 func (e *Engine) describePlayer(ctx context.Context, p *storage.Player, profile *domain.Profile) error {
 	profile.TicketID, profile.Protection = p.Ticket, p.Protection
 	for _, start := range p.Starts {
-		profile.Ratings[start.Pool] = domain.Rating{MMR: start.MMR}
+		profile.Ratings[e.spellPool(start.Pool)] = domain.Rating{MMR: start.MMR}
 	}
 	if p.PenalisedUntil.After(e.now()) {
 		profile.PenalisedUntil = p.PenalisedUntil
@@ -66,20 +84,16 @@ func (e *Engine) SetRating(ctx context.Context, player, pool string, rating doma
 	return e.setRatings(ctx, pool, map[string]domain.Rating{player: rating})
 }
 
-// ImportRatings is [Engine.SetRating] for many players. It checks them all
-// before it stores any, and is safe to repeat after a failure.
-func (e *Engine) ImportRatings(ctx context.Context, pool string, byPlayer map[string]domain.Rating) (err error) {
-	defer e.settle(ctx, &err)
-	return e.setRatings(ctx, pool, byPlayer)
-}
-
-// LoadRatings is [Engine.ImportRatings] for a store, without an engine. It leaves the store's live tickets as they are.
+// LoadRatings is [Engine.SetRating] for many players, in a store that no engine is using. It checks
+// them all before it stores any, is safe to repeat, and leaves the store's live tickets as they are.
 func LoadRatings(ctx context.Context, store *Store, pool string, byPlayer map[string]domain.Rating) error {
 	e, err := start(ctx, Options{Store: store, idle: true}, nil)
 	if err != nil {
 		return err
 	}
-	return errors.Join(e.ImportRatings(ctx, pool, byPlayer), e.Close())
+	err = e.setRatings(ctx, pool, byPlayer)
+	e.settle(ctx, &err)
+	return errors.Join(err, e.Close())
 }
 
 func (e *Engine) setRatings(ctx context.Context, pool string, byPlayer map[string]domain.Rating) error {
@@ -99,7 +113,7 @@ func (e *Engine) setRatings(ctx context.Context, pool string, byPlayer map[strin
 		case r.Games < 0:
 			return domain.ErrInvalid.Errorf("%d is negative", r.Games).In("games")
 		}
-		sets = append(sets, call.Set{Player: player, Pool: pool, Rating: r, KeepGames: r.Games == 0})
+		sets = append(sets, call.Set{Player: player, Pool: strings.TrimSpace(pool), Rating: r, KeepGames: r.Games == 0})
 	}
 	for batch := range slices.Chunk(sets, importBatch) {
 		if _, err := e.write(ctx, storage.Key{}, call.Request{Set: batch}); err != nil {

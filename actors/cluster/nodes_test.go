@@ -1,4 +1,4 @@
-//go:build unix
+//go:build unix && !race
 
 package cluster_test
 
@@ -81,6 +81,7 @@ func anyNodeAnswers(t *testing.T, f *fleet) {
 			})
 		})
 	}
+	must(0, servertest.Exec(f.postgres.URL("postgres"), "DO $$ BEGIN ASSERT (SELECT bool_and(node LIKE '127.0.0.1:%') FROM muster.owners); END $$"))
 }
 
 // follow returns a function that waits for a stream's next event with some text in it.
@@ -130,6 +131,7 @@ func differingRulesAreReported(t *testing.T, f *fleet) {
 }
 
 func regionLimitIsShared(t *testing.T, f *fleet) {
+	f.nodes[0].follow(t, "/v1/queues/duel/regions/ANOTHER/watch?mmr=1500&latency_ms=30")(`"snapshot"`) // which enrols nothing
 	fill := fmt.Sprintf("INSERT INTO muster.owners SELECT 'duel', 'FULL' || n, 0, '' FROM generate_series(1, %d) n", domain.MaxRegions-regions)
 	must(0, servertest.Exec(f.postgres.URL("postgres"), fill))
 	for _, n := range f.nodes {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/domain"
 )
 
@@ -27,6 +28,9 @@ const (
 func (g *Gateway) checkOrigin(r *http.Request) error {
 	if g.options.APIKey != "" {
 		return nil
+	}
+	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok && g.options.checkAddress(local) != nil {
+		return errForbidden.Errorf("without an API key only connections to a loopback address are served") // a client can send any Host
 	}
 	host := (&url.URL{Host: r.Host}).Hostname()
 	if !strings.EqualFold(host, "localhost") && !net.ParseIP(host).IsLoopback() {
@@ -59,7 +63,7 @@ func (g *Gateway) authorise(r *http.Request, who access) (player string, err err
 	if secret != "" {
 		t, err := g.engine.Ticket(r.Context(), r.PathValue("id"))
 		if err != nil && !errors.Is(err, domain.ErrNotFound) {
-			return "", err
+			return "", discreet(err)
 		}
 		for player, token := range g.engine.Tokens(t) {
 			if sameSecret(secret, token) {
@@ -68,6 +72,22 @@ func (g *Gateway) authorise(r *http.Request, who access) (player string, err err
 		}
 	}
 	return "", errUnauthorized.Errorf("send the API key, or a token of this ticket, as Authorization: Bearer SECRET")
+}
+
+// discreet is an error as callers without the API key see it. A failure's cause can name hosts, users and paths.
+func discreet(err error) error {
+	if call.Fail(err).Err.Code == domain.ErrUnavailable {
+		return domain.ErrUnavailable.Errorf("the service cannot answer now; try again")
+	}
+	return err
+}
+
+// tell returns an error as this caller may see it.
+func (r *request) tell(err error) error {
+	if err != nil && r.player != "" {
+		return discreet(err)
+	}
+	return err
 }
 
 // sameSecret compares digests, so that its time tells nothing, not even a length.

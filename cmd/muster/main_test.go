@@ -1,14 +1,21 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/muster/muster/actors"
+	"github.com/muster/muster/actors/gateway"
 )
 
 // TestMain lets tests run this binary as the real muster command.
@@ -16,20 +23,57 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"muster": main})
 }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, false) }
+
+// runScripts runs the scripts of the harness's commands, or all the others.
+func runScripts(t *testing.T, harness bool) {
 	docs, err := filepath.Abs("../../docs")
 	if err != nil {
 		t.Fatal(err)
 	}
+	files, _ := filepath.Glob("testdata/script/*.txtar") // fails only on a bad pattern
+	ofHarness := regexp.MustCompile(`^(bench|sim|study|tune)`)
 	testscript.Run(t, testscript.Params{
-		Dir:           "testdata/script",
+		Files:         slices.DeleteFunc(files, func(file string) bool { return ofHarness.MatchString(filepath.Base(file)) != harness }),
 		UpdateScripts: os.Getenv("UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("DOCS", docs)
+			env.Setenv("GORACE", "atexit_sleep_ms=0") // or each command would sleep for a second
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})
+}
+
+// The flags repeat the defaults of the engine and the gateway, so that help can show them.
+func TestServeHasTheDefaultsOfAnEmbeddedEngine(t *testing.T) {
+	engine, err := actors.Start(t.Context(), actors.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer engine.Close()
+	options := []reflect.Value{reflect.ValueOf(engine).Elem().FieldByName("options"), reflect.ValueOf(gateway.New(engine, gateway.Options{})).Elem().FieldByName("options")}
+	for _, flag := range serveCommand().Flags {
+		value := reflect.ValueOf(flag).Elem().FieldByName("Value")
+		named := func(field string) bool { return strings.EqualFold(field, strings.ReplaceAll(flag.Names()[0], "-", "")) }
+		if value.CanInt() && !slices.ContainsFunc(options, func(o reflect.Value) bool {
+			option := o.FieldByNameFunc(named)
+			return option.IsValid() && option.Int() == value.Int()
+		}) {
+			t.Errorf("--%s is %v, and no option of that name has the same default", flag.Names()[0], value)
+		}
+	}
+}
+
+func TestASignalHidesNoFailure(t *testing.T) {
+	full := errors.New("the disk is full")
+	for err, want := range map[error]string{
+		context.Canceled: "interrupted", full: "interrupted: the disk is full", errors.Join(context.Canceled, full): "interrupted: context canceled\nthe disk is full",
+	} {
+		if got := interrupted(err).Error(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
 
 // exits CODE COMMAND... runs a command, and wants that exit code from it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"strings"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/storage"
@@ -18,10 +19,19 @@ func with(stored *storage.Ratings, rating domain.Rating, change domain.RatingCha
 	next := &storage.Ratings{Player: change.Player, Pools: map[string]domain.Rating{}, Recent: []domain.RatingChange{change}}
 	if stored != nil {
 		maps.Copy(next.Pools, stored.Pools)
+		maps.DeleteFunc(next.Pools, func(pool string, _ domain.Rating) bool { return strings.EqualFold(pool, change.Pool) })
 		next.Recent = append(next.Recent, stored.Recent[:min(len(stored.Recent), recentChanges-1)]...)
 	}
 	next.Pools[change.Pool] = rating
 	return next
+}
+
+// read returns both records of each player.
+func (r *rater) read(ctx context.Context, ids []string) (players []*storage.Player, records []*storage.Ratings, err error) {
+	if players, err = r.Store.Players(ctx, ids...); err == nil {
+		records, err = r.Store.Ratings(ctx, ids...)
+	}
+	return players, records, err
 }
 
 // set replaces ratings, of different players.
@@ -30,11 +40,7 @@ func (r *rater) set(ctx context.Context, batch *storage.Batch, sets []call.Set) 
 	for i, s := range sets {
 		ids[i] = s.Player
 	}
-	players, err := r.Store.Players(ctx, ids...)
-	if err != nil {
-		return err
-	}
-	records, err := r.Store.Ratings(ctx, ids...)
+	players, records, err := r.read(ctx, ids)
 	if err != nil {
 		return err
 	}
