@@ -17,6 +17,8 @@ type Service struct {
 	WaitMeanS, WaitP50S, WaitP90S, WaitP99S float64
 	// UnmatchedPct is those who cancelled, timed out or were refused.
 	UnmatchedPct float64
+	// StalledPct is those still searching at the end, for longer than 99% of the matched had to.
+	StalledPct float64
 	// These are of the matched players.
 	OffRolePct, AutofillPct float64
 }
@@ -36,8 +38,21 @@ func ServiceOf(visits []Visit) Service {
 	return Service{
 		Players: len(visits), WaitMeanS: stat.Mean(waits, nil),
 		WaitP50S: Quantile(0.5, waits), WaitP90S: Quantile(0.9, waits), WaitP99S: Quantile(0.99, waits),
-		UnmatchedPct: 100 * unmatched / float64(len(visits)), OffRolePct: 100 * offRole / matched, AutofillPct: 100 * autofilled / matched,
+		UnmatchedPct: 100 * unmatched / float64(len(visits)), StalledPct: stalledPct(visits),
+		OffRolePct: 100 * offRole / matched, AutofillPct: 100 * autofilled / matched,
 	}
+}
+
+func stalledPct(visits []Visit) float64 {
+	waits := []float64{0} // in case nobody was matched
+	for _, v := range visits {
+		if v.Matched() {
+			waits = append(waits, v.WaitS)
+		}
+	}
+	slices.Sort(waits)
+	usual := Quantile(0.99, waits)
+	return Pct(visits, func(v Visit) bool { return v.State == domain.TicketSearching && v.WaitS > usual })
 }
 
 func one(yes bool) float64 {

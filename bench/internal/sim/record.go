@@ -23,6 +23,7 @@ type Record struct {
 	Line     Line
 
 	epoch    time.Time
+	drains   bool           // it goes on past its duration, until nobody waits
 	live     map[string]int // each waiting ticket's first visit
 	present  Second
 	gameEnds agenda[int] // of so many players

@@ -15,12 +15,8 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-const (
-	// mostSteps is a day of seconds. Only a trace can be longer, and it takes longer steps.
-	mostSteps = 86_400
-	// traceTail is how long a trace runs on after its last ticket.
-	traceTail = time.Minute
-)
+// mostSteps is a day of seconds. Only a trace can be longer, and it takes longer steps.
+const mostSteps = 86_400
 
 // A Setup is a scenario, and rules that it has been fitted to.
 type Setup struct {
@@ -68,10 +64,11 @@ func Run(ctx context.Context, s Setup, seed uint64) (*Record, error) {
 	return r, r.run(ctx, &stream{s.Scenario.Stream().Arrivals(s.Scenario.Queue, s.Queue(), seed)}, seed)
 }
 
-// Replay plays some normalised tickets of one queue, which are in time order.
+// Replay plays some normalised tickets of one queue, which are in time order, until nobody waits.
 func Replay(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival) (*Record, error) {
 	start, last := arrivals[0].QueuedAt.Truncate(time.Second), arrivals[len(arrivals)-1].QueuedAt
-	r := newRecord(Setup{Scenario: scenario.Scenario{Queue: arrivals[0].Queue, Duration: last.Add(traceTail).Sub(start)}, Rules: rules}, start)
+	r := newRecord(Setup{Scenario: scenario.Scenario{Queue: arrivals[0].Queue, Duration: last.Sub(start)}, Rules: rules}, start)
+	r.drains = true
 	return r, r.run(ctx, &stream{arrivals}, 0)
 }
 
@@ -87,6 +84,12 @@ func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
 		r.tell(done, steps)
 		now := r.epoch.Add(min(time.Duration(done+1)*step, r.Scenario.Duration))
 		if err := r.step(ctx, engine, players, now, random); err != nil {
+			return err
+		}
+	}
+	// The steps grow, since most tickets go early and the last may wait for days.
+	for ; r.drains && engine.Waiting() > 0; step += step / 8 {
+		if err := r.step(ctx, engine, players, engine.Now().Add(step), random); err != nil {
 			return err
 		}
 	}

@@ -122,8 +122,39 @@ func TestServiceCountsEveryonesWait(t *testing.T) {
 		{State: domain.TicketMatched, WaitS: 2, Fit: domain.FitPrimary}, {State: domain.TicketMatched, WaitS: 4, Fit: domain.FitAutofill},
 		{State: domain.TicketCancelled, WaitS: 30}, {State: domain.TicketSearching, WaitS: 4}, {},
 	})
-	if want := (Service{5, 10, 4, 30, 30, 40, 50, 50}); got != want {
+	if want := (Service{5, 10, 4, 30, 30, 40, 0, 50, 50}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+// shortOfSupports has a support for one seat in fifty, and no autofill.
+func shortOfSupports(t *testing.T, traffic population.Traffic) Setup {
+	return setupOf(t, "loop", time.Minute).With(func(s *scenario.Scenario, q *domain.Queue) {
+		s.Players, s.Arrivals, s.Population, q.Autofill = 0, traffic, s.Population.In([]string{"KR"}), false
+		s.Population.FirstPicks, s.Population.SecondPickPct = population.SupportAt(2), 0
+	})
+}
+
+func TestAReplayGoesOnUntilNobodyWaits(t *testing.T) {
+	s := shortOfSupports(t, population.Traffic{Backlog: 200})
+	r, err := Replay(t.Context(), s.Rules, s.Scenario.Stream().Arrivals("ranked", s.Queue(), 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if m := r.Measures(); m.WaitP90S != s.Queue().Timeout.Seconds() || m.UnmatchedPct < 80 || m.StalledPct != 0 {
+		t.Errorf("%+v", m)
+	}
+}
+
+func TestAStallShowsBeforeAnyTimeout(t *testing.T) {
+	if m := run(t, shortOfSupports(t, population.Traffic{Backlog: 200}), 1).Measures(); m.UnmatchedPct != 0 || m.StalledPct < 80 {
+		t.Errorf("short of supports: %+v", m)
+	}
+	healthy := setupOf(t, "loop", time.Minute).With(func(s *scenario.Scenario, _ *domain.Queue) {
+		s.Players, s.Population = 300, s.Population.In([]string{"KR"})
+	})
+	if r := run(t, healthy, 1); r.present.Queued < 50 || r.Measures().StalledPct > 2 {
+		t.Errorf("healthy, with %d searching: %+v", r.present.Queued, r.Measures())
 	}
 }
 

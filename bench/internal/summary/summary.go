@@ -18,11 +18,11 @@ type Run struct {
 	*sim.Record
 }
 
-const serviceColumns = " players wait_mean_s wait_p50_s wait_p90_s wait_p99_s unmatched_pct off_role_pct autofill_pct"
+const serviceColumns = " players wait_mean_s wait_p50_s wait_p90_s wait_p99_s unmatched_pct stalled_pct off_role_pct autofill_pct"
 
 func serviceCells(s sim.Service) []report.Cell {
 	cells := []report.Cell{report.Count(s.Players)}
-	for _, figure := range []float64{s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S, s.UnmatchedPct, s.OffRolePct, s.AutofillPct} {
+	for _, figure := range []float64{s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S, s.UnmatchedPct, s.StalledPct, s.OffRolePct, s.AutofillPct} {
 		cells = append(cells, report.Number(figure, 1))
 	}
 	return cells
@@ -40,7 +40,8 @@ func Section(heading string, runs []Run) report.Section {
 	}
 	s := report.Section{Heading: heading, Tables: []*report.Table{players, matches}}
 	s.Notes = []string{"A player counts once for each ticket. Waits are everyone's time in the queue, matched or not. Unmatched players " +
-		"cancelled, timed out or were refused. A gap is between the teams' means, and a spread from a match's lowest player to its highest."}
+		"cancelled, timed out or were refused. Stalled ones were still searching at the end, for longer than 99% of the matched had to. " +
+		"A gap is between the teams' means, and a spread from a match's lowest player to its highest."}
 	s.Tables = append(s.Tables,
 		breakdown("region", "By region", runs, func(v sim.Visit) string { return v.Region }),
 		breakdown("mmr", "By MMR", runs, mmrRange(runs)))

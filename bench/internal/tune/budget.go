@@ -18,7 +18,8 @@ type figure struct {
 	of         func(sim.Measures) float64
 }
 
-var unmatched = figure{"unmatched", "%", func(m sim.Measures) float64 { return m.UnmatchedPct }}
+// unmatched counts the stalled too, since a run may end before they time out.
+var unmatched = figure{"unmatched", "%", func(m sim.Measures) float64 { return m.UnmatchedPct + m.StalledPct }}
 
 var figures = []figure{
 	{"mean wait", "s", func(m sim.Measures) float64 { return m.WaitMeanS }},
@@ -126,7 +127,7 @@ func (b Budget) guarded(start sim.Measures) Budget {
 	if slices.ContainsFunc(b, func(l limit) bool { return l.name == unmatched.name }) {
 		return b
 	}
-	return append(slices.Clone(b), limit{unmatched, start.UnmatchedPct/caution + 1})
+	return append(slices.Clone(b), limit{unmatched, unmatched.of(start)/caution + 1})
 }
 
 // flaws weighs a run's matches on a fixed scale, so that rules with different prices can be compared.

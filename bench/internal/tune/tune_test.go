@@ -91,3 +91,26 @@ func TestAMissIsOwnedUpTo(t *testing.T) {
 		t.Error(o.Verdict())
 	}
 }
+
+func TestABacklogThatCannotDrainMissesItsBudget(t *testing.T) {
+	rules, stream := domain.DefaultRules(), population.Stream{Profile: population.Default().In([]string{"KR"}), Traffic: population.Traffic{Backlog: 200}}
+	rules.Queues["ranked"].Autofill, stream.Profile.FirstPicks, stream.Profile.SecondPickPct = false, population.SupportAt(4), 0
+	backlog := func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
+		return sim.Replay(ctx, rules, stream.Arrivals("ranked", rules.Queues["ranked"], 1))
+	}
+	budget, _ := ParseBudget("p90 wait under 2 min")
+	o, err := Run(t.Context(), Plan{Rules: rules, Queue: "ranked", Budget: budget, Training: backlog, HeldOut: backlog, Trials: 3})
+	if err != nil || o.Met() || !strings.Contains(o.Verdict(), "p90 wait at 900.0 s") {
+		t.Errorf("%v: %s", err, o.Verdict())
+	}
+}
+
+func TestRulesMayNotMeetABudgetByStalling(t *testing.T) {
+	budget, _ := ParseBudget("team gap under 5")
+	start := sim.Measures{Service: sim.Service{Players: 100, StalledPct: 2}, Matches: 9}
+	stalled := start
+	stalled.StalledPct = 30
+	if guarded := budget.guarded(start); guarded.excess(start, caution) > 0 || guarded.excess(stalled, 1) == 0 {
+		t.Errorf("the guarded budget is %v", guarded)
+	}
+}
