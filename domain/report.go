@@ -84,7 +84,6 @@ type Plane struct {
 	Cells []Cell `json:"cells"`
 
 	Bands      int `json:"bands"`      // that have an actor now
-	MostBands  int `json:"most_bands"` // that ever had one at once
 	Broadcasts int `json:"broadcasts"` // changes told to a band other than their owner, so far
 	// BusiestBandPct is the largest share of the tickets so far that one band served.
 	BusiestBandPct float64 `json:"busiest_band_pct"`

@@ -88,7 +88,6 @@ func (t *Tree) listLeaves() map[int]*actor.PID {
 func (t *Tree) settle(s *summary) {
 	t.due, t.interest = s.due, s.interest
 	t.usage.broadcasts += s.broadcasts
-	t.usage.mostLeaves = max(t.usage.mostLeaves, len(t.branches))
 	for _, d := range s.dues {
 		t.branches[d.leaf].due = d.due
 	}

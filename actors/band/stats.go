@@ -7,8 +7,8 @@ type Stats struct {
 	Tally
 	// Cells counts the tickets in each cell that has any.
 	Cells map[int]Tally
-	// Leaves is how many have an actor now, and MostLeaves how many ever had at once.
-	Leaves, MostLeaves int
+	// Leaves is how many have an actor now.
+	Leaves int
 	// Broadcasts counts each change once for every band but its owner that was told of it.
 	Broadcasts int
 	// BusiestShare is the largest share of tickets that one band served, the
@@ -18,7 +18,7 @@ type Stats struct {
 
 // usage counts the work of a tree's bands.
 type usage struct {
-	broadcasts, mostLeaves int
+	broadcasts int
 	// Tickets served under this partition.
 	byLeaf   map[int]int
 	byParent int
@@ -52,7 +52,7 @@ func (t *Tree) Stats() (Stats, error) {
 	s, err := t.round(begin{now: math.MinInt64, census: true})
 	u := &t.usage
 	stats := Stats{
-		Cells: s.cells, Leaves: len(t.branches), MostLeaves: u.mostLeaves, Broadcasts: u.broadcasts,
+		Cells: s.cells, Leaves: len(t.branches), Broadcasts: u.broadcasts,
 		BusiestShare: float64(u.byBusiest+u.busiest()) / float64(max(u.tickets, 1)),
 	}
 	for _, cell := range s.cells {

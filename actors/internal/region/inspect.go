@@ -35,7 +35,7 @@ func (s *state) plane(sums band.Stats) domain.Plane {
 	partition := s.learner.Partition()
 	plane := domain.Plane{
 		Layout: s.rules.Layout, CellMMR: s.rules.Bands.CellMMR, CellLatencyMS: s.rules.Bands.CellLatencyMS, Cells: []domain.Cell{},
-		Bands: sums.Leaves, MostBands: sums.MostLeaves, Broadcasts: sums.Broadcasts, BusiestBandPct: round(100 * sums.BusiestShare),
+		Bands: sums.Leaves, Broadcasts: sums.Broadcasts, BusiestBandPct: round(100 * sums.BusiestShare),
 	}
 	columns := partition.Plane.Columns
 	left, right, bottom, top := math.MaxInt, -1, math.MaxInt, -1

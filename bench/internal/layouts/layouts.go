@@ -156,7 +156,7 @@ func ratio(over, under []cost) report.Cell {
 func (c *comparison) finish() report.Section {
 	s := c.section
 	s.Heading, s.Tables, s.Data = "Layouts", []*report.Table{c.rows}, []*report.Table{c.runs}
-	s.Notes = []string{"A broadcast is one change delivered to one band other than its owner, parents included. " +
+	s.Notes = []string{"Bands are those with a ticket at the last arrival or step. A broadcast is one change delivered to one band other than its owner, parents included. " +
 		"busiest_band_pct is the largest share of a region's tickets that one band served."}
 	if len(c.paper.Rows) > 0 {
 		s.Tables = append(s.Tables, c.paper)

@@ -54,3 +54,13 @@ func TestOnlyLearningKeepsTheCapWhenPlayersDrift(t *testing.T) {
 		t.Errorf("the busiest band served %v%% under merged, and %v%% when frozen", live, frozen)
 	}
 }
+
+func TestBandsAreCountedAfterALayoutHasLearned(t *testing.T) {
+	peak := population.Peak()
+	peak.Duration, peak.Traffic.PerSecond, peak.Profile = 12*time.Second, 200, peak.Profile.In([]string{"KR"})
+	runs := compare(t, Plan{Trace: peak.Arrivals("ranked", domain.DefaultQueue(), 1)})
+	bands := func(layout string) float64 { return runs(layout, "bands")[0].Value }
+	if bands("single") != 1 || bands("merged") < 4 || bands("merged") > bands("grid")/3 || bands("quadtree") > bands("grid")/2 {
+		t.Errorf("single has %v, grid %v, quadtree %v and merged %v", bands("single"), bands("grid"), bands("quadtree"), bands("merged"))
+	}
+}

@@ -75,20 +75,29 @@ func replayUnder(ctx context.Context, rules domain.Rules, arrivals []domain.Arri
 		return cost{}, replay.Summary{}, err
 	}
 	defer engine.Close()
-	lens := camera{home: home, arrivals: arrivals}
+	lens, bands, counted := camera{home: home, arrivals: arrivals}, 0, false
 	err = replay.Run(ctx, engine, arrivals, func(r actors.Report) error {
 		tally.Add(r)
+		// Bands are counted at the last arrival: at first every layout is a grid, and in the end no band has a ticket.
+		if !counted && !engine.Now().Before(arrivals[len(arrivals)-1].QueuedAt) {
+			counted = true
+			if err := eachPlane(ctx, engine, func(p domain.Plane) { bands += p.Bands }); err != nil {
+				return err
+			}
+		}
 		return lens.look(ctx, engine)
 	})
-	spent := cost{seconds: time.Since(start).Seconds(), picture: lens.picture()}
+	spent := cost{bands: bands, seconds: time.Since(start).Seconds(), picture: lens.picture()}
 	if err == nil {
-		err = spent.addPlanes(ctx, engine)
+		err = eachPlane(ctx, engine, func(p domain.Plane) {
+			spent.broadcasts, spent.busiestPct = spent.broadcasts+p.Broadcasts, max(spent.busiestPct, p.BusiestBandPct)
+		})
 	}
 	return spent, tally.Summary(), err
 }
 
-// addPlanes sums the work of every region's bands.
-func (c *cost) addPlanes(ctx context.Context, engine *actors.Virtual) error {
+// eachPlane visits the plane of every region.
+func eachPlane(ctx context.Context, engine *actors.Virtual, visit func(domain.Plane)) error {
 	queues, err := engine.Queues(ctx)
 	for _, q := range queues {
 		for _, region := range q.Regions {
@@ -96,8 +105,7 @@ func (c *cost) addPlanes(ctx context.Context, engine *actors.Virtual) error {
 			if err != nil {
 				return err
 			}
-			c.bands, c.broadcasts = c.bands+view.Plane.MostBands, c.broadcasts+view.Plane.Broadcasts
-			c.busiestPct = max(c.busiestPct, view.Plane.BusiestBandPct)
+			visit(view.Plane)
 		}
 	}
 	return err
