@@ -11,15 +11,16 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// A run keeps every ticket in memory, so these bound it.
+// MaxTickets bounds a run, which keeps every ticket in memory. A loop can only be held to it as it runs.
+const MaxTickets = 500_000
+
 const (
 	maxDuration = 24 * time.Hour
 	maxPlayers  = 200_000
-	maxTickets  = 500_000
 	maxKnots    = 1440
 	maxWeight   = 1e9
 	// maxCandidates bounds the draws that thinning a curve takes.
-	maxCandidates = 100 * maxTickets
+	maxCandidates = 100 * MaxTickets
 )
 
 func within[T int | float64 | time.Duration](key string, value, low, high T) error {
@@ -57,7 +58,7 @@ func checkTraffic(t population.Traffic) error {
 	}
 	return cmp.Or(
 		within("arrivals.per_second", t.PerSecond, 0, 100_000),
-		within("arrivals.backlog", t.Backlog, 0, maxTickets),
+		within("arrivals.backlog", t.Backlog, 0, MaxTickets),
 		within("arrivals.drift_mmr", t.DriftMMR, -domain.MaxMMR, domain.MaxMMR),
 	)
 }
@@ -131,8 +132,8 @@ func (s Scenario) checkSize() error {
 	for at := time.Second / 2; at < min(s.Duration, maxDuration) && len(s.Arrivals.Curve) <= maxKnots; at += time.Second {
 		tickets += s.Arrivals.Rate(at)
 	}
-	if tickets > maxTickets {
-		return domain.ErrTooLarge.Errorf("this would make about %.0f tickets; the limit is %d, so shorten or thin it", tickets, maxTickets).In("duration")
+	if tickets > MaxTickets {
+		return domain.ErrTooLarge.Errorf("this would make about %.0f tickets; the limit is %d, so shorten or thin it", tickets, MaxTickets).In("duration")
 	} else if s.Arrivals.PeakRate()*s.Duration.Seconds() > maxCandidates {
 		return domain.ErrTooLarge.Errorf("the peak rate times the duration is over the limit of %d", maxCandidates).In("arrivals.curve")
 	}

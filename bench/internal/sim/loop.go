@@ -9,6 +9,7 @@ import (
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/bench/internal/scenario"
 	"github.com/muster/muster/domain"
 )
 
@@ -86,6 +87,10 @@ func (l *loop) arrivals(ctx context.Context, engine *actors.Virtual, until time.
 		}
 		arrivals = append(arrivals, l.queue(p, at))
 	}
+	if l.tickets > scenario.MaxTickets {
+		return nil, domain.ErrTooLarge.Errorf("the loop passed the limit of %d tickets after %v, as players whose ticket ends unmatched queue again; shorten or thin it",
+			scenario.MaxTickets, until.Sub(population.Epoch)).In("duration")
+	}
 	return arrivals, nil
 }
 
@@ -99,6 +104,17 @@ func (l *loop) queue(leader *regular, at time.Time) domain.Arrival {
 		a.Players = append(a.Players, l.rouse(a.Region, l.random.IntN(len(l.resting[a.Region]))).Member())
 	}
 	return a
+}
+
+// refuse retires the players whom the rules would refuse every time. Their friends queue again.
+func (l *loop) refuse(t *domain.TicketRequest, at time.Time) {
+	for i := range t.Players {
+		alone := *t
+		alone.Players = t.Players[i : i+1]
+		if _, err := l.Rules.Normalise(alone); err == nil {
+			l.leave(&alone, at)
+		}
+	}
 }
 
 func (l *loop) leave(t *domain.TicketRequest, at time.Time) {

@@ -46,6 +46,8 @@ func (s Setup) With(change func(*scenario.Scenario, *domain.Queue)) Setup {
 type crowd interface {
 	// arrivals returns the next tickets in time order, up to and including a time.
 	arrivals(ctx context.Context, engine *actors.Virtual, until time.Time) ([]domain.Arrival, error)
+	// refuse hears of a ticket that the engine did not take.
+	refuse(t *domain.TicketRequest, at time.Time)
 	// leave hears of a ticket that ended without a match.
 	leave(t *domain.TicketRequest, at time.Time)
 	// play hears of a match, and when its game will end.
@@ -119,7 +121,7 @@ func (r *Record) step(ctx context.Context, engine *actors.Virtual, players crowd
 	}
 	r.arrive(arrivals, report.Refused)
 	for _, refusal := range report.Refused {
-		players.leave(&arrivals[refusal.Arrival].TicketRequest, now)
+		players.refuse(&arrivals[refusal.Arrival].TicketRequest, now)
 	}
 	for _, t := range slices.Concat(report.Cancelled, report.TimedOut) {
 		r.leave(t)
@@ -149,5 +151,6 @@ func (s *stream) arrivals(_ context.Context, _ *actors.Virtual, until time.Time)
 	return due, nil
 }
 
-func (*stream) leave(*domain.TicketRequest, time.Time) {}
-func (*stream) play(*domain.Match, time.Time)          {}
+func (*stream) refuse(*domain.TicketRequest, time.Time) {}
+func (*stream) leave(*domain.TicketRequest, time.Time)  {}
+func (*stream) play(*domain.Match, time.Time)           {}

@@ -1,8 +1,10 @@
 package sim
 
 import (
+	"errors"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -66,22 +68,39 @@ func TestALoopLosesNobody(t *testing.T) {
 		q.Timeout, q.ReadyCheck = 30*time.Second, time.Minute
 		q.Bands.Ranges = map[string]domain.Range{"NA": {MaxMMR: domain.MaxMMR, MaxLatencyMS: 100}}
 	}), 1)
-	states, latest := map[domain.TicketState]int{}, map[string]Visit{}
+	states, latest, outOfRange, retired := map[domain.TicketState]int{}, map[string]Visit{}, map[string]bool{}, map[string]bool{}
+	for _, a := range r.Arrivals {
+		for _, p := range a.Players {
+			outOfRange[p.ID] = a.Region == "NA" && p.LatencyMS > 100
+		}
+	}
 	for _, v := range r.Visits {
 		if before, ok := latest[v.Player]; ok && (before.State == domain.TicketSearching || v.Queued.Seconds() < before.Queued.Seconds()+before.WaitS-1e-6) {
 			t.Fatalf("%+v overlaps %+v", v, before)
 		}
-		states[v.State]++
+		if states[v.State]++; retired[v.Player] {
+			t.Fatalf("%+v came back after a refusal", v)
+		}
+		retired[v.Player] = outOfRange[v.Player]
 		latest[v.Player] = v
 	}
 	for _, v := range latest {
-		if v.Queued < r.Scenario.Duration-75*time.Second {
+		if !retired[v.Player] && v.Queued < r.Scenario.Duration-75*time.Second {
 			t.Errorf("%s never came back after %+v", v.Player, v)
 		}
 	}
 	last := r.Seconds[len(r.Seconds)-1]
 	if len(states) != 5 || len(latest) != 200 || last.Queued != states[domain.TicketSearching] || last.Matched != 10*len(r.Matches) {
 		t.Errorf("%d players ended as %v, and the last second is %+v", len(latest), states, last)
+	}
+}
+
+func TestALoopStopsAtTheTicketLimit(t *testing.T) {
+	s := setupOf(t, "loop", time.Minute)
+	l := newLoop(s, 1)
+	l.tickets = scenario.MaxTickets - 100
+	if err := newRecord(s, population.Epoch).run(t.Context(), l, 1); !errors.Is(err, domain.ErrTooLarge) || !strings.Contains(err.Error(), "limit of 500000 tickets after ") {
+		t.Errorf("got %v", err)
 	}
 }
 
