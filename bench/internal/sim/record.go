@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"time"
@@ -146,11 +147,17 @@ func (r *Record) count(now time.Time) {
 	r.Seconds = append(r.Seconds, *s)
 }
 
-// close gives those who still wait their wait so far.
-func (r *Record) close(now time.Time) {
-	for i := range r.Visits {
-		if v := &r.Visits[i]; v.State == domain.TicketSearching {
-			v.WaitS = (now.Sub(r.epoch) - v.Queued).Seconds()
+// close gives those who still wait their wait so far, and their first estimate.
+func (r *Record) close(ctx context.Context, engine *actors.Virtual) error {
+	for id := range r.live {
+		t, err := engine.CancelTicket(ctx, id) // reading it would bring its estimate up to date
+		if err != nil {
+			return err
+		}
+		party := r.party(id)
+		for i := range party {
+			party[i].WaitS, party[i].Estimate = engine.Now().Sub(t.QueuedAt).Seconds(), t.Estimate
 		}
 	}
+	return nil
 }

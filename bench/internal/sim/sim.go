@@ -96,8 +96,7 @@ func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
 		}
 	}
 	r.tell(steps, steps)
-	r.close(engine.Now())
-	return nil
+	return r.close(ctx, engine)
 }
 
 // start returns an engine with no ready check, since every simulated player would accept at once.

@@ -62,6 +62,23 @@ func TestALoopsTraceReplaysToTheSameMatches(t *testing.T) {
 	}
 }
 
+func TestThoseStillSearchingKeepTheirFirstEstimate(t *testing.T) {
+	upTo := func(end time.Duration) []Visit {
+		return run(t, setupOf(t, "loop", end).With(func(s *scenario.Scenario, _ *domain.Queue) { s.Players = 300 }), 1).Visits
+	}
+	later, compared := upTo(2*time.Minute), 0
+	for i, v := range upTo(time.Minute) {
+		if v.State == domain.TicketSearching && later[i].Matched() && later[i].Estimate != nil {
+			if compared++; !reflect.DeepEqual(v.Estimate, later[i].Estimate) {
+				t.Fatalf("%s has %v, and was told %v", v.Player, v.Estimate, later[i].Estimate)
+			}
+		}
+	}
+	if compared == 0 {
+		t.Error("nobody with an estimate was searching")
+	}
+}
+
 func TestALoopLosesNobody(t *testing.T) {
 	r := run(t, setupOf(t, "loop", 4*time.Minute).With(func(s *scenario.Scenario, q *domain.Queue) {
 		s.Players, s.Rest, s.Impatience = 200, population.Span{}, population.Span{Min: 5 * time.Second, Max: 40 * time.Second}

@@ -42,18 +42,17 @@ func settled(r *sim.Record) []sim.Visit {
 	return sim.Where(r.Measured(), func(v sim.Visit) bool { return v.Queued < r.Scenario.Duration-unsettled })
 }
 
-// calibrate counts a player who was still waiting as beyond their estimate.
+// calibrate counts a player who was not matched as beyond their estimate.
 func calibrate(visits []sim.Visit) calibration {
-	judged := sim.Where(visits, func(v sim.Visit) bool { return v.Estimate != nil || v.State == domain.TicketSearching })
-	told := sim.Where(judged, func(v sim.Visit) bool { return v.Estimate != nil })
+	told := sim.Where(visits, func(v sim.Visit) bool { return v.Estimate != nil })
 	median, own, flat := sim.ServiceOf(told).WaitP50S, 0.0, 0.0
 	for _, v := range told {
 		own, flat = own+math.Abs(v.WaitS-v.Estimate.P50S), flat+math.Abs(v.WaitS-median)
 	}
 	return calibration{
-		givenPct:     100 * float64(len(judged)) / float64(len(visits)),
-		withinP50Pct: sim.Pct(judged, func(v sim.Visit) bool { return v.Matched() && v.WaitS <= v.Estimate.P50S }),
-		withinP90Pct: sim.Pct(judged, func(v sim.Visit) bool { return v.Matched() && v.WaitS <= v.Estimate.P90S }),
+		givenPct:     100 * float64(len(told)) / float64(len(visits)),
+		withinP50Pct: sim.Pct(told, func(v sim.Visit) bool { return v.Matched() && v.WaitS <= v.Estimate.P50S }),
+		withinP90Pct: sim.Pct(told, func(v sim.Visit) bool { return v.Matched() && v.WaitS <= v.Estimate.P90S }),
 		errorRatio:   own / flat,
 	}
 }

@@ -82,8 +82,10 @@ func TestThoseStillWaitingAreBeyondTheirEstimate(t *testing.T) {
 	told := func(waitS float64) sim.Visit {
 		return sim.Visit{State: domain.TicketMatched, WaitS: waitS, Estimate: &domain.Estimate{P50S: 10, P90S: 20}}
 	}
-	got := calibrate([]sim.Visit{told(5), told(15), told(25), {State: domain.TicketSearching, WaitS: 400}, {State: domain.TicketMatched}})
-	if want := (calibration{80, 25, 50, 1.25}); got != want {
+	waiting := told(15)
+	waiting.State = domain.TicketSearching
+	got := calibrate([]sim.Visit{told(5), told(15), told(25), waiting, {State: domain.TicketSearching, WaitS: 400}})
+	if want := (calibration{80, 25, 50, 1.5}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
