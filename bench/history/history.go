@@ -21,11 +21,13 @@ const surest = 1 - 1e-12
 // A Result is how well a model foresaw a history, and the ratings that it ends with.
 type Result struct {
 	Games int `json:"games"`
-	// Accuracy is over the games that were won or lost. A prediction of exactly 0.5 is half right.
+	// Accuracy is over the games that were won or lost. A prediction of exactly 0.5 is half right. With no such game it is a coin's.
 	Accuracy float64 `json:"accuracy"`
-	// LogLoss is in nats, over the games that were not void. A draw is half a win.
+	// LogLoss is in nats, over the games that were not void. A draw is half a win. With no such game it is a coin's.
 	LogLoss float64  `json:"log_loss"`
 	Players []Player `json:"players"` // best first
+
+	score score
 }
 
 // A Player is a row of the leaderboard.
@@ -65,7 +67,13 @@ func rate(q *domain.Queue, games []decode.Game) Result {
 			}
 		}
 	}
-	result := Result{len(games), s.right / max(s.decided, 1), s.loss / max(s.played, 1), make([]Player, 0, len(ratings))}
+	result := Result{len(games), 0.5, math.Ln2, make([]Player, 0, len(ratings)), s}
+	if s.decided > 0 {
+		result.Accuracy = s.right / s.decided
+	}
+	if s.played > 0 {
+		result.LogLoss = s.loss / s.played
+	}
 	for id, r := range ratings {
 		result.Players = append(result.Players, Player{id, r})
 	}
@@ -104,11 +112,20 @@ func (r Result) Ratings() map[string]domain.Rating {
 	return ratings
 }
 
+func (r Result) scores() string {
+	switch {
+	case r.score.played == 0:
+		return "nothing to score, since no game was played out"
+	case r.score.decided == 0:
+		return fmt.Sprintf("no accuracy to score, since no game was won or lost; log loss %.4f (a coin has 0.6931)", r.LogLoss)
+	}
+	return fmt.Sprintf("accuracy %.1f%%, log loss %.4f (a coin has 50%% and 0.6931)", 100*r.Accuracy, r.LogLoss)
+}
+
 // WriteText prints the scores and the top of the leaderboard.
 func (r Result) WriteText(w io.Writer, top int) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.DiscardEmptyColumns)
-	text := fmt.Appendf(nil, "%d games, %d players: accuracy %.1f%%, log loss %.4f (a coin has 50%% and 0.6931)\n\nrank\tplayer\tgames\tmmr\n",
-		r.Games, len(r.Players), 100*r.Accuracy, r.LogLoss)
+	text := fmt.Appendf(nil, "%d games, %d players: %s\n\nrank\tplayer\tgames\tmmr\n", r.Games, len(r.Players), r.scores())
 	for i, p := range r.Players[:min(top, len(r.Players))] {
 		if text = fmt.Appendf(text, "%d\t%s\t%d\t%.0f", i+1, p.ID, p.Games, p.MMR); p.Uncertainty > 0 {
 			text = fmt.Appendf(text, " ± %.0f", p.Uncertainty)
