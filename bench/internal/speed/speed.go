@@ -63,7 +63,7 @@ func (p Plan) medians(stage string, measurements ...func() (float64, error)) ([]
 	medians := make([]float64, len(runs))
 	for i, values := range runs {
 		slices.Sort(values)
-		medians[i] = values[len(values)/2]
+		medians[i] = (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 	}
 	return medians, nil
 }
