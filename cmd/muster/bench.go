@@ -1,64 +1,11 @@
 package main
 
-import (
-	"fmt"
-	"os"
-
-	"github.com/muster/muster/bench/harness"
-	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
-)
+import "github.com/urfave/cli/v2"
 
 func benchCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "bench",
 		Usage:       "measure what the matchmaker costs",
 		Subcommands: []*cli.Command{benchSpeedCommand(), benchLayoutsCommand(), benchLoadCommand()},
-	}
-}
-
-// experimentFlags are those of every command that calls [experiment], after its own.
-func experimentFlags(own ...cli.Flag) []cli.Flag {
-	return append(own,
-		&cli.Uint64Flag{Name: "seed", Usage: "draw everything random from `N`", Value: 1},
-		&cli.StringFlag{Name: "out", Usage: "write an HTML report, its plots and its data as CSV into `DIR`", TakesFile: true},
-		jsonFlag(),
-	)
-}
-
-// experiment runs part of the harness, shows its progress, and writes its result as the flags ask.
-func experiment(c *cli.Context, run func(harness.Options) (*harness.Result, error)) error {
-	out := c.String("out")
-	if out != "" {
-		if err := os.MkdirAll(out, 0o777); err != nil {
-			return misuse(c, "--out: %v", err)
-		}
-	}
-	result, err := run(harness.Options{Seed: c.Uint64("seed"), Progress: showStages()})
-	if err != nil {
-		return err
-	}
-	write := result.WriteText
-	if c.Bool("json") {
-		write = result.WriteJSON
-	}
-	if err := write(os.Stdout); err != nil || out == "" {
-		return err
-	}
-	return result.WriteReport(out)
-}
-
-// showStages draws a bar for each stage on a terminal, and elsewhere prints a line as each one starts.
-func showStages() func(stage string, done, total int) {
-	var bar progress
-	shown := 0
-	return func(stage string, done, total int) {
-		if done == 0 {
-			if bar, shown = newProgress(stage, total), 0; !term.IsTerminal(int(os.Stderr.Fd())) {
-				fmt.Fprintln(os.Stderr, "running", stage)
-			}
-		}
-		bar.add(done - shown)
-		shown = done
 	}
 }

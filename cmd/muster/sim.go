@@ -35,10 +35,6 @@ func simCommand() *cli.Command {
 	}
 }
 
-func queueFlag() cli.Flag {
-	return &cli.StringFlag{Name: "queue", Usage: "use the queue `NAME`, if the rules have several"}
-}
-
 func simulate(c *cli.Context) error {
 	if _, err := arguments(c, 0, 1); err != nil {
 		return err
