@@ -25,7 +25,9 @@ func experimentFlags(own ...cli.Flag) []cli.Flag {
 // experiment runs part of the harness, shows its progress, and writes its result as the flags ask.
 func experiment(c *cli.Context, run func(harness.Options) (*harness.Result, error)) error {
 	out := c.String("out")
-	if out != "" {
+	if out == "-" {
+		return misuse(c, "--out needs a folder, since standard output has the result")
+	} else if out != "" {
 		if err := os.MkdirAll(out, 0o777); err != nil {
 			return misuse(c, "--out: %v", err)
 		}

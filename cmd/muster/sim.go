@@ -57,6 +57,18 @@ func simulate(c *cli.Context) error {
 		others = append(others, harness.Candidate{Name: path, Rules: rules})
 	}
 	return experiment(c, func(o harness.Options) (*harness.Result, error) {
+		for _, flag := range []string{"save-trace", "save-matches", "save-series"} {
+			if path := c.String(flag); path == "-" {
+				return nil, misuse(c, "--%s needs a file, since standard output has the summary", flag)
+			} else if path != "" {
+				// A bad path is found before the run, and what a good one holds is kept until after it.
+				file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+				if err != nil {
+					return nil, misuse(c, "--%s: %v", flag, err)
+				}
+				defer file.Close()
+			}
+		}
 		s, err := harness.Simulate(c.Context, o, scenario, c.String("queue"), first, others...)
 		if err != nil {
 			return nil, err
