@@ -4,11 +4,9 @@
 package harness
 
 import (
-	"context"
 	"encoding/json"
 	"io"
 
-	"github.com/muster/muster/bench/internal/layouts"
 	"github.com/muster/muster/bench/internal/report"
 	"github.com/muster/muster/domain"
 )
@@ -49,28 +47,4 @@ func checkSeeds(seeds int) error {
 		return domain.ErrInvalid.Errorf("%d is not from 1 to %d", seeds, mostSeeds).In("seeds")
 	}
 	return nil
-}
-
-// Workloads lists the built-in work of [Layouts].
-func Workloads() []string { return layouts.Workloads() }
-
-// Layouts compares every layout on the named workloads and on a trace, or with
-// neither on all the workloads. Each patrol is run on so many seeds.
-func Layouts(ctx context.Context, o Options, rules domain.Rules, workloads []string, trace *Trace, seeds int) (*Result, error) {
-	if err := checkSeeds(seeds); err != nil {
-		return nil, err
-	}
-	plan := layouts.Plan{Rules: rules, Workloads: workloads, Seed: o.Seed, Seeds: seeds, Progress: o.Progress}
-	if trace != nil {
-		if plan.Trace = trace.file.Items; len(plan.Trace) == 0 {
-			return nil, domain.ErrInvalid.Errorf("the trace has no tickets")
-		}
-	}
-	section, err := layouts.Compare(ctx, plan)
-	if err != nil {
-		return nil, err
-	}
-	result := resultOf("muster bench layouts", section)
-	result.json = section.Tables[0]
-	return result, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/bench/internal/replay"
@@ -38,6 +39,10 @@ func (t *Trace) Players() (n int) {
 		n += len(t.file.Items[i].Players)
 	}
 	return n
+}
+
+func (t *Trace) ticketsFor(queue string) []domain.Arrival {
+	return slices.DeleteFunc(slices.Clone(t.file.Items), func(a domain.Arrival) bool { return a.Queue != queue })
 }
 
 // ReplayOptions are for [Trace.Replay]. Each may be left out.

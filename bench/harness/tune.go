@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/muster/muster/bench/internal/sim"
 	"github.com/muster/muster/bench/internal/tune"
@@ -55,7 +54,7 @@ func TuneTrace(ctx context.Context, o Options, goal Goal, whole *Trace) (t *Tuni
 	if goal.Queue, _, err = goal.Rules.Queue(goal.Queue); err != nil {
 		return nil, err
 	}
-	trace := slices.DeleteFunc(slices.Clone(whole.file.Items), func(a domain.Arrival) bool { return a.Queue != goal.Queue })
+	trace := whole.ticketsFor(goal.Queue)
 	if len(trace) < leastTraceTickets {
 		return nil, domain.ErrInvalid.Errorf("the trace has %d tickets for queue %s; tuning needs at least %d", len(trace), goal.Queue, leastTraceTickets)
 	}

@@ -22,8 +22,9 @@ const maxDuration = 5 * time.Minute
 type Options struct {
 	// URL must be on loopback. APIKey may be empty.
 	URL, APIKey string
-	// Rules are the service's. Tickets go to the first of their queues by name.
+	// Rules are the service's. Queue may be empty if they have only one.
 	Rules domain.Rules
+	Queue string
 	// Duration is how long tickets are sent. The probe is asked for a quarter of that before, and again after.
 	Duration time.Duration
 	// Connections each send a request as soon as their last one is answered.
@@ -36,6 +37,10 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if o.Duration <= 0 || o.Duration > maxDuration || o.Connections < 1 {
 		return nil, domain.ErrInvalid.Errorf("a run needs a connection, and a duration above 0 and up to %v", maxDuration)
 	}
+	crowd, err := newCrowd(o)
+	if err != nil {
+		return nil, err
+	}
 	c, err := newClient(o)
 	if err != nil {
 		return nil, err
@@ -46,7 +51,6 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if err := probes.drive(ctx, o.Connections, o.Duration/4, probe); err != nil {
 		return nil, err
 	}
-	crowd := newCrowd(o)
 	create := func() (int, error) {
 		id, body := crowd.next()
 		status, err := c.send(ctx, http.MethodPost, "/v1/tickets", body, nil)
@@ -77,13 +81,15 @@ type crowd struct {
 	statuses map[string]int
 }
 
-func newCrowd(o Options) *crowd {
-	name := o.Rules.Names()[0]
-	q := o.Rules.Queues[name]
+func newCrowd(o Options) (*crowd, error) {
+	name, q, err := o.Rules.Queue(o.Queue)
+	if err != nil {
+		return nil, err
+	}
 	return &crowd{
 		prefix: "load-" + strconv.FormatInt(time.Now().UnixMilli(), 36) + "-", queue: name,
 		players: population.NewGenerator(population.Default().In(q.Regions), q, o.Seed), statuses: map[string]int{},
-	}
+	}, nil
 }
 
 func (c *crowd) next() (id string, body []byte) {

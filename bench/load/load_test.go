@@ -46,6 +46,16 @@ func TestOnlyLoopbackIsDriven(t *testing.T) {
 	}
 }
 
+func TestOneOfSeveralQueuesMustBeNamed(t *testing.T) {
+	rules := domain.Rules{Queues: map[string]*domain.Queue{"casual": domain.DefaultQueue(), "ranked": domain.DefaultQueue()}}
+	if _, err := newCrowd(Options{Rules: rules}); !errors.Is(err, domain.ErrInvalid) {
+		t.Errorf("with no queue: got %v", err)
+	}
+	if c, err := newCrowd(Options{Rules: rules, Queue: "Ranked"}); err != nil || c.queue != "ranked" {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
 func TestRates(t *testing.T) {
 	var latencies []time.Duration
 	for ms := range 101 {

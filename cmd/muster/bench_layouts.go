@@ -16,7 +16,7 @@ func benchLayoutsCommand() *cli.Command {
 			strings.Join(harness.Workloads(), ", ") + ".\n\n" +
 			"Example:\n   muster bench layouts --workload peak --out report",
 		Flags: experimentFlags(
-			rulesFlag(),
+			rulesFlag(), queueFlag(),
 			&cli.StringSliceFlag{Name: "workload", Usage: "run only the workload `NAME`; may be repeated"},
 			&cli.IntFlag{Name: "seeds", Usage: "run each patrol on `N` maps", Value: 10},
 		),
@@ -33,13 +33,13 @@ func benchLayouts(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var tickets *harness.Trace
+	work := harness.Work{Rules: rules, Queue: c.String("queue"), Workloads: c.StringSlice("workload"), Seeds: c.Int("seeds")}
 	if len(args) > 0 {
-		if tickets, err = readTrace(args[0], rules); err != nil {
+		if work.Trace, err = readTrace(args[0], rules); err != nil {
 			return err
 		}
 	}
 	return experiment(c, func(o harness.Options) (*harness.Result, error) {
-		return harness.Layouts(c.Context, o, rules, c.StringSlice("workload"), tickets, c.Int("seeds"))
+		return harness.Layouts(c.Context, o, work)
 	})
 }

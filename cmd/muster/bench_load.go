@@ -25,7 +25,7 @@ func benchLoadCommand() *cli.Command {
 			"A service at --url is sent MUSTER_API_KEY, and keeps the made-up players.\n\n" +
 			"Example:\n   muster bench load --duration 30s --connections 512",
 		Flags: []cli.Flag{
-			rulesFlag(),
+			rulesFlag(), queueFlag(),
 			&cli.StringFlag{Name: "url", Usage: "drive the service at the loopback `URL`, which has the same rules"},
 			&cli.DurationFlag{Name: "duration", Usage: "send tickets for `TIME`, up to 5m", Value: 20 * time.Second},
 			&cli.IntFlag{Name: "connections", Usage: "keep `N` requests under way", Value: 256},
@@ -42,7 +42,7 @@ func benchLoad(c *cli.Context) (err error) {
 	}
 	o := load.Options{
 		URL: c.String("url"), APIKey: strings.TrimSpace(os.Getenv("MUSTER_API_KEY")),
-		Duration: c.Duration("duration"), Connections: c.Int("connections"), Seed: c.Uint64("seed"),
+		Queue: c.String("queue"), Duration: c.Duration("duration"), Connections: c.Int("connections"), Seed: c.Uint64("seed"),
 	}
 	if o.Rules, err = readRules(c.String("rules")); err != nil {
 		return err

@@ -17,6 +17,8 @@ import (
 // A Plan says what to compare the layouts on.
 type Plan struct {
 	Rules domain.Rules
+	// Queue is that of the built-in workloads. It may be empty if the rules have only one.
+	Queue string
 	// Workloads are built-in names. With none and no Trace, all of them run.
 	Workloads []string
 	Trace     []domain.Arrival
@@ -67,13 +69,7 @@ func Compare(ctx context.Context, plan Plan) (report.Section, error) {
 		return c.section, err
 	}
 	for _, name := range names {
-		if p, ok := patrols[name]; ok {
-			err = c.patrol(ctx, name, p)
-		} else {
-			queue := plan.Rules.Names()[0]
-			err = c.traffic(ctx, name, streamFor(name, plan.Rules.Queues[queue]).Arrivals(queue, plan.Rules.Queues[queue], plan.Seed))
-		}
-		if err != nil {
+		if err := c.builtIn(ctx, name); err != nil {
 			return c.section, err
 		}
 	}
@@ -97,11 +93,17 @@ func (p Plan) names() (names []string, err error) {
 	return names, nil
 }
 
-// streamFor returns a built-in stream, in the queue's own regions if it lists any.
-func streamFor(name string, q *domain.Queue) population.Stream {
+// builtIn runs a workload. A stream is in the queue's own regions, if it lists any.
+func (c *comparison) builtIn(ctx context.Context, name string) error {
+	queue, q, err := c.Rules.Queue(c.Queue)
+	if err != nil {
+		return err
+	} else if p, ok := patrols[name]; ok {
+		return c.patrol(ctx, name, p, q.Bands.MaxShare)
+	}
 	stream := streams[name]()
 	stream.Profile = stream.Profile.In(q.Regions)
-	return stream
+	return c.traffic(ctx, name, stream.Arrivals(queue, q, c.Seed))
 }
 
 // A comparison gathers the tables as the workloads run.

@@ -17,10 +17,9 @@ import (
 
 const patrolSteps = 500
 
-func (c *comparison) patrol(ctx context.Context, name string, p patrol) error {
+func (c *comparison) patrol(ctx context.Context, name string, p patrol, maxShare float64) error {
 	system := actor.NewActorSystem(actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }))
 	defer system.Shutdown()
-	maxShare := c.Rules.Queues[c.Rules.Names()[0]].Bands.MaxShare
 	costs, err := trial.Grid(ctx, name, c.Progress, contenders[:merged+1], c.Seed, c.Seeds, func(_ context.Context, who contender, seed uint64) (cost, error) {
 		return walk(system.Root, newWorld(p, seed), shards.NewLayout(who.layout, maxShare))
 	})
