@@ -29,7 +29,7 @@ type party struct {
 // newParties draws exactly so many players, among whom supports are scarce, as in real queues.
 func newParties(players int) (parties []*party) {
 	profile := population.Default()
-	profile.FirstPicks, profile.SkillCorrelation = population.SupportAt(13), 0.9
+	profile.PrimaryRoles, profile.SkillCorrelation = population.SupportAt(13), 0.9
 	generator := population.NewGenerator(profile, domain.DefaultQueue(), seed)
 	for drawn := 0; drawn < players; {
 		members := generator.Party()

@@ -15,14 +15,14 @@ const leastLatencyMS = 10
 
 // A Player is someone who queues. The matchmaker never sees their Skill.
 type Player struct {
-	ID, Region            string
-	MMR, Skill, LatencyMS float64
-	FirstPick, SecondPick string
+	ID, Region                 string
+	MMR, Skill, LatencyMS      float64
+	PrimaryRole, SecondaryRole string
 }
 
 // Member returns the player as a ticket lists them, with their MMR as it is now.
 func (p Player) Member() domain.Player {
-	return domain.Player{ID: p.ID, MMR: new(p.MMR), LatencyMS: p.LatencyMS, PrimaryRole: p.FirstPick, SecondaryRole: p.SecondPick}
+	return domain.Player{ID: p.ID, MMR: new(p.MMR), LatencyMS: p.LatencyMS, PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole}
 }
 
 // A Generator draws players for one queue. It is for one goroutine.
@@ -42,7 +42,7 @@ func NewGenerator(p Profile, q *domain.Queue, seed uint64) *Generator {
 	}
 	return &Generator{
 		profile: p, random: rand.New(rand.NewPCG(seed, 1)),
-		regions: newLottery(shares), first: roleLottery(p.FirstPicks, q), second: roleLottery(p.SecondPicks, q),
+		regions: newLottery(shares), first: roleLottery(p.PrimaryRoles, q), second: roleLottery(p.SecondaryRoles, q),
 		parties: p.Parties[:min(len(p.Parties), q.MaxParty)],
 	}
 }
@@ -57,7 +57,7 @@ func (g *Generator) PartySize() int { return 1 + max(0, weighted(g.random, g.par
 func (g *Generator) Party() []Player {
 	party := []Player{g.Player()}
 	for size, leader := g.PartySize(), party[0]; len(party) < size; {
-		party = append(party, g.playerIn(leader.Region, g.clamp(leader.MMR+g.profile.PartySpread*g.random.NormFloat64())))
+		party = append(party, g.playerIn(leader.Region, g.clamp(leader.MMR+g.profile.PartyMMRDeviation*g.random.NormFloat64())))
 	}
 	return party
 }
@@ -67,13 +67,13 @@ func (g *Generator) playerIn(region string, mmr float64) Player {
 	home, tie, centre := g.profile.Regions[region], g.profile.SkillCorrelation, g.profile.MMR.centre()
 	p := Player{
 		ID: "p" + strconv.Itoa(g.players), Region: region, MMR: mmr,
-		Skill:     centre + tie*(mmr-centre) + math.Sqrt(1-tie*tie)*(g.mmr()-centre),
-		LatencyMS: tenths(home.LatencyMS + home.LatencyDeviation*g.random.NormFloat64()),
-		FirstPick: g.first.draw(g.random, ""),
+		Skill:       centre + tie*(mmr-centre) + math.Sqrt(1-tie*tie)*(g.mmr()-centre),
+		LatencyMS:   tenths(home.LatencyMS + home.LatencyDeviationMS*g.random.NormFloat64()),
+		PrimaryRole: g.first.draw(g.random, ""),
 	}
 	p.LatencyMS = min(max(p.LatencyMS, min(leastLatencyMS, home.LatencyMS)), domain.MaxLatencyMS)
-	if 100*g.random.Float64() < g.profile.SecondPickPct && p.FirstPick != domain.RoleFill {
-		p.SecondPick = g.second.draw(g.random, p.FirstPick)
+	if 100*g.random.Float64() < g.profile.SecondaryRolePct && p.PrimaryRole != domain.RoleFill {
+		p.SecondaryRole = g.second.draw(g.random, p.PrimaryRole)
 	}
 	return p
 }

@@ -21,18 +21,18 @@ func near(t *testing.T, what string, got, want, within float64) {
 func TestPlayersFollowTheirProfile(t *testing.T) {
 	const n = 20_000
 	profile := Default()
-	profile.FirstPicks, profile.SkillCorrelation = SupportAt(8), 0.6
+	profile.PrimaryRoles, profile.SkillCorrelation = SupportAt(8), 0.6
 	g := NewGenerator(profile, domain.DefaultQueue(), 1)
 	var mmr, skill []float64
 	counts := map[string]float64{}
 	for range n {
 		p := g.Player()
-		if p.FirstPick == p.SecondPick || p.LatencyMS < leastLatencyMS {
+		if p.PrimaryRole == p.SecondaryRole || p.LatencyMS < leastLatencyMS {
 			t.Fatalf("drew %+v", p)
 		}
 		mmr, skill = append(mmr, p.MMR), append(skill, p.Skill)
 		counts[p.Region]++
-		counts[p.FirstPick]++
+		counts[p.PrimaryRole]++
 		counts["friends"] += float64(g.PartySize() - 1)
 	}
 	near(t, "mean MMR", stat.Mean(mmr, nil), 1500, 8)
@@ -45,7 +45,7 @@ func TestPlayersFollowTheirProfile(t *testing.T) {
 
 func TestStreamsAreValidOrderedAndRepeatable(t *testing.T) {
 	rules := domain.DefaultRules()
-	stream := Stream{Profile: Default(), Duration: 100 * time.Second, Impatience: Span{time.Second, time.Minute}}
+	stream := Stream{Profile: Default(), Duration: 100 * time.Second, CancelAfter: Span{time.Second, time.Minute}}
 	stream.Traffic = Traffic{PerSecond: 100, Curve: []Knot{{0, 0}, {100 * time.Second, 1}}, Backlog: 50}
 	arrivals := stream.Arrivals("ranked", rules.Queues["ranked"], 1)
 	for _, a := range arrivals {

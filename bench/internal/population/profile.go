@@ -15,23 +15,23 @@ type Profile struct {
 	// SkillCorrelation ties hidden skill to starting MMR: at 0 they are unrelated, at 1 equal.
 	SkillCorrelation float64 `yaml:"skill_correlation"`
 
-	// FirstPicks and SecondPicks have a share for each role. Nil makes the queue's roles equal.
-	FirstPicks  map[string]float64 `yaml:"first_picks"`
-	SecondPicks map[string]float64 `yaml:"second_picks"`
-	// SecondPickPct is how many players name a second role.
-	SecondPickPct float64 `yaml:"second_pick_pct"`
+	// PrimaryRoles and SecondaryRoles have a share for each role. Nil makes the queue's roles equal.
+	PrimaryRoles   map[string]float64 `yaml:"primary_roles"`
+	SecondaryRoles map[string]float64 `yaml:"secondary_roles"`
+	// SecondaryRolePct is how many players name a second role.
+	SecondaryRolePct float64 `yaml:"secondary_role_pct"`
 
 	// Parties has the share of tickets with one player, with two, and so on.
 	Parties []float64 `yaml:"parties"`
-	// PartySpread is the standard deviation of a friend's MMR around their leader's.
-	PartySpread float64 `yaml:"party_spread"`
+	// PartyMMRDeviation is the standard deviation of a friend's MMR around their leader's.
+	PartyMMRDeviation float64 `yaml:"party_mmr_deviation"`
 }
 
 // A Region is a share of the players, whose latency is normally distributed.
 type Region struct {
-	Share            float64 `yaml:"share"`
-	LatencyMS        float64 `yaml:"latency_ms"`
-	LatencyDeviation float64 `yaml:"latency_deviation"`
+	Share              float64 `yaml:"share"`
+	LatencyMS          float64 `yaml:"latency_ms"`
+	LatencyDeviationMS float64 `yaml:"latency_deviation_ms"`
 }
 
 // A Distribution is a normal one cut off at Min and Max, or a beta one stretched between them.
@@ -48,11 +48,11 @@ type Distribution struct {
 // Default returns the player base of the published 5v5 simulation.
 func Default() Profile {
 	return Profile{
-		Regions:       map[string]Region{"KR": {72, 28, 12}, "JP": {18, 48, 12}, "NA": {10, 95, 12}},
-		MMR:           Distribution{Shape: "normal", Mean: 1500, Deviation: 280, Alpha: 2, Beta: 2, Min: 700, Max: 2600},
-		SecondPickPct: 100,
-		Parties:       []float64{90, 10},
-		PartySpread:   100,
+		Regions:           map[string]Region{"KR": {72, 28, 12}, "JP": {18, 48, 12}, "NA": {10, 95, 12}},
+		MMR:               Distribution{Shape: "normal", Mean: 1500, Deviation: 280, Alpha: 2, Beta: 2, Min: 700, Max: 2600},
+		SecondaryRolePct:  100,
+		Parties:           []float64{90, 10},
+		PartyMMRDeviation: 100,
 	}
 }
 

@@ -16,8 +16,8 @@ type Stream struct {
 	Profile  Profile
 	Duration time.Duration
 	Traffic  Traffic
-	// Impatience is how long a ticket waits before it cancels. The zero span is for ever.
-	Impatience Span
+	// CancelAfter is how long a ticket waits before it cancels. The zero span is for ever.
+	CancelAfter Span
 }
 
 // Traffic says how many tickets come, and when.
@@ -86,7 +86,7 @@ func (s Stream) Arrivals(queue string, q *domain.Queue, seed uint64) (arrivals [
 	players, random := NewGenerator(s.Profile, q, seed), rand.New(rand.NewPCG(seed, 2))
 	arrive := func(at time.Duration) {
 		a := domain.Arrival{QueuedAt: Epoch.Add(at)}
-		a.ID, a.Queue, a.CancelAt = "t"+strconv.Itoa(len(arrivals)+1), queue, s.Impatience.Deadline(random, a.QueuedAt)
+		a.ID, a.Queue, a.CancelAt = "t"+strconv.Itoa(len(arrivals)+1), queue, s.CancelAfter.Deadline(random, a.QueuedAt)
 		drift := tenths(s.Traffic.DriftMMR * float64(at) / float64(max(s.Duration, 1)))
 		for _, p := range players.Party() {
 			p.MMR = min(max(p.MMR+drift, 0), domain.MaxMMR)

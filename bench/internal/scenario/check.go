@@ -35,7 +35,7 @@ func (s Scenario) check() error {
 		within("duration", s.Duration, time.Second, maxDuration),
 		within("warm_up", s.WarmUp, 0, s.Duration-time.Second),
 		within("players", s.Players, 0, maxPlayers),
-		checkSpan("game", s.Game, time.Second), checkSpan("rest", s.Rest, 0), checkSpan("impatience", s.Impatience, 0),
+		checkSpan("game", s.Game, time.Second), checkSpan("rest", s.Rest, 0), checkSpan("cancel_after", s.CancelAfter, 0),
 		checkTraffic(s.Arrivals), checkRegions(s.Population.Regions), checkProfile(s.Population), s.checkSize(),
 	)
 }
@@ -67,7 +67,7 @@ func checkRegions(regions map[string]population.Region) error {
 	var shares []float64
 	for _, name := range slices.Sorted(maps.Keys(regions)) {
 		r, key := regions[name], "population.regions."+name
-		if err := cmp.Or(within(key+".latency_ms", r.LatencyMS, 0, domain.MaxLatencyMS), within(key+".latency_deviation", r.LatencyDeviation, 0, domain.MaxLatencyMS)); err != nil {
+		if err := cmp.Or(within(key+".latency_ms", r.LatencyMS, 0, domain.MaxLatencyMS), within(key+".latency_deviation_ms", r.LatencyDeviationMS, 0, domain.MaxLatencyMS)); err != nil {
 			return err
 		}
 		shares = append(shares, r.Share)
@@ -83,15 +83,15 @@ func checkProfile(p population.Profile) error {
 		within("population.mmr.min", p.MMR.Min, 0, domain.MaxMMR),
 		within("population.mmr.max", p.MMR.Max, p.MMR.Min, domain.MaxMMR),
 		within("population.skill_correlation", p.SkillCorrelation, 0, 1),
-		within("population.second_pick_pct", p.SecondPickPct, 0, 100),
-		within("population.party_spread", p.PartySpread, 0, domain.MaxMMR),
+		within("population.secondary_role_pct", p.SecondaryRolePct, 0, 100),
+		within("population.party_mmr_deviation", p.PartyMMRDeviation, 0, domain.MaxMMR),
 		checkShape(p.MMR), checkShares("population.parties", p.Parties),
 	)
-	if len(p.FirstPicks) > 0 {
-		err = cmp.Or(err, checkShares("population.first_picks", slices.Sorted(maps.Values(p.FirstPicks))))
+	if len(p.PrimaryRoles) > 0 {
+		err = cmp.Or(err, checkShares("population.primary_roles", slices.Sorted(maps.Values(p.PrimaryRoles))))
 	}
-	if len(p.SecondPicks) > 0 {
-		err = cmp.Or(err, checkShares("population.second_picks", slices.Sorted(maps.Values(p.SecondPicks))))
+	if len(p.SecondaryRoles) > 0 {
+		err = cmp.Or(err, checkShares("population.secondary_roles", slices.Sorted(maps.Values(p.SecondaryRoles))))
 	}
 	return err
 }
@@ -125,8 +125,8 @@ func (s Scenario) checkSize() error {
 		return domain.ErrInvalid.Errorf("give either players, for a closed loop, or arrivals with per_second or backlog")
 	}
 	round := (s.Game.Min + s.Game.Max + s.Rest.Min + s.Rest.Max) / 2
-	if s.Impatience.Max > 0 {
-		round = min(round, max(time.Second, (s.Impatience.Min+s.Impatience.Max+s.Rest.Min+s.Rest.Max)/2))
+	if s.CancelAfter.Max > 0 {
+		round = min(round, max(time.Second, (s.CancelAfter.Min+s.CancelAfter.Max+s.Rest.Min+s.Rest.Max)/2))
 	}
 	tickets := float64(s.Arrivals.Backlog) + float64(s.Players)*s.Duration.Seconds()/round.Seconds()
 	for at := time.Second / 2; at < min(s.Duration, maxDuration) && len(s.Arrivals.Curve) <= maxKnots; at += time.Second {

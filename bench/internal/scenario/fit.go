@@ -29,8 +29,8 @@ func (f File) Fit(rules domain.Rules) (Scenario, error) {
 	}
 	role := func(name string) (string, error) { return spellRole(q, name) }
 	var first, second error
-	p.FirstPicks, first = respell(p.FirstPicks, "population.first_picks", role)
-	p.SecondPicks, second = respell(p.SecondPicks, "population.second_picks", role)
+	p.PrimaryRoles, first = respell(p.PrimaryRoles, "population.primary_roles", role)
+	p.SecondaryRoles, second = respell(p.SecondaryRoles, "population.secondary_roles", role)
 	if err := cmp.Or(first, second); err != nil && f.lines != nil && len(q.Roles) > 0 {
 		return s, f.locate(err)
 	}

@@ -28,10 +28,10 @@ type Scenario struct {
 	Players  int                `yaml:"players"`
 	Arrivals population.Traffic `yaml:"arrivals"`
 
-	Game       population.Span    `yaml:"game"`
-	Rest       population.Span    `yaml:"rest"`
-	Impatience population.Span    `yaml:"impatience"`
-	Population population.Profile `yaml:"population"`
+	Game        population.Span    `yaml:"game"`
+	Rest        population.Span    `yaml:"rest"`
+	CancelAfter population.Span    `yaml:"cancel_after"`
+	Population  population.Profile `yaml:"population"`
 
 	// RecordQueue notes every waiting ticket and the provisional team each second, and where each team stood in line.
 	RecordQueue bool `yaml:"record_queue"`
@@ -80,7 +80,7 @@ func Parse(text []byte) (File, error) {
 		Population: population.Default(),
 	}}
 	var err error
-	if f.lines, err = strictyaml.Decode(text, &f.Scenario, population.Region{Share: 1, LatencyMS: 30, LatencyDeviation: 12}); err != nil {
+	if f.lines, err = strictyaml.Decode(text, &f.Scenario, population.Region{Share: 1, LatencyMS: 30, LatencyDeviationMS: 12}); err != nil {
 		return File{}, domain.ErrInvalid.Errorf("%v", err)
 	}
 	return f, f.locate(f.check())
@@ -96,5 +96,5 @@ func (f File) locate(err error) error {
 
 // Stream returns an open scenario's arrivals.
 func (s Scenario) Stream() population.Stream {
-	return population.Stream{Profile: s.Population, Duration: s.Duration, Traffic: s.Arrivals, Impatience: s.Impatience}
+	return population.Stream{Profile: s.Population, Duration: s.Duration, Traffic: s.Arrivals, CancelAfter: s.CancelAfter}
 }

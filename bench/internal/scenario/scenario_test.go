@@ -33,14 +33,14 @@ func TestBuiltInScenariosFitAnyRules(t *testing.T) {
 			t.Errorf("%s under its own rules: %v", name, err)
 		}
 		s, err := file.Fit(other)
-		if regions := slices.Sorted(maps.Keys(s.Population.Regions)); err != nil || !slices.Equal(regions, []string{"eu", "us"}) || len(s.Population.FirstPicks) > 0 {
+		if regions := slices.Sorted(maps.Keys(s.Population.Regions)); err != nil || !slices.Equal(regions, []string{"eu", "us"}) || len(s.Population.PrimaryRoles) > 0 {
 			t.Errorf("%s under other rules: %+v, %v", name, s.Population, err)
 		}
 	}
 }
 
 func TestSpellingsReadTheSame(t *testing.T) {
-	const plain = "players: 50\nduration: 90s\npopulation:\n  regions: {KR: {share: 2}}\n  first_picks: {mid: 3, sup: 1}\n  mmr: {shape: beta}\n"
+	const plain = "players: 50\nduration: 90s\npopulation:\n  regions: {KR: {share: 2}}\n  primary_roles: {mid: 3, sup: 1}\n  mmr: {shape: beta}\n"
 	want, err := fit(plain, domain.DefaultRules())
 	if err != nil {
 		t.Fatal(err)
@@ -69,15 +69,15 @@ func TestMistakesAreNamed(t *testing.T) {
 		loop + "queue: casual":             `"casual" is not one of ranked`,
 		"players: 1000000":                 "line 1: players: 1000000 is not from 0 to 200000",
 		"arrivals: {per_second: 5000}":     "about 6000000 tickets; the limit is 500000",
-		"arrivals: {backlog: 1, curve: [{at: 2m}, {at: 1m}]}":    "arrivals.curve[1].at: 1m0s is not from 2m0s",
-		loop + "population: {mmr: {shape: flat}}":                `"flat" is not one of normal, beta`,
-		loop + "population: {parties: [0, 0, 1]}":                "larger than the queue's max_party of 2",
-		loop + "population: {parties: []}":                       "needs at least one share above 0",
-		loop + "population: {first_picks: {mid: -1}}":            "first_picks: -1 is not from 0",
-		loop + "population:\n  first_picks: {mdi: 1}":            `line 3: population.first_picks.mdi: "mdi" is not one of top`,
-		loop + "population: {first_picks: {sup: 1, utility: 1}}": `"sup" is given twice`,
-		loop + "population: {regions: {EU: {}}}":                 `"EU" is not one of KR`,
-		strings.Repeat("#", MaxBytes+1):                          "over the limit of 1 MiB",
+		"arrivals: {backlog: 1, curve: [{at: 2m}, {at: 1m}]}":      "arrivals.curve[1].at: 1m0s is not from 2m0s",
+		loop + "population: {mmr: {shape: flat}}":                  `"flat" is not one of normal, beta`,
+		loop + "population: {parties: [0, 0, 1]}":                  "larger than the queue's max_party of 2",
+		loop + "population: {parties: []}":                         "needs at least one share above 0",
+		loop + "population: {primary_roles: {mid: -1}}":            "primary_roles: -1 is not from 0",
+		loop + "population:\n  primary_roles: {mdi: 1}":            `line 3: population.primary_roles.mdi: "mdi" is not one of top`,
+		loop + "population: {primary_roles: {sup: 1, utility: 1}}": `"sup" is given twice`,
+		loop + "population: {regions: {EU: {}}}":                   `"EU" is not one of KR`,
+		strings.Repeat("#", MaxBytes+1):                            "over the limit of 1 MiB",
 	} {
 		_, err := fit(text, rules)
 		if refused := errors.Is(err, domain.ErrInvalid) || errors.Is(err, domain.ErrTooLarge); !refused || !strings.Contains(err.Error(), want) {

@@ -97,7 +97,7 @@ func (l *loop) arrivals(ctx context.Context, engine *actors.Virtual, until time.
 // queue makes a player's ticket. Their party is drawn from those resting in their region.
 func (l *loop) queue(leader *regular, at time.Time) domain.Arrival {
 	l.tickets++
-	a := domain.Arrival{QueuedAt: at, CancelAt: l.Scenario.Impatience.Deadline(l.random, at)}
+	a := domain.Arrival{QueuedAt: at, CancelAt: l.Scenario.CancelAfter.Deadline(l.random, at)}
 	a.ID, a.Queue, a.Region = "t"+strconv.Itoa(l.tickets), l.Scenario.Queue, leader.Region
 	a.Players = append(a.Players, l.rouse(a.Region, leader.place).Member())
 	for size := l.generator.PartySize(); len(a.Players) < size && len(l.resting[a.Region]) > 0; {

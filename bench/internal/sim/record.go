@@ -32,11 +32,11 @@ type Record struct {
 
 // A Visit is one player's one stay in the queue.
 type Visit struct {
-	Player, Region        string
-	FirstPick, SecondPick string
-	MMR                   float64
-	PartySize             int
-	Queued                time.Duration // since the start
+	Player, Region             string
+	PrimaryRole, SecondaryRole string
+	MMR                        float64
+	PartySize                  int
+	Queued                     time.Duration // since the start
 
 	// State is how the ticket ended, or searching if the run ended first. It is empty for one that was refused.
 	State    domain.TicketState
@@ -77,7 +77,7 @@ func (r *Record) arrive(arrivals []domain.Arrival, refusals []actors.Refusal) {
 		}
 		for _, p := range a.Players {
 			v := Visit{
-				Player: p.ID, Region: a.Region, FirstPick: p.PrimaryRole, SecondPick: p.SecondaryRole,
+				Player: p.ID, Region: a.Region, PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole,
 				MMR: r.Queue().StartMMR, PartySize: len(a.Players), Queued: a.QueuedAt.Sub(r.epoch), State: state,
 			}
 			if p.MMR != nil {

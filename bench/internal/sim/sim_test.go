@@ -81,7 +81,7 @@ func TestThoseStillSearchingKeepTheirFirstEstimate(t *testing.T) {
 
 func TestALoopLosesNobody(t *testing.T) {
 	r := run(t, setupOf(t, "loop", 4*time.Minute).With(func(s *scenario.Scenario, q *domain.Queue) {
-		s.Players, s.Rest, s.Impatience = 200, population.Span{}, population.Span{Min: 5 * time.Second, Max: 40 * time.Second}
+		s.Players, s.Rest, s.CancelAfter = 200, population.Span{}, population.Span{Min: 5 * time.Second, Max: 40 * time.Second}
 		q.Timeout, q.ReadyCheck = 30*time.Second, time.Minute
 		q.Bands.Ranges = map[string]domain.Range{"NA": {MaxMMR: domain.MaxMMR, MaxLatencyMS: 100}}
 	}), 1)
@@ -167,7 +167,7 @@ func TestServiceCountsEveryonesWait(t *testing.T) {
 func shortOfSupports(t *testing.T, traffic population.Traffic) Setup {
 	return setupOf(t, "loop", time.Minute).With(func(s *scenario.Scenario, q *domain.Queue) {
 		s.Players, s.Arrivals, s.Population, q.Autofill = 0, traffic, s.Population.In([]string{"KR"}), false
-		s.Population.FirstPicks, s.Population.SecondPickPct = population.SupportAt(2), 0
+		s.Population.PrimaryRoles, s.Population.SecondaryRolePct = population.SupportAt(2), 0
 	})
 }
 

@@ -71,7 +71,7 @@ func estimates(ctx context.Context, p Plan) (report.Section, error) {
 		settings = append(settings,
 			setting{[]report.Cell{name, report.Text("steady")}, steady},
 			setting{[]report.Cell{name, report.Text("quiet")}, open(search, time.Hour, population.Traffic{PerSecond: 2})},
-			vary(steady, func(s *scenario.Scenario, _ *domain.Queue) { s.Population.FirstPicks = population.SupportAt(8) }, name, report.Text("scarce")))
+			vary(steady, func(s *scenario.Scenario, _ *domain.Queue) { s.Population.PrimaryRoles = population.SupportAt(8) }, name, report.Text("scarce")))
 	}
 	results, err := repeat(ctx, p, "estimates", settings, func(r *sim.Record) calibration { return calibrate(settled(r)) })
 	if err != nil {

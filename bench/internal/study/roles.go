@@ -22,7 +22,7 @@ type roleMeasures struct {
 	againPct float64
 }
 
-func midThenSupport(v sim.Visit) bool { return v.FirstPick == "mid" && v.SecondPick == "sup" }
+func midThenSupport(v sim.Visit) bool { return v.PrimaryRole == "mid" && v.SecondaryRole == "sup" }
 
 func measureRoles(r *sim.Record) roleMeasures {
 	games := sim.Where(r.Measured(), sim.Visit.Matched)
@@ -30,7 +30,7 @@ func measureRoles(r *sim.Record) roleMeasures {
 	m := roleMeasures{
 		Measures:      r.Measures(),
 		midSupportPct: sim.Pct(sim.Where(games, midThenSupport), onSecond),
-		othersPct:     sim.Pct(sim.Where(games, func(v sim.Visit) bool { return v.FirstPick != "sup" && v.SecondPick != "sup" }), onSecond),
+		othersPct:     sim.Pct(sim.Where(games, func(v sim.Visit) bool { return v.PrimaryRole != "sup" && v.SecondaryRole != "sup" }), onSecond),
 	}
 	m.twicePct, m.againPct = repeats(games)
 	m.midSupportTwicePct, _ = repeats(sim.Where(games, midThenSupport))
@@ -80,7 +80,7 @@ func roleSettings() (settings []setting) {
 				published = report.Count([]int{26, 31, 35}[i])
 			}
 			settings = append(settings, vary(shortLoop(), func(s *scenario.Scenario, q *domain.Queue) {
-				s.Population.FirstPicks = population.SupportAt(support)
+				s.Population.PrimaryRoles = population.SupportAt(support)
 				q.Search, q.Classic.Ticket.Rarity, q.Autofill = rules.search, rules.rarity, rules.autofill
 			}, report.Text(rules.name), report.Number(support, 0), published))
 		}
@@ -133,7 +133,7 @@ func protection(ctx context.Context, p Plan) (*report.Table, error) {
 	var settings []setting
 	for _, times := range []float64{0, 0.5, 1, 2, 4} {
 		settings = append(settings, vary(builtIn("loop", 10*time.Minute, time.Minute), func(s *scenario.Scenario, q *domain.Queue) {
-			s.Population.FirstPicks = population.SupportAt(8)
+			s.Population.PrimaryRoles = population.SupportAt(8)
 			q.Protection.Secondary, q.Protection.Autofill = q.Protection.Secondary*times, q.Protection.Autofill*times
 		}, report.Number(times, 1)))
 	}

@@ -50,7 +50,7 @@ func TestCreditKeepsPlayersOnTheirRoleAndDuosEven(t *testing.T) {
 }
 
 func TestProtectionHalvesRepeatsForLittleWait(t *testing.T) {
-	scarce := shortLoop().With(func(s *scenario.Scenario, _ *domain.Queue) { s.Population.FirstPicks = population.SupportAt(8) })
+	scarce := shortLoop().With(func(s *scenario.Scenario, _ *domain.Queue) { s.Population.PrimaryRoles = population.SupportAt(8) })
 	m := once(t, measureRoles, vary(scarce, func(_ *scenario.Scenario, q *domain.Queue) { q.Protection = domain.ProtectionRules{} }), setting{setup: scarce})
 	if without, with := m[0], m[1]; with.twicePct > without.twicePct/2 || with.WaitMeanS > 1.15*without.WaitMeanS {
 		t.Errorf("without: %+v\nwith: %+v", without, with)

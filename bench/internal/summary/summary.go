@@ -46,7 +46,7 @@ func Section(heading string, runs []Run) report.Section {
 		breakdown("region", "By region", runs, func(v sim.Visit) string { return v.Region }),
 		breakdown("mmr", "By MMR", runs, mmrRange(runs)))
 	if len(runs[0].Queue().Roles) > 0 {
-		s.Tables = append(s.Tables, breakdown("role", "By first pick", runs, func(v sim.Visit) string { return v.FirstPick }))
+		s.Tables = append(s.Tables, breakdown("role", "By first pick", runs, func(v sim.Visit) string { return v.PrimaryRole }))
 	}
 	s.Figures, s.Data = charts(runs), []*report.Table{Series(runs), learning(runs)}
 	if runs[0].Scenario.RecordQueue {

@@ -94,7 +94,7 @@ func TestAMissIsOwnedUpTo(t *testing.T) {
 
 func TestABacklogThatCannotDrainMissesItsBudget(t *testing.T) {
 	rules, stream := domain.DefaultRules(), population.Stream{Profile: population.Default().In([]string{"KR"}), Traffic: population.Traffic{Backlog: 200}}
-	rules.Queues["ranked"].Autofill, stream.Profile.FirstPicks, stream.Profile.SecondPickPct = false, population.SupportAt(4), 0
+	rules.Queues["ranked"].Autofill, stream.Profile.PrimaryRoles, stream.Profile.SecondaryRolePct = false, population.SupportAt(4), 0
 	backlog := func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
 		return sim.Replay(ctx, rules, stream.Arrivals("ranked", rules.Queues["ranked"], 1))
 	}

@@ -12,8 +12,8 @@ arrivals:
     - {at: 21h, times: 1}
     - {at: 24h, times: 0.45}
 game: {min: 20m, max: 40m}
-impatience: {min: 3m, max: 12m}
+cancel_after: {min: 3m, max: 12m}
 population:
   regions:
-    NA: {share: 1, latency_ms: 45, latency_deviation: 15}
-  first_picks: {top: 21.4, jgl: 13.3, mid: 29.7, bot: 17.6, sup: 16.0, fill: 1.9}
+    NA: {share: 1, latency_ms: 45, latency_deviation_ms: 15}
+  primary_roles: {top: 21.4, jgl: 13.3, mid: 29.7, bot: 17.6, sup: 16.0, fill: 1.9}

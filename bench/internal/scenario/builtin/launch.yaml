@@ -9,6 +9,6 @@ arrivals:
     - {at: 4m, times: 0.2}
     - {at: 15m, times: 0.04}
 game: {min: 20m, max: 40m}
-impatience: {min: 1m, max: 5m}
+cancel_after: {min: 1m, max: 5m}
 population:
   parties: [75, 25]

@@ -6,7 +6,7 @@ game: {min: 24m, max: 24m}
 record_queue: true
 population:
   regions:
-    KR: {share: 1, latency_ms: 30, latency_deviation: 0}
+    KR: {share: 1, latency_ms: 30, latency_deviation_ms: 0}
   mmr: {shape: beta, alpha: 1.08, beta: 1.62, min: 0, max: 400}
-  second_pick_pct: 0
+  secondary_role_pct: 0
   parties: [1]
