@@ -4,24 +4,32 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// A Cell is a text or a number. A number that is not finite is shown as missing.
+// A Cell is a text, a number or a truth value. A number that is not finite is shown as missing.
 type Cell struct {
 	Text  string
 	Value float64
 	// Margin is the half-width of a mean's 95% confidence interval.
 	Margin float64
 
-	numeric, sampled bool
-	digits           int
+	numeric, sampled, label, boolean bool
+	digits                           int
 }
 
 // Text returns a cell that stays text in every format.
 func Text(text string) Cell { return Cell{Text: text} }
+
+// Label returns a name in a person's words. A program gets them in lower case, joined by hyphens.
+func Label(words string) Cell { return Cell{Text: words, label: true} }
+
+// Bool returns a cell that JSON does not quote.
+func Bool(yes bool) Cell { return Cell{Text: strconv.FormatBool(yes), boolean: true} }
 
 // Number returns a cell that is shown with so many digits after the point.
 func Number(value float64, digits int) Cell { return Cell{Value: value, numeric: true, digits: digits} }
@@ -29,7 +37,7 @@ func Number(value float64, digits int) Cell { return Cell{Value: value, numeric:
 // Count returns a whole number's cell.
 func Count(n int) Cell { return Number(float64(n), 0) }
 
-// Missing returns a number's cell with nothing in it.
+// Missing returns a cell with nothing in it.
 func Missing() Cell { return Number(math.NaN(), 0) }
 
 // Mean returns the mean of independent runs, with its interval by Student's t.
@@ -67,8 +75,13 @@ func (c Cell) String() string {
 	return strconv.FormatFloat(c.Value, 'f', c.digits, 64)
 }
 
-// exact is a number as a program reads it, with two more digits than a person gets.
+// exact is the cell as a program reads it. A number has two more digits than a person gets.
 func (c Cell) exact() string {
+	if c.label {
+		return strings.Join(strings.FieldsFunc(strings.ToLower(c.Text), func(r rune) bool { return unicode.IsSpace(r) || r == ',' }), "-")
+	} else if !c.numeric {
+		return c.Text
+	}
 	scale := math.Pow10(c.digits + 2)
 	return strconv.FormatFloat(math.Round(c.Value*scale)/scale, 'f', -1, 64)
 }

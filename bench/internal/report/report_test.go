@@ -48,6 +48,14 @@ func TestTableFormats(t *testing.T) {
 	}
 }
 
+func TestProgramsGetNoProse(t *testing.T) {
+	table := NewTable("duos", "Duos", "variant forced_duo winner")
+	table.Add(Label("One MMR, 12 ms"), Bool(true), Missing())
+	if json, err := table.MarshalJSON(); string(json) != `[{"variant":"one-mmr-12-ms","forced_duo":true,"winner":null}]` || !strings.Contains(table.Text(), "One MMR, 12 ms") {
+		t.Errorf("got %s, %v, and\n%s", json, err, table.Text())
+	}
+}
+
 func TestAReportStandsAloneAndKeepsTextAsText(t *testing.T) {
 	table, dir := sample(), t.TempDir()
 	figures := []Figure{

@@ -93,8 +93,8 @@ func (t *Table) MarshalJSON() ([]byte, error) {
 		fields := make([]string, len(row))
 		for at, cell := range row {
 			value := "null"
-			if !cell.numeric {
-				quoted, err := json.Marshal(cell.Text)
+			if !cell.numeric && !cell.boolean {
+				quoted, err := json.Marshal(cell.exact())
 				if err != nil {
 					return nil, err
 				}
@@ -117,7 +117,7 @@ func (t *Table) WriteCSV(w io.Writer) error {
 		record := make([]string, len(row))
 		for at, cell := range row {
 			if !cell.numeric {
-				record[at] = inert(cell.Text)
+				record[at] = inert(cell.exact())
 			} else if !cell.missing() {
 				record[at] = cell.exact()
 			}

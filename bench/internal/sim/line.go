@@ -28,8 +28,8 @@ type Sighting struct {
 	At             time.Duration
 	Region, Ticket string
 	Place          int // 1 is the oldest
-	Role           string
-	MMR, WaitedS   float64
+	PrimaryRole    string
+	MMR, WaitS     float64
 	Estimate       *domain.Estimate // as it stood then
 	Provisional    bool             // in the narrowing search's best team so far
 }
@@ -41,7 +41,7 @@ type Team struct {
 	At    time.Duration
 	// TookS is how long the search was at it: since the region's match before, or since its first member came.
 	TookS, LongestWaitS float64
-	Range, Deviation    float64 // of its players' MMR
+	Spread, Deviation   float64 // of its players' MMR
 	Places              []int   // of its players
 }
 
@@ -66,7 +66,7 @@ func (l *Line) match(m *domain.Match, epoch time.Time) {
 			mmr, team.LongestWaitS = append(mmr, seat.MMR), max(team.LongestWaitS, seat.WaitS)
 			team.Places = append(team.Places, 1+slices.Index(l.waiting[m.Region], seat.Ticket))
 		}
-		team.Range, team.Deviation = slices.Max(mmr)-slices.Min(mmr), stat.PopStdDev(mmr, nil)
+		team.Spread, team.Deviation = slices.Max(mmr)-slices.Min(mmr), stat.PopStdDev(mmr, nil)
 		team.TookS = min(team.LongestWaitS, m.MatchedAt.Sub(l.lastTeam[m.Region]).Seconds())
 		l.Teams = append(l.Teams, team)
 	}
@@ -93,8 +93,8 @@ func (l *Line) look(ctx context.Context, engine *actors.Virtual, queue string, a
 			}
 			mmr, _ := t.Means()
 			l.Sightings = append(l.Sightings, Sighting{
-				At: at, Region: region, Ticket: id, Place: i + 1, Role: t.Players[0].PrimaryRole, MMR: mmr,
-				WaitedS: engine.Now().Sub(t.QueuedAt).Seconds(), Estimate: t.Estimate, Provisional: slices.Contains(view.Provisional, id),
+				At: at, Region: region, Ticket: id, Place: i + 1, PrimaryRole: t.Players[0].PrimaryRole, MMR: mmr,
+				WaitS: engine.Now().Sub(t.QueuedAt).Seconds(), Estimate: t.Estimate, Provisional: slices.Contains(view.Provisional, id),
 			})
 		}
 	}

@@ -54,8 +54,8 @@ func (v Visit) OffRole() bool { return v.Matched() && v.Fit != domain.FitPrimary
 
 // A Second counts players at the end of one step.
 type Second struct {
-	At              time.Duration
-	Queued, Playing int
+	At                 time.Duration
+	Searching, Playing int
 	// These are totals so far.
 	Arrived, Matched, Unmatched int
 	WaitedS                     float64 // by those matched
@@ -143,7 +143,7 @@ func (r *Record) count(now time.Time) {
 	for _, players := range r.gameEnds.due(now) {
 		s.Playing -= players
 	}
-	s.At, s.Queued = now.Sub(r.epoch), s.Arrived-s.Matched-s.Unmatched
+	s.At, s.Searching = now.Sub(r.epoch), s.Arrived-s.Matched-s.Unmatched
 	r.Seconds = append(r.Seconds, *s)
 }
 

@@ -107,7 +107,7 @@ func TestALoopLosesNobody(t *testing.T) {
 		}
 	}
 	last := r.Seconds[len(r.Seconds)-1]
-	if len(states) != 5 || len(latest) != 200 || last.Queued != states[domain.TicketSearching] || last.Matched != 10*len(r.Matches) {
+	if len(states) != 5 || len(latest) != 200 || last.Searching != states[domain.TicketSearching] || last.Matched != 10*len(r.Matches) {
 		t.Errorf("%d players ended as %v, and the last second is %+v", len(latest), states, last)
 	}
 }
@@ -139,15 +139,15 @@ func TestTheLineFollowsEveryTicket(t *testing.T) {
 		}
 	}
 	for _, s := range r.Seconds {
-		if queued[s.At] != s.Queued || provisional[s.At]%5 != 0 {
-			t.Fatalf("at %v: %d sighted of %d, and %d provisional", s.At, queued[s.At], s.Queued, provisional[s.At])
+		if queued[s.At] != s.Searching || provisional[s.At]%5 != 0 {
+			t.Fatalf("at %v: %d sighted of %d, and %d provisional", s.At, queued[s.At], s.Searching, provisional[s.At])
 		}
 	}
 	if len(r.Line.Teams) == 0 || len(provisional) == 0 {
 		t.Fatal("no team formed")
 	}
 	for _, team := range r.Line.Teams {
-		if slices.Min(team.Places) != 1 || team.TookS <= 0 || team.Range > 90 && team.LongestWaitS < 60 {
+		if slices.Min(team.Places) != 1 || team.TookS <= 0 || team.Spread > 90 && team.LongestWaitS < 60 {
 			t.Errorf("%+v breaks the narrowing search's rules", team)
 		}
 	}
@@ -189,8 +189,8 @@ func TestAStallShowsBeforeAnyTimeout(t *testing.T) {
 	healthy := setupOf(t, "loop", time.Minute).With(func(s *scenario.Scenario, _ *domain.Queue) {
 		s.Players, s.Population = 300, s.Population.In([]string{"KR"})
 	})
-	if r := run(t, healthy, 1); r.present.Queued < 50 || r.Measures().StalledPct > 2 {
-		t.Errorf("healthy, with %d searching: %+v", r.present.Queued, r.Measures())
+	if r := run(t, healthy, 1); r.present.Searching < 50 || r.Measures().StalledPct > 2 {
+		t.Errorf("healthy, with %d searching: %+v", r.present.Searching, r.Measures())
 	}
 }
 

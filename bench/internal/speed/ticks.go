@@ -74,7 +74,7 @@ func (p Plan) matchers(ctx context.Context) (*report.Table, error) {
 		}
 	}
 	seconds, err := p.medians("matchers", with(1), with(2))
-	table := report.NewTable("matchers", "The search of one busy region", "matchers search_seconds times_as_fast")
+	table := report.NewTable("matchers", "The search of one busy region", "matchers search_s times_as_fast")
 	for i, s := range seconds {
 		table.Add(report.Count(i+1), report.Number(s, 2), report.Number(seconds[0]/s, 2))
 	}
@@ -112,9 +112,9 @@ func (p Plan) awkward(ctx context.Context) (*report.Table, error) {
 		})
 	}
 	costs, err := p.medians("awkward queues", measurements...)
-	table := report.NewTable("awkward", "A tick's cost for each waiting ticket, in one region at peak traffic", "queue microseconds times_ordinary")
+	table := report.NewTable("awkward", "A tick's cost for each waiting ticket, in one region at peak traffic", "workload cost_us times_ordinary")
 	for i, cost := range costs {
-		table.Add(report.Text(oddities[i].name), report.Number(cost, 2), report.Number(cost/costs[0], 2))
+		table.Add(report.Label(oddities[i].name), report.Number(cost, 2), report.Number(cost/costs[0], 2))
 	}
 	return table, err
 }

@@ -2,7 +2,6 @@ package study
 
 import (
 	"context"
-	"strconv"
 	"time"
 
 	"github.com/muster/muster/bench/internal/report"
@@ -36,13 +35,13 @@ func duoSettings() (settings []setting) {
 			settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
 				q.MMRWindow, q.LatencyWindow, q.Tick = reach.mmr, reach.latency, reach.tick
 				q.Search, q.Classic.ForceSecondDuo, q.Classic.Group.Duos = domain.SearchClassic, step.forced, step.weight
-			}, report.Text(reach.name), report.Text(strconv.FormatBool(step.forced)), report.Number(step.weight, 2), step.published))
+			}, report.Label(reach.name), report.Bool(step.forced), report.Number(step.weight, 2), step.published))
 		}
 	}
 	for _, price := range []float64{0, 2, 5, 10, 25} {
 		settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
 			q.Credit.UnevenParties = price
-		}, report.Text("credit"), report.Text("-"), report.Number(price, 2), report.Missing()))
+		}, report.Label("credit"), report.Missing(), report.Number(price, 2), report.Missing()))
 	}
 	return settings
 }
@@ -50,7 +49,7 @@ func duoSettings() (settings []setting) {
 func duos(ctx context.Context, p Plan) (report.Section, error) {
 	settings := duoSettings()
 	results, err := repeat(ctx, p, "duos", settings, (*sim.Record).Measures)
-	table := report.NewTable("duos", "Matches whose teams have as many duos each", "search forced_duo weight published_pct even_parties_pct team_gap wait_mean_s")
+	table := report.NewTable("duos", "Matches whose teams have as many duos each", "variant forced_duo weight published_pct even_parties_pct team_gap wait_mean_s")
 	for i, runs := range results {
 		table.Add(settings[i].row(report.MeanOf(runs, 1, evenParties), report.MeanOf(runs, 1, teamGap), report.MeanOf(runs, 1, meanWait))...)
 	}
@@ -59,7 +58,7 @@ func duos(ctx context.Context, p Plan) (report.Section, error) {
 		Tables:  []*report.Table{table},
 		Figures: []report.Figure{report.Chart{
 			Name: "duos", Title: "What even duos cost, as their weight rises", X: "matches with even duos (%)", Y: "gap in mean MMR",
-			Series: table.SeriesBy("search", "even_parties_pct", "team_gap"),
+			Series: table.SeriesBy("variant", "even_parties_pct", "team_gap"),
 		}},
 		Notes: []string{
 			"The closed loop with no roles, for 5 minutes with the first left out. The weight is classic.group.duos, or credit.uneven_parties.",

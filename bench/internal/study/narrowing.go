@@ -18,7 +18,7 @@ const deviationPerRange = 0.365
 // teamMeasures add to a run's measures what the single-team write-up records.
 type teamMeasures struct {
 	sim.Measures
-	queued                []float64 // at each second
+	searching             []float64 // at each second
 	deviation, withinGoal float64
 	calibration
 }
@@ -26,7 +26,7 @@ type teamMeasures struct {
 func measureTeams(r *sim.Record) teamMeasures {
 	m := teamMeasures{Measures: r.Measures(), calibration: calibrate(settled(r))}
 	for _, s := range r.Seconds {
-		m.queued = append(m.queued, float64(s.Queued))
+		m.searching = append(m.searching, float64(s.Searching))
 	}
 	for _, match := range r.Matches {
 		var scores []float64
@@ -44,14 +44,14 @@ func measureTeams(r *sim.Record) teamMeasures {
 func narrowingSettings() []setting {
 	platinum := builtIn("platinum", 20*time.Minute, 0)
 	settings := []setting{
-		{[]report.Cell{report.Text("narrowing by range")}, platinum},
+		{[]report.Cell{report.Label("narrowing by range")}, platinum},
 		vary(platinum, func(_ *scenario.Scenario, q *domain.Queue) {
 			n := &q.Narrowing
 			n.Measure, n.Start, n.Goal, n.Margin = "stddev", n.Start*deviationPerRange, n.Goal*deviationPerRange, n.Margin*deviationPerRange
-		}, report.Text("narrowing by deviation")),
+		}, report.Label("narrowing by deviation")),
 	}
 	for _, search := range bothSearches {
-		settings = append(settings, vary(platinum, func(_ *scenario.Scenario, q *domain.Queue) { q.Search = search }, report.Text(string(search))))
+		settings = append(settings, vary(platinum, func(_ *scenario.Scenario, q *domain.Queue) { q.Search = search }, report.Label(string(search))))
 	}
 	return settings
 }
@@ -62,18 +62,20 @@ func narrowing(ctx context.Context, p Plan) (report.Section, error) {
 	if err != nil {
 		return report.Section{}, err
 	}
-	teams := report.NewTable("narrowing", "Teams over 20 minutes", "search range deviation range_within_90_pct wait_mean_s wait_p90_s")
-	sizes := report.NewTable("narrowing_queue", "Players queued", "search at_63_s at_2_min at_20_min mean_after_2_min")
-	told := report.NewTable("narrowing_estimates", "Estimated against real waits", "search"+calibrationColumns)
-	course := report.NewTable("narrowing_course", "players queued, every five seconds", "search second queued")
+	teams := report.NewTable("narrowing", "Teams over 20 minutes", "variant mmr_spread mmr_deviation within_goal_pct wait_mean_s wait_p90_s")
+	sizes := report.NewTable("narrowing_queue", "Players searching", "variant at_63_s at_2_min at_20_min mean_after_2_min")
+	told := report.NewTable("narrowing_estimates", "Estimated against real waits", "variant"+calibrationColumns)
+	course := report.NewTable("narrowing_course", "players searching, every five seconds", "variant second searching")
 	for i, runs := range results {
 		mean := func(measure func(teamMeasures) float64) report.Cell { return report.MeanOf(runs, 1, measure) }
-		at := func(second int) report.Cell { return mean(func(m teamMeasures) float64 { return m.queued[second-1] }) }
+		at := func(second int) report.Cell {
+			return mean(func(m teamMeasures) float64 { return m.searching[second-1] })
+		}
 		teams.Add(settings[i].row(
 			mean(func(m teamMeasures) float64 { return m.MMRSpread }), mean(func(m teamMeasures) float64 { return m.deviation }),
 			mean(func(m teamMeasures) float64 { return m.withinGoal }),
 			mean(func(m teamMeasures) float64 { return m.WaitMeanS }), mean(func(m teamMeasures) float64 { return m.WaitP90S }))...)
-		sizes.Add(settings[i].row(at(63), at(120), at(1200), mean(func(m teamMeasures) float64 { return stat.Mean(m.queued[120:], nil) }))...)
+		sizes.Add(settings[i].row(at(63), at(120), at(1200), mean(func(m teamMeasures) float64 { return stat.Mean(m.searching[120:], nil) }))...)
 		told.Add(settings[i].row(calibrationCells(runs, func(m teamMeasures) calibration { return m.calibration })...)...)
 		// Classic's stalled queue would flatten every other line.
 		for second := 5; second <= 1200 && settings[i].setup.Queue().Search != domain.SearchClassic; second += 5 {
@@ -96,7 +98,7 @@ func narrowing(ctx context.Context, p Plan) (report.Section, error) {
 }
 
 func queueChart(course *report.Table, name, length string, points int) report.Chart {
-	series := course.SeriesBy("search", "second", "queued")
+	series := course.SeriesBy("variant", "second", "searching")
 	for i := range series {
 		series[i].X, series[i].Y = series[i].X[:points], series[i].Y[:points]
 	}

@@ -37,18 +37,16 @@ func ratings(ctx context.Context, p Plan) (report.Section, error) {
 		for _, model := range []domain.RatingModel{domain.RatingElo, domain.RatingOpenSkill} {
 			settings = append(settings, vary(builtIn("loop", time.Hour, 0), func(_ *scenario.Scenario, q *domain.Queue) {
 				q.Search, q.Rating = search, model
-			}, report.Text(string(model)+", "+string(search))))
+			}, report.Label(string(model)+", "+string(search))))
 		}
 	}
 	results, err := repeat(ctx, p, "ratings", settings, func(r *sim.Record) []sim.Lesson { return r.Learning })
-	table := report.NewTable("ratings", "Games a player until ratings reach a rank correlation with hidden skill", "rules to_0.3 to_0.4 to_0.5 to_0.6 to_0.7")
-	curve := report.NewTable("ratings_curve", "the rank correlation, by games a player", "rules games correlation")
+	table := report.NewTable("ratings", "Games a player until ratings reach a rank correlation with hidden skill", "variant correlation games")
+	curve := report.NewTable("ratings_curve", "the rank correlation, by games a player", "variant games correlation")
 	for i, runs := range results {
-		row := settings[i].row()
 		for _, correlation := range []float64{0.3, 0.4, 0.5, 0.6, 0.7} {
-			row = append(row, everyRunReaches(runs, correlation))
+			table.Add(settings[i].row(report.Number(correlation, 1), everyRunReaches(runs, correlation))...)
 		}
-		table.Add(row...)
 		shortest := slices.MinFunc(runs, func(a, b []sim.Lesson) int { return len(a) - len(b) })
 		for n := 0; n < len(shortest); n += 3 {
 			curve.Add(settings[i].row(report.Count(shortest[n].Games), report.MeanOf(runs, 3, func(lessons []sim.Lesson) float64 { return lessons[n].Correlation }))...)
@@ -60,7 +58,7 @@ func ratings(ctx context.Context, p Plan) (report.Section, error) {
 		Data:    []*report.Table{curve},
 		Figures: []report.Figure{report.Chart{
 			Name: "ratings", Title: "How fast ratings find hidden skill", X: "games a player", Y: "rank correlation of MMR with skill",
-			Series: curve.SeriesBy("rules", "games", "correlation"),
+			Series: curve.SeriesBy("variant", "games", "correlation"),
 		}},
 		Notes: []string{"The closed loop for an hour, with ratings that start unrelated to hidden skill. A dash means that some run never got there. " +
 			"The 5v5 write-up uses Elo, and names ratings with an uncertainty as future work, so there is no published figure."},

@@ -82,7 +82,7 @@ func roleSettings() (settings []setting) {
 			settings = append(settings, vary(shortLoop(), func(s *scenario.Scenario, q *domain.Queue) {
 				s.Population.PrimaryRoles = population.SupportAt(support)
 				q.Search, q.Classic.Ticket.Rarity, q.Autofill = rules.search, rules.rarity, rules.autofill
-			}, report.Text(rules.name), report.Number(support, 0), published))
+			}, report.Label(rules.name), report.Number(support, 0), published))
 		}
 	}
 	return settings
@@ -95,8 +95,8 @@ func roles(ctx context.Context, p Plan) (report.Section, error) {
 		return report.Section{}, err
 	}
 	table := report.NewTable("roles", "As fewer players pick support first",
-		"rules support_pct published_pct secondary_pct autofill_pct wait_mean_s unfairness even_parties_pct")
-	second := report.NewTable("roles_second_pick", "Games on the second pick", "rules support_pct mid_then_support_pct no_support_pick_pct")
+		"variant support_pct published_pct secondary_pct autofill_pct wait_mean_s unfairness even_parties_pct")
+	second := report.NewTable("roles_secondary", "Games on the second pick", "variant support_pct mid_then_support_pct no_support_pct")
 	for i, runs := range results {
 		table.Add(settings[i].row(
 			report.MeanOf(runs, 1, func(m roleMeasures) float64 { return m.OffRolePct - m.AutofillPct }),
@@ -115,8 +115,8 @@ func roles(ctx context.Context, p Plan) (report.Section, error) {
 		Tables:  []*report.Table{table, second, protected},
 		Figures: []report.Figure{
 			report.Chart{Name: "roles", Title: "Secondary roles as support gets scarce", X: axis, Y: "players on their second pick (%)",
-				Series: append(table.SeriesBy("rules", "support_pct", "secondary_pct"), published)},
-			report.Chart{Name: "roles_wait", Title: "Waits as support gets scarce", X: axis, Y: "mean wait (s)", Series: table.SeriesBy("rules", "support_pct", "wait_mean_s")},
+				Series: append(table.SeriesBy("variant", "support_pct", "secondary_pct"), published)},
+			report.Chart{Name: "roles_wait", Title: "Waits as support gets scarce", X: axis, Y: "mean wait (s)", Series: table.SeriesBy("variant", "support_pct", "wait_mean_s")},
 		},
 		Notes: []string{
 			"The closed loop, for 5 minutes with the first left out, and for 10 to measure protection. Second picks are even. " +

@@ -25,7 +25,7 @@ func tradeoffSettings() (settings []setting) {
 			ticket, group, rest := &q.Classic.Ticket, &q.Classic.Group, 1-weight
 			ticket.Wait, ticket.MMR, ticket.Latency = weight, rest*7/8, rest/8
 			group.Wait, group.MMR, group.Latency = weight, rest*7/8, rest/8
-		}, report.Text(byWeight), report.Number(weight, 2)))
+		}, report.Label(byWeight), report.Number(weight, 2)))
 	}
 	for _, scale := range []float64{8, 4, 2, 1.4, 1, 0.7, 0.5, 0.35, 0.25} {
 		settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
@@ -33,12 +33,12 @@ func tradeoffSettings() (settings []setting) {
 			for _, w := range []*domain.Window{&q.MMRWindow, &q.LatencyWindow} {
 				w.Start, w.PerSecond = w.Start*scale, w.PerSecond*scale
 			}
-		}, report.Text(byWindows), report.Number(scale, 2)))
+		}, report.Label(byWindows), report.Number(scale, 2)))
 	}
 	for _, seconds := range []float64{1, 2, 4, 6, 9, 12, 18, 27, 40} {
 		settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
 			q.Patience = time.Duration(seconds) * time.Second
-		}, report.Text(byPatience), report.Number(seconds, 2)))
+		}, report.Label(byPatience), report.Number(seconds, 2)))
 	}
 	return settings
 }
@@ -77,8 +77,8 @@ func tradeoff(ctx context.Context, p Plan) (report.Section, error) {
 // duel names the better search at each wait that classic's windows give. Credit's figure is read off its sweep in a straight line.
 func duel(table *report.Table) *report.Table {
 	measures := []string{"unfairness", "team_gap", "mmr_spread", "off_role_pct"}
-	winners := report.NewTable("tradeoff_winners", "Which search does better at the same mean wait; a dash is a wait outside credit's sweep", "windows wait_mean_s")
-	winners.Columns = append(winners.Columns, measures...)
+	winners := report.NewTable("tradeoff_winners", "Which search does better at the same mean wait; a dash is a wait outside credit's sweep",
+		"windows wait_mean_s unfairness_winner team_gap_winner mmr_spread_winner off_role_winner")
 	classic, credit := table.Where("sweep", byWindows), table.Where("sweep", byPatience)
 	for i, wait := range classic.Column("wait_mean_s") {
 		row := []report.Cell{classic.Column("setting")[i], wait}
@@ -86,7 +86,7 @@ func duel(table *report.Table) *report.Table {
 			own, rival := classic.Column(measure)[i], readOff(credit.Series("", "wait_mean_s", measure), wait.Value)
 			switch {
 			case math.IsNaN(rival):
-				row = append(row, report.Text("-"))
+				row = append(row, report.Missing())
 			case math.Abs(own.Value-rival) <= own.Margin:
 				row = append(row, report.Text("level"))
 			case own.Value < rival:

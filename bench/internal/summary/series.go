@@ -13,10 +13,10 @@ const chartPoints = 96
 
 // Series has a row for each second of each run.
 func Series(runs []Run) *report.Table {
-	table := report.NewTable("series", "players at each second; the last three columns are totals so far", "rules second queued playing online arrived matched unmatched")
+	table := report.NewTable("series", "players at each second; the last three columns are totals so far", "rules second searching playing online arrived matched unmatched")
 	for _, run := range runs {
 		for _, s := range run.Seconds {
-			table.Add(report.Text(run.Name), seconds(s.At), report.Count(s.Queued), report.Count(s.Playing), report.Count(s.Queued+s.Playing),
+			table.Add(report.Text(run.Name), seconds(s.At), report.Count(s.Searching), report.Count(s.Playing), report.Count(s.Searching+s.Playing),
 				report.Count(s.Arrived), report.Count(s.Matched), report.Count(s.Unmatched))
 		}
 	}
@@ -40,7 +40,7 @@ func charts(runs []Run) []report.Figure {
 	if runs[0].Scenario.Duration > 3*time.Hour {
 		unit, axis = time.Hour, "time (hours)"
 	}
-	course := report.NewTable("", "", "rules time arrivals queued wait")
+	course := report.NewTable("", "", "rules time arrivals searching wait")
 	waits := report.NewTable("", "", "rules wait share")
 	for _, run := range runs {
 		addCourse(course, run, unit)
@@ -49,7 +49,7 @@ func charts(runs []Run) []report.Figure {
 	return []report.Figure{
 		report.Chart{Name: "waits", Title: "How long players wait, up to the 99th percentile", X: "wait (s)", Y: "players who waited no longer (%)", Series: waits.SeriesBy("rules", "wait", "share")},
 		report.Chart{Name: "arrivals", Title: "Traffic", X: axis, Y: "players who queue, a second", Series: course.SeriesBy("rules", "time", "arrivals")},
-		report.Chart{Name: "queued", Title: "The size of the queue", X: axis, Y: "players waiting", Series: course.SeriesBy("rules", "time", "queued")},
+		report.Chart{Name: "searching", Title: "The size of the queue", X: axis, Y: "players waiting", Series: course.SeriesBy("rules", "time", "searching")},
 		report.Chart{Name: "wait_over_time", Title: "The wait of those being matched", X: axis, Y: "mean wait (s)", Series: course.SeriesBy("rules", "time", "wait")},
 	}
 }
@@ -58,13 +58,13 @@ func charts(runs []Run) []report.Figure {
 func addCourse(table *report.Table, run Run, unit time.Duration) {
 	var before sim.Second
 	for span := range slices.Chunk(run.Seconds, max(1, len(run.Seconds)/chartPoints)) {
-		last, queued := span[len(span)-1], 0
+		last, searching := span[len(span)-1], 0
 		for _, s := range span {
-			queued += s.Queued
+			searching += s.Searching
 		}
 		table.Add(report.Text(run.Name), report.Number(float64(before.At+last.At)/2/float64(unit), 2),
 			report.Number(float64(last.Arrived-before.Arrived)/(last.At-before.At).Seconds(), 1),
-			report.Number(float64(queued)/float64(len(span)), 1),
+			report.Number(float64(searching)/float64(len(span)), 1),
 			report.Number((last.WaitedS-before.WaitedS)/float64(last.Matched-before.Matched), 1))
 		before = last
 	}

@@ -2,11 +2,10 @@
 package summary
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/muster/muster/bench/internal/report"
 	"github.com/muster/muster/bench/internal/sim"
@@ -34,7 +33,7 @@ func Section(heading string, runs []Run) report.Section {
 	matches := report.NewTable("matches", "Matches", "rules matches team_gap latency_gap_ms mmr_spread latency_spread_ms even_parties_pct")
 	for _, run := range runs {
 		m := run.Measures()
-		players.Add(append([]report.Cell{report.Text(run.Name)}, serviceCells(m.Service)...)...)
+		players.Add(append(named(run.Name), serviceCells(m.Service)...)...)
 		matches.Add(report.Text(run.Name), report.Count(m.Matches), report.Number(m.TeamGap, 1), report.Number(m.LatencyGap, 1),
 			report.Number(m.MMRSpread, 0), report.Number(m.LatencySpread, 1), report.Number(m.EvenPartiesPct, 1))
 	}
@@ -43,10 +42,11 @@ func Section(heading string, runs []Run) report.Section {
 		"cancelled, timed out or were refused. Stalled ones were still searching at the end, for longer than 99% of the matched had to. " +
 		"A gap is between the teams' means, and a spread from a match's lowest player to its highest."}
 	s.Tables = append(s.Tables,
-		breakdown("region", "By region", runs, func(v sim.Visit) string { return v.Region }),
-		breakdown("mmr", "By MMR", runs, mmrRange(runs)))
+		breakdown(report.NewTable("by_region", "By region", "region rules"+serviceColumns), runs, func(v sim.Visit) string { return v.Region }, named),
+		byMMR(runs))
 	if len(runs[0].Queue().Roles) > 0 {
-		s.Tables = append(s.Tables, breakdown("role", "By first pick", runs, func(v sim.Visit) string { return v.PrimaryRole }))
+		byRole := report.NewTable("by_role", "By primary role", "primary_role rules"+serviceColumns)
+		s.Tables = append(s.Tables, breakdown(byRole, runs, func(v sim.Visit) string { return v.PrimaryRole }, named))
 	}
 	s.Figures, s.Data = charts(runs), []*report.Table{Series(runs), learning(runs)}
 	if runs[0].Scenario.RecordQueue {
@@ -57,9 +57,11 @@ func Section(heading string, runs []Run) report.Section {
 	return s
 }
 
-// breakdown has a row for each group and run, so that one group's runs stand together.
-func breakdown(column, caption string, runs []Run, groupOf func(sim.Visit) string) *report.Table {
-	groups := map[string][][]sim.Visit{}
+func named(name string) []report.Cell { return []report.Cell{report.Text(name)} }
+
+// breakdown adds a row for each group and run, so that one group's runs stand together.
+func breakdown[Group cmp.Ordered](table *report.Table, runs []Run, groupOf func(sim.Visit) Group, cellsOf func(Group) []report.Cell) *report.Table {
+	groups := map[Group][][]sim.Visit{}
 	for i, run := range runs {
 		for _, v := range run.Measured() {
 			group := groupOf(v)
@@ -69,17 +71,16 @@ func breakdown(column, caption string, runs []Run, groupOf func(sim.Visit) strin
 			groups[group][i] = append(groups[group][i], v)
 		}
 	}
-	table := report.NewTable("by_"+column, caption, column+" rules"+serviceColumns)
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		for i, visits := range groups[group] {
-			table.Add(append([]report.Cell{report.Text(strings.TrimSpace(group)), report.Text(runs[i].Name)}, serviceCells(sim.ServiceOf(visits))...)...)
+			table.Add(slices.Concat(cellsOf(group), named(runs[i].Name), serviceCells(sim.ServiceOf(visits)))...)
 		}
 	}
 	return table
 }
 
-// mmrRange cuts the runs' MMR into at most eight round ranges, whose names are padded to sort in order.
-func mmrRange(runs []Run) func(sim.Visit) string {
+// byMMR cuts the runs' MMR into at most eight round ranges.
+func byMMR(runs []Run) *report.Table {
 	const mostRanges = 8
 	lowest, highest := math.MaxInt, 0
 	for _, run := range runs {
@@ -89,8 +90,7 @@ func mmrRange(runs []Run) func(sim.Visit) string {
 	}
 	widths := []int{50, 100, 200, 250, 500, 1000}
 	width := widths[slices.IndexFunc(widths, func(w int) bool { return highest/w-lowest/w < mostRanges })]
-	return func(v sim.Visit) string {
-		from := int(v.MMR) / width * width
-		return fmt.Sprintf("%4d to %d", from, from+width-1)
-	}
+	return breakdown(report.NewTable("by_mmr", "By MMR", "from_mmr below_mmr rules"+serviceColumns), runs,
+		func(v sim.Visit) int { return int(v.MMR) / width * width },
+		func(from int) []report.Cell { return []report.Cell{report.Count(from), report.Count(from + width)} })
 }
