@@ -8,10 +8,13 @@ import (
 	"strings"
 
 	"github.com/muster/muster/bench/internal/report"
-	"github.com/muster/muster/domain"
 )
 
-const settingColumns = " wait_mean_s wait_p90_s flaws team_gap mmr_spread off_role_pct even_parties_pct unmatched_pct"
+const (
+	knobColumns    = "patience_s mmr_start mmr_per_second latency_start latency_per_second"
+	settingColumns = " wait_mean_s wait_p50_s wait_p90_s wait_p99_s flaws team_gap mmr_spread latency_spread_ms" +
+		" off_role_pct autofill_pct even_parties_pct unmatched_pct stalled_pct"
+)
 
 // Verdict says in a sentence whether the budget was met.
 func (o *Outcome) Verdict() string {
@@ -37,17 +40,23 @@ func (o *Outcome) misses(start, s Setting) string {
 	return strings.Join(missed, ", and ")
 }
 
-func (s Setting) cells(first ...report.Cell) []report.Cell {
-	return append(first, report.Number(s.WaitMeanS, 1), report.Number(s.WaitP90S, 1), report.Number(flaws(s.Measures), 2), report.Number(s.TeamGap, 1),
-		report.Number(s.MMRSpread, 0), report.Number(s.OffRolePct, 1), report.Number(s.EvenPartiesPct, 1), report.Number(s.UnmatchedPct, 1))
+func (s Setting) cells(cells ...report.Cell) []report.Cell {
+	for _, wait := range []float64{s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S} {
+		cells = append(cells, report.Number(wait, 1))
+	}
+	cells = append(cells, report.Number(flaws(s.Measures), 2), report.Number(s.TeamGap, 1), report.Number(s.MMRSpread, 0))
+	for _, figure := range []float64{s.LatencySpread, s.OffRolePct, s.AutofillPct, s.EvenPartiesPct, s.UnmatchedPct, s.StalledPct} {
+		cells = append(cells, report.Number(figure, 1))
+	}
+	return cells
 }
 
-func (o *Outcome) settings(name, caption string, settings []Setting) *report.Table {
-	table := report.NewTable(name, caption, "patience mmr_window latency_window"+settingColumns)
-	window := func(w domain.Window) report.Cell { return report.Text(fmt.Sprintf("%g + %g/s", w.Start, w.PerSecond)) }
+// list adds settings to a table with the columns of both knobs and settings.
+func (o *Outcome) list(table *report.Table, settings []Setting) *report.Table {
 	for _, s := range settings {
 		q := s.Rules.Queues[o.Queue]
-		table.Add(s.cells(report.Text(q.Patience.String()), window(q.MMRWindow), window(q.LatencyWindow))...)
+		table.Add(s.cells(report.Number(q.Patience.Seconds(), 2), report.Number(q.MMRWindow.Start, 1), report.Number(q.MMRWindow.PerSecond, 2),
+			report.Number(q.LatencyWindow.Start, 1), report.Number(q.LatencyWindow.PerSecond, 3))...)
 	}
 	return table
 }
@@ -61,14 +70,14 @@ func (o *Outcome) comparison() *report.Table {
 }
 
 func (o *Outcome) frontier() *report.Table {
-	return o.settings("frontier", "The frontier: no setting tried beats these on both p90 wait and flaws", o.Frontier())
+	return o.list(report.NewTable("frontier", "The frontier: no setting tried beats these on both p90 wait and flaws", knobColumns+settingColumns), o.Frontier())
 }
 
 // Section is the outcome as a report shows it.
 func (o *Outcome) Section() report.Section {
-	tried, frontier := o.settings("tried", "every setting tried", o.Tried), o.frontier()
+	tried, frontier := o.list(report.NewTable("tried", "every setting tried", knobColumns+settingColumns), o.Tried), o.frontier()
 	dots := func(label string, settings ...Setting) report.Series {
-		series := o.settings("", "", settings).Series(label, "wait_p90_s", "flaws")
+		series := o.list(report.NewTable("", "", knobColumns+settingColumns), settings).Series(label, "wait_p90_s", "flaws")
 		series.Dots = true
 		return series
 	}
@@ -109,19 +118,22 @@ func (o *Outcome) WriteText(w io.Writer) error {
 	return o.Best.Rules.WriteYAML(w)
 }
 
+// findings are an outcome as JSON.
+type findings struct {
+	Budget     string        `json:"budget"`
+	Met        bool          `json:"met"`
+	Confirmed  bool          `json:"confirmed"`
+	Verdict    string        `json:"verdict"`
+	Comparison *report.Table `json:"comparison"`
+	Frontier   *report.Table `json:"frontier"`
+	RulesYAML  string        `json:"rules_yaml"`
+}
+
 // MarshalJSON writes the verdict, the tables, and the best rules as the text of their file.
 func (o *Outcome) MarshalJSON() ([]byte, error) {
 	var rules strings.Builder
 	if err := o.Best.Rules.WriteYAML(&rules); err != nil {
 		return nil, err
 	}
-	return json.Marshal(struct {
-		Budget     string        `json:"budget"`
-		Met        bool          `json:"met"`
-		Confirmed  bool          `json:"confirmed"`
-		Verdict    string        `json:"verdict"`
-		Comparison *report.Table `json:"comparison"`
-		Frontier   *report.Table `json:"frontier"`
-		Rules      string        `json:"rules"`
-	}{o.Budget.String(), o.Met(), o.Confirmed(), o.Verdict(), o.comparison(), o.frontier(), rules.String()})
+	return json.Marshal(findings{o.Budget.String(), o.Met(), o.Confirmed(), o.Verdict(), o.comparison(), o.frontier(), rules.String()})
 }

@@ -114,3 +114,18 @@ func TestRulesMayNotMeetABudgetByStalling(t *testing.T) {
 		t.Errorf("the guarded budget is %v", guarded)
 	}
 }
+
+func TestEveryFigureOfABudgetIsShown(t *testing.T) {
+	s := Setting{Measures: sim.Measures{
+		Service: sim.Service{WaitMeanS: 1, WaitP50S: 2, WaitP90S: 3, WaitP99S: 4, UnmatchedPct: 5, OffRolePct: 6, AutofillPct: 7},
+		TeamGap: 8, MMRSpread: 9, LatencySpread: 10, EvenPartiesPct: 50,
+	}}
+	table := (&Outcome{Tried: []Setting{s}}).comparison()
+	for _, f := range figures {
+		column := strings.NewReplacer("mean wait", "wait_mean", "p50 wait", "wait_p50", "p90 wait", "wait_p90", "p99 wait", "wait_p99", "uneven", "even", " ", "_").Replace(f.name)
+		column += map[string]string{"s": "_s", "ms": "_ms", "%": "_pct"}[f.unit]
+		if got := table.Column(column)[0].Value; got != f.of(s.Measures) {
+			t.Errorf("%s is %v, and %s shows %v", f.name, f.of(s.Measures), column, got)
+		}
+	}
+}
