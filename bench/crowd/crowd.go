@@ -5,7 +5,6 @@ package crowd
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"net/url"
 	"sync"
@@ -129,7 +128,7 @@ func (c *crowd) winner(teams []domain.Team, random *rand.Rand) int {
 			means[i] += skill / float64(len(team.Players))
 		}
 	}
-	if random.Float64() < 1/(1+math.Pow(10, (means[1]-means[0])/400)) {
+	if population.Wins(random, means[0], means[1]) {
 		return 0
 	}
 	return len(teams) - 1

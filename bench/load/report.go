@@ -9,6 +9,8 @@ import (
 	"slices"
 	"text/tabwriter"
 	"time"
+
+	"github.com/muster/muster/bench/internal/report"
 )
 
 // A Report is what a run measured.
@@ -39,9 +41,12 @@ func rateOf(latencies []time.Duration, elapsed time.Duration) rate {
 	if len(latencies) == 0 {
 		return rate{}
 	}
-	slices.Sort(latencies)
-	percentile := func(p int) float64 { return round(1000 * latencies[(len(latencies)-1)*p/100].Seconds()) }
-	return rate{len(latencies), round(float64(len(latencies)) / elapsed.Seconds()), percentile(50), percentile(99), percentile(100)}
+	ms := make([]float64, len(latencies))
+	for i, latency := range latencies {
+		ms[i] = round(1000 * latency.Seconds())
+	}
+	slices.Sort(ms)
+	return rate{len(latencies), round(float64(len(latencies)) / elapsed.Seconds()), report.Quantile(0.5, ms), report.Quantile(0.99, ms), slices.Max(ms)}
 }
 
 func newReport(o Options, probes, creates *tally, tickets account) *Report {

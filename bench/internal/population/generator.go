@@ -13,6 +13,9 @@ import (
 
 const leastLatencyMS = 10
 
+// skillScale is the gap in hidden skill at which the better team wins ten games for each one that it loses.
+const skillScale = 400
+
 // A Player is someone who queues. The matchmaker never sees their Skill.
 type Player struct {
 	ID, Region                 string
@@ -23,6 +26,11 @@ type Player struct {
 // Member returns the player as a ticket lists them, with their MMR as it is now.
 func (p Player) Member() domain.Player {
 	return domain.Player{ID: p.ID, MMR: new(p.MMR), LatencyMS: p.LatencyMS, PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole}
+}
+
+// Wins draws whether a team of one mean skill beats a team of another.
+func Wins(random *rand.Rand, skill, rival float64) bool {
+	return random.Float64() < 1/(1+math.Pow(10, (rival-skill)/skillScale))
 }
 
 // A Generator draws players for one queue. It is for one goroutine.

@@ -60,6 +60,14 @@ func MeanOf[Run any](runs []Run, digits int, measure func(Run) float64) Cell {
 	return Mean(values, digits)
 }
 
+// Quantile is the least of some sorted values that a share of them do not exceed, or NaN if there are none.
+func Quantile(share float64, sorted []float64) float64 {
+	if len(sorted) == 0 {
+		return math.NaN()
+	}
+	return stat.Quantile(share, stat.Empirical, sorted, nil)
+}
+
 func (c Cell) missing() bool { return c.numeric && (math.IsNaN(c.Value) || math.IsInf(c.Value, 0)) }
 
 // String is the cell as a person reads it.

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"bytes"
 	_ "embed"
 	"encoding/base64"
@@ -64,9 +63,5 @@ func create(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	buffer := bufio.NewWriter(file)
-	if err = write(buffer); err == nil {
-		err = buffer.Flush()
-	}
-	return errors.Join(err, file.Close())
+	return errors.Join(write(file), file.Close())
 }

@@ -56,18 +56,6 @@ func wrap(paragraph string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Table returns the page's table of that name, or nil.
-func (p Page) Table(name string) *Table {
-	for _, s := range p.Sections {
-		for _, t := range append(s.Tables[:len(s.Tables):len(s.Tables)], s.Data...) {
-			if t.Name == name {
-				return t
-			}
-		}
-	}
-	return nil
-}
-
 // MarshalJSON writes an object with each table's rows under its name.
 func (p Page) MarshalJSON() ([]byte, error) {
 	tables := map[string]*Table{}

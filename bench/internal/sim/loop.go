@@ -2,7 +2,6 @@ package sim
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"strconv"
 	"time"
@@ -12,9 +11,6 @@ import (
 	"github.com/muster/muster/bench/internal/scenario"
 	"github.com/muster/muster/domain"
 )
-
-// skillScale is the gap in hidden skill at which the better team wins ten games for each one that it loses.
-const skillScale = 400
 
 // A loop is players who queue, play, rest and queue again.
 type loop struct {
@@ -151,7 +147,7 @@ func (l *loop) result(m *domain.Match) domain.Result {
 		}
 	}
 	switch {
-	case l.random.Float64() < 1/(1+math.Pow(10, (skill[1]-skill[0])/skillScale)):
+	case population.Wins(l.random, skill[0], skill[1]):
 		return domain.Result{Winner: new(0)}
 	case len(m.Teams) == 1:
 		return domain.Result{Outcome: domain.OutcomeLoss}

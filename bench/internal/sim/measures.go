@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/muster/muster/bench/internal/replay"
+	"github.com/muster/muster/bench/internal/report"
 	"github.com/muster/muster/domain"
 	"gonum.org/v1/gonum/stat"
 )
@@ -37,7 +38,7 @@ func ServiceOf(visits []Visit) Service {
 	slices.Sort(waits)
 	return Service{
 		Players: len(visits), WaitMeanS: stat.Mean(waits, nil),
-		WaitP50S: Quantile(0.5, waits), WaitP90S: Quantile(0.9, waits), WaitP99S: Quantile(0.99, waits),
+		WaitP50S: report.Quantile(0.5, waits), WaitP90S: report.Quantile(0.9, waits), WaitP99S: report.Quantile(0.99, waits),
 		UnmatchedPct: 100 * unmatched / float64(len(visits)), StalledPct: stalledPct(visits),
 		OffRolePct: 100 * offRole / matched, AutofillPct: 100 * autofilled / matched,
 	}
@@ -51,7 +52,7 @@ func stalledPct(visits []Visit) float64 {
 		}
 	}
 	slices.Sort(waits)
-	usual := Quantile(0.99, waits)
+	usual := report.Quantile(0.99, waits)
 	return Pct(visits, func(v Visit) bool { return v.State == domain.TicketSearching && v.WaitS > usual })
 }
 
@@ -60,14 +61,6 @@ func one(yes bool) float64 {
 		return 1
 	}
 	return 0
-}
-
-// Quantile is of sorted values, or NaN if there are none.
-func Quantile(share float64, sorted []float64) float64 {
-	if len(sorted) == 0 {
-		return math.NaN()
-	}
-	return stat.Quantile(share, stat.Empirical, sorted, nil)
 }
 
 // Where returns the visits that pass a test.

@@ -79,6 +79,6 @@ func addWaits(table *report.Table, run Run) {
 	}
 	slices.Sort(waits)
 	for pct := range 100 {
-		table.Add(report.Text(run.Name), report.Number(sim.Quantile(float64(pct)/100, waits), 1), report.Count(pct))
+		table.Add(report.Text(run.Name), report.Number(report.Quantile(float64(pct)/100, waits), 1), report.Count(pct))
 	}
 }
