@@ -13,7 +13,7 @@ func studyCommand() *cli.Command {
 		Usage:     "repeat an experiment over several seeds, beside the published figures",
 		ArgsUsage: "NAME",
 		Description: "NAME is one of " + strings.Join(harness.Studies(), ", ") + ", or all.\n" +
-			"A figure is the mean over the seeds, ± its 95% confidence interval.\n\n" +
+			"A figure with ± is the mean over the seeds, and its 95% confidence interval.\n\n" +
 			"Example:\n   muster study duos --out report",
 		Flags: experimentFlags(&cli.IntFlag{Name: "seeds", Usage: "run each setting `N` times", Value: 10}),
 		Action: func(c *cli.Context) error {

@@ -160,6 +160,9 @@ func (c *comparison) finish() report.Section {
 	s.Heading, s.Tables, s.Data = "Layouts", []*report.Table{c.rows}, []*report.Table{c.runs}
 	s.Notes = []string{"Bands are those with a ticket at the last arrival or step. A broadcast is one change delivered to one band other than its owner, parents included. " +
 		"busiest_band_pct is the largest share of a region's tickets that one band served."}
+	if slices.ContainsFunc(c.rows.Column("workload"), func(name report.Cell) bool { return streams[name.Text] != nil }) {
+		s.Notes = append(s.Notes, fmt.Sprintf("Rows of matchmaking traffic are one run each, on seed %d.", c.Seed))
+	}
 	if len(c.paper.Rows) > 0 {
 		s.Tables = append(s.Tables, c.paper)
 		s.Notes = append(s.Notes, fmt.Sprintf("Patrol rows are means over %d maps with 95%% intervals, but for the busiest band, which is the worst of them. "+

@@ -64,8 +64,8 @@ func duos(ctx context.Context, p Plan) (report.Section, error) {
 			"The closed loop with no roles, for 5 minutes with the first left out. The weight is classic.group.duos, or credit.uneven_parties.",
 			"Published: 55% plain, 72% with the second duo forced, and up to 99% as the weight grows, at some cost in MMR gap. " +
 				"The write-up states a latency window of 12 ms, but neither its MMR window nor how often it searches, so classic runs under four readings.",
-			"A weight can only choose when more than ten players are in reach, so parity nears 99% only with wide windows and a slow tick. " +
-				"Forcing the second duo changes little here: it joins the pool, but a group score with no duo weight has no reason to pick it.",
+			"A weight can only choose when more than ten players are in reach, which takes wide windows or a slow tick. " +
+				"A forced second duo joins the pool, but a group score with no duo weight has no reason to pick it.",
 		},
 	}, err
 }

@@ -90,9 +90,9 @@ func narrowing(ctx context.Context, p Plan) (report.Section, error) {
 		Notes: []string{
 			"The platinum scenario: two players a second, each with one role, form teams of five. By deviation, the bound and the goal are those of the range times 0.365.",
 			"Published, from one run of each length: about 100 queued from 63 s on, and mostly 80 to 110 over 20 minutes, with an estimate of 60 to 120 s that matched real waits poorly.",
-			"With one role a player, the surplus of each role is a random walk that no search can drain, so the queue grows with the square root of time, and single runs differ widely. " +
-				"Once the oldest ticket is past the 60 s deadline, narrowing starts its first provisional team, which is why its range is far above the goal of 90.",
-			"Classic stalls here, and is left out of the plots. It picks the five closest scores and only then looks at roles, and five players with one role each seldom make a team.",
+			"With one role a player, the surplus of each role is a random walk that no search can drain. " +
+				"Once the oldest ticket is past the 60 s deadline, narrowing starts its first provisional team, whether or not it is within the goal of 90.",
+			"Classic is left out of the plots. It picks the five closest scores and only then looks at roles, and five players with one role each seldom make a team.",
 		},
 	}, nil
 }

@@ -123,8 +123,8 @@ func roles(ctx context.Context, p Plan) (report.Section, error) {
 				"Plain is autofill off and no rarity bonus. Classic has no protection.",
 			"Published: 26%, 31% and 35% on their secondary role, with wait and unfairness growing; mid-then-support players sent to support far more often " +
 				"than others; and far fewer secondary roles with a rarity bonus and autofill. The write-up states neither its rarity formula nor the weight of roles in its match score.",
-			"Classic starts a match as soon as ten players in reach can be seated. So scarce support costs it roles and hardly any wait or fairness, " +
-				"and the rarity bonus, which only orders a pool that is seldom full, changes little.",
+			"Classic starts a match as soon as ten players in reach can be seated, on their second picks if need be, so it does not wait for a support. " +
+				"The rarity bonus only orders a pool, so it can matter only when more are in reach than the pool holds.",
 		},
 	}, err
 }

@@ -68,8 +68,8 @@ func tradeoff(ctx context.Context, p Plan) (report.Section, error) {
 			"The closed loop of 1,000 players, for 5 minutes with the first left out. A setting is the weight of waiting in classic's ticket and group " +
 				"scores, a factor on both windows, or patience in seconds. Unfairness is 0.7 × the gap in team MMR / 280 + 0.1 × the gap in team latency / 12.",
 			"Published: over nine settings, one of wait and unfairness falls as the other rises. The write-up gives neither its settings nor its MMR window. " +
-				"Weights only choose within a pool, and classic starts a match as soon as a pool is full, so here it is the windows that trade wait for fairness.",
-			"Classic wins on the published measure because its split evens out the teams' latency, which credit does not try. Credit spends its wait on roles and parties.",
+				"Weights only choose within a pool, and classic starts a match as soon as a pool is full, so it is swept by its windows too.",
+			"The published measure counts the gap in team latency, which classic's split evens out and credit's does not.",
 		},
 	}, err
 }
