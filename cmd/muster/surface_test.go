@@ -25,7 +25,10 @@ func (s surface) add(format string, args ...any) { s[fmt.Sprintf(format, args...
 
 func TestThePublicSurfaceOnlyGrows(t *testing.T) {
 	now := surface{}
-	now.addGo(t)
+	files := token.NewFileSet()
+	paths, packages := compiled(t, files)
+	now.addGo(t, paths, packages)
+	now.addHarness(t, files, packages)
 	now.addHTTP(t)
 	now.addCommands("muster", newApp().Commands)
 	recorded, err := os.ReadFile(surfaceFile)
@@ -61,15 +64,19 @@ func (s surface) addCommands(path string, commands []*cli.Command) {
 	}
 }
 
-// addGo adds the exported names. Their fields' tags are the JSON fields and the rules keys.
-func (s surface) addGo(t *testing.T) {
+// compiled lists the module's packages and those that they use, and reads their types.
+func compiled(t *testing.T, files *token.FileSet) ([]string, types.Importer) {
 	exports := map[string]string{}
 	for line := range strings.Lines(goList(t, "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", module+"...")) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		exports[path] = file
 	}
-	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
-	for path := range exports {
+	return slices.Collect(maps.Keys(exports)), importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+}
+
+// addGo adds the exported names. Their fields' tags are the JSON fields and the rules keys.
+func (s surface) addGo(t *testing.T, paths []string, packages types.Importer) {
+	for _, path := range paths {
 		if !strings.HasPrefix(path, module) || strings.Contains(path, "/internal/") || strings.HasPrefix(path, module+"cmd/") {
 			continue
 		}
