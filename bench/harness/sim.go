@@ -68,7 +68,7 @@ type Simulation struct {
 	runs []summary.Run
 }
 
-// Simulate runs a scenario under each candidate's rules, on the same players.
+// Simulate runs a scenario under each candidate's rules, on the same seed.
 // The queue may be empty if the scenario names one, or the rules have only one.
 func Simulate(ctx context.Context, o Options, s Scenario, queue string, first Candidate, others ...Candidate) (*Simulation, error) {
 	candidates := append([]Candidate{first}, others...)
