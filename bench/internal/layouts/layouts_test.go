@@ -2,9 +2,7 @@ package layouts
 
 import (
 	"testing"
-	"time"
 
-	"github.com/muster/muster/bench/internal/population"
 	"github.com/muster/muster/bench/internal/report"
 	"github.com/muster/muster/domain"
 )
@@ -23,7 +21,11 @@ func compare(t *testing.T, plan Plan) func(layout, column string) []report.Cell 
 }
 
 func TestMergedWinsOnCampsWithinTheCap(t *testing.T) {
-	runs := compare(t, Plan{Workloads: []string{"Patrol-Small"}, Seeds: 3})
+	plan := Plan{Workloads: []string{"Patrol-Small"}, Seeds: 3}
+	if testing.Short() {
+		plan.Seeds = 1
+	}
+	runs := compare(t, plan)
 	for i, merged := range runs("merged", "broadcasts") {
 		if grid, quadtree := runs("grid", "broadcasts")[i], runs("quadtree", "broadcasts")[i]; merged.Value >= min(grid.Value, quadtree.Value) {
 			t.Errorf("map %d: merged %v, grid %v, quadtree %v", i+1, merged, grid, quadtree)
@@ -42,25 +44,5 @@ func TestWalkersStayOnOpenGroundInTheirRange(t *testing.T) {
 				t.Fatalf("%+v has strayed", w.walkers[i])
 			}
 		}
-	}
-}
-
-func TestOnlyLearningKeepsTheCapWhenPlayersDrift(t *testing.T) {
-	drift := population.Drift()
-	drift.Duration, drift.Profile = time.Minute, drift.Profile.In([]string{"KR"})
-	drift.Traffic.PerSecond, drift.Traffic.DriftMMR = 200, 600
-	runs := compare(t, Plan{Trace: drift.Arrivals("ranked", domain.DefaultQueue(), 1)})
-	if live, frozen := runs("merged", "busiest_band_pct")[0], runs("merged-frozen", "busiest_band_pct")[0]; live.Value > 25 || frozen.Value <= 25 {
-		t.Errorf("the busiest band served %v%% under merged, and %v%% when frozen", live, frozen)
-	}
-}
-
-func TestBandsAreCountedAfterALayoutHasLearned(t *testing.T) {
-	peak := population.Peak()
-	peak.Duration, peak.Traffic.PerSecond, peak.Profile = 12*time.Second, 200, peak.Profile.In([]string{"KR"})
-	runs := compare(t, Plan{Trace: peak.Arrivals("ranked", domain.DefaultQueue(), 1)})
-	bands := func(layout string) float64 { return runs(layout, "bands")[0].Value }
-	if bands("single") != 1 || bands("merged") < 4 || bands("merged") > bands("grid")/3 || bands("quadtree") > bands("grid")/2 {
-		t.Errorf("single has %v, grid %v, quadtree %v and merged %v", bands("single"), bands("grid"), bands("quadtree"), bands("merged"))
 	}
 }

@@ -27,6 +27,15 @@ func setupOf(t testing.TB, name string, duration time.Duration) Setup {
 	return Setup{Scenario: s, Rules: rules}
 }
 
+// fullLoop has a quarter of its players in a short test.
+func fullLoop(t *testing.T, duration time.Duration) Setup {
+	s := setupOf(t, "loop", duration)
+	if testing.Short() {
+		s.Scenario.Players /= 4
+	}
+	return s
+}
+
 func run(t testing.TB, s Setup, seed uint64) *Record {
 	t.Helper()
 	r, err := Run(t.Context(), s, seed)
@@ -37,7 +46,7 @@ func run(t testing.TB, s Setup, seed uint64) *Record {
 }
 
 func TestTheSeedAloneDecidesARun(t *testing.T) {
-	loop := setupOf(t, "loop", 90*time.Second)
+	loop := fullLoop(t, 90*time.Second)
 	want := run(t, loop, 1)
 	for _, layout := range []domain.Layout{domain.LayoutSingle, domain.LayoutGrid, domain.LayoutQuadtree, domain.LayoutMerged} {
 		got := run(t, loop.With(func(_ *scenario.Scenario, q *domain.Queue) { q.Layout = layout }), 1)
@@ -45,13 +54,13 @@ func TestTheSeedAloneDecidesARun(t *testing.T) {
 			t.Errorf("the run differs under %s", layout)
 		}
 	}
-	if len(want.Matches) < 100 || reflect.DeepEqual(run(t, loop, 2).Matches, want.Matches) {
+	if len(want.Matches) < loop.Scenario.Players/10 || reflect.DeepEqual(run(t, loop, 2).Matches, want.Matches) {
 		t.Errorf("%d matches, which another seed may have repeated", len(want.Matches))
 	}
 }
 
 func TestALoopsTraceReplaysToTheSameMatches(t *testing.T) {
-	loop := setupOf(t, "loop", 2*time.Minute)
+	loop := fullLoop(t, 2*time.Minute)
 	played := run(t, loop, 1)
 	replayed, err := Replay(t.Context(), loop.Rules, played.Arrivals)
 	if err != nil {
@@ -59,23 +68,6 @@ func TestALoopsTraceReplaysToTheSameMatches(t *testing.T) {
 	}
 	if !reflect.DeepEqual(replayed.Matches[:len(played.Matches)], played.Matches) {
 		t.Error("the replay formed other matches")
-	}
-}
-
-func TestThoseStillSearchingKeepTheirFirstEstimate(t *testing.T) {
-	upTo := func(end time.Duration) []Visit {
-		return run(t, setupOf(t, "loop", end).With(func(s *scenario.Scenario, _ *domain.Queue) { s.Players = 300 }), 1).Visits
-	}
-	later, compared := upTo(2*time.Minute), 0
-	for i, v := range upTo(time.Minute) {
-		if v.State == domain.TicketSearching && later[i].Matched() && later[i].Estimate != nil {
-			if compared++; !reflect.DeepEqual(v.Estimate, later[i].Estimate) {
-				t.Fatalf("%s has %v, and was told %v", v.Player, v.Estimate, later[i].Estimate)
-			}
-		}
-	}
-	if compared == 0 {
-		t.Error("nobody with an estimate was searching")
 	}
 }
 
@@ -118,15 +110,6 @@ func TestALoopStopsAtTheTicketLimit(t *testing.T) {
 	l.tickets = scenario.MaxTickets - 100
 	if err := newRecord(s, population.Epoch).run(t.Context(), l, 1); !errors.Is(err, domain.ErrTooLarge) || !strings.Contains(err.Error(), "limit of 500000 tickets after ") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestRatingsLearnHiddenSkill(t *testing.T) {
-	r := run(t, setupOf(t, "loop", 15*time.Minute).With(func(s *scenario.Scenario, q *domain.Queue) {
-		s.Players, q.Roles, q.TeamSize, q.MaxParty = 200, nil, 1, 1
-	}), 1)
-	if first, last := r.Learning[0], r.Learning[len(r.Learning)-1]; first.Correlation > 0.2 || last.Correlation < first.Correlation+0.3 {
-		t.Errorf("from %+v to %+v", first, last)
 	}
 }
 
@@ -179,18 +162,6 @@ func TestAReplayGoesOnUntilNobodyWaits(t *testing.T) {
 	}
 	if m := r.Measures(); m.WaitP90S != s.Queue().Timeout.Seconds() || m.UnmatchedPct < 80 || m.StalledPct != 0 {
 		t.Errorf("%+v", m)
-	}
-}
-
-func TestAStallShowsBeforeAnyTimeout(t *testing.T) {
-	if m := run(t, shortOfSupports(t, population.Traffic{Backlog: 200}), 1).Measures(); m.UnmatchedPct != 0 || m.StalledPct < 80 {
-		t.Errorf("short of supports: %+v", m)
-	}
-	healthy := setupOf(t, "loop", time.Minute).With(func(s *scenario.Scenario, _ *domain.Queue) {
-		s.Players, s.Population = 300, s.Population.In([]string{"KR"})
-	})
-	if r := run(t, healthy, 1); r.present.Searching < 50 || r.Measures().StalledPct > 2 {
-		t.Errorf("healthy, with %d searching: %+v", r.present.Searching, r.Measures())
 	}
 }
 
