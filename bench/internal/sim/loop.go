@@ -2,18 +2,15 @@ package sim
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"strconv"
 	"time"
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/bench/internal/scenario"
 	"github.com/muster/muster/domain"
 )
-
-// skillScale is the gap in hidden skill at which the better team wins ten games for each one that it loses.
-const skillScale = 400
 
 // A loop is players who queue, play, rest and queue again.
 type loop struct {
@@ -86,19 +83,34 @@ func (l *loop) arrivals(ctx context.Context, engine *actors.Virtual, until time.
 		}
 		arrivals = append(arrivals, l.queue(p, at))
 	}
+	if l.tickets > scenario.MaxTickets {
+		return nil, domain.ErrTooLarge.Errorf("the loop passed the limit of %d tickets after %v, as players whose ticket ends unmatched queue again; shorten or thin it",
+			scenario.MaxTickets, until.Sub(population.Epoch)).In("duration")
+	}
 	return arrivals, nil
 }
 
 // queue makes a player's ticket. Their party is drawn from those resting in their region.
 func (l *loop) queue(leader *regular, at time.Time) domain.Arrival {
 	l.tickets++
-	a := domain.Arrival{QueuedAt: at, CancelAt: l.Scenario.Impatience.Deadline(l.random, at)}
+	a := domain.Arrival{QueuedAt: at, CancelAt: l.Scenario.CancelAfter.Deadline(l.random, at)}
 	a.ID, a.Queue, a.Region = "t"+strconv.Itoa(l.tickets), l.Scenario.Queue, leader.Region
 	a.Players = append(a.Players, l.rouse(a.Region, leader.place).Member())
 	for size := l.generator.PartySize(); len(a.Players) < size && len(l.resting[a.Region]) > 0; {
 		a.Players = append(a.Players, l.rouse(a.Region, l.random.IntN(len(l.resting[a.Region]))).Member())
 	}
 	return a
+}
+
+// refuse retires the players whom the rules would refuse every time. Their friends queue again.
+func (l *loop) refuse(t *domain.TicketRequest, at time.Time) {
+	for i := range t.Players {
+		alone := *t
+		alone.Players = t.Players[i : i+1]
+		if _, err := l.Rules.Normalise(alone); err == nil {
+			l.leave(&alone, at)
+		}
+	}
 }
 
 func (l *loop) leave(t *domain.TicketRequest, at time.Time) {
@@ -135,7 +147,7 @@ func (l *loop) result(m *domain.Match) domain.Result {
 		}
 	}
 	switch {
-	case l.random.Float64() < 1/(1+math.Pow(10, (skill[1]-skill[0])/skillScale)):
+	case population.Wins(l.random, skill[0], skill[1]):
 		return domain.Result{Winner: new(0)}
 	case len(m.Teams) == 1:
 		return domain.Result{Outcome: domain.OutcomeLoss}

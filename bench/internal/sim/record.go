@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"time"
@@ -23,6 +24,7 @@ type Record struct {
 	Line     Line
 
 	epoch    time.Time
+	drains   bool           // it goes on past its duration, until nobody waits
 	live     map[string]int // each waiting ticket's first visit
 	present  Second
 	gameEnds agenda[int] // of so many players
@@ -30,11 +32,11 @@ type Record struct {
 
 // A Visit is one player's one stay in the queue.
 type Visit struct {
-	Player, Region        string
-	FirstPick, SecondPick string
-	MMR                   float64
-	PartySize             int
-	Queued                time.Duration // since the start
+	Player, Region             string
+	PrimaryRole, SecondaryRole string
+	MMR                        float64
+	PartySize                  int
+	Queued                     time.Duration // since the start
 
 	// State is how the ticket ended, or searching if the run ended first. It is empty for one that was refused.
 	State    domain.TicketState
@@ -52,8 +54,8 @@ func (v Visit) OffRole() bool { return v.Matched() && v.Fit != domain.FitPrimary
 
 // A Second counts players at the end of one step.
 type Second struct {
-	At              time.Duration
-	Queued, Playing int
+	At                 time.Duration
+	Searching, Playing int
 	// These are totals so far.
 	Arrived, Matched, Unmatched int
 	WaitedS                     float64 // by those matched
@@ -75,7 +77,7 @@ func (r *Record) arrive(arrivals []domain.Arrival, refusals []actors.Refusal) {
 		}
 		for _, p := range a.Players {
 			v := Visit{
-				Player: p.ID, Region: a.Region, FirstPick: p.PrimaryRole, SecondPick: p.SecondaryRole,
+				Player: p.ID, Region: a.Region, PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole,
 				MMR: r.Queue().StartMMR, PartySize: len(a.Players), Queued: a.QueuedAt.Sub(r.epoch), State: state,
 			}
 			if p.MMR != nil {
@@ -141,15 +143,21 @@ func (r *Record) count(now time.Time) {
 	for _, players := range r.gameEnds.due(now) {
 		s.Playing -= players
 	}
-	s.At, s.Queued = now.Sub(r.epoch), s.Arrived-s.Matched-s.Unmatched
+	s.At, s.Searching = now.Sub(r.epoch), s.Arrived-s.Matched-s.Unmatched
 	r.Seconds = append(r.Seconds, *s)
 }
 
-// close gives those who still wait their wait so far.
-func (r *Record) close(now time.Time) {
-	for i := range r.Visits {
-		if v := &r.Visits[i]; v.State == domain.TicketSearching {
-			v.WaitS = (now.Sub(r.epoch) - v.Queued).Seconds()
+// close gives those who still wait their wait so far, and their first estimate.
+func (r *Record) close(ctx context.Context, engine *actors.Virtual) error {
+	for id := range r.live {
+		t, err := engine.CancelTicket(ctx, id) // reading it would bring its estimate up to date
+		if err != nil {
+			return err
+		}
+		party := r.party(id)
+		for i := range party {
+			party[i].WaitS, party[i].Estimate = engine.Now().Sub(t.QueuedAt).Seconds(), t.Estimate
 		}
 	}
+	return nil
 }

@@ -15,12 +15,8 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-const (
-	// mostSteps is a day of seconds. Only a trace can be longer, and it takes longer steps.
-	mostSteps = 86_400
-	// traceTail is how long a trace runs on after its last ticket.
-	traceTail = time.Minute
-)
+// mostSteps is a day of seconds. Only a trace can be longer, and it takes longer steps.
+const mostSteps = 86_400
 
 // A Setup is a scenario, and rules that it has been fitted to.
 type Setup struct {
@@ -50,6 +46,8 @@ func (s Setup) With(change func(*scenario.Scenario, *domain.Queue)) Setup {
 type crowd interface {
 	// arrivals returns the next tickets in time order, up to and including a time.
 	arrivals(ctx context.Context, engine *actors.Virtual, until time.Time) ([]domain.Arrival, error)
+	// refuse hears of a ticket that the engine did not take.
+	refuse(t *domain.TicketRequest, at time.Time)
 	// leave hears of a ticket that ended without a match.
 	leave(t *domain.TicketRequest, at time.Time)
 	// play hears of a match, and when its game will end.
@@ -68,10 +66,11 @@ func Run(ctx context.Context, s Setup, seed uint64) (*Record, error) {
 	return r, r.run(ctx, &stream{s.Scenario.Stream().Arrivals(s.Scenario.Queue, s.Queue(), seed)}, seed)
 }
 
-// Replay plays some normalised tickets of one queue, which are in time order.
+// Replay plays some normalised tickets of one queue, which are in time order, until nobody waits.
 func Replay(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival) (*Record, error) {
 	start, last := arrivals[0].QueuedAt.Truncate(time.Second), arrivals[len(arrivals)-1].QueuedAt
-	r := newRecord(Setup{Scenario: scenario.Scenario{Queue: arrivals[0].Queue, Duration: last.Add(traceTail).Sub(start)}, Rules: rules}, start)
+	r := newRecord(Setup{Scenario: scenario.Scenario{Queue: arrivals[0].Queue, Duration: last.Sub(start)}, Rules: rules}, start)
+	r.drains = true
 	return r, r.run(ctx, &stream{arrivals}, 0)
 }
 
@@ -90,9 +89,14 @@ func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
 			return err
 		}
 	}
+	// The steps grow, since most tickets go early and the last may wait for days.
+	for ; r.drains && engine.Waiting() > 0; step += step / 8 {
+		if err := r.step(ctx, engine, players, engine.Now().Add(step), random); err != nil {
+			return err
+		}
+	}
 	r.tell(steps, steps)
-	r.close(engine.Now())
-	return nil
+	return r.close(ctx, engine)
 }
 
 // start returns an engine with no ready check, since every simulated player would accept at once.
@@ -116,7 +120,7 @@ func (r *Record) step(ctx context.Context, engine *actors.Virtual, players crowd
 	}
 	r.arrive(arrivals, report.Refused)
 	for _, refusal := range report.Refused {
-		players.leave(&arrivals[refusal.Arrival].TicketRequest, now)
+		players.refuse(&arrivals[refusal.Arrival].TicketRequest, now)
 	}
 	for _, t := range slices.Concat(report.Cancelled, report.TimedOut) {
 		r.leave(t)
@@ -146,5 +150,6 @@ func (s *stream) arrivals(_ context.Context, _ *actors.Virtual, until time.Time)
 	return due, nil
 }
 
-func (*stream) leave(*domain.TicketRequest, time.Time) {}
-func (*stream) play(*domain.Match, time.Time)          {}
+func (*stream) refuse(*domain.TicketRequest, time.Time) {}
+func (*stream) leave(*domain.TicketRequest, time.Time)  {}
+func (*stream) play(*domain.Match, time.Time)           {}

@@ -22,7 +22,7 @@ type roleMeasures struct {
 	againPct float64
 }
 
-func midThenSupport(v sim.Visit) bool { return v.FirstPick == "mid" && v.SecondPick == "sup" }
+func midThenSupport(v sim.Visit) bool { return v.PrimaryRole == "mid" && v.SecondaryRole == "sup" }
 
 func measureRoles(r *sim.Record) roleMeasures {
 	games := sim.Where(r.Measured(), sim.Visit.Matched)
@@ -30,7 +30,7 @@ func measureRoles(r *sim.Record) roleMeasures {
 	m := roleMeasures{
 		Measures:      r.Measures(),
 		midSupportPct: sim.Pct(sim.Where(games, midThenSupport), onSecond),
-		othersPct:     sim.Pct(sim.Where(games, func(v sim.Visit) bool { return v.FirstPick != "sup" && v.SecondPick != "sup" }), onSecond),
+		othersPct:     sim.Pct(sim.Where(games, func(v sim.Visit) bool { return v.PrimaryRole != "sup" && v.SecondaryRole != "sup" }), onSecond),
 	}
 	m.twicePct, m.againPct = repeats(games)
 	m.midSupportTwicePct, _ = repeats(sim.Where(games, midThenSupport))
@@ -80,9 +80,9 @@ func roleSettings() (settings []setting) {
 				published = report.Count([]int{26, 31, 35}[i])
 			}
 			settings = append(settings, vary(shortLoop(), func(s *scenario.Scenario, q *domain.Queue) {
-				s.Population.FirstPicks = population.SupportAt(support)
+				s.Population.PrimaryRoles = population.SupportAt(support)
 				q.Search, q.Classic.Ticket.Rarity, q.Autofill = rules.search, rules.rarity, rules.autofill
-			}, report.Text(rules.name), report.Number(support, 0), published))
+			}, report.Label(rules.name), report.Number(support, 0), published))
 		}
 	}
 	return settings
@@ -95,8 +95,8 @@ func roles(ctx context.Context, p Plan) (report.Section, error) {
 		return report.Section{}, err
 	}
 	table := report.NewTable("roles", "As fewer players pick support first",
-		"rules support_pct published_pct secondary_pct autofill_pct wait_mean_s unfairness even_parties_pct")
-	second := report.NewTable("roles_second_pick", "Games on the second pick", "rules support_pct mid_then_support_pct no_support_pick_pct")
+		"variant support_pct published_pct secondary_pct autofill_pct wait_mean_s unfairness even_parties_pct")
+	second := report.NewTable("roles_secondary", "Games on the second pick", "variant support_pct mid_then_support_pct no_support_pct")
 	for i, runs := range results {
 		table.Add(settings[i].row(
 			report.MeanOf(runs, 1, func(m roleMeasures) float64 { return m.OffRolePct - m.AutofillPct }),
@@ -115,16 +115,16 @@ func roles(ctx context.Context, p Plan) (report.Section, error) {
 		Tables:  []*report.Table{table, second, protected},
 		Figures: []report.Figure{
 			report.Chart{Name: "roles", Title: "Secondary roles as support gets scarce", X: axis, Y: "players on their second pick (%)",
-				Series: append(table.SeriesBy("rules", "support_pct", "secondary_pct"), published)},
-			report.Chart{Name: "roles_wait", Title: "Waits as support gets scarce", X: axis, Y: "mean wait (s)", Series: table.SeriesBy("rules", "support_pct", "wait_mean_s")},
+				Series: append(table.SeriesBy("variant", "support_pct", "secondary_pct"), published)},
+			report.Chart{Name: "roles_wait", Title: "Waits as support gets scarce", X: axis, Y: "mean wait (s)", Series: table.SeriesBy("variant", "support_pct", "wait_mean_s")},
 		},
 		Notes: []string{
 			"The closed loop, for 5 minutes with the first left out, and for 10 to measure protection. Second picks are even. " +
 				"Plain is autofill off and no rarity bonus. Classic has no protection.",
 			"Published: 26%, 31% and 35% on their secondary role, with wait and unfairness growing; mid-then-support players sent to support far more often " +
 				"than others; and far fewer secondary roles with a rarity bonus and autofill. The write-up states neither its rarity formula nor the weight of roles in its match score.",
-			"Classic starts a match as soon as ten players in reach can be seated. So scarce support costs it roles and hardly any wait or fairness, " +
-				"and the rarity bonus, which only orders a pool that is seldom full, changes little.",
+			"Classic starts a match as soon as ten players in reach can be seated, on their second picks if need be, so it does not wait for a support. " +
+				"The rarity bonus only orders a pool, so it can matter only when more are in reach than the pool holds.",
 		},
 	}, err
 }
@@ -133,7 +133,7 @@ func protection(ctx context.Context, p Plan) (*report.Table, error) {
 	var settings []setting
 	for _, times := range []float64{0, 0.5, 1, 2, 4} {
 		settings = append(settings, vary(builtIn("loop", 10*time.Minute, time.Minute), func(s *scenario.Scenario, q *domain.Queue) {
-			s.Population.FirstPicks = population.SupportAt(8)
+			s.Population.PrimaryRoles = population.SupportAt(8)
 			q.Protection.Secondary, q.Protection.Autofill = q.Protection.Secondary*times, q.Protection.Autofill*times
 		}, report.Number(times, 1)))
 	}

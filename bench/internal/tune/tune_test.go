@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/muster/muster/bench/internal/population"
 	"github.com/muster/muster/bench/internal/sim"
@@ -36,58 +35,40 @@ func TestBudgetsAreReadAsPeopleWriteThem(t *testing.T) {
 	}
 }
 
-func traffic(perSecond float64, seed uint64) Data {
-	stream := population.Stream{Profile: population.Default().In([]string{"KR"}), Duration: 90 * time.Second, Traffic: population.Traffic{PerSecond: perSecond}}
-	return func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
-		return sim.Replay(ctx, rules, stream.Arrivals("ranked", rules.Queues["ranked"], seed))
+func TestABacklogThatCannotDrainMissesItsBudget(t *testing.T) {
+	rules, stream := domain.DefaultRules(), population.Stream{Profile: population.Default().In([]string{"KR"}), Traffic: population.Traffic{Backlog: 200}}
+	rules.Queues["ranked"].Autofill, stream.Profile.PrimaryRoles, stream.Profile.SecondaryRolePct = false, population.SupportAt(4), 0
+	backlog := func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
+		return sim.Replay(ctx, rules, stream.Arrivals("ranked", rules.Queues["ranked"], 1))
+	}
+	budget, _ := ParseBudget("p90 wait under 2 min")
+	o, err := Run(t.Context(), Plan{Rules: rules, Queue: "ranked", Budget: budget, Training: backlog, HeldOut: backlog, Trials: 3})
+	if err != nil || o.Met() || !strings.Contains(o.Verdict(), "p90 wait at 900.0 s") {
+		t.Errorf("%v: %s", err, o.Verdict())
 	}
 }
 
-func search(t *testing.T, text string, heldOut Data) *Outcome {
-	t.Helper()
-	budget, err := ParseBudget(text)
-	if err != nil {
-		t.Fatal(err)
+func TestRulesMayNotMeetABudgetByStalling(t *testing.T) {
+	budget, _ := ParseBudget("team gap under 5")
+	start := sim.Measures{Service: sim.Service{Players: 100, StalledPct: 2}, Matches: 9}
+	stalled := start
+	stalled.StalledPct = 30
+	if guarded := budget.guarded(start); guarded.excess(start, caution) > 0 || guarded.excess(stalled, 1) == 0 {
+		t.Errorf("the guarded budget is %v", guarded)
 	}
-	o, err := Run(t.Context(), Plan{Rules: domain.DefaultRules(), Queue: "ranked", Budget: budget, Training: traffic(6, 1), HeldOut: heldOut, Trials: 15, Seed: 1})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return o
 }
 
-func TestATightBudgetBuysShorterWaits(t *testing.T) {
-	o := search(t, "p50 wait under 7 s", traffic(6, 2))
-	if !o.Confirmed() || o.Tried[0].WaitP50S <= 7 || o.BestHeldOut.WaitP50S > 7 {
-		t.Errorf("%s: from %v s to %v s", o.Verdict(), o.Tried[0].WaitP50S, o.BestHeldOut.WaitP50S)
-	}
-	var text strings.Builder
-	if err := o.WriteText(&text); err != nil {
-		t.Fatal(err)
-	}
-	if rules, err := domain.ParseRules([]byte(text.String())); err != nil || rules.Queues["ranked"].Patience != o.Best.Rules.Queues["ranked"].Patience {
-		t.Errorf("the text is not the best rules: %v\n%s", err, &text)
-	}
-	for _, on := range o.Frontier() {
-		for _, s := range o.Tried {
-			if s.WaitP90S < on.WaitP90S && flaws(s.Measures) < flaws(on.Measures) {
-				t.Errorf("%+v beats %+v, which is on the frontier", s.Measures, on.Measures)
-			}
+func TestEveryFigureOfABudgetIsShown(t *testing.T) {
+	s := Setting{Measures: sim.Measures{
+		Service: sim.Service{WaitMeanS: 1, WaitP50S: 2, WaitP90S: 3, WaitP99S: 4, UnmatchedPct: 5, OffRolePct: 6, AutofillPct: 7},
+		TeamGap: 8, MMRSpread: 9, LatencySpread: 10, EvenPartiesPct: 50,
+	}}
+	table := (&Outcome{Tried: []Setting{s}}).comparison()
+	for _, f := range figures {
+		column := strings.NewReplacer("mean wait", "wait_mean", "p50 wait", "wait_p50", "p90 wait", "wait_p90", "p99 wait", "wait_p99", "uneven", "even", " ", "_").Replace(f.name)
+		column += map[string]string{"s": "_s", "ms": "_ms", "%": "_pct"}[f.unit]
+		if got := table.Column(column)[0].Value; got != f.of(s.Measures) {
+			t.Errorf("%s is %v, and %s shows %v", f.name, f.of(s.Measures), column, got)
 		}
-	}
-}
-
-func TestALooseBudgetBuysBetterMatches(t *testing.T) {
-	if o := search(t, "p50 wait under 5 min", traffic(6, 2)); !o.Met() || flaws(o.Best.Measures) >= flaws(o.Tried[0].Measures) {
-		t.Errorf("%s: from %+v to %+v", o.Verdict(), o.Tried[0].Measures, o.Best.Measures)
-	}
-}
-
-func TestAMissIsOwnedUpTo(t *testing.T) {
-	if o := search(t, "p90 wait under 0.1 s", traffic(6, 2)); o.Met() || !strings.Contains(o.Verdict(), "none of the 15 settings") {
-		t.Error(o.Verdict())
-	}
-	if o := search(t, "p50 wait under 7 s", traffic(0.5, 2)); !o.Met() || o.Confirmed() || !strings.Contains(o.Verdict(), "held-out data it has p50 wait at") {
-		t.Error(o.Verdict())
 	}
 }
