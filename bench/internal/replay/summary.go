@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/muster/muster/actors"
+	"github.com/muster/muster/bench/internal/report"
 	"github.com/muster/muster/domain"
 )
 
@@ -19,24 +20,24 @@ type Tally struct {
 // A Summary is the waits and the quality of a run. Waits and fits are over
 // matched players, and the rest are means over matches.
 type Summary struct {
-	Matches   int `json:"matches"`
-	Players   int `json:"players"`   // matched
-	TimedOut  int `json:"timed_out"` // tickets
-	Cancelled int `json:"cancelled"`
-	Refused   int `json:"refused"`
+	Matches   int
+	Players   int // matched
+	TimedOut  int // tickets
+	Cancelled int
+	Refused   int
 
-	WaitMeanS float64 `json:"wait_mean_s"`
-	WaitP50S  float64 `json:"wait_p50_s"`
-	WaitP90S  float64 `json:"wait_p90_s"`
-	WaitP99S  float64 `json:"wait_p99_s"`
+	WaitMeanS float64
+	WaitP50S  float64
+	WaitP90S  float64
+	WaitP99S  float64
 
-	TeamGap float64 `json:"team_gap"`
+	TeamGap float64
 	// The spreads are from a match's lowest player to its highest.
-	MMRSpread        float64 `json:"mmr_spread"`
-	LatencySpread    float64 `json:"latency_spread"`
-	OffRolePct       float64 `json:"off_role_pct"`
-	AutofillPct      float64 `json:"autofill_pct"`
-	UnevenPartiesPct float64 `json:"uneven_parties_pct"`
+	MMRSpread        float64
+	LatencySpread    float64
+	OffRolePct       float64
+	AutofillPct      float64
+	UnevenPartiesPct float64
 }
 
 // Add counts a report.
@@ -82,7 +83,7 @@ func (t *Tally) Summary() Summary {
 	}
 	slices.Sort(t.waits)
 	players, matches := float64(s.Players), float64(s.Matches)
-	s.WaitP50S, s.WaitP90S, s.WaitP99S = t.waits[s.Players/2], t.waits[s.Players*90/100], t.waits[s.Players*99/100]
+	s.WaitP50S, s.WaitP90S, s.WaitP99S = report.Quantile(0.5, t.waits), report.Quantile(0.9, t.waits), report.Quantile(0.99, t.waits)
 	s.WaitMeanS, s.OffRolePct, s.AutofillPct = s.WaitMeanS/players, s.OffRolePct/players, s.AutofillPct/players
 	s.TeamGap, s.UnevenPartiesPct = s.TeamGap/matches, s.UnevenPartiesPct/matches
 	s.MMRSpread, s.LatencySpread = s.MMRSpread/matches, s.LatencySpread/matches

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
 	"io"
 
 	"github.com/muster/muster/actors"
@@ -42,11 +41,13 @@ func newWriter(out io.Writer) *writer {
 	go func() {
 		defer close(w.done)
 		buffer := bufio.NewWriterSize(out, 256<<10)
-		encoder := json.NewEncoder(buffer)
-		encoder.SetEscapeHTML(false)
 		for matches := range w.queue {
 			for _, m := range matches {
-				if w.err = encoder.Encode(m); w.err != nil {
+				text, err := appendMatch(buffer.AvailableBuffer(), m)
+				if err == nil {
+					_, err = buffer.Write(text)
+				}
+				if w.err = err; err != nil {
 					return
 				}
 			}
