@@ -1,6 +1,7 @@
 package actors
 
 import (
+	"cmp"
 	"container/heap"
 	"context"
 	"errors"
@@ -13,58 +14,58 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// maxBatch bounds the memory that one batch takes on its way through the actors.
-const maxBatch = 4096
+// maxLoad bounds the memory that requests take on their way through the actors.
+const maxLoad = 2048
 
 // A batch is requests between two ticks that share no player or ticket id.
 // Their order across regions cannot matter, so the regions take them in parallel.
+// A long one goes out in loads, each filled while the regions serve the one before.
 type batch struct {
-	size         int
-	parts, spare []*part
-	players      map[string]bool
-	tickets      map[string]bool
-	nextTick     time.Time // the first that has work, once the batch is in
+	size     int
+	waiting  int       // live tickets before it
+	nextTick time.Time // the first that has work, once the batch is in
+
+	filling, sent load
 }
 
-// A part is one region's share of a batch.
+// A load is up to maxLoad requests of a batch.
+type load struct {
+	size             int
+	parts            []*part
+	players, tickets map[string]bool
+}
+
+// A part is one region's share of a load.
 type part struct {
 	region   *region.Region
 	requests []call.Request
 	arrivals []int // the index of each request's arrival, or -1
+	replies  func(context.Context) []call.Reply
 }
 
-// newPart reuses the memory of a part that has been answered, if there is one.
-func (b *batch) newPart(r *region.Region) *part {
-	if len(b.spare) == 0 {
-		return &part{region: r}
+func (l *load) shares(t *domain.TicketRequest) bool {
+	return l.tickets[t.ID] || slices.ContainsFunc(t.Players, func(p domain.Player) bool { return l.players[p.ID] })
+}
+
+func (b *batch) shares(t *domain.TicketRequest) bool { return b.filling.shares(t) || b.sent.shares(t) }
+
+// empty keeps the load's memory for the next one.
+func (l *load) empty() {
+	for _, p := range l.parts {
+		clear(p.requests)
+		*p = part{requests: p.requests[:0], arrivals: p.arrivals[:0]}
 	}
-	p := b.spare[0]
-	b.spare = b.spare[1:]
-	clear(p.requests)
-	return &part{r, p.requests[:0], p.arrivals[:0]}
+	clear(l.tickets)
+	clear(l.players)
+	l.size, l.parts = 0, l.parts[:0]
 }
 
-// A cancellation is an arrival's CancelAt.
-type cancellation struct {
-	at       time.Time
-	ticket   string
-	queuedAt time.Time
-}
-
-// cancels is a heap, soonest first.
-type cancels []cancellation
-
-func (c cancels) Len() int           { return len(c) }
-func (c cancels) Less(i, j int) bool { return c[i].at.Before(c[j].at) }
-func (c cancels) Swap(i, j int)      { c[i], c[j] = c[j], c[i] }
-func (c *cancels) Push(x any)        { *c = append(*c, x.(cancellation)) }
-
-func (c *cancels) Pop() any {
-	last := (*c)[len(*c)-1]
-	if *c = (*c)[:len(*c)-1]; len(*c) == 0 {
-		*c = nil
-	}
-	return last
+// addPart reuses the memory of a part that has been answered, if there is one.
+func (l *load) addPart(r *region.Region) {
+	l.parts = slices.Grow(l.parts, 1)[:len(l.parts)+1]
+	p := &l.parts[len(l.parts)-1]
+	*p = cmp.Or(*p, new(part))
+	(*p).region = r
 }
 
 func (v *Virtual) refuse(arrival int, err error) {
@@ -81,12 +82,15 @@ func (v *Virtual) admit(ctx context.Context, index int, a *domain.Arrival) error
 		v.refuse(index, err)
 		return nil
 	}
-	if v.batch.shares(&request) || v.batch.size == maxBatch || v.Waiting()+v.batch.size >= v.options.MaxWaiting {
-		if err := v.flush(ctx); err != nil {
-			return err
-		}
+	if b := &v.batch; b.shares(&request) || b.waiting+b.size >= v.options.MaxWaiting {
+		err = v.flush(ctx)
+	} else if b.filling.size >= maxLoad {
+		err = v.send(ctx)
 	}
-	if v.Waiting() >= v.options.MaxWaiting {
+	if err != nil {
+		return err
+	}
+	if v.batch.size == 0 && v.Waiting() >= v.options.MaxWaiting {
 		v.refuse(index, v.errFull())
 		return nil
 	}
@@ -102,67 +106,58 @@ func (v *Virtual) admit(ctx context.Context, index int, a *domain.Arrival) error
 	return nil
 }
 
-func (v *Virtual) cancelAt(ctx context.Context, c cancellation) error {
-	v.moveTo(c.at)
-	if v.batch.tickets[c.ticket] {
-		if err := v.flush(ctx); err != nil {
-			return err
-		}
-	}
-	found, err := v.store.Tickets(ctx, c.ticket)
-	if err != nil || found[0] == nil || found[0].State.Final() || !found[0].QueuedAt.Equal(c.queuedAt) {
-		return err
-	}
-	if v.batch.shares(&found[0].TicketRequest) {
-		if err := v.flush(ctx); err != nil {
-			return err
-		}
-	}
-	return v.add(&found[0].TicketRequest, call.Request{Cancel: &call.Cancel{Ticket: c.ticket, Reason: domain.ReasonRequested}}, -1)
-}
-
-func (b *batch) shares(t *domain.TicketRequest) bool {
-	return b.tickets[t.ID] || slices.ContainsFunc(t.Players, func(p domain.Player) bool { return b.players[p.ID] })
-}
-
 // add puts a request about a ticket in the batch, at the present time.
 func (v *Virtual) add(t *domain.TicketRequest, req call.Request, arrival int) error {
-	b := &v.batch
+	b, l := &v.batch, &v.batch.filling
 	r, err := v.host.Region(storage.KeyOf(t.Queue, t.Region))
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(b.parts, func(p *part) bool { return p.region == r })
+	i := slices.IndexFunc(l.parts, func(p *part) bool { return p.region == r })
 	if i < 0 {
 		next, due := v.nextTick()
 		if b.nextTick = v.soonestTick(r); due && next.Before(b.nextTick) {
 			b.nextTick = next
 		}
-		i, b.parts = len(b.parts), append(b.parts, b.newPart(r))
+		i = len(l.parts)
+		l.addPart(r)
 	}
 	req.At = v.Now()
-	b.parts[i].requests, b.parts[i].arrivals = append(b.parts[i].requests, req), append(b.parts[i].arrivals, arrival)
-	if b.size++; b.tickets == nil {
-		b.tickets, b.players = map[string]bool{}, map[string]bool{}
+	l.parts[i].requests, l.parts[i].arrivals = append(l.parts[i].requests, req), append(l.parts[i].arrivals, arrival)
+	if b.size == 0 {
+		b.waiting = v.Waiting()
 	}
-	b.tickets[t.ID] = true
+	if b.size, l.size = b.size+1, l.size+1; l.tickets == nil {
+		l.tickets, l.players = map[string]bool{}, map[string]bool{}
+	}
+	l.tickets[t.ID] = true
 	for i := range t.Players {
-		b.players[t.Players[i].ID] = true
+		l.players[t.Players[i].ID] = true
 	}
 	return nil
 }
 
-func (v *Virtual) flush(ctx context.Context) (err error) {
-	parts := v.batch.parts
-	v.batch.size, v.batch.parts = 0, nil
-	clear(v.batch.tickets)
-	clear(v.batch.players)
-	waits := make([]func(context.Context) []call.Reply, len(parts))
-	for i, p := range parts {
-		waits[i] = p.region.Submit(p.requests)
+// flush sends the rest of the batch, and waits for all of it.
+func (v *Virtual) flush(ctx context.Context) error {
+	err := cmp.Or(v.send(ctx), v.collect(ctx))
+	v.batch.size, v.batch.waiting = 0, 0
+	return err
+}
+
+// send waits for the load before, so that what a region commits together never depends on timing.
+func (v *Virtual) send(ctx context.Context) error {
+	b, err := &v.batch, v.collect(ctx)
+	b.filling, b.sent = b.sent, b.filling
+	for _, p := range b.sent.parts {
+		p.replies = p.region.Submit(p.requests)
 	}
-	for i, p := range parts {
-		for n, reply := range waits[i](ctx) {
+	return err
+}
+
+// collect waits for the load that was sent, and reports what came of it.
+func (v *Virtual) collect(ctx context.Context) (err error) {
+	for _, p := range v.batch.sent.parts {
+		for n, reply := range p.replies(ctx) {
 			switch arrival := p.arrivals[n]; {
 			case reply.Err != nil && reply.Err.Code == domain.ErrUnavailable:
 				err = reply.Err
@@ -175,8 +170,9 @@ func (v *Virtual) flush(ctx context.Context) (err error) {
 			}
 		}
 	}
-	if err == nil {
-		v.batch.spare = parts
+	if err != nil {
+		v.batch.sent = load{} // a region may still be reading it
 	}
+	v.batch.sent.empty()
 	return err
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/muster/muster/domain/search"
 )
 
-// form stages a match for each draft, and appends them to matches.
-func (s *state) form(matches []*domain.Match, drafts []*forming) []*domain.Match {
+// form makes a match of each draft, and appends them to matches. Their tickets
+// leave the queue while they are being stored.
+func (s *state) form(matches []*domain.Match, drafts []*forming) ([]*domain.Match, error) {
 	first := len(matches)
-	s.matched = append(s.matched, drafts...)
 	s.staged.Updates = slices.Grow(s.staged.Updates, len(drafts)*(s.rules.Teams*s.rules.Seats()+1))
 	for _, f := range drafts {
 		f.record.ID = s.NewID()
@@ -27,7 +27,13 @@ func (s *state) form(matches []*domain.Match, drafts []*forming) []*domain.Match
 			s.recent.matched(m, s.now)
 		}
 	})
-	return matches
+	_, err := s.send()
+	for _, f := range drafts {
+		for _, t := range f.tickets {
+			s.dequeue(t, true)
+		}
+	}
+	return matches, err
 }
 
 func (s *state) describe(lineup search.Lineup) *forming {

@@ -8,7 +8,6 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/band"
 	"github.com/muster/muster/actors/internal/meter"
-	"github.com/muster/muster/actors/internal/roster"
 	"github.com/muster/muster/actors/internal/storage"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/estimate"
@@ -43,11 +42,7 @@ type state struct {
 	matchers matchers
 	memo     search.Memo
 
-	staged roster.Change
-	// matched has the matches whose tickets are still in the queue. They leave while the commit is under way.
-	matched []*forming
-	// afterCommit is what may only happen once the staged changes are stored.
-	afterCommit []func()
+	outbox
 
 	meter   *meter.Region
 	recent  recent
@@ -92,6 +87,9 @@ func (s *state) outdated() bool {
 }
 
 func (s *state) close(cause error) {
+	if s.stored != nil {
+		<-s.stored // so that no commit outlives its epoch; the next load reads how it went
+	}
 	s.bands.EndWatches(domain.ErrUnavailable.Errorf("the watch ended because %v; start a new one", cause))
 	s.bands.Stop()
 	s.matchers.stop()
@@ -147,15 +145,6 @@ func (s *state) dequeue(t *ticket, matched bool) {
 	}
 }
 
-func (s *state) dequeueMatched() {
-	for _, f := range s.matched {
-		for _, t := range f.tickets {
-			s.dequeue(t, true)
-		}
-	}
-	s.matched = nil
-}
-
 // revise stages a change to a ticket. One that ends is forgotten.
 func (s *state) revise(t *ticket, state domain.TicketState, change func(*storage.Ticket)) {
 	next := *t.record
@@ -180,24 +169,6 @@ func (s *state) end(t *ticket, state domain.TicketState, reason domain.Reason, d
 		counter = s.meter.TimedOut
 	}
 	s.afterCommit = append(s.afterCommit, counter.Inc)
-}
-
-// commit stores what is staged, and returns the verdicts on the applicants.
-func (s *state) commit() ([]roster.Verdict, error) {
-	change, then := s.staged, s.afterCommit
-	s.staged, s.afterCommit = roster.Change{}, nil
-	if len(change.Updates)+len(change.Admit) > 0 {
-		change.Fence, change.Queue, change.At, change.Estimate = s.fence, s.rules, s.now, s.shared.estimates.atQueueing
-		stored := s.Roster.Commit(&change)
-		s.dequeueMatched()
-		if err := <-stored; err != nil {
-			return nil, err
-		}
-	}
-	for _, f := range then {
-		f()
-	}
-	return change.Verdicts, nil
 }
 
 // publish tells watchers, metrics and the clock what has changed.

@@ -108,14 +108,13 @@ func (s *state) searchWhole() ([]*domain.Match, error) {
 		return nil, err
 	}
 	s.memo = outcomes[0].Memo
-	return s.form(nil, outcomes[0].drafts), nil
+	return s.form(nil, outcomes[0].drafts)
 }
 
 func (s *state) searchStripes() (matches []*domain.Match, err error) {
 	anchors, sleepers := s.awake, []search.Sleeper(nil)
 	s.awake = make([]*search.Entry, 0, len(anchors))
 	for size := s.stripeSize(); len(anchors) > 0; size *= widening {
-		s.dequeueMatched()
 		outcomes, err := s.matchers.run(s.queue.View().Stripes(anchors, size), s.lastTick, search.Memo{})
 		if err != nil {
 			return nil, err
@@ -127,7 +126,9 @@ func (s *state) searchStripes() (matches []*domain.Match, err error) {
 			s.awake, sleepers = append(s.awake, o.Restless...), append(sleepers, o.Sleepers...)
 		}
 		slices.SortFunc(drafts, func(a, b *forming) int { return cmp.Compare(a.anchor, b.anchor) })
-		matches = s.form(matches, drafts)
+		if matches, err = s.form(matches, drafts); err != nil {
+			return nil, err
+		}
 	}
 	s.bands.Sleep(slices.DeleteFunc(sleepers, func(z search.Sleeper) bool {
 		if s.Sleepless {
