@@ -82,12 +82,7 @@ func (v *Virtual) admit(ctx context.Context, index int, a *domain.Arrival) error
 		v.refuse(index, err)
 		return nil
 	}
-	if b := &v.batch; b.shares(&request) || b.waiting+b.size >= v.options.MaxWaiting {
-		err = v.flush(ctx)
-	} else if b.filling.size >= maxLoad {
-		err = v.send(ctx)
-	}
-	if err != nil {
+	if err := v.makeRoom(ctx, &request); err != nil {
 		return err
 	}
 	if v.batch.size == 0 && v.Waiting() >= v.options.MaxWaiting {
@@ -102,6 +97,16 @@ func (v *Virtual) admit(ctx context.Context, index int, a *domain.Arrival) error
 	}
 	if err := v.add(&request, call.Request{Create: &request}, index); err != nil {
 		v.refuse(index, err)
+	}
+	return nil
+}
+
+// makeRoom sends on what a request about a ticket cannot go with.
+func (v *Virtual) makeRoom(ctx context.Context, t *domain.TicketRequest) error {
+	if b := &v.batch; b.shares(t) || b.waiting+b.size >= v.options.MaxWaiting {
+		return v.flush(ctx)
+	} else if b.filling.size >= maxLoad {
+		return v.send(ctx)
 	}
 	return nil
 }

@@ -42,10 +42,8 @@ func (v *Virtual) cancelAt(ctx context.Context, c cancellation) error {
 	if err != nil || found[0] == nil || found[0].State.Final() || !found[0].QueuedAt.Equal(c.queuedAt) {
 		return err
 	}
-	if v.batch.shares(&found[0].TicketRequest) {
-		if err := v.flush(ctx); err != nil {
-			return err
-		}
+	if err := v.makeRoom(ctx, &found[0].TicketRequest); err != nil {
+		return err
 	}
 	return v.add(&found[0].TicketRequest, call.Request{Cancel: &call.Cancel{Ticket: c.ticket, Reason: domain.ReasonRequested}}, -1)
 }

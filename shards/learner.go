@@ -72,7 +72,7 @@ func (l *Learner) Relearn(now int64, waiting int) bool {
 	t := newTraffic(l.current.Plane, forecasts)
 	load := t.busiest(l.current)
 	overloaded := float64(load) > l.queue.Bands.MaxShare*float64(len(l.sample))
-	if !overloaded && l.seen < min(2*l.seenAtPlan, l.seenAtPlan+fullSample) {
+	if !overloaded && l.seen < min(2*l.seenAtPlan, l.seenAtPlan+4*fullSample) {
 		return false // planning is dear, and much the same sample gives much the same plan
 	}
 	l.seenAtPlan = l.seen

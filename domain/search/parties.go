@@ -9,7 +9,7 @@ import (
 // Budgets for one anchor. A small pool is searched to the end, since it may hold
 // just one seating. The larger the pool, the earlier good ones come.
 const (
-	smallPool, hugePool = 3, 24 // tickets for each seat of a team
+	smallPool, hugePool = 3, 12 // tickets for each seat of a team
 
 	maxSubsets, fewSubsets, fewestSubsets = 1024, 24, 4
 	maxSplits, fewSplits                  = 256, 3

@@ -26,7 +26,8 @@ func randomPool(r *rand.Rand) (*domain.Queue, []offer) {
 				t.Players[len(t.Players)-1].SecondaryRole = picks[r.IntN(len(picks))]
 			}
 		}
-		offers, players = append(offers, offer{NewEntry(q, t, uint64(len(offers)), protection), 6*r.Float64() - 3, 0}), players+len(t.Players)
+		e := NewEntry(q, t, uint64(len(offers)), protection)
+		offers, players = append(offers, offer{e, 6*r.Float64() - 3, 0, e.members[0].primary}), players+len(t.Players)
 	}
 	return q, offers
 }

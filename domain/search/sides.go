@@ -67,7 +67,7 @@ func (s *sider) dealable(picks []pick) bool {
 // deal puts the ticket at picks[from] on a team, and tries every deal of the rest.
 // Lead is how much MMR the first team has over the second.
 func (s *sider) deal(from, team int, lead float64) {
-	if role := s.picks[from].role; s.taken[team][role] == s.roleSeats[role] {
+	if role := s.picks[from].role; s.taken[team][role] == s.roleSeats[role] || s.best.cost == 0 {
 		return
 	}
 	size := s.picks[from].Entry.Size()
