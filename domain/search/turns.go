@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// In a crowd, an anchor is searched once it has this much credit or has waited this many ticks.
+// In a crowd, a solo anchor is searched once it has this much credit or has waited this many ticks.
 const leastCredit, freshTicks = 0.06, 2
 
 // A turn is an anchor, and what became of it.
@@ -21,8 +21,8 @@ type turn struct {
 }
 
 // inTurn gives each anchor a turn, and yields them oldest first. In a crowd the
-// parties go ahead, while the solos that they need are still there, and an
-// anchor that is new and has no credit to speak of sits the tick out.
+// parties go ahead, while the solos that they need are still there, and a
+// solo that is new and has no credit to speak of sits the tick out.
 func (c *credit) inTurn(anchors []int) iter.Seq[*turn] {
 	c.turns, c.order = c.turns[:0], c.order[:0]
 	oldest := uint64(math.MaxUint64)
@@ -38,7 +38,7 @@ func (c *credit) inTurn(anchors []int) iter.Seq[*turn] {
 		fresh := s.credit < leastCredit && c.now-s.entry.QueuedAt < freshTicks*int64(c.queue.Tick)
 		if crowd := (fresh || !s.solo()) && c.crowded(at); !crowd {
 			c.order = append(c.order, later|place)
-		} else if !fresh {
+		} else if !s.solo() {
 			c.order = append(c.order, place)
 		}
 	}
