@@ -179,7 +179,7 @@ func (c *credit) surcharge() float64 {
 	}
 	rival := c.prices.UnevenParties
 	for n, i := range c.found {
-		if s := &c.slots[i]; !s.solo() {
+		if s := &c.slots[i]; rival > 0 && !s.solo() {
 			rival = min(rival, c.overPodiums(s.entry, c.bases[n]))
 		}
 	}
@@ -188,14 +188,22 @@ func (c *credit) surcharge() float64 {
 
 // overPodiums is how much more a party's players cost than the last places of their best roles.
 func (c *credit) overPodiums(e *Entry, base float64) (sum float64) {
-	for i := range e.members {
+	over := func(m *member, barred roleSet) float64 {
 		least := math.Inf(1)
 		for role, p := range c.podiums {
-			if over := base + c.seater.roleCost(&e.members[i], role) - p[len(p)-1].cost(); over < least {
+			if over := base + c.seater.roleCost(m, role) - p[len(p)-1].cost(); over < least && !barred.has(role) {
 				least = over
 			}
 		}
-		sum += max(0, least)
+		return max(0, least)
+	}
+	rest := e.members
+	if c.clash(e) {
+		a, b := &rest[0], &rest[1]
+		sum, rest = min(over(a, a.primary)+over(b, 0), over(a, 0)+over(b, b.primary)), rest[2:]
+	}
+	for i := range rest {
+		sum += over(&rest[i], 0)
 	}
 	return sum
 }

@@ -30,13 +30,12 @@ func (s *shape) plenty(solos, parties int) bool { return solos >= 2*s.total && s
 // a team's only seat of a role, it appends it twice, with one or the other
 // barred from that role. That spares most splits.
 func (s *seater) appendParty(parties []party, o offer) []party {
-	m := o.entry.members
-	if len(m) == 1 || m[0].primary != m[1].primary || !s.onlySeat(m[0].primary) {
+	if !s.clash(o.entry) {
 		return append(parties, party{offer: o, players: s.enlist(o, true)})
 	}
 	for barred := range 2 {
 		players := s.enlist(o, true)
-		players[barred].costs[m[0].primary.first()] = math.Inf(1)
+		players[barred].costs[o.primary.first()] = math.Inf(1)
 		parties = append(parties, party{offer: o, players: players})
 	}
 	return parties

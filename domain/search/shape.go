@@ -62,6 +62,11 @@ func newShape(q *domain.Queue) shape {
 // onlySeat reports whether a pick stands for just one seat of a team.
 func (s *shape) onlySeat(pick roleSet) bool { return pick.single() && s.roleSeats[pick.first()] == 1 }
 
+// clash reports whether a ticket's first two players both want such a seat, the same one.
+func (s *shape) clash(e *Entry) bool {
+	return len(e.members) > 1 && e.members[0].primary == e.members[1].primary && s.onlySeat(e.members[0].primary)
+}
+
 // sizes counts tickets by their number of players.
 type sizes [domain.MaxTeamSize + 1]int
 
