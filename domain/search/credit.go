@@ -113,7 +113,7 @@ func (c *credit) propose(t *turn) (Lineup, bool) {
 	if t.deficit = deficit; c.partial {
 		t.cut, t.deficit = false, 0 // it had enough to choose from
 	}
-	if deficit > 0 || c.anchor.Size() > 1 && deficit+c.surcharge() > c.limit() || !c.seat(c.limit()) {
+	if deficit > 0 || c.anchor.Size() > 1 && !c.affordsRival(c.limit()-deficit) || !c.seat(c.limit()) {
 		return Lineup{}, false
 	}
 	cost := c.price()
@@ -131,8 +131,15 @@ func (c *credit) propose(t *turn) (Lineup, bool) {
 	return Lineup{c.anchor, c.seats(c.seater.picked), cost}, true
 }
 
-// limit grows with the anchor's wait, as its line-ups lie further to one side of it.
-func (c *credit) limit() float64 { return slack * c.slots[c.at].credit }
+// limit grows with the anchor's wait, as its line-ups lie further to one side of
+// it. But a line-up cannot save more than its distances from the anchor.
+func (c *credit) limit() float64 {
+	most, farthest := slack*c.slots[c.at].credit, 0.0
+	for n := 0; n < len(c.found) && float64(c.total)*farthest < most; n++ {
+		farthest = max(farthest, c.bases[n]+c.slots[c.found[n]].credit)
+	}
+	return min(most, float64(c.total)*farthest+rounding)
+}
 
 // survey gathers the tickets in an anchor's reach now. It returns what they lack, or else ranks them.
 func (c *credit) survey(at int) (lack Traits) {

@@ -59,13 +59,22 @@ func (c *credit) rank(at int64) {
 	if !c.inPairs || !c.offerInPairs() {
 		for n, base := range c.bases {
 			if s := &c.slots[c.found[n]]; !c.inPairs || s.lane == noLane {
-				for i := range s.entry.members {
-					c.bidFor(s.entry.members[i].primary&all, base, n)
-				}
+				c.offerFirstPicks(s.entry, base, n)
 			}
 		}
 	}
 	c.rankOthers(c.prices.Secondary, func(primary, secondary roleSet) roleSet { return secondary & all &^ primary })
+}
+
+// offerFirstPicks charges two friends who want one seat half an off-role seat
+// each. That may overstate a line-up's cost, so it is only for a pool with plenty of others.
+func (c *credit) offerFirstPicks(e *Entry, base float64, bidder int) {
+	if c.partial && c.clash(e) {
+		base += min(c.prices.Secondary, c.prices.Autofill) / float64(e.Size())
+	}
+	for i := range e.members {
+		c.bidFor(e.members[i].primary&roleSet(1<<len(c.podiums)-1), base, bidder)
+	}
 }
 
 // offerInPairs is the quick way for most games, whose roles have two seats each.
@@ -170,20 +179,18 @@ func (c *credit) deficit(at int64) float64 {
 	return least
 }
 
-// surcharge bounds what a party anchor adds to the deficit, for having to
-// sit and for needing a rival. It may rise with more tickets, so no sleep rests on it.
-func (c *credit) surcharge() float64 {
-	own := c.overPodiums(c.anchor, -c.slots[c.at].credit)
-	if c.teams == 1 {
-		return own
+// affordsRival reports whether some room may cover what a party anchor adds to the deficit, for
+// having to sit and for needing a rival. That may rise with more tickets, so no sleep rests on it.
+func (c *credit) affordsRival(room float64) bool {
+	if room -= c.overPodiums(c.anchor, -c.slots[c.at].credit); room < 0 || c.teams == 1 || room >= c.prices.UnevenParties {
+		return room >= 0
 	}
-	rival := c.prices.UnevenParties
 	for n, i := range c.found {
-		if s := &c.slots[i]; rival > 0 && !s.solo() {
-			rival = min(rival, c.overPodiums(s.entry, c.bases[n]))
+		if s := &c.slots[i]; !s.solo() && c.overPodiums(s.entry, c.bases[n]) <= room {
+			return true
 		}
 	}
-	return own + rival
+	return false
 }
 
 // overPodiums is how much more a party's players cost than the last places of their best roles.
