@@ -39,7 +39,8 @@ type load struct {
 type part struct {
 	region   *region.Region
 	requests []call.Request
-	arrivals []int // the index of each request's arrival, or -1
+	creates  []domain.TicketRequest // what the requests point to
+	arrivals []int                  // the index of each request's arrival, or -1
 	replies  func(context.Context) []call.Reply
 }
 
@@ -53,7 +54,8 @@ func (b *batch) shares(t *domain.TicketRequest) bool { return b.filling.shares(t
 func (l *load) empty() {
 	for _, p := range l.parts {
 		clear(p.requests)
-		*p = part{requests: p.requests[:0], arrivals: p.arrivals[:0]}
+		clear(p.creates)
+		*p = part{requests: p.requests[:0], creates: p.creates[:0], arrivals: p.arrivals[:0]}
 	}
 	clear(l.tickets)
 	clear(l.players)
@@ -95,7 +97,7 @@ func (v *Virtual) admit(ctx context.Context, index int, a *domain.Arrival) error
 			heap.Push(&v.cancels, cancellation{a.CancelAt, request.ID, a.QueuedAt})
 		}
 	}
-	if err := v.add(&request, call.Request{Create: &request}, index); err != nil {
+	if err := v.add(&request, nil, index); err != nil {
 		v.refuse(index, err)
 	}
 	return nil
@@ -111,8 +113,8 @@ func (v *Virtual) makeRoom(ctx context.Context, t *domain.TicketRequest) error {
 	return nil
 }
 
-// add puts a request about a ticket in the batch, at the present time.
-func (v *Virtual) add(t *domain.TicketRequest, req call.Request, arrival int) error {
+// add puts a ticket's cancel, or else its create, in the batch at the present time.
+func (v *Virtual) add(t *domain.TicketRequest, cancel *call.Cancel, arrival int) error {
 	b, l := &v.batch, &v.batch.filling
 	r, err := v.host.Region(storage.KeyOf(t.Queue, t.Region))
 	if err != nil {
@@ -127,8 +129,12 @@ func (v *Virtual) add(t *domain.TicketRequest, req call.Request, arrival int) er
 		i = len(l.parts)
 		l.addPart(r)
 	}
-	req.At = v.Now()
-	l.parts[i].requests, l.parts[i].arrivals = append(l.parts[i].requests, req), append(l.parts[i].arrivals, arrival)
+	p, req := l.parts[i], call.Request{Cancel: cancel, At: v.Now()}
+	if cancel == nil {
+		p.creates = append(p.creates, *t)
+		req.Create = &p.creates[len(p.creates)-1]
+	}
+	p.requests, p.arrivals = append(p.requests, req), append(p.arrivals, arrival)
 	if b.size == 0 {
 		b.waiting = v.Waiting()
 	}

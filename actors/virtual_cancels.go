@@ -45,5 +45,5 @@ func (v *Virtual) cancelAt(ctx context.Context, c cancellation) error {
 	if err := v.makeRoom(ctx, &found[0].TicketRequest); err != nil {
 		return err
 	}
-	return v.add(&found[0].TicketRequest, call.Request{Cancel: &call.Cancel{Ticket: c.ticket, Reason: domain.ReasonRequested}}, -1)
+	return v.add(&found[0].TicketRequest, &call.Cancel{Ticket: c.ticket, Reason: domain.ReasonRequested}, -1)
 }

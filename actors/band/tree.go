@@ -1,6 +1,8 @@
 package band
 
 import (
+	"slices"
+
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
@@ -101,6 +103,9 @@ func (t *Tree) branchAt(at shards.Point) *branch {
 
 func (t *Tree) note(c change) {
 	b := t.branchAt(shards.PointOf(c.entry))
+	if len(b.changes) == cap(b.changes) {
+		b.changes = slices.Grow(b.changes, len(b.changes)) // append alone would copy a burst many times over
+	}
 	if b.changes = append(b.changes, c); c.arrived {
 		b.tickets++
 	} else {

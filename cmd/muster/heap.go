@@ -20,10 +20,11 @@ func paceForReading() {
 
 // paceForReplay collects near a limit that is well above what so many players can hold at once.
 func paceForReplay(players int) {
-	const bytesPerPlayer, spare = 2300, 48 << 20
+	const bytesPerPlayer, least = 2850, 96 << 20
 	if !userPacesHeap() {
 		var read runtime.MemStats
 		runtime.ReadMemStats(&read)
-		debug.SetMemoryLimit(int64(read.HeapAlloc) + int64(players)*bytesPerPlayer + spare)
+		debug.SetGCPercent(-1)
+		debug.SetMemoryLimit(int64(read.HeapAlloc) + max(int64(players)*bytesPerPlayer, least))
 	}
 }

@@ -10,30 +10,38 @@ import (
 	"github.com/muster/muster/domain/search"
 )
 
-// form makes a match of each draft, and appends them to matches. Their tickets
-// leave the queue while they are being stored.
+// commitSize is the most matches in one commit. The region forms the next ones meanwhile.
+const commitSize = 256
+
+// form makes a match of each draft, and appends them to matches.
 func (s *state) form(matches []*domain.Match, drafts []*forming) ([]*domain.Match, error) {
-	first := len(matches)
-	s.staged.Updates = slices.Grow(s.staged.Updates, len(drafts)*(s.rules.Teams*s.rules.Seats()+1))
-	for _, f := range drafts {
-		f.record.ID = s.NewID()
-		s.askAll(f)
-		matches = append(matches, &f.record.Match)
-	}
-	formed := matches[first:]
-	s.afterCommit = append(s.afterCommit, func() {
-		for _, m := range formed {
-			s.meter.Matched(m)
-			s.recent.matched(m, s.now)
+	for some := range slices.Chunk(drafts, commitSize) {
+		first := len(matches)
+		s.staged.Updates = slices.Grow(s.staged.Updates, len(some)*(s.rules.Teams*s.rules.Seats()+1))
+		for _, f := range some {
+			f.record.ID = s.NewID()
+			s.askAll(f)
+			matches = append(matches, &f.record.Match)
 		}
-	})
-	_, err := s.send()
-	for _, f := range drafts {
-		for _, t := range f.tickets {
-			s.dequeue(t, true)
+		formed := matches[first:]
+		s.afterCommit = append(s.afterCommit, func() { s.count(formed) })
+		if _, err := s.send(); err != nil {
+			return nil, err
+		}
+		for _, f := range some {
+			for _, t := range f.tickets {
+				s.dequeue(t, true)
+			}
 		}
 	}
-	return matches, err
+	return matches, nil
+}
+
+func (s *state) count(matches []*domain.Match) {
+	for _, m := range matches {
+		s.meter.Matched(m)
+		s.recent.matched(m, s.now)
+	}
 }
 
 func (s *state) describe(lineup search.Lineup) *forming {

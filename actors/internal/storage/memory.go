@@ -147,16 +147,22 @@ func (m *Memory) Commit(_ context.Context, b *Batch) error {
 		return err
 	}
 	if len(b.Changes) < largeBatch {
-		m.write(*b)
-	} else {
-		go m.write(*b)
+		defer m.mu.Unlock()
+		m.writeChanges(*b)
+		m.writePlayers(*b)
+		return nil
 	}
+	go func(b Batch) {
+		defer m.mu.Unlock()
+		var writers sync.WaitGroup
+		writers.Go(func() { m.writePlayers(b) })
+		m.writeChanges(b)
+		writers.Wait()
+	}(*b)
 	return nil
 }
 
-// write is handed the lock, and releases it.
-func (m *Memory) write(b Batch) {
-	defer m.mu.Unlock()
+func (m *Memory) writeChanges(b Batch) {
 	for _, c := range b.Changes {
 		if c.Match != nil {
 			m.matches.put(c.Match.ID, c.Match, !c.Match.EndedAt.IsZero())
@@ -167,6 +173,9 @@ func (m *Memory) write(b Batch) {
 			m.journal = append(m.journal, Event{m.latest, b.At, c})
 		}
 	}
+}
+
+func (m *Memory) writePlayers(b Batch) {
 	for _, p := range b.Players {
 		if m.players[p.ID] = p; p.Empty() {
 			delete(m.players, p.ID)
