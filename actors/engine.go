@@ -36,7 +36,6 @@ import (
 type Engine struct {
 	options Options
 	now     func() time.Time
-	clocked bool // by the wall clock
 	rules   atomic.Pointer[domain.Rules]
 	ids     *ids
 
@@ -79,7 +78,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, now: clock, clocked: clock == nil, ids: newIDs(), system: options.System, meter: meter.New()}
+	e := &Engine{options: options, now: clock, ids: newIDs(), system: options.System, meter: meter.New()}
 	if clock == nil {
 		e.now = func() time.Time { return time.Now().UTC() }
 	}
@@ -91,7 +90,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 		e.system = actor.NewActorSystem(actor.WithLoggerFactory(quiet))
 	}
 	e.life, e.end = context.WithCancel(context.Background())
-	e.wire()
+	e.wire(clock == nil)
 	props := actor.PropsFromProducer(func() actor.Actor { return newFront(e) })
 	if front, err := e.system.Root.SpawnNamed(props, options.Name); err == nil {
 		e.front = front
@@ -108,7 +107,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	return e, nil
 }
 
-func (e *Engine) wire() {
+func (e *Engine) wire(clocked bool) {
 	o := e.options
 	e.store = &watchedStore{Store: storage.Unwrap(o.Store), meter: e.meter, log: o.Logger}
 	e.feed = feed.New(e.life, e.store, o.poll())
@@ -120,7 +119,7 @@ func (e *Engine) wire() {
 		NewID: func() string { return e.ids.next('m') }, Waiting: &e.waiting,
 		Workers: o.Workers, Place: o.placer(), PlacementTimeout: o.PlacementTimeout, Sleepless: o.sleepless,
 		Node: call.Address(o.Cluster),
-	}, e.clocked)
+	}, clocked)
 	e.site = e.host
 }
 

@@ -211,3 +211,14 @@ func TestAScarceRoleIsFoundPastTheNearestTickets(t *testing.T) {
 	w.queue(1511, "sup")
 	w.oneMatch(5 * time.Second)
 }
+
+func TestAPlayerFirstSeenByARegionWhoseTimeIsAheadIsRated(t *testing.T) {
+	store := storage.NewMemory(true)
+	ahead := storage.Revise(nil, "p1", epoch.Add(time.Minute))
+	ahead.Starts = []storage.Start{{Pool: "ranked", MMR: 1500}}
+	must(0, store.Commit(t.Context(), &storage.Batch{Players: []*storage.Player{ahead}}))
+	w := newWorld(t, actors.Options{Rules: rules("team_size: 1"), Store: storage.Wrap(store)})
+	w.solos(2, 1500)
+	must(w.ReportResult(t.Context(), w.oneMatch(time.Second).ID, domain.Result{Winner: new(0)}))
+	w.want(w.player("p1").Ratings["ranked"].Games, 1)
+}

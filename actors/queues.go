@@ -141,7 +141,7 @@ func checkPoint(mmr, latencyMS float64) error {
 // refreshEstimate leaves the ticket's first estimate if its region has no other to give.
 func (e *Engine) refreshEstimate(ctx context.Context, t *domain.Ticket) {
 	query := &call.Estimate{Roles: []string{t.Players[0].PrimaryRole}, Waited: max(0, e.now().Sub(t.QueuedAt))}
-	query.PartySize, query.SecondRole = len(t.Players), t.Players[0].SecondaryRole
+	query.PartySize, query.SecondaryRole = len(t.Players), t.Players[0].SecondaryRole
 	query.MMR, query.LatencyMS = t.Means()
 	if reply, err := e.call(ctx, storage.KeyOf(t.Queue, t.Region), call.Request{Estimate: query}); err == nil {
 		t.Estimate = cmp.Or(reply.Estimates[0].Estimate, t.Estimate)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/feed"
@@ -114,22 +115,26 @@ func (e *Engine) WatchNeighbourhood(ctx context.Context, queue, region string, m
 	if err = cmp.Or(err, checkPoint(mmr, latencyMS)); err != nil {
 		return nil, err
 	}
-	open := func(ctx context.Context) (call.Watch, error) { return e.site.Watch(ctx, key, mmr, latencyMS) }
-	if e.clocked && len(q.Regions) == 0 { // virtual time may keep no events, and would run on ahead of them
-		_, cursor, err := e.store.Cursors(ctx)
-		if err != nil {
+	if len(q.Regions) == 0 {
+		if err := e.checkSpareName(ctx, key); err != nil {
 			return nil, err
-		} else if known, err := e.hasRun(ctx, key); err != nil {
-			return nil, err
-		} else if !known {
-			return &NeighbourhoodWatch{&earlyWatch{key: key, events: Subscription{feed: e.feed, cursor: cursor}, open: open}}, nil
 		}
 	}
-	watch, err := open(ctx)
+	watch, err := e.site.Watch(ctx, key, mmr, latencyMS)
 	if err != nil {
 		return nil, err
 	}
 	return &NeighbourhoodWatch{watch}, nil
+}
+
+// checkSpareName keeps half of a queue's region names from watches, which take one even if it is a typo.
+func (e *Engine) checkSpareName(ctx context.Context, key storage.Key) error {
+	keys, err := e.site.Keys(ctx)
+	keys = slices.DeleteFunc(keys, func(other storage.Key) bool { return other.Queue != key.Queue })
+	if err == nil && len(keys) >= domain.MaxRegions/2 && !slices.Contains(keys, key) {
+		return domain.ErrNotFound.Errorf("region %q has had no ticket, and its queue has %d regions already", key.Region, len(keys))
+	}
+	return err
 }
 
 // Next returns a snapshot, then waits for each run of arrivals or departures.

@@ -81,3 +81,13 @@ func TestASlowWatcherIsDroppedAndHoldsNothingUp(t *testing.T) {
 	w.want(must(watch.Next(t.Context())).Type, domain.ChangeSnapshot)
 	w.wantRefusal(refusal(watch.Next(t.Context())), domain.ErrFellBehind)
 }
+
+func TestMistypedWatchesLeaveRoomForRealRegions(t *testing.T) {
+	w := newWorld(t, actors.Options{})
+	for i := range domain.MaxRegions / 2 {
+		must(w.WatchNeighbourhood(t.Context(), "", fmt.Sprint("typo", i), 1500, 30)).Close()
+	}
+	w.wantRefusal(refusal(w.WatchNeighbourhood(t.Context(), "", "KR", 1500, 30)), domain.ErrNotFound)
+	w.queue(1500, "mid")
+	must(w.WatchNeighbourhood(t.Context(), "", "KR", 1500, 30)).Close()
+}

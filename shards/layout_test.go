@@ -60,7 +60,7 @@ func TestABandOverTheCapHasOneVisitedCell(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		plane, forecasts := campMap(random)
 		if seed%2 == 0 {
-			plane, forecasts = PlaneOf(domain.DefaultQueue(), "KR"), ticketForecasts(random, 500)
+			plane, forecasts = planeOf(domain.DefaultQueue(), "KR"), ticketForecasts(random, 500)
 		}
 		for _, name := range []domain.Layout{domain.LayoutQuadtree, domain.LayoutMerged} {
 			p := NewLayout(name, maxShare).Partition(plane, forecasts)
@@ -84,7 +84,7 @@ func TestABandOverTheCapHasOneVisitedCell(t *testing.T) {
 }
 
 func TestMergedTellsFewerBandsOfFreshTickets(t *testing.T) {
-	random, plane := rand.New(rand.NewPCG(1, 0)), PlaneOf(domain.DefaultQueue(), "KR")
+	random, plane := rand.New(rand.NewPCG(1, 0)), planeOf(domain.DefaultQueue(), "KR")
 	forecasts, fresh := ticketForecasts(random, 2000), ticketForecasts(random, 2000)
 	told := map[domain.Layout]int{}
 	for _, name := range everyLayout {

@@ -33,7 +33,7 @@ type Learner struct {
 // NewLearner starts from the layout's partition for no traffic.
 func NewLearner(q *domain.Queue, region string) *Learner {
 	layout := NewLayout(q.Layout, q.Bands.MaxShare)
-	return &Learner{queue: q, layout: layout, current: layout.Partition(PlaneOf(q, region), nil)}
+	return &Learner{queue: q, layout: layout, current: layout.Partition(planeOf(q, region), nil)}
 }
 
 // Partition returns the one in use.

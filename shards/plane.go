@@ -47,8 +47,8 @@ type Plane struct {
 	Disabled []bool
 }
 
-// PlaneOf returns a region's plane, with the cells outside its declared range disabled.
-func PlaneOf(q *domain.Queue, region string) *Plane {
+// planeOf returns a region's plane, with the cells outside its declared range disabled.
+func planeOf(q *domain.Queue, region string) *Plane {
 	p := &Plane{Cell: Point{q.Bands.CellMMR, q.Bands.CellLatencyMS}}
 	p.Columns, p.Rows = int(domain.MaxMMR/p.Cell.X)+1, int(domain.MaxLatencyMS/p.Cell.Y)+1
 	p.Disabled = make([]bool, p.cells())

@@ -32,7 +32,6 @@ func (k key) less(other key) bool {
 	return k.mmr < other.mmr || k.mmr == other.mmr && k.entry.Seq < other.entry.Seq
 }
 
-// sortKeys orders keys by MMR, and then oldest first.
 func sortKeys(keys []key) {
 	slices.SortFunc(keys, func(a, b key) int {
 		if a.less(b) {

@@ -131,7 +131,6 @@ func differingRulesAreReported(t *testing.T, f *fleet) {
 }
 
 func regionLimitIsShared(t *testing.T, f *fleet) {
-	f.nodes[0].follow(t, "/v1/queues/duel/regions/ANOTHER/watch?mmr=1500&latency_ms=30")(`"snapshot"`) // which enrols nothing
 	fill := fmt.Sprintf("INSERT INTO muster.owners SELECT 'duel', 'FULL' || n, 0, '' FROM generate_series(1, %d) n", domain.MaxRegions-regions)
 	must(0, servertest.Exec(f.postgres.URL("postgres"), fill))
 	for _, n := range f.nodes {

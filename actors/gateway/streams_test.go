@@ -154,23 +154,6 @@ func TestAWatchSeesOnlyItsNeighbourhood(t *testing.T) {
 	s.call("GET /v1/queues/duel/regions/eu/watch?mmr=1", "").refused(422, domain.ErrInvalid)
 }
 
-func TestAWatchBeforeTheFirstTicketUsesUpNoRegion(t *testing.T) {
-	s := start(t)
-	for i := range domain.MaxRegions {
-		must(s.gateway.engine.WatchNeighbourhood(t.Context(), "duel", fmt.Sprint("typo", i), 1500, 30)).Close()
-	}
-	watch := s.stream("/v1/queues/duel/regions/eu/watch?mmr=1500&latency_ms=30")
-	watch.want("snapshot")
-	s.create(solo("checked", "elsewhere", 1500))
-	s.create(solo("duel", "far", 3000))
-	s.create(solo("duel", "near", 1500))
-	if got := parse[domain.NeighbourhoodChange](watch.want("arrival").data).Tickets; len(got) != 1 || got[0].ID != "near" {
-		t.Errorf("the arrival has %+v", got)
-	}
-	s.call("DELETE /v1/tickets/near", "").want(200)
-	watch.want("departure")
-}
-
 var streamPaths = []string{"/v1/events", "/v1/tickets/a/events", "/v1/queues/duel/regions/eu/watch?mmr=1500&latency_ms=30"}
 
 func TestStreamsBeatAndSayWhyTheyEnd(t *testing.T) {

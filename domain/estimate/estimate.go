@@ -28,7 +28,7 @@ type Profile struct {
 	MMR, LatencyMS float64
 	Players        int
 	// A solo's picks, as indexes into the queue's role names, or -1.
-	Role, SecondRole int
+	Role, SecondaryRole int
 }
 
 // A Wait is one ticket that the estimator follows.

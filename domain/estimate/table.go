@@ -29,7 +29,7 @@ const (
 const (
 	byArea = iota
 	byKind
-	bySecondRole
+	bySecondaryRole
 	byLatency
 	byCell
 	factors
@@ -39,7 +39,7 @@ const (
 type keys [factors]uint8
 
 func keysOf(p Profile) keys {
-	kind, second := p.Role+1, p.SecondRole+1
+	kind, second := p.Role+1, p.SecondaryRole+1
 	if p.Players > 1 {
 		kind = domain.MaxTeamSize + p.Players
 		second = kind

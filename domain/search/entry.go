@@ -29,8 +29,8 @@ type member struct {
 // one of its players picked, and the high byte the bit of its party size.
 type Traits uint16
 
-// AnyTrait is wanted by an anchor that any arrival might help.
-const AnyTrait Traits = math.MaxUint16
+// anyTrait is wanted by an anchor that any arrival might help.
+const anyTrait Traits = math.MaxUint16
 
 func sizeTrait(size int) Traits { return 1 << (7 + size) }
 

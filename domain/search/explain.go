@@ -74,7 +74,7 @@ func (c *credit) explain(at int, memo Memo) domain.Explanation {
 
 func (c *credit) explainBest(memo Memo, reach string) (*domain.Candidate, string) {
 	if c.queue.Search == domain.SearchNarrowing && memo.team.Anchor == c.anchor {
-		best := &domain.Candidate{Tickets: ids(memo.team), Lacks: memo.spread - c.queue.Narrowing.Goal}
+		best := &domain.Candidate{Tickets: memo.team.ids(), Lacks: memo.spread - c.queue.Narrowing.Goal}
 		return best, fmt.Sprintf("The best team so far spreads over %.0f MMR, and the goal is %.0f.", memo.spread, c.queue.Narrowing.Goal)
 	}
 	if !Local(c.queue) {
@@ -85,7 +85,7 @@ func (c *credit) explainBest(memo Memo, reach string) (*domain.Candidate, string
 		return nil, fmt.Sprintf("The parties %s cannot all play roles that they picked.", reach)
 	}
 	cost := c.withSides(c.price())
-	best := &domain.Candidate{Tickets: ids(Lineup{Seats: c.seats(c.seater.picked)}), Cost: cost}
+	best := &domain.Candidate{Tickets: Lineup{Seats: c.seats(c.seater.picked)}.ids(), Cost: cost}
 	if best.Lacks = max(0, cost.Price()-cost.Credit, deficit, c.seater.cost-c.limit()); best.Lacks == 0 {
 		return best, "A fair line-up is in reach, and starts on the next tick unless older tickets take its players."
 	}
@@ -102,11 +102,4 @@ func (c *credit) explainBest(memo Memo, reach string) (*domain.Candidate, string
 		}
 	}
 	return best, fmt.Sprintf("The best line-up in reach has %s, and lacks %.1f credit, which waiting or a better fit will make up.", flaw, best.Lacks)
-}
-
-func ids(l Lineup) (ids []string) {
-	for _, e := range l.Tickets() {
-		ids = append(ids, e.Ticket.ID)
-	}
-	return ids
 }

@@ -14,7 +14,7 @@ type Memo struct {
 }
 
 // Provisional lists the ticket ids of the best team so far, in seat order.
-func (m Memo) Provisional() []string { return ids(m.team) }
+func (m Memo) Provisional() []string { return m.team.ids() }
 
 // narrowing is the baseline for one team. It locks in the oldest ticket, and
 // once a tick looks for a team around it inside a bound that shrinks.

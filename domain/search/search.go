@@ -52,7 +52,7 @@ type Batch struct {
 type Outcome struct {
 	// Lineups share no ticket.
 	Lineups []Lineup
-	// Cut anchors could not see past the stripe's end, and should go again on a wider one.
+	// Cut anchors found too few tickets before the stripe's end, and should go again on a wider one.
 	Cut []*Entry
 	// Restless anchors may succeed on the next tick.
 	Restless []*Entry
@@ -85,15 +85,14 @@ type Seat struct {
 	Fit    domain.Fit
 }
 
-// Tickets lists the line-up's tickets, each once.
-func (l Lineup) Tickets() []*Entry {
-	entries := make([]*Entry, 0, len(l.Seats))
+// ids lists the line-up's tickets, each once.
+func (l Lineup) ids() (ids []string) {
 	for _, s := range l.Seats {
 		if s.Player == 0 {
-			entries = append(entries, s.Entry)
+			ids = append(ids, s.Entry.Ticket.ID)
 		}
 	}
-	return entries
+	return ids
 }
 
 func seconds(nanoseconds int64) float64 { return float64(nanoseconds) * 1e-9 }

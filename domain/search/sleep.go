@@ -55,7 +55,7 @@ func (c *credit) settle(t turn, out *Outcome) {
 			until = Never
 		} else if wants == 0 && !c.partial && !c.cut {
 			if c.rank(until); c.deficit(until) > rounding {
-				wants = AnyTrait
+				wants = anyTrait
 			}
 		}
 		if wants != 0 && !c.weary {

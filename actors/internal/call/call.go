@@ -59,7 +59,7 @@ type Answer struct {
 type Estimate struct {
 	domain.WaitQuery
 	Roles      []string      `json:"roles"`
-	SecondRole string        `json:"second_role,omitempty"`
+	SecondaryRole string        `json:"secondary_role,omitempty"`
 	Waited     time.Duration `json:"waited"`
 }
 

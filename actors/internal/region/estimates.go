@@ -33,7 +33,7 @@ func (e *estimates) profile(t *domain.Ticket) estimate.Profile {
 	mmr, latency := t.Means()
 	return estimate.Profile{
 		MMR: mmr, LatencyMS: latency, Players: len(t.Players),
-		Role: slices.Index(e.roles, t.Players[0].PrimaryRole), SecondRole: slices.Index(e.roles, t.Players[0].SecondaryRole),
+		Role: slices.Index(e.roles, t.Players[0].PrimaryRole), SecondaryRole: slices.Index(e.roles, t.Players[0].SecondaryRole),
 	}
 }
 
@@ -63,7 +63,7 @@ func (e *estimates) byRole(q *call.Estimate) []domain.RoleEstimate {
 		if all[i].Role = role; e.estimator != nil {
 			p := estimate.Profile{
 				MMR: q.MMR, LatencyMS: q.LatencyMS, Players: q.PartySize,
-				Role: slices.Index(e.roles, role), SecondRole: slices.Index(e.roles, q.SecondRole),
+				Role: slices.Index(e.roles, role), SecondaryRole: slices.Index(e.roles, q.SecondaryRole),
 			}
 			all[i].Estimate = e.estimator.Estimate(p, int64(q.Waited))
 		}

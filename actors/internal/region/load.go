@@ -60,7 +60,7 @@ func (s *state) refit(record *storage.Ticket) (_ *storage.Ticket, misfit string)
 	if s.source == nil {
 		return record, fmt.Sprintf("The queue %s was removed from the rules.", record.Queue)
 	}
-	request, err := domain.Rules{Queues: map[string]*domain.Queue{s.queueName: s.rules}}.Normalise(record.TicketRequest)
+	request, err := s.normalise(record.TicketRequest)
 	if err != nil {
 		return record, fmt.Sprintf("The new rules refuse this ticket: %v.", err)
 	}

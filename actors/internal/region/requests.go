@@ -58,9 +58,13 @@ func (s *state) recheck(r *domain.TicketRequest) (err error) {
 		fits = fits && picked(p.PrimaryRole) && (p.SecondaryRole == "" || picked(p.SecondaryRole))
 	}
 	if !fits {
-		*r, err = domain.Rules{Queues: map[string]*domain.Queue{s.queueName: s.rules}}.Normalise(*r)
+		*r, err = s.normalise(*r)
 	}
 	return err
+}
+
+func (s *state) normalise(r domain.TicketRequest) (domain.TicketRequest, error) {
+	return domain.Rules{Queues: map[string]*domain.Queue{s.queueName: s.rules}}.Normalise(r)
 }
 
 func (s *state) cancel(c *call.Cancel) call.Reply {
