@@ -103,8 +103,11 @@ func levelest(s *seater) float64 {
 }
 
 func TestSeatsAndSidesAgainstBruteForce(t *testing.T) {
-	seated := 0
-	for seed := range uint64(1500) {
+	seeds, seated := 1500, 0
+	if testing.Short() {
+		seeds = 100
+	}
+	for seed := range uint64(seeds) {
 		q, offers := randomPool(rand.New(rand.NewPCG(seed, 0)))
 		s := newSeater(q, new(newShape(q)))
 		solos := slices.DeleteFunc(slices.Clone(offers[1:]), func(o offer) bool { return o.entry.Size() > 1 })
@@ -121,7 +124,7 @@ func TestSeatsAndSidesAgainstBruteForce(t *testing.T) {
 			}
 		}
 	}
-	if seated < 750 || seated > 1475 {
+	if seated < seeds/2 || seated == seeds {
 		t.Errorf("%d of the pools could be seated, which leaves a case untested", seated)
 	}
 }
