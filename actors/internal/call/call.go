@@ -58,9 +58,9 @@ type Answer struct {
 // Estimate asks for the wait of a ticket with each of some first picks.
 type Estimate struct {
 	domain.WaitQuery
-	Roles      []string      `json:"roles"`
+	Roles         []string      `json:"roles"`
 	SecondaryRole string        `json:"secondary_role,omitempty"`
-	Waited     time.Duration `json:"waited"`
+	Waited        time.Duration `json:"waited"`
 }
 
 // Inspect asks for a region's statistics, and if Closely for the rest of its view.
