@@ -20,7 +20,7 @@ func paceForReading() {
 
 // paceForReplay collects near a limit that is well above what so many players can hold at once.
 func paceForReplay(players int) {
-	const bytesPerPlayer, least = 2850, 96 << 20
+	const bytesPerPlayer, least = 2850, 192 << 20
 	if !userPacesHeap() {
 		var read runtime.MemStats
 		runtime.ReadMemStats(&read)
