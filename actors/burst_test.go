@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -40,11 +40,11 @@ func TestTheFirstTicketOfABurstKeepsItsPlayerFromEveryLaterOne(t *testing.T) {
 
 // A stumblingStore fails the second commit that has matches.
 type stumblingStore struct {
-	storage.Store
+	store.Store
 	withMatches atomic.Int32
 }
 
-func (s *stumblingStore) Commit(ctx context.Context, b *storage.Batch) error {
+func (s *stumblingStore) Commit(ctx context.Context, b *store.Batch) error {
 	if b.Changes[0].Match != nil && s.withMatches.Add(1) == 2 {
 		return errors.New("stumbled")
 	}
@@ -52,7 +52,7 @@ func (s *stumblingStore) Commit(ctx context.Context, b *storage.Batch) error {
 }
 
 func TestATickThatFailsHalfwayLosesAndDoublesNothing(t *testing.T) {
-	w := newWorld(t, actors.Options{Rules: rules("team_size: 1"), Store: storage.Wrap(&stumblingStore{Store: storage.NewMemory(true)})})
+	w := newWorld(t, actors.Options{Rules: rules("team_size: 1"), Store: store.Wrap(&stumblingStore{Store: store.NewMemory(true)})})
 	arrivals := w.burst()
 	if _, err := w.Advance(t.Context(), epoch.Add(3*time.Second), arrivals); err == nil {
 		t.Fatal("no tick failed")

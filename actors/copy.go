@@ -3,7 +3,7 @@ package actors
 import (
 	"slices"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -52,7 +52,7 @@ func copyMatch(stored *domain.Match) domain.Match {
 	return m
 }
 
-func copyEvent(e storage.Event) domain.Event {
+func copyEvent(e store.Event) domain.Event {
 	if e.Match != nil {
 		return domain.Event{Cursor: e.Cursor, At: e.At, Match: new(copyMatch(&e.Match.Match))}
 	}

@@ -28,7 +28,7 @@ import (
 	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/roster"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -109,7 +109,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 
 func (e *Engine) wire(clocked bool) {
 	o := e.options
-	e.store = &watchedStore{Store: storage.Unwrap(o.Store), meter: e.meter, log: o.Logger}
+	e.store = &watchedStore{Store: store.Unwrap(o.Store), meter: e.meter, log: o.Logger}
 	e.feed = feed.New(e.life, e.store, o.poll())
 	e.store.committed = e.feed.Notify
 	g := &guard.Guard{Log: o.Logger, Panicked: e.meter.Panicked, Probe: o.probe}
@@ -219,7 +219,7 @@ func errInFlight() error {
 }
 
 // call takes a request to the owner of a key, past admission control.
-func (e *Engine) call(ctx context.Context, key storage.Key, req call.Request) (call.Reply, error) {
+func (e *Engine) call(ctx context.Context, key store.Key, req call.Request) (call.Reply, error) {
 	defer e.inFlight.Add(-1)
 	if e.inFlight.Add(1) > maxInFlight {
 		return call.Reply{}, errInFlight()
@@ -235,7 +235,7 @@ func (e *Engine) call(ctx context.Context, key storage.Key, req call.Request) (c
 }
 
 // write is call for a request that needs the store to take it.
-func (e *Engine) write(ctx context.Context, key storage.Key, req call.Request) (call.Reply, error) {
+func (e *Engine) write(ctx context.Context, key store.Key, req call.Request) (call.Reply, error) {
 	if e.store.failure() != nil { // the cause can name hosts and paths, and players see this
 		return call.Reply{}, domain.ErrOverloaded.Errorf("the store takes no writes; the log says why")
 	}

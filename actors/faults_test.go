@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -65,11 +65,11 @@ func TestPanickingMatchersAndBandsChangeNoMatch(t *testing.T) {
 
 // A flakyStore fails some commits before they land, and some after.
 type flakyStore struct {
-	storage.Store
+	store.Store
 	dice *dice
 }
 
-func (s flakyStore) Commit(ctx context.Context, b *storage.Batch) error {
+func (s flakyStore) Commit(ctx context.Context, b *store.Batch) error {
 	if s.dice.strikes("lost commit", 60) {
 		return errors.New("struck")
 	}
@@ -137,7 +137,7 @@ func TestNothingIsLostOrDoubledUnderFaults(t *testing.T) {
 func simulateFaults(t *testing.T, seed int, d *dice) {
 	e := must(actors.Start(t.Context(), actors.Options{
 		Rules: rules("team_size: 2, ready_check: 3s, timeout: 30s, cooldown: {first: 0s}, mmr_window: {start: 1000}, patience: 1s"),
-		Store: storage.Wrap(flakyStore{storage.NewMemory(true), d}), Logger: quiet, PlacementTimeout: 2 * time.Second,
+		Store: store.Wrap(flakyStore{store.NewMemory(true), d}), Logger: quiet, PlacementTimeout: 2 * time.Second,
 		Place: func(context.Context, domain.Match) (json.RawMessage, error) { return json.RawMessage("1"), nil },
 	}.Probed(func(kind string) {
 		if d.strikes(kind, map[string]int{"placement": 2, "band": 300, "region": 80, "roster": 80, "rating": 20, "matcher": 20}[kind]) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/meter"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -23,18 +23,18 @@ const (
 
 // A watchedStore times commits, announces them, and remembers whether the last one failed.
 type watchedStore struct {
-	storage.Store
+	store.Store
 	meter     *meter.Meter
 	log       *slog.Logger
 	committed func()
 	failed    atomic.Pointer[error]
 }
 
-func (s *watchedStore) Commit(ctx context.Context, b *storage.Batch) error {
+func (s *watchedStore) Commit(ctx context.Context, b *store.Batch) error {
 	began := time.Now()
 	err := s.Store.Commit(ctx, b)
-	_, fenced := errors.AsType[*storage.FencedError](err)
-	failed := err != nil && !fenced && !errors.Is(err, storage.ErrConflict)
+	_, fenced := errors.AsType[*store.FencedError](err)
+	failed := err != nil && !fenced && !errors.Is(err, store.ErrConflict)
 	s.meter.Committed(time.Since(began), failed)
 	s.committed() // even a failed commit may have landed
 	if failed {
@@ -43,7 +43,7 @@ func (s *watchedStore) Commit(ctx context.Context, b *storage.Batch) error {
 	return err
 }
 
-func (s *watchedStore) Claim(ctx context.Context, key storage.Key, node string) (storage.Fence, error) {
+func (s *watchedStore) Claim(ctx context.Context, key store.Key, node string) (store.Fence, error) {
 	fence, err := s.Store.Claim(ctx, key, node)
 	if err != nil {
 		s.fail(err)
@@ -101,15 +101,15 @@ func (e *Engine) keepHouse() {
 // sweep deletes old records, and voids the matches whose result is overdue.
 func (e *Engine) sweep(ctx context.Context) error {
 	now, o := e.now(), e.options
-	horizon := storage.Horizon{Tickets: now.Add(-keepTickets), Matches: now.Add(-o.KeepMatches), Events: now.Add(-o.KeepEvents)}
+	horizon := store.Horizon{Tickets: now.Add(-keepTickets), Matches: now.Add(-o.KeepMatches), Events: now.Add(-o.KeepEvents)}
 	if err := e.store.Compact(ctx, horizon); err != nil {
 		return err
 	}
 	for {
-		overdue, err := e.store.ListMatches(ctx, storage.Filter{ReadyBefore: now.Add(-o.ResultTimeout), Limit: overduePage})
+		overdue, err := e.store.ListMatches(ctx, store.Filter{ReadyBefore: now.Add(-o.ResultTimeout), Limit: overduePage})
 		for _, m := range overdue {
 			void := call.Request{Result: &call.Result{Match: m.ID, Result: domain.Result{Outcome: domain.OutcomeVoid}}}
-			if reply := e.site.Call(ctx, storage.Key{}, void); reply.Err != nil && reply.Err.Code != domain.ErrResultConflict {
+			if reply := e.site.Call(ctx, store.Key{}, void); reply.Err != nil && reply.Err.Code != domain.ErrResultConflict {
 				return reply.Err
 			}
 		}

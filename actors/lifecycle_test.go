@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -141,7 +141,7 @@ func TestNewRulesKeepTicketsOrSayWhyNot(t *testing.T) {
 }
 
 func TestAnEngineResumesFromItsStore(t *testing.T) {
-	options := actors.Options{Rules: rules("team_size: 1, ready_check: 10s"), Store: storage.Wrap(storage.NewMemory(true))}
+	options := actors.Options{Rules: rules("team_size: 1, ready_check: 10s"), Store: store.Wrap(store.NewMemory(true))}
 	before := newWorld(t, options)
 	before.solos(2, 1500)
 	before.queue(4000, "")
@@ -213,11 +213,11 @@ func TestAScarceRoleIsFoundPastTheNearestTickets(t *testing.T) {
 }
 
 func TestAPlayerFirstSeenByARegionWhoseTimeIsAheadIsRated(t *testing.T) {
-	store := storage.NewMemory(true)
-	ahead := storage.Revise(nil, "p1", epoch.Add(time.Minute))
-	ahead.Starts = []storage.Start{{Pool: "ranked", MMR: 1500}}
-	must(0, store.Commit(t.Context(), &storage.Batch{Players: []*storage.Player{ahead}}))
-	w := newWorld(t, actors.Options{Rules: rules("team_size: 1"), Store: storage.Wrap(store)})
+	kept := store.NewMemory(true)
+	ahead := store.Revise(nil, "p1", epoch.Add(time.Minute))
+	ahead.Starts = []store.Start{{Pool: "ranked", MMR: 1500}}
+	must(0, kept.Commit(t.Context(), &store.Batch{Players: []*store.Player{ahead}}))
+	w := newWorld(t, actors.Options{Rules: rules("team_size: 1"), Store: store.Wrap(kept)})
 	w.solos(2, 1500)
 	must(w.ReportResult(t.Context(), w.oneMatch(time.Second).ID, domain.Result{Winner: new(0)}))
 	w.want(w.player("p1").Ratings["ranked"].Games, 1)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -30,31 +30,31 @@ func (e *Engine) Tickets(ctx context.Context, f Filter) (page []domain.Ticket, n
 	states := []domain.TicketState{
 		domain.TicketSearching, domain.TicketAccepting, domain.TicketPlacing, domain.TicketMatched, domain.TicketCancelled, domain.TicketTimedOut,
 	}
-	return list(ctx, f, states, e.store.ListTickets, func(t *storage.Ticket) (domain.Ticket, string) { return copyTicket(&t.Ticket), t.ID })
+	return list(ctx, f, states, e.store.ListTickets, func(t *store.Ticket) (domain.Ticket, string) { return copyTicket(&t.Ticket), t.ID })
 }
 
 // Matches lists matches. Next is empty on the last page.
 func (e *Engine) Matches(ctx context.Context, f Filter) (page []domain.Match, next string, err error) {
 	defer e.settle(ctx, &err)
 	states := []domain.MatchState{domain.MatchAccepting, domain.MatchPlacing, domain.MatchReady, domain.MatchFinished, domain.MatchAborted}
-	return list(ctx, f, states, e.store.ListMatches, func(m *storage.Match) (domain.Match, string) { return copyMatch(&m.Match), m.ID })
+	return list(ctx, f, states, e.store.ListMatches, func(m *store.Match) (domain.Match, string) { return copyMatch(&m.Match), m.ID })
 }
 
 func list[R, T any, S ~string](
-	ctx context.Context, f Filter, states []S, read func(context.Context, storage.Filter) ([]*R, error), show func(*R) (T, string),
+	ctx context.Context, f Filter, states []S, read func(context.Context, store.Filter) ([]*R, error), show func(*R) (T, string),
 ) (page []T, next string, err error) {
 	if f.State != "" && !slices.Contains(states, S(f.State)) {
 		return nil, "", domain.ErrInvalid.Errorf("%.40q is not one of %v", f.State, states).In("state")
 	} else if f.Limit < 0 || f.Limit > maxPage {
 		return nil, "", domain.ErrInvalid.Errorf("%d is not from 1 to %d", f.Limit, maxPage).In("limit")
 	}
-	key, limit := storage.KeyOf(strings.TrimSpace(f.Queue), strings.TrimSpace(f.Region)), cmp.Or(f.Limit, defaultPage)
+	key, limit := store.KeyOf(strings.TrimSpace(f.Queue), strings.TrimSpace(f.Region)), cmp.Or(f.Limit, defaultPage)
 	for _, field := range [][2]string{{"queue", key.Queue}, {"region", key.Region}, {"after", f.After}} {
 		if err := domain.CheckID(field[0], field[1]); field[1] != "" && err != nil {
 			return nil, "", err
 		}
 	}
-	records, err := read(ctx, storage.Filter{Key: key, State: f.State, After: f.After, Limit: limit + 1})
+	records, err := read(ctx, store.Filter{Key: key, State: f.State, After: f.After, Limit: limit + 1})
 	page = make([]T, min(limit, len(records)))
 	for i := range page {
 		page[i], next = show(records[i])

@@ -6,7 +6,7 @@ import (
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/host"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 )
 
 // A Cluster makes an engine one node of many. Package cluster describes one.
@@ -23,7 +23,7 @@ func (o Options) poll() time.Duration {
 // join sends the engine's requests through its cluster from now on.
 func (e *Engine) join(ctx context.Context) error {
 	member, err := call.Join(ctx, e.options.Cluster, call.Node{
-		Host: owner{e.host, e}, Store: storage.Unwrap(e.options.Store), Rules: e.currentRules, Meter: e.meter, Log: e.options.Logger,
+		Host: owner{e.host, e}, Store: store.Unwrap(e.options.Store), Rules: e.currentRules, Meter: e.meter, Log: e.options.Logger,
 	})
 	if err == nil {
 		e.site, e.member = member, member
@@ -37,7 +37,7 @@ type owner struct {
 	engine *Engine
 }
 
-func (o owner) Call(ctx context.Context, key storage.Key, req call.Request) call.Reply {
+func (o owner) Call(ctx context.Context, key store.Key, req call.Request) call.Reply {
 	e := o.engine
 	defer e.serving.Add(-1)
 	if e.serving.Add(1) > maxInFlight {
@@ -52,4 +52,4 @@ func (o owner) Call(ctx context.Context, key storage.Key, req call.Request) call
 }
 
 // sweeps reports whether this engine sweeps the store. In a cluster the rating actor's node does.
-func (e *Engine) sweeps() bool { return e.member == nil || e.member.Owns(storage.Key{}) }
+func (e *Engine) sweeps() bool { return e.member == nil || e.member.Owns(store.Key{}) }

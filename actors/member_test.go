@@ -8,16 +8,16 @@ import (
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
 // alone is the member of a cluster of one. Calls on it come as another node's would.
 type alone struct{ call.Host }
 
-func (alone) Ready() error          { return nil }
-func (alone) Owns(storage.Key) bool { return true }
-func (alone) Leave()                {}
+func (alone) Ready() error        { return nil }
+func (alone) Owns(store.Key) bool { return true }
+func (alone) Leave()              {}
 
 func TestAnOwnerBoundsItsBacklogAndDropsWhatNobodyAwaits(t *testing.T) {
 	var node alone
@@ -36,7 +36,7 @@ func TestAnOwnerBoundsItsBacklogAndDropsWhatNobodyAwaits(t *testing.T) {
 	const limit = 4096
 	callers, giveUp := context.WithCancel(t.Context())
 	replies := make(chan call.Reply)
-	ask := func(req call.Request) { replies <- node.Call(callers, storage.Key{}, req) }
+	ask := func(req call.Request) { replies <- node.Call(callers, store.Key{}, req) }
 	go ask(call.Request{})
 	<-busy
 	for range limit {

@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
 // A Store keeps an engine's tickets, matches, ratings and events. Packages
 // store/sqlite and store/postgres open one, and its Close method releases it.
-type Store = storage.Handle
+type Store = store.Handle
 
 // Options configure an engine. The zero value runs the built-in rules in memory.
 type Options struct {
@@ -67,7 +67,7 @@ func (o Options) withDefaults() (Options, error) {
 		o.Rules = domain.DefaultRules()
 	}
 	if o.Store == nil {
-		o.Store = storage.Wrap(storage.NewMemory(true))
+		o.Store = store.Wrap(store.NewMemory(true))
 	}
 	o.Name, o.Logger = cmp.Or(o.Name, "muster"), cmp.Or(o.Logger, slog.Default())
 	o.Workers, o.MaxWaiting = cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), cmp.Or(o.MaxWaiting, 1_000_000)

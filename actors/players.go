@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -56,7 +56,7 @@ func (e *Engine) spellPool(pool string) string {
 	return pool
 }
 
-func (e *Engine) describePlayer(ctx context.Context, p *storage.Player, profile *domain.Profile) error {
+func (e *Engine) describePlayer(ctx context.Context, p *store.Player, profile *domain.Profile) error {
 	profile.TicketID, profile.Protection = p.Ticket, p.Protection
 	for _, start := range p.Starts {
 		profile.Ratings[e.spellPool(start.Pool)] = domain.Rating{MMR: start.MMR}
@@ -116,7 +116,7 @@ func (e *Engine) setRatings(ctx context.Context, pool string, byPlayer map[strin
 		sets = append(sets, call.Set{Player: player, Pool: strings.TrimSpace(pool), Rating: r, KeepGames: r.Games == 0})
 	}
 	for batch := range slices.Chunk(sets, importBatch) {
-		if _, err := e.write(ctx, storage.Key{}, call.Request{Set: batch}); err != nil {
+		if _, err := e.write(ctx, store.Key{}, call.Request{Set: batch}); err != nil {
 			return err
 		}
 	}
@@ -141,6 +141,6 @@ func (e *Engine) ErasePlayer(ctx context.Context, id string) (err error) {
 			return err
 		}
 	}
-	_, err = e.write(ctx, storage.Key{}, call.Request{Erase: id})
+	_, err = e.write(ctx, store.Key{}, call.Request{Erase: id})
 	return err
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -21,8 +21,8 @@ func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err er
 	}
 	rules := e.currentRules()
 	names := rules.Names()
-	keys = slices.DeleteFunc(keys, func(key storage.Key) bool {
-		return !slices.ContainsFunc(names, func(name string) bool { return key == storage.KeyOf(name, key.Region) })
+	keys = slices.DeleteFunc(keys, func(key store.Key) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return key == store.KeyOf(name, key.Region) })
 	})
 	regions, err := e.inspectAll(ctx, keys)
 	if err != nil {
@@ -31,7 +31,7 @@ func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err er
 	for _, name := range names {
 		q := emptyStats(name, rules.Queues[name])
 		for i, r := range regions {
-			if keys[i] == storage.KeyOf(name, keys[i].Region) {
+			if keys[i] == store.KeyOf(name, keys[i].Region) {
 				q.Tickets, q.Players, q.Regions = q.Tickets+r.Tickets, q.Players+r.Players, append(q.Regions, r)
 			}
 		}
@@ -48,7 +48,7 @@ func emptyStats(name string, q *domain.Queue) domain.QueueStats {
 }
 
 // inspectAll asks the regions at once. In a cluster, one that does not answer hides none of the others.
-func (e *Engine) inspectAll(ctx context.Context, keys []storage.Key) ([]domain.RegionStats, error) {
+func (e *Engine) inspectAll(ctx context.Context, keys []store.Key) ([]domain.RegionStats, error) {
 	regions, failures := make([]domain.RegionStats, len(keys)), make([]error, len(keys))
 	var asking sync.WaitGroup
 	for i, key := range keys {
@@ -68,19 +68,19 @@ func (e *Engine) inspectAll(ctx context.Context, keys []storage.Key) ([]domain.R
 }
 
 // locate finds a region by names in any spelling. Names that the rules refuse are of nothing that exists.
-func (e *Engine) locate(queue, region string) (storage.Key, *domain.Queue, error) {
+func (e *Engine) locate(queue, region string) (store.Key, *domain.Queue, error) {
 	name, q, err := e.currentRules().Queue(queue)
 	if err == nil {
 		region, err = q.Region(region)
 	}
 	if err != nil {
-		return storage.Key{}, nil, domain.ErrNotFound.Errorf("%v", err)
+		return store.Key{}, nil, domain.ErrNotFound.Errorf("%v", err)
 	}
-	return storage.KeyOf(name, region), q, nil
+	return store.KeyOf(name, region), q, nil
 }
 
 // hasRun keeps a mere look at a region from using up one of its queue's names.
-func (e *Engine) hasRun(ctx context.Context, key storage.Key) (bool, error) {
+func (e *Engine) hasRun(ctx context.Context, key store.Key) (bool, error) {
 	keys, err := e.site.Keys(ctx)
 	return slices.Contains(keys, key), err
 }
@@ -143,7 +143,7 @@ func (e *Engine) refreshEstimate(ctx context.Context, t *domain.Ticket) {
 	query := &call.Estimate{Roles: []string{t.Players[0].PrimaryRole}, Waited: max(0, e.now().Sub(t.QueuedAt))}
 	query.PartySize, query.SecondaryRole = len(t.Players), t.Players[0].SecondaryRole
 	query.MMR, query.LatencyMS = t.Means()
-	if reply, err := e.call(ctx, storage.KeyOf(t.Queue, t.Region), call.Request{Estimate: query}); err == nil {
+	if reply, err := e.call(ctx, store.KeyOf(t.Queue, t.Region), call.Request{Estimate: query}); err == nil {
 		t.Estimate = cmp.Or(reply.Estimates[0].Estimate, t.Estimate)
 	}
 }

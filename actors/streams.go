@@ -9,7 +9,7 @@ import (
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/feed"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -24,7 +24,7 @@ func (e *Engine) Cursors(ctx context.Context) (oldest, latest uint64, err error)
 type Subscription struct {
 	feed   *feed.Feed
 	cursor uint64
-	unread []storage.Event
+	unread []store.Event
 }
 
 // Subscribe starts after a cursor: 0 in a new store, that of the last event
@@ -36,7 +36,7 @@ func (e *Engine) Subscribe(ctx context.Context, after uint64) (s *Subscription, 
 	if err != nil {
 		return nil, err
 	} else if after < oldest || after > latest {
-		return nil, storage.Expired(after, oldest, latest)
+		return nil, store.Expired(after, oldest, latest)
 	}
 	return &Subscription{feed: e.feed, cursor: after}, nil
 }
@@ -128,9 +128,9 @@ func (e *Engine) WatchNeighbourhood(ctx context.Context, queue, region string, m
 }
 
 // checkSpareName keeps half of a queue's region names from watches, which take one even if it is a typo.
-func (e *Engine) checkSpareName(ctx context.Context, key storage.Key) error {
+func (e *Engine) checkSpareName(ctx context.Context, key store.Key) error {
 	keys, err := e.site.Keys(ctx)
-	keys = slices.DeleteFunc(keys, func(other storage.Key) bool { return other.Queue != key.Queue })
+	keys = slices.DeleteFunc(keys, func(other store.Key) bool { return other.Queue != key.Queue })
 	if err == nil && len(keys) >= domain.MaxRegions/2 && !slices.Contains(keys, key) {
 		return domain.ErrNotFound.Errorf("region %q has had no ticket, and its queue has %d regions already", key.Region, len(keys))
 	}

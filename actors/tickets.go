@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -30,7 +30,7 @@ func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest)
 			return t, false, e.errFull()
 		}
 	}
-	reply, err := e.write(ctx, storage.KeyOf(request.Queue, request.Region), call.Request{Create: &request})
+	reply, err := e.write(ctx, store.KeyOf(request.Queue, request.Region), call.Request{Create: &request})
 	if err != nil {
 		return t, false, err
 	}
@@ -148,7 +148,7 @@ func (e *Engine) change(ctx context.Context, id, player string, req call.Request
 		} else if done {
 			return copyTicket(t), nil
 		}
-		if reply, err := e.write(ctx, storage.KeyOf(t.Queue, t.Region), req); err != nil {
+		if reply, err := e.write(ctx, store.KeyOf(t.Queue, t.Region), req); err != nil {
 			return domain.Ticket{}, err
 		} else if !reply.Missed {
 			return copyTicket(reply.Ticket), nil
@@ -171,7 +171,7 @@ func (e *Engine) Explain(ctx context.Context, id string) (why domain.Explanation
 		} else if t.State != domain.TicketSearching {
 			return why, domain.ErrWrongState.Errorf("ticket %q is %s, not searching", id, t.State)
 		}
-		if reply, err := e.call(ctx, storage.KeyOf(t.Queue, t.Region), call.Request{Explain: id}); err != nil {
+		if reply, err := e.call(ctx, store.KeyOf(t.Queue, t.Region), call.Request{Explain: id}); err != nil {
 			return why, err
 		} else if !reply.Missed {
 			return *reply.Explanation, nil

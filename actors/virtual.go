@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/muster/muster/actors/internal/region"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -46,7 +46,7 @@ type Refusal struct {
 // With no store given it keeps no events, unless KeepEvents is set.
 func StartVirtual(ctx context.Context, options Options) (*Virtual, error) {
 	if options.Store == nil {
-		options.Store = storage.Wrap(storage.NewMemory(options.KeepEvents > 0))
+		options.Store = store.Wrap(store.NewMemory(options.KeepEvents > 0))
 	}
 	v := new(Virtual)
 	var err error

@@ -10,7 +10,7 @@ import (
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/region"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -116,7 +116,7 @@ func (v *Virtual) makeRoom(ctx context.Context, t *domain.TicketRequest) error {
 // add puts a ticket's cancel, or else its create, in the batch at the present time.
 func (v *Virtual) add(t *domain.TicketRequest, cancel *call.Cancel, arrival int) error {
 	b, l := &v.batch, &v.batch.filling
-	r, err := v.host.Region(storage.KeyOf(t.Queue, t.Region))
+	r, err := v.host.Region(store.KeyOf(t.Queue, t.Region))
 	if err != nil {
 		return err
 	}

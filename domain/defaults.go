@@ -30,11 +30,7 @@ func DefaultQueue() *Queue {
 		Bands:      BandRules{CellMMR: 100, CellLatencyMS: 24, MaxShare: 0.25, Relearn: 10 * time.Second},
 		Cooldown:   CooldownRules{First: 30 * time.Second, Growth: 2, Max: 30 * time.Minute, Forget: 24 * time.Hour},
 		Protection: ProtectionRules{Secondary: 1, Autofill: 2, Keep: 0.5},
-		Credit: CreditRules{
-			MMRUnit: 60, LatencyUnit: 12, GapUnit: 10,
-			Secondary: 2, Autofill: 6, UnevenParties: 25, UnevenAutofill: 0.5,
-			Exponent: 1.5, Nearest: 60,
-		},
+		Credit:     defaultCredit,
 		Classic: ClassicRules{
 			Anchors: 30, Pool: 14, ForceSecondDuo: true,
 			MMRUnit: 280, LatencyUnit: 12, DuoUnit: 0.6453, RoleUnit: 0.9290,

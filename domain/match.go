@@ -78,19 +78,6 @@ const (
 	FitAutofill  Fit = "autofill"
 )
 
-// Cost is what a line-up's flaws weigh, in the units of the search that found it.
-type Cost struct {
-	MMR     float64 `json:"mmr"`      // distance from the line-up's mean
-	Latency float64 `json:"latency"`  // likewise
-	Roles   float64 `json:"roles"`    // players off their role
-	Parties float64 `json:"parties"`  // parties that face smaller ones
-	TeamGap float64 `json:"team_gap"` // between the teams' mean MMR
-	Credit  float64 `json:"credit"`   // earned by waiting, and set against the rest
-}
-
-// Price is the sum of the flaws.
-func (c Cost) Price() float64 { return c.MMR + c.Latency + c.Roles + c.Parties + c.TeamGap }
-
 // A MatchState is a step in a match's life.
 type MatchState string
 

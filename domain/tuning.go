@@ -34,33 +34,11 @@ func (b BandRules) Range(region string) Range {
 	return wholePlane
 }
 
-// CooldownRules set the penalty for failing a ready check.
-type CooldownRules struct {
-	First  time.Duration `yaml:"first" range:"0s,720h"`
-	Growth float64       `yaml:"growth" range:"1,100"` // factor on each repeat
-	Max    time.Duration `yaml:"max" range:"0s,720h"`
-	// Forget is how long after a cooldown ends the next offence is a first again.
-	Forget time.Duration `yaml:"forget" range:"0s,8760h"`
-}
-
 // ProtectionRules set how a game off their role protects a player in the next ones.
 type ProtectionRules struct {
 	Secondary float64 `yaml:"secondary" range:"0,1000"` // gained from a secondary role
 	Autofill  float64 `yaml:"autofill" range:"0,1000"`  // gained from an autofill
 	Keep      float64 `yaml:"keep" range:"0,0.99"`      // share that lasts through a game
-}
-
-// CreditRules are the prices of the credit search.
-type CreditRules struct {
-	MMRUnit        float64 `yaml:"mmr_unit" range:"0.01,1e9"`
-	LatencyUnit    float64 `yaml:"latency_unit" range:"0.01,1e9"`
-	GapUnit        float64 `yaml:"gap_unit" range:"0.01,1e9"`
-	Secondary      float64 `yaml:"secondary" range:"0,1e6"`
-	Autofill       float64 `yaml:"autofill" range:"0,1e6"`
-	UnevenParties  float64 `yaml:"uneven_parties" range:"0,1e6"`
-	UnevenAutofill float64 `yaml:"uneven_autofill" range:"0,1e6"`
-	Exponent       float64 `yaml:"exponent" range:"0.1,4"`
-	Nearest        int     `yaml:"nearest" range:"16,1000"`
 }
 
 // ClassicRules are the constants of the classic search.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 )
@@ -33,7 +33,7 @@ var (
 )
 
 // Call repeats a request until an owner answers it, or its time is up.
-func (n *node) Call(ctx context.Context, key storage.Key, req call.Request) call.Reply {
+func (n *node) Call(ctx context.Context, key store.Key, req call.Request) call.Reply {
 	ctx, cancel := context.WithTimeout(ctx, timeoutOf(req))
 	defer cancel()
 	if err := n.enrol(ctx, key); err != nil {
@@ -143,8 +143,8 @@ func open(future *actor.Future, nonce uint64, a *answer) error {
 }
 
 // enrol holds a queue's limit on regions across the nodes. Regions that the rules list always have room.
-func (n *node) enrol(ctx context.Context, key storage.Key) error {
-	if _, known := n.enrolled.Load(key); known || key == (storage.Key{}) {
+func (n *node) enrol(ctx context.Context, key store.Key) error {
+	if _, known := n.enrolled.Load(key); known || key == (store.Key{}) {
 		return nil
 	}
 	limit := math.MaxInt32
@@ -160,4 +160,4 @@ func (n *node) enrol(ctx context.Context, key storage.Key) error {
 	return nil
 }
 
-func (n *node) Keys(ctx context.Context) ([]storage.Key, error) { return n.shared.Enrolled(ctx) }
+func (n *node) Keys(ctx context.Context) ([]store.Key, error) { return n.shared.Enrolled(ctx) }

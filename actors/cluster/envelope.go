@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 )
@@ -18,7 +18,7 @@ import (
 type question struct {
 	// Nonce comes back in the answer. A node's next term uses its futures' names again.
 	Nonce   uint64       `json:"nonce"`
-	Key     storage.Key  `json:"key"`
+	Key     store.Key    `json:"key"`
 	Request call.Request `json:"request,omitzero"`
 	Watch   *watchStep   `json:"watch,omitempty"`
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 )
 
@@ -15,7 +15,7 @@ import (
 // run the region or the rating actor for as long as the grain is placed here.
 type grain struct {
 	term    *term
-	key     *storage.Key // nil until it has served a question
+	key     *store.Key // nil until it has served a question
 	serving sync.WaitGroup
 	watches watches
 }
@@ -55,8 +55,8 @@ func (g *grain) take(ctx actor.Context, envelope *wrapperspb.BytesValue) {
 	}
 }
 
-func (g *grain) adopt(key storage.Key) {
-	if g.key == nil && key == (storage.Key{}) {
+func (g *grain) adopt(key store.Key) {
+	if g.key == nil && key == (store.Key{}) {
 		g.term.meter.RatingsOwned.Inc()
 	}
 	g.key = &key
@@ -75,7 +75,7 @@ func (g *grain) serve(q question) answer {
 func (g *grain) release() {
 	if g.key == nil {
 		return
-	} else if *g.key == (storage.Key{}) {
+	} else if *g.key == (store.Key{}) {
 		g.term.meter.RatingsOwned.Dec()
 	}
 	g.term.draining.Go(func() {

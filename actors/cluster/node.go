@@ -13,7 +13,7 @@ import (
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/meter"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -29,21 +29,21 @@ type node struct {
 	call.Node
 	config Config
 	bind   *net.TCPAddr
-	shared storage.Shared
+	shared store.Shared
 	// prefix is where the cluster is in etcd. It comes from the store, so nodes of different stores never meet.
 	prefix string
 	meter  *meter.Cluster
 
 	term     atomic.Pointer[term] // nil between terms
 	moved    chan struct{}        // signals a new view
-	enrolled sync.Map             // of storage.Key
+	enrolled sync.Map             // of store.Key
 
 	end     context.CancelFunc
 	workers sync.WaitGroup
 }
 
 func join(ctx context.Context, config Config, bind *net.TCPAddr, engine call.Node) (call.Member, error) {
-	shared, ok := engine.Store.(storage.Shared)
+	shared, ok := engine.Store.(store.Shared)
 	if !ok {
 		return nil, domain.ErrInvalid.Errorf("the nodes of a cluster need a PostgreSQL store to share")
 	}
@@ -122,7 +122,7 @@ func (n *node) Ready() error {
 	return nil
 }
 
-func (n *node) Owns(key storage.Key) bool {
+func (n *node) Owns(key store.Key) bool {
 	t := n.term.Load()
 	return t != nil && t.owns(key)
 }

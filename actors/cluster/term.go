@@ -12,7 +12,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	protocluster "github.com/asynkron/protoactor-go/cluster"
 	"github.com/asynkron/protoactor-go/cluster/identitylookup/disthash"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 )
 
 const (
@@ -110,7 +110,7 @@ func (t *term) id() string { return membersFolder + "@" + t.cluster.ActorSystem.
 // standing reports whether the others can still be counting on this node. After a pause it is false at once.
 func (t *term) standing() bool { return !t.over.Load() && time.Since(*t.confirmed.Load()) < lease }
 
-func (t *term) owns(key storage.Key) bool {
+func (t *term) owns(key store.Key) bool {
 	return t.standing() && t.view.Load().owner(key) == t.config.Address
 }
 

@@ -8,14 +8,14 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 	protocluster "github.com/asynkron/protoactor-go/cluster"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 )
 
 // kind is that of every grain. With identity, it must stay the same for releases to share a cluster.
 const kind = "owner"
 
 // identity is a hash, since the library's own spreads similar names badly.
-func identity(key storage.Key) string {
+func identity(key store.Key) string {
 	sum := sha256.Sum256([]byte(key.Queue + "\x00" + key.Region))
 	return fmt.Sprintf("%x", sum[:16])
 }
@@ -27,7 +27,7 @@ type view struct {
 	outdated  chan struct{} // closed by the next view
 
 	mu      sync.Mutex
-	lookups map[storage.Key]*lookup
+	lookups map[store.Key]*lookup
 }
 
 // A lookup is shared by the requests for one key. Its pid is nil if it failed.
@@ -37,13 +37,13 @@ type lookup struct {
 }
 
 func newView(members protocluster.Members) *view {
-	v := &view{members: members, placement: protocluster.NewRendezvous(), outdated: make(chan struct{}), lookups: map[storage.Key]*lookup{}}
+	v := &view{members: members, placement: protocluster.NewRendezvous(), outdated: make(chan struct{}), lookups: map[store.Key]*lookup{}}
 	v.placement.UpdateMembers(members)
 	return v
 }
 
 // owner is the address of the node where the library places a key.
-func (v *view) owner(key storage.Key) string {
+func (v *view) owner(key store.Key) string {
 	return v.placement.GetByClusterIdentity(protocluster.NewClusterIdentity(identity(key), kind))
 }
 
@@ -61,7 +61,7 @@ func (v *view) sorted(field func(*protocluster.Member) string) (values []string)
 }
 
 // find activates a key's grain in the background, since the library's lookup takes no deadline.
-func (v *view) find(c *protocluster.Cluster, key storage.Key) *lookup {
+func (v *view) find(c *protocluster.Cluster, key store.Key) *lookup {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	l := v.lookups[key]
@@ -77,7 +77,7 @@ func (v *view) find(c *protocluster.Cluster, key storage.Key) *lookup {
 }
 
 // forget makes the next request for a key look again.
-func (v *view) forget(key storage.Key, l *lookup) {
+func (v *view) forget(key store.Key, l *lookup) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.lookups[key] == l {

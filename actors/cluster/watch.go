@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -23,7 +23,7 @@ const (
 var errWatchEnded = domain.ErrUnavailable.Errorf("the watch ended because its region moved, or it went unread; start a new one")
 
 // Watch opens a watch at the region's owner, and polls it. So the reader sets the pace, as on one node.
-func (n *node) Watch(ctx context.Context, key storage.Key, mmr, latencyMS float64) (call.Watch, error) {
+func (n *node) Watch(ctx context.Context, key store.Key, mmr, latencyMS float64) (call.Watch, error) {
 	if reply := n.Call(ctx, key, call.Request{}); reply.Err != nil {
 		return nil, reply.Err
 	}
@@ -38,7 +38,7 @@ func (n *node) Watch(ctx context.Context, key storage.Key, mmr, latencyMS float6
 // A remoteWatch is the reader's end. A step is never repeated, since a lost answer may have held changes.
 type remoteWatch struct {
 	node *node
-	key  storage.Key
+	key  store.Key
 	id   uint64
 	life context.Context
 	end  context.CancelCauseFunc
@@ -104,7 +104,7 @@ type heldWatch struct {
 	abandon *time.Timer
 }
 
-func (ws *watches) step(ctx context.Context, host call.Host, key storage.Key, step *watchStep) answer {
+func (ws *watches) step(ctx context.Context, host call.Host, key store.Key, step *watchStep) answer {
 	if step.Open {
 		w, err := host.Watch(ctx, key, step.MMR, step.LatencyMS)
 		if err != nil {

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -80,27 +80,27 @@ func TestATokenActsForItsPlayerAlone(t *testing.T) {
 
 // A brokenStore fails as a database would, with an error that names its host.
 type brokenStore struct {
-	storage.Store
+	store.Store
 	reads, writes atomic.Bool
 }
 
 var errBroken = errors.New("failed to connect to hush")
 
-func (b *brokenStore) Tickets(ctx context.Context, ids ...string) ([]*storage.Ticket, error) {
+func (b *brokenStore) Tickets(ctx context.Context, ids ...string) ([]*store.Ticket, error) {
 	if b.reads.Load() {
 		return nil, errBroken
 	}
 	return b.Store.Tickets(ctx, ids...)
 }
 
-func (b *brokenStore) Events(ctx context.Context, after uint64) ([]storage.Event, error) {
+func (b *brokenStore) Events(ctx context.Context, after uint64) ([]store.Event, error) {
 	if b.reads.Load() {
 		return nil, errBroken
 	}
 	return b.Store.Events(ctx, after)
 }
 
-func (b *brokenStore) Commit(ctx context.Context, batch *storage.Batch) error {
+func (b *brokenStore) Commit(ctx context.Context, batch *store.Batch) error {
 	if b.writes.Load() && len(batch.Changes) > 0 {
 		return errBroken
 	}
@@ -110,17 +110,17 @@ func (b *brokenStore) Commit(ctx context.Context, batch *storage.Batch) error {
 func (*brokenStore) Probe(context.Context) error { return errBroken }
 
 func TestOnlyTheKeySeesWhyTheStoreFails(t *testing.T) {
-	store := &brokenStore{Store: storage.NewMemory(true)}
-	s := start(t, func(o *setup) { o.engine.Store = storage.Wrap(store) })
+	kept := &brokenStore{Store: store.NewMemory(true)}
+	s := start(t, func(o *setup) { o.engine.Store = store.Wrap(kept) })
 	player := s.as(s.create(solo("duel", "a", 1500)).Tokens["pa"])
 	events := player.stream("/v1/tickets/a/events")
 	events.want("ticket.searching")
-	store.writes.Store(true)
+	kept.writes.Store(true)
 	shown := []problem{
 		player.call("DELETE /v1/tickets/a", "").refused(503, domain.ErrUnavailable),
 		player.call("DELETE /v1/tickets/a", "").refused(503, domain.ErrOverloaded),
 	}
-	store.reads.Store(true)
+	kept.reads.Store(true)
 	shown = append(shown, s.as("wrong").call("GET /v1/tickets/a", "").refused(503, domain.ErrUnavailable))
 	if p := s.call("GET /v1/tickets/a", "").refused(503, domain.ErrUnavailable); !strings.Contains(p.Detail, "hush") {
 		t.Errorf("with the key, got %+v", p)

@@ -8,17 +8,17 @@ import (
 	"errors"
 	"time"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
 // A Site is where the regions and the rating actor run: this process alone, or a cluster.
 type Site interface {
 	// Call takes a request to the owner of a key, which starts if need be.
-	Call(context.Context, storage.Key, Request) Reply
-	Watch(ctx context.Context, key storage.Key, mmr, latencyMS float64) (Watch, error)
+	Call(context.Context, store.Key, Request) Reply
+	Watch(ctx context.Context, key store.Key, mmr, latencyMS float64) (Watch, error)
 	// Keys lists the regions that have run, in order.
-	Keys(context.Context) ([]storage.Key, error)
+	Keys(context.Context) ([]store.Key, error)
 }
 
 // A Request has one of its fields set. The empty one just makes sure that the owner runs.

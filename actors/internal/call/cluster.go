@@ -5,7 +5,7 @@ import (
 	"log/slog"
 
 	"github.com/muster/muster/actors/internal/meter"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -15,7 +15,7 @@ type Member interface {
 	// Ready returns an error while the node is out of its cluster.
 	Ready() error
 	// Owns reports whether a key is placed on this node, as far as it knows.
-	Owns(storage.Key) bool
+	Owns(store.Key) bool
 	// Leave hands this node's keys to the others.
 	Leave()
 }
@@ -23,13 +23,13 @@ type Member interface {
 // A Host is the [Site] of one process, which runs whatever it is called for until that is released.
 type Host interface {
 	Site
-	Release(storage.Key)
+	Release(store.Key)
 }
 
 // A Node is what an engine brings to a cluster.
 type Node struct {
 	Host  Host
-	Store storage.Store
+	Store store.Store
 	Rules func() domain.Rules
 	Meter *meter.Meter
 	Log   *slog.Logger

@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 )
 
 // A Feed is one engine's view of the journal.
 type Feed struct {
-	store storage.Store
+	store store.Store
 	// poll is how often to look for events that another node wrote.
 	poll time.Duration
 	// life ends when the engine closes.
@@ -28,8 +28,8 @@ type Feed struct {
 }
 
 // New returns a feed that lasts as long as life.
-func New(life context.Context, store storage.Store, poll time.Duration) *Feed {
-	return &Feed{store: store, poll: poll, life: life, watches: map[string][]*TicketWatch{}}
+func New(life context.Context, records store.Store, poll time.Duration) *Feed {
+	return &Feed{store: records, poll: poll, life: life, watches: map[string][]*TicketWatch{}}
 }
 
 // Wait waits for the feed's goroutines, once its life has ended.
@@ -55,7 +55,7 @@ func (f *Feed) change() <-chan struct{} {
 }
 
 // After waits for events after a cursor, and returns some.
-func (f *Feed) After(ctx context.Context, cursor uint64) ([]storage.Event, error) {
+func (f *Feed) After(ctx context.Context, cursor uint64) ([]store.Event, error) {
 	for {
 		if f.life.Err() != nil {
 			return nil, call.ErrStopped

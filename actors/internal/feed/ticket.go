@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -16,11 +16,11 @@ const backlog = 64
 type TicketWatch struct {
 	feed    *Feed
 	id      string
-	changes chan storage.Event
+	changes chan store.Event
 	err     error // set before changes is closed
 
-	present *storage.Event // until it has been read
-	last    *storage.Ticket
+	present *store.Event // until it has been read
+	last    *store.Ticket
 }
 
 // WatchTicket starts a watch, or returns nil if there is no such ticket.
@@ -29,7 +29,7 @@ func (f *Feed) WatchTicket(ctx context.Context, id string) (*TicketWatch, error)
 	if err != nil {
 		return nil, err
 	}
-	w := &TicketWatch{feed: f, id: id, changes: make(chan storage.Event, backlog)}
+	w := &TicketWatch{feed: f, id: id, changes: make(chan store.Event, backlog)}
 	f.add(w, latest)
 	// Read only now, so that a later change is sure to reach the watch.
 	found, err := f.store.Tickets(ctx, id)
@@ -37,7 +37,7 @@ func (f *Feed) WatchTicket(ctx context.Context, id string) (*TicketWatch, error)
 		w.Close()
 		return nil, err
 	}
-	w.last, w.present = found[0], &storage.Event{Cursor: latest, Change: storage.Change{Ticket: found[0]}}
+	w.last, w.present = found[0], &store.Event{Cursor: latest, Change: store.Change{Ticket: found[0]}}
 	return w, nil
 }
 
@@ -62,7 +62,7 @@ func (f *Feed) read(ctx context.Context, cursor uint64) {
 	}
 }
 
-func (f *Feed) hand(reader context.Context, events []storage.Event, err error) (goOn bool) {
+func (f *Feed) hand(reader context.Context, events []store.Event, err error) (goOn bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if reader.Err() != nil {
@@ -109,7 +109,7 @@ func (f *Feed) end(w *TicketWatch, err error) {
 }
 
 // Next returns the present state, then each change, and io.EOF after a final state.
-func (w *TicketWatch) Next(ctx context.Context) (storage.Event, error) {
+func (w *TicketWatch) Next(ctx context.Context) (store.Event, error) {
 	if present := w.present; present != nil {
 		w.present = nil
 		return *present, nil
@@ -125,10 +125,10 @@ func (w *TicketWatch) Next(ctx context.Context) (storage.Event, error) {
 				return e, nil
 			}
 		case <-ctx.Done():
-			return storage.Event{}, ctx.Err()
+			return store.Event{}, ctx.Err()
 		}
 	}
-	return storage.Event{}, io.EOF
+	return store.Event{}, io.EOF
 }
 
 // Close ends the watch.

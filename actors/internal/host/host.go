@@ -13,7 +13,7 @@ import (
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/rater"
 	"github.com/muster/muster/actors/internal/region"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/shards"
 )
@@ -27,7 +27,7 @@ type Host struct {
 	clocked bool
 
 	mu      sync.RWMutex
-	regions map[storage.Key]*region.Region
+	regions map[store.Key]*region.Region
 	rater   *rater.Rater
 	closed  bool
 	running sync.WaitGroup
@@ -35,15 +35,15 @@ type Host struct {
 
 // New returns a host with nothing running.
 func New(root *actor.RootContext, name string, config *region.Config, clocked bool) *Host {
-	return &Host{root: root, name: name, config: config, clocked: clocked, regions: map[storage.Key]*region.Region{}}
+	return &Host{root: root, name: name, config: config, clocked: clocked, regions: map[store.Key]*region.Region{}}
 }
 
 // Config returns what the host's actors share.
 func (h *Host) Config() *region.Config { return h.config }
 
 // Call runs a request here.
-func (h *Host) Call(ctx context.Context, key storage.Key, req call.Request) call.Reply {
-	if key == (storage.Key{}) {
+func (h *Host) Call(ctx context.Context, key store.Key, req call.Request) call.Reply {
+	if key == (store.Key{}) {
 		r, err := h.ratings()
 		if err != nil {
 			return call.Fail(err)
@@ -58,7 +58,7 @@ func (h *Host) Call(ctx context.Context, key storage.Key, req call.Request) call
 }
 
 // Watch starts a watch here.
-func (h *Host) Watch(ctx context.Context, key storage.Key, mmr, latencyMS float64) (call.Watch, error) {
+func (h *Host) Watch(ctx context.Context, key store.Key, mmr, latencyMS float64) (call.Watch, error) {
 	r, err := h.Region(key)
 	if err != nil {
 		return nil, err
@@ -71,21 +71,21 @@ func (h *Host) Watch(ctx context.Context, key storage.Key, mmr, latencyMS float6
 }
 
 // Keys lists the regions that run here.
-func (h *Host) Keys(context.Context) ([]storage.Key, error) {
+func (h *Host) Keys(context.Context) ([]store.Key, error) {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	return slices.SortedFunc(maps.Keys(h.regions), storage.CompareKeys), nil
+	return slices.SortedFunc(maps.Keys(h.regions), store.CompareKeys), nil
 }
 
 // Regions returns those that run here, in the order of their keys.
 func (h *Host) Regions() []*region.Region {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	return slices.SortedFunc(maps.Values(h.regions), func(a, b *region.Region) int { return storage.CompareKeys(a.Key, b.Key) })
+	return slices.SortedFunc(maps.Values(h.regions), func(a, b *region.Region) int { return store.CompareKeys(a.Key, b.Key) })
 }
 
 // Region returns a region, which it starts if need be.
-func (h *Host) Region(key storage.Key) (*region.Region, error) {
+func (h *Host) Region(key store.Key) (*region.Region, error) {
 	h.mu.RLock()
 	r := h.regions[key]
 	h.mu.RUnlock()
@@ -108,7 +108,7 @@ func (h *Host) Region(key storage.Key) (*region.Region, error) {
 	return r, nil
 }
 
-func (h *Host) checkRoom(key storage.Key) error {
+func (h *Host) checkRoom(key store.Key) error {
 	names := 0
 	for other := range h.regions {
 		if other.Queue == key.Queue {
@@ -151,20 +151,20 @@ func (h *Host) ratings() (*rater.Rater, error) {
 	}
 	if c := h.config; h.rater == nil {
 		h.rater = rater.Start(h.root, h.name, rater.Config{
-			Store: c.Store, Guard: c.Guard, Node: c.Node, Now: c.Now, Rules: c.Rules, Fenced: func() { go h.Release(storage.Key{}) },
+			Store: c.Store, Guard: c.Guard, Node: c.Node, Now: c.Now, Rules: c.Rules, Fenced: func() { go h.Release(store.Key{}) },
 		})
 	}
 	return h.rater, nil
 }
 
 // Release stops a region or the rating actor, if it runs here. Its state stays in the store.
-func (h *Host) Release(key storage.Key) {
+func (h *Host) Release(key store.Key) {
 	stop := func() {}
 	h.mu.Lock()
 	if r := h.regions[key]; r != nil {
 		delete(h.regions, key)
 		stop = r.Stop
-	} else if key == (storage.Key{}) && h.rater != nil {
+	} else if key == (store.Key{}) && h.rater != nil {
 		stop, h.rater = h.rater.Stop, nil
 	}
 	h.mu.Unlock()
@@ -179,6 +179,6 @@ func (h *Host) Close() {
 	for _, r := range h.Regions() {
 		h.Release(r.Key)
 	}
-	h.Release(storage.Key{})
+	h.Release(store.Key{})
 	h.running.Wait()
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -15,8 +15,8 @@ import (
 const recentChanges = 20
 
 // with returns a player's ratings after a change. The stored record may be nil.
-func with(stored *storage.Ratings, rating domain.Rating, change domain.RatingChange) *storage.Ratings {
-	next := &storage.Ratings{Player: change.Player, Pools: map[string]domain.Rating{}, Recent: []domain.RatingChange{change}}
+func with(stored *store.Ratings, rating domain.Rating, change domain.RatingChange) *store.Ratings {
+	next := &store.Ratings{Player: change.Player, Pools: map[string]domain.Rating{}, Recent: []domain.RatingChange{change}}
 	if stored != nil {
 		maps.Copy(next.Pools, stored.Pools)
 		maps.DeleteFunc(next.Pools, func(pool string, _ domain.Rating) bool { return strings.EqualFold(pool, change.Pool) })
@@ -27,7 +27,7 @@ func with(stored *storage.Ratings, rating domain.Rating, change domain.RatingCha
 }
 
 // read returns both records of each player.
-func (r *rater) read(ctx context.Context, ids []string) (players []*storage.Player, records []*storage.Ratings, err error) {
+func (r *rater) read(ctx context.Context, ids []string) (players []*store.Player, records []*store.Ratings, err error) {
 	if players, err = r.Store.Players(ctx, ids...); err == nil {
 		records, err = r.Store.Ratings(ctx, ids...)
 	}
@@ -35,7 +35,7 @@ func (r *rater) read(ctx context.Context, ids []string) (players []*storage.Play
 }
 
 // set replaces ratings, of different players.
-func (r *rater) set(ctx context.Context, batch *storage.Batch, sets []call.Set) error {
+func (r *rater) set(ctx context.Context, batch *store.Batch, sets []call.Set) error {
 	ids := make([]string, len(sets))
 	for i, s := range sets {
 		ids[i] = s.Player
@@ -45,7 +45,7 @@ func (r *rater) set(ctx context.Context, batch *storage.Batch, sets []call.Set) 
 		return err
 	}
 	for i, s := range sets {
-		before, known := storage.RatingOf(players[i], records[i], s.Pool)
+		before, known := store.RatingOf(players[i], records[i], s.Pool)
 		if s.KeepGames {
 			s.Rating.Games = before.Games
 		}
@@ -61,16 +61,16 @@ func (r *rater) set(ctx context.Context, batch *storage.Batch, sets []call.Set) 
 }
 
 // erase forgets all of a player but their claim on a ticket that they have queued since.
-func (r *rater) erase(ctx context.Context, batch *storage.Batch, id string) error {
-	batch.Ratings = []*storage.Ratings{{Player: id}}
+func (r *rater) erase(ctx context.Context, batch *store.Batch, id string) error {
+	batch.Ratings = []*store.Ratings{{Player: id}}
 	for {
 		stored, err := r.Store.Players(ctx, id)
 		if err != nil {
 			return err
 		}
-		p := storage.Revise(stored[0], id, batch.At)
-		batch.Players = []*storage.Player{{ID: id, Version: p.Version, Replaces: p.Replaces, Since: batch.At, Ticket: p.Ticket}}
-		if err := r.Store.Commit(ctx, batch); !errors.Is(err, storage.ErrConflict) {
+		p := store.Revise(stored[0], id, batch.At)
+		batch.Players = []*store.Player{{ID: id, Version: p.Version, Replaces: p.Replaces, Since: batch.At, Ticket: p.Ticket}}
+		if err := r.Store.Commit(ctx, batch); !errors.Is(err, store.ErrConflict) {
 			return err
 		}
 	}

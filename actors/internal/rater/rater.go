@@ -12,13 +12,13 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/guard"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
 // Config is what the actor works with.
 type Config struct {
-	Store storage.Store
+	Store store.Store
 	Guard *guard.Guard
 	Node  string
 	Now   func() time.Time
@@ -67,7 +67,7 @@ func (r *Rater) Stop() {
 type rater struct {
 	Config
 	stopped chan struct{}
-	fence   *storage.Fence
+	fence   *store.Fence
 	fenced  error
 }
 
@@ -91,7 +91,7 @@ func (r *rater) attempt(req call.Request) call.Reply {
 	if panicked := r.Guard.Run("rating", func() { changes, err = r.serve(req) }); panicked != nil {
 		err = panicked
 	}
-	if _, fenced := errors.AsType[*storage.FencedError](err); fenced {
+	if _, fenced := errors.AsType[*store.FencedError](err); fenced {
 		r.fenced = err
 		r.Fenced()
 	} else if _, refused := errors.AsType[*domain.Error](err); err != nil && !refused {
@@ -104,16 +104,16 @@ func (r *rater) attempt(req call.Request) call.Reply {
 }
 
 func (r *rater) serve(req call.Request) ([]domain.RatingChange, error) {
-	ctx, cancel := storage.Deadline()
+	ctx, cancel := store.Deadline()
 	defer cancel()
 	if r.fence == nil {
-		fence, err := r.Store.Claim(ctx, storage.Key{}, r.Node)
+		fence, err := r.Store.Claim(ctx, store.Key{}, r.Node)
 		if err != nil {
 			return nil, err
 		}
 		r.fence = &fence
 	}
-	batch := &storage.Batch{At: r.Now(), Fences: []storage.Fence{*r.fence}}
+	batch := &store.Batch{At: r.Now(), Fences: []store.Fence{*r.fence}}
 	switch {
 	case req.Result != nil:
 		return r.finish(ctx, batch, req.Result)

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/rating"
 )
 
-func (r *rater) finish(ctx context.Context, batch *storage.Batch, req *call.Result) ([]domain.RatingChange, error) {
+func (r *rater) finish(ctx context.Context, batch *store.Batch, req *call.Result) ([]domain.RatingChange, error) {
 	found, err := r.Store.Matches(ctx, req.Match)
 	if err != nil {
 		return nil, err
@@ -38,13 +38,13 @@ func (r *rater) finish(ctx context.Context, batch *storage.Batch, req *call.Resu
 			return nil, err
 		}
 	}
-	batch.Changes = []storage.Change{{Match: &m}}
+	batch.Changes = []store.Change{{Match: &m}}
 	return m.Changes, r.Store.Commit(ctx, batch)
 }
 
 // rate moves the stored ratings of a finished match's players. One who was
 // erased since it formed stands in with their seat's MMR, and is not rated.
-func (r *rater) rate(ctx context.Context, batch *storage.Batch, m *storage.Match) error {
+func (r *rater) rate(ctx context.Context, batch *store.Batch, m *store.Match) error {
 	teams := m.PlayerIDs()
 	ids := slices.Concat(teams...)
 	players, records, err := r.read(ctx, ids)
@@ -59,7 +59,7 @@ func (r *rater) rate(ctx context.Context, batch *storage.Batch, m *storage.Match
 	}
 	for i := range ids {
 		var known bool
-		if before[i], known = storage.RatingOf(players[i], records[i], m.Pool); !known || erased(i) {
+		if before[i], known = store.RatingOf(players[i], records[i], m.Pool); !known || erased(i) {
 			before[i] = domain.Rating{MMR: m.Teams[i/size].Players[i%size].MMR}
 		}
 	}
@@ -77,7 +77,7 @@ func (r *rater) rate(ctx context.Context, batch *storage.Batch, m *storage.Match
 
 // modelFor returns the rules that rate a match: its queue's, or those of another
 // queue in its pool, or else the defaults of the model that it formed under.
-func (r *rater) modelFor(m *storage.Match) *domain.Queue {
+func (r *rater) modelFor(m *store.Match) *domain.Queue {
 	rules := r.Rules()
 	for _, name := range append([]string{m.Queue}, rules.Names()...) {
 		if q := rules.Queues[name]; q != nil && strings.EqualFold(q.RatingPool, m.Pool) && q.Rating != domain.RatingNone {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/rating"
 	"github.com/muster/muster/domain/search"
@@ -46,7 +46,7 @@ func (s *state) count(matches []*domain.Match) {
 
 func (s *state) describe(lineup search.Lineup) *forming {
 	size := s.rules.Seats()
-	m := &storage.Match{Match: domain.Match{
+	m := &store.Match{Match: domain.Match{
 		Queue: s.queueName, Region: s.regionName, MatchedAt: s.now, Teams: make([]domain.Team, s.rules.Teams),
 		Cost: roundCost(lineup.Cost),
 	}}

@@ -7,7 +7,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/band"
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
@@ -15,7 +15,7 @@ import (
 
 // A Region is a handle on the actor. It is safe for concurrent use.
 type Region struct {
-	Key    storage.Key
+	Key    store.Key
 	config *Config
 	root   *actor.RootContext
 	pid    *actor.PID
@@ -24,7 +24,7 @@ type Region struct {
 
 // Start spawns the actor, which loads from the store on its first message.
 // Fenced is called if another owner claims the region.
-func Start(root *actor.RootContext, name string, config *Config, key storage.Key, fenced func()) *Region {
+func Start(root *actor.RootContext, name string, config *Config, key store.Key, fenced func()) *Region {
 	s := &shared{stopped: make(chan struct{})}
 	props := actor.PropsFromProducer(func() actor.Actor { return &region{Config: config, key: key, shared: s, fenced: fenced} })
 	return &Region{key, config, root, root.SpawnPrefix(props, name+"/region"), s}

@@ -9,25 +9,25 @@ import (
 	"strings"
 	"time"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
 // forming is a match on its way through the ready check and placement.
 type forming struct {
-	record  *storage.Match
+	record  *store.Match
 	tickets []*ticket
 	anchor  uint64             // its sequence number, which orders a tick's matches
 	cancel  context.CancelFunc // of its placement, if that is under way
 }
 
 // reviseMatch stages a change to a match. One that is ready or aborted is no longer the region's.
-func (s *state) reviseMatch(f *forming, state domain.MatchState, change func(*storage.Match)) {
+func (s *state) reviseMatch(f *forming, state domain.MatchState, change func(*store.Match)) {
 	next := *f.record
 	next.State, next.AcceptBy, next.PlaceBy = state, time.Time{}, time.Time{}
 	change(&next)
 	f.record = &next
-	s.staged.Updates = append(s.staged.Updates, storage.Change{Match: &next})
+	s.staged.Updates = append(s.staged.Updates, store.Change{Match: &next})
 	if next.Live() {
 		s.forming[next.ID] = f
 	} else {
@@ -43,9 +43,9 @@ func (s *state) askAll(f *forming) {
 		return
 	}
 	by := s.now.Add(s.rules.ReadyCheck)
-	s.reviseMatch(f, domain.MatchAccepting, func(m *storage.Match) { m.AcceptBy = by })
+	s.reviseMatch(f, domain.MatchAccepting, func(m *store.Match) { m.AcceptBy = by })
 	for _, t := range f.tickets {
-		s.revise(t, domain.TicketAccepting, func(next *storage.Ticket) {
+		s.revise(t, domain.TicketAccepting, func(next *store.Ticket) {
 			next.MatchID, next.AcceptBy, next.Accepted = f.record.ID, by, append([]string{}, next.Accepted...)
 		})
 	}
@@ -57,29 +57,29 @@ func (s *state) place(f *forming) {
 		s.ready(f, nil)
 		return
 	}
-	s.reviseMatch(f, domain.MatchPlacing, func(m *storage.Match) { m.PlaceBy = s.now.Add(s.PlacementTimeout) })
+	s.reviseMatch(f, domain.MatchPlacing, func(m *store.Match) { m.PlaceBy = s.now.Add(s.PlacementTimeout) })
 	for _, t := range f.tickets {
-		s.revise(t, domain.TicketPlacing, func(next *storage.Ticket) { next.MatchID = f.record.ID })
+		s.revise(t, domain.TicketPlacing, func(next *store.Ticket) { next.MatchID = f.record.ID })
 	}
 	s.startPlacing(f)
 }
 
 func (s *state) ready(f *forming, connection json.RawMessage) {
-	s.reviseMatch(f, domain.MatchReady, func(m *storage.Match) { m.ReadyAt, m.Connection = s.now, connection })
+	s.reviseMatch(f, domain.MatchReady, func(m *store.Match) { m.ReadyAt, m.Connection = s.now, connection })
 	for _, t := range f.tickets {
-		s.revise(t, domain.TicketMatched, func(next *storage.Ticket) { next.MatchID, next.Connection = f.record.ID, connection })
+		s.revise(t, domain.TicketMatched, func(next *store.Ticket) { next.MatchID, next.Connection = f.record.ID, connection })
 	}
 }
 
 // abort ends the tickets that blame has a sentence for. The rest search again, with their waits kept.
 func (s *state) abort(f *forming, reason domain.Reason, blame func(*ticket) string) {
-	s.reviseMatch(f, domain.MatchAborted, func(m *storage.Match) { m.Reason, m.EndedAt = reason, s.now })
+	s.reviseMatch(f, domain.MatchAborted, func(m *store.Match) { m.Reason, m.EndedAt = reason, s.now })
 	s.afterCommit = append(s.afterCommit, s.meter.Aborted.Inc)
 	for _, t := range f.tickets {
 		if detail := blame(t); detail != "" {
 			s.end(t, domain.TicketCancelled, reason, detail)
 		} else {
-			s.revise(t, domain.TicketSearching, func(next *storage.Ticket) { next.MatchID = "" })
+			s.revise(t, domain.TicketSearching, func(next *store.Ticket) { next.MatchID = "" })
 			s.enqueue(t)
 		}
 	}

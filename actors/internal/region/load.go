@@ -5,19 +5,19 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
 // load claims the region and takes in its live tickets and matches. Tickets
 // keep their waits. Those that the rules no longer allow end with a reason.
 func (s *state) load() (err error) {
-	ctx, cancel := storage.Deadline()
+	ctx, cancel := store.Deadline()
 	defer cancel()
 	if s.fence, err = s.Store.Claim(ctx, s.key, s.Node); err != nil {
 		return err
 	}
-	live := storage.Filter{Key: s.key, Live: true}
+	live := store.Filter{Key: s.key, Live: true}
 	records, err := s.Store.ListTickets(ctx, live)
 	if err != nil {
 		return err
@@ -27,7 +27,7 @@ func (s *state) load() (err error) {
 		return err
 	}
 
-	slices.SortStableFunc(records, func(a, b *storage.Ticket) int { return a.QueuedAt.Compare(b.QueuedAt) })
+	slices.SortStableFunc(records, func(a, b *store.Ticket) int { return a.QueuedAt.Compare(b.QueuedAt) })
 	if len(records) > 0 {
 		s.advance(s.Now())
 	}
@@ -56,7 +56,7 @@ func (s *state) load() (err error) {
 }
 
 // refit returns a ticket in the present rules' spelling, or says why they refuse it.
-func (s *state) refit(record *storage.Ticket) (_ *storage.Ticket, misfit string) {
+func (s *state) refit(record *store.Ticket) (_ *store.Ticket, misfit string) {
 	if s.source == nil {
 		return record, fmt.Sprintf("The queue %s was removed from the rules.", record.Queue)
 	}
@@ -74,7 +74,7 @@ func (s *state) refit(record *storage.Ticket) (_ *storage.Ticket, misfit string)
 
 // resume goes on with a match that was forming. A deadline that passed while
 // nobody owned the region starts again, since nobody could have met it.
-func (s *state) resume(m *storage.Match, reason domain.Reason, misfits map[*ticket]string) {
+func (s *state) resume(m *store.Match, reason domain.Reason, misfits map[*ticket]string) {
 	f := &forming{record: m}
 	for _, team := range m.Teams {
 		for _, seat := range team.Players {

@@ -18,14 +18,14 @@ import (
 	"github.com/muster/muster/actors/internal/guard"
 	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/actors/internal/roster"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
 )
 
 // Config is what the regions of one engine share.
 type Config struct {
-	Store  storage.Store
+	Store  store.Store
 	Roster *roster.Roster
 	Guard  *guard.Guard
 	Meter  *meter.Meter
@@ -68,7 +68,7 @@ type (
 
 type region struct {
 	*Config
-	key    storage.Key
+	key    store.Key
 	shared *shared
 	fenced func()
 
@@ -150,7 +150,7 @@ func (r *region) attempt(ctx actor.Context, work func(*state) error) (err error)
 	}
 	r.Guard.Log.Warn("region will reload from the store", "region", r.key.String(), "cause", err)
 	r.unload(err)
-	if _, fenced := errors.AsType[*storage.FencedError](err); fenced {
+	if _, fenced := errors.AsType[*store.FencedError](err); fenced {
 		r.lost = err
 		r.shared.due.Store(search.Never)
 		r.fenced()

@@ -5,7 +5,7 @@ import (
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/roster"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -96,7 +96,7 @@ func (s *state) answer(a *call.Answer) call.Reply {
 	case !a.Accept:
 		s.decline(t, a.Player)
 	case !slices.Contains(t.record.Accepted, a.Player):
-		s.revise(t, domain.TicketAccepting, func(next *storage.Ticket) {
+		s.revise(t, domain.TicketAccepting, func(next *store.Ticket) {
 			next.Accepted = append(slices.Clip(next.Accepted), a.Player)
 		})
 		if !slices.ContainsFunc(f.tickets, func(t *ticket) bool { return len(t.silent()) > 0 }) {

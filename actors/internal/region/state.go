@@ -8,7 +8,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/band"
 	"github.com/muster/muster/actors/internal/meter"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/estimate"
 	"github.com/muster/muster/domain/search"
@@ -19,9 +19,9 @@ import (
 type state struct {
 	*Config
 	ctx    actor.Context
-	key    storage.Key
+	key    store.Key
 	shared *shared
-	fence  storage.Fence
+	fence  store.Fence
 
 	source     *domain.Queue // in the engine's rules; nil if the queue is gone
 	rules      *domain.Queue // source, or the defaults
@@ -51,12 +51,12 @@ type state struct {
 
 // A ticket is a live one.
 type ticket struct {
-	record *storage.Ticket
+	record *store.Ticket
 	entry  *search.Entry
 	wait   *estimate.Wait // nil once the estimator is done with it
 }
 
-func newState(ctx actor.Context, config *Config, key storage.Key, sh *shared) *state {
+func newState(ctx actor.Context, config *Config, key store.Key, sh *shared) *state {
 	s := &state{
 		Config: config, ctx: ctx, key: key, shared: sh,
 		rules: domain.DefaultQueue(), queueName: key.Queue, regionName: key.Region,
@@ -109,7 +109,7 @@ func (s *state) advance(to time.Time) {
 }
 
 // adopt takes in a stored ticket, and leaves it outside the queue.
-func (s *state) adopt(record *storage.Ticket) *ticket {
+func (s *state) adopt(record *store.Ticket) *ticket {
 	var protection []float64
 	for _, standing := range record.Standings {
 		protection = append(protection, standing.Protection)
@@ -146,7 +146,7 @@ func (s *state) dequeue(t *ticket, matched bool) {
 }
 
 // revise stages a change to a ticket. One that ends is forgotten.
-func (s *state) revise(t *ticket, state domain.TicketState, change func(*storage.Ticket)) {
+func (s *state) revise(t *ticket, state domain.TicketState, change func(*store.Ticket)) {
 	next := *t.record
 	next.State, next.Revision = state, next.Revision+1
 	if state != domain.TicketAccepting {
@@ -158,12 +158,12 @@ func (s *state) revise(t *ticket, state domain.TicketState, change func(*storage
 	}
 	change(&next)
 	t.record = &next
-	s.staged.Updates = append(s.staged.Updates, storage.Change{Ticket: &next})
+	s.staged.Updates = append(s.staged.Updates, store.Change{Ticket: &next})
 }
 
 // end stages the end of a ticket that is outside the queue, without a match.
 func (s *state) end(t *ticket, state domain.TicketState, reason domain.Reason, detail string) {
-	s.revise(t, state, func(next *storage.Ticket) { next.Reason, next.Detail = reason, detail })
+	s.revise(t, state, func(next *store.Ticket) { next.Reason, next.Detail = reason, detail })
 	counter := s.meter.Cancelled
 	if state == domain.TicketTimedOut {
 		counter = s.meter.TimedOut

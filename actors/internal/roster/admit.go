@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -22,22 +22,22 @@ func (l *ledger) admit(a Applicant, c *Change) Verdict {
 			return Verdict{Err: err}
 		}
 	}
-	t := &storage.Ticket{Ticket: domain.Ticket{TicketRequest: *a.TicketRequest, State: domain.TicketSearching, QueuedAt: a.At}}
+	t := &store.Ticket{Ticket: domain.Ticket{TicketRequest: *a.TicketRequest, State: domain.TicketSearching, QueuedAt: a.At}}
 	for i := range t.Players {
-		if standing := l.enrol(t, i, accounts[i], c.Queue); standing != (storage.Standing{}) {
+		if standing := l.enrol(t, i, accounts[i], c.Queue); standing != (store.Standing{}) {
 			if t.Standings == nil {
-				t.Standings = make([]storage.Standing, len(t.Players))
+				t.Standings = make([]store.Standing, len(t.Players))
 			}
 			t.Standings[i] = standing
 		}
 	}
 	t.Estimate = c.Estimate(&t.Ticket)
 	l.tickets[t.ID] = t
-	l.batch.Changes = append(l.batch.Changes, storage.Change{Ticket: t, New: true})
+	l.batch.Changes = append(l.batch.Changes, store.Change{Ticket: t, New: true})
 	return Verdict{Ticket: t, Created: true}
 }
 
-func refusal(p *storage.Player, now time.Time) (err *domain.Error) {
+func refusal(p *store.Player, now time.Time) (err *domain.Error) {
 	switch {
 	case p == nil:
 	case p.Ticket != "":
@@ -51,12 +51,12 @@ func refusal(p *storage.Player, now time.Time) (err *domain.Error) {
 }
 
 // enrol claims one of a ticket's players, and settles their MMR.
-func (l *ledger) enrol(t *storage.Ticket, i int, a *account, q *domain.Queue) storage.Standing {
+func (l *ledger) enrol(t *store.Ticket, i int, a *account, q *domain.Queue) store.Standing {
 	p, given := l.revise(a, t.QueuedAt), t.Players[i].MMR
 	if p.Ticket = t.ID; p.Since.After(t.QueuedAt) {
 		p.Since = t.QueuedAt // the record came from a region whose time is ahead, and must not look erased to this ticket's match
 	}
-	rating, known := storage.RatingOf(p, a.ratings, q.RatingPool)
+	rating, known := store.RatingOf(p, a.ratings, q.RatingPool)
 	if given == nil {
 		if !known {
 			rating.MMR = q.StartMMR
@@ -65,14 +65,14 @@ func (l *ledger) enrol(t *storage.Ticket, i int, a *account, q *domain.Queue) st
 		t.Players = slices.Clone(t.Players) // the request may be tried again
 		t.Players[i].MMR = new(max(limits.MinMMR, min(rating.MMR, limits.MaxMMR)))
 	} else if !known && q.Rating != domain.RatingNone {
-		p.Starts = append(slices.Clip(p.Starts), storage.Start{Pool: q.RatingPool, MMR: *given})
+		p.Starts = append(slices.Clip(p.Starts), store.Start{Pool: q.RatingPool, MMR: *given})
 	}
-	return storage.Standing{Rated: given == nil, Uncertainty: rating.Uncertainty, Games: rating.Games, Protection: p.Protection}
+	return store.Standing{Rated: given == nil, Uncertainty: rating.Uncertainty, Games: rating.Games, Protection: p.Protection}
 }
 
 // repeat answers a request whose id is taken.
-func repeat(t *storage.Ticket, r *domain.TicketRequest) Verdict {
-	same := storage.KeyOf(t.Queue, t.Region) == storage.KeyOf(r.Queue, r.Region) && sameJSON(t.Data, r.Data) && len(t.Players) == len(r.Players)
+func repeat(t *store.Ticket, r *domain.TicketRequest) Verdict {
+	same := store.KeyOf(t.Queue, t.Region) == store.KeyOf(r.Queue, r.Region) && sameJSON(t.Data, r.Data) && len(t.Players) == len(r.Players)
 	for i := 0; same && i < len(r.Players); i++ {
 		a, b := t.Players[i], r.Players[i]
 		same = a.ID == b.ID && a.Name == b.Name && a.LatencyMS == b.LatencyMS && sameJSON(a.Data, b.Data) &&

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -16,39 +16,39 @@ const leastProtection = 0.1
 // A ledger is the records that a group touches, and the batch that it makes of them.
 type ledger struct {
 	accounts map[string]*account
-	tickets  map[string]*storage.Ticket // under the applicants' ids
-	batch    storage.Batch
+	tickets  map[string]*store.Ticket // under the applicants' ids
+	batch    store.Batch
 }
 
 type account struct {
 	id      string
-	player  *storage.Player // nil if there is none
-	ratings *storage.Ratings
+	player  *store.Player // nil if there is none
+	ratings *store.Ratings
 	revised bool
 }
 
 // openLedger reads players before tickets. A twin of a request that commits in
 // between is then seen as the same ticket, and not as a busy player.
-func openLedger(ctx context.Context, store storage.Store, group []*Change) (*ledger, error) {
+func openLedger(ctx context.Context, from store.Store, group []*Change) (*ledger, error) {
 	players, rated, ids, changes := wanted(group)
-	records, err := store.Players(ctx, players...)
+	records, err := from.Players(ctx, players...)
 	if err != nil {
 		return nil, err
 	}
-	l := &ledger{accounts: make(map[string]*account, len(players)), tickets: make(map[string]*storage.Ticket, len(ids))}
-	l.batch.Changes, l.batch.Players = make([]storage.Change, 0, changes), make([]*storage.Player, 0, len(players))
+	l := &ledger{accounts: make(map[string]*account, len(players)), tickets: make(map[string]*store.Ticket, len(ids))}
+	l.batch.Changes, l.batch.Players = make([]store.Change, 0, changes), make([]*store.Player, 0, len(players))
 	accounts := make([]account, len(players))
 	for i, id := range players {
 		accounts[i], l.accounts[id] = account{id: id, player: records[i]}, &accounts[i]
 	}
-	ratings, err := store.Ratings(ctx, rated...)
+	ratings, err := from.Ratings(ctx, rated...)
 	if err != nil {
 		return nil, err
 	}
 	for i, id := range rated {
 		l.accounts[id].ratings = ratings[i]
 	}
-	tickets, err := store.Tickets(ctx, ids...)
+	tickets, err := from.Tickets(ctx, ids...)
 	for _, t := range tickets {
 		if t != nil {
 			l.tickets[t.ID] = t
@@ -82,9 +82,9 @@ func wanted(group []*Change) (players, rated, tickets []string, changes int) {
 }
 
 // revise returns a player's record for changing.
-func (l *ledger) revise(a *account, now time.Time) *storage.Player {
+func (l *ledger) revise(a *account, now time.Time) *store.Player {
 	if !a.revised {
-		a.player, a.revised = storage.Revise(a.player, a.id, now), true
+		a.player, a.revised = store.Revise(a.player, a.id, now), true
 		l.batch.Players = append(l.batch.Players, a.player)
 	}
 	return a.player
@@ -115,7 +115,7 @@ func (l *ledger) apply(c *Change) {
 }
 
 // seat notes each player's match, and protects those who are off their role in it.
-func (l *ledger) seat(m *storage.Match, c *Change) {
+func (l *ledger) seat(m *store.Match, c *Change) {
 	for _, team := range m.Teams {
 		for i := range team.Players {
 			seat := &team.Players[i]
@@ -136,7 +136,7 @@ func (l *ledger) seat(m *storage.Match, c *Change) {
 	}
 }
 
-func penalise(p *storage.Player, rules domain.CooldownRules, now time.Time) {
+func penalise(p *store.Player, rules domain.CooldownRules, now time.Time) {
 	if now.Sub(p.PenalisedUntil) > rules.Forget {
 		p.Offences = 0
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/internal/guard"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -20,11 +20,11 @@ const maxConflicts = 20
 
 // A Change is what one region wants stored.
 type Change struct {
-	Fence storage.Fence
+	Fence store.Fence
 	Queue *domain.Queue
 	At    time.Time
 
-	Updates  []storage.Change
+	Updates  []store.Change
 	Penalise []string // players
 	// Admit has new tickets, whose players may lack an MMR. They are considered after the updates.
 	Admit []Applicant
@@ -44,7 +44,7 @@ type Applicant struct {
 
 // A Verdict has a new ticket, an earlier one with the same id and body, or a refusal.
 type Verdict struct {
-	Ticket  *storage.Ticket
+	Ticket  *store.Ticket
 	Created bool
 	Err     *domain.Error
 }
@@ -56,13 +56,13 @@ type Roster struct {
 }
 
 // Start spawns the actor.
-func Start(root *actor.RootContext, name string, store storage.Store, g *guard.Guard) *Roster {
-	props := actor.PropsFromProducer(func() actor.Actor { return &committer{store: store, guard: g} })
+func Start(root *actor.RootContext, name string, records store.Store, g *guard.Guard) *Roster {
+	props := actor.PropsFromProducer(func() actor.Actor { return &committer{store: records, guard: g} })
 	return &Roster{root, root.SpawnPrefix(props, name+"/roster")}
 }
 
 // Commit stores a change, with others that are waiting, and sends the outcome.
-// It fails as [storage.Store.Commit] does.
+// It fails as [store.Store.Commit] does.
 func (r *Roster) Commit(c *Change) <-chan error {
 	c.done = make(chan error, 1)
 	r.root.Send(r.pid, c)
@@ -76,7 +76,7 @@ func (r *Roster) Stop() { r.root.Stop(r.pid) }
 type flush struct{}
 
 type committer struct {
-	store storage.Store
+	store store.Store
 	guard *guard.Guard
 	group []*Change
 }
@@ -102,9 +102,9 @@ func (c *committer) Receive(ctx actor.Context) {
 func (c *committer) commit() error {
 	for conflicts := 0; len(c.group) > 0; {
 		err := c.try()
-		if fenced, ok := errors.AsType[*storage.FencedError](err); ok {
+		if fenced, ok := errors.AsType[*store.FencedError](err); ok {
 			c.drop(fenced)
-		} else if conflicts++; !errors.Is(err, storage.ErrConflict) || conflicts == maxConflicts {
+		} else if conflicts++; !errors.Is(err, store.ErrConflict) || conflicts == maxConflicts {
 			return err
 		}
 	}
@@ -112,7 +112,7 @@ func (c *committer) commit() error {
 }
 
 // drop fails the changes of a region that has a newer owner, so that the rest can go on.
-func (c *committer) drop(fenced *storage.FencedError) {
+func (c *committer) drop(fenced *store.FencedError) {
 	c.group = slices.DeleteFunc(c.group, func(change *Change) bool {
 		if change.Fence.Key == fenced.Key {
 			change.done <- fenced
@@ -122,7 +122,7 @@ func (c *committer) drop(fenced *storage.FencedError) {
 }
 
 func (c *committer) try() error {
-	ctx, cancel := storage.Deadline()
+	ctx, cancel := store.Deadline()
 	defer cancel()
 	l, err := openLedger(ctx, c.store, c.group)
 	if err != nil {

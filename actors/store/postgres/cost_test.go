@@ -12,7 +12,7 @@ import (
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/servertest"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -56,7 +56,7 @@ func BenchmarkCosts(b *testing.B) {
 		must(0, engine.Close())
 
 		var size float64
-		must(0, storage.Unwrap(options.Store).(store).db.pool.QueryRow(ctx,
+		must(0, store.Unwrap(options.Store).(shared).db.pool.QueryRow(ctx,
 			"SELECT sum(pg_total_relation_size(tablename::text))::float8 FROM pg_tables WHERE schemaname = 'muster'").Scan(&size))
 		b.ReportMetric(size/tickets, "disk-B/ticket")
 
@@ -68,7 +68,7 @@ func BenchmarkCosts(b *testing.B) {
 			b.Fatalf("%d of %d tickets came back", waiting, tickets)
 		}
 
-		live := must(storage.Unwrap(options.Store).ListTickets(ctx, storage.Filter{Limit: tickets / 5}))
+		live := must(store.Unwrap(options.Store).ListTickets(ctx, store.Filter{Limit: tickets / 5}))
 		b.ReportMetric(inParallel(len(live), func(i int) { must(engine.CancelTicket(ctx, live[i].ID)) }), "cancels/s")
 		measureGames(b, engine, tickets-len(live))
 		must(0, engine.Close())

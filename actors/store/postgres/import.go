@@ -7,14 +7,14 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
 	"github.com/muster/muster/domain"
 )
 
 // A dumper is a store in a database.
 type dumper interface {
-	storage.Store
+	store.Store
 	Dump(context.Context, func(*rows.Writes) error) error
 }
 
@@ -22,7 +22,7 @@ type dumper interface {
 // Event cursors and ticket tokens stay valid. No engine may be using either
 // store, and a database whose store is not empty is refused with [fs.ErrExist].
 func Import(ctx context.Context, url string, from *actors.Store) error {
-	source, ok := storage.Unwrap(from).(dumper)
+	source, ok := store.Unwrap(from).(dumper)
 	if !ok {
 		return domain.ErrInvalid.Errorf("only a store in a database can be imported")
 	}

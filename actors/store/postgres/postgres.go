@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
 	"github.com/muster/muster/domain"
 )
@@ -30,11 +30,11 @@ func Open(ctx context.Context, url string) (*actors.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return storage.Wrap(store{rows.Store{Driver: db}, db}), nil
+	return store.Wrap(shared{rows.Store{Driver: db}, db}), nil
 }
 
-// store adds what a cluster needs to what every store does.
-type store struct {
+// shared adds what a cluster needs to what every store does.
+type shared struct {
 	rows.Store
 	db *database
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/servertest"
-	"github.com/muster/muster/actors/internal/storage"
-	"github.com/muster/muster/actors/internal/storage/storagetest"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/actors/internal/store/storetest"
 	"github.com/muster/muster/actors/store/sqlite"
 	"github.com/muster/muster/domain"
 )
@@ -50,7 +50,7 @@ func solo(id, region string) domain.TicketRequest {
 func TestOnAServer(t *testing.T) {
 	server := servertest.StartPostgres(t)
 	t.Run("suite", func(t *testing.T) {
-		storagetest.Run(t, func(t *testing.T) storage.Store { return storage.Unwrap(opened(t, server.NewDatabase(t))) })
+		storetest.Run(t, func(t *testing.T) store.Store { return store.Unwrap(opened(t, server.NewDatabase(t))) })
 	})
 	for name, test := range map[string]func(t *testing.T, url string){
 		"nodes that start together share one store": startTogether,
@@ -70,7 +70,7 @@ func startTogether(t *testing.T, url string) {
 	secrets := make([]string, 4)
 	var starting sync.WaitGroup
 	for i := range secrets {
-		starting.Go(func() { secrets[i] = string(storage.Unwrap(opened(t, url)).Secret()) })
+		starting.Go(func() { secrets[i] = string(store.Unwrap(opened(t, url)).Secret()) })
 	}
 	if starting.Wait(); len(slices.Compact(secrets)) != 1 {
 		t.Error("they made different stores")
@@ -110,14 +110,14 @@ func migrationIsAtomic(t *testing.T, url string) {
 func format1IsRead(t *testing.T, url string) {
 	must(0, servertest.Exec(url, string(must(os.ReadFile("testdata/format1.sql")))))
 	rules := must(domain.ParseRules([]byte("queues:\n  duel: {team_size: 1, max_party: 1}")))
-	store := opened(t, url)
-	if live := must(storage.Unwrap(store).ListTickets(t.Context(), storage.Filter{Live: true})); len(live) != 1 || live[0].ID != "waiting" {
+	kept := opened(t, url)
+	if live := must(store.Unwrap(kept).ListTickets(t.Context(), store.Filter{Live: true})); len(live) != 1 || live[0].ID != "waiting" {
 		t.Errorf("the live tickets are %+v", live)
 	}
-	if events := must(storage.Unwrap(store).Events(t.Context(), 0)); len(events) != 7 {
+	if events := must(store.Unwrap(kept).Events(t.Context(), 0)); len(events) != 7 {
 		t.Errorf("%d events", len(events))
 	}
-	engine := must(actors.Start(t.Context(), actors.Options{Store: store, Rules: rules}))
+	engine := must(actors.Start(t.Context(), actors.Options{Store: kept, Rules: rules}))
 	defer engine.Close()
 	if rating := must(engine.Player(t.Context(), "ari")).Ratings["duel"]; rating.Games != 1 || rating.MMR == 1500 {
 		t.Errorf("the rating is %+v", rating)
@@ -128,14 +128,14 @@ func format1IsRead(t *testing.T, url string) {
 }
 
 func regionsAreLimited(t *testing.T, url string) {
-	shared := storage.Unwrap(opened(t, url)).(storage.Shared)
+	shared := store.Unwrap(opened(t, url)).(store.Shared)
 	var enrolling sync.WaitGroup
 	for i := range 20 {
-		enrolling.Go(func() { must(shared.Enrol(t.Context(), storage.KeyOf("duel", fmt.Sprint(i)), 5)) })
+		enrolling.Go(func() { must(shared.Enrol(t.Context(), store.KeyOf("duel", fmt.Sprint(i)), 5)) })
 	}
 	enrolling.Wait()
 	keys := must(shared.Enrolled(t.Context()))
-	if len(keys) != 5 || !must(shared.Enrol(t.Context(), keys[0], 5)) || must(shared.Enrol(t.Context(), storage.KeyOf("duel", "more"), 5)) {
+	if len(keys) != 5 || !must(shared.Enrol(t.Context(), keys[0], 5)) || must(shared.Enrol(t.Context(), store.KeyOf("duel", "more"), 5)) {
 		t.Errorf("with a limit of 5, the regions are %v", keys)
 	}
 }
@@ -161,18 +161,18 @@ func twoLoneEngines(t *testing.T, url string) {
 
 // contents is all that a store gives its engine.
 type contents struct {
-	Tickets []*storage.Ticket
-	Matches []*storage.Match
-	Players []*storage.Player
-	Ratings []*storage.Ratings
-	Events  []storage.Event
+	Tickets []*store.Ticket
+	Matches []*store.Match
+	Players []*store.Player
+	Ratings []*store.Ratings
+	Events  []store.Event
 	Secret  []byte
 }
 
-func contentsOf(t *testing.T, store *actors.Store, players []string) contents {
-	s, ctx := storage.Unwrap(store), t.Context()
+func contentsOf(t *testing.T, kept *actors.Store, players []string) contents {
+	s, ctx := store.Unwrap(kept), t.Context()
 	c := contents{
-		Tickets: must(s.ListTickets(ctx, storage.Filter{})), Matches: must(s.ListMatches(ctx, storage.Filter{})),
+		Tickets: must(s.ListTickets(ctx, store.Filter{})), Matches: must(s.ListMatches(ctx, store.Filter{})),
 		Players: must(s.Players(ctx, players...)), Ratings: must(s.Ratings(ctx, players...)), Secret: s.Secret(),
 	}
 	cursor, latest, err := s.Cursors(ctx)
@@ -193,7 +193,7 @@ func importKeepsEverything(t *testing.T, url string) {
 	engine := started(t, from)
 	for i := range 41 {
 		if i == 10 { // so that the journal does not start at 1
-			must(0, storage.Unwrap(from).Compact(ctx, storage.Horizon{Events: time.Now()}))
+			must(0, store.Unwrap(from).Compact(ctx, store.Horizon{Events: time.Now()}))
 		}
 		_, _, err := engine.CreateTicket(ctx, solo(fmt.Sprint(i), "KR"))
 		must(0, err)

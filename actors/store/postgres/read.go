@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
 )
 
@@ -48,8 +48,8 @@ func (db *database) Cursors(ctx context.Context) (oldest, latest uint64, err err
 }
 
 // Regions hops along the index from one region to the next, since every node asks every second.
-func (db *database) Regions(ctx context.Context) ([]storage.Key, error) {
-	return collect(ctx, db, pgx.RowToStructByPos[storage.Key], `
+func (db *database) Regions(ctx context.Context) ([]store.Key, error) {
+	return collect(ctx, db, pgx.RowToStructByPos[store.Key], `
 		WITH RECURSIVE live AS (
 			(SELECT queue, region FROM tickets WHERE ended_at = 0 ORDER BY queue, region LIMIT 1)
 			UNION ALL
@@ -59,6 +59,6 @@ func (db *database) Regions(ctx context.Context) ([]storage.Key, error) {
 		SELECT queue, region FROM live ORDER BY queue, region`)
 }
 
-func (s store) Enrolled(ctx context.Context) ([]storage.Key, error) {
-	return collect(ctx, s.db, pgx.RowToStructByPos[storage.Key], "SELECT queue, region FROM owners WHERE queue <> '' ORDER BY queue, region")
+func (s shared) Enrolled(ctx context.Context) ([]store.Key, error) {
+	return collect(ctx, s.db, pgx.RowToStructByPos[store.Key], "SELECT queue, region FROM owners WHERE queue <> '' ORDER BY queue, region")
 }

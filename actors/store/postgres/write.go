@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
 )
 
@@ -26,10 +26,10 @@ func (db *database) Write(ctx context.Context, w *rows.Writes) error {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		switch refusal.Code {
 		case uniqueViolation, deadlock:
-			return storage.ErrConflict
+			return store.ErrConflict
 		case staleFence:
 			if i, err := strconv.Atoi(refusal.Detail); err == nil {
-				return &storage.FencedError{Key: w.Fences[i].Key}
+				return &store.FencedError{Key: w.Fences[i].Key}
 			}
 		}
 	}
@@ -77,8 +77,8 @@ func arguments(w *rows.Writes) []any {
 	}
 }
 
-func (db *database) Claim(ctx context.Context, key storage.Key, node string) (storage.Fence, error) {
-	fence := storage.Fence{Key: key}
+func (db *database) Claim(ctx context.Context, key store.Key, node string) (store.Fence, error) {
+	fence := store.Fence{Key: key}
 	err := db.pool.QueryRow(ctx, `
 		INSERT INTO owners (queue, region, epoch, node) VALUES ($1, $2, 1, $3)
 		ON CONFLICT (queue, region) DO UPDATE SET epoch = owners.epoch + 1, node = excluded.node RETURNING epoch`,
@@ -86,7 +86,7 @@ func (db *database) Claim(ctx context.Context, key storage.Key, node string) (st
 	return fence, err
 }
 
-func (s store) Enrol(ctx context.Context, key storage.Key, limit int) (listed bool, err error) {
+func (s shared) Enrol(ctx context.Context, key store.Key, limit int) (listed bool, err error) {
 	err = s.db.pool.QueryRow(ctx, "SELECT enrol($1, $2, $3)", key.Queue, key.Region, limit).Scan(&listed)
 	return listed, err
 }
@@ -102,7 +102,7 @@ const (
 )
 
 // Compact works in short statements, and may run on several nodes at once.
-func (db *database) Compact(ctx context.Context, h storage.Horizon) error {
+func (db *database) Compact(ctx context.Context, h store.Horizon) error {
 	for query, before := range map[string]int64{
 		fmt.Sprintf(dropEnded, rows.Tickets): rows.Micros(h.Tickets),
 		fmt.Sprintf(dropEnded, rows.Matches): rows.Micros(h.Matches),

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -24,15 +24,15 @@ const fixtureRules = `queues:
 // contents is everything in a store.
 type contents struct {
 	Secret  []byte
-	Tickets []*storage.Ticket
-	Matches []*storage.Match
-	Players []*storage.Player
-	Ratings []*storage.Ratings
-	Events  []storage.Event
+	Tickets []*store.Ticket
+	Matches []*store.Match
+	Players []*store.Player
+	Ratings []*store.Ratings
+	Events  []store.Event
 }
 
-func contentsOf(ctx context.Context, s storage.Store) (c contents) {
-	c.Secret, c.Tickets, c.Matches = s.Secret(), must(s.ListTickets(ctx, storage.Filter{})), must(s.ListMatches(ctx, storage.Filter{}))
+func contentsOf(ctx context.Context, s store.Store) (c contents) {
+	c.Secret, c.Tickets, c.Matches = s.Secret(), must(s.ListTickets(ctx, store.Filter{})), must(s.ListMatches(ctx, store.Filter{}))
 	var ids []string
 	for _, t := range c.Tickets {
 		ids = append(ids, t.Players[0].ID)
@@ -58,17 +58,17 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 		decoder := json.NewDecoder(bytes.NewReader(must(os.ReadFile(kept + ".json"))))
 		decoder.DisallowUnknownFields() // a renamed field would otherwise be lost on both sides
 		must(0, decoder.Decode(&want))
-		store := opened(t, dir)
-		if diff := cmp.Diff(want, contentsOf(t.Context(), storage.Unwrap(store))); diff != "" {
+		handle := opened(t, dir)
+		if diff := cmp.Diff(want, contentsOf(t.Context(), store.Unwrap(handle))); diff != "" {
 			t.Errorf("%s: %s", kept, diff)
 		}
-		resumeFixture(t, store)
+		resumeFixture(t, handle)
 	}
 }
 
 // resumeFixture wants the matches that were forming to go on.
-func resumeFixture(t *testing.T, store *actors.Store) {
-	engine := must(actors.Start(t.Context(), actors.Options{Rules: must(domain.ParseRules([]byte(fixtureRules))), Store: store}))
+func resumeFixture(t *testing.T, handle *actors.Store) {
+	engine := must(actors.Start(t.Context(), actors.Options{Rules: must(domain.ParseRules([]byte(fixtureRules))), Store: handle}))
 	defer engine.Close()
 	match := must(engine.Ticket(t.Context(), "accepting1")).MatchID
 	if got := must(engine.Accept(t.Context(), "accepting1", "accepting1", match)); got.State != domain.TicketMatched {
@@ -82,14 +82,14 @@ func resumeFixture(t *testing.T, store *actors.Store) {
 // makeFixture leaves a ticket and a match in every state, each pair in a region named for its fate.
 func makeFixture(t *testing.T, kept string) {
 	ctx, dir := t.Context(), t.TempDir()
-	store := opened(t, dir)
+	handle := opened(t, dir)
 	place := func(ctx context.Context, m domain.Match) (json.RawMessage, error) {
 		if m.Region == "PLACING" {
 			<-ctx.Done()
 		}
 		return []byte(`{"port":7777}`), ctx.Err()
 	}
-	engine := must(actors.Start(ctx, actors.Options{Rules: must(domain.ParseRules([]byte(fixtureRules))), Store: store, Place: place}))
+	engine := must(actors.Start(ctx, actors.Options{Rules: must(domain.ParseRules([]byte(fixtureRules))), Store: handle, Place: place}))
 	await := func(id string, state domain.TicketState) (match string) {
 		for must(engine.Ticket(ctx, id)).State != state {
 			time.Sleep(time.Millisecond)
@@ -122,7 +122,7 @@ func makeFixture(t *testing.T, kept string) {
 	await("late", domain.TicketTimedOut)
 	must(0, engine.Close())
 	must(0, os.MkdirAll("testdata", 0o755))
-	must(0, os.WriteFile(kept+".json", must(json.Marshal(contentsOf(ctx, storage.Unwrap(store)))), 0o644))
+	must(0, os.WriteFile(kept+".json", must(json.Marshal(contentsOf(ctx, store.Unwrap(handle)))), 0o644))
 	copied := t.TempDir()
 	must(0, Backup(ctx, dir, copied))
 	must(0, os.WriteFile(kept+".db", must(os.ReadFile(filepath.Join(copied, databaseFile))), 0o644))

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"math"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
 )
 
@@ -80,7 +80,7 @@ func (db *database) Cursors(context.Context) (oldest, latest uint64, err error) 
 	return oldest, latest, err
 }
 
-func (db *database) Regions(context.Context) ([]storage.Key, error) {
+func (db *database) Regions(context.Context) ([]store.Key, error) {
 	return collect(db, liveRegions, nil,
-		func(k *storage.Key) []any { return []any{&k.Queue, &k.Region} })
+		func(k *store.Key) []any { return []any{&k.Queue, &k.Region} })
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
 	_ "modernc.org/sqlite" // the driver
 )
@@ -32,7 +32,7 @@ func Open(dir string) (*actors.Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the store in %s: %w", dir, err)
 	}
-	return storage.Wrap(rows.Store{Driver: db}), nil
+	return store.Wrap(rows.Store{Driver: db}), nil
 }
 
 // OpenExisting is [Open] for a folder that must have a store already.

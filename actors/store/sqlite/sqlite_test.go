@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/actors/internal/storage"
-	"github.com/muster/muster/actors/internal/storage/storagetest"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/actors/internal/store/storetest"
 	"github.com/muster/muster/actors/store/internal/rows"
 	"github.com/muster/muster/domain"
 )
@@ -31,8 +31,8 @@ func opened(t *testing.T, dir string) *actors.Store {
 }
 
 func TestSuite(t *testing.T) {
-	storagetest.Run(t, func(t *testing.T) storage.Store {
-		return storage.Unwrap(opened(t, filepath.Join(t.TempDir(), "odd ?#% name")))
+	storetest.Run(t, func(t *testing.T) store.Store {
+		return store.Unwrap(opened(t, filepath.Join(t.TempDir(), "odd ?#% name")))
 	})
 }
 
@@ -80,24 +80,24 @@ func TestAMigrationIsAllOrNothing(t *testing.T) {
 
 func TestDiskFollowsWhatIsLive(t *testing.T) {
 	dir, ended := t.TempDir(), time.Unix(1000, 0)
-	size := func(work func(storage.Store)) int64 {
-		store := must(Open(dir))
-		work(storage.Unwrap(store))
-		must(0, store.Close())
+	size := func(work func(store.Store)) int64 {
+		kept := must(Open(dir))
+		work(store.Unwrap(kept))
+		must(0, kept.Close())
 		return must(os.Stat(filepath.Join(dir, databaseFile))).Size()
 	}
-	full := size(func(s storage.Store) {
-		b := storage.Batch{At: ended}
+	full := size(func(s store.Store) {
+		b := store.Batch{At: ended}
 		for i := range 2500 {
-			t := &storage.Ticket{Ticket: domain.Ticket{State: domain.TicketCancelled, EndedAt: ended, Detail: strings.Repeat("x", 1000)}}
+			t := &store.Ticket{Ticket: domain.Ticket{State: domain.TicketCancelled, EndedAt: ended, Detail: strings.Repeat("x", 1000)}}
 			t.ID = fmt.Sprint(i)
-			b.Changes = append(b.Changes, storage.Change{Ticket: t, New: true})
+			b.Changes = append(b.Changes, store.Change{Ticket: t, New: true})
 		}
 		must(0, s.Commit(t.Context(), &b))
 	})
 	now := time.Now()
-	compacted := size(func(s storage.Store) {
-		must(0, s.Compact(context.Background(), storage.Horizon{Tickets: now, Matches: now, Events: now}))
+	compacted := size(func(s store.Store) {
+		must(0, s.Compact(context.Background(), store.Horizon{Tickets: now, Matches: now, Events: now}))
 	})
 	if compacted > full/10 {
 		t.Errorf("%d bytes after compaction, from %d", compacted, full)

@@ -10,12 +10,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
 )
 
 // Compact works in short transactions, so that tickets are stored in between.
-func (db *database) Compact(ctx context.Context, h storage.Horizon) error {
+func (db *database) Compact(ctx context.Context, h store.Horizon) error {
 	ended := func(table rows.Table, before int64) func() (int64, error) {
 		query := fmt.Sprintf("DELETE FROM %[1]s WHERE rowid IN (SELECT rowid FROM %[1]s WHERE ended_at > 0 AND ended_at < ? LIMIT 1000)", table)
 		return func() (int64, error) { return db.exec(query, before) }

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"errors"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
 )
 
@@ -68,7 +68,7 @@ func (db *database) Write(_ context.Context, w *rows.Writes) error {
 			if err != nil && !errors.Is(err, sql.ErrNoRows) {
 				return err
 			} else if epoch != f.Epoch {
-				return &storage.FencedError{Key: f.Key}
+				return &store.FencedError{Key: f.Key}
 			}
 		}
 		tables := []struct {
@@ -80,7 +80,7 @@ func (db *database) Write(_ context.Context, w *rows.Writes) error {
 				if changed, err := table.write(&table.rows[i]); err != nil {
 					return err
 				} else if changed == 0 {
-					return storage.ErrConflict
+					return store.ErrConflict
 				}
 			}
 		}
@@ -134,8 +134,8 @@ func (db *database) writePages(pages []rows.Page) error {
 	return nil
 }
 
-func (db *database) Claim(_ context.Context, key storage.Key, _ string) (storage.Fence, error) {
-	fence := storage.Fence{Key: key}
+func (db *database) Claim(_ context.Context, key store.Key, _ string) (store.Fence, error) {
+	fence := store.Fence{Key: key}
 	err := db.transact(func() (err error) {
 		fence.Epoch, err = db.number(
 			"INSERT INTO owners (queue, region, epoch) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET epoch = epoch + 1 RETURNING epoch", key.Queue, key.Region)

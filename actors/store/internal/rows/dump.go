@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 )
 
 // dumpPage is how many records a dump holds in memory.
@@ -39,28 +39,28 @@ func (s Store) Dump(ctx context.Context, write func(*Writes) error) error {
 
 // dumpRecords reads one page of a table, and returns its last id.
 func (s Store) dumpRecords(ctx context.Context, table Table, after string) (w *Writes, last string, err error) {
-	var b storage.Batch
-	page := storage.Filter{After: after, Limit: dumpPage}
+	var b store.Batch
+	page := store.Filter{After: after, Limit: dumpPage}
 	query := fmt.Sprintf("SELECT body FROM %s WHERE id > $1 ORDER BY id LIMIT %d", table, dumpPage)
 	switch table {
 	case Tickets:
-		var tickets []*storage.Ticket
+		var tickets []*store.Ticket
 		tickets, err = s.ListTickets(ctx, page)
 		for _, t := range tickets {
-			b.Changes, last = append(b.Changes, storage.Change{Ticket: t, New: true}), t.ID
+			b.Changes, last = append(b.Changes, store.Change{Ticket: t, New: true}), t.ID
 		}
 	case Matches:
-		var matches []*storage.Match
+		var matches []*store.Match
 		matches, err = s.ListMatches(ctx, page)
 		for _, m := range matches {
-			b.Changes, last = append(b.Changes, storage.Change{Match: m}), m.ID
+			b.Changes, last = append(b.Changes, store.Change{Match: m}), m.ID
 		}
 	case Players:
-		if b.Players, err = decodeAll[storage.Player](s.Bodies(ctx, query, after)); len(b.Players) > 0 {
+		if b.Players, err = decodeAll[store.Player](s.Bodies(ctx, query, after)); len(b.Players) > 0 {
 			last = b.Players[len(b.Players)-1].ID
 		}
 	case Ratings:
-		if b.Ratings, err = decodeAll[storage.Ratings](s.Bodies(ctx, query, after)); len(b.Ratings) > 0 {
+		if b.Ratings, err = decodeAll[store.Ratings](s.Bodies(ctx, query, after)); len(b.Ratings) > 0 {
 			last = b.Ratings[len(b.Ratings)-1].Player
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 )
 
 // pageBytes is the size past which a page takes no more events.
@@ -35,7 +35,7 @@ func appendEvent(pages []Page, kind byte, record []byte, at int64) []Page {
 	return pages
 }
 
-func (s Store) Events(ctx context.Context, after uint64) (events []storage.Event, err error) {
+func (s Store) Events(ctx context.Context, after uint64) (events []store.Event, err error) {
 	pages, err := s.Pages(ctx, after)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func (s Store) Events(ctx context.Context, after uint64) (events []storage.Event
 	if len(pages) == 0 || pages[0].Last-uint64(pages[0].Events) > after {
 		oldest, latest, err := s.Cursors(ctx)
 		if err == nil && (after < oldest || after > latest) {
-			err = storage.Expired(after, oldest, latest)
+			err = store.Expired(after, oldest, latest)
 		}
 		return nil, err
 	}
@@ -53,12 +53,12 @@ func (s Store) Events(ctx context.Context, after uint64) (events []storage.Event
 			if cursor++; cursor <= after {
 				continue
 			}
-			e := storage.Event{Cursor: cursor, At: time.UnixMicro(p.At).UTC()}
+			e := store.Event{Cursor: cursor, At: time.UnixMicro(p.At).UTC()}
 			switch line[0] {
 			case matchLine:
-				e.Match, err = decode[storage.Match](line[1:])
+				e.Match, err = decode[store.Match](line[1:])
 			case ticketLine:
-				e.Ticket, err = decode[storage.Ticket](line[1:])
+				e.Ticket, err = decode[store.Ticket](line[1:])
 			default:
 				err = fmt.Errorf("event %d is of the kind %q, which this release does not know", cursor, line[0])
 			}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -24,7 +24,7 @@ const (
 	Ratings Table = "ratings"
 )
 
-// A Driver is one database. Its last methods are those of [storage.Store].
+// A Driver is one database. Its last methods are those of [store.Store].
 type Driver interface {
 	// Get returns the bodies that a table has of these ids.
 	Get(ctx context.Context, table Table, ids []string) (map[string][]byte, error)
@@ -36,9 +36,9 @@ type Driver interface {
 	Write(context.Context, *Writes) error
 
 	Cursors(context.Context) (oldest, latest uint64, err error)
-	Claim(ctx context.Context, key storage.Key, node string) (storage.Fence, error)
-	Regions(context.Context) ([]storage.Key, error)
-	Compact(context.Context, storage.Horizon) error
+	Claim(ctx context.Context, key store.Key, node string) (store.Fence, error)
+	Regions(context.Context) ([]store.Key, error)
+	Compact(context.Context, store.Horizon) error
 	Probe(context.Context) error
 	Secret() []byte
 	Close() error
@@ -47,20 +47,20 @@ type Driver interface {
 // A Store keeps its records in a database.
 type Store struct{ Driver }
 
-func (s Store) Tickets(ctx context.Context, ids ...string) ([]*storage.Ticket, error) {
-	return get[storage.Ticket](ctx, s, Tickets, ids)
+func (s Store) Tickets(ctx context.Context, ids ...string) ([]*store.Ticket, error) {
+	return get[store.Ticket](ctx, s, Tickets, ids)
 }
 
-func (s Store) Matches(ctx context.Context, ids ...string) ([]*storage.Match, error) {
-	return get[storage.Match](ctx, s, Matches, ids)
+func (s Store) Matches(ctx context.Context, ids ...string) ([]*store.Match, error) {
+	return get[store.Match](ctx, s, Matches, ids)
 }
 
-func (s Store) Players(ctx context.Context, ids ...string) ([]*storage.Player, error) {
-	return get[storage.Player](ctx, s, Players, ids)
+func (s Store) Players(ctx context.Context, ids ...string) ([]*store.Player, error) {
+	return get[store.Player](ctx, s, Players, ids)
 }
 
-func (s Store) Ratings(ctx context.Context, players ...string) ([]*storage.Ratings, error) {
-	return get[storage.Ratings](ctx, s, Ratings, players)
+func (s Store) Ratings(ctx context.Context, players ...string) ([]*store.Ratings, error) {
+	return get[store.Ratings](ctx, s, Ratings, players)
 }
 
 func get[R any](ctx context.Context, d Driver, table Table, ids []string) ([]*R, error) {
@@ -96,12 +96,12 @@ func decode[R any](body []byte) (*R, error) {
 	return record, nil
 }
 
-func (s Store) ListTickets(ctx context.Context, f storage.Filter) ([]*storage.Ticket, error) {
-	return decodeAll[storage.Ticket](s.list(ctx, Tickets, f, "ended_at = 0"))
+func (s Store) ListTickets(ctx context.Context, f store.Filter) ([]*store.Ticket, error) {
+	return decodeAll[store.Ticket](s.list(ctx, Tickets, f, "ended_at = 0"))
 }
 
-func (s Store) ListMatches(ctx context.Context, f storage.Filter) ([]*storage.Match, error) {
-	return decodeAll[storage.Match](s.list(ctx, Matches, f, "ended_at = 0 AND ready_at = 0"))
+func (s Store) ListMatches(ctx context.Context, f store.Filter) ([]*store.Match, error) {
+	return decodeAll[store.Match](s.list(ctx, Matches, f, "ended_at = 0 AND ready_at = 0"))
 }
 
 // unended are the states of tickets and matches that have no end time.
@@ -112,14 +112,14 @@ const sortedPages = 8
 
 // list reads what is live by an index that skips all that has ended, but is not in the order
 // of ids: one that is would slow every create. So a long listing goes on along the ids instead.
-func (s Store) list(ctx context.Context, table Table, f storage.Filter, live string) ([][]byte, error) {
+func (s Store) list(ctx context.Context, table Table, f store.Filter, live string) ([][]byte, error) {
 	condition := "TRUE"
 	if f.Live {
 		condition = live
 	} else if slices.Contains(unended, f.State) {
 		condition = "ended_at = 0"
 		if f.After != "" && f.Limit > 0 {
-			whole, args := selection(table, storage.Filter{Key: f.Key, State: f.State}, condition)
+			whole, args := selection(table, store.Filter{Key: f.Key, State: f.State}, condition)
 			if beyond, err := s.Bodies(ctx, fmt.Sprint(whole, " LIMIT 1 OFFSET ", sortedPages*f.Limit), args...); err != nil {
 				return nil, err
 			} else if len(beyond) > 0 {
@@ -135,7 +135,7 @@ func (s Store) list(ctx context.Context, table Table, f storage.Filter, live str
 }
 
 // selection builds the query for a condition and a filter's values. Only constants become SQL.
-func selection(table Table, f storage.Filter, condition string) (query string, args []any) {
+func selection(table Table, f store.Filter, condition string) (query string, args []any) {
 	conditions := []string{condition}
 	where := func(condition string, arg any) {
 		args = append(args, arg)

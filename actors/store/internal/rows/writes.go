@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/muster/muster/actors/internal/storage"
+	"github.com/muster/muster/actors/internal/store"
 )
 
 // Writes is a batch as rows. A table has each id at most once.
 type Writes struct {
-	Fences                             []storage.Fence
+	Fences                             []store.Fence
 	Tickets, Matches, Players, Ratings []Row
 	Pages                              []Page
 }
@@ -22,7 +22,7 @@ type Row struct {
 	Body []byte
 
 	// Of tickets and matches. The times are [Micros].
-	storage.Key
+	store.Key
 	State            string
 	EndedAt, ReadyAt int64
 	// New is set if the id must be free.
@@ -40,7 +40,7 @@ func Micros(t time.Time) int64 {
 	return max(1, t.UnixMicro())
 }
 
-func (s Store) Commit(ctx context.Context, b *storage.Batch) error {
+func (s Store) Commit(ctx context.Context, b *store.Batch) error {
 	w, err := writesOf(b)
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (s Store) Commit(ctx context.Context, b *storage.Batch) error {
 }
 
 // writesOf encodes each change once, for both its row and the journal.
-func writesOf(b *storage.Batch) (*Writes, error) {
+func writesOf(b *store.Batch) (*Writes, error) {
 	e := encoder{writes: Writes{Fences: b.Fences}, tickets: map[string]int{}, matches: map[string]int{}}
 	e.json = json.NewEncoder(&e.buffer)
 	e.json.SetEscapeHTML(false)
@@ -89,14 +89,14 @@ func (e *encoder) encode(record any) []byte {
 	return bytes.Clone(bytes.TrimSpace(e.buffer.Bytes()))
 }
 
-func (e *encoder) change(c storage.Change, at int64) {
+func (e *encoder) change(c store.Change, at int64) {
 	if m := c.Match; m != nil {
-		row := Row{ID: m.ID, Body: e.encode(m), Key: storage.KeyOf(m.Queue, m.Region), State: string(m.State), EndedAt: Micros(m.EndedAt), ReadyAt: Micros(m.ReadyAt)}
+		row := Row{ID: m.ID, Body: e.encode(m), Key: store.KeyOf(m.Queue, m.Region), State: string(m.State), EndedAt: Micros(m.EndedAt), ReadyAt: Micros(m.ReadyAt)}
 		e.writes.Matches, e.writes.Pages = put(e.writes.Matches, e.matches, row), appendEvent(e.writes.Pages, matchLine, row.Body, at)
 		return
 	}
 	t := c.Ticket
-	row := Row{ID: t.ID, Body: e.encode(t), Key: storage.KeyOf(t.Queue, t.Region), State: string(t.State), EndedAt: Micros(t.EndedAt), New: c.New}
+	row := Row{ID: t.ID, Body: e.encode(t), Key: store.KeyOf(t.Queue, t.Region), State: string(t.State), EndedAt: Micros(t.EndedAt), New: c.New}
 	e.writes.Tickets, e.writes.Pages = put(e.writes.Tickets, e.tickets, row), appendEvent(e.writes.Pages, ticketLine, row.Body, at)
 }
 

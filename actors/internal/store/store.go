@@ -1,6 +1,6 @@
-// Package storage is what the actors ask of a store, and the records that they
+// Package store is what the actors ask of a store, and the records that they
 // keep in it. A record is never changed once it has been committed or read.
-package storage
+package store
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package storage
+package store
 
 import (
 	"math/rand/v2"

@@ -1,0 +1,247 @@
+// Package storetest is the one suite that every store passes.
+package storetest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+)
+
+// Run tests the stores that open returns, which must each be empty.
+func Run(t *testing.T, open func(*testing.T) store.Store) {
+	for name, test := range map[string]func(suite){
+		"records come back whole":                 recordsComeBackWhole,
+		"a conflict stores nothing":               conflictStoresNothing,
+		"a newer owner fences off the older":      newerOwnerFences,
+		"lists filter and page":                   listsFilterAndPage,
+		"the journal has no gaps":                 journalHasNoGaps,
+		"compaction keeps what is live":           compactionKeepsLive,
+		"one of many claims on a player succeeds": oneClaimSucceeds,
+	} {
+		t.Run(name, func(t *testing.T) { test(suite{t, open(t)}) })
+	}
+}
+
+type suite struct {
+	*testing.T
+	store store.Store
+}
+
+var epoch = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (s suite) commit(b store.Batch) {
+	s.Helper()
+	if err := s.store.Commit(s.Context(), &b); err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s suite) equal(got, want any) {
+	s.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		s.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+func ticket(id, region string, state domain.TicketState) *store.Ticket {
+	t := &store.Ticket{Ticket: domain.Ticket{State: state, QueuedAt: epoch.Add(1)}}
+	t.ID, t.Queue, t.Region, t.Players = id, "Ranked", region, []domain.Player{{ID: "p" + id, MMR: new(1500.5)}}
+	if state.Final() {
+		t.EndedAt = epoch.Add(time.Minute)
+	}
+	return t
+}
+
+func match(id string, state domain.MatchState) *store.Match {
+	m := &store.Match{Match: domain.Match{ID: id, Queue: "Ranked", Region: "kr", State: state, MatchedAt: epoch}}
+	if !m.Live() {
+		m.ReadyAt = epoch
+	}
+	if state == domain.MatchFinished {
+		m.EndedAt, m.Result = epoch.Add(time.Minute), &domain.Result{Outcome: domain.OutcomeDraw, Leavers: []string{"p"}}
+	}
+	return m
+}
+
+func claim(stored *store.Player, id, ticket string) *store.Player {
+	p := store.Revise(stored, id, epoch)
+	p.Ticket = ticket
+	return p
+}
+
+func (s suite) ticketIDs(f store.Filter) (ids []string) {
+	for _, t := range must(s.store.ListTickets(s.Context(), f)) {
+		ids = append(ids, t.ID)
+	}
+	return ids
+}
+
+func (s suite) matchIDs(f store.Filter) (ids []string) {
+	for _, m := range must(s.store.ListMatches(s.Context(), f)) {
+		ids = append(ids, m.ID)
+	}
+	return ids
+}
+
+func recordsComeBackWhole(s suite) {
+	ctx, odd := s.Context(), `'; DROP TABLE "tickets"; -- <é\>`
+	t, m, p := ticket(odd, "kr", domain.TicketSearching), match(odd, domain.MatchFinished), claim(nil, odd, odd)
+	t.Data, t.Standings = json.RawMessage(`{"a":"<\u0000\n","n":12345678901234567890}`), []store.Standing{{Rated: true, Protection: 1.5}}
+	r := &store.Ratings{Player: odd, Pools: map[string]domain.Rating{"ranked": {MMR: 1516.25, Games: 1}}}
+	s.commit(store.Batch{At: epoch, Changes: []store.Change{{Ticket: t, New: true}, {Match: m}}, Players: []*store.Player{p}, Ratings: []*store.Ratings{r}})
+	s.equal(must(s.store.Tickets(ctx, "none", odd, odd)), []*store.Ticket{nil, t, t})
+	s.equal(must(s.store.Matches(ctx, odd, "")), []*store.Match{m, nil})
+	s.equal(must(s.store.Players(ctx, odd)), []*store.Player{p})
+	s.equal(must(s.store.Ratings(ctx, odd)), []*store.Ratings{r})
+
+	s.commit(store.Batch{Players: []*store.Player{claim(p, odd, ""), claim(nil, "never", "")}, Ratings: []*store.Ratings{{Player: odd}, {Player: "never"}}})
+	s.equal(must(s.store.Players(ctx, odd)), []*store.Player{nil})
+	s.equal(must(s.store.Ratings(ctx, odd)), []*store.Ratings{nil})
+	if err := s.store.Probe(ctx); err != nil || len(s.store.Secret()) < 16 {
+		s.Errorf("probe: %v; secret of %d bytes", err, len(s.store.Secret()))
+	}
+}
+
+func conflictStoresNothing(s suite) {
+	first := claim(nil, "p", "a")
+	s.commit(store.Batch{Changes: []store.Change{{Ticket: ticket("a", "kr", domain.TicketSearching), New: true}}, Players: []*store.Player{first}})
+	s.commit(store.Batch{Players: []*store.Player{claim(first, "p", "a")}})
+	fresh := store.Change{Ticket: ticket("b", "kr", domain.TicketSearching), New: true}
+	for name, b := range map[string]store.Batch{
+		"taken id":       {Changes: []store.Change{fresh, {Ticket: ticket("a", "jp", domain.TicketSearching), New: true}}},
+		"unseen player":  {Changes: []store.Change{fresh}, Players: []*store.Player{claim(nil, "p", "b")}},
+		"unseen deleted": {Changes: []store.Change{fresh}, Players: []*store.Player{claim(nil, "p", "")}},
+		"stale player":   {Changes: []store.Change{fresh}, Players: []*store.Player{claim(first, "p", "b")}},
+		"stale delete":   {Changes: []store.Change{fresh}, Players: []*store.Player{claim(first, "p", "")}},
+		"gone player":    {Changes: []store.Change{fresh}, Players: []*store.Player{claim(claim(nil, "q", "x"), "q", "b")}},
+	} {
+		if err := s.store.Commit(s.Context(), &b); !errors.Is(err, store.ErrConflict) {
+			s.Errorf("%s: got %v, want a conflict", name, err)
+		}
+	}
+	s.equal(s.ticketIDs(store.Filter{}), []string{"a"})
+	s.equal(len(must(s.store.Events(s.Context(), 0))), 1)
+}
+
+func newerOwnerFences(s suite) {
+	ctx, key := s.Context(), store.KeyOf("ranked", "kr")
+	old, other := must(s.store.Claim(ctx, key, "one")), must(s.store.Claim(ctx, store.Key{}, "one"))
+	current := must(s.store.Claim(ctx, key, "two"))
+	b := store.Batch{Fences: []store.Fence{other, old}, Changes: []store.Change{{Ticket: ticket("a", "kr", domain.TicketSearching), New: true}}}
+	if fenced, ok := errors.AsType[*store.FencedError](s.store.Commit(ctx, &b)); !ok || fenced.Key != key {
+		s.Fatalf("got %v, want %v fenced", fenced, key)
+	}
+	s.equal(s.ticketIDs(store.Filter{}), []string(nil))
+	b.Fences[1] = current
+	s.commit(b)
+}
+
+func (s suite) fill() {
+	s.commit(store.Batch{At: epoch, Changes: []store.Change{
+		{Ticket: ticket("d", "jp", domain.TicketAccepting), New: true}, {Ticket: ticket("a", "kr", domain.TicketSearching), New: true},
+		{Ticket: ticket("B", "KR", domain.TicketSearching), New: true}, {Ticket: ticket("c", "na", domain.TicketSearching), New: true},
+		{Ticket: ticket("c", "na", domain.TicketMatched)},
+		{Match: match("m1", domain.MatchPlacing)}, {Match: match("m2", domain.MatchReady)}, {Match: match("m3", domain.MatchFinished)},
+	}})
+}
+
+func listsFilterAndPage(s suite) {
+	s.fill()
+	s.equal(s.ticketIDs(store.Filter{}), []string{"B", "a", "c", "d"})
+	s.equal(s.ticketIDs(store.Filter{After: "B", Limit: 2}), []string{"a", "c"})
+	s.equal(s.ticketIDs(store.Filter{Live: true}), []string{"B", "a", "d"})
+	s.equal(s.ticketIDs(store.Filter{Key: store.KeyOf("ranked", "kr"), Live: true}), []string{"B", "a"})
+	s.equal(s.ticketIDs(store.Filter{State: "matched"}), []string{"c"})
+	s.equal(s.matchIDs(store.Filter{Key: store.KeyOf("ranked", "kr"), Live: true}), []string{"m1"})
+	s.equal(s.matchIDs(store.Filter{ReadyBefore: epoch.Add(time.Hour)}), []string{"m2"})
+	s.equal(s.matchIDs(store.Filter{ReadyBefore: epoch}), []string(nil))
+	s.equal(must(s.store.Regions(s.Context())), []store.Key{{Queue: "ranked", Region: "JP"}, {Queue: "ranked", Region: "KR"}})
+}
+
+func journalHasNoGaps(s suite) {
+	const writers, commits, size = 4, 10, 30
+	var group sync.WaitGroup
+	defer group.Wait()
+	for w := range writers {
+		group.Go(func() {
+			for c := range commits {
+				b := store.Batch{At: epoch}
+				for i := range size {
+					t := ticket(fmt.Sprint(w, "-", c*size+i), "kr", domain.TicketSearching)
+					t.Detail = strings.Repeat("x", c*1000) // so that some commits span pages
+					b.Changes = append(b.Changes, store.Change{Ticket: t, New: true})
+				}
+				must(0, s.store.Commit(s.Context(), &b))
+			}
+		})
+	}
+	next := map[string]int{}
+	for cursor := uint64(0); cursor < writers*commits*size; {
+		events := must(s.store.Events(s.Context(), cursor))
+		for _, e := range events[:min(len(events), 77)] { // so that reads start inside pages
+			writer, number, _ := strings.Cut(e.Ticket.ID, "-")
+			if cursor++; e.Cursor != cursor || number != fmt.Sprint(next[writer]) || !e.At.Equal(epoch) {
+				s.Fatalf("event %d is %d, of ticket %s at %v", cursor, e.Cursor, e.Ticket.ID, e.At)
+			}
+			next[writer]++
+		}
+	}
+}
+
+func compactionKeepsLive(s suite) {
+	ctx := s.Context()
+	compact := func(at time.Time) {
+		must(0, s.store.Compact(ctx, store.Horizon{Tickets: at, Matches: at, Events: at}))
+	}
+	s.fill()
+	compact(epoch)
+	s.equal(len(must(s.store.Events(ctx, 0))), 8)
+	s.equal(len(s.ticketIDs(store.Filter{})), 4)
+
+	compact(epoch.Add(time.Hour))
+	s.equal(s.ticketIDs(store.Filter{}), []string{"B", "a", "d"})
+	s.equal(s.matchIDs(store.Filter{}), []string{"m1", "m2"})
+	s.equal(len(must(s.store.Events(ctx, 8))), 0)
+	s.commit(store.Batch{At: epoch.Add(2 * time.Hour), Changes: []store.Change{{Ticket: ticket("c", "na", domain.TicketSearching), New: true}}})
+	oldest, latest, err := s.store.Cursors(ctx)
+	s.equal([]any{oldest, latest, err}, []any{uint64(8), uint64(9), nil})
+	s.equal(must(s.store.Events(ctx, 8))[0].Cursor, uint64(9))
+	for _, cursor := range []uint64{0, 7, 10, 1 << 63} {
+		if _, err := s.store.Events(ctx, cursor); !errors.Is(err, domain.ErrCursorExpired) {
+			s.Errorf("after %d: got %v, want an expired cursor", cursor, err)
+		}
+	}
+}
+
+func oneClaimSucceeds(s suite) {
+	var group sync.WaitGroup
+	for i := range 8 {
+		group.Go(func() {
+			id := fmt.Sprint(i)
+			b := store.Batch{
+				Changes: []store.Change{{Ticket: ticket(id, "kr", domain.TicketSearching), New: true}},
+				Players: []*store.Player{claim(nil, fmt.Sprint("p", i%2), id), claim(nil, fmt.Sprint("p", 1-i%2), id)},
+			}
+			if err := s.store.Commit(s.Context(), &b); err != nil && !errors.Is(err, store.ErrConflict) {
+				s.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	s.equal(s.ticketIDs(store.Filter{}), []string{must(s.store.Players(s.Context(), "p0"))[0].Ticket})
+}
