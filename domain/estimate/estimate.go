@@ -5,8 +5,10 @@
 // which got that far is matched within the span. Tickets that cancelled or
 // still wait count for the spans that they lasted. The region's table forgets
 // quickly, to follow the traffic. Slower factors scale it for a ticket's role
-// or party size, and for its place on a fixed grid over MMR and latency. A
-// factor with little data is 1, which falls back to the wider area.
+// or party size, its best site, and its place on a fixed grid over MMR and
+// latency. A factor with little data is 1, which falls back to the wider area.
+// A ticket has no chance until its windows reach enough players, or a place
+// where matches have formed.
 package estimate
 
 import (
@@ -23,18 +25,11 @@ const leastGuess = 0.3
 // 0.5 and 0.1, since the table hears of a span's matches before its survivors.
 var levels = [2]float64{0.48, 0.085}
 
-// A Profile is what an estimate depends on.
-type Profile struct {
-	MMR, LatencyMS float64
-	Players        int
-	// A solo's picks, as indexes into the queue's role names, or -1.
-	Role, SecondaryRole int
-}
-
 // A Wait is one ticket that the estimator follows.
 type Wait struct {
 	queuedAt int64
 	keys     keys
+	players  uint8
 	span     uint8
 	ended    bool
 }
@@ -43,14 +38,17 @@ type Wait struct {
 type Estimator struct {
 	ends    []int64   // of each span
 	waiting [][]*Wait // in each span, oldest first, with some that have ended
+	timeout int64
 	live    int
 	due     int64 // when a wait next leaves its span
 	table   table
+	crowd   crowd
+	roles   []string
 }
 
 // New returns an estimator with no data. Its spans start at one tick and grow.
 func New(q *domain.Queue) *Estimator {
-	e := &Estimator{due: math.MaxInt64}
+	e := &Estimator{timeout: int64(q.Timeout), due: math.MaxInt64, crowd: newCrowd(q), roles: q.RoleNames()}
 	for end := time.Duration(0); end < q.Timeout; {
 		end += max(q.Tick, (end / 5).Truncate(q.Tick))
 		e.ends = append(e.ends, int64(end))
@@ -63,7 +61,8 @@ func New(q *domain.Queue) *Estimator {
 // Follow starts to follow a ticket. Older tickets must be followed first.
 func (e *Estimator) Follow(p Profile, queuedAt, now int64) *Wait {
 	e.advance(now)
-	w := &Wait{queuedAt: queuedAt, keys: keysOf(p)}
+	w := &Wait{queuedAt: queuedAt, keys: keysOf(p), players: uint8(p.Players)}
+	e.crowd.add(w.keys, int32(w.players))
 	e.live++
 	e.enter(w, e.spanOf(now-queuedAt))
 	return w
@@ -73,6 +72,7 @@ func (e *Estimator) Follow(p Profile, queuedAt, now int64) *Wait {
 func (e *Estimator) End(w *Wait, matched bool, now int64) {
 	e.advance(now)
 	w.ended = true
+	e.crowd.add(w.keys, -int32(w.players))
 	if matched {
 		e.table.record(w.keys, int(w.span), 1, 1)
 	} else {
@@ -86,6 +86,7 @@ func (e *Estimator) End(w *Wait, matched bool, now int64) {
 // Forget stops following every ticket, and keeps what was learned.
 func (e *Estimator) Forget() {
 	clear(e.waiting)
+	e.crowd.empty()
 	e.live, e.due = 0, math.MaxInt64
 }
 
@@ -139,31 +140,46 @@ func (e *Estimator) advance(now int64) {
 	}
 }
 
-// Estimate returns the whole wait of a ticket that has waited so long already,
-// or nil before the region's first match. It changes nothing.
+// Estimate returns the whole wait of a ticket, or nil before the region's first match. A ticket that has
+// waited must be one that is followed, and is never told less than that. Estimate changes nothing.
 func (e *Estimator) Estimate(p Profile, waited int64) *domain.Estimate {
-	if !e.table.seenMatch {
+	if !e.table.SeenMatch {
 		return nil
 	}
-	var found [2]float64
+	keys, company := keysOf(p), 1
+	if waited = max(waited, 0); waited > 0 {
+		company += p.Players
+	}
+	alone := p.Players < e.crowd.least && !e.crowd.holds(company, keys, waited)
+	found := e.quantiles(keys, waited, alone)
+	return &domain.Estimate{P50S: math.Ceil(found[0]/1e7) / 100, P90S: math.Ceil(found[1]/1e7) / 100}
+}
+
+// quantiles walks the life table from a wait on. One that looks endless is given as the timeout.
+func (e *Estimator) quantiles(keys keys, waited int64, alone bool) (found [len(levels)]float64) {
+	span := e.spanOf(waited)
+	for span < len(e.ends) && !e.crowd.hopeful(&e.table, keys, e.ends[span]) {
+		span++
+	}
 	var scales [phases]float64
-	next := 0
-	keys, waiting, chance := keysOf(p), 1.0, 0.0
-	for span := e.spanOf(waited); span < len(e.ends) && next < len(levels); span++ {
-		from := max(waited, e.start(span))
-		phase := e.table.phase[span]
+	next, waiting, chance := 0, 1.0, 0.0
+	for ; span < len(e.ends) && next < len(levels) && waited < e.timeout; span++ {
+		from, phase, guess := max(waited, e.start(span)), e.table.Phase[span], max(chance, leastGuess)
 		if scales[phase] == 0 {
 			scales[phase] = e.table.scale(keys, phase)
 		}
-		chance = min(e.table.base(span, max(chance, leastGuess))*scales[phase], 1)
+		if alone && waited > 0 && e.table.Spans[span][matches] == 0 {
+			guess = 0 // nothing speaks for a match: not company, and not the past
+		}
+		chance = e.table.chance(span, scales[phase], guess)
 		after := waiting * (1 - chance*(1-e.share(span, from)))
 		for ; next < len(levels) && after <= levels[next]; next++ {
-			found[next] = float64(from) + float64(e.ends[span]-from)*(waiting-levels[next])/(waiting-after)
+			found[next] = min(float64(from)+float64(e.ends[span]-from)*(waiting-levels[next])/(waiting-after), float64(e.timeout))
 		}
 		waiting = after
 	}
 	for ; next < len(levels); next++ {
-		found[next] = float64(max(waited, e.ends[len(e.ends)-1]))
+		found[next] = float64(max(waited, e.timeout))
 	}
-	return &domain.Estimate{P50S: math.Ceil(found[0]/1e7) / 100, P90S: math.Ceil(found[1]/1e7) / 100}
+	return found
 }

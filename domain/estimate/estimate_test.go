@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -64,7 +65,7 @@ func TestCancelsAreCensoredNotDropped(t *testing.T) {
 
 func TestEstimatesFollowRoleAndPlace(t *testing.T) {
 	support, expert, unseen := ordinary, ordinary, ordinary
-	support.Role, expert.MMR, unseen.MMR = 4, 2500, 1300
+	support.Role, expert.MMR, unseen.MMR = 4, 2500, 1450
 	e := feed(func(r *rand.Rand) (Profile, float64, bool) {
 		i := max(0, r.IntN(6)-3)
 		return []Profile{ordinary, support, expert}[i], []float64{20, 10, 40}[i] * r.ExpFloat64(), true
@@ -73,4 +74,83 @@ func TestEstimatesFollowRoleAndPlace(t *testing.T) {
 	wantExponential(t, e.Estimate(support, 0), 10, 0)
 	wantExponential(t, e.Estimate(expert, 0), 40, 0)
 	wantExponential(t, e.Estimate(unseen, 0), 20, 0) // from the wider area
+}
+
+func ordinaryTraffic(r *rand.Rand) (Profile, float64, bool) {
+	return ordinary, 10 * r.ExpFloat64(), true
+}
+
+func TestAnEstimateIsNeverBelowTheWait(t *testing.T) {
+	e := feed(ordinaryTraffic)
+	for waited := time.Millisecond; waited < time.Hour; waited += waited / 7 {
+		if got := e.Estimate(ordinary, int64(waited)); got.P50S < waited.Seconds() || got.P90S < got.P50S {
+			t.Fatalf("after %v: %+v", waited, got)
+		}
+	}
+}
+
+func TestATicketWaitsForItsWindowsToReachOthers(t *testing.T) {
+	e, timeout := feed(ordinaryTraffic), domain.DefaultQueue().Timeout.Seconds()
+	for _, c := range []struct {
+		p           Profile
+		least, most float64
+	}{
+		{Profile{MMR: 4000, LatencyMS: 30, Players: 1}, timeout, timeout},
+		{Profile{MMR: 1500, LatencyMS: 400, Players: 16}, timeout, timeout},
+		{Profile{MMR: 1500, LatencyMS: 30, Players: 1, circle: 7}, timeout, timeout},
+		{Profile{MMR: 2100, LatencyMS: 30, Players: 1}, 80, 140}, // 600 away, at 5 a second
+	} {
+		if got := e.Estimate(c.p, 0); got.P50S < c.least || got.P50S > c.most {
+			t.Errorf("%+v: got %+v, want from %v to %v", c.p, got, c.least, c.most)
+		}
+	}
+}
+
+// A cold start at a thousand tickets a second, whose matches come in a lump at each tick.
+func TestTheFirstEstimatesOfARushAreSane(t *testing.T) {
+	e, random, due := New(domain.DefaultQueue()), rand.New(rand.NewPCG(1, 2)), map[int][]*Wait{}
+	for tick := range 15 {
+		for _, w := range due[tick] {
+			e.End(w, true, int64(tick)*1e9)
+		}
+		for ms := range 1000 {
+			odd, now := random.NormFloat64(), int64(tick)*1e9+int64(ms)*1e6
+			p := Profile{MMR: 1500 + 280*odd, LatencyMS: 20 + 20*random.Float64(), Players: 1, Role: random.IntN(5)}
+			if got := e.Estimate(p, 0); got != nil && math.Abs(odd) < 2 && got.P50S > 15 {
+				t.Fatalf("at %v, %+v is told %+v, and no wait is over 10 s", time.Duration(now), p, got)
+			}
+			at := tick + 1 + int(odd*odd) + random.IntN(5)
+			due[at] = append(due[at], e.Follow(p, now, now))
+		}
+	}
+}
+
+func TestWhatWasLearnedIsRestored(t *testing.T) {
+	old, q := feed(ordinaryTraffic), domain.DefaultQueue()
+	fresh := New(q)
+	if err := fresh.Restore(old.Save()); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := fresh.Estimate(ordinary, 0), old.Estimate(ordinary, 0); got.P50S != want.P50S || got.P90S != want.P90S {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	q.Tick /= 2
+	if other := New(q); other.Restore(old.Save()) == nil || other.Estimate(ordinary, 0) != nil {
+		t.Error("another tick's table was taken")
+	}
+}
+
+func FuzzRestore(f *testing.F) {
+	text := string(feed(ordinaryTraffic).Save())
+	for _, pair := range [][2]string{{"", ""}, {`"spans":[[`, `"spans":[[-`}, {`"phase":"A`, `"phase":"z`}, {`"table":`, `"table":null,"x":`}} {
+		f.Add(strings.Replace(text, pair[0], pair[1], 1))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		e := New(domain.DefaultQueue())
+		_ = e.Restore([]byte(text))
+		e.End(e.Follow(ordinary, 0, 0), true, int64(time.Hour))
+		if got := e.Estimate(ordinary, 0); !(got.P50S <= got.P90S) {
+			t.Errorf("got %+v", got)
+		}
+	})
 }

@@ -2,22 +2,17 @@ package estimate
 
 import (
 	"math"
+	"slices"
 	"time"
-
-	"github.com/muster/muster/domain"
 )
 
-// The fixed grid, and how fast it forgets.
 const (
-	areaMMR       = 400
-	cellMMR       = 100
-	cellLatencyMS = 10
-
 	// A tally fades by time, but only down to so many observations, so that a quiet region keeps enough.
 	spanMemory   = 60 * time.Second
 	spanFloor    = 150
 	factorMemory = 10 * time.Minute
 	factorFloor  = 100
+	ageEvery     = 2 * time.Second
 	// doubt is the number of matches that a factor must see before it is half believed.
 	doubt = 10
 	// A factor has a value for each phase of a wait, since what delays a
@@ -25,111 +20,128 @@ const (
 	phases = 3
 )
 
-// The factors, widest first. Each is measured against the ones before it.
-const (
-	byArea = iota
-	byKind
-	bySecondaryRole
-	byLatency
-	byCell
-	factors
-)
-
-// keys place a ticket in each factor.
-type keys [factors]uint8
-
-func keysOf(p Profile) keys {
-	kind, second := p.Role+1, p.SecondaryRole+1
-	if p.Players > 1 {
-		kind = domain.MaxTeamSize + p.Players
-		second = kind
-	}
-	return keys{uint8(p.MMR / areaMMR), uint8(kind), uint8(second), uint8(p.LatencyMS / cellLatencyMS), uint8(p.MMR / cellMMR)}
-}
-
 // A tally sets the matches that were seen against what they are measured by.
-type tally struct{ matches, basis float64 }
+type tally [2]float64
+
+const matches, basis = 0, 1
+
+func (t *tally) add(matched, weight float64) {
+	t[matches], t[basis] = t[matches]+matched, t[basis]+weight
+}
 
 func (t *tally) fade(by, floor float64) {
-	if t.basis > floor {
-		by = max(by, floor/t.basis)
-		t.matches, t.basis = t.matches*by, t.basis*by
+	if t[basis] > floor {
+		by = max(by, floor/t[basis])
+		t[matches], t[basis] = t[matches]*by, t[basis]*by
 	}
 }
 
+// A cell is one key of one factor.
+type cell struct {
+	Seen [phases]tally `json:"seen"` // the basis is matches expected
+	// Value moves only when the table ages, so a tick's matches and its survivors are measured alike.
+	Value [phases]float64 `json:"value"`
+}
+
+func (c *cell) matched() bool {
+	return slices.ContainsFunc(c.Seen[:], func(t tally) bool { return t[matches] >= 1 })
+}
+
+// A table is all that an estimator has learned. Its fields are stored under these names.
 type table struct {
-	spans     []tally                  // the basis is tickets at risk
-	phase     []uint8                  // of each span
-	factors   [factors][][phases]tally // the basis is matches expected
-	seenMatch bool
-	agedAt    int64
+	Spans     []tally          `json:"spans"`   // the basis is tickets at risk
+	Phase     []uint8          `json:"phase"`   // of each span
+	Factors   [factors][]*cell `json:"factors"` // by key, and nil until it is seen
+	SeenMatch bool             `json:"seen_match"`
+	AgedAt    int64            `json:"aged_at"`
 }
 
 func newTable(spans int) table {
-	t := table{spans: make([]tally, spans), phase: make([]uint8, spans)}
-	for f, highest := range keysOf(Profile{MMR: domain.MaxMMR, LatencyMS: domain.MaxLatencyMS, Players: domain.MaxTeamSize}) {
-		t.factors[f] = make([][phases]tally, highest+1)
-	}
-	return t
+	return table{Spans: make([]tally, spans), Phase: make([]uint8, spans)}
 }
 
 // age fades the tallies, and draws the phases where 40% and 80% of tickets have been matched.
 func (t *table) age(now int64) {
-	passed := float64(now - t.agedAt)
-	if passed < float64(5*time.Second) {
+	passed := float64(now - t.AgedAt)
+	if passed < float64(ageEvery) {
 		return
 	}
-	t.agedAt = now
+	t.AgedAt = now
 	waiting, by := 1.0, math.Exp(-passed/float64(spanMemory))
-	for span := range t.spans {
-		t.phase[span] = uint8(min((1-waiting)/0.4, phases-1))
-		t.spans[span].fade(by, spanFloor)
-		waiting *= 1 - t.base(span, 0)
+	for span := range t.Spans {
+		t.Phase[span] = uint8(min((1-waiting)/0.4, phases-1))
+		t.Spans[span].fade(by, spanFloor)
+		waiting *= 1 - t.chance(span, 1, 0)
 	}
 	by = math.Exp(-passed / float64(factorMemory))
-	for _, factor := range t.factors {
-		for key := range factor {
-			for phase := range factor[key] {
-				factor[key][phase].fade(by, factorFloor)
+	for f, factor := range t.Factors {
+		revalue(factor, by, f < factors-1)
+	}
+}
+
+// revalue works out a factor's values. Relative ones are set against the factor's whole, so that
+// an error that all tickets share is corrected once, by the last factor, and not by each.
+// What a cell saw in one phase is shrunk toward what it saw in all, and that toward 1.
+func revalue(factor []*cell, fade float64, relative bool) {
+	var whole [phases]tally
+	for _, c := range factor {
+		for phase := 0; phase < phases && c != nil; phase++ {
+			c.Seen[phase].fade(fade, factorFloor)
+			whole[phase].add(c.Seen[phase][matches], c.Seen[phase][basis])
+		}
+	}
+	for _, c := range factor {
+		if c == nil {
+			continue
+		}
+		seen, all := c.Seen, tally{doubt, doubt}
+		for phase := range seen {
+			if relative {
+				seen[phase][basis] *= (whole[phase][matches] + 1) / (whole[phase][basis] + 1)
 			}
+			all.add(seen[phase][matches], seen[phase][basis])
+		}
+		for phase, own := range seen {
+			c.Value[phase] = (own[matches] + doubt*all[matches]/all[basis]) / (own[basis] + doubt)
 		}
 	}
 }
 
-// base is the region's chance of a match in a span. With little data it leans on a guess.
-func (t *table) base(span int, guess float64) float64 {
-	s := t.spans[span]
-	return (s.matches + guess) / (s.basis + 1)
-}
-
-func (t *table) factor(f int, key, phase uint8) float64 {
-	all, cell := tally{doubt, doubt}, &t.factors[f][key]
-	for i := range cell {
-		all.matches, all.basis = all.matches+cell[i].matches, all.basis+cell[i].basis
-	}
-	own := cell[phase]
-	return (own.matches*all.basis + doubt*all.matches) / ((own.basis + doubt) * all.basis)
+// chance is that of a match in a span, for a ticket of some scale. With little data it leans on a guess.
+func (t *table) chance(span int, scale, guess float64) float64 {
+	s := t.Spans[span]
+	return min((s[matches]*scale+guess)/(s[basis]+1), 1)
 }
 
 // scale is how much likelier than others a ticket is to be matched in a phase.
 func (t *table) scale(k keys, phase uint8) float64 {
 	scale := 1.0
 	for f, key := range k {
-		scale *= t.factor(f, key, phase)
+		if factor := t.Factors[f]; int(key) < len(factor) && factor[key] != nil {
+			scale *= factor[key].Value[phase]
+		}
 	}
 	return scale
 }
 
+func (t *table) cell(f int, key uint8) *cell {
+	if more := int(key) + 1 - len(t.Factors[f]); more > 0 {
+		t.Factors[f] = append(t.Factors[f], make([]*cell, more)...)
+	}
+	if t.Factors[f][key] == nil {
+		t.Factors[f][key] = &cell{Value: [phases]float64{1, 1, 1}}
+	}
+	return t.Factors[f][key]
+}
+
 // record notes that a ticket was at risk for some share of a span, and whether it was matched (1) or not (0).
 func (t *table) record(k keys, span int, share, matched float64) {
-	t.seenMatch = t.seenMatch || matched > 0
-	t.spans[span].basis += share
-	t.spans[span].matches += matched
-	expected, phase := t.base(span, 0)*share, t.phase[span]
+	t.SeenMatch = t.SeenMatch || matched > 0
+	t.Spans[span].add(matched, share)
+	expected, phase := t.chance(span, 1, 0)*share, t.Phase[span]
 	for f, key := range k {
-		next := expected * t.factor(f, key, phase)
-		own := &t.factors[f][key][phase]
-		own.matches, own.basis = own.matches+matched, own.basis+expected
-		expected = next
+		c := t.cell(f, key)
+		c.Seen[phase].add(matched, expected)
+		expected *= c.Value[phase]
 	}
 }

@@ -1,0 +1,90 @@
+package estimate
+
+import (
+	"math"
+
+	"github.com/muster/muster/domain"
+)
+
+// An axis counts the waiting players along a factor that limits who can meet.
+type axis struct {
+	factor  int
+	width   float64 // of a cell
+	window  domain.Window
+	waiting [math.MaxUint8 + 1]int32
+}
+
+// A crowd is where the waiting players are. It looks along one axis at a time and
+// in whole cells, so it may see company that the search does not, but never misses any.
+type crowd struct {
+	axes  []axis
+	least int // players in a match
+}
+
+func newCrowd(q *domain.Queue) crowd {
+	return crowd{least: q.Teams * q.Seats(), axes: []axis{
+		{factor: byCell, width: cellMMR, window: q.MMRWindow},
+		{factor: byLatency, width: cellLatencyMS, window: q.LatencyWindow},
+		{factor: byCircle, width: 1},
+	}}
+}
+
+func (c *crowd) add(k keys, players int32) {
+	for i := range c.axes {
+		c.axes[i].waiting[k[c.axes[i].factor]] += players
+	}
+}
+
+func (c *crowd) empty() {
+	for i := range c.axes {
+		clear(c.axes[i].waiting[:])
+	}
+}
+
+// reach returns the cells that a window touches after a wait.
+func (a *axis) reach(k keys, wait int64) (from, to int) {
+	own, cells := int(k[a.factor]), int(min(math.Ceil(a.window.After(float64(wait)/1e9)/a.width), math.MaxUint8))
+	return max(own-cells, 0), min(own+cells, math.MaxUint8)
+}
+
+// holds reports whether so many players wait in reach.
+func (a *axis) holds(players int, k keys, wait int64) bool {
+	if int(a.waiting[k[a.factor]]) >= players {
+		return true
+	}
+	for cell, to := a.reach(k, wait); cell <= to && players > 0; cell++ {
+		players -= int(a.waiting[cell])
+	}
+	return players <= 0
+}
+
+// lively reports whether matches have formed in reach.
+func (a *axis) lively(t *table, k keys, wait int64) bool {
+	cells := t.Factors[a.factor]
+	for key, to := a.reach(k, wait); key <= min(to, len(cells)-1); key++ {
+		if cells[key] != nil && cells[key].matched() {
+			return true
+		}
+	}
+	return false
+}
+
+// holds reports whether so many players wait in a ticket's reach on every axis.
+func (c *crowd) holds(players int, k keys, wait int64) bool {
+	for i := range c.axes {
+		if !c.axes[i].holds(players, k, wait) {
+			return false
+		}
+	}
+	return true
+}
+
+// hopeful reports whether a ticket reaches, on every axis, enough players for a match or a place where matches have formed.
+func (c *crowd) hopeful(t *table, k keys, wait int64) bool {
+	for i := range c.axes {
+		if a := &c.axes[i]; !a.holds(c.least, k, wait) && !a.lively(t, k, wait) {
+			return false
+		}
+	}
+	return true
+}
