@@ -17,9 +17,10 @@ const (
 	OutcomeLoss Outcome = "loss" // of the only team
 )
 
-// A Result has exactly one of Winner and Outcome.
+// A Result has exactly one of Winner, Ranks and Outcome.
 type Result struct {
-	Winner  *int     `json:"winner,omitempty"` // a team's index
+	Winner  *int     `json:"winner,omitempty"` // a team's index; the other teams tie
+	Ranks   []int    `json:"ranks,omitempty"`  // one a team: 1 is the best, and equal ranks tie
 	Outcome Outcome  `json:"outcome,omitempty"`
 	Leavers []string `json:"leavers,omitempty"` // rated as losing, whatever happened
 }
@@ -27,14 +28,23 @@ type Result struct {
 // Check returns an error unless the result fits teams of these player ids.
 func (r Result) Check(teams [][]string) error {
 	switch {
-	case (r.Winner == nil) == (r.Outcome == ""):
-		return ErrInvalid.Errorf("give exactly one of winner and outcome").In("winner")
+	case r.Ranks != nil && (r.Winner != nil || r.Outcome != ""):
+		return ErrInvalid.Errorf("give ranks in place of winner or outcome, not beside one").In("ranks")
+	case r.Ranks == nil && (r.Winner == nil) == (r.Outcome == ""):
+		return ErrInvalid.Errorf("give exactly one of winner, ranks and outcome").In("winner")
+	case r.Ranks != nil && len(r.Ranks) != len(teams):
+		return ErrInvalid.Errorf("give one rank for each of the match's %d teams, not %d", len(teams), len(r.Ranks)).In("ranks")
 	case r.Winner != nil && (*r.Winner < 0 || *r.Winner >= len(teams)):
 		return ErrInvalid.Errorf("%d is not a team's index, from 0 to %d", *r.Winner, len(teams)-1).In("winner")
 	case r.Outcome == OutcomeLoss && len(teams) > 1:
 		return ErrInvalid.Errorf("loss is for one-team matches; name the winner").In("outcome")
 	case !slices.Contains([]Outcome{"", OutcomeDraw, OutcomeVoid, OutcomeLoss}, r.Outcome):
 		return ErrInvalid.Errorf("%q is not one of void, loss", r.Outcome).In("outcome")
+	}
+	for i, rank := range r.Ranks {
+		if rank < 1 {
+			return ErrInvalid.Errorf("%d is not a rank; the best is 1", rank).In(fmt.Sprintf("ranks[%d]", i))
+		}
 	}
 	for i, id := range r.Leavers {
 		if !slices.ContainsFunc(teams, func(team []string) bool { return slices.Contains(team, id) }) {
@@ -47,13 +57,14 @@ func (r Result) Check(teams [][]string) error {
 // resultJSON keeps a null winner apart from a missing one.
 type resultJSON struct {
 	Winner  json.RawMessage `json:"winner,omitempty"`
+	Ranks   []int           `json:"ranks,omitempty"`
 	Outcome Outcome         `json:"outcome,omitempty"`
 	Leavers []string        `json:"leavers,omitempty"`
 }
 
 // MarshalJSON writes a draw as a null winner.
 func (r Result) MarshalJSON() ([]byte, error) {
-	out := resultJSON{Outcome: r.Outcome, Leavers: r.Leavers}
+	out := resultJSON{Ranks: r.Ranks, Outcome: r.Outcome, Leavers: r.Leavers}
 	if r.Winner != nil {
 		out.Winner = fmt.Append(nil, *r.Winner)
 	} else if r.Outcome == OutcomeDraw {
@@ -68,7 +79,7 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &in); err != nil {
 		return err
 	}
-	*r = Result{Outcome: in.Outcome, Leavers: in.Leavers}
+	*r = Result{Ranks: in.Ranks, Outcome: in.Outcome, Leavers: in.Leavers}
 	if in.Winner == nil {
 		return nil
 	}

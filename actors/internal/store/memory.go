@@ -196,7 +196,7 @@ func (m *Memory) check(b *Batch) error {
 		}
 	}
 	for _, c := range b.Changes {
-		if c.New && m.tickets.byID[c.Ticket.ID] != nil {
+		if c.New && c.Ticket != nil && m.tickets.byID[c.Ticket.ID] != nil {
 			return ErrConflict
 		}
 	}

@@ -2,7 +2,7 @@ package store
 
 import (
 	"math/rand/v2"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/muster/muster/domain"
@@ -11,8 +11,7 @@ import (
 // A Ticket is stored with what its players brought to it.
 type Ticket struct {
 	domain.Ticket
-	// Revision counts its changes.
-	Revision int `json:"revision,omitempty"`
+	Stamp
 	// Standings has one a player, or is nil if all are zero.
 	Standings []Standing `json:"standings,omitempty"`
 }
@@ -36,15 +35,17 @@ func (t *Ticket) Standing(player int) Standing {
 // A Match is stored with what its result needs.
 type Match struct {
 	domain.Match
+	Stamp
 	// Pool is the queue's rating pool when the match formed, or empty if it was unrated.
 	Pool    string                `json:"pool,omitempty"`
 	Model   domain.RatingModel    `json:"model,omitempty"`
 	PlaceBy time.Time             `json:"place_by,omitzero"`
 	ReadyAt time.Time             `json:"ready_at,omitzero"`
 	Changes []domain.RatingChange `json:"changes,omitempty"`
+	Verdict Verdict               `json:"verdict,omitzero"`
 }
 
-// Live reports whether the match's region still has work to do on it.
+// Live reports whether the match's region still has work to do on it. Such a match is found at a load.
 func (m *Match) Live() bool {
 	return m.State == domain.MatchAccepting || m.State == domain.MatchPlacing
 }
@@ -69,6 +70,10 @@ type Player struct {
 	Replaces int64 `json:"-"`
 	// Since is when this record began. Matches from before it belong to an erased one.
 	Since time.Time `json:"since,omitzero"`
+	// Seen is when it last changed.
+	Seen time.Time `json:"seen,omitzero"`
+	// KeepUntil is when the last of its offences will be forgotten.
+	KeepUntil time.Time `json:"keep_until,omitzero"`
 
 	Ticket string `json:"ticket,omitempty"` // live
 	Match  string `json:"match,omitempty"`  // their latest, which may have finished
@@ -86,7 +91,7 @@ func Revise(stored *Player, id string, now time.Time) *Player {
 	if stored != nil {
 		next = *stored
 	}
-	next.Replaces, next.Version = next.Version, rand.Int64()|1
+	next.Replaces, next.Version, next.Seen = next.Version, rand.Int64()|1, now
 	return &next
 }
 
@@ -101,38 +106,24 @@ func (p *Player) Empty() bool {
 	return p.Ticket == "" && p.Match == "" && p.Offences == 0 && len(p.Starts) == 0
 }
 
-// Ratings are one player's, and only the rating actor writes them. With no pools, committing deletes them.
-type Ratings struct {
-	Player string                   `json:"player"`
-	Pools  map[string]domain.Rating `json:"pools"`
-	Recent []domain.RatingChange    `json:"recent,omitempty"` // newest first
-}
+// How long a player who stays away is remembered for.
+const (
+	habitsLast = 30 * 24 * time.Hour
+	// offencesLast is the most that any rules allow, for a record that has no KeepUntil.
+	offencesLast = 365 * 24 * time.Hour
+)
 
-// RatingOf returns a player's rating in a pool, whose name ignores letter case, if they have one. Either record may be nil.
-func RatingOf(p *Player, r *Ratings, pool string) (domain.Rating, bool) {
-	if r != nil {
-		if rating, ok := r.Pools[pool]; ok {
-			return rating, true
-		}
-		for name, rating := range r.Pools {
-			if strings.EqualFold(name, pool) {
-				return rating, true
-			}
-		}
+// IdleAt is when the record stops being worth keeping, unless a stored match names its player. Zero is never.
+func (p *Player) IdleAt() time.Time {
+	if p.Ticket != "" || len(p.Starts) > 0 {
+		return time.Time{}
 	}
-	if p != nil {
-		for _, start := range p.Starts {
-			if start.Pool == pool || strings.EqualFold(start.Pool, pool) {
-				return domain.Rating{MMR: start.MMR}, true
-			}
-		}
+	times := []time.Time{p.Since, p.Seen, p.KeepUntil, p.PenalisedUntil}
+	if p.Offences > 0 && p.KeepUntil.IsZero() {
+		times = append(times, p.PenalisedUntil.Add(offencesLast))
 	}
-	return domain.Rating{}, false
-}
-
-// An Event is a change in the journal.
-type Event struct {
-	Cursor uint64
-	At     time.Time
-	Change
+	if p.Protection > 0 {
+		times = append(times, p.Seen.Add(habitsLast))
+	}
+	return slices.MaxFunc(times, time.Time.Compare)
 }

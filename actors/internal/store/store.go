@@ -69,14 +69,13 @@ type Batch struct {
 	// Each of Players must replace the version that is stored.
 	Players []*Player
 	Ratings []*Ratings
+	Lessons []Lesson
 }
 
-// A Change has either a ticket or a match.
-type Change struct {
-	Ticket *Ticket
-	Match  *Match
-	// New is set if no ticket may have this id yet.
-	New bool
+// A Lesson is what a region has learned, in a form of its own. It replaces the one before.
+type Lesson struct {
+	Key
+	Body []byte
 }
 
 // A Filter selects records by those of its fields that are set.

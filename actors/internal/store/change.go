@@ -1,0 +1,68 @@
+package store
+
+import (
+	"reflect"
+	"time"
+)
+
+// A Change has either a ticket or a match. [Ticket.After] and [Match.After] make one.
+type Change struct {
+	Ticket *Ticket
+	Match  *Match
+	// New is set if no record may have this id yet. Otherwise the stored one must be of the revision before.
+	New bool
+}
+
+// An Event is a change in the journal.
+type Event struct {
+	Cursor uint64
+	At     time.Time
+	Change
+}
+
+// A Stamp places a ticket or a match among its own earlier states.
+//
+// Most of such a record is its body, which seldom changes: a ticket's request and
+// standings, or a match's teams. A database writes each edition of it once.
+type Stamp struct {
+	// Revision counts the record's changes.
+	Revision int `json:"revision,omitempty"`
+	// Edition is the revision that last changed its body. At 0 the body is not kept apart.
+	Edition int `json:"edition,omitempty"`
+}
+
+func (s Stamp) next(sameBody bool) Stamp {
+	if s.Revision++; !sameBody || s.Edition == 0 {
+		s.Edition = s.Revision
+	}
+	return s
+}
+
+// After stamps t as the state that follows was, which is nil for a new ticket. Nothing may change t afterwards.
+func (t *Ticket) After(was *Ticket) Change {
+	if was == nil {
+		t.Stamp = Stamp{}.next(false)
+		return Change{Ticket: t, New: true}
+	}
+	t.Stamp = was.next(t.QueuedAt.Equal(was.QueuedAt) && same(t.Standings, was.Standings) && reflect.DeepEqual(&t.TicketRequest, &was.TicketRequest))
+	return Change{Ticket: t}
+}
+
+// After stamps m as the state that follows was, which is nil for a new match. Nothing may change m afterwards.
+func (m *Match) After(was *Match) Change {
+	if was == nil {
+		m.Stamp = Stamp{}.next(false)
+		return Change{Match: m, New: true}
+	}
+	m.Stamp = was.next(m.MatchedAt.Equal(was.MatchedAt) && same(m.Teams, was.Teams))
+	return Change{Match: m}
+}
+
+// same reports whether two slices are one. That is enough, since nobody changes a record's slice in place.
+func same[T any](a, b []T) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
+
+// A StaleError is an [ErrConflict] over one ticket or match, whose id it has.
+type StaleError struct{ Ticket, Match string }
+
+func (e *StaleError) Error() string { return e.Ticket + e.Match + " changed since it was read" }
+func (e *StaleError) Unwrap() error { return ErrConflict }
