@@ -130,8 +130,8 @@ func (e *Engine) resume(ctx context.Context) error {
 	}
 	keys, err := e.store.Regions(ctx)
 	for _, key := range keys {
-		if reply := e.site.Call(ctx, key, call.Request{}); reply.Err != nil {
-			return reply.Err
+		if _, err := e.site.Call(ctx, key, &call.Wake{}); err != nil {
+			return err
 		}
 	}
 	return err
@@ -192,7 +192,7 @@ func (e *Engine) SetRules(ctx context.Context, rules domain.Rules) error {
 	}
 	for _, r := range e.host.Regions() {
 		// A region that fails to reload now does so on its next message.
-		r.Call(ctx, call.Request{})
+		_, _ = r.Call(ctx, &call.Wake{})
 	}
 	return nil
 }
@@ -218,28 +218,24 @@ func errInFlight() error {
 	return domain.ErrOverloaded.Errorf("the limit of %d requests under way is reached", maxInFlight)
 }
 
-// call takes a request to the owner of a key, past admission control.
-func (e *Engine) call(ctx context.Context, key store.Key, req call.Request) (call.Reply, error) {
+// ask takes a message to the owner of a key, past admission control.
+func ask[R any](ctx context.Context, e *Engine, key store.Key, m call.Request[R]) (none R, err error) {
 	defer e.inFlight.Add(-1)
 	if e.inFlight.Add(1) > maxInFlight {
-		return call.Reply{}, errInFlight()
+		return none, errInFlight()
 	}
 	if err := ctx.Err(); err != nil {
-		return call.Reply{}, err
+		return none, err
 	}
-	reply := e.site.Call(ctx, key, req)
-	if reply.Err != nil {
-		return reply, reply.Err
-	}
-	return reply, nil
+	return call.Ask(ctx, e.site, key, m)
 }
 
-// write is call for a request that needs the store to take it.
-func (e *Engine) write(ctx context.Context, key store.Key, req call.Request) (call.Reply, error) {
+// write is [ask] for a message that needs the store to take it.
+func write[R any](ctx context.Context, e *Engine, key store.Key, m call.Request[R]) (none R, err error) {
 	if e.store.failure() != nil { // the cause can name hosts and paths, and players see this
-		return call.Reply{}, domain.ErrOverloaded.Errorf("the store takes no writes; the log says why")
+		return none, domain.ErrOverloaded.Errorf("the store takes no writes; the log says why")
 	}
-	return e.call(ctx, key, req)
+	return ask(ctx, e, key, m)
 }
 
 // settle gives a method's error a code, and counts it. A context's error is kept for errors.Is.
@@ -247,7 +243,7 @@ func (e *Engine) settle(ctx context.Context, err *error) {
 	if *err == nil {
 		return
 	}
-	refusal := call.Fail(*err).Err
+	refusal := call.Refusal(*err)
 	e.meter.Refused(refusal.Code)
 	if *err = refusal; refusal.Code == domain.ErrUnavailable && ctx.Err() != nil {
 		*err = fmt.Errorf("%w: %w", domain.ErrUnavailable.Errorf("gave up waiting"), ctx.Err())

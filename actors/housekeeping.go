@@ -10,6 +10,7 @@ import (
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/meter"
+	"github.com/muster/muster/actors/internal/rater"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
@@ -108,9 +109,9 @@ func (e *Engine) sweep(ctx context.Context) error {
 	for {
 		overdue, err := e.store.ListMatches(ctx, store.Filter{ReadyBefore: now.Add(-o.ResultTimeout), Limit: overduePage})
 		for _, m := range overdue {
-			void := call.Request{Result: &call.Result{Match: m.ID, Result: domain.Result{Outcome: domain.OutcomeVoid}}}
-			if reply := e.site.Call(ctx, store.Key{}, void); reply.Err != nil && reply.Err.Code != domain.ErrResultConflict {
-				return reply.Err
+			void := &rater.Finish{Match: m.ID, Result: domain.Result{Outcome: domain.OutcomeVoid}}
+			if _, err := call.Ask(ctx, e.site, store.RatingActor, void); err != nil && !errors.Is(err, domain.ErrResultConflict) {
+				return err
 			}
 		}
 		if len(overdue) < overduePage {

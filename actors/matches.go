@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/rater"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
@@ -26,6 +26,6 @@ func (e *Engine) ReportResult(ctx context.Context, match string, result domain.R
 	if domain.CheckID("id", match) != nil {
 		return nil, errNoSuch("match", match)
 	}
-	reply, err := e.write(ctx, store.Key{}, call.Request{Result: &call.Result{Match: match, Result: copyResult(result)}})
-	return slices.Clone(reply.Changes), err
+	changes, err = write(ctx, e, store.RatingActor, &rater.Finish{Match: match, Result: copyResult(result)})
+	return slices.Clone(changes), err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/host"
+	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/store"
 )
 
@@ -37,19 +38,19 @@ type owner struct {
 	engine *Engine
 }
 
-func (o owner) Call(ctx context.Context, key store.Key, req call.Request) call.Reply {
+func (o owner) Call(ctx context.Context, key store.Key, m call.Message) (call.Reply, error) {
 	e := o.engine
 	defer e.serving.Add(-1)
 	if e.serving.Add(1) > maxInFlight {
-		return call.Fail(errInFlight())
+		return nil, errInFlight()
 	}
-	if req.Create != nil && e.waiting.Load() >= int64(e.options.MaxWaiting) {
-		if _, err := e.stored(ctx, req.Create.ID); err != nil {
-			return call.Fail(e.errFull())
+	if create, ok := m.(*region.Create); ok && e.waiting.Load() >= int64(e.options.MaxWaiting) {
+		if _, err := e.stored(ctx, create.Request.ID); err != nil {
+			return nil, e.errFull()
 		}
 	}
-	return o.Host.Call(ctx, key, req)
+	return o.Host.Call(ctx, key, m)
 }
 
 // sweeps reports whether this engine sweeps the store. In a cluster the rating actor's node does.
-func (e *Engine) sweeps() bool { return e.member == nil || e.member.Owns(store.Key{}) }
+func (e *Engine) sweeps() bool { return e.member == nil || e.member.Owns(store.RatingActor) }

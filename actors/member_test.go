@@ -8,6 +8,7 @@ import (
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/rater"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
@@ -35,15 +36,18 @@ func TestAnOwnerBoundsItsBacklogAndDropsWhatNobodyAwaits(t *testing.T) {
 
 	const limit = 4096
 	callers, giveUp := context.WithCancel(t.Context())
-	replies := make(chan call.Reply)
-	ask := func(req call.Request) { replies <- node.Call(callers, store.Key{}, req) }
-	go ask(call.Request{})
+	replies := make(chan error)
+	ask := func(m call.Message) {
+		_, err := node.Call(callers, store.RatingActor, m)
+		replies <- err
+	}
+	go ask(&call.Wake{})
 	<-busy
 	for range limit {
-		go ask(call.Request{Set: []call.Set{{Player: "late", Pool: "ranked"}}})
+		go ask(&rater.SetRatings{Sets: []rater.Set{{Player: "late", Pool: "ranked"}}})
 	}
-	if first := <-replies; first.Err.Code != domain.ErrOverloaded {
-		t.Errorf("one request too many got %v", first.Err)
+	if first := <-replies; !errors.Is(first, domain.ErrOverloaded) {
+		t.Errorf("one request too many got %v", first)
 	}
 	giveUp()
 	for range limit {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/rater"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
@@ -100,7 +100,7 @@ func (e *Engine) setRatings(ctx context.Context, pool string, byPlayer map[strin
 	if err := domain.CheckID("pool", pool); err != nil {
 		return err
 	}
-	sets := make([]call.Set, 0, len(byPlayer))
+	sets := make([]rater.Set, 0, len(byPlayer))
 	for _, player := range slices.Sorted(maps.Keys(byPlayer)) {
 		r := byPlayer[player]
 		switch err := domain.CheckID("player", player); {
@@ -113,10 +113,10 @@ func (e *Engine) setRatings(ctx context.Context, pool string, byPlayer map[strin
 		case r.Games < 0:
 			return domain.ErrInvalid.Errorf("%d is negative", r.Games).In("games")
 		}
-		sets = append(sets, call.Set{Player: player, Pool: strings.TrimSpace(pool), Rating: r, KeepGames: r.Games == 0})
+		sets = append(sets, rater.Set{Player: player, Pool: strings.TrimSpace(pool), Rating: r, KeepGames: r.Games == 0})
 	}
 	for batch := range slices.Chunk(sets, importBatch) {
-		if _, err := e.write(ctx, store.Key{}, call.Request{Set: batch}); err != nil {
+		if _, err := write(ctx, e, store.RatingActor, &rater.SetRatings{Sets: batch}); err != nil {
 			return err
 		}
 	}
@@ -135,12 +135,10 @@ func (e *Engine) ErasePlayer(ctx context.Context, id string) (err error) {
 		return err
 	}
 	if p := players[0]; p != nil && p.Ticket != "" {
-		erase := call.Request{Cancel: &call.Cancel{Ticket: p.Ticket, Reason: domain.ReasonPlayerErased}}
-		ended := func(t *domain.Ticket) (bool, error) { return t.State.Final(), nil }
-		if _, err := e.change(ctx, p.Ticket, "", erase, ended); err != nil {
+		if err := e.withdraw(ctx, p.Ticket); err != nil {
 			return err
 		}
 	}
-	_, err = e.write(ctx, store.Key{}, call.Request{Erase: id})
+	_, err = write(ctx, e, store.RatingActor, &rater.Erase{Player: id})
 	return err
 }

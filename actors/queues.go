@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
@@ -53,9 +53,9 @@ func (e *Engine) inspectAll(ctx context.Context, keys []store.Key) ([]domain.Reg
 	var asking sync.WaitGroup
 	for i, key := range keys {
 		asking.Go(func() {
-			switch reply, err := e.call(ctx, key, call.Request{Inspect: &call.Inspect{}}); {
+			switch view, err := ask(ctx, e, key, &region.Inspect{}); {
 			case err == nil:
-				regions[i] = reply.View.RegionStats
+				regions[i] = view.RegionStats
 			case e.member != nil && errors.Is(err, domain.ErrUnavailable):
 				regions[i] = domain.RegionStats{Name: key.Region, Unreachable: true, Roles: []domain.RoleStats{}, ShortRoles: []string{}}
 			default:
@@ -86,23 +86,23 @@ func (e *Engine) hasRun(ctx context.Context, key store.Key) (bool, error) {
 }
 
 // Region takes a close look at a region that has had a ticket.
-func (e *Engine) Region(ctx context.Context, queue, region string) (view domain.RegionView, err error) {
+func (e *Engine) Region(ctx context.Context, queue, name string) (view domain.RegionView, err error) {
 	defer e.settle(ctx, &err)
-	key, _, err := e.locate(queue, region)
+	key, _, err := e.locate(queue, name)
 	if err != nil {
 		return view, err
 	}
 	if known, err := e.hasRun(ctx, key); !known {
-		return view, cmp.Or(err, errNoSuch("ticket so far in region", region))
+		return view, cmp.Or(err, errNoSuch("ticket so far in region", name))
 	}
-	reply, err := e.call(ctx, key, call.Request{Inspect: &call.Inspect{Closely: true}})
+	reply, err := ask(ctx, e, key, &region.Inspect{Closely: true})
 	if err != nil {
 		return view, err
 	}
-	for i := range reply.View.Matches {
-		reply.View.Matches[i] = copyMatch(&reply.View.Matches[i])
+	for i := range reply.Matches {
+		reply.Matches[i] = copyMatch(&reply.Matches[i])
 	}
-	return *reply.View, nil
+	return *reply, nil
 }
 
 // EstimateWaits says how long a ticket would wait: for a solo player, with each role as their first pick.
@@ -125,8 +125,7 @@ func (e *Engine) EstimateWaits(ctx context.Context, query domain.WaitQuery) (est
 		}
 		return estimates, err
 	}
-	reply, err := e.call(ctx, key, call.Request{Estimate: &call.Estimate{WaitQuery: query, Roles: roles}})
-	return reply.Estimates, err
+	return ask(ctx, e, key, &region.Estimate{WaitQuery: query, Roles: roles})
 }
 
 func checkPoint(mmr, latencyMS float64) error {
@@ -140,10 +139,10 @@ func checkPoint(mmr, latencyMS float64) error {
 
 // refreshEstimate leaves the ticket's first estimate if its region has no other to give.
 func (e *Engine) refreshEstimate(ctx context.Context, t *domain.Ticket) {
-	query := &call.Estimate{Roles: []string{t.Players[0].PrimaryRole}, Waited: max(0, e.now().Sub(t.QueuedAt))}
+	query := &region.Estimate{Roles: []string{t.Players[0].PrimaryRole}, Waited: max(0, e.now().Sub(t.QueuedAt))}
 	query.PartySize, query.SecondaryRole = len(t.Players), t.Players[0].SecondaryRole
 	query.MMR, query.LatencyMS = t.Means()
-	if reply, err := e.call(ctx, store.KeyOf(t.Queue, t.Region), call.Request{Estimate: query}); err == nil {
-		t.Estimate = cmp.Or(reply.Estimates[0].Estimate, t.Estimate)
+	if reply, err := ask(ctx, e, store.KeyOf(t.Queue, t.Region), query); err == nil {
+		t.Estimate = cmp.Or(reply[0].Estimate, t.Estimate)
 	}
 }

@@ -64,7 +64,7 @@ func streamError(ctx context.Context, err error) error {
 	if err == nil || errors.Is(err, io.EOF) {
 		return err
 	}
-	return cmp.Or(ctx.Err(), error(call.Fail(err).Err))
+	return cmp.Or(ctx.Err(), error(call.Refusal(err)))
 }
 
 // A TicketWatch follows one ticket. It is for one goroutine, and must be closed.
@@ -120,7 +120,7 @@ func (e *Engine) WatchNeighbourhood(ctx context.Context, queue, region string, m
 			return nil, err
 		}
 	}
-	watch, err := e.site.Watch(ctx, key, mmr, latencyMS)
+	watch, err := e.site.Watch(ctx, key, domain.WaitQuery{MMR: mmr, LatencyMS: latencyMS})
 	if err != nil {
 		return nil, err
 	}

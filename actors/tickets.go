@@ -5,10 +5,12 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
@@ -30,11 +32,11 @@ func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest)
 			return t, false, e.errFull()
 		}
 	}
-	reply, err := e.write(ctx, store.KeyOf(request.Queue, request.Region), call.Request{Create: &request})
+	reply, err := write(ctx, e, store.KeyOf(request.Queue, request.Region), &region.Create{Request: request})
 	if err != nil {
 		return t, false, err
 	}
-	return copyTicket(reply.Ticket), reply.Created || unnamed, nil
+	return copyTicket(reply.Ticket), reply.New || unnamed, nil
 }
 
 func (e *Engine) normalise(request domain.TicketRequest) (domain.TicketRequest, error) {
@@ -93,11 +95,11 @@ func (e *Engine) CancelTicket(ctx context.Context, id string) (domain.Ticket, er
 // CancelTicketAs is [Engine.CancelTicket] by one of the ticket's players, who alone is penalised in a ready check.
 func (e *Engine) CancelTicketAs(ctx context.Context, id, player string) (t domain.Ticket, err error) {
 	defer e.settle(ctx, &err)
-	return e.cancel(ctx, call.Cancel{Ticket: id, Player: player, Reason: domain.ReasonRequested})
+	return e.cancel(ctx, region.Cancel{Ticket: id, Player: player, Reason: domain.ReasonRequested})
 }
 
-func (e *Engine) cancel(ctx context.Context, c call.Cancel) (domain.Ticket, error) {
-	return e.change(ctx, c.Ticket, c.Player, call.Request{Cancel: &c}, func(t *domain.Ticket) (bool, error) {
+func (e *Engine) cancel(ctx context.Context, c region.Cancel) (domain.Ticket, error) {
+	return e.change(ctx, c.Ticket, c.Player, &c, func(t *domain.Ticket) (bool, error) {
 		if t.State == domain.TicketPlacing || t.State == domain.TicketMatched {
 			return true, domain.ErrAlreadyMatched.Errorf("ticket %q is in match %q", t.ID, t.MatchID)
 		}
@@ -105,26 +107,33 @@ func (e *Engine) cancel(ctx context.Context, c call.Cancel) (domain.Ticket, erro
 	})
 }
 
+// withdraw ends the ticket of a player who is being erased, whatever its state.
+func (e *Engine) withdraw(ctx context.Context, ticket string) error {
+	ended := func(t *domain.Ticket) (bool, error) { return t.State.Final(), nil }
+	_, err := e.change(ctx, ticket, "", &region.Cancel{Ticket: ticket, Reason: domain.ReasonPlayerErased}, ended)
+	return err
+}
+
 // Accept is one player's yes in a ready check, and may be repeated.
 func (e *Engine) Accept(ctx context.Context, ticket, player, match string) (t domain.Ticket, err error) {
 	defer e.settle(ctx, &err)
-	return e.answer(ctx, call.Answer{Ticket: ticket, Player: player, Match: match, Accept: true})
+	return e.answer(ctx, region.Answer{Ticket: ticket, Player: player, Match: match, Accept: true})
 }
 
 // Decline is one player's no in a ready check, and may be repeated. It ends
 // their ticket and earns them a cooldown.
 func (e *Engine) Decline(ctx context.Context, ticket, player, match string) (t domain.Ticket, err error) {
 	defer e.settle(ctx, &err)
-	return e.answer(ctx, call.Answer{Ticket: ticket, Player: player, Match: match})
+	return e.answer(ctx, region.Answer{Ticket: ticket, Player: player, Match: match})
 }
 
-func (e *Engine) answer(ctx context.Context, a call.Answer) (domain.Ticket, error) {
+func (e *Engine) answer(ctx context.Context, a region.Answer) (domain.Ticket, error) {
 	if err := domain.CheckID("player", a.Player); err != nil {
 		return domain.Ticket{}, err
 	} else if err := domain.CheckID("match_id", a.Match); err != nil {
 		return domain.Ticket{}, err
 	}
-	return e.change(ctx, a.Ticket, a.Player, call.Request{Answer: &a}, func(t *domain.Ticket) (bool, error) {
+	return e.change(ctx, a.Ticket, a.Player, &a, func(t *domain.Ticket) (bool, error) {
 		accepted := t.State == domain.TicketPlacing || t.State == domain.TicketMatched
 		if t.MatchID == a.Match && (t.State == domain.TicketAccepting || a.Accept && accepted || !a.Accept && t.Reason == domain.ReasonDeclined) {
 			return t.State != domain.TicketAccepting, nil
@@ -134,7 +143,7 @@ func (e *Engine) answer(ctx context.Context, a call.Answer) (domain.Ticket, erro
 }
 
 // change takes a request about a ticket to its region, unless the stored ticket settles it.
-func (e *Engine) change(ctx context.Context, id, player string, req call.Request, settled func(*domain.Ticket) (bool, error)) (domain.Ticket, error) {
+func (e *Engine) change(ctx context.Context, id, player string, m call.Request[*domain.Ticket], settled func(*domain.Ticket) (bool, error)) (domain.Ticket, error) {
 	for range maxMisses {
 		t, err := e.stored(ctx, id)
 		if err != nil {
@@ -148,10 +157,10 @@ func (e *Engine) change(ctx context.Context, id, player string, req call.Request
 		} else if done {
 			return copyTicket(t), nil
 		}
-		if reply, err := e.write(ctx, store.KeyOf(t.Queue, t.Region), req); err != nil {
+		if t, err = write(ctx, e, store.KeyOf(t.Queue, t.Region), m); err == nil {
+			return copyTicket(t), nil
+		} else if !errors.Is(err, region.ErrMissed) {
 			return domain.Ticket{}, err
-		} else if !reply.Missed {
-			return copyTicket(reply.Ticket), nil
 		}
 	}
 	return domain.Ticket{}, errMissed(id)
@@ -171,10 +180,10 @@ func (e *Engine) Explain(ctx context.Context, id string) (why domain.Explanation
 		} else if t.State != domain.TicketSearching {
 			return why, domain.ErrWrongState.Errorf("ticket %q is %s, not searching", id, t.State)
 		}
-		if reply, err := e.call(ctx, store.KeyOf(t.Queue, t.Region), call.Request{Explain: id}); err != nil {
+		if reply, err := ask(ctx, e, store.KeyOf(t.Queue, t.Region), &region.Explain{Ticket: id}); err == nil {
+			return *reply, nil
+		} else if !errors.Is(err, region.ErrMissed) {
 			return why, err
-		} else if !reply.Missed {
-			return *reply.Explanation, nil
 		}
 	}
 	return why, errMissed(id)

@@ -38,10 +38,10 @@ type load struct {
 // A part is one region's share of a load.
 type part struct {
 	region   *region.Region
-	requests []call.Request
-	creates  []domain.TicketRequest // what the requests point to
-	arrivals []int                  // the index of each request's arrival, or -1
-	replies  func(context.Context) []call.Reply
+	requests []region.Timed
+	creates  []region.Create // what the requests point to
+	arrivals []int           // the index of each request's arrival, or -1
+	replies  func(context.Context) []region.Outcome
 }
 
 func (l *load) shares(t *domain.TicketRequest) bool {
@@ -114,7 +114,7 @@ func (v *Virtual) makeRoom(ctx context.Context, t *domain.TicketRequest) error {
 }
 
 // add puts a ticket's cancel, or else its create, in the batch at the present time.
-func (v *Virtual) add(t *domain.TicketRequest, cancel *call.Cancel, arrival int) error {
+func (v *Virtual) add(t *domain.TicketRequest, cancel *region.Cancel, arrival int) error {
 	b, l := &v.batch, &v.batch.filling
 	r, err := v.host.Region(store.KeyOf(t.Queue, t.Region))
 	if err != nil {
@@ -129,10 +129,10 @@ func (v *Virtual) add(t *domain.TicketRequest, cancel *call.Cancel, arrival int)
 		i = len(l.parts)
 		l.addPart(r)
 	}
-	p, req := l.parts[i], call.Request{Cancel: cancel, At: v.Now()}
+	p, req := l.parts[i], region.Timed{Message: cancel, At: v.Now()}
 	if cancel == nil {
-		p.creates = append(p.creates, *t)
-		req.Create = &p.creates[len(p.creates)-1]
+		p.creates = append(p.creates, region.Create{Request: *t})
+		req.Message = &p.creates[len(p.creates)-1]
 	}
 	p.requests, p.arrivals = append(p.requests, req), append(p.arrivals, arrival)
 	if b.size == 0 {
@@ -170,13 +170,13 @@ func (v *Virtual) collect(ctx context.Context) (err error) {
 	for _, p := range v.batch.sent.parts {
 		for n, reply := range p.replies(ctx) {
 			switch arrival := p.arrivals[n]; {
-			case reply.Err != nil && reply.Err.Code == domain.ErrUnavailable:
-				err = reply.Err
-			case arrival < 0 && reply.Ticket != nil:
-				v.report.Cancelled = append(v.report.Cancelled, reply.Ticket)
+			case reply.Err != nil && call.Refusal(reply.Err).Code == domain.ErrUnavailable:
+				err = call.Refusal(reply.Err)
+			case arrival < 0 && reply.Err == nil:
+				v.report.Cancelled = append(v.report.Cancelled, reply.Reply.(*domain.Ticket))
 			case arrival >= 0 && reply.Err != nil:
 				v.refuse(arrival, reply.Err)
-			case arrival >= 0 && !reply.Created:
+			case arrival >= 0 && !reply.Reply.(region.Created).New:
 				v.refuse(arrival, nil)
 			}
 		}

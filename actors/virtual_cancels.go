@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/domain"
 )
 
@@ -45,5 +45,5 @@ func (v *Virtual) cancelAt(ctx context.Context, c cancellation) error {
 	if err := v.makeRoom(ctx, &found[0].TicketRequest); err != nil {
 		return err
 	}
-	return v.add(&found[0].TicketRequest, &call.Cancel{Ticket: c.ticket, Reason: domain.ReasonRequested}, -1)
+	return v.add(&found[0].TicketRequest, &region.Cancel{Ticket: c.ticket, Reason: domain.ReasonRequested}, -1)
 }

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/muster/muster/actors/internal/backoff"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 // attend holds the library's idea of the cluster to etcd's, and returns why the
 // term must end. The library notices neither its own eviction nor a missed change.
 func (t *term) attend(life context.Context) error {
-	for agreed := time.Now(); life.Err() == nil; pause(life, checkEvery) {
+	for agreed := time.Now(); life.Err() == nil; backoff.Sleep(life, checkEvery) {
 		asked := time.Now()
 		ctx, cancel := context.WithTimeout(life, checkTimeout)
 		listed, err := t.registry.read(ctx)

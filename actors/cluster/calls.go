@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/actors/internal/backoff"
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
@@ -20,53 +21,56 @@ const (
 	callTimeout = 8 * time.Second
 	// tryTimeout is when a message is taken for lost.
 	tryTimeout = 2 * time.Second
-	// Statistics and estimates are not worth waiting out a failure for.
-	inspectTimeout  = 2 * time.Second
-	estimateTimeout = 500 * time.Millisecond
-
-	firstBackoff, lastBackoff = 10 * time.Millisecond, 250 * time.Millisecond
 )
+
+var retries = backoff.Backoff{First: 10 * time.Millisecond, Last: 250 * time.Millisecond}
 
 var (
 	errUndelivered = errors.New("no node has taken it on")
 	errSilent      = errors.New("its owner did not answer")
 )
 
-// Call repeats a request until an owner answers it, or its time is up.
-func (n *node) Call(ctx context.Context, key store.Key, req call.Request) call.Reply {
-	ctx, cancel := context.WithTimeout(ctx, timeoutOf(req))
+// Call repeats a message until an owner answers it, or its time is up.
+func (n *node) Call(ctx context.Context, key store.Key, m call.Message) (call.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeoutOf(m))
 	defer cancel()
-	if err := n.enrol(ctx, key); err != nil {
-		return call.Fail(err)
+	body, err := encode(m)
+	if err == nil {
+		err = n.enrol(ctx, key)
+	}
+	if err != nil {
+		return nil, err
 	}
 	doubtful := false // an earlier try may yet take effect
-	for backoff := firstBackoff; ; backoff = min(2*backoff, lastBackoff) {
-		a, err := n.ask(ctx, question{Key: key, Request: req})
-		switch refusal := a.Reply.Err; {
+	for try := 1; ; try++ {
+		a, err := n.ask(ctx, question{Key: key, Message: call.NameOf(m), Body: body})
+		switch {
 		case err != nil:
-		case refusal == nil:
-			return a.Reply
-		case refusal.Code == domain.ErrUnavailable:
-			err = refusal
-		case doubtful && (refusal.Code == domain.ErrOverloaded || req.Create != nil && refusal.Code != domain.ErrTicketConflict):
-			return call.Reply{Err: domain.ErrUnavailable.Errorf("one try went unanswered, and the next was refused: %v", refusal)}
+		case a.Err == nil:
+			return call.ReadReply(m, a.Reply)
+		case a.Err.Code == domain.ErrUnavailable:
+			err = a.Err
+		case doubtful && doubts(m, a.Err.Code):
+			return nil, domain.ErrUnavailable.Errorf("one try went unanswered, and the next was refused: %v", a.Err)
 		default:
-			return a.Reply
+			return nil, a.Err
 		}
 		doubtful = doubtful || !errors.Is(err, errUndelivered) && !errors.Is(err, errOutside)
-		if pause(ctx, backoff); ctx.Err() != nil {
-			return call.Reply{Err: domain.ErrUnavailable.Errorf("%s is unreachable: %v", key, err)}
+		if !backoff.Sleep(ctx, retries.After(try)) {
+			return nil, domain.ErrUnavailable.Errorf("%s is unreachable: %v", key, err)
 		}
 		n.meter.Retries.Inc()
 	}
 }
 
-func timeoutOf(req call.Request) time.Duration {
-	switch {
-	case req.Estimate != nil:
-		return estimateTimeout
-	case req.Inspect != nil:
-		return inspectTimeout
+func doubts(m call.Message, refusal domain.Code) bool {
+	doubter, ok := m.(call.Doubter)
+	return refusal == domain.ErrOverloaded || ok && doubter.Doubts(refusal)
+}
+
+func timeoutOf(m call.Message) time.Duration {
+	if brief, ok := m.(call.Brief); ok {
+		return brief.Timeout()
 	}
 	return callTimeout
 }
@@ -144,7 +148,7 @@ func open(future *actor.Future, nonce uint64, a *answer) error {
 
 // enrol holds a queue's limit on regions across the nodes. Regions that the rules list always have room.
 func (n *node) enrol(ctx context.Context, key store.Key) error {
-	if _, known := n.enrolled.Load(key); known || key == (store.Key{}) {
+	if _, known := n.enrolled.Load(key); known || key == store.RatingActor {
 		return nil
 	}
 	limit := math.MaxInt32

@@ -14,18 +14,18 @@ func TestARequestFromALaterReleaseIsUnavailable(t *testing.T) {
 	defer system.Shutdown()
 	owner := system.Root.Spawn(actor.PropsFromProducer(func() actor.Actor { return new(grain) }))
 	for _, text := range []string{
-		`{"request":{"backfill":{}},"nonce":7}`, `{"nonce":7,"request":{"create":{"id":"t","pings":{}}}}`, `{"nonce":7,"drain":true}`,
+		`{"message":"later","body":{},"nonce":7}`, `{"nonce":7,"message":"wake","body":{"later":1}}`, `{"nonce":7,"drain":true}`,
 	} {
 		var a answer
 		err := open(system.Root.RequestFuture(owner, wrapperspb.Bytes([]byte(text)), time.Minute), 7, &a)
-		if err != nil || a.Reply.Err == nil || a.Reply.Err.Code != domain.ErrUnavailable {
+		if err != nil || a.Err == nil || a.Err.Code != domain.ErrUnavailable {
 			t.Errorf("%s: got %+v and %v", text, a, err)
 		}
 	}
 }
 
 func TestAnAnswerFromALaterReleaseIsRead(t *testing.T) {
-	if a, err := unseal[answer](wrapperspb.Bytes([]byte(`{"reply":{"more":1,"created":true}}`))); err != nil || !a.Reply.Created {
+	if a, err := unseal[answer](wrapperspb.Bytes([]byte(`{"more":1,"elsewhere":true}`))); err != nil || !a.Elsewhere {
 		t.Errorf("got %+v and %v", a, err)
 	}
 }

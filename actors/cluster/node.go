@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/muster/muster/actors/internal/backoff"
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/actors/internal/store"
@@ -89,7 +90,7 @@ func (n *node) rejoin(life context.Context) *term {
 		} else if life.Err() == nil {
 			n.Log.Warn("rejoining the cluster failed; trying again", "cause", err)
 		}
-		pause(life, rejoinEvery)
+		backoff.Sleep(life, rejoinEvery)
 	}
 	return nil
 }
@@ -104,7 +105,7 @@ func (n *node) revive(life context.Context) {
 		cancel()
 		for _, key := range without(live, running) {
 			if n.Owns(key) {
-				n.workers.Go(func() { n.Call(life, key, call.Request{}) })
+				n.workers.Go(func() { _, _ = n.Call(life, key, &call.Wake{}) })
 			}
 		}
 		select {
@@ -130,13 +131,6 @@ func (n *node) Owns(key store.Key) bool {
 func (n *node) Leave() {
 	n.end()
 	n.workers.Wait()
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
 }
 
 func without[T comparable](all, some []T) []T {

@@ -23,13 +23,13 @@ const (
 var errWatchEnded = domain.ErrUnavailable.Errorf("the watch ended because its region moved, or it went unread; start a new one")
 
 // Watch opens a watch at the region's owner, and polls it. So the reader sets the pace, as on one node.
-func (n *node) Watch(ctx context.Context, key store.Key, mmr, latencyMS float64) (call.Watch, error) {
-	if reply := n.Call(ctx, key, call.Request{}); reply.Err != nil {
-		return nil, reply.Err
+func (n *node) Watch(ctx context.Context, key store.Key, near domain.WaitQuery) (call.Watch, error) {
+	if _, err := n.Call(ctx, key, &call.Wake{}); err != nil {
+		return nil, err
 	}
 	w := &remoteWatch{node: n, key: key, id: rand.Uint64()}
 	w.life, w.end = context.WithCancelCause(context.Background())
-	if w.step(ctx, watchStep{Open: true, MMR: mmr, LatencyMS: latencyMS}); w.err != nil {
+	if w.step(ctx, watchStep{Open: true, Near: near}); w.err != nil {
 		return nil, w.err
 	}
 	return w, nil
@@ -53,8 +53,8 @@ func (w *remoteWatch) step(ctx context.Context, step watchStep) {
 	a, err := w.node.ask(ctx, question{Key: w.key, Watch: &step})
 	if w.unread = a.Changes; err != nil {
 		w.unread, w.err = nil, errWatchEnded
-	} else if a.Reply.Err != nil {
-		w.err = a.Reply.Err
+	} else if a.Err != nil {
+		w.err = a.Err
 	}
 }
 
@@ -106,9 +106,9 @@ type heldWatch struct {
 
 func (ws *watches) step(ctx context.Context, host call.Host, key store.Key, step *watchStep) answer {
 	if step.Open {
-		w, err := host.Watch(ctx, key, step.MMR, step.LatencyMS)
+		w, err := host.Watch(ctx, key, step.Near)
 		if err != nil {
-			return answer{Reply: call.Fail(err)}
+			return answer{Err: call.Refusal(err)}
 		}
 		ws.byID.Store(step.ID, &heldWatch{w, time.AfterFunc(abandonAfter, func() { ws.end(step.ID, errWatchEnded) })})
 		return answer{}
@@ -118,7 +118,7 @@ func (ws *watches) step(ctx context.Context, host call.Host, key store.Key, step
 	}
 	held, known := ws.byID.Load(step.ID)
 	if !known {
-		return answer{Reply: call.Fail(errWatchEnded)}
+		return answer{Err: call.Refusal(errWatchEnded)}
 	}
 	return held.(*heldWatch).poll(ctx)
 }
@@ -133,7 +133,7 @@ func (w *heldWatch) poll(ctx context.Context) (a answer) {
 		change, err := w.Next(ctx)
 		if err != nil {
 			if !errors.Is(err, ctx.Err()) {
-				a.Reply = call.Fail(err)
+				a.Err = call.Refusal(err)
 			}
 			break
 		}

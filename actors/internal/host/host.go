@@ -28,7 +28,7 @@ type Host struct {
 
 	mu      sync.RWMutex
 	regions map[store.Key]*region.Region
-	rater   *rater.Rater
+	rater   *call.Mailbox
 	closed  bool
 	running sync.WaitGroup
 }
@@ -41,29 +41,29 @@ func New(root *actor.RootContext, name string, config *region.Config, clocked bo
 // Config returns what the host's actors share.
 func (h *Host) Config() *region.Config { return h.config }
 
-// Call runs a request here.
-func (h *Host) Call(ctx context.Context, key store.Key, req call.Request) call.Reply {
-	if key == (store.Key{}) {
+// Call serves a message here.
+func (h *Host) Call(ctx context.Context, key store.Key, m call.Message) (call.Reply, error) {
+	if key == store.RatingActor {
 		r, err := h.ratings()
 		if err != nil {
-			return call.Fail(err)
+			return nil, err
 		}
-		return r.Call(ctx, req)
+		return r.Call(ctx, m)
 	}
-	r, err := h.Region(key)
-	if err != nil {
-		return call.Fail(err)
-	}
-	return r.Call(ctx, req)
-}
-
-// Watch starts a watch here.
-func (h *Host) Watch(ctx context.Context, key store.Key, mmr, latencyMS float64) (call.Watch, error) {
 	r, err := h.Region(key)
 	if err != nil {
 		return nil, err
 	}
-	w, err := r.Watch(ctx, shards.Point{X: mmr, Y: latencyMS})
+	return r.Call(ctx, m)
+}
+
+// Watch starts a watch here.
+func (h *Host) Watch(ctx context.Context, key store.Key, near domain.WaitQuery) (call.Watch, error) {
+	r, err := h.Region(key)
+	if err != nil {
+		return nil, err
+	}
+	w, err := r.Watch(ctx, shards.Point{X: near.MMR, Y: near.LatencyMS})
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +143,7 @@ func (h *Host) tick(r *region.Region) {
 	<-r.Stopped()
 }
 
-func (h *Host) ratings() (*rater.Rater, error) {
+func (h *Host) ratings() (*call.Mailbox, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closed {
@@ -151,7 +151,7 @@ func (h *Host) ratings() (*rater.Rater, error) {
 	}
 	if c := h.config; h.rater == nil {
 		h.rater = rater.Start(h.root, h.name, rater.Config{
-			Store: c.Store, Guard: c.Guard, Node: c.Node, Now: c.Now, Rules: c.Rules, Fenced: func() { go h.Release(store.Key{}) },
+			Store: c.Store, Guard: c.Guard, Node: c.Node, Now: c.Now, Rules: c.Rules, Fenced: func() { go h.Release(store.RatingActor) },
 		})
 	}
 	return h.rater, nil
@@ -164,7 +164,7 @@ func (h *Host) Release(key store.Key) {
 	if r := h.regions[key]; r != nil {
 		delete(h.regions, key)
 		stop = r.Stop
-	} else if key == (store.Key{}) && h.rater != nil {
+	} else if key == store.RatingActor && h.rater != nil {
 		stop, h.rater = h.rater.Stop, nil
 	}
 	h.mu.Unlock()
@@ -179,6 +179,6 @@ func (h *Host) Close() {
 	for _, r := range h.Regions() {
 		h.Release(r.Key)
 	}
-	h.Release(store.Key{})
+	h.Release(store.RatingActor)
 	h.running.Wait()
 }

@@ -34,8 +34,41 @@ func (r *rater) read(ctx context.Context, ids []string) (players []*store.Player
 	return players, records, err
 }
 
-// set replaces ratings, of different players.
-func (r *rater) set(ctx context.Context, batch *store.Batch, sets []call.Set) error {
+// SetRatings replaces ratings, of different players.
+type SetRatings struct {
+	call.Returns[call.Done]
+	Sets []Set `json:"sets"`
+}
+
+// A Set is one rating to replace.
+type Set struct {
+	Player string        `json:"player"`
+	Pool   string        `json:"pool"`
+	Rating domain.Rating `json:"rating"`
+	// KeepGames leaves the stored count of games in place of the rating's.
+	KeepGames bool `json:"keep_games,omitempty"`
+}
+
+// Erase forgets all of a player but their claim on a ticket that they have queued since.
+type Erase struct {
+	call.Returns[call.Done]
+	Player string `json:"player"`
+}
+
+func init() {
+	call.Register[*SetRatings]("set_ratings")
+	call.Register[*Erase]("erase")
+}
+
+func (m *SetRatings) serve(ctx context.Context, r *rater, batch *store.Batch) (call.Reply, error) {
+	return call.Done{}, r.set(ctx, batch, m.Sets)
+}
+
+func (m *Erase) serve(ctx context.Context, r *rater, batch *store.Batch) (call.Reply, error) {
+	return call.Done{}, r.erase(ctx, batch, m.Player)
+}
+
+func (r *rater) set(ctx context.Context, batch *store.Batch, sets []Set) error {
 	ids := make([]string, len(sets))
 	for i, s := range sets {
 		ids[i] = s.Player
@@ -60,7 +93,6 @@ func (r *rater) set(ctx context.Context, batch *store.Batch, sets []call.Set) er
 	return r.Store.Commit(ctx, batch)
 }
 
-// erase forgets all of a player but their claim on a ticket that they have queued since.
 func (r *rater) erase(ctx context.Context, batch *store.Batch, id string) error {
 	batch.Ratings = []*store.Ratings{{Player: id}}
 	for {

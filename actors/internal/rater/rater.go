@@ -27,68 +27,33 @@ type Config struct {
 	Fenced func()
 }
 
-// A Rater is a handle on the actor.
-type Rater struct {
-	root    *actor.RootContext
-	pid     *actor.PID
-	stopped chan struct{}
-}
-
-type request struct {
-	call.Request
-	caller context.Context
-	reply  chan call.Reply
-}
-
 // Start spawns the actor.
-func Start(root *actor.RootContext, name string, config Config) *Rater {
-	stopped := make(chan struct{})
-	props := actor.PropsFromProducer(func() actor.Actor { return &rater{Config: config, stopped: stopped} })
-	return &Rater{root, root.SpawnPrefix(props, name+"/rating"), stopped}
+func Start(root *actor.RootContext, name string, config Config) *call.Mailbox {
+	return call.Spawn(root, name+"/rating", &rater{Config: config})
 }
 
-// Call makes a request and waits for its reply. One that has not begun when its context ends is dropped.
-func (r *Rater) Call(ctx context.Context, req call.Request) call.Reply {
-	m := &request{req, ctx, make(chan call.Reply, 1)}
-	r.root.Send(r.pid, m)
-	reply, err := call.Await(ctx, m.reply, r.stopped)
-	if err != nil {
-		return call.Fail(err)
-	}
-	return reply
-}
-
-// Stop lets the actor finish the requests that it has, and waits for it.
-func (r *Rater) Stop() {
-	r.root.Poison(r.pid)
-	<-r.stopped
+// A message is one that the rating actor serves, with a batch that has its fence.
+type message interface {
+	serve(context.Context, *rater, *store.Batch) (call.Reply, error)
 }
 
 type rater struct {
 	Config
-	stopped chan struct{}
-	fence   *store.Fence
-	fenced  error
+	fence  *store.Fence
+	fenced error
 }
 
 func (r *rater) Receive(ctx actor.Context) {
-	switch m := ctx.Message().(type) {
-	case *request:
-		if m.caller.Err() == nil { // or a backlog would grow on its own repeats
-			m.reply <- r.attempt(m.Request)
-		}
-	case *actor.Stopped:
-		close(r.stopped)
+	if l, ok := ctx.Message().(*call.Letter); ok && !call.Drop(l) {
+		l.Answer(r.attempt(l.Message))
 	}
 }
 
-func (r *rater) attempt(req call.Request) call.Reply {
+func (r *rater) attempt(m call.Message) (reply call.Reply, err error) {
 	if r.fenced != nil {
-		return call.Fail(r.fenced)
+		return nil, r.fenced
 	}
-	var changes []domain.RatingChange
-	var err error
-	if panicked := r.Guard.Run("rating", func() { changes, err = r.serve(req) }); panicked != nil {
+	if panicked := r.Guard.Run("rating", func() { reply, err = r.serve(m) }); panicked != nil {
 		err = panicked
 	}
 	if _, fenced := errors.AsType[*store.FencedError](err); fenced {
@@ -97,30 +62,21 @@ func (r *rater) attempt(req call.Request) call.Reply {
 	} else if _, refused := errors.AsType[*domain.Error](err); err != nil && !refused {
 		r.fence = nil // a new epoch keeps a write of unknown fate from landing later
 	}
-	if err != nil {
-		return call.Fail(err)
-	}
-	return call.Reply{Changes: changes}
+	return reply, err
 }
 
-func (r *rater) serve(req call.Request) ([]domain.RatingChange, error) {
+func (r *rater) serve(m call.Message) (call.Reply, error) {
 	ctx, cancel := store.Deadline()
 	defer cancel()
 	if r.fence == nil {
-		fence, err := r.Store.Claim(ctx, store.Key{}, r.Node)
+		fence, err := r.Store.Claim(ctx, store.RatingActor, r.Node)
 		if err != nil {
 			return nil, err
 		}
 		r.fence = &fence
 	}
-	batch := &store.Batch{At: r.Now(), Fences: []store.Fence{*r.fence}}
-	switch {
-	case req.Result != nil:
-		return r.finish(ctx, batch, req.Result)
-	case req.Set != nil:
-		return nil, r.set(ctx, batch, req.Set)
-	case req.Erase != "":
-		return nil, r.erase(ctx, batch, req.Erase)
+	if m, ok := m.(message); ok {
+		return m.serve(ctx, r, &store.Batch{At: r.Now(), Fences: []store.Fence{*r.fence}})
 	}
-	return nil, nil
+	return call.Done{}, nil // a call.Wake
 }

@@ -12,7 +12,16 @@ import (
 	"github.com/muster/muster/domain/rating"
 )
 
-func (r *rater) finish(ctx context.Context, batch *store.Batch, req *call.Result) ([]domain.RatingChange, error) {
+// Finish gives a ready match its result.
+type Finish struct {
+	call.Returns[[]domain.RatingChange]
+	Match  string        `json:"match"`
+	Result domain.Result `json:"result"`
+}
+
+func init() { call.Register[*Finish]("finish") }
+
+func (req *Finish) serve(ctx context.Context, r *rater, batch *store.Batch) (call.Reply, error) {
 	found, err := r.Store.Matches(ctx, req.Match)
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/estimate"
 )
@@ -55,7 +54,7 @@ func (e *estimates) atQueueing(t *domain.Ticket) *domain.Estimate {
 	return e.estimator.Estimate(e.profile(t), 0)
 }
 
-func (e *estimates) byRole(q *call.Estimate) []domain.RoleEstimate {
+func (e *estimates) byRole(q *Estimate) []domain.RoleEstimate {
 	e.mu.RLock()
 	defer e.mu.RUnlock()
 	all := make([]domain.RoleEstimate, len(q.Roles))

@@ -39,38 +39,47 @@ func (r *Region) Stop() {
 // Stopped is closed once the actor has stopped.
 func (r *Region) Stopped() <-chan struct{} { return r.shared.stopped }
 
-// Call makes one request.
-func (r *Region) Call(ctx context.Context, req call.Request) (reply call.Reply) {
-	var err error
-	switch {
-	case req.Create != nil || req.Cancel != nil || req.Answer != nil:
-		return r.Submit([]call.Request{req})(ctx)[0]
-	case req.Estimate != nil:
-		reply.Estimates = r.shared.estimates.byRole(req.Estimate)
-	case req.Explain != "":
-		reply.Explanation, err = r.explain(ctx, req.Explain)
-		reply.Missed = reply.Explanation == nil
-	case req.Inspect != nil:
-		reply.View, err = ask(ctx, r, func(s *state) (*domain.RegionView, error) { return s.inspect(req.Inspect.Closely) })
-	default:
-		_, err = ask(ctx, r, func(*state) (bool, error) { return true, nil })
+// Call serves one message.
+func (r *Region) Call(ctx context.Context, m call.Message) (call.Reply, error) {
+	switch m := m.(type) {
+	case *call.Wake:
+		return ask(ctx, r, func(*state) (call.Done, error) { return call.Done{}, nil })
+	case *Estimate:
+		return r.shared.estimates.byRole(m), nil
+	case *Explain:
+		why, err := r.explain(ctx, m.Ticket)
+		if why == nil && err == nil {
+			err = errMissed
+		}
+		return why, err
+	case *Inspect:
+		return ask(ctx, r, func(s *state) (*domain.RegionView, error) { return s.inspect(m.Closely) })
 	}
-	if err != nil {
-		return call.Fail(err)
-	}
-	return reply
+	o := r.Submit([]Timed{{Message: m}})(ctx)[0]
+	return o.Reply, o.Err
 }
 
 // Submit sends creates, cancels and answers to be stored together, and returns a wait for their replies.
-func (r *Region) Submit(requests []call.Request) func(context.Context) []call.Reply {
-	g := &group{requests, make(chan []call.Reply, 1)}
+func (r *Region) Submit(requests []Timed) func(context.Context) []Outcome {
+	g := &group{requests, make(chan []Outcome, 1)}
 	r.root.Send(r.pid, g)
-	return func(ctx context.Context) []call.Reply {
-		replies, err := call.Await(ctx, g.replies, r.shared.stopped)
+	return func(ctx context.Context) []Outcome {
+		replies, err := await(ctx, g.replies, r.shared.stopped)
 		for err != nil && len(replies) < len(requests) {
-			replies = append(replies, call.Fail(err))
+			replies = append(replies, Outcome{Err: err})
 		}
 		return replies
+	}
+}
+
+func await[T any](ctx context.Context, answer <-chan T, stopped <-chan struct{}) (none T, err error) {
+	select {
+	case a := <-answer:
+		return a, nil
+	case <-ctx.Done():
+		return none, ctx.Err()
+	case <-stopped:
+		return none, call.ErrStopped
 	}
 }
 
@@ -83,7 +92,7 @@ func begin[T any](r *Region, work func(*state) (T, error)) func(context.Context)
 	}}
 	r.root.Send(r.pid, t)
 	return func(ctx context.Context) (none T, err error) {
-		failure, err := call.Await(ctx, t.done, r.shared.stopped)
+		failure, err := await(ctx, t.done, r.shared.stopped)
 		if err != nil {
 			return none, err
 		} else if failure != nil {

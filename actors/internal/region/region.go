@@ -49,8 +49,8 @@ type Config struct {
 type (
 	// group has requests that change tickets.
 	group struct {
-		requests []call.Request
-		replies  chan []call.Reply
+		requests []Timed
+		replies  chan []Outcome
 	}
 	// flush follows the groups that were in the mailbox when the first of them was read.
 	flush struct{}
@@ -113,10 +113,10 @@ func (r *region) flush(ctx actor.Context) {
 	for _, g := range groups[1:] {
 		requests = append(requests, g.requests...)
 	}
-	replies := make([]call.Reply, len(requests))
+	replies := make([]Outcome, len(requests))
 	if err := r.attempt(ctx, func(s *state) error { return s.serve(requests, replies) }); err != nil {
 		for i := range replies {
-			replies[i] = call.Fail(err)
+			replies[i] = Outcome{Err: err}
 		}
 	}
 	for _, g := range groups {

@@ -3,14 +3,13 @@ package region
 import (
 	"slices"
 
-	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/roster"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
 // serve applies creates, cancels and answers in one commit.
-func (s *state) serve(requests []call.Request, replies []call.Reply) error {
+func (s *state) serve(requests []Timed, replies []Outcome) error {
 	clock := s.Now()
 	creates := make([]int, 0, len(requests))
 	s.staged.Admit = make([]roster.Applicant, 0, len(requests))
@@ -18,24 +17,26 @@ func (s *state) serve(requests []call.Request, replies []call.Reply) error {
 		if s.advance(r.At); r.At.IsZero() {
 			s.advance(clock)
 		}
-		switch {
-		case r.Cancel != nil:
-			replies[i] = s.cancel(r.Cancel)
-		case r.Answer != nil:
-			replies[i] = s.answer(r.Answer)
-		default:
-			if err := s.recheck(r.Create); err != nil {
-				replies[i] = call.Fail(err)
+		switch m := r.Message.(type) {
+		case *Cancel:
+			replies[i] = s.cancel(m)
+		case *Answer:
+			replies[i] = s.answer(m)
+		case *Create:
+			if err := s.recheck(&m.Request); err != nil {
+				replies[i] = Outcome{Err: err}
 			} else {
 				creates = append(creates, i)
-				s.staged.Admit = append(s.staged.Admit, roster.Applicant{TicketRequest: r.Create, At: s.now})
+				s.staged.Admit = append(s.staged.Admit, roster.Applicant{TicketRequest: &m.Request, At: s.now})
 			}
 		}
 	}
 	verdicts, err := s.commit()
 	for n, v := range verdicts {
-		if replies[creates[n]].Err = v.Err; v.Err == nil {
-			replies[creates[n]] = call.Reply{Ticket: &v.Ticket.Ticket, Created: v.Created}
+		if v.Err != nil {
+			replies[creates[n]].Err = v.Err
+		} else {
+			replies[creates[n]].Reply = Created{&v.Ticket.Ticket, v.Created}
 		}
 		if v.Created {
 			s.arrive(s.adopt(v.Ticket))
@@ -67,11 +68,11 @@ func (s *state) normalise(r domain.TicketRequest) (domain.TicketRequest, error) 
 	return domain.Rules{Queues: map[string]*domain.Queue{s.queueName: s.rules}}.Normalise(r)
 }
 
-func (s *state) cancel(c *call.Cancel) call.Reply {
+func (s *state) cancel(c *Cancel) Outcome {
 	t := s.tickets[c.Ticket]
 	switch {
 	case t == nil || t.record.State == domain.TicketPlacing && c.Reason == domain.ReasonRequested:
-		return call.Reply{Missed: true}
+		return Outcome{Err: errMissed}
 	case t.record.State == domain.TicketSearching:
 		s.dequeue(t, false)
 		s.end(t, domain.TicketCancelled, c.Reason, "")
@@ -80,19 +81,19 @@ func (s *state) cancel(c *call.Cancel) call.Reply {
 	default:
 		s.decline(t, c.Player)
 	}
-	return call.Reply{Ticket: &t.record.Ticket}
+	return Outcome{Reply: &t.record.Ticket}
 }
 
-func (s *state) answer(a *call.Answer) call.Reply {
+func (s *state) answer(a *Answer) Outcome {
 	t := s.tickets[a.Ticket]
 	if t == nil || t.record.State != domain.TicketAccepting || t.record.MatchID != a.Match {
-		return call.Reply{Missed: true}
+		return Outcome{Err: errMissed}
 	}
 	f := s.forming[a.Match]
 	switch {
 	case s.now.After(f.record.AcceptBy):
 		s.lapse(f)
-		return call.Reply{Missed: true}
+		return Outcome{Err: errMissed}
 	case !a.Accept:
 		s.decline(t, a.Player)
 	case !slices.Contains(t.record.Accepted, a.Player):
@@ -103,5 +104,5 @@ func (s *state) answer(a *call.Answer) call.Reply {
 			s.place(f)
 		}
 	}
-	return call.Reply{Ticket: &t.record.Ticket}
+	return Outcome{Reply: &t.record.Ticket}
 }
