@@ -50,12 +50,13 @@ func serveDashboardFile(r *request) error {
 }
 
 type keyCheck struct {
-	Allowed bool `json:"allowed"`
+	Allowed  bool `json:"allowed"`
+	ReadOnly bool `json:"read_only,omitempty"`
 }
 
 func (g *Gateway) checkKey(r *request) error {
-	_, refusal := g.authorise(r.Request, keyOnly)
-	send(r.w, http.StatusOK, plainJSON, keyCheck{refusal == nil})
+	who, refusal := g.authorise(r.Request, keyOnly)
+	send(r.w, http.StatusOK, plainJSON, keyCheck{refusal == nil, refusal == nil && !who.full})
 	return nil
 }
 
@@ -80,15 +81,18 @@ func (g *Gateway) find(r *request) (err error) {
 	if f.Ticket, err = ifAny(g.engine.Ticket(ctx, ticketID)); err != nil {
 		return err
 	} else if f.Ticket != nil {
-		matchID = cmp.Or(f.Ticket.MatchID, matchID)
+		matchID, *f.Ticket = cmp.Or(f.Ticket.MatchID, matchID), r.viewTicket(*f.Ticket).Ticket
 		if f.Explanation, err = ifAny(g.engine.Explain(ctx, ticketID)); err != nil {
 			return err
 		}
 	}
-	if f.Match, err = ifAny(g.engine.Match(ctx, matchID)); err == nil {
-		send(r.w, http.StatusOK, plainJSON, f)
+	if f.Match, err = ifAny(g.engine.Match(ctx, matchID)); err != nil {
+		return err
+	} else if f.Match != nil {
+		*f.Match = r.viewMatch(*f.Match)
 	}
-	return err
+	send(r.w, http.StatusOK, plainJSON, f)
+	return nil
 }
 
 // ifAny turns the refusals that mean "there is none" into nil.

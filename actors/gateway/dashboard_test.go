@@ -23,7 +23,7 @@ func lockedDashboard(t *testing.T) func(path, key string) *httptest.ResponseReco
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = engine.Close() })
-	request := domain.TicketRequest{ID: "..", Region: "KR", Players: []domain.Player{{ID: "a/b?c#d", PrimaryRole: "mid"}}}
+	request := domain.TicketRequest{ID: "../", Region: "KR", Players: []domain.Player{{ID: "a/b?c#d", PrimaryRole: "mid"}}}
 	if _, _, err := engine.CreateTicket(t.Context(), request); err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func TestTheDashboardsFilesAreOpenAndItsDataIsNot(t *testing.T) {
 func TestTheDashboardFindsWhatAnIDLeadsTo(t *testing.T) {
 	get := lockedDashboard(t)
 	for id, want := range map[string][]string{
-		"..":                     {"explanation", "ticket"},
+		"../":                    {"explanation", "ticket"},
 		"a/b?c#d":                {"explanation", "player", "ticket"},
 		"nobody":                 nil,
 		"":                       nil,

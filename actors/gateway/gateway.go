@@ -1,40 +1,38 @@
-// Package gateway serves an engine over HTTP, and calls a studio's placement
-// webhook. It holds no state: every route is a method of the engine.
+// Package gateway serves an engine over HTTP, and asks a studio's webhook or
+// Agones for game servers. It holds no state: every route is a method of the engine.
 package gateway
 
 import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
-	"fmt"
 	"log/slog"
-	"net"
+	"maps"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/rs/cors"
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/domain"
-)
-
-// How long a client may take.
-const (
-	headerTimeout   = 5 * time.Second
-	readTimeout     = 10 * time.Second
-	writeTimeout    = 30 * time.Second
-	idleTimeout     = 2 * time.Minute
-	shutdownTimeout = 10 * time.Second
 )
 
 // Options configure a gateway. The zero value serves loopback without a key.
 type Options struct {
 	// APIKey guards all data. Without one, only requests to a loopback address and host, and from no other origin are served.
 	APIKey string
+	// ReadKey only reads, and sees no tokens, connections or avoid lists. It needs an APIKey that differs from it.
+	ReadKey string
+	// AllowOrigins lists, with commas between them, the origins whose pages may
+	// use the routes that tokens use, such as https://play.example.com. With an APIKey, * allows all.
+	AllowOrigins string
 	// MaxStreams is the most event streams open at once. The default is 10,000.
 	MaxStreams int
+	// MaxConnections is the most connections that [Gateway.Serve] keeps open. The default is 10,000 more than MaxStreams.
+	MaxConnections int
 	// TLS, if set, makes [Gateway.Serve] speak HTTPS.
 	TLS *tls.Config
 	// Logger defaults to [slog.Default].
@@ -49,7 +47,13 @@ type Gateway struct {
 	spec    *huma.OpenAPI
 	meter   *meter.Gateway
 
-	streams   atomic.Int64
+	cors *cors.Cors // nil if no other origin is allowed
+	// tokenRoutes has the patterns that admit a token.
+	tokenRoutes map[string]bool
+
+	streams, connections atomic.Int64
+	// deadline is how long the engine has for a request, or to open a stream.
+	deadline  time.Duration
 	heartbeat time.Duration
 	// stallLimit is how long a stream's reader may leave a write blocked before it is dropped.
 	stallLimit time.Duration
@@ -61,8 +65,13 @@ type Gateway struct {
 // New returns a handler for every route.
 func New(engine *actors.Engine, options Options) *Gateway {
 	options.MaxStreams, options.Logger = cmp.Or(options.MaxStreams, 10_000), cmp.Or(options.Logger, slog.Default())
-	g := &Gateway{engine: engine, options: options, mux: http.NewServeMux(), spec: newSpec(), heartbeat: 10 * time.Second, stallLimit: 10 * time.Second}
-	g.meter = meter.NewGateway(func() float64 { return float64(g.streams.Load()) })
+	options.MaxConnections = cmp.Or(options.MaxConnections, options.MaxStreams+10_000)
+	g := &Gateway{
+		engine: engine, options: options, mux: http.NewServeMux(), spec: newSpec(), cors: options.cors(), tokenRoutes: map[string]bool{},
+		deadline: 9 * time.Second, heartbeat: 10 * time.Second, stallLimit: 10 * time.Second,
+	}
+	gauge := func(n *atomic.Int64) func() float64 { return func() float64 { return float64(n.Load()) } }
+	g.meter = meter.NewGateway(gauge(&g.streams), gauge(&g.connections), slices.Collect(maps.Keys(statuses)))
 	g.serving, g.drain = context.WithCancel(context.Background())
 	g.ticketRoutes()
 	g.matchRoutes()
@@ -78,66 +87,27 @@ func New(engine *actors.Engine, options Options) *Gateway {
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header()["X-Content-Type-Options"] = noSniff
-	if err := g.checkOrigin(r); err != nil {
+	shared := g.shared(r)
+	if err := g.checkOrigin(r, shared && g.cors.OriginAllowed(r)); err != nil {
 		g.refuse(w, err)
-		return
+	} else if shared {
+		g.cors.ServeHTTP(w, r, g.mux.ServeHTTP)
+	} else {
+		g.mux.ServeHTTP(w, r)
 	}
-	g.mux.ServeHTTP(w, r)
 }
 
-// Listen opens an address for [Gateway.Serve]. Without an API key it refuses all but loopback.
-func Listen(address string, options Options) (net.Listener, error) {
-	resolved, err := net.ResolveTCPAddr("tcp", address)
-	if err != nil {
-		return nil, domain.ErrInvalid.Errorf("%q is not an address such as 127.0.0.1:7455: %v", address, err)
+// Reload gives the engine the rules that read returns, and logs and counts the outcome. After an error the old rules stay.
+func (g *Gateway) Reload(ctx context.Context, read func() (domain.Rules, error)) {
+	rules, err := read()
+	if err == nil {
+		ctx, cancel := context.WithTimeout(ctx, g.deadline)
+		defer cancel()
+		err = g.engine.SetRules(ctx, rules)
 	}
-	if err := options.checkAddress(resolved); err != nil {
-		return nil, err
+	if g.meter.Reloaded(err); err != nil {
+		g.options.Logger.Error("keeping the old rules", "cause", err)
+	} else {
+		g.options.Logger.Info("reloaded the rules", "queues", rules.Names())
 	}
-	listener, err := net.ListenTCP("tcp", resolved)
-	if err != nil {
-		return nil, err
-	}
-	return listener, nil
-}
-
-func (o Options) checkAddress(address net.Addr) error {
-	if tcp, ok := address.(*net.TCPAddr); ok && o.APIKey == "" && !tcp.IP.IsLoopback() {
-		return domain.ErrInvalid.Errorf("%v is open to other machines, which needs an API key; set MUSTER_API_KEY, or listen on 127.0.0.1", address)
-	}
-	return nil
-}
-
-// Serve answers requests until the context ends. Then it ends the streams, and
-// gives the requests under way ten seconds. A gateway serves once.
-func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
-	if err := g.options.checkAddress(listener.Addr()); err != nil {
-		return errors.Join(err, listener.Close())
-	}
-	server := &http.Server{
-		Handler: g, TLSConfig: g.options.TLS, MaxHeaderBytes: domain.MaxRequestBytes,
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
-		ErrorLog: slog.NewLogLogger(g.options.Logger.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() {
-		if g.options.TLS != nil {
-			failed <- server.ServeTLS(listener, "", "")
-		} else {
-			failed <- server.Serve(listener)
-		}
-	}()
-	select {
-	case err := <-failed:
-		return fmt.Errorf("serving: %w", err)
-	case <-ctx.Done():
-	}
-	g.drain()
-	grace, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		g.options.Logger.Warn("closing connections that outlasted the shutdown")
-		return server.Close()
-	}
-	return nil
 }

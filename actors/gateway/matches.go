@@ -18,16 +18,15 @@ type ratingChanges struct {
 }
 
 func (g *Gateway) matchRoutes() {
-	serveJSON(g, route{id: "listMatches", pattern: "GET /v1/matches", summary: "List matches, by id.", params: listParams},
-		func(r *request) (page matchPage, err error) {
-			filter, err := r.filter()
-			if err == nil {
-				page.Matches, page.Next, err = g.engine.Matches(r.Context(), filter)
-			}
-			return page, err
-		})
+	serveJSON(g, route{
+		id: "listMatches", pattern: "GET /v1/matches", summary: "List matches, by id.",
+		params: listParams("accepting", "placing", "ready", "finished", "aborted"),
+	}, g.listMatches)
 	serveJSON(g, route{id: "getMatch", pattern: "GET /v1/matches/{id}", summary: "Get a match.", refusals: []domain.Code{domain.ErrNotFound}},
-		func(r *request) (domain.Match, error) { return g.engine.Match(r.Context(), r.PathValue("id")) })
+		func(r *request) (domain.Match, error) {
+			m, err := g.engine.Match(r.Context(), r.PathValue("id"))
+			return r.viewMatch(m), err
+		})
 	serveJSON(g, route{
 		id: "reportResult", pattern: "POST /v1/matches/{id}/result", summary: "Finish a ready match. The same result again changes nothing.",
 		body: reflect.TypeFor[domain.Result](), refusals: []domain.Code{domain.ErrNotFound, domain.ErrResultConflict, domain.ErrWrongState},
@@ -39,4 +38,13 @@ func (g *Gateway) matchRoutes() {
 		changes, err := g.engine.ReportResult(r.Context(), r.PathValue("id"), body)
 		return ratingChanges{r.PathValue("id"), append([]domain.RatingChange{}, changes...)}, err
 	})
+}
+
+func (g *Gateway) listMatches(r *request) (matchPage, error) {
+	filter, err := r.filter()
+	if err != nil {
+		return matchPage{}, err
+	}
+	matches, next, err := g.engine.Matches(r.Context(), filter)
+	return matchPage{each(matches, r.viewMatch), next}, err
 }

@@ -23,7 +23,7 @@ func TestEveryoneAccepts(t *testing.T) {
 		s.call("POST /v1/tickets/a/accept", body).refused(422, domain.ErrInvalid)
 	}
 	for range 2 {
-		got := parse[ticket](s.call("POST /v1/tickets/a/accept", answerOf("pa", match)).want(200).body)
+		got := parse[ticketView](s.call("POST /v1/tickets/a/accept", answerOf("pa", match)).want(200).body)
 		if got.State != domain.TicketAccepting || len(got.Accepted) != 1 || got.AcceptBy.IsZero() {
 			t.Errorf("got %+v", got)
 		}
@@ -41,9 +41,9 @@ func TestOnlyWhoDeclinesIsPenalised(t *testing.T) {
 	for _, line := range []string{"POST /v1/tickets/a/decline", "DELETE /v1/tickets/a"} {
 		s := start(t)
 		match := s.pair("checked", "a", "b", domain.TicketAccepting)
-		before := get[ticket](s, "/v1/tickets/b")
+		before := get[ticketView](s, "/v1/tickets/b")
 		for range 2 {
-			if got := parse[ticket](s.call(line, answerOf("pa", match)).want(200).body); got.Reason != domain.ReasonDeclined {
+			if got := parse[ticketView](s.call(line, answerOf("pa", match)).want(200).body); got.Reason != domain.ReasonDeclined {
 				t.Errorf("%s: got %+v", line, got)
 			}
 		}
@@ -73,7 +73,7 @@ func (s service) wantCooldown(player string) {
 func TestSilenceIsPenalised(t *testing.T) {
 	s := start(t)
 	s.pair("hasty", "a", "b", domain.TicketCancelled)
-	if got := get[ticket](s, "/v1/tickets/b"); got.Reason != domain.ReasonNoAnswer {
+	if got := get[ticketView](s, "/v1/tickets/b"); got.Reason != domain.ReasonNoAnswer {
 		t.Errorf("got %+v", got)
 	}
 	s.wantCooldown("pb")
@@ -164,7 +164,7 @@ func TestAnErasedPlayerStaysErased(t *testing.T) {
 	for range 2 {
 		s.call("DELETE /v1/players/pa", "").want(200)
 	}
-	if got := get[ticket](s, "/v1/tickets/a2"); got.Reason != domain.ReasonPlayerErased {
+	if got := get[ticketView](s, "/v1/tickets/a2"); got.Reason != domain.ReasonPlayerErased {
 		t.Errorf("got %+v", got)
 	}
 	late := parse[ratingChanges](s.call("POST /v1/matches/"+match+"/result", `{"winner":0}`).want(200).body)

@@ -12,31 +12,20 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// result is how a [domain.Result] looks in JSON.
-type result struct {
-	Winner  *int     `json:"winner,omitempty" nullable:"true" doc:"A team's index, or null for a draw. Give this or outcome."`
-	Outcome string   `json:"outcome,omitempty" doc:"void, or loss in a one-team queue."`
-	Leavers []string `json:"leavers,omitempty" doc:"Players who are rated as losing, whatever happened."`
-}
-
 func newSpec() *huma.OpenAPI {
-	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
-	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Result](), reflect.TypeFor[result]())
 	return &huma.OpenAPI{
 		OpenAPI: "3.1.0",
 		Info: &huma.Info{
 			Title: "Muster", Version: "1",
-			Description: "A matchmaker for team games. Ignore response fields, event types and reasons that you don't know.",
+			Description: "A matchmaker for team games. Ignore response fields, event types and reasons that you don't know. " +
+				"A request that fits its schema can still get 422 for what the rules decide, such as the names of queues and roles.",
 		},
-		Components: &huma.Components{Schemas: schemas, SecuritySchemes: map[string]*huma.SecurityScheme{
-			"key":   {Type: "http", Scheme: "bearer", Description: "The API key, if the service has one."},
-			"token": {Type: "http", Scheme: "bearer", Description: "A player's token, from their ticket. It may also be sent as ?token=."},
+		Components: &huma.Components{Schemas: newSchemas(), SecuritySchemes: map[string]*huma.SecurityScheme{
+			"key":        {Type: "http", Scheme: "bearer", Description: "The API key, if the service has one. For GET, the read key will do."},
+			"token":      {Type: "http", Scheme: "bearer", Description: "A player's token, from their ticket."},
+			"queryToken": {Type: "apiKey", In: "query", Name: "token", Description: "The same as ?token=, for an EventSource, which cannot set a header."},
 		}},
 	}
-}
-
-func (g *Gateway) schema(t reflect.Type) *huma.Schema {
-	return g.spec.Components.Schemas.Schema(t, true, "")
 }
 
 func (g *Gateway) content(mediaType string, t reflect.Type) map[string]*huma.MediaType {
@@ -47,16 +36,12 @@ func (g *Gateway) content(mediaType string, t reflect.Type) map[string]*huma.Med
 	return map[string]*huma.MediaType{mediaType: {Schema: schema}}
 }
 
-// refine says what the Go types cannot.
-func (g *Gateway) refine() {
-	schemas := g.spec.Components.Schemas.Map()
-	schemas["Ticket"].Required = append(schemas["Ticket"].Required, "id", "queue") // only a request may leave them out
-	schemas["Event"].Properties["data"].OneOf = []*huma.Schema{g.schema(reflect.TypeFor[ticket]()), g.schema(reflect.TypeFor[domain.Match]())}
-	schemas["StreamEnd"].Description = "The event stream.ended: the last of a stream that the service cut off. Connect again."
-	for _, schema := range schemas {
-		schema.AdditionalProperties = nil // answers gain fields, so clients must not refuse them
-		schema.PrecomputeMessages()
-	}
+var retryAfter = map[string]*huma.Param{"Retry-After": {Description: "Seconds to wait before trying again.", Schema: &huma.Schema{Type: huma.TypeInteger}}}
+
+// headers are those of an answer, by its status.
+var headers = map[string]map[string]*huma.Param{
+	"201": {"Location": {Description: "The path of what was created.", Schema: &huma.Schema{Type: huma.TypeString}}},
+	"429": retryAfter, "503": retryAfter,
 }
 
 // document adds a route to the OpenAPI description. A stream's type is that of each event's data.
@@ -68,6 +53,9 @@ func (g *Gateway) document(rt route, mediaType string, answer reflect.Type) {
 	}
 	if rt.creates {
 		op.Responses["201"] = &huma.Response{Description: "Created", Content: g.content(mediaType, answer)}
+	}
+	if rt.ends {
+		op.Responses["204"] = &huma.Response{Description: "Last-Event-ID says that the client has seen the stream's end. This stops an EventSource."}
 	}
 	refusals := slices.Clone(rt.refusals)
 	if rt.body != nil {
@@ -82,7 +70,7 @@ func (g *Gateway) document(rt route, mediaType string, answer reflect.Type) {
 		refusals = append(refusals, errUnauthorized, errForbidden, domain.ErrOverloaded, domain.ErrUnavailable)
 	}
 	if rt.access == keyOrToken {
-		op.Security = append(op.Security, map[string][]string{"token": {}})
+		op.Security = append(op.Security, map[string][]string{"token": {}}, map[string][]string{"queryToken": {}})
 	}
 	for _, code := range refusals {
 		if status := strconv.Itoa(statuses[code]); op.Responses[status] == nil {
@@ -90,6 +78,9 @@ func (g *Gateway) document(rt route, mediaType string, answer reflect.Type) {
 		} else {
 			op.Responses[status].Description += ", " + string(code)
 		}
+	}
+	for status, response := range op.Responses {
+		response.Headers = headers[status]
 	}
 	g.spec.AddOperation(op)
 }
@@ -105,9 +96,20 @@ func (rt route) parameters(path string) (all []*huma.Param) {
 		if p.header {
 			in = "header"
 		}
-		all = append(all, &huma.Param{Name: p.name, In: in, Description: p.summary, Required: p.required, Schema: &huma.Schema{Type: p.kind}})
+		all = append(all, &huma.Param{Name: p.name, In: in, Description: p.summary, Required: p.required, Schema: p.schema()})
 	}
 	return all
+}
+
+func (p param) schema() *huma.Schema {
+	schema := &huma.Schema{Type: p.kind, Pattern: p.pattern}
+	if p.most > 0 {
+		within(schema, p.least, p.most)
+	}
+	for _, value := range p.oneOf {
+		schema.Enum = append(schema.Enum, value)
+	}
+	return schema
 }
 
 // serveSpec adds the description's own route. It comes last, once every other is documented.

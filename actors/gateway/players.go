@@ -7,9 +7,9 @@ import (
 )
 
 type newRating struct {
-	MMR         *float64 `json:"mmr" nullable:"false"`
-	Uncertainty float64  `json:"uncertainty,omitempty" doc:"For openskill. Left out, it follows from the count of games."`
-	Games       int      `json:"games,omitempty" doc:"Left out or 0, the count stays as it is."`
+	MMR         *float64 `json:"mmr" nullable:"false" minimum:"0" maximum:"5000"`
+	Uncertainty float64  `json:"uncertainty,omitempty" minimum:"0" maximum:"5000" doc:"For openskill. Left out, it follows from the count of games."`
+	Games       int      `json:"games,omitempty" minimum:"0" doc:"Left out or 0, the count stays as it is."`
 }
 
 type erasure struct {

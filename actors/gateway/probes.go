@@ -2,9 +2,11 @@ package gateway
 
 import (
 	"context"
+	"io"
 	"reflect"
 	"time"
 
+	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/domain"
 )
 
@@ -34,8 +36,10 @@ func (g *Gateway) probeRoutes() {
 	g.document(metrics, "text/plain", reflect.TypeFor[string]())
 	g.serve(metrics, func(r *request) error {
 		r.w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-		g.engine.WriteMetrics(r.w)
-		g.meter.Write(r.w)
+		meter.Describe(r.w, func(w io.Writer) {
+			g.engine.WriteMetrics(w)
+			g.meter.Write(w)
+		})
 		return nil
 	})
 }

@@ -83,9 +83,14 @@ func (g *Gateway) refuse(w http.ResponseWriter, err error) {
 // maxDiscard is the most of a refused body that is read and thrown away.
 const maxDiscard = 16 << 20
 
-// refuseUpload answers at once, and then reads on. Closing a connection with a body
+// refuseRequest answers at once, and then reads on. Closing a connection with a body
 // unread would reset it, and a client that is still sending would never see the answer.
-func (g *Gateway) refuseUpload(w http.ResponseWriter, r *http.Request, err error) {
+func (g *Gateway) refuseRequest(r *request, err error) {
+	w := r.w
+	if r.ContentLength == 0 {
+		g.refuse(w, err)
+		return
+	}
 	control := http.NewResponseController(w)
 	duplex := control.EnableFullDuplex() == nil
 	if r.ContentLength < 0 || r.ContentLength > maxDiscard {
@@ -100,9 +105,7 @@ func (g *Gateway) refuseUpload(w http.ResponseWriter, r *http.Request, err error
 func (g *Gateway) noRoute(w http.ResponseWriter, r *http.Request) {
 	var allowed []string
 	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
-		other := *r
-		other.Method = method
-		if _, pattern := g.mux.Handler(&other); pattern != "/" {
+		if g.patternOf(r, method) != "/" {
 			allowed = append(allowed, method)
 		}
 	}

@@ -14,7 +14,10 @@ type estimateList struct {
 	Estimates []domain.RoleEstimate `json:"estimates"`
 }
 
-var pointParams = []param{{name: "mmr", kind: "number", required: true}, {name: "latency_ms", kind: "number", required: true}}
+var pointParams = []param{
+	{name: "mmr", kind: "number", required: true, most: domain.MaxMMR},
+	{name: "latency_ms", kind: "number", required: true, most: domain.MaxLatencyMS},
+}
 
 func (r *request) point() (mmr, latencyMS float64, err error) {
 	mmr, noMMR := r.number("mmr")
@@ -32,11 +35,13 @@ func (g *Gateway) queueRoutes() {
 		id: "getRegion", pattern: "GET /v1/queues/{queue}/regions/{region}", summary: "Look closely at a region: its plane, its bands and its latest matches.",
 		refusals: []domain.Code{domain.ErrNotFound},
 	}, func(r *request) (domain.RegionView, error) {
-		return g.engine.Region(r.Context(), r.PathValue("queue"), r.PathValue("region"))
+		view, err := g.engine.Region(r.Context(), r.PathValue("queue"), r.PathValue("region"))
+		view.Matches = each(view.Matches, r.viewMatch)
+		return view, err
 	})
 	serveJSON(g, route{
 		id: "estimateWaits", pattern: "GET /v1/queues/{queue}/regions/{region}/estimates", summary: "Estimate the wait before queueing, for each role.",
-		params:   append([]param{{name: "party_size", kind: "integer", summary: "The default is 1."}}, pointParams...),
+		params:   append([]param{{name: "party_size", kind: "integer", least: 1, most: domain.MaxTeamSize, summary: "The default is 1."}}, pointParams...),
 		refusals: []domain.Code{domain.ErrNotFound},
 	}, g.estimateWaits)
 }

@@ -49,7 +49,7 @@ func TestEstimatesComeWithExperience(t *testing.T) {
 		s.pair("duel", fmt.Sprint("a", i), fmt.Sprint("b", i), domain.TicketMatched)
 	}
 	s.create(solo("duel", "last", 1500))
-	for _, e := range []*domain.Estimate{get[estimateList](s, "/v1/queues/duel"+query).Estimates[0].Estimate, get[ticket](s, "/v1/tickets/last").Estimate} {
+	for _, e := range []*domain.Estimate{get[estimateList](s, "/v1/queues/duel"+query).Estimates[0].Estimate, get[ticketView](s, "/v1/tickets/last").Estimate} {
 		if e == nil || e.P50S > e.P90S {
 			t.Errorf("got %+v", e)
 		}

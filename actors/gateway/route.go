@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/decode"
 	"github.com/valyala/fastjson"
@@ -34,7 +36,9 @@ type route struct {
 	params               []param
 	body                 reflect.Type
 	// creates is set if it may answer 201.
-	creates  bool
+	creates bool
+	// ends is set for a stream with a last event.
+	ends     bool
 	refusals []domain.Code
 }
 
@@ -42,29 +46,40 @@ type route struct {
 type param struct {
 	name, kind, summary string
 	required, header    bool
+	// What it takes: a number from least to most, one of some words, or text of a pattern.
+	least, most float64
+	oneOf       []string
+	pattern     string
 }
 
-// A request has passed its route's access check.
+// A request has passed its route's access check. Its context ends at the gateway's deadline.
 type request struct {
 	*http.Request
-	w http.ResponseWriter
-	// player is set if the caller has only their token.
-	player string
-	status int
+	caller
+	engine *actors.Engine
+	w      http.ResponseWriter
+	// connected lasts for as long as the client stays.
+	connected context.Context
+	status    int
 }
 
 // serve adds a route whose handler writes its own answer, unless it returns an error.
 func (g *Gateway) serve(rt route, handler func(*request) error) {
-	g.mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, r *http.Request) {
-		player, err := g.authorise(r, rt.access)
-		if err == nil {
-			admitted := &request{r, w, player, http.StatusOK}
-			err = admitted.tell(handler(admitted))
+	g.handle(rt, handler, g.refuseRequest)
+}
+
+func (g *Gateway) handle(rt route, handler func(*request) error, refuse func(*request, error)) {
+	g.tokenRoutes[rt.pattern] = rt.access == keyOrToken
+	g.mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, raw *http.Request) {
+		ctx, cancel := context.WithTimeout(raw.Context(), g.deadline)
+		defer cancel()
+		r := &request{Request: raw.WithContext(ctx), engine: g.engine, w: w, connected: raw.Context(), status: http.StatusOK}
+		var err error
+		if r.caller, err = g.authorise(r.Request, rt.access); err == nil {
+			err = handler(r)
 		}
-		if err != nil && r.ContentLength != 0 {
-			g.refuseUpload(w, r, err)
-		} else if err != nil {
-			g.refuse(w, err)
+		if err != nil {
+			refuse(r, r.tell(err))
 		}
 	})
 }

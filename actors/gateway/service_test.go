@@ -51,21 +51,22 @@ type service struct {
 }
 
 type setup struct {
-	engine  actors.Options
-	gateway Options
+	engine   actors.Options
+	gateway  Options
+	deadline time.Duration
 }
 
 func start(t testing.TB, changes ...func(*setup)) service {
 	log := new(logBuffer)
 	logger := slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	o := setup{actors.Options{Rules: must(domain.ParseRules([]byte(testRules))), Logger: logger}, Options{APIKey: testKey, Logger: logger}}
+	o := setup{actors.Options{Rules: must(domain.ParseRules([]byte(testRules))), Logger: logger}, Options{APIKey: testKey, Logger: logger}, patience}
 	for _, change := range changes {
 		change(&o)
 	}
 	engine := must(actors.Start(t.Context(), o.engine))
 	t.Cleanup(func() { _ = engine.Close() })
 	g, listener := New(engine, o.gateway), must(Listen("127.0.0.1:0", o.gateway))
-	g.heartbeat, g.stallLimit = 20*time.Millisecond, time.Second
+	g.heartbeat, g.stallLimit, g.deadline = 20*time.Millisecond, time.Second, o.deadline
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error, 1)
 	go func() { served <- g.Serve(ctx, listener) }()
@@ -159,9 +160,9 @@ func solo(queue, id string, mmr int) string {
 	return fmt.Sprintf(`{"id":%q,"queue":%q,"region":"eu","players":[{"id":%q,"mmr":%d,"latency_ms":30}]}`, id, queue, "p"+id, mmr)
 }
 
-func (s service) create(body string) ticket {
+func (s service) create(body string) ticketView {
 	s.Helper()
-	return parse[ticket](s.call("POST /v1/tickets", body).want(http.StatusCreated).body)
+	return parse[ticketView](s.call("POST /v1/tickets", body).want(http.StatusCreated).body)
 }
 
 // pair queues tickets a and b, and returns their match's id once they are in a state.
@@ -172,10 +173,10 @@ func (s service) pair(queue, a, b string, state domain.TicketState) string {
 	return s.await(a, state).MatchID
 }
 
-func (s service) await(id string, state domain.TicketState) (t ticket) {
+func (s service) await(id string, state domain.TicketState) (t ticketView) {
 	s.Helper()
 	s.eventually("ticket "+id+" is "+string(state), func() bool {
-		t = get[ticket](s, "/v1/tickets/"+id)
+		t = get[ticketView](s, "/v1/tickets/"+id)
 		return t.State == state
 	})
 	return t

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/muster/muster/domain"
@@ -32,10 +33,17 @@ type source[T any] struct {
 	close func()
 }
 
+// endID is the id that follows a stream's last event. A browser connects again with it, and is then told to stop.
+const endID = "end"
+
 // serveStream adds and documents a route that answers with events of type T.
 func serveStream[T any](g *Gateway, rt route, open func(*request) (source[T], error)) {
 	g.document(rt, eventStream, reflect.TypeFor[T]())
-	g.serve(rt, func(r *request) error {
+	g.handle(rt, func(r *request) error {
+		if rt.ends && r.Header.Get("Last-Event-ID") == endID {
+			r.w.WriteHeader(http.StatusNoContent)
+			return nil
+		}
 		defer g.streams.Add(-1)
 		if g.streams.Add(1) > int64(g.options.MaxStreams) {
 			return domain.ErrOverloaded.Errorf("the limit of %d open streams is reached", g.options.MaxStreams)
@@ -45,27 +53,45 @@ func serveStream[T any](g *Gateway, rt route, open func(*request) (source[T], er
 			return err
 		}
 		defer s.close()
-		r.w.Header().Set("Content-Type", eventStream)
-		r.w.Header().Set("Cache-Control", "no-store")
-		r.w.Header().Set("X-Accel-Buffering", "no")
-		if r.Method != http.MethodHead {
-			pump(g, r, s)
+		if out := g.startStream(r, s.id); r.Method != http.MethodHead {
+			pump(g, r, s, out)
 		}
 		return nil
-	})
+	}, g.refuseStream)
+}
+
+// refuseStream tells an EventSource of a passing fault inside a stream, since after any status but 200 it never connects again.
+func (g *Gateway) refuseStream(r *request, err error) {
+	p := problemOf(err)
+	browser := r.URL.Query().Has("token") || r.Header.Get("Sec-Fetch-Dest") != ""
+	asked := strings.Contains(r.Header.Get("Accept"), eventStream)
+	if p.Status != http.StatusServiceUnavailable || !asked || !browser && p.Code == domain.ErrOverloaded {
+		g.refuseRequest(r, err)
+		return
+	}
+	g.meter.Refused(p.Code)
+	g.startStream(r, r.Header.Get("Last-Event-ID")).end(err)
+}
+
+// startStream sends the id first, so that a client which gets no event still resumes from there.
+func (g *Gateway) startStream(r *request, id string) *eventWriter {
+	r.w.Header().Set("Content-Type", eventStream)
+	r.w.Header().Set("Cache-Control", "no-store")
+	r.w.Header().Set("X-Accel-Buffering", "no")
+	out := &eventWriter{w: r.w, control: http.NewResponseController(r.w), stallLimit: g.stallLimit}
+	_ = out.control.SetReadDeadline(time.Time{}) // a writer without deadlines has none to lift
+	if id != "" {
+		out.write("id: "+id+"\n", true)
+	}
+	out.write("retry: 1000\n: open\n\n", false)
+	return out
 }
 
 // pump writes frames and heartbeats until the source, the client or the server is done.
-func pump[T any](g *Gateway, r *request, s source[T]) {
-	ctx, cancel := context.WithCancel(r.Context())
+func pump[T any](g *Gateway, r *request, s source[T], out *eventWriter) {
+	ctx, cancel := context.WithCancel(r.connected)
 	defer cancel()
 	defer context.AfterFunc(g.serving, cancel)()
-	out := eventWriter{w: r.w, control: http.NewResponseController(r.w), stallLimit: g.stallLimit}
-	_ = out.control.SetReadDeadline(time.Time{}) // a writer without deadlines has none to lift
-	if s.id != "" {
-		out.write("id: "+s.id+"\n", true) // so that a client which gets no event still resumes from here
-	}
-	out.write(": open\n\n", false)
 	for out.err == nil {
 		beat, stop := context.WithTimeout(ctx, g.heartbeat)
 		f, err := s.next(beat)
@@ -74,15 +100,18 @@ func pump[T any](g *Gateway, r *request, s source[T]) {
 		switch {
 		case err == nil:
 			out.write(f.text(), f.more)
-		case errors.Is(err, io.EOF) || r.Context().Err() != nil:
+		case r.connected.Err() != nil:
 			return
-		case quiet && ctx.Err() == nil:
+		case errors.Is(err, io.EOF):
+			out.write("id: "+endID+"\n: over\n\n", false)
+			return
+		case ctx.Err() != nil:
+			out.end(errors.New("the service is shutting down; connect again"))
+			return
+		case quiet:
 			out.write(": heartbeat\n\n", false)
 		default:
-			if err = r.tell(err); ctx.Err() != nil {
-				err = errors.New("the service is shutting down; connect again")
-			}
-			out.write(frame[streamEnd]{name: "stream.ended", data: streamEnd{"stream.ended", time.Now().UTC(), problemOf(err)}}.text(), false)
+			out.end(r.tell(err))
 			return
 		}
 	}
@@ -116,4 +145,8 @@ func (e *eventWriter) write(text string, more bool) {
 		e.err = e.control.Flush()
 		_ = e.control.SetWriteDeadline(time.Time{}) // HTTP/2 would enforce it on an idle stream too
 	}
+}
+
+func (e *eventWriter) end(cause error) {
+	e.write(frame[streamEnd]{name: "stream.ended", data: streamEnd{"stream.ended", time.Now().UTC(), problemOf(cause)}}.text(), false)
 }

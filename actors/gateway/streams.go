@@ -16,13 +16,15 @@ type event struct {
 	Data any       `json:"data" doc:"The ticket or the match."`
 }
 
-func frameOf(e domain.Event, more bool) frame[event] {
+func (r *request) frameOf(e domain.Event, more bool) frame[event] {
 	if e.Ticket == nil && e.Match == nil {
 		return frame[event]{}
 	}
-	out := event{ID: e.Cursor, Type: e.Type(), At: e.At, Data: e.Ticket}
+	out := event{ID: e.Cursor, Type: e.Type(), At: e.At}
 	if e.Match != nil {
-		out.Data = e.Match
+		out.Data = r.viewMatch(*e.Match)
+	} else {
+		out.Data = r.viewTicket(*e.Ticket)
 	}
 	return frame[event]{strconv.FormatUint(e.Cursor, 10), out.Type, out, more}
 }
@@ -31,14 +33,14 @@ func (g *Gateway) streamRoutes() {
 	serveStream(g, route{
 		id: "streamEvents", pattern: "GET /v1/events", summary: "Stream every change to tickets and matches, in order and at least once.",
 		params: []param{
-			{name: "Last-Event-ID", kind: "string", header: true, summary: "The cursor to resume after. Without one, the stream starts now."},
-			{name: "after", kind: "integer", summary: "The same, for a client that cannot set the header."},
+			{name: "Last-Event-ID", kind: "string", header: true, pattern: "^[0-9]{1,19}$", summary: "The cursor to resume after. Without one, the stream starts now."},
+			{name: "after", kind: "integer", most: 1 << 53, summary: "The same, for a client that cannot set the header."},
 		},
 		refusals: []domain.Code{domain.ErrCursorExpired},
 	}, g.openEvents)
 	serveStream(g, route{
 		id: "streamTicket", pattern: "GET /v1/tickets/{id}/events", summary: "Stream a ticket's present state, then each change until its last.",
-		access: keyOrToken, refusals: []domain.Code{domain.ErrNotFound},
+		access: keyOrToken, ends: true, refusals: []domain.Code{domain.ErrNotFound},
 	}, g.openTicket)
 	serveStream(g, route{
 		id: "watchNeighbourhood", pattern: "GET /v1/queues/{queue}/regions/{region}/watch", params: pointParams,
@@ -60,7 +62,7 @@ func (g *Gateway) openEvents(r *request) (none source[event], err error) {
 	events, err := g.engine.Subscribe(r.Context(), after)
 	return source[event]{id: strconv.FormatUint(after, 10), close: func() {}, next: func(ctx context.Context) (frame[event], error) {
 		e, err := events.Next(ctx)
-		return frameOf(e, events.Buffered() > 0), err
+		return r.frameOf(e, events.Buffered() > 0), err
 	}}, err
 }
 
@@ -68,7 +70,7 @@ func (g *Gateway) openTicket(r *request) (source[event], error) {
 	watch, err := g.engine.WatchTicket(r.Context(), r.PathValue("id"))
 	return source[event]{close: watch.Close, next: func(ctx context.Context) (frame[event], error) {
 		e, err := watch.Next(ctx)
-		return frameOf(e, false), err
+		return r.frameOf(e, false), err
 	}}, err
 }
 

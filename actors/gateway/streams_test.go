@@ -54,7 +54,7 @@ func (s stream) block() (b block) {
 			b.name = value
 		case "data":
 			b.data = []byte(value)
-		default:
+		case "":
 			b.comment = value
 		}
 	}
@@ -90,7 +90,7 @@ func TestATicketsStreamRunsFromItsPresentToItsEnd(t *testing.T) {
 	events := s.stream("/v1/tickets/a/events")
 	events.want("ticket.searching")
 	s.create(solo("checked", "b", 1500))
-	match := parse[struct{ Data ticket }](events.want("ticket.accepting").data).Data.MatchID
+	match := parse[struct{ Data ticketView }](events.want("ticket.accepting").data).Data.MatchID
 	s.call("POST /v1/tickets/a/accept", answerOf("pa", match)).want(200)
 	s.call("POST /v1/tickets/b/accept", answerOf("pb", match)).want(200)
 	events.want("ticket.accepting", "ticket.matched", "")

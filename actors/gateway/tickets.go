@@ -5,21 +5,15 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
-	"strings"
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/decode"
 )
 
-type ticket struct {
-	domain.Ticket
-	Tokens map[string]string `json:"tokens,omitempty" doc:"By player id. Only callers with the API key see them."`
-}
-
 type ticketPage struct {
-	Tickets []ticket `json:"tickets"`
-	Next    string   `json:"next,omitempty" doc:"The after of the next page, if there is one."`
+	Tickets []ticketView `json:"tickets"`
+	Next    string       `json:"next,omitempty" doc:"The after of the next page, if there is one."`
 }
 
 type answer struct {
@@ -27,11 +21,14 @@ type answer struct {
 	MatchID string `json:"match_id"`
 }
 
-var listParams = []param{
-	{name: "state", kind: "string"}, {name: "queue", kind: "string"}, {name: "region", kind: "string"},
-	{name: "after", kind: "string", summary: "The next of the page before."},
-	{name: "limit", kind: "integer", summary: "From 1 to 1,000. The default is 100."},
+func listParams(states ...string) []param {
+	return []param{
+		{name: "state", kind: "string", oneOf: states}, {name: "queue", kind: "string"}, {name: "region", kind: "string"},
+		{name: "after", kind: "string", summary: "The next of the page before."}, limitParam,
+	}
 }
+
+var limitParam = param{name: "limit", kind: "integer", least: 1, most: 1000, summary: "The default is 100."}
 
 func (g *Gateway) ticketRoutes() {
 	serveJSON(g, route{
@@ -39,20 +36,23 @@ func (g *Gateway) ticketRoutes() {
 		body: reflect.TypeFor[domain.TicketRequest](), creates: true,
 		refusals: []domain.Code{domain.ErrTicketConflict, domain.ErrPlayerBusy, domain.ErrPenalised},
 	}, g.createTicket)
-	serveJSON(g, route{id: "listTickets", pattern: "GET /v1/tickets", summary: "List tickets, by id.", params: listParams}, g.listTickets)
+	serveJSON(g, route{
+		id: "listTickets", pattern: "GET /v1/tickets", summary: "List tickets, by id.",
+		params: listParams("searching", "accepting", "placing", "matched", "cancelled", "timed_out"),
+	}, g.listTickets)
 	serveJSON(g, route{
 		id: "getTicket", pattern: "GET /v1/tickets/{id}", summary: "Get a ticket, with its current estimate.",
 		access: keyOrToken, refusals: []domain.Code{domain.ErrNotFound},
-	}, func(r *request) (ticket, error) {
+	}, func(r *request) (ticketView, error) {
 		t, err := g.engine.Ticket(r.Context(), r.PathValue("id"))
-		return g.show(r, t), err
+		return r.showTicket(t), err
 	})
 	serveJSON(g, route{
 		id: "cancelTicket", pattern: "DELETE /v1/tickets/{id}", summary: "Cancel a ticket. In a ready check that is declining.",
 		access: keyOrToken, refusals: []domain.Code{domain.ErrNotFound, domain.ErrAlreadyMatched},
-	}, func(r *request) (ticket, error) {
+	}, func(r *request) (ticketView, error) {
 		t, err := g.engine.CancelTicketAs(r.Context(), r.PathValue("id"), r.player)
-		return g.show(r, t), err
+		return r.showTicket(t), err
 	})
 	serveJSON(g, route{
 		id: "explainTicket", pattern: "GET /v1/tickets/{id}/explain", summary: "Say why a ticket is still searching.",
@@ -62,33 +62,17 @@ func (g *Gateway) ticketRoutes() {
 	g.answerRoute("decline", "Say no in a ready check, which earns a cooldown.", (*actors.Engine).Decline)
 }
 
-// show adds a ticket's tokens for callers with the key.
-func (g *Gateway) show(r *request, t domain.Ticket) ticket {
-	if r.player != "" {
-		return ticket{Ticket: t}
-	}
-	return ticket{t, g.engine.Tokens(t)}
-}
-
-func (g *Gateway) createTicket(r *request) (ticket, error) {
+func (g *Gateway) createTicket(r *request) (ticketView, error) {
 	body, err := readBody(r, (*decode.Decoder).Ticket)
 	if err != nil {
-		return ticket{}, err
+		return ticketView{}, err
 	}
 	t, created, err := g.engine.CreateTicket(r.Context(), body)
 	if created {
 		r.status = http.StatusCreated
-		r.w.Header()["Location"] = []string{"/v1/tickets/" + pathSegment(t.ID)}
+		r.w.Header()["Location"] = []string{"/v1/tickets/" + url.PathEscape(t.ID)}
 	}
-	return g.show(r, t), err
-}
-
-// pathSegment also escapes the ids that a path would take for a step in place or upward.
-func pathSegment(id string) string {
-	if id == "." || id == ".." {
-		return strings.Repeat("%2E", len(id))
-	}
-	return url.PathEscape(id)
+	return r.showTicket(t), err
 }
 
 func (r *request) filter() (actors.Filter, error) {
@@ -103,25 +87,21 @@ func (g *Gateway) listTickets(r *request) (ticketPage, error) {
 		return ticketPage{}, err
 	}
 	tickets, next, err := g.engine.Tickets(r.Context(), filter)
-	page := ticketPage{make([]ticket, len(tickets)), next}
-	for i, t := range tickets {
-		page.Tickets[i] = g.show(r, t)
-	}
-	return page, err
+	return ticketPage{each(tickets, r.showTicket), next}, err
 }
 
 func (g *Gateway) answerRoute(verb, summary string, give func(*actors.Engine, context.Context, string, string, string) (domain.Ticket, error)) {
 	serveJSON(g, route{
 		id: verb + "Match", pattern: "POST /v1/tickets/{id}/" + verb, summary: summary,
 		access: keyOrToken, body: reflect.TypeFor[answer](), refusals: []domain.Code{domain.ErrNotFound, domain.ErrStaleMatch},
-	}, func(r *request) (ticket, error) {
+	}, func(r *request) (ticketView, error) {
 		body, err := readJSON[answer](r)
 		if err != nil {
-			return ticket{}, err
+			return ticketView{}, err
 		} else if r.player != "" && body.Player != r.player {
-			return ticket{}, errForbidden.Errorf("this token answers only for %q", r.player).In("player")
+			return ticketView{}, errForbidden.Errorf("this token answers only for %q", r.player).In("player")
 		}
 		t, err := give(g.engine, r.Context(), r.PathValue("id"), body.Player, body.MatchID)
-		return g.show(r, t), err
+		return r.showTicket(t), err
 	})
 }

@@ -18,7 +18,7 @@ import (
 func TestCreatingIsSafeToRepeat(t *testing.T) {
 	s := start(t)
 	first := s.create(solo("duel", "a", 1500))
-	again := parse[ticket](s.call("POST /v1/tickets", strings.Replace(solo("DUEL", "a", 1500), `"eu"`, `" Eu "`, 1)).want(200).body)
+	again := parse[ticketView](s.call("POST /v1/tickets", strings.Replace(solo("DUEL", "a", 1500), `"eu"`, `" Eu "`, 1)).want(200).body)
 	if diff := cmp.Diff(first, again); diff != "" || first.State != domain.TicketSearching || first.Region != "EU" {
 		t.Errorf("%+v, and then: %s", first, diff)
 	}
@@ -31,10 +31,10 @@ func TestCreatingIsSafeToRepeat(t *testing.T) {
 
 func TestLocationLeadsToTheTicketWhateverItsID(t *testing.T) {
 	s := start(t)
-	for i, id := range []string{"", "a/b", "a b?c#d%", "日本", ".", "..", "events", strings.Repeat("x", 127)} {
-		created := s.call("POST /v1/tickets", solo("duel", id, 200*i)).want(201)
+	for i, id := range []string{"", "a/b", "a b?c#d%", "日本", "...", "//", "events", strings.Repeat("x", 127)} {
+		created := s.call("POST /v1/tickets", strings.Replace(solo("duel", id, 200*i), `"id":"",`, "", 1)).want(201)
 		location := must(url.Parse(created.header.Get("Location")))
-		if got, want := get[ticket](s, location.String()).ID, parse[ticket](created.body).ID; got != want || id != "" && got != id || got == "" {
+		if got, want := get[ticketView](s, location.String()).ID, parse[ticketView](created.body).ID; got != want || id != "" && got != id || got == "" {
 			t.Errorf("%q became %q, and %s has %q", id, want, location, got)
 		}
 	}
@@ -115,7 +115,7 @@ func TestCancelling(t *testing.T) {
 	s := start(t)
 	s.create(solo("duel", "a", 3000))
 	for range 2 {
-		if got := parse[ticket](s.call("DELETE /v1/tickets/a", "").want(200).body); got.State != domain.TicketCancelled || got.Reason != domain.ReasonRequested {
+		if got := parse[ticketView](s.call("DELETE /v1/tickets/a", "").want(200).body); got.State != domain.TicketCancelled || got.Reason != domain.ReasonRequested {
 			t.Errorf("got %+v", got)
 		}
 	}

@@ -58,7 +58,7 @@ func TestPlacementIsRetriedUnderOneID(t *testing.T) {
 	s.call("DELETE /v1/tickets/a", "").refused(409, domain.ErrAlreadyMatched)
 	events := s.stream("/v1/tickets/a/events")
 	close(release)
-	placed := parse[struct{ Data ticket }](events.want("ticket.placing", "ticket.matched").data).Data
+	placed := parse[struct{ Data ticketView }](events.want("ticket.placing", "ticket.matched").data).Data
 	if m := get[domain.Match](s, "/v1/matches/"+match); string(m.Connection) != `{"port":7777}` || string(placed.Connection) != string(m.Connection) {
 		t.Errorf("the match has %s, and the ticket %s", m.Connection, placed.Connection)
 	}
@@ -73,8 +73,8 @@ func TestFailedPlacementKeepsWaitsAndSecrets(t *testing.T) {
 	queued := s.create(solo("duel", "a", 1500))
 	events := s.stream("/v1/tickets/a/events")
 	s.create(solo("duel", "b", 1500))
-	match := parse[struct{ Data ticket }](events.want("ticket.searching", "ticket.placing").data).Data.MatchID
-	if back := parse[struct{ Data ticket }](events.want("ticket.searching").data).Data; !back.QueuedAt.Equal(queued.QueuedAt) {
+	match := parse[struct{ Data ticketView }](events.want("ticket.searching", "ticket.placing").data).Data.MatchID
+	if back := parse[struct{ Data ticketView }](events.want("ticket.searching").data).Data; !back.QueuedAt.Equal(queued.QueuedAt) {
 		t.Errorf("%+v came back as %+v", queued, back)
 	}
 	if m := get[domain.Match](s, "/v1/matches/"+match); m.State != domain.MatchAborted || m.Reason != domain.ReasonPlacementFailed {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/signal"
 	"strings"
 	"syscall"
 
@@ -19,11 +18,12 @@ func main() { os.Exit(run(os.Args)) }
 
 // run returns the exit code: 0 for success, 2 for bad input or usage, and 1 for anything else.
 func run(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal()
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills
+	dropEmptyVariables()
 	app := newApp()
-	err := app.RunContext(ctx, flagsFirst(app, args))
+	_, err := await(ctx, stopLimit, func() (struct{}, error) { return struct{}{}, app.RunContext(ctx, flagsFirst(app, args)) })
 	if err == nil {
 		return 0
 	}
@@ -39,9 +39,13 @@ func run(args []string) int {
 	return 1
 }
 
-// interrupted keeps an error's text, since more than the signal may have gone wrong, but not its exit code.
-func interrupted(err error) error {
-	return errors.New(strings.TrimSuffix("interrupted: "+err.Error(), ": "+context.Canceled.Error()))
+// dropEmptyVariables lets the defaults stand, since cli takes an empty variable for a value, and Compose's ${X} makes those.
+func dropEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "MUSTER_") && strings.TrimSpace(value) == "" {
+			_ = os.Unsetenv(name) // fails only on a name that no variable has
+		}
+	}
 }
 
 func newApp() *cli.App {

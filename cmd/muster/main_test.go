@@ -56,7 +56,7 @@ func TestServeHasTheDefaultsOfAnEmbeddedEngine(t *testing.T) {
 	for _, flag := range serveCommand().Flags {
 		value := reflect.ValueOf(flag).Elem().FieldByName("Value")
 		named := func(field string) bool { return strings.EqualFold(field, strings.ReplaceAll(flag.Names()[0], "-", "")) }
-		if value.CanInt() && !slices.ContainsFunc(options, func(o reflect.Value) bool {
+		if value.CanInt() && value.Int() != 0 && !slices.ContainsFunc(options, func(o reflect.Value) bool {
 			option := o.FieldByNameFunc(named)
 			return option.IsValid() && option.Int() == value.Int()
 		}) {

@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"crypto/tls"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -49,8 +49,8 @@ func serveCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "serve",
 		Usage: "run the matchmaking service",
-		Description: "Secrets come from the environment alone: MUSTER_API_KEY, MUSTER_ETCD_PASSWORD, and\n" +
-			"MUSTER_PLACEMENT_SECRET for the webhook. SIGHUP reloads the rules.\n\n" +
+		Description: "Secrets come from the environment alone: MUSTER_API_KEY, MUSTER_READ_KEY, MUSTER_ETCD_PASSWORD,\n" +
+			"and MUSTER_PLACEMENT_SECRET for the webhook. SIGHUP reloads the rules.\n\n" +
 			"Example:\n   MUSTER_API_KEY=$(openssl rand -hex 32) muster serve --listen :7455 --rules rules.yaml",
 		Flags: append([]cli.Flag{
 			listenFlag(), dataFlag(), storeFlag(), rulesFlag(env("rules")...),
@@ -63,6 +63,11 @@ func serveCommand() *cli.Command {
 			period("keep-events", time.Hour, "keep events resumable for `TIME`"),
 			count("max-waiting", 1_000_000, "refuse new tickets while `N` are waiting"),
 			count("max-streams", 10_000, "refuse new streams while `N` are open"),
+			&cli.IntFlag{
+				Name: "max-connections", Usage: "leave new connections waiting while `N` are open", DefaultText: "10000 more than --max-streams",
+				EnvVars: env("max-connections"), Action: func(c *cli.Context, n int) error { return positive(c, "max-connections", int64(n)) },
+			},
+			&cli.StringSliceFlag{Name: "allow-origin", Usage: "let pages at `ORIGIN` use the routes that tokens use; repeat it, or use commas", EnvVars: env("allow-origin")},
 			text("log-format", "json", "write the log as `FORMAT`: json or text"),
 			text("log-level", "info", "log from `LEVEL` up: debug, info, warn or error"),
 		}, clusterFlags()...),
@@ -95,6 +100,18 @@ func serve(c *cli.Context) (err error) {
 		return err
 	}
 	defer listener.Close()
+	_, err = await(c.Context, serveLimit, func() (struct{}, error) { return struct{}{}, runService(c, options, access, listener, hangups) })
+	if errors.Is(err, errLeftBehind) {
+		options.Logger.Warn("leaving without closing the store, which does not answer; all that was acknowledged is stored")
+		return nil
+	}
+	return err
+}
+
+// serveLimit is how long the service may take to stop.
+const serveLimit = stopLimit - 2*time.Second
+
+func runService(c *cli.Context, options actors.Options, access gateway.Options, listener net.Listener, hangups <-chan os.Signal) (err error) {
 	if options.Store, err = openStore(c); err != nil {
 		return err
 	}
@@ -105,10 +122,11 @@ func serve(c *cli.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, engine.Close()) }()
 
-	go reloadOn(c.Context, hangups, engine, c.String("rules"), options.Logger)
-	options.Logger.Info("serving", "url", urlOf(listener, access), "store", storeName(c), "queues", options.Rules.Names(), "api_key_set", access.APIKey != "")
+	service := gateway.New(engine, access)
+	go reloadOn(c.Context, hangups, service, c.String("rules"))
+	options.Logger.Info("serving", "url", urlOf(listener, access), "store", storeName(c), "queues", engine.Rules().Names(), "api_key_set", access.APIKey != "")
 	defer options.Logger.Info("stopping")
-	return gateway.New(engine, access).Serve(c.Context, listener)
+	return service.Serve(c.Context, listener)
 }
 
 func engineOptions(c *cli.Context) (o actors.Options, err error) {
@@ -119,23 +137,36 @@ func engineOptions(c *cli.Context) (o actors.Options, err error) {
 	if o.Logger, err = newLogger(c); err != nil {
 		return o, err
 	}
-	if url := c.String("placement-url"); url != "" {
-		if o.Place, err = gateway.Webhook(url, os.Getenv("MUSTER_PLACEMENT_SECRET")); err != nil {
-			return o, fmt.Errorf("--placement-url and MUSTER_PLACEMENT_SECRET: %w", err)
-		}
+	if err = choosePlacer(c, &o); err != nil {
+		return o, err
 	}
-	o.Rules, err = readRules(c.String("rules"))
+	o.Rules, err = await(c.Context, 0, func() (domain.Rules, error) { return readRules(c.String("rules")) })
 	return o, err
 }
 
-func gatewayOptions(c *cli.Context, log *slog.Logger) (gateway.Options, error) {
-	o := gateway.Options{APIKey: strings.TrimSpace(os.Getenv("MUSTER_API_KEY")), MaxStreams: c.Int("max-streams"), Logger: log}
+func choosePlacer(c *cli.Context, o *actors.Options) (err error) {
+	url, secret := c.String("placement-url"), strings.TrimSpace(os.Getenv("MUSTER_PLACEMENT_SECRET"))
+	if url == "" {
+		return nil
+	} else if o.Place, err = gateway.Webhook(url, secret); err != nil {
+		return fmt.Errorf("--placement-url and MUSTER_PLACEMENT_SECRET: %w", err)
+	}
+	if key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_")); len(key) < 24 {
+		o.Logger.Warn("MUSTER_PLACEMENT_SECRET is short: Standard Webhooks asks for at least 24 bytes; make one with: echo whsec_$(openssl rand -base64 32)", "bytes", len(key))
+	}
+	return nil
+}
+
+func gatewayOptions(c *cli.Context, log *slog.Logger) (o gateway.Options, err error) {
+	o = gateway.Options{
+		APIKey: strings.TrimSpace(os.Getenv("MUSTER_API_KEY")), ReadKey: strings.TrimSpace(os.Getenv("MUSTER_READ_KEY")),
+		AllowOrigins: strings.Join(c.StringSlice("allow-origin"), ","),
+		MaxStreams:   c.Int("max-streams"), MaxConnections: c.Int("max-connections"), Logger: log,
+	}
 	if c.String("tls-cert")+c.String("tls-key") != "" {
-		certificate, err := tls.LoadX509KeyPair(c.String("tls-cert"), c.String("tls-key"))
-		if err != nil {
+		if o.TLS, err = gateway.RenewedTLS(c.String("tls-cert"), c.String("tls-key"), log); err != nil {
 			return o, domain.ErrInvalid.Errorf("--tls-cert and --tls-key must name a matching pair of PEM files: %v", err)
 		}
-		o.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
 	}
 	return o, nil
 }
@@ -169,25 +200,19 @@ func urlOf(listener net.Listener, access gateway.Options) string {
 	return "http://" + listener.Addr().String()
 }
 
-// reloadOn reads the rules again at each signal. A bad file keeps the old ones.
-func reloadOn(ctx context.Context, signals <-chan os.Signal, engine *actors.Engine, path string, log *slog.Logger) {
+// reloadOn reads the rules again at each signal.
+func reloadOn(ctx context.Context, signals <-chan os.Signal, service *gateway.Gateway, path string) {
 	for {
 		select {
 		case <-signals:
 		case <-ctx.Done():
 			return
 		}
-		rules, err := domain.Rules{}, errors.New("they came from standard input, which cannot be read again")
-		if path != "-" {
-			rules, err = readRules(path)
-		}
-		if err == nil {
-			err = engine.SetRules(ctx, rules)
-		}
-		if err != nil {
-			log.Error("keeping the old rules", "cause", err)
-		} else {
-			log.Info("reloaded the rules", "queues", rules.Names())
-		}
+		service.Reload(ctx, func() (domain.Rules, error) {
+			if path == "-" {
+				return domain.Rules{}, errors.New("they came from standard input, which cannot be read again")
+			}
+			return readRules(path)
+		})
 	}
 }

@@ -46,6 +46,15 @@ type (
 	}
 )
 
+// UnmarshalJSON also takes false, the schema that nothing fits.
+func (s *apiSchema) UnmarshalJSON(text []byte) error {
+	type plain apiSchema
+	if string(text) == "false" {
+		return nil
+	}
+	return json.Unmarshal(text, (*plain)(s))
+}
+
 func (s surface) addHTTP(t *testing.T) {
 	engine, err := actors.Start(t.Context(), actors.Options{})
 	if err != nil {

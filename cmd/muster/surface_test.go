@@ -10,6 +10,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,13 +18,41 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-// surfaceFile lists everything that a release has promised, a line each. Lines are only ever added.
+// surfaceFile lists everything that a release has promised, a line each. Lines are only ever added or loosened.
 const surfaceFile = "../../.ci/surface.txt"
 
 // A surface is a set of such lines. Each is written so that any incompatible change alters one.
 type surface map[string]bool
 
 func (s surface) add(format string, args ...any) { s[fmt.Sprintf(format, args...)] = true }
+
+var requirement = regexp.MustCompile(`^(.* requires )\[(.*)\](.*)$`)
+
+// keeps reports whether a promise holds. A request may come to require less.
+func (s surface) keeps(promise string) bool {
+	was := requirement.FindStringSubmatch(promise)
+	if s[promise] || was == nil {
+		return s[promise]
+	}
+	for line := range s {
+		if is := requirement.FindStringSubmatch(line); is != nil && is[1] == was[1] && is[3] == was[3] {
+			return !slices.ContainsFunc(strings.Fields(is[2]), func(field string) bool { return !slices.Contains(strings.Fields(was[2]), field) })
+		}
+	}
+	return false
+}
+
+func TestARequestMayComeToRequireLessButNotMore(t *testing.T) {
+	now := surface{"schema Player requires [id mmr]": true}
+	for promise, kept := range map[string]bool{
+		"schema Player requires [id mmr]": true, "schema Player requires [id latency_ms mmr]": true,
+		"schema Player requires [id]": false, "schema Player requires [id name]": false, "schema Seat requires [id mmr]": false,
+	} {
+		if now.keeps(promise) != kept {
+			t.Errorf("%s: want kept to be %v", promise, kept)
+		}
+	}
+}
 
 func TestThePublicSurfaceOnlyGrows(t *testing.T) {
 	now := surface{}
@@ -39,7 +68,7 @@ func TestThePublicSurfaceOnlyGrows(t *testing.T) {
 	}
 	added := maps.Clone(now)
 	for line := range strings.Lines(string(recorded)) {
-		if line = strings.TrimSpace(line); !now[line] {
+		if line = strings.TrimSpace(line); !now.keeps(line) {
 			t.Errorf("incompatible change; this was promised: %s", line)
 		}
 		delete(added, line)

@@ -1,0 +1,126 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/muster/muster/domain"
+	"golang.org/x/net/netutil"
+)
+
+// How long a client may take.
+const (
+	headerTimeout   = 5 * time.Second
+	readTimeout     = 10 * time.Second
+	writeTimeout    = 30 * time.Second
+	idleTimeout     = 2 * time.Minute
+	shutdownTimeout = 10 * time.Second
+)
+
+// Listen opens an address for [Gateway.Serve]. Without an API key it refuses all but loopback.
+func Listen(address string, options Options) (net.Listener, error) {
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil {
+		return nil, domain.ErrInvalid.Errorf("%q is not an address such as 127.0.0.1:7455: %v", address, err)
+	}
+	if err := options.check(resolved); err != nil {
+		return nil, err
+	}
+	listener, err := net.ListenTCP("tcp", resolved)
+	if err != nil {
+		return nil, err
+	}
+	return listener, nil
+}
+
+func (o Options) check(address net.Addr) error {
+	if o.ReadKey != "" && (o.APIKey == "" || o.APIKey == o.ReadKey) {
+		return domain.ErrInvalid.Errorf("MUSTER_READ_KEY needs a MUSTER_API_KEY that differs from it, or its holders could write too")
+	} else if _, err := o.origins(); err != nil {
+		return err
+	}
+	return o.checkAddress(address)
+}
+
+func (o Options) checkAddress(address net.Addr) error {
+	if tcp, ok := address.(*net.TCPAddr); ok && o.APIKey == "" && !tcp.IP.IsLoopback() {
+		return domain.ErrInvalid.Errorf("%v is open to other machines, which needs an API key; set MUSTER_API_KEY, or listen on 127.0.0.1", address)
+	}
+	return nil
+}
+
+// Serve answers requests until the context ends. Then it ends the streams, and
+// gives the requests under way ten seconds. A gateway serves once.
+func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
+	if err := g.options.check(listener.Addr()); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	server := &http.Server{
+		Handler: g, TLSConfig: g.options.TLS, MaxHeaderBytes: domain.MaxRequestBytes,
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
+		ErrorLog: slog.NewLogLogger(g.options.Logger.Handler(), slog.LevelWarn),
+	}
+	listener = g.limit(server, listener)
+	failed := make(chan error, 1)
+	go func() {
+		if g.options.TLS != nil {
+			failed <- server.ServeTLS(listener, "", "")
+		} else {
+			failed <- server.Serve(listener)
+		}
+	}()
+	select {
+	case err := <-failed:
+		return fmt.Errorf("serving: %w", err)
+	case <-ctx.Done():
+	}
+	g.drain()
+	grace, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		g.options.Logger.Warn("closing connections that outlasted the shutdown")
+		return server.Close()
+	}
+	return nil
+}
+
+// limit leaves connections past the limit waiting to be accepted. While it is
+// reached none is kept alive, so that idle clients cannot shut the others out.
+func (g *Gateway) limit(server *http.Server, listener net.Listener) net.Listener {
+	limit := int64(min(g.options.MaxConnections, spareFiles()))
+	if limit < int64(g.options.MaxConnections) {
+		g.options.Logger.Warn("the limit on open files lowers that on connections", "connections", limit)
+	}
+	var (
+		mu     sync.Mutex
+		full   bool
+		warned time.Time
+	)
+	server.ConnState = func(_ net.Conn, state http.ConnState) {
+		if state != http.StateNew && state != http.StateClosed {
+			return
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		if state == http.StateClosed {
+			if g.connections.Add(-1) <= limit*9/10 && full {
+				full = false
+				server.SetKeepAlivesEnabled(true)
+			}
+		} else if g.connections.Add(1) >= limit && !full {
+			full = true
+			server.SetKeepAlivesEnabled(false)
+			if time.Since(warned) > time.Minute {
+				warned = time.Now()
+				g.options.Logger.Warn("the limit on connections is reached; new ones wait", "connections", limit)
+			}
+		}
+	}
+	return netutil.LimitListener(listener, int(limit))
+}
