@@ -1,4 +1,5 @@
-// Package history rates players from finished games, predicting each game before it learns from it.
+// Package history rates players from finished games, predicting each game before it
+// learns from it, and reads and writes ratings as CSV.
 package history
 
 import (
@@ -9,7 +10,6 @@ import (
 	"slices"
 	"text/tabwriter"
 
-	"github.com/muster/muster/bench/internal/trace"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/decode"
 	"github.com/muster/muster/domain/rating"
@@ -19,6 +19,7 @@ import (
 const surest = 1 - 1e-12
 
 // A Result is how well a model foresaw a history, and the ratings that it ends with.
+// In its scores, each pair of a game's teams counts as a game.
 type Result struct {
 	Games int `json:"games"`
 	// Accuracy is over the games that were won or lost. A prediction of exactly 0.5 is half right. With no such game it is a coin's.
@@ -26,6 +27,8 @@ type Result struct {
 	// LogLoss is in nats, over the games that were not void. A draw is half a win. With no such game it is a coin's.
 	LogLoss float64  `json:"log_loss"`
 	Players []Player `json:"players"` // best first
+	// Skipped counts the bad games that were passed over.
+	Skipped int `json:"skipped"`
 
 	score score
 }
@@ -36,14 +39,21 @@ type Player struct {
 	domain.Rating
 }
 
-// Rate reads a history, as docs/files.md describes it, and replays its games in
-// order under a queue's rating model. The warnings are about what it passed over.
+// Rate is [Format.Rate] in the zero format.
 func Rate(q *domain.Queue, r io.Reader) (result Result, warnings []string, err error) {
-	file, err := trace.Games(r)
+	return Format{}.Rate(q, r)
+}
+
+// Rate reads a history, as docs/ratings.md describes it, and replays its games in
+// order under a queue's rating model. The warnings are about what it passed over.
+func (f Format) Rate(q *domain.Queue, r io.Reader) (result Result, warnings []string, err error) {
+	got, err := f.read(r)
 	if err != nil {
 		return result, nil, err
 	}
-	return rate(q, file.Items), file.Warnings, nil
+	result = rate(q, got.games)
+	result.Skipped = got.skipped
+	return result, got.warnings, nil
 }
 
 func rate(q *domain.Queue, games []decode.Game) Result {
@@ -60,14 +70,14 @@ func rate(q *domain.Queue, games []decode.Game) Result {
 				before[t] = append(before[t], r)
 			}
 		}
-		s.add(rating.WinChance(q, before), game.Result)
+		s.addGame(rating.Chances(q, before), rating.Places(game.Result, len(before)))
 		for t, team := range rating.Learn(q, game.Teams, before, game.Result) {
 			for i, r := range team {
 				ratings[game.Teams[t][i]] = r
 			}
 		}
 	}
-	result := Result{len(games), 0.5, math.Ln2, make([]Player, 0, len(ratings)), s}
+	result := Result{Games: len(games), Accuracy: 0.5, LogLoss: math.Ln2, Players: make([]Player, 0, len(ratings)), score: s}
 	if s.decided > 0 {
 		result.Accuracy = s.right / s.decided
 	}
@@ -83,11 +93,19 @@ func rate(q *domain.Queue, games []decode.Game) Result {
 
 type score struct{ played, decided, right, loss float64 }
 
-func (s *score) add(chance float64, result domain.Result) {
-	won, played := rating.Score(result, 0)
-	if !played {
-		return
+// addGame counts each pair of teams. A lone team makes one with its fixed opponent.
+func (s *score) addGame(chances []float64, places []int) {
+	if len(chances) == 1 {
+		chances = append(chances, 1-chances[0])
 	}
+	for a := range places {
+		for b := a + 1; b < len(places); b++ {
+			s.add(chances[a]/(chances[a]+chances[b]), float64(1+cmp.Compare(places[b], places[a]))/2)
+		}
+	}
+}
+
+func (s *score) add(chance, won float64) {
 	chance = max(1-surest, min(chance, surest))
 	s.played, s.loss = s.played+1, s.loss-won*math.Log(chance)-(1-won)*math.Log(1-chance)
 	if won == 0.5 {

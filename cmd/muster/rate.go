@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/muster/muster/actors"
@@ -20,12 +21,19 @@ func rateCommand() *cli.Command {
 		Name:      "rate",
 		Usage:     "rate players from finished games, predicting each before learning from it",
 		ArgsUsage: "HISTORY",
-		Description: `HISTORY has one game a line, such as {"id":"g1","teams":[["p1"],["p2"]],"winner":0}.` + "\n\n" +
-			"Example:\n   muster rate --model openskill --load docs/sample/history.jsonl",
+		Description: `HISTORY is JSON with one game a line, such as {"id":"g1","teams":[["p1"],["p2"]],"winner":0}, or Muster's own` + "\n" +
+			"finished matches, or CSV with the columns game,player,team,rank.\n\n" +
+			"Examples:\n   muster rate --model openskill --load docs/sample/history.jsonl\n" +
+			"   muster rate races.csv --columns game=race,player=driver,rank=place --skip-bad\n" +
+			"   muster rate doubles.csv --team a1,a2 --team b1,b2 --score sa,sb",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "model", Usage: "rate by `MODEL`: elo or openskill", DefaultText: "the queue's"},
 			rulesFlag(),
 			&cli.StringFlag{Name: "queue", Usage: "take the model's constants and the pool from the queue `NAME`", DefaultText: "the only one"},
+			&cli.GenericFlag{Name: "columns", Usage: "rename the CSV columns game, player, team, rank, score or won, as `game=race,…`", Value: new(lists)},
+			&cli.GenericFlag{Name: "team", Usage: "read CSV with a row a game, and a team's players in `COLUMNS`; once for each team", Value: new(lists)},
+			&cli.GenericFlag{Name: "score", Usage: "read each --team's score from one of `COLUMNS`; the highest wins", Value: new(lists)},
+			&cli.BoolFlag{Name: "skip-bad", Usage: "pass over games that cannot be rated, and count them", DisableDefaultText: true},
 			&cli.IntFlag{Name: "top", Usage: "list the best `N` players; JSON has them all", Value: 20},
 			jsonFlag(),
 			&cli.BoolFlag{Name: "load", Usage: "set the ratings in the store, in the queue's pool; --rules then defaults to MUSTER_RULES", DisableDefaultText: true},
@@ -44,8 +52,12 @@ func rate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	format, err := historyFormat(c)
+	if err != nil {
+		return err
+	}
 	result, err := readFile(args[0], func(r io.Reader) (history.Result, error) {
-		result, warnings, err := history.Rate(q, r)
+		result, warnings, err := format.Rate(q, r)
 		warn(warnings...)
 		return result, err
 	})
@@ -61,6 +73,35 @@ func rate(c *cli.Context) error {
 		return json.NewEncoder(os.Stdout).Encode(result)
 	}
 	return result.WriteText(os.Stdout, c.Int("top"))
+}
+
+// lists is a flag that keeps each of its uses as a list of its own.
+type lists [][]string
+
+func (l *lists) String() string { return strings.Join(slices.Concat(*l...), ",") }
+
+func (l *lists) Set(value string) error {
+	names := strings.Split(value, ",")
+	for i := range names {
+		if names[i] = strings.TrimSpace(names[i]); names[i] == "" {
+			return errors.New("a column's name is empty")
+		}
+	}
+	*l = append(*l, names)
+	return nil
+}
+
+func historyFormat(c *cli.Context) (history.Format, error) {
+	given := func(flag string) lists { return *c.Generic(flag).(*lists) }
+	f := history.Format{Columns: map[string]string{}, Teams: given("team"), Scores: slices.Concat(given("score")...), SkipBad: c.Bool("skip-bad")}
+	for _, pair := range slices.Concat(given("columns")...) {
+		column, name, _ := strings.Cut(pair, "=")
+		if name == "" {
+			return f, misuse(c, "--columns needs pairs such as game=race, not %q", pair)
+		}
+		f.Columns[strings.ToLower(strings.TrimSpace(column))] = strings.TrimSpace(name)
+	}
+	return f, nil
 }
 
 func ratedQueue(c *cli.Context) (*domain.Queue, error) {

@@ -2,6 +2,7 @@ package rating
 
 import (
 	"math"
+	"slices"
 
 	"github.com/muster/muster/domain"
 )
@@ -13,39 +14,81 @@ const (
 	gamesToHalve = 20
 )
 
-// openSkill is the Plackett–Luce model of Weng and Lin (2011), for two teams.
-// A team's skill is its players' sum, and the less sure a rating is, the more it moves.
-type openSkill domain.OpenSkillRules
+// openSkill is the Plackett–Luce model of Weng and Lin (2011). A team's skill is
+// its players' sum, and the less sure a rating is, the more it moves. Where teams
+// differ in size, each player is weighted as if their team had the game's mean size.
+type openSkill struct {
+	rules    domain.OpenSkillRules
+	teams    [][]domain.Rating
+	size     float64
+	spread   float64 // the paper's c: the uncertainty of all the teams' performances
+	strength []float64
+}
+
+func newOpenSkill(rules domain.OpenSkillRules, teams [][]domain.Rating) openSkill {
+	o, players := openSkill{rules: rules, teams: teams}, 0
+	for _, team := range teams {
+		players += len(team)
+	}
+	o.size = float64(players) / float64(len(teams))
+	for _, team := range teams {
+		o.spread += o.teamVariance(team) + rules.Beta*rules.Beta
+	}
+	o.spread = math.Sqrt(o.spread)
+	skills := make([]float64, len(teams))
+	for t, team := range teams {
+		skills[t] = o.size * mean(team) / o.spread
+	}
+	o.strength = strengthsOf(skills)
+	return o
+}
+
+func (o openSkill) strengths() []float64 { return o.strength }
+
+func (o openSkill) weight(team []domain.Rating) float64 { return o.size / float64(len(team)) }
 
 func (o openSkill) variance(r domain.Rating) float64 {
 	v := r.Uncertainty * r.Uncertainty
 	if r.Uncertainty == 0 {
-		v = o.Sigma * o.Sigma / (1 + float64(r.Games)/gamesToHalve)
+		v = o.rules.Sigma * o.rules.Sigma / (1 + float64(r.Games)/gamesToHalve)
 	}
-	return v + o.Tau*o.Tau
+	return v + o.rules.Tau*o.rules.Tau
 }
 
 func (o openSkill) teamVariance(team []domain.Rating) (v float64) {
 	for _, r := range team {
 		v += o.variance(r)
 	}
-	return v
+	return v * o.weight(team)
 }
 
-// spread is the paper's c: the uncertainty of the difference between the teams' performances.
-func (o openSkill) spread(ours, theirs []domain.Rating) float64 {
-	return math.Sqrt(o.teamVariance(ours) + o.teamVariance(theirs) + 2*o.Beta*o.Beta)
+func (o openSkill) after(team int, places []int) []domain.Rating {
+	ours := slices.Clone(o.teams[team])
+	omega, delta := o.evidence(team, places)
+	gamma := math.Sqrt(o.teamVariance(ours)) / o.spread
+	for i, r := range ours {
+		v := o.variance(r)
+		ours[i].MMR += o.weight(ours) * v / o.spread * omega
+		ours[i].Uncertainty = math.Sqrt(v * max(1-gamma*v/(o.spread*o.spread)*delta, leastShrink))
+	}
+	return ours
 }
 
-func (o openSkill) chance(ours, theirs []domain.Rating) float64 {
-	return 1 / (1 + math.Exp((sum(theirs)-sum(ours))/o.spread(ours, theirs)))
-}
-
-func (o openSkill) update(i int, ours, theirs []domain.Rating, score float64) domain.Rating {
-	r, v := ours[i], o.variance(ours[i])
-	c, p := o.spread(ours, theirs), o.chance(ours, theirs)
-	gamma := math.Sqrt(o.teamVariance(ours)) / c
-	r.MMR += v / c * (score - p)
-	r.Uncertainty = math.Sqrt(v * max(1-gamma*v/(c*c)*p*(1-p), leastShrink))
-	return r
+// evidence returns the paper's Ω and Δ, unscaled: how much better a team did than foreseen, and
+// how much that tells. Each place down to its own was a contest among the teams that were left.
+func (o openSkill) evidence(team int, places []int) (omega, delta float64) {
+	inPlace, tied := make([]float64, len(places)), 0.0
+	for t, place := range places {
+		if inPlace[place] += o.strength[t]; place == places[team] {
+			tied++
+		}
+	}
+	left := 0.0
+	for place, strength := range slices.Backward(inPlace) {
+		if left += strength; strength > 0 && place <= places[team] {
+			chance := o.strength[team] / left
+			omega, delta = omega-chance, delta+chance*(1-chance)
+		}
+	}
+	return omega + 1/tied, delta
 }

@@ -1,46 +1,79 @@
 // Package rating predicts games and learns from their results, by Elo or by
-// Weng–Lin (OpenSkill). The only team of a co-op game plays a fixed opponent at
-// the queue's starting MMR.
+// Weng–Lin (OpenSkill), for any number of teams. A team is as strong as its
+// players' mean, whatever its size. The only team of a co-op game plays a fixed
+// opponent at the queue's starting MMR.
 package rating
 
 import (
+	"math"
 	"slices"
 
 	"github.com/muster/muster/domain"
 )
 
-type model interface {
-	// chance is how likely ours is to beat theirs.
-	chance(ours, theirs []domain.Rating) float64
-	// update returns ours[i] after a game that scored 1, 0.5 or 0.
-	update(i int, ours, theirs []domain.Rating, score float64) domain.Rating
+// A game is some teams as one model sees them.
+type game interface {
+	// strengths are in proportion to the teams' chances to come first.
+	strengths() []float64
+	// after returns a team's ratings once the teams have finished in these places.
+	after(team int, places []int) []domain.Rating
 }
 
-func modelOf(q *domain.Queue) model {
-	if q.Rating == domain.RatingOpenSkill {
-		return openSkill(q.OpenSkill)
+// gameOf stands in for the opponent of a lone team, and for a team with nobody in it.
+func gameOf(q *domain.Queue, teams [][]domain.Rating) game {
+	standIn := domain.Rating{MMR: q.StartMMR, Uncertainty: 1}
+	if teams = slices.Clone(teams); len(teams) == 1 {
+		teams = append(teams, slices.Repeat([]domain.Rating{standIn}, len(teams[0])))
 	}
-	return elo(q.Elo)
+	for t := range teams {
+		if len(teams[t]) == 0 {
+			teams[t] = []domain.Rating{standIn}
+		}
+	}
+	if q.Rating == domain.RatingOpenSkill {
+		return newOpenSkill(q.OpenSkill, teams)
+	}
+	return newElo(q.Elo, teams)
 }
 
-// WinChance is how likely the first team is to win. Unrated queues predict by Elo.
-func WinChance(q *domain.Queue, teams [][]domain.Rating) float64 {
-	return modelOf(q).chance(teams[0], opponents(q, teams, 0))
+// Chances is how likely each team is to come first. Unrated queues predict by Elo.
+// One of two teams is ahead of the other in proportion to their chances.
+func Chances(q *domain.Queue, teams [][]domain.Rating) []float64 {
+	chances, total := gameOf(q, teams).strengths(), 0.0
+	for _, strength := range chances {
+		total += strength
+	}
+	for t := range chances {
+		chances[t] /= total
+	}
+	return chances[:len(teams)]
 }
+
+// WinChance is the first of [Chances].
+func WinChance(q *domain.Queue, teams [][]domain.Rating) float64 { return Chances(q, teams)[0] }
 
 // Learn returns every player's rating after a checked result. Players names them, team by team.
 func Learn(q *domain.Queue, players [][]string, before [][]domain.Rating, result domain.Result) [][]domain.Rating {
-	m, after := modelOf(q), make([][]domain.Rating, len(before))
+	g, places := gameOf(q, before), Places(result, len(before))
+	after := make([][]domain.Rating, len(before))
 	for t, team := range before {
-		after[t] = slices.Clone(team)
-		theirs := opponents(q, before, t)
+		if after[t] = slices.Clone(team); q.Rating == domain.RatingNone {
+			continue
+		}
+		var stayed, left []domain.Rating
+		if places != nil {
+			stayed = g.after(t, places)
+		}
 		for i := range team {
-			score, rated := Score(result, t)
+			moved := stayed
 			if slices.Contains(result.Leavers, players[t][i]) {
-				score, rated = 0, true
+				if left == nil {
+					left = g.after(t, lastOf(len(before), t))
+				}
+				moved = left
 			}
-			if rated && q.Rating != domain.RatingNone {
-				r := m.update(i, team, theirs, score)
+			if moved != nil {
+				r := moved[i]
 				r.MMR, r.Games = max(0, min(r.MMR, domain.MaxMMR)), r.Games+1
 				after[t][i] = r
 			}
@@ -49,27 +82,19 @@ func Learn(q *domain.Queue, players [][]string, before [][]domain.Rating, result
 	return after
 }
 
-// Score is 1 for a team that won, 0.5 for a draw and 0 for a loss. A void game has none.
-func Score(result domain.Result, team int) (score float64, ok bool) {
-	switch {
-	case result.Winner != nil && *result.Winner == team:
-		return 1, true
-	case result.Outcome == domain.OutcomeDraw:
-		return 0.5, true
+// strengthsOf turns skills, in units of log odds, into strengths that neither overflow nor reach 0.
+func strengthsOf(skills []float64) []float64 {
+	const weakest = -600
+	best := slices.Max(skills)
+	for t := range skills {
+		skills[t] = math.Exp(max(skills[t]-best, weakest))
 	}
-	return 0, result.Outcome != domain.OutcomeVoid
+	return skills
 }
 
-func opponents(q *domain.Queue, teams [][]domain.Rating, team int) []domain.Rating {
-	if len(teams) == 2 {
-		return teams[1-team]
-	}
-	return slices.Repeat([]domain.Rating{{MMR: q.StartMMR, Uncertainty: 1}}, len(teams[0]))
-}
-
-func sum(team []domain.Rating) (mmr float64) {
+func mean(team []domain.Rating) (mmr float64) {
 	for _, r := range team {
 		mmr += r.MMR
 	}
-	return mmr
+	return mmr / float64(len(team))
 }

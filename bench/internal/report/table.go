@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/muster/muster/bench/internal/sheet"
 )
 
 // A Table has one name for each column, in text, JSON and CSV alike.
@@ -117,7 +119,7 @@ func (t *Table) WriteCSV(w io.Writer) error {
 		record := make([]string, len(row))
 		for at, cell := range row {
 			if !cell.numeric {
-				record[at] = inert(cell.exact())
+				record[at] = sheet.Guard(cell.exact())
 			} else if !cell.missing() {
 				record[at] = cell.exact()
 			}
@@ -125,11 +127,4 @@ func (t *Table) WriteCSV(w io.Writer) error {
 		records = append(records, record)
 	}
 	return csv.NewWriter(w).WriteAll(records)
-}
-
-func inert(text string) string {
-	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-		return "'" + text
-	}
-	return text
 }

@@ -29,8 +29,8 @@ type File[T any] struct {
 // Tickets reads a trace, checks it against the rules, and puts it in order of
 // time and then of line. An error names the first bad line and its field.
 func Tickets(r io.Reader, rules domain.Rules) (File[domain.Arrival], error) {
-	file, err := read(r, func(d *decode.Decoder, rec record) (domain.Arrival, error) {
-		a, err := d.Arrival(rec.text)
+	file, err := Read(r, domain.MaxRequestBytes, func(d *decode.Decoder, rec Record) (domain.Arrival, error) {
+		a, err := d.Arrival(rec.Text)
 		if err != nil {
 			return a, err
 		}
@@ -79,41 +79,21 @@ func strays(file File[domain.Arrival], rules domain.Rules) (warnings []string) {
 	return warnings
 }
 
-// Games reads a history, in the file's order. A repeated game id counts once, with a warning.
-func Games(r io.Reader) (File[decode.Game], error) {
-	file, err := read(r, func(d *decode.Decoder, rec record) (decode.Game, error) { return d.Game(rec.text) })
-	first, kept, repeats := map[string]int{}, 0, 0
-	for i, game := range file.Items {
-		if line := first[game.ID]; line == 0 || game.ID == "" {
-			first[game.ID] = file.Lines[i]
-			file.Items[kept], file.Lines[kept] = game, file.Lines[i]
-			kept++
-		} else if repeats++; repeats <= mostWarnings {
-			file.Warnings = append(file.Warnings, fmt.Sprintf("line %d: game %q repeats line %d, and counts once", file.Lines[i], game.ID, line))
-		}
-	}
-	if repeats > mostWarnings {
-		file.Warnings = append(file.Warnings, fmt.Sprintf("%d more games are repeats, and count once", repeats-mostWarnings))
-	}
-	file.Items, file.Lines = file.Items[:kept], file.Lines[:kept]
-	return file, err
-}
-
 // A page is records that one goroutine decodes.
 type page[T any] struct {
-	records []record
+	records []Record
 	items   []T
 	lines   []int
 	unknown []string
 	err     error
 }
 
-func (p *page[T]) decode(d *decode.Decoder, parse func(*decode.Decoder, record) (T, error)) {
+func (p *page[T]) decode(d *decode.Decoder, parse func(*decode.Decoder, Record) (T, error)) {
 	p.items, p.lines, d.Unknown = make([]T, len(p.records)), make([]int, len(p.records)), nil
 	for i, rec := range p.records {
 		var err error
 		if p.items[i], err = parse(d, rec); err != nil {
-			p.err = atLine(rec.line, err)
+			p.err = AtLine(rec.line, err)
 			break
 		}
 		p.lines[i] = rec.line
@@ -121,8 +101,8 @@ func (p *page[T]) decode(d *decode.Decoder, parse func(*decode.Decoder, record) 
 	p.records, p.unknown = nil, d.Unknown
 }
 
-// read decodes a file on every processor, while it is still being cut into records.
-func read[T any](r io.Reader, parse func(*decode.Decoder, record) (T, error)) (File[T], error) {
+// Read decodes a file on every processor, while it is still being cut into records of up to so many bytes.
+func Read[T any](r io.Reader, maxBytes int, parse func(*decode.Decoder, Record) (T, error)) (File[T], error) {
 	const pageSize = 1024
 	var (
 		pages    []*page[T]
@@ -141,10 +121,10 @@ func read[T any](r io.Reader, parse func(*decode.Decoder, record) (T, error)) (F
 		})
 	}
 	var err error
-	for s := newScanner(r); err == nil && !failed.Load(); {
-		p := &page[T]{records: make([]record, 0, pageSize)}
+	for s := newScanner(r, maxBytes); err == nil && !failed.Load(); {
+		p := &page[T]{records: make([]Record, 0, pageSize)}
 		for len(p.records) < pageSize && err == nil {
-			var rec record
+			var rec Record
 			if rec, err = s.next(); err == nil {
 				p.records = append(p.records, rec)
 			}

@@ -1,4 +1,4 @@
-// Package trace reads files of tickets and of games, as people really save
+// Package trace reads files of JSON records, as people really save
 // them: JSON Lines or one JSON array, in UTF-8 or UTF-16, with any line endings.
 package trace
 
@@ -19,9 +19,9 @@ var byteOrderMark = []byte("\ufeff")
 // matters marks the bytes that bear on where a record ends.
 var matters = [256]bool{'\n': true, '\r': true, '"': true, '\\': true, '{': true, '}': true}
 
-// A record is one JSON value of a file.
-type record struct {
-	text []byte
+// A Record is one JSON value of a file.
+type Record struct {
+	Text []byte
 	line int // where it starts
 	// number is its line, or in an array its position.
 	number int
@@ -30,23 +30,24 @@ type record struct {
 // A scanner cuts a file into records. It only finds where each ends, and leaves
 // their syntax to the decoder, so a record may be spread over lines.
 type scanner struct {
-	in      *bufio.Reader
-	buffer  []byte
-	at      int // in buffer
-	line    int
-	count   int
-	inArray bool
-	closed  bool // the array has ended
-	afterCR bool
-	err     error // from reading
+	in       *bufio.Reader
+	maxBytes int // in a record
+	buffer   []byte
+	at       int // in buffer
+	line     int
+	count    int
+	inArray  bool
+	closed   bool // the array has ended
+	afterCR  bool
+	err      error // from reading
 }
 
-func newScanner(r io.Reader) *scanner {
+func newScanner(r io.Reader, maxBytes int) *scanner {
 	in := bufio.NewReader(r)
 	if start, _ := in.Peek(2); bytes.Equal(start, []byte{0xff, 0xfe}) || bytes.Equal(start, []byte{0xfe, 0xff}) {
 		in = bufio.NewReader(transform.NewReader(in, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder()))
 	}
-	return &scanner{in: in, line: 1}
+	return &scanner{in: in, maxBytes: maxBytes, line: 1}
 }
 
 // fill reads more after what is left from start on, into new memory, since earlier records are still in use.
@@ -56,7 +57,7 @@ func (s *scanner) fill(start int) bool {
 		return false
 	}
 	kept := len(s.buffer) - start
-	next := append(make([]byte, 0, kept+readSize), s.buffer[start:]...)
+	next := append(make([]byte, 0, 2*kept+readSize), s.buffer[start:]...)
 	n, err := io.ReadFull(s.in, next[kept:cap(next)])
 	if s.err = err; errors.Is(err, io.ErrUnexpectedEOF) {
 		s.err = io.EOF
@@ -72,19 +73,25 @@ func (s *scanner) countLine(c byte) {
 	s.afterCR = c == '\r'
 }
 
-func atLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, err) }
+// AtLine names the line of an error, if there is one.
+func AtLine(line int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("line %d: %w", line, err)
+}
 
 // next returns the next record, or io.EOF.
-func (s *scanner) next() (record, error) {
+func (s *scanner) next() (Record, error) {
 	for {
 		if len(s.buffer)-s.at < len(byteOrderMark) && s.fill(s.at) {
 			continue
 		}
 		if s.at == len(s.buffer) {
 			if s.inArray && !s.closed && errors.Is(s.err, io.EOF) {
-				return record{}, atLine(s.line, domain.ErrInvalid.Errorf("the array has no closing ]; the file may be cut short"))
+				return Record{}, AtLine(s.line, domain.ErrInvalid.Errorf("the array has no closing ]; the file may be cut short"))
 			}
-			return record{}, s.err
+			return Record{}, s.err
 		}
 		c := s.buffer[s.at]
 		s.countLine(c)
@@ -99,22 +106,22 @@ func (s *scanner) next() (record, error) {
 			s.at += len(byteOrderMark) - 1
 		case !bytes.ContainsRune([]byte(" \t\r\n,\x1a"), rune(c)):
 			rest, _, _ := bytes.Cut(s.buffer[s.at:], []byte("\n"))
-			return record{}, atLine(s.line, domain.ErrInvalid.Errorf("%.30q is not a JSON object; the file must have one a line, or one array of them", rest))
+			return Record{}, AtLine(s.line, domain.ErrInvalid.Errorf("%.30q is not a JSON object; the file must have one a line, or one array of them", rest))
 		}
 		s.at++
 	}
 }
 
 // object returns the text up to the brace that closes the one at hand.
-func (s *scanner) object() (record, error) {
+func (s *scanner) object() (Record, error) {
 	s.count++
-	r := record{line: s.line, number: s.line}
+	r := Record{line: s.line, number: s.line}
 	if s.inArray {
 		r.number = s.count
 	}
 	start, depth, quoted, escaped := s.at, 0, false, false
 	for {
-		for text := s.buffer[:min(len(s.buffer), start+domain.MaxRequestBytes)]; s.at < len(text); s.at++ {
+		for text := s.buffer[:min(len(s.buffer), start+s.maxBytes)]; s.at < len(text); s.at++ {
 			if !escaped {
 				s.at = skipPlain(text, s.at)
 			}
@@ -122,7 +129,7 @@ func (s *scanner) object() (record, error) {
 			case c == '\n' || c == '\r':
 				s.afterCR = s.buffer[s.at-1] == '\r'
 				if s.countLine(c); quoted || s.startsRecord(start) {
-					return r, atLine(r.line, domain.ErrInvalid.Errorf("not JSON: it ends before its closing quote or brace"))
+					return r, AtLine(r.line, domain.ErrInvalid.Errorf("not JSON: it ends before its closing quote or brace"))
 				}
 			case escaped:
 				escaped = false
@@ -135,13 +142,13 @@ func (s *scanner) object() (record, error) {
 			case c == '}':
 				if depth--; depth == 0 {
 					s.at, s.afterCR = s.at+1, false
-					r.text = s.buffer[start:s.at]
+					r.Text = s.buffer[start:s.at]
 					return r, nil
 				}
 			}
 		}
-		if s.at-start >= domain.MaxRequestBytes {
-			return r, atLine(r.line, domain.ErrTooLarge.Errorf("it is over the limit of 64 KiB, or lacks a closing brace"))
+		if s.at-start >= s.maxBytes {
+			return r, AtLine(r.line, domain.ErrTooLarge.Errorf("it is over the limit of %d KiB, or lacks a closing brace", s.maxBytes>>10))
 		}
 		if !s.fill(start) {
 			break
@@ -149,7 +156,7 @@ func (s *scanner) object() (record, error) {
 		start = 0
 	}
 	if errors.Is(s.err, io.EOF) {
-		return r, atLine(r.line, domain.ErrInvalid.Errorf("not JSON: it ends before its closing brace"))
+		return r, AtLine(r.line, domain.ErrInvalid.Errorf("not JSON: it ends before its closing brace"))
 	}
 	return r, s.err
 }

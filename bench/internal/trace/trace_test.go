@@ -101,14 +101,10 @@ func TestALongFileKeepsItsOrderAndItsFirstError(t *testing.T) {
 func FuzzFiles(f *testing.F) {
 	f.Add(clean)
 	f.Add("[" + first + "]")
-	f.Add(`{"id":1,"teams":[["a",2],["b"]],"winner":null,"leavers":["a"]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		_, noGames := Games(strings.NewReader(text))
 		got, noTickets := tickets(text)
-		for _, err := range []error{noGames, noTickets} {
-			if err != nil && (!strings.HasPrefix(err.Error(), "line ") || !errors.Is(err, domain.ErrInvalid) && !errors.Is(err, domain.ErrTooLarge)) {
-				t.Fatalf("unclear error: %v", err)
-			}
+		if err := noTickets; err != nil && (!strings.HasPrefix(err.Error(), "line ") || !errors.Is(err, domain.ErrInvalid) && !errors.Is(err, domain.ErrTooLarge)) {
+			t.Fatalf("unclear error: %v", err)
 		}
 		if noTickets != nil || len(got.Items) == 0 {
 			return

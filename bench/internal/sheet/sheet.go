@@ -1,0 +1,147 @@
+// Package sheet reads CSV as spreadsheets export it, and writes text that they will not run.
+package sheet
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/muster/muster/domain"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// mostTitleLines is how far down the header is looked for.
+const mostTitleLines = 50
+
+// A Sheet is the rows under a header, less blank ones and repeats of the header.
+type Sheet struct {
+	Rows []Row
+
+	header    Row
+	separator rune
+	decimal   rune // once a cell has left no doubt of it
+}
+
+// A Row has a cell for each column of the header.
+type Row struct {
+	Line  int
+	cells []string
+}
+
+// A Need is a column that a sheet must have, under any one of these names.
+type Need []string
+
+// Decode turns a file into UTF-8, by its byte-order mark.
+func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
+// Read takes decoded text. Its header is the first line that has the columns needed, with any usual
+// separator. If there is none, the error ends with the advice.
+func Read(r io.Reader, needs []Need, advice string) (*Sheet, error) {
+	text, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	} else if bytes.HasPrefix(text, []byte("PK\x03\x04")) || bytes.IndexByte(text, 0) >= 0 {
+		return nil, domain.ErrInvalid.Errorf("this is not a text file; save it as CSV UTF-8")
+	}
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	nearest, lacks, number := &Sheet{}, needs, 0
+	for line := range bytes.Lines(text) {
+		if number++; number > mostTitleLines {
+			break
+		}
+		text = text[len(line):]
+		for _, separator := range ",;\t|" {
+			s := &Sheet{separator: separator, header: Row{Line: number}}
+			s.header.cells, _ = s.reader(line).Read() // a line that is not CSV is no header
+			missing := slices.DeleteFunc(slices.Clone(needs), func(n Need) bool { return slices.ContainsFunc(n, s.Has) })
+			if len(missing) == 0 {
+				return s, s.readRows(text)
+			} else if len(missing) < len(lacks) || len(missing) == len(lacks) && len(s.header.cells) > len(nearest.header.cells) {
+				nearest, lacks = s, missing
+			}
+		}
+	}
+	if nearest.header.Line == 0 {
+		return nil, domain.ErrInvalid.Errorf("the file has no header; %s", advice)
+	}
+	names := make([]string, len(lacks))
+	for i, need := range lacks {
+		names[i] = strings.Join(need, " or ")
+	}
+	return nil, nearest.header.Errorf("the header %.200q has no column %s; %s", strings.Join(nearest.header.cells, ","), strings.Join(names, ", and no "), advice)
+}
+
+func (s *Sheet) reader(text []byte) *csv.Reader {
+	r := csv.NewReader(bytes.NewReader(text))
+	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = s.separator, -1, s.separator != '\t'
+	return r
+}
+
+func filled(cell string) bool { return strings.TrimSpace(cell) != "" }
+
+func (s *Sheet) readRows(text []byte) error {
+	width := len(s.header.cells)
+	for r := s.reader(text); ; {
+		cells, err := r.Read()
+		if broken, ok := errors.AsType[*csv.ParseError](err); ok {
+			return Row{Line: s.header.Line + broken.StartLine}.Errorf(`%v; a cell with a quote in it is written "like ""this"""`, broken.Err)
+		} else if err != nil {
+			return nil // the text has ended
+		}
+		line, _ := r.FieldPos(0)
+		row := Row{s.header.Line + line, cells}
+		if len(cells) > width && slices.ContainsFunc(cells[width:], filled) {
+			return row.Errorf("it has %d cells, and the header %d; a cell with %q in it needs quotes around it", len(cells), width, s.separator)
+		}
+		if slices.ContainsFunc(cells, filled) && !slices.EqualFunc(cells, s.header.cells, sameName) {
+			s.Rows = append(s.Rows, row)
+		}
+	}
+}
+
+func sameName(a, b string) bool {
+	plain := func(name string) string { return strings.Trim(name, " \t\u00a0\ufeff") }
+	return strings.EqualFold(plain(a), plain(b))
+}
+
+// Has reports whether the header has a name, in any letter case.
+func (s *Sheet) Has(name string) bool {
+	return slices.ContainsFunc(s.header.cells, func(cell string) bool { return sameName(cell, name) })
+}
+
+// A Column reads one cell of each row. That of a name which the header lacks is blank.
+type Column struct {
+	Name  string
+	sheet *Sheet
+	index int
+}
+
+// Column finds a column by its name, which the header may have only once.
+func (s *Sheet) Column(name string) (Column, error) {
+	named := func(cell string) bool { return sameName(cell, name) }
+	c := Column{name, s, slices.IndexFunc(s.header.cells, named)}
+	if slices.ContainsFunc(s.header.cells[c.index+1:], named) {
+		return c, s.header.Errorf("two columns are named %s; rename one", name)
+	}
+	return c, nil
+}
+
+func (c Column) cell(r Row) string {
+	if c.index < 0 || c.index >= len(r.cells) {
+		return ""
+	}
+	return r.cells[c.index]
+}
+
+// Blank reports whether the column has nothing in a row.
+func (c Column) Blank(r Row) bool { return !filled(c.cell(r)) }
+
+// Errorf returns an error of bad input that names the row's line.
+func (r Row) Errorf(format string, args ...any) error {
+	return fmt.Errorf("line %d: %w", r.Line, domain.ErrInvalid.Errorf(format, args...))
+}
