@@ -11,7 +11,8 @@ import (
 
 // result is how a [domain.Result] looks in JSON.
 type result struct {
-	Winner  *int     `json:"winner,omitempty" nullable:"true" minimum:"0" doc:"A team's index, or null for a draw. Give this or outcome."`
+	Winner  *int     `json:"winner,omitempty" nullable:"true" minimum:"0" doc:"A team's index, or null for a draw. Give one of winner, ranks and outcome."`
+	Ranks   []int    `json:"ranks,omitempty" nullable:"false" minItems:"1" doc:"One for each team: 1 is the best, and equal ranks tie."`
 	Outcome string   `json:"outcome,omitempty" enum:"void,loss" doc:"void, or loss in a one-team queue."`
 	Leavers []string `json:"leavers,omitempty" doc:"Players who are rated as losing, whatever happened."`
 }
@@ -56,7 +57,8 @@ func boundRequests(schemas map[string]*huma.Schema) {
 	within(player["mmr"], 0, domain.MaxMMR)
 	within(player["latency_ms"], 0, domain.MaxLatencyMS)
 	ticket["players"].Nullable, ticket["players"].MinItems, ticket["players"].MaxItems = false, new(1), new(domain.MaxTeamSize)
-	schemas["Result"].Not = notExactlyOne("winner", "outcome")
+	schemas["Result"].Not = notExactlyOne("winner", "ranks", "outcome")
+	schemas["Result"].Properties["ranks"].Items.Minimum = new(1.0)
 }
 
 func within(schema *huma.Schema, least, most float64) *huma.Schema {

@@ -35,6 +35,7 @@ func (g *Gateway) streamRoutes() {
 		params: []param{
 			{name: "Last-Event-ID", kind: "string", header: true, pattern: "^[0-9]{1,19}$", summary: "The cursor to resume after. Without one, the stream starts now."},
 			{name: "after", kind: "integer", most: 1 << 53, summary: "The same, for a client that cannot set the header."},
+			{name: "secrets", kind: "boolean", summary: "With false, even the API key gets only what the read key would."},
 		},
 		refusals: []domain.Code{domain.ErrCursorExpired},
 	}, g.openEvents)
@@ -51,6 +52,13 @@ func (g *Gateway) streamRoutes() {
 
 func (g *Gateway) openEvents(r *request) (none source[event], err error) {
 	var after uint64
+	switch text := r.URL.Query().Get("secrets"); text {
+	case "false":
+		r.full = false
+	case "", "true":
+	default:
+		return none, domain.ErrInvalid.Errorf("needs true or false, not %.40q", text).In("secrets")
+	}
 	if text := cmp.Or(r.Header.Get("Last-Event-ID"), r.URL.Query().Get("after")); text == "" {
 		_, after, err = g.engine.Cursors(r.Context())
 	} else if after, err = strconv.ParseUint(text, 10, 64); err != nil {

@@ -1,0 +1,90 @@
+package record
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+
+	"github.com/muster/muster/domain"
+)
+
+// A trace holds each line until its ticket ends, since it may yet be cancelled, and writes them in the order that they came.
+type trace struct {
+	out     *json.Encoder
+	written int
+	held    []*line
+	live    map[string]*line
+	// salt makes the new ids, and is forgotten. It is nil if ids are kept.
+	salt []byte
+}
+
+type line struct {
+	domain.Arrival
+	ended bool
+}
+
+func newTrace(w io.Writer, anonymise bool) *trace {
+	t := &trace{out: json.NewEncoder(w), live: map[string]*line{}}
+	if t.out.SetEscapeHTML(false); anonymise {
+		t.salt = []byte(rand.Text())
+	}
+	return t
+}
+
+func (t *trace) note(ticket domain.Ticket) error {
+	l := t.live[ticket.ID]
+	if l == nil {
+		if ticket.State != domain.TicketSearching {
+			return nil // it was queued before the recording began
+		}
+		l = &line{Arrival: domain.Arrival{QueuedAt: ticket.QueuedAt}}
+		t.live[ticket.ID], t.held = l, append(t.held, l)
+	}
+	l.TicketRequest, l.ended = ticket.TicketRequest, ticket.State.Final()
+	if ticket.State == domain.TicketCancelled && !ticket.EndedAt.Before(l.QueuedAt) {
+		l.CancelAt = ticket.EndedAt
+	}
+	if l.ended {
+		delete(t.live, ticket.ID)
+	}
+	return t.write()
+}
+
+// close writes the tickets that are still waiting too.
+func (t *trace) close() error {
+	for _, l := range t.live {
+		l.ended = true
+	}
+	return t.write()
+}
+
+func (t *trace) write() error {
+	for len(t.held) > 0 && t.held[0].ended {
+		arrival := t.held[0].Arrival
+		if t.held[0], t.held = nil, t.held[1:]; t.salt != nil {
+			t.anonymise(&arrival.TicketRequest)
+		}
+		if err := t.out.Encode(arrival); err != nil {
+			return err
+		}
+		t.written++
+	}
+	return nil
+}
+
+func (t *trace) anonymise(r *domain.TicketRequest) {
+	r.ID, r.Data = t.alias("t", r.ID), nil
+	for i := range r.Players {
+		p := &r.Players[i]
+		p.ID, p.Name, p.Data = t.alias("p", p.ID), "", nil
+	}
+}
+
+func (t *trace) alias(kind, id string) string {
+	mac := hmac.New(sha256.New, t.salt)
+	mac.Write([]byte(kind + id))
+	return kind + hex.EncodeToString(mac.Sum(nil)[:10])
+}
