@@ -63,7 +63,7 @@ func (g *Gateway) authorise(r *http.Request, who access) (caller, error) {
 
 // tell returns an error as the caller may see it. A failure's cause can name hosts, users and paths.
 func (c caller) tell(err error) error {
-	if err != nil && !c.full && call.Fail(err).Err.Code == domain.ErrUnavailable {
+	if err != nil && !c.full && call.Refusal(err).Code == domain.ErrUnavailable {
 		return domain.ErrUnavailable.Errorf("the service cannot answer now; try again")
 	}
 	return err

@@ -54,7 +54,7 @@ type problem struct {
 }
 
 func problemOf(err error) problem {
-	e := call.Fail(err).Err
+	e := call.Refusal(err)
 	status, known := statuses[e.Code]
 	if !known {
 		status = http.StatusInternalServerError
