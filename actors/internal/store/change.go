@@ -11,6 +11,10 @@ type Change struct {
 	Match  *Match
 	// New is set if no record may have this id yet. Otherwise the stored one must be of the revision before.
 	New bool
+	// Quiet keeps it out of the journal.
+	Quiet bool
+	// Updated marks the event of a match that has changed within its state.
+	Updated bool
 }
 
 // An Event is a change in the journal.
