@@ -2,11 +2,9 @@ package harness
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"slices"
 
-	"github.com/muster/muster/actors"
 	"github.com/muster/muster/bench/internal/replay"
 	"github.com/muster/muster/bench/internal/trace"
 	"github.com/muster/muster/domain"
@@ -45,34 +43,33 @@ func (t *Trace) ticketsFor(queue string) []domain.Arrival {
 	return slices.DeleteFunc(slices.Clone(t.file.Items), func(a domain.Arrival) bool { return a.Queue != queue })
 }
 
-// ReplayOptions are for [Trace.Replay]. Each may be left out.
+// ReplayOptions are for [Replay] and [Trace.Replay]. Each may be left out.
 type ReplayOptions struct {
 	// Workers is the most matchers a region has.
 	Workers int
 	// Matched hears that so many more players have a match.
 	Matched func(players int)
-	// Skipped hears why a ticket was refused for its moment.
+	// Skipped hears why a ticket was refused for its moment. From [Replay] it also hears the reader's warnings.
 	Skipped func(warning string)
+}
+
+func (o ReplayOptions) printer(rules domain.Rules) replay.Printer {
+	return replay.Printer{Rules: rules, Workers: o.Workers, Matched: o.Matched, Warn: o.Skipped}
 }
 
 // Replay runs the trace under the rules that it was read by, writes one match
 // a line, and returns a summary for a person.
 func (t *Trace) Replay(ctx context.Context, o ReplayOptions, matches io.Writer) (summary string, err error) {
-	sum, err := replay.Print(ctx, t.rules, o.Workers, t.file.Items, matches, func(r actors.Report) {
-		for i := 0; i < len(r.Refused) && o.Skipped != nil; i++ {
-			o.Skipped(t.skipped(r.Refused[i]))
-		}
-		for i := 0; i < len(r.Matches) && o.Matched != nil; i++ {
-			o.Matched(len(r.Matches[i].Teams) * len(r.Matches[i].Teams[0].Players))
-		}
-	})
+	sum, err := o.printer(t.rules).Print(ctx, replay.Pages(t.file), matches)
 	return sum.String(), err
 }
 
-func (t *Trace) skipped(r actors.Refusal) string {
-	why := "it repeats an earlier line"
-	if r.Err != nil {
-		why = r.Err.Error()
+// Replay is [ReadTrace] and [Trace.Replay] in one, and holds only the waiting tickets of a trace that
+// is in time order. It writes nothing unless every line is good, so a long one takes a temporary file.
+func Replay(ctx context.Context, o ReplayOptions, rules domain.Rules, tickets io.Reader, matches io.Writer) (summary string, err error) {
+	if err := rules.Check(); err != nil {
+		return "", err
 	}
-	return fmt.Sprintf("line %d: skipped ticket %q: %s", t.file.Lines[r.Arrival], t.file.Items[r.Arrival].ID, why)
+	sum, err := o.printer(rules).PrintFile(ctx, tickets, matches)
+	return sum.String(), err
 }

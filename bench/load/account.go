@@ -3,6 +3,7 @@ package load
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -38,9 +39,9 @@ type account struct {
 }
 
 // account reads tickets before matches, so that a matched ticket's match is sure to be listed.
-func (c *crowd) account(ctx context.Context, service *client, loadEnded time.Time) (account, error) {
+func (c *crowd) account(ctx context.Context, service *client, loadEnded time.Time, rated map[string]bool) (account, error) {
 	a := account{States: map[domain.TicketState]int{}}
-	b := books{listed: map[string]string{}, seated: map[string]map[string]bool{}}
+	b := books{listed: map[string]string{}, seated: map[string]map[string]bool{}, unrated: maps.Clone(rated)}
 	err := service.list(ctx, "/v1/tickets", c.prefix, func(p *page) {
 		for _, t := range p.Tickets {
 			if !strings.HasPrefix(t.ID, c.prefix) {
@@ -67,10 +68,15 @@ func (c *crowd) account(ctx context.Context, service *client, loadEnded time.Tim
 type books struct {
 	listed map[string]string          // its match, if it is matched
 	seated map[string]map[string]bool // the matches that seat it and are not aborted
+	// unrated starts as the matches whose result was acknowledged, and loses those that have it.
+	unrated map[string]bool
 }
 
 func (b books) seat(p *page) {
 	for _, m := range p.Matches {
+		if m.Result != nil {
+			delete(b.unrated, m.ID)
+		}
 		for _, team := range m.Teams {
 			for _, seat := range team.Players {
 				if b.seated[seat.Ticket] == nil {
@@ -86,6 +92,9 @@ func (b books) seat(p *page) {
 
 // balance holds the books to how each ticket was answered.
 func (b books) balance(statuses map[string]int) error {
+	for id := range b.unrated {
+		return fmt.Errorf("the result of match %s was acknowledged, and is lost", id)
+	}
 	for id, status := range statuses {
 		switch match, listed := b.listed[id]; {
 		case !listed && status != http.StatusServiceUnavailable:

@@ -33,16 +33,20 @@ func newClient(o Options) (*client, error) {
 	}}, nil
 }
 
-// send decodes the answer into a page, if it is given one. Without one, shed load is no error.
-func (c *client) send(ctx context.Context, method, path string, body []byte, into *page) (status int, err error) {
+func (c *client) open(ctx context.Context, method, path string, body []byte) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.url+path, bytes.NewReader(body))
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	if c.key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
-	response, err := c.http.Do(request)
+	return c.http.Do(request)
+}
+
+// send decodes the answer into a page, if it is given one. Without one, shed load is no error.
+func (c *client) send(ctx context.Context, method, path string, body []byte, into *page) (status int, err error) {
+	response, err := c.open(ctx, method, path, body)
 	if err != nil {
 		return 0, err
 	}
@@ -54,8 +58,12 @@ func (c *client) send(ctx context.Context, method, path string, body []byte, int
 		_, err = io.Copy(io.Discard, response.Body)
 		return status, err
 	}
+	return status, refusal(response)
+}
+
+func refusal(response *http.Response) error {
 	text, _ := io.ReadAll(io.LimitReader(response.Body, 500)) // the status alone would do
-	return status, fmt.Errorf("%s %s answered %d: %s", method, path, status, bytes.TrimSpace(text))
+	return fmt.Errorf("%s %s answered %d: %s", response.Request.Method, response.Request.URL.Path, response.StatusCode, bytes.TrimSpace(text))
 }
 
 // A tally is the latencies of one kind of request.

@@ -30,6 +30,8 @@ type Options struct {
 	// Connections each send a request as soon as their last one is answered.
 	Connections int
 	Seed        uint64
+	// Results also follows the event stream, and posts a result for each match, on as many connections again.
+	Results bool
 }
 
 // Run measures the service. If a ticket is not accounted for, it returns an error.
@@ -51,23 +53,31 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if err := probes.drive(ctx, o.Connections, o.Duration/4, probe); err != nil {
 		return nil, err
 	}
-	create := func() (int, error) {
-		id, body := crowd.next()
-		status, err := c.send(ctx, http.MethodPost, "/v1/tickets", body, nil)
-		crowd.answered(id, status)
-		return status, err
+	load := func(ctx context.Context) error {
+		return creates.drive(ctx, o.Connections, o.Duration, func() (int, error) {
+			id, body := crowd.next()
+			status, err := c.send(ctx, http.MethodPost, "/v1/tickets", body, nil)
+			crowd.answered(id, status)
+			return status, err
+		})
 	}
-	if err := creates.drive(ctx, o.Connections, o.Duration, create); err != nil {
+	games := new(referee)
+	if !o.Results {
+		err = load(ctx)
+	} else if games, err = newReferee(o, crowd.prefix); err == nil {
+		err = games.during(ctx, o, load)
+	}
+	if err != nil {
 		return nil, err
 	}
-	account, err := crowd.account(ctx, c, time.Now())
+	account, err := crowd.account(ctx, c, time.Now(), games.rated)
 	if err != nil {
 		return nil, fmt.Errorf("accounting for the tickets: %w", err)
 	}
 	if err := probes.drive(ctx, o.Connections, o.Duration/4, probe); err != nil {
 		return nil, err
 	}
-	return newReport(o, &probes, &creates, account), nil
+	return newReport(o, &probes, &creates, games, account), nil
 }
 
 // A crowd makes up tickets, and remembers how each was answered.
@@ -85,6 +95,8 @@ func newCrowd(o Options) (*crowd, error) {
 	name, q, err := o.Rules.Queue(o.Queue)
 	if err != nil {
 		return nil, err
+	} else if o.Results && q.ReadyCheck > 0 {
+		return nil, domain.ErrInvalid.Errorf("results need a queue with no ready_check, since nobody would answer it")
 	}
 	return &crowd{
 		prefix: "load-" + strconv.FormatInt(time.Now().UnixMilli(), 36) + "-", queue: name,

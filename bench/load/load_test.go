@@ -24,10 +24,14 @@ func TestTheBooksShowEveryKindOfLoss(t *testing.T) {
 		{201, map[string]string{"t": ""}, nil, ""},
 		{503, nil, nil, ""},
 		{201, nil, nil, "lost"},
+		{201, map[string]string{"t": "m"}, []domain.Match{ready}, "result"},
 		{201, map[string]string{"t": "m"}, []domain.Match{ready, other}, "2 matches"},
 		{201, map[string]string{"t": "m"}, []domain.Match{other}, "no seat"},
 	} {
-		b := books{c.listed, map[string]map[string]bool{}}
+		b := books{listed: c.listed, seated: map[string]map[string]bool{}, unrated: map[string]bool{}}
+		if c.fault == "result" {
+			b.unrated["m"] = true
+		}
 		b.seat(&page{Matches: c.matches})
 		if err := b.balance(map[string]int{"t": c.status}); (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) {
 			t.Errorf("%+v: got %v", c, err)

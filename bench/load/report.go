@@ -25,6 +25,10 @@ type figures struct {
 	// ShareOfHealthz is the rate of creates over that of probes.
 	ShareOfHealthz float64 `json:"share_of_healthz"`
 	Tickets        account `json:"tickets"`
+	CreateP99MS    float64 `json:"create_p99_ms"`
+	// These two are for a run with results. The cycle is the tickets that were created, matched and rated within it.
+	Results        *rate    `json:"results,omitempty"`
+	CyclePerSecond *float64 `json:"cycle_per_second,omitempty"`
 }
 
 type rate struct {
@@ -49,10 +53,13 @@ func rateOf(latencies []time.Duration, elapsed time.Duration) rate {
 	return rate{len(latencies), round(float64(len(latencies)) / elapsed.Seconds()), report.Quantile(0.5, ms), report.Quantile(0.99, ms), slices.Max(ms)}
 }
 
-func newReport(o Options, probes, creates *tally, tickets account) *Report {
+func newReport(o Options, probes, creates *tally, games *referee, tickets account) *Report {
 	f := figures{
 		Connections: o.Connections, Seconds: round(creates.elapsed.Seconds()), Tickets: tickets, Healthz: rateOf(probes.taken, probes.elapsed),
 		Created: rateOf(creates.taken, creates.elapsed), Refused: rateOf(creates.refused, creates.elapsed),
+	}
+	if f.CreateP99MS = f.Created.P99MS; o.Results {
+		f.Results, f.CyclePerSecond = new(rateOf(games.results.taken, games.results.elapsed)), new(round(float64(games.tickets)/games.results.elapsed.Seconds()))
 	}
 	if f.Healthz.Requests > 0 {
 		f.ShareOfHealthz = round(f.Created.PerSecond / f.Healthz.PerSecond)
@@ -67,6 +74,9 @@ func (r *Report) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encode
 func (r *Report) WriteText(w io.Writer) error {
 	f, table := r.figures, tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
 	text := "\trequests\ta second\tp50 ms\tp99 ms\tmax ms\t\n" + f.Healthz.row("/healthz") + f.Created.row("created") + f.Refused.row("refused, 503")
+	if f.Results != nil {
+		text += f.Results.row("results") + fmt.Sprintf("\n%.0f tickets a second were created, matched and rated.", *f.CyclePerSecond)
+	}
 	text += fmt.Sprintf("\nOn %d connections for %.1f s, tickets were created at %.0f%% of the rate of /healthz.\n", f.Connections, f.Seconds, 100*f.ShareOfHealthz)
 	text += "Every ticket is accounted for:"
 	for _, state := range slices.Sorted(maps.Keys(f.Tickets.States)) {

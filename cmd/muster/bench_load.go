@@ -30,6 +30,7 @@ func benchLoadCommand() *cli.Command {
 			&cli.DurationFlag{Name: "duration", Usage: "send tickets for `TIME`, up to 5m", Value: 20 * time.Second},
 			&cli.IntFlag{Name: "connections", Usage: "keep `N` requests under way", Value: 256},
 			&cli.Uint64Flag{Name: "seed", Usage: "draw the players from `N`", Value: 1},
+			&cli.BoolFlag{Name: "results", Usage: "also follow the event stream, and post a result for each match", DisableDefaultText: true},
 			jsonFlag(),
 		},
 		Action: benchLoad,
@@ -42,7 +43,7 @@ func benchLoad(c *cli.Context) (err error) {
 	}
 	o := load.Options{
 		URL: c.String("url"), APIKey: strings.TrimSpace(os.Getenv("MUSTER_API_KEY")),
-		Queue: c.String("queue"), Duration: c.Duration("duration"), Connections: c.Int("connections"), Seed: c.Uint64("seed"),
+		Queue: c.String("queue"), Duration: c.Duration("duration"), Connections: c.Int("connections"), Seed: c.Uint64("seed"), Results: c.Bool("results"),
 	}
 	if o.Rules, err = readRules(c.String("rules")); err != nil {
 		return err

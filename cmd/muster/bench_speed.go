@@ -19,7 +19,6 @@ func benchSpeedCommand() *cli.Command {
 			if _, err := arguments(c, 0, 0); err != nil {
 				return err
 			}
-			paceForReplay(c.Int("tickets") * 3 / 2) // as muster match does, with room for the traces that it makes
 			return experiment(c, func(o harness.Options) (*harness.Result, error) {
 				return harness.Speed(c.Context, o, c.Int("tickets"), c.Int("runs"))
 			})

@@ -13,12 +13,15 @@ func queueFlag() cli.Flag {
 	return &cli.StringFlag{Name: "queue", Usage: "use the queue `NAME`, if the rules have several"}
 }
 
+func outFlag() cli.Flag {
+	return &cli.StringFlag{Name: "out", Usage: "write an HTML report, its plots and its data as CSV into `DIR`", TakesFile: true}
+}
+
 // experimentFlags are those of every command that calls [experiment], after its own.
 func experimentFlags(own ...cli.Flag) []cli.Flag {
 	return append(own,
 		&cli.Uint64Flag{Name: "seed", Usage: "draw everything random from `N`", Value: 1},
-		&cli.StringFlag{Name: "out", Usage: "write an HTML report, its plots and its data as CSV into `DIR`", TakesFile: true},
-		jsonFlag(),
+		outFlag(), jsonFlag(),
 	)
 }
 

@@ -39,17 +39,21 @@ func readRules(path string) (domain.Rules, error) {
 	if path == "" {
 		return domain.DefaultRules(), nil
 	}
-	return readFile(path, func(r io.Reader) (domain.Rules, error) {
-		text, err := io.ReadAll(io.LimitReader(r, domain.MaxRulesBytes+1))
-		if err != nil {
-			return domain.Rules{}, err
-		}
-		return domain.ParseRules(text)
-	})
+	return interruptibly(func() (domain.Rules, error) { return readFile(path, parseRules) })
+}
+
+func parseRules(r io.Reader) (domain.Rules, error) {
+	text, err := io.ReadAll(io.LimitReader(r, domain.MaxRulesBytes+1))
+	if err != nil {
+		return domain.Rules{}, err
+	}
+	return domain.ParseRules(text)
 }
 
 func readTrace(path string, rules domain.Rules) (*harness.Trace, error) {
-	tickets, err := readFile(path, func(r io.Reader) (*harness.Trace, error) { return harness.ReadTrace(r, rules) })
+	tickets, err := interruptibly(func() (*harness.Trace, error) {
+		return readFile(path, func(r io.Reader) (*harness.Trace, error) { return harness.ReadTrace(r, rules) })
+	})
 	if err == nil {
 		warn(tickets.Warnings()...)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/bench/internal/replay"
 	"github.com/muster/muster/bench/internal/report"
+	"github.com/muster/muster/bench/internal/trace"
 	"github.com/muster/muster/domain"
 )
 
@@ -76,8 +77,8 @@ func replayUnder(ctx context.Context, rules domain.Rules, arrivals []domain.Arri
 	}
 	defer engine.Close()
 	lens, bands, counted := camera{home: home, arrivals: arrivals}, 0, false
-	err = replay.Run(ctx, engine, arrivals, func(r actors.Report) error {
-		tally.Add(r)
+	err = replay.Run(ctx, engine, replay.Pages(trace.File[domain.Arrival]{Items: arrivals}), func(s replay.Step) error {
+		tally.Add(s.Report)
 		// Bands are counted at the last arrival: at first every layout is a grid, and in the end no band has a ticket.
 		if !counted && !engine.Now().Before(arrivals[len(arrivals)-1].QueuedAt) {
 			counted = true

@@ -8,11 +8,9 @@ import (
 	"time"
 
 	"github.com/muster/muster/actors"
+	"github.com/muster/muster/bench/internal/trace"
 	"github.com/muster/muster/domain"
 )
-
-// stepSize is about how many arrivals the engine is given between two reports.
-const stepSize = 2048
 
 // Start returns an engine for a replay. Nobody is there to answer a ready check, so it has none.
 func Start(ctx context.Context, rules domain.Rules, workers int) (*actors.Virtual, error) {
@@ -23,16 +21,20 @@ func Start(ctx context.Context, rules domain.Rules, workers int) (*actors.Virtua
 	return actors.StartVirtual(ctx, actors.Options{Rules: rules, Workers: workers, Logger: slog.Default()})
 }
 
-// Run admits arrivals that are in time order, and ticks until no ticket is
-// left. It hands each report to step, with matches numbered m1, m2 and so on,
-// and refusals indexed into arrivals.
-func Run(ctx context.Context, engine *actors.Virtual, arrivals []domain.Arrival, step func(actors.Report) error) error {
+// A Step is a report, with the arrivals that its refusals index.
+type Step struct {
+	actors.Report
+	Arrivals trace.File[domain.Arrival]
+}
+
+// Run admits a source's arrivals, and ticks until no ticket is left. It shows each step, with matches numbered m1, m2 and so on.
+func Run(ctx context.Context, engine *actors.Virtual, source Source, show func(Step) error) error {
 	matches, tick := 0, time.Hour
 	for _, q := range engine.Rules().Queues {
 		tick = min(tick, q.Tick)
 	}
-	advance := func(to time.Time, first, end int) error {
-		report, err := engine.Advance(ctx, to, arrivals[first:end])
+	advance := func(to time.Time, arrivals trace.File[domain.Arrival]) error {
+		report, err := engine.Advance(ctx, to, arrivals.Items)
 		if err != nil {
 			return err
 		}
@@ -42,25 +44,22 @@ func Run(ctx context.Context, engine *actors.Virtual, arrivals []domain.Arrival,
 			numbered[i], report.Matches[i] = *m, &numbered[i]
 			numbered[i].ID = "m" + strconv.Itoa(matches)
 		}
-		for i := range report.Refused {
-			report.Refused[i].Arrival += first
-		}
-		return step(report)
+		return show(Step{report, arrivals})
 	}
 
-	for first := 0; first < len(arrivals); {
-		end := min(first+stepSize, len(arrivals))
-		for end < len(arrivals) && arrivals[end].QueuedAt.Equal(arrivals[end-1].QueuedAt) {
-			end++ // a tick at this moment must see them all
-		}
-		if err := advance(arrivals[end-1].QueuedAt, first, end); err != nil {
+	for steps := (stepper{source: source}); ; {
+		arrivals, err := steps.next()
+		if err != nil {
+			return err
+		} else if len(arrivals.Items) == 0 {
+			break
+		} else if err := advance(steps.latest, arrivals); err != nil {
 			return err
 		}
-		first = end
 	}
 	// The steps grow, since most tickets go early and the last may wait for days.
 	for stride := tick; engine.Waiting() > 0; stride += stride / 8 {
-		if err := advance(engine.Now().Add(stride), 0, 0); err != nil {
+		if err := advance(engine.Now().Add(stride), trace.File[domain.Arrival]{}); err != nil {
 			return err
 		}
 	}

@@ -63,6 +63,7 @@ func (t *Tally) AddMatch(m *domain.Match) {
 			seat := &team.Players[i]
 			lowMMR, highMMR = min(lowMMR, seat.MMR), max(highMMR, seat.MMR)
 			lowLatency, highLatency = min(lowLatency, seat.LatencyMS), max(highLatency, seat.LatencyMS)
+			s.Players++
 			t.waits, s.WaitMeanS = append(t.waits, seat.WaitS), s.WaitMeanS+seat.WaitS
 			if seat.Fit != domain.FitPrimary {
 				s.OffRolePct += 100
@@ -78,7 +79,7 @@ func (t *Tally) AddMatch(m *domain.Match) {
 // Summary returns the figures so far.
 func (t *Tally) Summary() Summary {
 	s := t.sum
-	if s.Players = len(t.waits); s.Players == 0 {
+	if s.Players == 0 {
 		return s
 	}
 	slices.Sort(t.waits)

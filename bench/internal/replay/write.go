@@ -4,29 +4,52 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 
-	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
 )
 
-// Print does the work of muster match: it runs arrivals on an engine of its
-// own, writes one match a line, and shows each report to step.
-func Print(ctx context.Context, rules domain.Rules, workers int, arrivals []domain.Arrival, to io.Writer, step func(actors.Report)) (Summary, error) {
-	engine, err := Start(ctx, rules, workers)
+// A Printer replays tickets on an engine of its own, and writes one match a line. Only its rules are required.
+type Printer struct {
+	Rules   domain.Rules
+	Workers int
+	// Matched hears that so many more players have a match.
+	Matched func(players int)
+	Warn    func(warning string)
+}
+
+func (p Printer) warn(warnings ...string) {
+	for i := 0; i < len(warnings) && p.Warn != nil; i++ {
+		p.Warn(warnings[i])
+	}
+}
+
+// Print runs a source to its end.
+func (p Printer) Print(ctx context.Context, source Source, to io.Writer) (Summary, error) {
+	engine, err := Start(ctx, p.Rules, p.Workers)
 	if err != nil {
 		return Summary{}, err
 	}
 	defer engine.Close()
 	var tally Tally
 	out := newWriter(to)
-	err = Run(ctx, engine, arrivals, func(r actors.Report) error {
-		tally.Add(r)
-		step(r)
-		return out.Write(r.Matches)
+	err = Run(ctx, engine, source, func(s Step) error {
+		for _, r := range s.Refused {
+			why := cmp.Or(r.Err, errRepeat)
+			p.warn(fmt.Sprintf("line %d: skipped ticket %q: %v", s.Arrivals.Lines[r.Arrival], s.Arrivals.Items[r.Arrival].ID, why))
+		}
+		before := tally.sum.Players
+		if tally.Add(s.Report); p.Matched != nil {
+			p.Matched(tally.sum.Players - before)
+		}
+		return out.Write(s.Matches)
 	})
 	return tally.Summary(), cmp.Or(err, out.Close())
 }
+
+var errRepeat = errors.New("it repeats an earlier line")
 
 // A writer prints one match a line, beside the work that finds the next ones.
 type writer struct {

@@ -12,11 +12,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/muster/muster/actors"
 	"github.com/muster/muster/bench/internal/population"
 	"github.com/muster/muster/bench/internal/replay"
 	"github.com/muster/muster/bench/internal/report"
-	"github.com/muster/muster/bench/internal/trace"
 	"github.com/muster/muster/domain"
 )
 
@@ -104,10 +102,6 @@ func (p Plan) replays(ctx context.Context) (*report.Table, error) {
 
 // replayText does the work of muster match.
 func replayText(ctx context.Context, text []byte) (matches int, err error) {
-	file, err := trace.Tickets(bytes.NewReader(text), domain.DefaultRules())
-	if err != nil {
-		return 0, err
-	}
-	summary, err := replay.Print(ctx, domain.DefaultRules(), 0, file.Items, io.Discard, func(actors.Report) {})
+	summary, err := replay.Printer{Rules: domain.DefaultRules()}.PrintFile(ctx, bytes.NewReader(text), io.Discard)
 	return summary.Matches, err
 }

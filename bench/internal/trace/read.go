@@ -1,22 +1,17 @@
 package trace
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
-	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/decode"
 )
 
-// mostWarnings is how many of one kind are spelled out.
-const mostWarnings = 10
+const pageSize = 1024
 
 // A File is what was read, with the line of each item.
 type File[T any] struct {
@@ -26,148 +21,96 @@ type File[T any] struct {
 	Warnings []string
 }
 
-// Tickets reads a trace, checks it against the rules, and puts it in order of
-// time and then of line. An error names the first bad line and its field.
-func Tickets(r io.Reader, rules domain.Rules) (File[domain.Arrival], error) {
-	file, err := Read(r, domain.MaxRequestBytes, func(d *decode.Decoder, rec Record) (domain.Arrival, error) {
-		a, err := d.Arrival(rec.Text)
-		if err != nil {
-			return a, err
-		}
-		if a.ID == "" {
-			a.ID = fmt.Sprint("line-", rec.number)
-		}
-		a.TicketRequest, err = rules.Normalise(a.TicketRequest)
-		return a, err
-	})
-	file.Warnings = append(file.Warnings, strays(file, rules)...)
-	if err != nil || slices.IsSortedFunc(file.Items, func(a, b domain.Arrival) int { return a.QueuedAt.Compare(b.QueuedAt) }) {
-		return file, err
-	}
-	order := make([]int, len(file.Items))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(file.Items[a].QueuedAt.Compare(file.Items[b].QueuedAt), a-b) })
-	sorted := File[domain.Arrival]{make([]domain.Arrival, len(order)), make([]int, len(order)), file.Warnings}
-	for to, from := range order {
-		sorted.Items[to], sorted.Lines[to] = file.Items[from], file.Lines[from]
-	}
-	return sorted, nil
-}
-
-// strays warns of each region that has too few players for one match beside
-// one that has enough, since its name is probably a slip.
-func strays(file File[domain.Arrival], rules domain.Rules) (warnings []string) {
-	type place struct{ queue, region string }
-	players, enough := map[place]int{}, false
-	few := func(p place) bool { return players[p] < rules.Queues[p.queue].Teams*rules.Queues[p.queue].Seats() }
-	var firsts []int
-	for i := range file.Items {
-		a := &file.Items[i]
-		p := place{a.Queue, a.Region}
-		if players[p] += len(a.Players); players[p] == len(a.Players) {
-			firsts = append(firsts, i)
-		}
-		enough = enough || !few(p)
-	}
-	for _, i := range firsts {
-		if p := (place{file.Items[i].Queue, file.Items[i].Region}); enough && few(p) && len(warnings) < mostWarnings {
-			warnings = append(warnings, fmt.Sprintf("line %d: region %q has too few players in %s for one match (%d)", file.Lines[i], p.region, p.queue, players[p]))
-		}
-	}
-	return warnings
-}
+// A Parser makes an item of a record.
+type Parser[T any] func(*decode.Decoder, Record) (T, error)
 
 // A page is records that one goroutine decodes.
 type page[T any] struct {
-	records []Record
-	items   []T
-	lines   []int
+	File[T]
 	unknown []string
 	err     error
+	done    chan struct{}
 }
 
-func (p *page[T]) decode(d *decode.Decoder, parse func(*decode.Decoder, Record) (T, error)) {
-	p.items, p.lines, d.Unknown = make([]T, len(p.records)), make([]int, len(p.records)), nil
-	for i, rec := range p.records {
+func (p *page[T]) decode(records []Record, parse Parser[T]) {
+	defer close(p.done)
+	d := decode.Decoder{Tolerant: true}
+	p.Items, p.Lines = make([]T, len(records)), make([]int, len(records))
+	for i, rec := range records {
 		var err error
-		if p.items[i], err = parse(d, rec); err != nil {
-			p.err = AtLine(rec.line, err)
-			break
+		if p.Items[i], err = parse(&d, rec); err != nil {
+			p.err = AtLine(rec.line, err) // it comes before whatever stopped the scanner
+			return
 		}
-		p.lines[i] = rec.line
+		p.Lines[i] = rec.line
 	}
-	p.records, p.unknown = nil, d.Unknown
+	p.unknown = d.Unknown
 }
 
-// Read decodes a file on every processor, while it is still being cut into records of up to so many bytes.
-func Read[T any](r io.Reader, maxBytes int, parse func(*decode.Decoder, Record) (T, error)) (File[T], error) {
-	const pageSize = 1024
-	var (
-		pages    []*page[T]
-		decoders sync.WaitGroup
-		failed   atomic.Bool
-		work     = make(chan *page[T], runtime.GOMAXPROCS(0))
-	)
-	for range cap(work) {
-		decoders.Go(func() {
-			d := decode.Decoder{Tolerant: true}
-			for p := range work {
-				if p.decode(&d, parse); p.err != nil {
-					failed.Store(true)
-				}
-			}
-		})
-	}
-	var err error
-	for s := newScanner(r, maxBytes); err == nil && !failed.Load(); {
-		p := &page[T]{records: make([]Record, 0, pageSize)}
-		for len(p.records) < pageSize && err == nil {
-			var rec Record
-			if rec, err = s.next(); err == nil {
-				p.records = append(p.records, rec)
-			}
-		}
-		pages = append(pages, p)
-		work <- p
-	}
-	close(work)
-	decoders.Wait()
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return join(pages, pageSize, err)
+// A reader decodes a few pages ahead of its caller, on every processor.
+type reader[T any] struct {
+	scanner *scanner // nil once it has stopped
+	parse   Parser[T]
+	ahead   []*page[T]
+	unknown []string
 }
 
-// join puts the pages together. A bad record comes before whatever stopped the scanner.
-func join[T any](pages []*page[T], pageSize int, scanErr error) (File[T], error) {
-	var unknown []string
-	count := 0
-	for _, p := range pages {
-		if p.err != nil {
-			return File[T]{}, p.err
+// next returns the next page, or io.EOF.
+func (r *reader[T]) next() (File[T], error) {
+	for r.scanner != nil && len(r.ahead) < 2*runtime.GOMAXPROCS(0) {
+		r.scanPage()
+	}
+	if len(r.ahead) == 0 {
+		return File[T]{}, io.EOF
+	}
+	p := r.ahead[0]
+	r.ahead = slices.Delete(r.ahead, 0, 1)
+	<-p.done
+	for _, name := range p.unknown {
+		if quoted := fmt.Sprintf("%q", name); len(r.unknown) < 8 && !slices.Contains(r.unknown, quoted) {
+			r.unknown = append(r.unknown, quoted)
 		}
-		count += len(p.items)
-		for _, name := range p.unknown {
-			if quoted := fmt.Sprintf("%q", name); len(unknown) < 8 && !slices.Contains(unknown, quoted) {
-				unknown = append(unknown, quoted)
-			}
+	}
+	return p.File, p.err
+}
+
+func (r *reader[T]) scanPage() {
+	p, records := &page[T]{done: make(chan struct{})}, make([]Record, 0, pageSize)
+	for len(records) < pageSize && r.scanner != nil {
+		if rec, err := r.scanner.next(); err == nil {
+			records = append(records, rec)
+		} else if r.scanner = nil; !errors.Is(err, io.EOF) {
+			p.err = err
 		}
 	}
-	if scanErr != nil {
-		return File[T]{}, scanErr
+	r.ahead = append(r.ahead, p)
+	go p.decode(records, r.parse)
+}
+
+func (r *reader[T]) warnings() []string {
+	if len(r.unknown) == 0 {
+		return nil
 	}
-	file := File[T]{Items: make([]T, count), Lines: make([]int, count)}
-	var copying sync.WaitGroup
-	for i, p := range pages {
-		copying.Go(func() {
-			copy(file.Items[i*pageSize:], p.items)
-			copy(file.Lines[i*pageSize:], p.lines)
-		})
+	return []string{"ignoring unknown fields: " + strings.Join(r.unknown, ", ")}
+}
+
+// Read decodes a whole file, whose records have up to so many bytes. An error names the first bad line.
+func Read[T any](in io.Reader, maxBytes int, parse Parser[T]) (File[T], error) {
+	r := reader[T]{scanner: newScanner(in, maxBytes), parse: parse}
+	return gather(r.next, r.warnings)
+}
+
+func gather[T any](next func() (File[T], error), warnings func() []string) (File[T], error) {
+	var items [][]T
+	var lines []int
+	for {
+		switch p, err := next(); {
+		case errors.Is(err, io.EOF):
+			return File[T]{slices.Concat(items...), lines, warnings()}, nil
+		case err != nil:
+			return File[T]{}, err
+		default:
+			items, lines = append(items, p.Items), append(lines, p.Lines...)
+		}
 	}
-	if copying.Wait(); len(unknown) > 0 {
-		file.Warnings = []string{"ignoring unknown fields: " + strings.Join(unknown, ", ")}
-	}
-	return file, nil
 }

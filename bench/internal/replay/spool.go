@@ -1,0 +1,60 @@
+package replay
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+)
+
+// spoolMemory is how much a spool holds before it takes a file.
+const spoolMemory = 8 << 20
+
+// A spool holds bytes until it is known where they go. It must be closed.
+type spool struct {
+	mu     sync.Mutex
+	memory bytes.Buffer
+	file   *os.File
+	to     io.Writer // once released
+}
+
+func (s *spool) Write(p []byte) (_ int, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.to != nil:
+		return s.to.Write(p)
+	case s.file == nil && s.memory.Len()+len(p) <= spoolMemory:
+		return s.memory.Write(p)
+	case s.file == nil:
+		if s.file, err = os.CreateTemp("", "muster-replay-"); err != nil {
+			return 0, fmt.Errorf("a long replay needs a temporary file; set TMPDIR to a folder with room: %v", err) //nolint:errorlint // it is no fault of the input's
+		}
+		_ = os.Remove(s.file.Name()) // where an open file can go, no crash leaves it behind
+	}
+	return s.file.Write(p)
+}
+
+// reader returns what is held.
+func (s *spool) reader() io.Reader {
+	if s.file == nil {
+		return &s.memory
+	}
+	return io.MultiReader(&s.memory, io.NewSectionReader(s.file, 0, 1<<62))
+}
+
+// release writes out what is held, and passes on whatever comes later.
+func (s *spool) release(to io.Writer) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, err := io.Copy(to, s.reader())
+	s.to, s.memory = to, bytes.Buffer{}
+	return err
+}
+
+func (s *spool) close() {
+	if s.file != nil {
+		_, _ = s.file.Close(), os.Remove(s.file.Name())
+	}
+}

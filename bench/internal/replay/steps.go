@@ -1,0 +1,62 @@
+package replay
+
+import (
+	"errors"
+	"io"
+	"time"
+
+	"github.com/muster/muster/bench/internal/trace"
+	"github.com/muster/muster/domain"
+)
+
+// stepSize is about how many arrivals the engine is given between two reports.
+const stepSize = 2048
+
+var errOutOfOrder = errors.New("the tickets are not in time order")
+
+// A Source returns some more arrivals in time order, or io.EOF, as often as it is asked.
+type Source func() (trace.File[domain.Arrival], error)
+
+// Pages is the source of a file in memory.
+func Pages(file trace.File[domain.Arrival]) Source {
+	return func() (page trace.File[domain.Arrival], _ error) {
+		n := min(len(file.Items), stepSize)
+		if page.Items, file.Items = file.Items[:n], file.Items[n:]; n == 0 {
+			return page, io.EOF
+		} else if file.Lines == nil {
+			page.Lines = make([]int, n)
+		} else {
+			page.Lines, file.Lines = file.Lines[:n], file.Lines[n:]
+		}
+		return page, nil
+	}
+}
+
+// A stepper cuts a source into steps, at the same places however it was paged.
+type stepper struct {
+	source Source
+	rest   trace.File[domain.Arrival]
+	latest time.Time
+}
+
+// next returns a step, which is empty at the end. It keeps the arrivals of one moment together, since a tick at that moment must see them all.
+func (s *stepper) next() (step trace.File[domain.Arrival], err error) {
+	step = trace.File[domain.Arrival]{Items: make([]domain.Arrival, 0, stepSize+16), Lines: make([]int, 0, stepSize+16)}
+	for {
+		for len(s.rest.Items) == 0 {
+			if s.rest, err = s.source(); errors.Is(err, io.EOF) {
+				return step, nil
+			} else if err != nil {
+				return step, err
+			}
+		}
+		a := &s.rest.Items[0]
+		if a.QueuedAt.Before(s.latest) {
+			return step, errOutOfOrder
+		} else if len(step.Items) >= stepSize && a.QueuedAt.After(s.latest) {
+			return step, nil
+		}
+		step.Items, step.Lines, s.latest = append(step.Items, *a), append(step.Lines, s.rest.Lines[0]), a.QueuedAt
+		s.rest.Items, s.rest.Lines = s.rest.Items[1:], s.rest.Lines[1:]
+	}
+}

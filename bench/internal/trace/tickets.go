@@ -1,0 +1,114 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/decode"
+)
+
+// mostWarnings is how many of one kind are spelled out.
+const mostWarnings = 10
+
+// A Stream reads a trace a page at a time, in the file's order, and checks it against some rules.
+type Stream struct {
+	reader[domain.Arrival]
+	rules   domain.Rules
+	regions map[place]*turnout
+}
+
+type place struct{ queue, region string }
+
+// A turnout is the players of one place, from its first line on.
+type turnout struct {
+	place
+	line, players int
+}
+
+// NewStream reads nothing yet.
+func NewStream(r io.Reader, rules domain.Rules) *Stream {
+	parse := func(d *decode.Decoder, rec Record) (domain.Arrival, error) {
+		a, err := parseArrival(d, rec)
+		if err == nil {
+			a.TicketRequest, err = rules.Normalise(a.TicketRequest)
+		}
+		return a, err
+	}
+	return &Stream{reader[domain.Arrival]{scanner: newScanner(r, domain.MaxRequestBytes), parse: parse}, rules, map[place]*turnout{}}
+}
+
+func parseArrival(d *decode.Decoder, rec Record) (domain.Arrival, error) {
+	a, err := d.Arrival(rec.Text)
+	if a.ID == "" {
+		a.ID = "line-" + strconv.Itoa(rec.number)
+	}
+	return a, err
+}
+
+// Next returns some more tickets, or io.EOF. An error names the first bad line and its field.
+func (s *Stream) Next() (File[domain.Arrival], error) {
+	p, err := s.next()
+	for i := 0; i < len(p.Items) && err == nil; i++ {
+		at := place{p.Items[i].Queue, p.Items[i].Region}
+		t := s.regions[at]
+		if t == nil {
+			t = &turnout{place: at, line: p.Lines[i]}
+			s.regions[at] = t
+		}
+		t.players += len(p.Items[i].Players)
+	}
+	return p, err
+}
+
+// Warnings are about unknown fields, and each region that has too few players for
+// one match beside one that has enough, since its name is probably a slip.
+func (s *Stream) Warnings() []string {
+	var strays []*turnout
+	for _, t := range s.regions {
+		if q := s.rules.Queues[t.queue]; t.players < q.Teams*q.Seats() {
+			strays = append(strays, t)
+		}
+	}
+	slices.SortFunc(strays, func(a, b *turnout) int {
+		return cmp.Or(a.line-b.line, cmp.Compare(a.region, b.region), cmp.Compare(a.queue, b.queue))
+	})
+	warnings := s.warnings()
+	for i := 0; i < min(len(strays), mostWarnings) && len(strays) < len(s.regions); i++ {
+		t := strays[i]
+		warnings = append(warnings, fmt.Sprintf("line %d: region %q has too few players in %s for one match (%d)", t.line, t.region, t.queue, t.players))
+	}
+	return warnings
+}
+
+// Tickets reads a whole [Stream], and puts it in order of time and then of line.
+func Tickets(r io.Reader, rules domain.Rules) (File[domain.Arrival], error) {
+	s := NewStream(r, rules)
+	file, err := gather(s.Next, s.Warnings)
+	return inOrder(file), err
+}
+
+// Unchecked is [Tickets] as they were written, for rules that may refuse some.
+func Unchecked(r io.Reader) (File[domain.Arrival], error) {
+	file, err := Read(r, domain.MaxRequestBytes, parseArrival)
+	return inOrder(file), err
+}
+
+func inOrder(file File[domain.Arrival]) File[domain.Arrival] {
+	if slices.IsSortedFunc(file.Items, func(a, b domain.Arrival) int { return a.QueuedAt.Compare(b.QueuedAt) }) {
+		return file
+	}
+	order := make([]int, len(file.Items))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(file.Items[a].QueuedAt.Compare(file.Items[b].QueuedAt), a-b) })
+	sorted := File[domain.Arrival]{make([]domain.Arrival, len(order)), make([]int, len(order)), file.Warnings}
+	for to, from := range order {
+		sorted.Items[to], sorted.Lines[to] = file.Items[from], file.Lines[from]
+	}
+	return sorted
+}
