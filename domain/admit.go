@@ -1,17 +1,11 @@
 package domain
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
-
-// roleAliases are the other names of the built-in roles.
-var roleAliases = map[string]string{
-	"jungle": "jgl", "jg": "jgl", "middle": "mid", "bottom": "bot", "adc": "bot", "support": "sup", "utility": "sup",
-}
 
 // Queue finds a queue, and returns its name as the rules spell it. The empty
 // name stands for the only queue.
@@ -32,7 +26,11 @@ func (r Rules) Queue(name string) (string, *Queue, error) {
 }
 
 // Region returns a region's name as the rules spell it, or in upper case if they list none.
+// In a queue with sites the empty name stands for [GlobalRegion].
 func (q *Queue) Region(name string) (string, error) {
+	if len(q.Sites) > 0 && strings.TrimSpace(name) == "" {
+		name = GlobalRegion
+	}
 	if known, ok := spelling(q.Regions, name); ok {
 		return known, nil
 	}
@@ -44,117 +42,168 @@ func (q *Queue) Region(name string) (string, error) {
 }
 
 // Normalise checks a request against the rules, and returns it with every name
-// in their spelling. It leaves the caller's slices as they are.
+// in their spelling. It leaves the caller's slices and maps as they are, and
+// finds nothing to change in a request that it returned.
 func (r Rules) Normalise(t TicketRequest) (TicketRequest, error) {
 	name, q, err := r.Queue(t.Queue)
 	if err != nil {
 		return t, err
 	}
 	t.Queue = name
-	if t.Region, err = q.Region(t.Region); err != nil {
-		return t, err
-	}
-	if t.ID != "" {
-		if err := CheckID("id", t.ID); err != nil {
-			return t, err
-		}
-	}
-	if len(t.Players) == 0 || len(t.Players) > q.MaxParty {
-		return t, ErrInvalid.Errorf("there are %d; this queue takes from 1 to %d", len(t.Players), q.MaxParty).In("players")
-	}
-	limits, size := q.Bands.Range(t.Region), len(t.Data)
-	for i, p := range t.Players {
-		if err := q.normalise(&p, t.Players[:i], limits); err != nil {
-			return t, err.In(fmt.Sprintf("players[%d]", i))
-		}
-		if given := &t.Players[i]; p.PrimaryRole != given.PrimaryRole || p.SecondaryRole != given.SecondaryRole {
-			t.Players = slices.Clone(t.Players)
-			t.Players[i] = p
-		}
-		size += len(p.Data)
-	}
-	if size > MaxRequestBytes {
-		return t, ErrTooLarge.Errorf("is over the limit of 64 KiB a ticket").In("data")
-	}
-	if err := checkData(t.Data); err != nil {
-		return t, err
-	}
-	return t, nil
+	err = q.admit(&t, true)
+	return t, err
 }
 
-func (q *Queue) normalise(p *Player, earlier []Player, limits Range) *Error {
-	if err := checkName(p.ID); err != nil {
+// Refit is [Rules.Normalise] for a ticket that was admitted before, under other
+// rules or by an earlier release. It checks only what depends on the rules.
+func (q *Queue) Refit(t TicketRequest) (TicketRequest, error) {
+	err := q.admit(&t, false)
+	return t, err
+}
+
+func (q *Queue) admit(t *TicketRequest, isNew bool) (err error) {
+	if t.Region, err = q.Region(t.Region); err != nil {
+		return err
+	}
+	if len(t.Players) == 0 || len(t.Players) > q.MaxParty {
+		return ErrInvalid.Errorf("there are %d; this queue takes from 1 to %d", len(t.Players), q.MaxParty).In("players")
+	}
+	if isNew {
+		if err := t.checkForm(); err != nil {
+			return err
+		}
+	}
+	wishes, wrong := q.fit(t)
+	if wrong == nil && len(q.Sites) > 0 {
+		wrong = q.checkSomeSiteOpens(t)
+	}
+	if wrong == nil {
+		wrong = q.checkParty(t, wishes)
+	}
+	if wrong != nil {
+		return wrong
+	}
+	return q.CheckSpread(t.Players)
+}
+
+// checkForm checks what no rules have a say in.
+func (t *TicketRequest) checkForm() *Error {
+	if t.ID != "" {
+		if err := checkNewID(t.ID); err != nil {
+			return err.In("id")
+		}
+	}
+	size := len(t.Data)
+	for i := range t.Players {
+		size += len(t.Players[i].Data)
+	}
+	if size > MaxRequestBytes {
+		return ErrTooLarge.Errorf("is over the limit of 64 KiB a ticket").In("data")
+	}
+	for i := range t.Players {
+		if err := t.Players[i].checkForm(t.Players[:i]); err != nil {
+			return inPlayer(i, err)
+		}
+	}
+	return checkData(t.Data).in("data")
+}
+
+func (p *Player) checkForm(earlier []Player) *Error {
+	if err := checkNewID(p.ID); err != nil {
 		return err.In("id")
 	}
-	if slices.ContainsFunc(earlier, func(other Player) bool { return other.ID == p.ID }) {
-		return ErrInvalid.Errorf("%q is on this ticket twice", p.ID).In("id")
+	for i := range earlier {
+		if earlier[i].ID == p.ID {
+			return ErrInvalid.Errorf("%q is on this ticket twice", p.ID).In("id")
+		}
 	}
 	if len(p.Name) > MaxNameBytes || !utf8.ValidString(p.Name) {
 		return ErrInvalid.Errorf("must be UTF-8 of at most %d bytes", MaxNameBytes).In("name")
 	}
-	if p.MMR != nil && !(*p.MMR >= limits.MinMMR && *p.MMR <= limits.MaxMMR) {
-		return ErrInvalid.Errorf("%v is not from %v to %v", *p.MMR, limits.MinMMR, limits.MaxMMR).In("mmr")
-	}
-	if !(p.LatencyMS >= limits.MinLatencyMS && p.LatencyMS <= limits.MaxLatencyMS) {
-		return ErrInvalid.Errorf("%v is not from %v to %v", p.LatencyMS, limits.MinLatencyMS, limits.MaxLatencyMS).In("latency_ms")
-	}
-	if err := checkData(p.Data); err != nil {
-		return err
-	}
-	return q.normaliseRoles(p)
+	return checkData(p.Data).in("data")
 }
 
-func (q *Queue) normaliseRoles(p *Player) (err *Error) {
-	if len(q.Roles) == 0 {
-		p.PrimaryRole, p.SecondaryRole = "", ""
-		return nil
-	}
-	if p.PrimaryRole, err = q.role(p.PrimaryRole); err != nil {
-		return err.In("primary_role")
-	}
-	if strings.TrimSpace(p.SecondaryRole) == "" {
-		p.SecondaryRole = ""
-	} else if p.SecondaryRole, err = q.role(p.SecondaryRole); err != nil {
-		return err.In("secondary_role")
-	}
-	return nil
-}
-
-func (q *Queue) role(name string) (string, *Error) {
-	if known, ok := spelling(q.Roles, name); ok {
-		return known, nil
-	}
-	folded := strings.ToLower(plain(name))
-	if known, ok := spelling(q.Roles, roleAliases[folded]); ok {
-		return known, nil
-	}
-	switch folded {
-	case RoleFill:
-		return RoleFill, nil
-	case "":
-		return "", ErrInvalid.Errorf("is missing; pick one of %s, or fill", strings.Join(q.RoleNames(), ", "))
-	}
-	return "", notOneOf(name, q.RoleNames())
-}
-
-// RoleNames lists the queue's roles, each once.
-func (q *Queue) RoleNames() []string {
-	var names []string
-	for _, role := range q.Roles {
-		if !slices.Contains(names, role) {
-			names = append(names, role)
+// fit puts a ticket in the rules' terms, and reports whether it has any tags, requirements or ids to avoid.
+func (q *Queue) fit(t *TicketRequest) (wishes bool, err *Error) {
+	size := 0
+	if wishes = t.Tags != nil || t.Requires != nil || t.Avoid != nil; wishes {
+		if size, err = q.fitWishes(&t.Tags, &t.Requires, &t.Avoid); err != nil {
+			return false, err
 		}
 	}
-	return names
+	limits, shared := q.Bands.Range(t.Region), true
+	for i := range t.Players {
+		p, given := t.Players[i], &t.Players[i]
+		hasWishes := p.Tags != nil || p.Requires != nil || p.Avoid != nil
+		if err := q.fitPlayer(&p, limits); err != nil {
+			return false, inPlayer(i, err)
+		}
+		if hasWishes {
+			more, err := q.fitWishes(&p.Tags, &p.Requires, &p.Avoid)
+			if err != nil {
+				return false, inPlayer(i, err)
+			}
+			wishes, size = true, size+more
+		}
+		if hasWishes || given.Pings != nil || given.Roles != nil || given.RoleMMR != nil ||
+			p.PrimaryRole != given.PrimaryRole || p.SecondaryRole != given.SecondaryRole {
+			if shared {
+				t.Players, shared = slices.Clone(t.Players), false
+			}
+			t.Players[i] = p
+		}
+	}
+	if size > MaxRequestBytes {
+		return false, ErrTooLarge.Errorf("with requires and avoid, they are over the limit of 64 KiB a ticket").In("tags")
+	}
+	return wishes, nil
 }
 
-func checkData(data json.RawMessage) *Error {
-	if len(data) > 0 && (!json.Valid(data) || !utf8.Valid(data)) {
-		return ErrInvalid.Errorf("is not JSON in UTF-8").In("data")
+func (q *Queue) fitPlayer(p *Player, limits Range) *Error {
+	if p.MMR != nil && !limits.hasMMR(*p.MMR) {
+		return limits.errMMR(*p.MMR).In("mmr")
+	}
+	if err := q.fitLatency(p, limits); err != nil {
+		return err
+	}
+	if len(p.Roles) == 0 {
+		p.Roles = nil
+	}
+	if err := q.fitRoles(p); err != nil {
+		return err
+	}
+	if len(p.RoleMMR) == 0 {
+		p.RoleMMR = nil
+		return nil
+	}
+	return q.fitRoleMMR(p, limits).in("role_mmr")
+}
+
+func (q *Queue) fitLatency(p *Player, limits Range) (err *Error) {
+	field := "latency_ms"
+	switch {
+	case len(q.Sites) > 0:
+		if p.Pings, p.LatencyMS, err = q.fitPings(p.Pings); err != nil {
+			return err.In("pings")
+		}
+		field = "pings"
+	case p.Pings != nil && p.LatencyMS == 0:
+		return ErrInvalid.Errorf("this queue has no sites; give latency_ms").In("pings")
+	case p.LatencyMS == NoLatency:
+		return ErrInvalid.Errorf("is missing").In(field)
+	default:
+		p.Pings = nil
+	}
+	if !(p.LatencyMS >= limits.MinLatencyMS && p.LatencyMS <= limits.MaxLatencyMS) {
+		return ErrInvalid.Errorf("%v is not from %v to %v", p.LatencyMS, limits.MinLatencyMS, limits.MaxLatencyMS).In(field)
 	}
 	return nil
 }
 
-func notOneOf(name string, known []string) *Error {
-	return ErrInvalid.Errorf("%.*q is not one of %s", MaxNameBytes, name, strings.Join(known, ", "))
+func (r Range) hasMMR(mmr float64) bool { return mmr >= r.MinMMR && mmr <= r.MaxMMR }
+
+func (r Range) errMMR(mmr float64) *Error {
+	return ErrInvalid.Errorf("%v is not from %v to %v", mmr, r.MinMMR, r.MaxMMR)
 }
+
+func inPlayer(i int, err *Error) *Error { return err.In(fmt.Sprintf("players[%d]", i)) }

@@ -4,11 +4,20 @@
 // Nothing here, or in the packages below it, knows of actors, clocks or I/O.
 package domain
 
-// Limits on what a ticket may hold.
+// Limits on what a ticket and the rules may hold.
 const (
 	MaxMMR          = 5000
 	MaxLatencyMS    = 1000
-	MaxTeamSize     = 8
+	MaxSeats        = 200 // in a match, and so its teams too
+	MaxTeamSize     = 8   // under the classic and narrowing searches
+	MaxPartySize    = 16
+	MaxRoles        = 8   // names in one queue
+	MaxSites        = 64  // in one queue, and in one player's pings
+	MaxTags         = 16  // of one player or ticket
+	MaxTagValues    = 100 // in a list: a tag, a requirement or the ids to avoid
+	MaxConstraints  = 32
+	MaxRematchLast  = 100      // matches that a rematch rule looks back over
+	MaxDataDepth    = 256      // of lists and objects, in data or a connection
 	MaxNameBytes    = 128      // an id or a name
 	MaxRequestBytes = 64 << 10 // a request body or a trace line
 	MaxRegions      = 256      // in one queue

@@ -2,32 +2,53 @@ package domain
 
 import (
 	"encoding/json"
+	"math"
 	"time"
 )
 
 // RoleFill is the pick of a player who is happy with any seat.
 const RoleFill = "fill"
 
+// NoLatency is the LatencyMS of a player whose JSON had neither that nor pings.
+// Only the queue's rules can say which of the two is missing.
+const NoLatency = -math.MaxFloat64
+
 // A Player is one member of a ticket.
 type Player struct {
 	ID   string `json:"id"`
 	Name string `json:"name,omitempty"`
 	// MMR may be nil in a request, to use the stored rating. A [Ticket] always has it.
-	MMR           *float64        `json:"mmr,omitempty"`
-	LatencyMS     float64         `json:"latency_ms"`
-	PrimaryRole   string          `json:"primary_role,omitempty"`
-	SecondaryRole string          `json:"secondary_role,omitempty"`
-	Data          json.RawMessage `json:"data,omitempty"` // copied to the match
+	// With RoleMMR it is the mean over the player's picks.
+	MMR     *float64           `json:"mmr,omitempty"`
+	RoleMMR map[string]float64 `json:"role_mmr,omitempty"`
+	// LatencyMS becomes the best of Pings in a queue with sites.
+	LatencyMS     float64            `json:"latency_ms"`
+	Pings         map[string]float64 `json:"pings,omitempty"` // by site
+	PrimaryRole   string             `json:"primary_role,omitempty"`
+	SecondaryRole string             `json:"secondary_role,omitempty"`
+	Roles         []string           `json:"roles,omitempty"` // all first picks, in place of PrimaryRole
+	Tags          map[string]Tag     `json:"tags,omitempty"`
+	// Requires lists, by tag, the values of which everyone in the match must have one.
+	Requires map[string][]string `json:"requires,omitempty"`
+	Avoid    []string            `json:"avoid,omitempty"` // player ids
+	Data     json.RawMessage     `json:"data,omitempty"`  // copied to the match
 }
 
 // A TicketRequest asks for a match for one player or a party.
 type TicketRequest struct {
-	ID      string          `json:"id,omitempty"`    // generated if empty
-	Queue   string          `json:"queue,omitempty"` // may be empty if there is only one
-	Region  string          `json:"region"`
-	Players []Player        `json:"players"`
-	Data    json.RawMessage `json:"data,omitempty"` // copied to the match
+	ID      string   `json:"id,omitempty"`    // generated if empty
+	Queue   string   `json:"queue,omitempty"` // may be empty if there is only one
+	Region  string   `json:"region"`
+	Players []Player `json:"players"`
+	// These three stand for each player who lacks their own: see [Queue.Resolved].
+	Tags     map[string]Tag      `json:"tags,omitempty"`
+	Requires map[string][]string `json:"requires,omitempty"`
+	Avoid    []string            `json:"avoid,omitempty"`
+	Data     json.RawMessage     `json:"data,omitempty"` // copied to the match
 }
+
+// Clone returns a copy that shares nothing with t.
+func (t TicketRequest) Clone() TicketRequest { return deepCopy(t) }
 
 // An Arrival is a request at a set time: one line of a trace.
 type Arrival struct {

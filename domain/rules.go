@@ -3,10 +3,7 @@ package domain
 import (
 	"maps"
 	"slices"
-	"strings"
 	"time"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // Rules are the queues that an engine runs. Get them from [DefaultRules] or
@@ -17,25 +14,53 @@ type Rules struct {
 
 // A Queue is the rules of one kind of game. Start a new one from [DefaultQueue].
 type Queue struct {
-	Teams int `yaml:"teams" range:"1,2"`
+	// Teams counts every team of a full match, those of Sides too.
+	Teams int `yaml:"teams" range:"1,200"`
 	// Roles has one name a seat. A queue without roles has TeamSize instead.
-	Roles         []string      `yaml:"roles,flow,omitempty"`
-	TeamSize      int           `yaml:"team_size,omitempty" range:"0,8"`
-	MaxParty      int           `yaml:"max_party" range:"1,8"`
-	Regions       []string      `yaml:"regions,flow"`
-	MMRWindow     Window        `yaml:"mmr_window,flow"`
-	LatencyWindow Window        `yaml:"latency_window,flow"`
-	MutualWindows bool          `yaml:"mutual_windows"`
-	Autofill      bool          `yaml:"autofill"`
-	Search        Search        `yaml:"search" oneof:"credit,classic,narrowing"`
-	Patience      time.Duration `yaml:"patience" range:"1ms,24h"`
-	Tick          time.Duration `yaml:"tick" range:"10ms,1h"`
-	Timeout       time.Duration `yaml:"timeout" range:"10ms,168h"`
-	ReadyCheck    time.Duration `yaml:"ready_check" range:"0s,1h"`
-	Rating        RatingModel   `yaml:"rating" oneof:"elo,openskill,none"`
-	RatingPool    string        `yaml:"rating_pool"`
-	StartMMR      float64       `yaml:"start_mmr" range:"0,5000"`
-	Layout        Layout        `yaml:"layout" oneof:"single,grid,quadtree,merged"`
+	Roles    []string `yaml:"roles,flow,omitempty"`
+	TeamSize int      `yaml:"team_size,omitempty" range:"0,200"`
+	Sides    []Side   `yaml:"sides,omitempty"`
+	MaxParty int      `yaml:"max_party" range:"1,16"`
+	// These let a match start short. Nil stands for the full number, or for no bound.
+	MinTeams    *Schedule `yaml:"min_teams,flow,omitempty"`
+	MinTeamSize *Schedule `yaml:"min_team_size,flow,omitempty"`
+	MinPlayers  *Schedule `yaml:"min_players,flow,omitempty"`
+	MaxSizeGap  *int      `yaml:"max_size_gap,omitempty" range:"0,200"`
+
+	Regions []string `yaml:"regions,flow"`
+	// Sites are where a match can be played. The one name [AnySite] allows any.
+	Sites         []string `yaml:"sites,flow,omitempty"`
+	ExtraPing     Schedule `yaml:"extra_ping,flow"`
+	MaxPing       Schedule `yaml:"max_ping,flow"`
+	MMRWindow     Window   `yaml:"mmr_window,flow"`
+	LatencyWindow Window   `yaml:"latency_window,flow"`
+	MutualWindows bool     `yaml:"mutual_windows"`
+	Autofill      bool     `yaml:"autofill"`
+
+	// These bound unfairness. Nil is no limit.
+	MaxTeamGap         *Schedule `yaml:"max_team_gap,flow,omitempty"`
+	MaxLaneGap         *Schedule `yaml:"max_lane_gap,flow,omitempty"`
+	MaxPartyDifference *Schedule `yaml:"max_party_difference,flow,omitempty"`
+	MaxPartySpread     *float64  `yaml:"max_party_spread,omitempty" range:"0,1e9"`
+	RelaxBy            RelaxBy   `yaml:"relax_by,omitempty" oneof:"oldest,newest"`
+
+	// Tags stand for those that neither a player nor their ticket has.
+	Tags        map[string]Tag `yaml:"tags,flow,omitempty"`
+	Constraints []Constraint   `yaml:"constraints,omitempty"`
+	Avoid       AvoidRules     `yaml:"avoid,flow"`
+	Rematch     RematchRules   `yaml:"rematch,flow"`
+
+	Search       Search        `yaml:"search" oneof:"credit,classic,narrowing"`
+	Patience     time.Duration `yaml:"patience" range:"1ms,24h"`
+	Tick         time.Duration `yaml:"tick" range:"10ms,1h"`
+	Timeout      time.Duration `yaml:"timeout" range:"10ms,168h"`
+	ReadyCheck   time.Duration `yaml:"ready_check" range:"0s,1h"`
+	Rating       RatingModel   `yaml:"rating" oneof:"elo,openskill,none"`
+	RatingPool   string        `yaml:"rating_pool"`
+	RatingByRole bool          `yaml:"rating_by_role"`
+	RateUneven   bool          `yaml:"rate_uneven"`
+	StartMMR     float64       `yaml:"start_mmr" range:"0,5000"`
+	Layout       Layout        `yaml:"layout" oneof:"single,grid,quadtree,merged"`
 
 	Bands      BandRules       `yaml:"bands"`
 	Cooldown   CooldownRules   `yaml:"cooldown,flow"`
@@ -79,64 +104,8 @@ const (
 	RatingNone      RatingModel = "none"
 )
 
-// A Window is a half-width that grows while a ticket waits.
-type Window struct {
-	Start     float64 `yaml:"start" range:"0,1e9"`
-	PerSecond float64 `yaml:"per_second" range:"0,1e9"`
-	Max       float64 `yaml:"max" range:"0,1e9"`
-}
-
-// After returns the half-width after a wait of so many seconds.
-func (w Window) After(waitS float64) float64 { return min(w.Start+w.PerSecond*waitS, w.Max) }
-
-// Seats is the size of one team.
-func (q *Queue) Seats() int { return max(len(q.Roles), q.TeamSize) }
-
 // Names lists the queues in alphabetical order.
 func (r Rules) Names() []string { return slices.Sorted(maps.Keys(r.Queues)) }
 
 // Clone returns a copy that shares nothing with r.
-func (r Rules) Clone() Rules {
-	clone := Rules{Queues: make(map[string]*Queue, len(r.Queues))}
-	for name, q := range r.Queues {
-		if clone.Queues[name] = q; q != nil {
-			c := *q
-			c.Roles, c.Regions = slices.Clone(q.Roles), slices.Clone(q.Regions)
-			c.Bands.Ranges = maps.Clone(q.Bands.Ranges)
-			clone.Queues[name] = &c
-		}
-	}
-	return clone
-}
-
-// sameName compares role, region and queue names, which ignore letter case and outer spaces.
-func sameName(a, b string) bool { return strings.EqualFold(plain(a), plain(b)) }
-
-// plain trims a name, and evens out the ways in which Unicode can write one letter.
-func plain(name string) string {
-	if isWord(name) {
-		return name
-	}
-	return norm.NFKC.String(strings.TrimSpace(name))
-}
-
-// isWord reports whether a name is all visible ASCII, as nearly every one is.
-func isWord(name string) bool {
-	for i := range len(name) {
-		if name[i] <= ' ' || name[i] > '~' {
-			return false
-		}
-	}
-	return name != ""
-}
-
-// spelling returns the one of names that matches name.
-func spelling(names []string, name string) (string, bool) {
-	if i := slices.Index(names, name); i >= 0 {
-		return names[i], true
-	}
-	if i := slices.IndexFunc(names, func(n string) bool { return sameName(n, name) }); i >= 0 {
-		return names[i], true
-	}
-	return "", false
-}
+func (r Rules) Clone() Rules { return deepCopy(r) }

@@ -5,11 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-	"unicode"
-	"unicode/utf8"
 )
 
 const maxQueues = 256
@@ -53,14 +49,15 @@ func (q *Queue) check() *Error {
 	if q == nil {
 		return ErrInvalid.Errorf("is nil; start from DefaultQueue")
 	}
-	if err := checkTags(reflect.ValueOf(*q)); err != nil {
+	if err := checkBounds(reflect.ValueOf(*q)); err != nil {
 		return err
 	}
-	if err := q.checkShape(); err != nil {
-		return err
-	}
-	if err := checkNames(q.Regions, false); err != nil {
-		return err.In("regions")
+	for _, check := range []func() *Error{
+		q.checkShape, q.checkShortStarts, q.checkLimits, q.checkRegions, q.checkSites, q.checkConstraints, q.checkSearch,
+	} {
+		if err := check(); err != nil {
+			return err
+		}
 	}
 	if q.RatingPool != "" {
 		if err := checkName(q.RatingPool); err != nil {
@@ -68,48 +65,84 @@ func (q *Queue) check() *Error {
 		}
 	}
 	switch {
-	case len(q.Regions) > MaxRegions:
-		return ErrInvalid.Errorf("there are %d; the limit is %d", len(q.Regions), MaxRegions).In("regions")
 	case q.Timeout <= q.Tick:
 		return ErrInvalid.Errorf("%v is not longer than a tick, so no ticket would be searched", q.Timeout).In("timeout")
-	case q.Search == SearchNarrowing && (q.Teams != 1 || q.MaxParty != 1):
-		return ErrInvalid.Errorf("narrowing needs teams: 1 and max_party: 1").In("search")
-	}
-	return q.checkRanges()
-}
-
-func (q *Queue) checkShape() *Error {
-	_, fill := spelling(q.Roles, RoleFill)
-	switch {
-	case q.Seats() == 0:
-		return ErrInvalid.Errorf("a team has no seats; list its roles, or give team_size").In("roles")
-	case len(q.Roles) > MaxTeamSize:
-		return ErrInvalid.Errorf("%d seats; the limit is %d", len(q.Roles), MaxTeamSize).In("roles")
-	case len(q.Roles) > 0 && q.TeamSize > 0 && q.TeamSize != len(q.Roles):
-		return ErrInvalid.Errorf("%d disagrees with the %d roles; give only one of them", q.TeamSize, len(q.Roles)).In("team_size")
-	case fill:
-		return ErrInvalid.Errorf("%q is what a player picks for any seat, so it cannot be one", RoleFill).In("roles")
-	case q.MaxParty > q.Seats():
-		return ErrInvalid.Errorf("%d is more than a team of %d", q.MaxParty, q.Seats()).In("max_party")
-	}
-	if err := checkNames(q.Roles, true); err != nil {
-		return err.In("roles")
+	case q.RatingByRole && !q.hasRoles():
+		return ErrInvalid.Errorf("needs a queue with roles").In("rating_by_role")
 	}
 	return nil
 }
 
-func (q *Queue) checkRanges() *Error {
-	regions := slices.Sorted(maps.Keys(q.Bands.Ranges))
-	if err := checkNames(regions, false); err != nil {
-		return err.In("bands.ranges")
+func (q *Queue) checkLimits() *Error {
+	return cmp.Or(
+		q.MMRWindow.checkSteps(rising).in("mmr_window"),
+		q.LatencyWindow.checkSteps(rising).in("latency_window"),
+		q.ExtraPing.checkMaximum().in("extra_ping"),
+		q.MaxPing.checkMaximum().in("max_ping"),
+		q.MaxTeamGap.checkMaximum().in("max_team_gap"),
+		q.MaxLaneGap.checkMaximum().in("max_lane_gap"),
+		q.MaxPartyDifference.checkMaximum().in("max_party_difference"),
+	)
+}
+
+// checkSearch keeps the baselines as they were published.
+func (q *Queue) checkSearch() *Error {
+	if q.Search == SearchCredit {
+		return nil
 	}
-	for _, region := range regions {
+	if q.Search == SearchNarrowing && (q.Teams != 1 || q.MaxParty != 1) {
+		return ErrInvalid.Errorf("narrowing needs teams: 1 and max_party: 1").In("search")
+	}
+	for _, key := range []struct {
+		name string
+		used bool
+	}{
+		{"sides", len(q.Sides) > 0}, {"sites", len(q.Sites) > 0},
+		{"min_teams", q.MinTeams != nil}, {"min_team_size", q.MinTeamSize != nil},
+		{"max_team_gap", q.MaxTeamGap != nil}, {"max_lane_gap", q.MaxLaneGap != nil},
+		{"max_party_difference", q.MaxPartyDifference != nil}, {"relax_by", q.RelaxBy == RelaxByNewest},
+		{"constraints", len(q.Constraints) > 0}, {"rematch", q.Rematch.Last > 0},
+		{"avoid", q.Avoid.Within == WithinTeam || q.Avoid.Until > 0 || q.Avoid.Tag != ""},
+		{"rating_by_role", q.RatingByRole},
+	} {
+		if key.used {
+			return q.errBaseline().In(key.name)
+		}
+	}
+	switch {
+	case q.Teams > 2:
+		return ErrInvalid.Errorf("search: %s makes at most 2 teams; use search: credit", q.Search).In("teams")
+	case q.Seats() > MaxTeamSize:
+		return ErrInvalid.Errorf("search: %s makes teams of at most %d; use search: credit", q.Search, MaxTeamSize).In(sizeKey(q.Roles))
+	}
+	return nil
+}
+
+func (q *Queue) errBaseline() *Error {
+	return ErrInvalid.Errorf("cannot be honoured by search: %s; it needs search: credit", q.Search)
+}
+
+func (q *Queue) checkRegions() *Error {
+	switch {
+	case len(q.Regions) > MaxRegions:
+		return tooMany(len(q.Regions), MaxRegions).In("regions")
+	case len(q.Bands.Ranges) > MaxRegions:
+		return tooMany(len(q.Bands.Ranges), MaxRegions).In("bands.ranges")
+	}
+	ranged := slices.Sorted(maps.Keys(q.Bands.Ranges))
+	if err := cmp.Or(checkNames(q.Regions, false).in("regions"), checkNames(ranged, false).in("bands.ranges")); err != nil {
+		return err
+	}
+	listed := map[string]bool{}
+	for _, region := range q.Regions {
+		listed[Fold(region)] = true
+	}
+	for _, region := range ranged {
 		r := q.Bands.Ranges[region]
-		_, err := q.Region(region)
-		if err != nil {
+		if len(listed) > 0 && !listed[Fold(region)] {
 			return ErrInvalid.Errorf("is not one of the queue's regions").In("bands.ranges." + region)
 		}
-		if err := checkTags(reflect.ValueOf(r)); err != nil {
+		if err := checkBounds(reflect.ValueOf(r)); err != nil {
 			return err.In("bands.ranges." + region)
 		}
 		if r.MinMMR > r.MaxMMR || r.MinLatencyMS > r.MaxLatencyMS {
@@ -119,77 +152,10 @@ func (q *Queue) checkRanges() *Error {
 	return nil
 }
 
-// checkNames wants names that can be told apart. With repeats, a name may come again in the same spelling.
-func checkNames(names []string, repeats bool) *Error {
-	for i, name := range names {
-		if err := checkName(name); err != nil {
-			return err
-		}
-		if name != strings.TrimSpace(name) {
-			return ErrInvalid.Errorf("%q has outer spaces", name)
-		}
-		if earlier, again := spelling(names[:i], name); again && (!repeats || earlier != name) {
-			return ErrInvalid.Errorf("%q and %q are the same name", earlier, name)
-		}
-	}
-	return nil
-}
-
-// CheckID returns an error, for the given field, unless id is fit to be an id or a name.
-func CheckID(field, id string) error {
-	if err := checkName(id); err != nil {
-		return err.In(field)
-	}
-	return nil
-}
-
-func checkName(name string) *Error {
-	switch {
-	case len(name) <= MaxNameBytes && isWord(name):
-	case strings.TrimSpace(name) == "":
-		return ErrInvalid.Errorf("is missing or empty")
-	case len(name) > MaxNameBytes:
-		return ErrInvalid.Errorf("is %d bytes long; the limit is %d", len(name), MaxNameBytes)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
-		return ErrInvalid.Errorf("%q has a control character or is not UTF-8", name)
-	}
-	return nil
-}
-
-// checkTags holds a struct's fields to their range and oneof tags.
-func checkTags(v reflect.Value) *Error {
-	for field, value := range v.Fields() {
-		var err *Error
-		if limits, ok := field.Tag.Lookup("range"); ok {
-			err = checkRange(value, limits)
-		} else if list, ok := field.Tag.Lookup("oneof"); ok && !slices.Contains(strings.Split(list, ","), value.String()) {
-			err = ErrInvalid.Errorf("%q is not one of %s", value.String(), strings.ReplaceAll(list, ",", ", "))
-		} else if value.Kind() == reflect.Struct {
-			err = checkTags(value)
-		}
-		if err != nil {
-			return err.In(keyOf(field))
-		}
-	}
-	return nil
-}
-
-func checkRange(value reflect.Value, limits string) *Error {
-	low, high, _ := strings.Cut(limits, ",")
-	number := func(limit string) float64 {
-		if d, err := time.ParseDuration(limit); err == nil {
-			return float64(d)
-		}
-		n, _ := strconv.ParseFloat(limit, 64)
-		return n
-	}
-	if n := value.Convert(reflect.TypeFor[float64]()).Float(); n >= number(low) && n <= number(high) {
+// in is [Error.In] for what may be no error.
+func (e *Error) in(field string) *Error {
+	if e == nil {
 		return nil
 	}
-	return ErrInvalid.Errorf("%v is not from %s to %s", value.Interface(), low, high)
-}
-
-func keyOf(field reflect.StructField) string {
-	key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-	return key
+	return e.In(field)
 }

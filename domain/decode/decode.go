@@ -105,10 +105,6 @@ func (d *Decoder) field(fields []string, key []byte) int {
 
 func (d *Decoder) unknown(key []byte, fields []string) *domain.Error {
 	name := strings.ToValidUTF8(string(key[:min(len(key), domain.MaxNameBytes)]), "?")
-	switch strings.ToLower(name) {
-	case "pings", "tags", "requires", "avoid":
-		return invalid("is reserved for a later release").In(name)
-	}
 	if !d.Tolerant {
 		return invalid("is not one of the fields %s", strings.Join(fields, ", ")).In(name)
 	}

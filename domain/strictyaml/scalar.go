@@ -21,13 +21,13 @@ func scalar(node *yaml.Node, v reflect.Value, path string, tag reflect.StructTag
 	case v.Type() == reflect.TypeFor[time.Duration]():
 		d, err := time.ParseDuration(strings.ReplaceAll(word, " ", ""))
 		if err != nil {
-			return wrong(node, path, "%q is not a duration, such as 12s or 1m30s", node.Value)
+			return wrong(node, path, "%.64q is not a duration, such as 12s or 1m30s", node.Value)
 		}
 		v.SetInt(int64(d))
 	case v.Kind() == reflect.Bool:
 		on := word == "true" || word == "yes" || word == "on"
 		if !on && word != "false" && word != "no" && word != "off" {
-			return wrong(node, path, "%q is not true or false", node.Value)
+			return wrong(node, path, "%.64q is not true or false", node.Value)
 		}
 		v.SetBool(on)
 	case v.Kind() == reflect.String && tag.Get("oneof") != "":
@@ -37,10 +37,10 @@ func scalar(node *yaml.Node, v reflect.Value, path string, tag reflect.StructTag
 	default:
 		n, err := strconv.ParseFloat(word, 64)
 		if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
-			return wrong(node, path, "%q is not a number", node.Value)
+			return wrong(node, path, "%.64q is not a number", node.Value)
 		}
 		if !v.CanFloat() && (n != math.Trunc(n) || math.Abs(n) > math.MaxInt32) {
-			return wrong(node, path, "%q is not a whole number below 2147483648", node.Value)
+			return wrong(node, path, "%.64q is not a whole number below 2147483648", node.Value)
 		}
 		v.Set(reflect.ValueOf(n).Convert(v.Type()))
 	}

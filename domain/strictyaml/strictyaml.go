@@ -8,15 +8,15 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
+	"regexp"
 	"strings"
 
-	"github.com/agext/levenshtein"
 	"go.yaml.in/yaml/v3"
 )
 
-// maxNodes bounds the work that aliases can multiply a small file into.
-const maxNodes = 1 << 20
+// version finds a directive for YAML 1.2, which the parser would refuse. Scalars
+// are read here by their field's type, so the two versions mean the same.
+var version = regexp.MustCompile(`\A(\x{feff}?(?:[ \t]*(?:#.*|%TAG.*)?\r?\n)*%YAML[ \t]+1\.)2\b`)
 
 // Lines holds the line of each key that a file gave, by its dotted path.
 type Lines map[string]int
@@ -36,18 +36,25 @@ func (l Lines) Of(path string) int {
 // Decode reads text over the struct that into points to. A new element of a
 // map or list starts as a copy of the one of defaults that has its type.
 func Decode(text []byte, into any, defaults ...any) (Lines, error) {
+	lines, _, err := Read(text, into, defaults...)
+	return lines, err
+}
+
+// Read is [Decode] with warnings, each with its line.
+func Read(text []byte, into any, defaults ...any) (lines Lines, warnings []string, err error) {
 	var document, second yaml.Node
-	parser := yaml.NewDecoder(bytes.NewReader(text))
+	parser := yaml.NewDecoder(bytes.NewReader(version.ReplaceAll(text, []byte("${1}1"))))
 	if err := parser.Decode(&document); errors.Is(err, io.EOF) {
-		return Lines{}, nil
+		return Lines{}, nil, nil
 	} else if err != nil {
-		return nil, syntaxError(text, err)
+		return nil, nil, syntaxError(text, err)
 	}
 	if err := parser.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || !isNull(second.Content[0])) {
-		return nil, fmt.Errorf("line %d: more follows the end of the document; keep one", max(second.Line, 1))
+		return nil, nil, fmt.Errorf("line %d: more follows the end of the document; keep one", max(second.Line, 1))
 	}
-	d := decoder{lines: Lines{}, defaults: defaults}
-	return d.lines, d.value(document.Content[0], reflect.ValueOf(into).Elem(), "", "")
+	d := decoder{lines: Lines{}, defaults: defaults, work: new(0)}
+	err = d.value(document.Content[0], reflect.ValueOf(into).Elem(), "", "")
+	return d.lines, d.warnings, err
 }
 
 // syntaxError adds the likely cause where that is invisible.
@@ -58,140 +65,31 @@ func syntaxError(text []byte, err error) error {
 	} else if bytes.Contains(text, []byte("\n\t")) {
 		hint = "; indent with spaces, not tabs"
 	}
-	return fmt.Errorf("not YAML: %s%s", strings.TrimPrefix(err.Error(), "yaml: "), hint)
+	return fmt.Errorf("not YAML: %.200s%s", strings.TrimPrefix(err.Error(), "yaml: "), hint)
 }
 
-type decoder struct {
-	lines    Lines
-	defaults []any
-	nodes    int
+// A Reader is a type that has more than one written form, and tells them apart itself.
+type Reader interface {
+	ReadYAML(Node) error
 }
 
-func wrong(node *yaml.Node, path, format string, args ...any) error {
-	if path != "" {
-		path += ": "
-	}
-	return fmt.Errorf("line %d: %s%s", node.Line, path, fmt.Sprintf(format, args...))
+// A Node is the value that a [Reader] is to read. It is never null.
+type Node struct {
+	d    *decoder
+	node *yaml.Node
+	path string
 }
 
-func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
+// IsScalar reports whether the node is a single value.
+func (n Node) IsScalar() bool { return n.node.Kind == yaml.ScalarNode }
 
-func resolve(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
+// IsNumber reports whether the node is a number without quotes.
+func (n Node) IsNumber() bool { return n.node.ShortTag() == "!!int" || n.node.ShortTag() == "!!float" }
+
+// Read reads the node over what into points to.
+func (n Node) Read(into any) error {
+	return n.d.value(n.node, reflect.ValueOf(into).Elem(), n.path, "")
 }
 
-func (d *decoder) value(node *yaml.Node, v reflect.Value, path string, tag reflect.StructTag) error {
-	if d.nodes++; d.nodes > maxNodes {
-		return wrong(node, path, "aliases expand to more than %d values", maxNodes)
-	}
-	if node = resolve(node); isNull(node) {
-		return nil
-	}
-	switch v = reflect.Indirect(v); v.Kind() {
-	case reflect.Struct, reflect.Map:
-		return d.mapping(node, v, path, 0)
-	case reflect.Slice:
-		return d.list(node, v, path)
-	}
-	return scalar(node, v, path, tag)
-}
-
-func (d *decoder) list(node *yaml.Node, v reflect.Value, path string) error {
-	if node.Kind != yaml.SequenceNode {
-		return wrong(node, path, "needs a list, such as [a, b]")
-	}
-	v.SetZero()
-	for i, item := range node.Content {
-		element := d.fresh(v.Type().Elem())
-		if err := d.value(item, element, fmt.Sprintf("%s[%d]", path, i), ""); err != nil {
-			return err
-		}
-		v.Set(reflect.Append(v, element))
-	}
-	return nil
-}
-
-// mapping applies merge keys first, so that the mapping's own keys win.
-func (d *decoder) mapping(node *yaml.Node, v reflect.Value, path string, depth int) error {
-	if d.nodes += len(node.Content); depth > 16 || d.nodes > maxNodes {
-		return wrong(node, path, "merges nest too deeply")
-	}
-	if node.Kind != yaml.MappingNode {
-		return wrong(node, path, "needs keys with values, such as key: value")
-	}
-	if v.Kind() == reflect.Map && (v.IsNil() || depth == 0) {
-		v.Set(reflect.MakeMap(v.Type()))
-	}
-	for pair := range slices.Chunk(node.Content, 2) {
-		if pair[0].ShortTag() != "!!merge" {
-			continue
-		}
-		sources := []*yaml.Node{pair[1]}
-		if pair[1].Kind == yaml.SequenceNode {
-			sources = pair[1].Content
-		}
-		for _, source := range slices.Backward(sources) {
-			if err := d.mapping(resolve(source), v, path, depth+1); err != nil {
-				return err
-			}
-		}
-	}
-	seen := map[string]int{}
-	for pair := range slices.Chunk(node.Content, 2) {
-		if pair[0].ShortTag() == "!!merge" {
-			continue
-		}
-		name := strings.TrimSpace(resolve(pair[0]).Value)
-		if first := seen[strings.ToLower(name)]; first > 0 {
-			return wrong(pair[0], path, "%q was given on line %d already", name, first)
-		}
-		seen[strings.ToLower(name)] = pair[0].Line
-		if err := d.entry(name, pair[0], pair[1], v, path); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (d *decoder) entry(name string, key, value *yaml.Node, v reflect.Value, path string) error {
-	enter := func(name string) string {
-		inner := strings.TrimPrefix(path+"."+name, ".")
-		d.lines[inner] = key.Line
-		return inner
-	}
-	if v.Kind() == reflect.Map {
-		element := d.fresh(v.Type().Elem())
-		err := d.value(value, element, enter(name), "")
-		v.SetMapIndex(reflect.ValueOf(name), element)
-		return err
-	}
-	nearest, least := "", -1
-	for field, target := range v.Fields() {
-		known, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-		if strings.EqualFold(known, name) {
-			return d.value(value, target, enter(known), field.Tag)
-		}
-		distance := levenshtein.Distance(known, strings.ToLower(name[:min(len(name), 64)]), nil)
-		if least < 0 || distance < least {
-			nearest, least = known, distance
-		}
-	}
-	return wrong(key, path, "unknown key %q; the nearest is %q", name, nearest)
-}
-
-// fresh returns a settable value of type t, holding its default.
-func (d *decoder) fresh(t reflect.Type) reflect.Value {
-	v := reflect.New(t).Elem()
-	if t.Kind() == reflect.Pointer {
-		v.Set(reflect.New(t.Elem()))
-	}
-	for _, initial := range d.defaults {
-		if reflect.TypeOf(initial) == t {
-			reflect.Indirect(v).Set(reflect.Indirect(reflect.ValueOf(initial)))
-		}
-	}
-	return v
-}
+// Errorf returns an error with the node's line and key.
+func (n Node) Errorf(format string, args ...any) error { return wrong(n.node, n.path, format, args...) }

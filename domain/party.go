@@ -1,0 +1,185 @@
+package domain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// checkParty refuses a ticket that could never be in a match, whoever else came.
+func (q *Queue) checkParty(t *TicketRequest, wishes bool) *Error {
+	players := t.Players
+	if wishes || len(q.Constraints) > 0 {
+		players = make([]Player, len(t.Players))
+		for i := range players {
+			players[i] = q.Resolved(t, i)
+		}
+		if err := q.checkWishes(t, players); err != nil {
+			return err
+		}
+	} else if q.Autofill || len(players) == 1 {
+		return nil
+	}
+	// One side that can take the party will do, but each that could seat it must find its tags.
+	var refusal *Error
+	welcome := false
+	for side := range q.eachSide {
+		if len(players) > side.seats() || !q.Autofill && len(side.Roles) > 0 && !canSeat(players, side.Roles) {
+			continue
+		}
+		broken, err := q.checkOnSide(players, side)
+		if err != nil {
+			return err
+		}
+		welcome, refusal = welcome || broken == nil, cmp.Or(refusal, broken)
+	}
+	if welcome {
+		return nil
+	}
+	return cmp.Or(refusal, q.errUnseated(players)).In("players")
+}
+
+func (q *Queue) errUnseated(players []Player) *Error {
+	picks := make([]string, len(players))
+	for i, p := range players {
+		all := slices.Concat(p.Roles, []string{p.PrimaryRole, p.SecondaryRole})
+		picks[i] = strings.Join(slices.DeleteFunc(all, func(role string) bool { return role == "" }), " or ")
+	}
+	return ErrInvalid.Errorf("can never be seated: no team has seats for all their roles (%s), and this queue has no autofill", strings.Join(picks, "; "))
+}
+
+// checkWishes holds a party to its own requirements and lists to avoid.
+func (q *Queue) checkWishes(t *TicketRequest, players []Player) *Error {
+	if err := q.checkAvoidTag(t.Tags); err != nil {
+		return err
+	}
+	for i := range players {
+		p := &players[i]
+		if err := q.checkAvoidTag(t.Players[i].Tags); err != nil {
+			return inPlayer(i, err)
+		}
+		for j := range players {
+			other := &players[j]
+			if i != j && q.Avoid.Until == 0 && slices.Contains(p.Avoid, other.ID) {
+				return inPlayer(i, ErrInvalid.Errorf("names %q, who is on the same ticket", other.ID).In("avoid"))
+			}
+			if len(p.Requires) == 0 {
+				continue
+			}
+			for _, name := range slices.Sorted(maps.Keys(p.Requires)) {
+				if len(shared(Tag{Values: p.Requires[name]}.Keys(), other.Tags[name].Keys())) == 0 {
+					return inPlayer(i, ErrInvalid.Errorf("binds everyone in the match, and %q on this ticket has no such %s", other.ID, name).In("requires."+name))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (q *Queue) checkAvoidTag(tags map[string]Tag) *Error {
+	if name := Fold(q.Avoid.Tag); tags[name].Number != nil {
+		return ErrInvalid.Errorf("holds ids to avoid, so it needs a list of strings, not a number").In("tags." + name)
+	}
+	return nil
+}
+
+// checkOnSide returns an error for a tag that the side's constraints cannot
+// read, and otherwise the first lasting one that the party would break there.
+func (q *Queue) checkOnSide(players []Player, side Side) (broken, err *Error) {
+	for _, c := range q.Constraints {
+		seats := side.seats()
+		if c.Within == "" || c.Within == WithinMatch {
+			seats = q.MatchSeats()
+		} else if c.Within != WithinTeam && c.Within != side.Name {
+			continue
+		}
+		_, name := c.Kind()
+		for i := range players {
+			if _, ok := players[i].Tags[name]; !ok {
+				return nil, inPlayer(i, ErrInvalid.Errorf("is missing; the constraint %q needs it", c.Label()).In("tags."+name))
+			}
+			if err := c.checkType(players[i].Tags); err != nil {
+				return nil, inPlayer(i, err.In("tags."+name))
+			}
+		}
+		if broken == nil && c.lasts() {
+			if why := c.brokenBy(players, seats); why != "" {
+				broken = ErrInvalid.Errorf("this ticket by itself breaks the constraint %q: %s", c.Label(), why)
+			}
+		}
+	}
+	return broken, nil
+}
+
+// checkType wants the constraint's tag, if it is among these, to be one that it can read.
+func (c Constraint) checkType(tags map[string]Tag) *Error {
+	kind, name := c.Kind()
+	tag, ok := tags[name]
+	want := ""
+	switch {
+	case !ok:
+		return nil
+	case (kind == ConstraintNear || kind == ConstraintLevel) && tag.Number == nil:
+		want = "a number"
+	case (kind == ConstraintSame || kind == ConstraintDistinct) && tag.isList():
+		want = "a string or a number, not a list"
+	case kind == ConstraintOverlap && tag.Number != nil:
+		want = "a list of strings, not a number"
+	case kind == ConstraintCount && tag.Number != nil && !isNumber(c.Is):
+		want = "a string or a list of strings, not a number"
+	default:
+		return nil
+	}
+	return ErrInvalid.Errorf("the constraint %q needs %s", c.Label(), want)
+}
+
+// brokenBy says how a party breaks the constraint at its loosest, whoever takes the rest of the seats.
+func (c Constraint) brokenBy(players []Player, seats int) (why string) {
+	kind, name := c.Kind()
+	var keys []string
+	var numbers []float64
+	counted := 0
+	for i := range players {
+		tag := players[i].Tags[name]
+		switch {
+		case kind == ConstraintNear:
+			numbers = append(numbers, *tag.Number)
+		case kind == ConstraintCount && slices.Contains(tag.Keys(), Fold(c.Is)):
+			counted++
+		case kind == ConstraintOverlap && i > 0:
+			keys = shared(keys, tag.Keys())
+		default:
+			keys = append(keys, tag.Keys()...)
+		}
+	}
+	slices.Sort(keys)
+	different := len(slices.Compact(keys))
+	switch {
+	case kind == ConstraintSame && different > 1:
+		return "its players differ in " + name
+	case kind == ConstraintDistinct && different < len(players):
+		return "two of its players have the same " + name
+	case kind == ConstraintOverlap && different < c.least():
+		return fmt.Sprintf("its players have %d %s in common, and a match needs %d", different, name, c.least())
+	case kind == ConstraintNear && slices.Max(numbers)-slices.Min(numbers) > c.Max.Final():
+		return fmt.Sprintf("%s runs from %v to %v, and at most %v apart is allowed", name, slices.Min(numbers), slices.Max(numbers), c.Max.Final())
+	case kind == ConstraintCount && c.Max != nil && float64(counted) > c.Max.Final():
+		return fmt.Sprintf("%d of its players are %s, and at most %v may be", counted, c.Is, c.Max.Final())
+	case kind == ConstraintCount && counted+seats-len(players) < c.least():
+		return fmt.Sprintf("it leaves no room for the %d who must be %s", c.least(), c.Is)
+	}
+	return ""
+}
+
+// shared keeps those of keys that are also in others.
+func shared(keys, others []string) []string {
+	return slices.DeleteFunc(keys, func(key string) bool { return !slices.Contains(others, key) })
+}
+
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return err == nil
+}

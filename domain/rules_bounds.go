@@ -1,0 +1,51 @@
+package domain
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// checkBounds holds a struct's fields to their range and oneof tags. A key that may be omitted may be zero.
+func checkBounds(v reflect.Value) *Error {
+	for field, value := range v.Fields() {
+		if !field.IsExported() || value.IsZero() && strings.HasSuffix(field.Tag.Get("yaml"), ",omitempty") {
+			continue
+		}
+		var err *Error
+		value = reflect.Indirect(value)
+		if limits, ok := field.Tag.Lookup("range"); ok {
+			err = checkRange(value, limits)
+		} else if list, ok := field.Tag.Lookup("oneof"); ok && !slices.Contains(strings.Split(list, ","), value.String()) {
+			err = notOneOf(value.String(), strings.Split(list, ","))
+		} else if value.Kind() == reflect.Struct {
+			err = checkBounds(value)
+		}
+		if err != nil {
+			return err.In(keyOf(field))
+		}
+	}
+	return nil
+}
+
+func checkRange(value reflect.Value, limits string) *Error {
+	low, high, _ := strings.Cut(limits, ",")
+	number := func(limit string) float64 {
+		if d, err := time.ParseDuration(limit); err == nil {
+			return float64(d)
+		}
+		n, _ := strconv.ParseFloat(limit, 64)
+		return n
+	}
+	if n := value.Convert(reflect.TypeFor[float64]()).Float(); n >= number(low) && n <= number(high) {
+		return nil
+	}
+	return ErrInvalid.Errorf("%v is not from %s to %s", value.Interface(), low, high)
+}
+
+func keyOf(field reflect.StructField) string {
+	key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+	return key
+}

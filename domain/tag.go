@@ -1,0 +1,218 @@
+package domain
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A Tag is a string, a list of strings or a number, and is written as one in JSON and YAML.
+type Tag struct {
+	Values []string // one, unless it is a list or a number
+	Number *float64
+	List   bool
+}
+
+// Keys returns what a tag is compared by: its folded strings, in their order, or its number as text.
+func (t Tag) Keys() []string {
+	if t.Number != nil {
+		return []string{formatNumber(*t.Number)}
+	}
+	keys := make([]string, len(t.Values))
+	for i, value := range t.Values {
+		keys[i] = Fold(value)
+	}
+	return keys
+}
+
+func (t Tag) isList() bool { return t.Number == nil && (t.List || len(t.Values) != 1) }
+
+func (t Tag) bare() any {
+	switch {
+	case t.Number != nil:
+		return *t.Number
+	case t.isList():
+		return append([]string{}, t.Values...)
+	}
+	return t.Values[0]
+}
+
+// MarshalJSON writes a string, a list of strings or a number.
+func (t Tag) MarshalJSON() ([]byte, error) { return json.Marshal(t.bare()) }
+
+// UnmarshalJSON reads a string, a list of strings or a number.
+func (t *Tag) UnmarshalJSON(text []byte) error {
+	switch *t = (Tag{}); {
+	case len(text) > 0 && text[0] == '"':
+		t.Values = make([]string, 1)
+		return json.Unmarshal(text, &t.Values[0])
+	case len(text) > 0 && text[0] == '[':
+		t.List = true
+		return json.Unmarshal(text, &t.Values)
+	}
+	return json.Unmarshal(text, &t.Number)
+}
+
+// Resolved returns player i of a normalised ticket as the search is to see them:
+// with each tag and requirement that they lack taken from the ticket or else the
+// queue, and with the list that avoid.tag names moved from Tags into Avoid.
+func (q *Queue) Resolved(t *TicketRequest, i int) Player {
+	p := t.Players[i]
+	p.Tags, p.Requires = withDefaults(withDefaults(p.Tags, t.Tags), q.Tags), withDefaults(p.Requires, t.Requires)
+	if len(p.Avoid) == 0 {
+		p.Avoid = t.Avoid
+	}
+	if q.Avoid.Tag != "" {
+		p.Avoid, p.Tags = slices.Concat(p.Avoid, p.Tags[Fold(q.Avoid.Tag)].Values), q.withoutAvoidTag(p.Tags)
+	}
+	return p
+}
+
+// WithoutAvoids returns a normalised ticket as it may be shown to those who are not to know who avoids whom.
+func (q *Queue) WithoutAvoids(t TicketRequest) TicketRequest {
+	t.Avoid, t.Tags, t.Players = nil, q.withoutAvoidTag(t.Tags), slices.Clone(t.Players)
+	for i := range t.Players {
+		t.Players[i].Avoid, t.Players[i].Tags = nil, q.withoutAvoidTag(t.Players[i].Tags)
+	}
+	return t
+}
+
+func (q *Queue) withoutAvoidTag(tags map[string]Tag) map[string]Tag {
+	name := Fold(q.Avoid.Tag)
+	if _, ok := tags[name]; ok {
+		tags = maps.Clone(tags)
+		delete(tags, name)
+	}
+	return tags
+}
+
+// withDefaults returns own itself if there is nothing to add to it.
+func withDefaults[V any](own, defaults map[string]V) map[string]V {
+	if len(defaults) == 0 {
+		return own
+	}
+	all := make(map[string]V, len(own)+len(defaults))
+	for name, value := range defaults {
+		all[Fold(name)] = value
+	}
+	maps.Copy(all, own)
+	return all
+}
+
+// fitWishes normalises the three fields that a player and a ticket both have, and counts their bytes.
+func (q *Queue) fitWishes(tags *map[string]Tag, requires *map[string][]string, avoid *[]string) (size int, err *Error) {
+	switch {
+	case q.Search != SearchCredit && len(*requires) > 0:
+		return 0, q.errBaseline().In("requires")
+	case q.Search != SearchCredit && len(*avoid) > 0:
+		return 0, q.errBaseline().In("avoid")
+	case len(*avoid) == 0:
+		*avoid = nil
+	}
+	if err := checkValues(*avoid); err != nil {
+		return 0, err.In("avoid")
+	}
+	if *tags, err = fitNamed(*tags, fitTag); err != nil {
+		return 0, err.In("tags")
+	}
+	if *requires, err = fitNamed(*requires, fitRequirement); err != nil {
+		return 0, err.In("requires")
+	}
+	size = bytesOf(*avoid)
+	for _, tag := range *tags {
+		size += bytesOf(tag.Values)
+	}
+	for _, values := range *requires {
+		size += bytesOf(values)
+	}
+	return size, nil
+}
+
+// fitNamed returns a new map with its names folded and its values fitted, or nil for an empty one.
+func fitNamed[V any](given map[string]V, fit func(V) (V, *Error)) (map[string]V, *Error) {
+	if len(given) == 0 {
+		return nil, nil
+	} else if len(given) > MaxTags {
+		return nil, tooMany(len(given), MaxTags)
+	}
+	names := slices.AppendSeq(make([]string, 0, MaxTags), maps.Keys(given))
+	slices.Sort(names)
+	fitted := make(map[string]V, len(given))
+	for _, name := range names {
+		if err := checkTagName(name); err != nil {
+			return nil, err
+		}
+		value, err := fit(given[name])
+		if _, twice := fitted[Fold(name)]; twice {
+			err = ErrInvalid.Errorf("is given twice")
+		}
+		if err != nil {
+			return nil, err.In(name)
+		}
+		fitted[Fold(name)] = value
+	}
+	return fitted, nil
+}
+
+func checkTagName(name string) *Error {
+	if err := cmp.Or(checkName(name), checkName(Fold(name))); err != nil {
+		return ErrInvalid.Errorf("a tag's name %s", err.Message)
+	}
+	return nil
+}
+
+func fitTag(t Tag) (Tag, *Error) {
+	switch {
+	case t.Number == nil:
+		return Tag{Values: trimmed(t.Values), List: t.isList()}, checkValues(t.Values)
+	case len(t.Values) > 0 || t.List:
+		return t, ErrInvalid.Errorf("is a number and has strings too")
+	case !(math.Abs(*t.Number) <= maxTagNumber):
+		return t, ErrInvalid.Errorf("%v is not from -1e15 to 1e15; give it as a string", *t.Number)
+	}
+	return Tag{Number: t.Number}, nil
+}
+
+// maxTagNumber keeps whole numbers exact, so that two ids never count as one, and sums finite.
+const maxTagNumber = 1e15
+
+func fitRequirement(values []string) ([]string, *Error) {
+	if len(values) == 0 {
+		return nil, ErrInvalid.Errorf("lists no value, so nobody could meet it")
+	}
+	return trimmed(values), checkValues(values)
+}
+
+func checkValues(values []string) *Error {
+	if len(values) > MaxTagValues {
+		return tooMany(len(values), MaxTagValues)
+	}
+	for _, value := range values {
+		if err := checkName(value); err != nil {
+			return ErrInvalid.Errorf("a value %s", err.Message)
+		}
+	}
+	return nil
+}
+
+// trimmed copies values only if one has outer spaces.
+func trimmed(values []string) []string {
+	if len(values) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(values, func(value string) bool { return value != strings.TrimSpace(value) }) {
+		values = slices.Clone(values)
+		trimAll(values)
+	}
+	return values
+}
+
+func bytesOf(values []string) (size int) {
+	for _, value := range values {
+		size += len(value)
+	}
+	return size
+}
