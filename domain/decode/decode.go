@@ -5,10 +5,12 @@ package decode
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
+	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -16,8 +18,11 @@ import (
 	"github.com/valyala/fastjson"
 )
 
-// maxUnknown bounds how many names of ignored fields a Decoder remembers.
-const maxUnknown = 8
+// What a Decoder remembers at most: names of ignored fields, and strings that values share.
+const (
+	maxUnknown = 8
+	maxWords   = 1024
+)
 
 // A Decoder reads one value at a time, and reuses its memory. The zero value is strict.
 type Decoder struct {
@@ -26,10 +31,29 @@ type Decoder struct {
 	Tolerant bool
 	// Unknown names the first few fields that were ignored.
 	Unknown []string
+	// MaxBytes is the longest text. At 0 it is [domain.MaxRequestBytes].
+	MaxBytes int
 
-	parser fastjson.Parser
-	words  map[string]string
-	digits []byte
+	parser  fastjson.Parser
+	words   map[string]string
+	scratch []byte
+	// surrogates is set if the text may have an escape for half of a character.
+	surrogates bool
+	arrival    domain.Arrival // read in place, since a new one would escape to the heap
+}
+
+// Body reads any plain struct by its json tags. A field is required unless it is omitempty or omitzero.
+func Body[T any](d *Decoder, text []byte) (body T, err error) {
+	err = asError(d.read(text, formOf(reflect.TypeFor[T]()), reflect.ValueOf(&body).Elem()))
+	return body, err
+}
+
+func (d *Decoder) read(text []byte, f *form, into reflect.Value) *domain.Error {
+	root, err := d.parse(text)
+	if err != nil {
+		return err
+	}
+	return f.read(d, root, into)
 }
 
 type value = fastjson.Value
@@ -42,9 +66,10 @@ func invalid(format string, args ...any) *domain.Error {
 // The check comes second, as it has no limit on depth and takes quadratic time to fail.
 func (d *Decoder) parse(text []byte) (*value, *domain.Error) {
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	if len(text) > domain.MaxRequestBytes {
-		return nil, domain.ErrTooLarge.Errorf("%d bytes is over the limit of 64 KiB", len(text))
+	if limit := cmp.Or(d.MaxBytes, domain.MaxRequestBytes); len(text) > limit {
+		return nil, domain.ErrTooLarge.Errorf("%d bytes is over the limit of %d KiB", len(text), limit>>10)
 	}
+	d.surrogates = bytes.Contains(text, []byte(`\u`))
 	v, err := d.parser.ParseBytes(text)
 	if err != nil || fastjson.ValidateBytes(text) != nil {
 		if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
@@ -52,85 +77,9 @@ func (d *Decoder) parse(text []byte) (*value, *domain.Error) {
 		}
 	}
 	if err != nil {
-		return nil, invalid("the JSON nests deeper than %d", fastjson.MaxDepth)
+		return nil, invalid("the JSON nests too deep; the limit for data is %d", domain.MaxDataDepth)
 	}
 	return v, nil
-}
-
-// object calls read for each of the fields that v has, and wants those that are required.
-func (d *Decoder) object(v *value, fields []string, required int, read func(field string, v *value) *domain.Error) (err *domain.Error) {
-	object, notObject := v.Object()
-	if notObject != nil {
-		return invalid("needs an object, not %s", kind(v))
-	}
-	var seen uint
-	object.Visit(func(key []byte, v *value) {
-		if err != nil {
-			return
-		}
-		switch i := d.field(fields, key); {
-		case i < 0:
-			err = d.unknown(key, fields)
-		case seen>>i&1 == 1:
-			err = invalid("is given twice").In(fields[i])
-		case i < required && v.Type() == fastjson.TypeNull:
-			err = invalid("is missing").In(fields[i])
-		default:
-			seen |= 1 << i
-			if err = read(fields[i], v); err != nil && !strings.HasPrefix(err.Field, fields[i]+"[") {
-				err = err.In(fields[i])
-			}
-		}
-	})
-	for i := 0; i < required && err == nil; i++ {
-		if seen>>i&1 == 0 {
-			err = invalid("is missing").In(fields[i])
-		}
-	}
-	return err
-}
-
-func (d *Decoder) field(fields []string, key []byte) int {
-	for i, field := range fields {
-		if field == string(key) {
-			return i
-		}
-	}
-	if !d.Tolerant {
-		return -1
-	}
-	name := string(bytes.TrimSpace(key))
-	return slices.IndexFunc(fields, func(field string) bool { return strings.EqualFold(field, name) })
-}
-
-func (d *Decoder) unknown(key []byte, fields []string) *domain.Error {
-	name := strings.ToValidUTF8(string(key[:min(len(key), domain.MaxNameBytes)]), "?")
-	if !d.Tolerant {
-		return invalid("is not one of the fields %s", strings.Join(fields, ", ")).In(name)
-	}
-	if len(d.Unknown) < maxUnknown && !slices.Contains(d.Unknown, name) {
-		d.Unknown = append(d.Unknown, name)
-	}
-	return nil
-}
-
-// list reads an array under the given field name. Null is an empty one.
-func list[T any](v *value, field string, read func(*value) (T, *domain.Error)) ([]T, *domain.Error) {
-	if v.Type() == fastjson.TypeNull {
-		return nil, nil
-	}
-	items, notArray := v.Array()
-	if notArray != nil {
-		return nil, invalid("needs a list, not %s", kind(v))
-	}
-	all := make([]T, len(items))
-	for i, item := range items {
-		var err *domain.Error
-		if all[i], err = read(item); err != nil {
-			return nil, err.In(fmt.Sprintf("%s[%d]", field, i))
-		}
-	}
-	return all, nil
 }
 
 // text reads a string. Null is the empty one.
@@ -146,19 +95,40 @@ func (d *Decoder) text(v *value) (string, *domain.Error) {
 	return "", invalid("needs a string, not %s", kind(v))
 }
 
+// escapes matches each escape of a JSON string, with a group for half of a surrogate pair that stands alone.
+var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
+
+// checkEscapes refuses what has no form in UTF-8. It must see v before anything asks for its type.
+func (d *Decoder) checkEscapes(v *value) *domain.Error {
+	d.scratch = v.MarshalTo(d.scratch[:0])
+	for _, escape := range escapes.FindAllSubmatch(d.scratch, -1) {
+		if escape[1] != nil {
+			return invalid("%s is half of a character", escape[1])
+		}
+	}
+	return nil
+}
+
 // word reads a string that many values share, such as a role, without a new copy each time.
 func (d *Decoder) word(v *value) (string, *domain.Error) {
-	if word, ok := d.words[string(v.GetStringBytes())]; ok {
-		return word, nil
+	if v.Type() != fastjson.TypeString {
+		return d.text(v)
 	}
-	word, err := d.text(v)
-	if word != "" && len(word) <= domain.MaxNameBytes && len(d.words) < domain.MaxRegions {
+	return d.intern(v.GetStringBytes()), nil
+}
+
+func (d *Decoder) intern(text []byte) string {
+	word, known := d.words[string(text)]
+	if known {
+		return word
+	}
+	if word = string(text); len(word) <= domain.MaxNameBytes && len(d.words) < maxWords {
 		if d.words == nil {
 			d.words = map[string]string{}
 		}
 		d.words[word] = word
 	}
-	return word, err
+	return word
 }
 
 // blank reports whether an optional value was left out.
@@ -171,8 +141,8 @@ func (d *Decoder) number(v *value) (float64, *domain.Error) {
 	var digits []byte
 	switch t := v.Type(); {
 	case t == fastjson.TypeNumber:
-		d.digits = v.MarshalTo(d.digits[:0])
-		digits = d.digits
+		d.scratch = v.MarshalTo(d.scratch[:0])
+		digits = d.scratch
 	case t == fastjson.TypeString && d.Tolerant:
 		digits = bytes.TrimSpace(v.GetStringBytes())
 	default:
@@ -183,13 +153,6 @@ func (d *Decoder) number(v *value) (float64, *domain.Error) {
 		return 0, invalid("%.40q is not a number such as 1500 or 27.5", string(digits))
 	}
 	return n, nil
-}
-
-func data(v *value) json.RawMessage {
-	if v.Type() == fastjson.TypeNull {
-		return nil
-	}
-	return v.MarshalTo(nil)
 }
 
 func kind(v *value) string {

@@ -2,18 +2,32 @@ package decode
 
 import (
 	"fmt"
-	"math"
-	"slices"
+	"reflect"
 	"strings"
 
 	"github.com/muster/muster/domain"
 	"github.com/valyala/fastjson"
 )
 
-var (
-	resultFields = []string{"winner", "outcome", "leavers"}
-	gameFields   = []string{"teams", "id", "winner", "outcome", "leavers"}
-)
+// resultBody is a [domain.Result] as it is written.
+type resultBody struct {
+	Winner  winner   `json:"winner,omitzero"`
+	Ranks   []int    `json:"ranks,omitempty"`
+	Outcome string   `json:"outcome,omitempty" decode:"word"`
+	Leavers []string `json:"leavers,omitempty"`
+}
+
+// A winner keeps null, which is a draw, apart from nothing.
+type winner struct {
+	null  bool
+	index *int
+}
+
+type gameLine struct {
+	Teams [][]string `json:"teams"`
+	ID    string     `json:"id,omitempty"`
+	resultBody
+}
 
 // A Game is one line of a history.
 type Game struct {
@@ -24,98 +38,79 @@ type Game struct {
 
 // Result reads the body of a match's result.
 func (d *Decoder) Result(text []byte) (domain.Result, error) {
-	g, err := d.game(text, resultFields, 0)
-	return g.Result, asError(err)
+	body, err := Body[resultBody](d, text)
+	if err != nil {
+		return domain.Result{}, err
+	}
+	return d.result(body)
 }
 
 // Game reads and checks a line of a history.
 func (d *Decoder) Game(text []byte) (Game, error) {
-	g, err := d.game(text, gameFields, 1)
+	line, err := Body[gameLine](d, text)
+	g := Game{ID: line.ID, Teams: line.Teams}
 	if err != nil {
 		return g, err
 	}
-	if g.ID != "" {
-		if err := domain.CheckID("id", g.ID); err != nil {
-			return g, err
-		}
-	}
-	if err := checkTeams(g.Teams); err != nil {
+	if g.Result, err = d.result(line.resultBody); err != nil {
 		return g, err
 	}
-	return g, g.Result.Check(g.Teams)
+	return g, g.Check()
 }
 
-func checkTeams(teams [][]string) error {
-	if len(teams) < 1 || len(teams) > 2 {
-		return invalid("there are %d; a game has 1 or 2", len(teams)).In("teams")
+// Check returns an error unless a game could have been played, and its result fits it.
+func (g Game) Check() error {
+	if g.ID != "" {
+		if err := domain.CheckID("id", g.ID); err != nil {
+			return err
+		}
 	}
-	var seen []string
-	for t, team := range teams {
+	if len(g.Teams) < 1 || len(g.Teams) > domain.MaxSeats {
+		return invalid("there are %d; a game has from 1 to %d", len(g.Teams), domain.MaxSeats).In("teams")
+	}
+	seen := map[string]bool{}
+	for t, team := range g.Teams {
 		field := fmt.Sprintf("teams[%d]", t)
-		if len(team) < 1 || len(team) > domain.MaxTeamSize {
-			return invalid("has %d players; a team has from 1 to %d", len(team), domain.MaxTeamSize).In(field)
+		if len(team) == 0 {
+			return invalid("has no players").In(field)
 		}
 		for _, id := range team {
 			if err := domain.CheckID(field, id); err != nil {
 				return err
 			}
-			if slices.Contains(seen, id) {
+			if seen[id] {
 				return invalid("%q is in this game twice", id).In(field)
 			}
-			seen = append(seen, id)
-		}
-	}
-	return nil
-}
-
-func (d *Decoder) game(text []byte, fields []string, required int) (g Game, err *domain.Error) {
-	root, err := d.parse(text)
-	if err != nil {
-		return g, err
-	}
-	draw := false
-	err = d.object(root, fields, required, func(field string, v *value) (err *domain.Error) {
-		switch field {
-		case "id":
-			g.ID, err = d.text(v)
-		case "teams":
-			g.Teams, err = list(v, field, func(v *value) ([]string, *domain.Error) { return list(v, "players", d.text) })
-		case "winner":
-			if draw = v.Type() == fastjson.TypeNull; !draw {
-				g.Result.Winner, err = d.index(v)
+			if seen[id] = true; len(seen) > domain.MaxSeats {
+				return invalid("have more than the limit of %d players", domain.MaxSeats).In("teams")
 			}
-		case "outcome":
-			g.Result.Outcome, err = d.outcome(v)
-		case "leavers":
-			g.Result.Leavers, err = list(v, field, d.text)
 		}
-		return err
-	})
-	// A table exported as JSON has every column on every line, so there a null winner may be just a gap.
-	if draw && g.Result.Outcome == "" {
-		g.Result.Outcome = domain.OutcomeDraw
-	} else if draw && !d.Tolerant && err == nil {
-		err = invalid("give exactly one of winner and outcome").In("winner")
 	}
-	return g, err
+	return g.Result.Check(g.Teams)
 }
 
-func (d *Decoder) index(v *value) (*int, *domain.Error) {
-	n, err := d.number(v)
-	if err == nil && (n != math.Trunc(n) || math.Abs(n) > math.MaxInt16) {
-		err = invalid("%v is not a team's index", n)
-	}
-	return new(int(n)), err
-}
-
-func (d *Decoder) outcome(v *value) (domain.Outcome, *domain.Error) {
-	word, err := d.text(v)
+func (d *Decoder) result(body resultBody) (domain.Result, error) {
 	if d.Tolerant {
-		word = strings.ToLower(strings.TrimSpace(word))
+		body.Outcome = strings.ToLower(strings.TrimSpace(body.Outcome))
 	}
-	outcome := domain.Outcome(word)
-	if outcome == domain.OutcomeDraw && !d.Tolerant {
-		err = invalid(`a draw is written "winner": null`)
+	r := domain.Result{Winner: body.Winner.index, Ranks: body.Ranks, Outcome: domain.Outcome(body.Outcome), Leavers: body.Leavers}
+	// A table exported as JSON has every column on every line, so there a null winner may be just a gap.
+	switch {
+	case r.Outcome == domain.OutcomeDraw && !d.Tolerant:
+		return r, invalid(`a draw is written "winner": null`).In("outcome")
+	case body.Winner.null && r.Outcome == "" && len(r.Ranks) == 0:
+		r.Outcome = domain.OutcomeDraw
+	case body.Winner.null && !d.Tolerant:
+		return r, invalid("give exactly one of winner, ranks and outcome").In("winner")
 	}
-	return outcome, err
+	return r, nil
+}
+
+func readWinner(d *Decoder, v *value, into reflect.Value) (err *domain.Error) {
+	w := pointer[winner](into)
+	if w.null = v.Type() == fastjson.TypeNull; !w.null && !d.blank(v) {
+		w.index = new(int)
+		err = readInt(d, v, reflect.ValueOf(w.index).Elem())
+	}
+	return err
 }

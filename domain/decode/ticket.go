@@ -1,84 +1,64 @@
 package decode
 
 import (
+	"reflect"
 	"time"
 
 	"github.com/muster/muster/domain"
+	"github.com/valyala/fastjson"
 )
 
-// Each list starts with its required fields.
 var (
-	requestFields = []string{"region", "players", "id", "queue", "data"}
-	arrivalFields = []string{"region", "players", "queued_at", "id", "queue", "data", "cancel_at"}
-	playerFields  = []string{"id", "latency_ms", "mmr", "primary_role", "secondary_role", "name", "data"}
+	requestForm = formOf(reflect.TypeFor[domain.TicketRequest]())
+	arrivalForm = formOf(reflect.TypeFor[domain.Arrival]())
 )
 
-// Ticket reads the body of a request for a ticket.
+// Ticket reads the body of a request for a ticket. What the queue's rules decide,
+// such as whether it needs a region, is left to [domain.Rules.Normalise].
 func (d *Decoder) Ticket(text []byte) (domain.TicketRequest, error) {
-	a, err := d.ticket(text, requestFields, 2)
-	return a.TicketRequest, asError(err)
+	d.arrival = domain.Arrival{}
+	err := d.read(text, requestForm, reflect.ValueOf(&d.arrival.TicketRequest).Elem())
+	return d.arrival.TicketRequest, asError(err)
 }
 
 // Arrival reads a line of a trace.
 func (d *Decoder) Arrival(text []byte) (domain.Arrival, error) {
-	a, err := d.ticket(text, arrivalFields, 3)
+	a := &d.arrival
+	*a = domain.Arrival{}
+	err := d.read(text, arrivalForm, reflect.ValueOf(a).Elem())
 	if err == nil && !a.CancelAt.IsZero() && a.CancelAt.Before(a.QueuedAt) {
 		err = invalid("%s is before queued_at", a.CancelAt.Format(time.RFC3339Nano)).In("cancel_at")
 	}
-	return a, asError(err)
+	return *a, asError(err)
 }
 
-func (d *Decoder) ticket(text []byte, fields []string, required int) (a domain.Arrival, err *domain.Error) {
-	root, err := d.parse(text)
-	if err != nil {
-		return a, err
+// playerReader tells a latency that was left out from one of 0.
+func playerReader(readFields reader) reader {
+	return func(d *Decoder, v *value, into reflect.Value) *domain.Error {
+		p := pointer[domain.Player](into)
+		p.LatencyMS = domain.NoLatency
+		err := readFields(d, v, into)
+		if p.Pings != nil && p.LatencyMS == domain.NoLatency {
+			p.LatencyMS = 0
+		}
+		return err
 	}
-	err = d.object(root, fields, required, func(field string, v *value) (err *domain.Error) {
-		switch field {
-		case "id":
-			a.ID, err = d.text(v)
-		case "queue":
-			a.Queue, err = d.word(v)
-		case "region":
-			a.Region, err = d.word(v)
-		case "players":
-			a.Players, err = list(v, field, d.player)
-		case "data":
-			a.Data = data(v)
-		case "queued_at":
-			a.QueuedAt, err = d.time(v)
-		case "cancel_at":
-			if !d.blank(v) {
-				a.CancelAt, err = d.time(v)
-			}
-		}
-		return err
-	})
-	return a, err
 }
 
-func (d *Decoder) player(v *value) (p domain.Player, err *domain.Error) {
-	err = d.object(v, playerFields, 2, func(field string, v *value) (err *domain.Error) {
-		switch field {
-		case "id":
-			p.ID, err = d.text(v)
-		case "name":
-			p.Name, err = d.text(v)
-		case "mmr":
-			if !d.blank(v) {
-				p.MMR = new(float64)
-				*p.MMR, err = d.number(v)
-			}
-		case "latency_ms":
-			p.LatencyMS, err = d.number(v)
-		case "primary_role":
-			p.PrimaryRole, err = d.word(v)
-		case "secondary_role":
-			p.SecondaryRole, err = d.word(v)
-		case "data":
-			p.Data = data(v)
+func tagReader(readList reader) reader {
+	return func(d *Decoder, v *value, into reflect.Value) (err *domain.Error) {
+		switch tag := pointer[domain.Tag](into); v.Type() {
+		case fastjson.TypeNumber:
+			tag.Number = new(float64)
+			*tag.Number, err = d.number(v)
+		case fastjson.TypeString:
+			tag.Values = []string{d.intern(v.GetStringBytes())}
+		case fastjson.TypeArray:
+			tag.List = true
+			err = readList(d, v, reflect.ValueOf(&tag.Values).Elem())
+		default:
+			err = invalid("needs a string, a list of strings or a number, not %s", kind(v))
 		}
 		return err
-	})
-	return p, err
+	}
 }
