@@ -13,6 +13,7 @@ func DefaultRules() Rules {
 // RatingPool stands for the queue's own name.
 func DefaultQueue() *Queue {
 	return &Queue{
+		Open:          new(true),
 		Teams:         2,
 		Roles:         []string{"top", "jgl", "mid", "bot", "sup"},
 		MaxParty:      2,

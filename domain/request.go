@@ -44,7 +44,9 @@ type TicketRequest struct {
 	Tags     map[string]Tag      `json:"tags,omitempty"`
 	Requires map[string][]string `json:"requires,omitempty"`
 	Avoid    []string            `json:"avoid,omitempty"`
-	Data     json.RawMessage     `json:"data,omitempty"` // copied to the match
+	// JoinRunning is false for a ticket that is never to fill a seat of a running match.
+	JoinRunning *bool           `json:"join_running,omitempty"`
+	Data        json.RawMessage `json:"data,omitempty"` // copied to the match
 }
 
 // Clone returns a copy that shares nothing with t.

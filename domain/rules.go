@@ -14,6 +14,9 @@ type Rules struct {
 
 // A Queue is the rules of one kind of game. Start a new one from [DefaultQueue].
 type Queue struct {
+	// Open is false while the queue drains. Nil stands for true: see [Queue.Closed].
+	Open *bool `yaml:"open,omitempty"`
+
 	// Teams counts every team of a full match, those of Sides too.
 	Teams int `yaml:"teams" range:"1,200"`
 	// Roles has one name a seat. A queue without roles has TeamSize instead.
@@ -50,6 +53,10 @@ type Queue struct {
 	Avoid       AvoidRules     `yaml:"avoid,flow"`
 	Rematch     RematchRules   `yaml:"rematch,flow"`
 
+	Backfill BackfillRules `yaml:"backfill,flow,omitempty"`
+	// RefuseInMatch keeps out a player who is still seated in a ready match.
+	RefuseInMatch bool `yaml:"refuse_in_match"`
+
 	Search       Search        `yaml:"search" oneof:"credit,classic,narrowing"`
 	Patience     time.Duration `yaml:"patience" range:"1ms,24h"`
 	Tick         time.Duration `yaml:"tick" range:"10ms,1h"`
@@ -70,6 +77,14 @@ type Queue struct {
 	Narrowing  NarrowingRules  `yaml:"narrowing,flow"`
 	Elo        EloRules        `yaml:"elo,flow"`
 	OpenSkill  OpenSkillRules  `yaml:"openskill,flow"`
+}
+
+// Closed reports whether the queue takes no new tickets.
+func (q *Queue) Closed() bool { return q.Open != nil && !*q.Open }
+
+// BackfillRules say for how long a short match offers its open seats by itself. At 0 it does not.
+type BackfillRules struct {
+	Auto time.Duration `yaml:"auto" range:"0s,24h"`
 }
 
 // A Search is a way of finding matches.

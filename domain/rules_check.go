@@ -103,7 +103,7 @@ func (q *Queue) checkSearch() *Error {
 		{"max_party_difference", q.MaxPartyDifference != nil}, {"relax_by", q.RelaxBy == RelaxByNewest},
 		{"constraints", len(q.Constraints) > 0}, {"rematch", q.Rematch.Last > 0},
 		{"avoid", q.Avoid.Within == WithinTeam || q.Avoid.Until > 0 || q.Avoid.Tag != ""},
-		{"rating_by_role", q.RatingByRole},
+		{"rating_by_role", q.RatingByRole}, {"backfill", q.Backfill.Auto > 0},
 	} {
 		if key.used {
 			return q.errBaseline().In(key.name)

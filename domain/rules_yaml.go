@@ -50,6 +50,7 @@ func (r Rules) settle(lines strictyaml.Lines) error {
 		if err := q.settleShape(func(key string) bool { return lines["queues."+name+"."+key] > 0 }); err != nil {
 			return err.In("queues." + name)
 		}
+		q.Open = new(!q.Closed()) // its own, and not the one of the defaults
 		q.RatingPool = cmp.Or(strings.TrimSpace(q.RatingPool), name)
 		trimAll(q.Regions)
 		trimAll(q.Sites)
