@@ -1,5 +1,7 @@
 package domain
 
+import "math"
+
 // Cost is what a line-up's flaws weigh, in the units of the search that found it.
 type Cost struct {
 	MMR     float64 `json:"mmr"`      // distance from the line-up's mean
@@ -8,10 +10,24 @@ type Cost struct {
 	Parties float64 `json:"parties"`  // parties that face smaller ones
 	TeamGap float64 `json:"team_gap"` // between the teams' mean MMR
 	Credit  float64 `json:"credit"`   // earned by waiting, and set against the rest
+
+	Lanes       float64 `json:"lanes,omitempty"`       // between direct opponents
+	Constraints float64 `json:"constraints,omitempty"` // those with a cost
+	OpenSeats   float64 `json:"open_seats,omitempty"`  // in a short match
 }
 
 // Price is the sum of the flaws.
-func (c Cost) Price() float64 { return c.MMR + c.Latency + c.Roles + c.Parties + c.TeamGap }
+func (c Cost) Price() float64 {
+	return c.MMR + c.Latency + c.Roles + c.Parties + c.TeamGap + c.Lanes + c.Constraints + c.OpenSeats
+}
+
+// Rounded keeps three decimals of each part, which is all that a reader wants.
+func (c Cost) Rounded() Cost {
+	for _, part := range [...]*float64{&c.MMR, &c.Latency, &c.Roles, &c.Parties, &c.TeamGap, &c.Credit, &c.Lanes, &c.Constraints, &c.OpenSeats} {
+		*part = math.Round(*part*1000) / 1000
+	}
+	return c
+}
 
 // CreditRules are the prices of the credit search.
 type CreditRules struct {
@@ -24,10 +40,17 @@ type CreditRules struct {
 	UnevenAutofill float64 `yaml:"uneven_autofill" range:"0,1e6"`
 	Exponent       float64 `yaml:"exponent" range:"0.1,4"`
 	Nearest        int     `yaml:"nearest" range:"16,1000"`
+	Lanes          float64 `yaml:"lanes" range:"0,1e6"`
+	LatencyGap     float64 `yaml:"latency_gap" range:"0,1e6"`
+	PartySpread    float64 `yaml:"party_spread" range:"0,1e6"`
+	Newcomers      float64 `yaml:"newcomers" range:"0,1e6"`
+	OpenSeats      float64 `yaml:"open_seats" range:"0,1e6"`
+	Worth          float64 `yaml:"worth" range:"0,1"`
 }
 
 var defaultCredit = CreditRules{
 	MMRUnit: 60, LatencyUnit: 12, GapUnit: 10,
 	Secondary: 2, Autofill: 6, UnevenParties: 25, UnevenAutofill: 0.5,
 	Exponent: 1.5, Nearest: 60,
+	Lanes: 0.6, LatencyGap: 1, PartySpread: 0.25, Newcomers: 1, OpenSeats: 8, Worth: 0.6,
 }

@@ -2,14 +2,14 @@ package search
 
 import "math"
 
+const tableSeats = 16
+
 // A contender is a player who may get a seat.
 type contender struct {
-	entry  *Entry
-	slot   int
 	player int
 	forced bool // never loses their seat
 	// costs has one for each class of seat, infinite where they may not sit.
-	costs [maxSeats]float64
+	costs [tableSeats]float64
 	// least and runnerUp are no more than the two lowest costs.
 	least, runnerUp float64
 }
@@ -32,17 +32,17 @@ type table struct {
 	seats, classes, vacant int
 	vacancy                float64 // what an empty seat costs: more than any players do
 
-	class  [maxSeats]uint8
-	holder [maxSeats]*contender
+	class  [tableSeats]uint8
+	holder [tableSeats]*contender
 	// For each class: the cost of freeing a seat, which seat, and the class that its holder moves to, or -1.
-	freeing  [maxSeats]float64
-	seat, to [maxSeats]int8
+	freeing  [tableSeats]float64
+	seat, to [tableSeats]int8
 	cheapest float64 // of freeing
 }
 
 // reset empties the table, which then needs a plan. No player's cost may be further from 0 than span.
 func (t *table) reset(classOfSeat []int, span float64) {
-	t.seats, t.vacant, t.classes, t.vacancy = len(classOfSeat), len(classOfSeat), 0, 4*maxSeats*(span+1)
+	t.seats, t.vacant, t.classes, t.vacancy = len(classOfSeat), len(classOfSeat), 0, 4*tableSeats*(span+1)
 	for seat, class := range classOfSeat {
 		t.class[seat], t.holder[seat], t.classes = uint8(class), nil, max(t.classes, class+1)
 	}

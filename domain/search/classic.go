@@ -79,7 +79,7 @@ func (c *classic) weighRarity() {
 		}
 	}
 	for role, seats := range c.roleSeats {
-		c.rarity[role] = max(0, 1-picks[role]/max(players, 1)*float64(c.teamSize)/float64(seats))
+		c.rarity[role] = max(0, 1-picks[role]/max(players, 1)*float64(c.total)/float64(seats))
 	}
 }
 
@@ -125,7 +125,7 @@ func (c *classic) fillPool(anchor *Entry, gone map[*Entry]bool) {
 	})
 
 	size, group := max(c.rules.Pool, c.total), newClique(c.queue, anchor, c.now)
-	needsRival := c.rules.ForceSecondDuo && c.teams == 2 && anchor.Size() > 1
+	needsRival := c.rules.ForceSecondDuo && c.mirrored() && anchor.Size() > 1
 	c.pool = append(c.pool[:0], anchor)
 	for _, r := range c.ranked {
 		rival := needsRival && r.Size() == anchor.Size()

@@ -12,8 +12,8 @@ func (m moments) deviation() float64 {
 	return math.Sqrt(max(0, m.squares/m.count-mean*mean))
 }
 
-// A group is some tickets of a classic pool.
-type group struct {
+// A selection is some tickets of a classic pool.
+type selection struct {
 	set          uint32
 	mmr, latency moments // of its players, measured from the anchor
 	waitShare    float64 // of its oldest ticket
@@ -33,7 +33,7 @@ func (c *classic) bestGroup() (tickets []*Entry) {
 	for i := len(c.pool) - 1; i >= 0; i-- {
 		g.left[i] = g.left[i+1] + c.pool[i].Size()
 	}
-	g.add(0, group{})
+	g.add(0, selection{})
 	for i, e := range c.pool {
 		if g.best>>i&1 == 1 {
 			tickets = append(tickets, e)
@@ -43,7 +43,7 @@ func (c *classic) bestGroup() (tickets []*Entry) {
 }
 
 // add puts the pool's ticket i in a group, and tries every way to complete it with later ones.
-func (g *grouper) add(i int, to group) {
+func (g *grouper) add(i int, to selection) {
 	e, anchor := g.pool[i], g.pool[0]
 	to.set |= 1 << i
 	to.waitShare = max(to.waitShare, g.waitShare(e))
@@ -61,11 +61,11 @@ func (g *grouper) add(i int, to group) {
 	g.counts[e.Size()]--
 }
 
-func (g *grouper) weigh(full group) {
+func (g *grouper) weigh(full selection) {
 	w := g.rules.Group
 	score := w.MMR*full.mmr.deviation()/g.rules.MMRUnit + w.Latency*full.latency.deviation()/g.rules.LatencyUnit +
 		w.Duos*float64(g.leastUnevenness(&g.counts))/g.rules.DuoUnit - w.Wait*full.waitShare
-	if score < g.bestScore && g.packs(g.counts, 0) {
+	if score < g.bestScore && g.packs(&g.counts, 0) {
 		g.best, g.bestScore = full.set, score
 	}
 }

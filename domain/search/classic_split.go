@@ -25,14 +25,14 @@ func (c *classic) bestSplit(tickets []*Entry) (best Lineup, ok bool) {
 	picks := make([]pick, 0, c.total)
 	for _, e := range tickets {
 		for player := range e.members {
-			picks = append(picks, pick{Seat: Seat{Entry: e, Player: player}})
+			picks = append(picks, pick{entry: e, player: uint8(player)})
 		}
 	}
 	// In the order of their picks, equal teams meet in the cache.
 	slices.SortStableFunc(picks, func(a, b pick) int { return int(a.member().code()) - int(b.member().code()) })
 	players := make([]uint, len(tickets)) // each ticket's, as a set of picks
 	for i, p := range picks {
-		players[slices.Index(tickets, p.Entry)] |= 1 << i
+		players[slices.Index(tickets, p.entry)] |= 1 << i
 	}
 
 	bestSecond, least := uint(0), math.Inf(1)
@@ -42,7 +42,7 @@ func (c *classic) bestSplit(tickets []*Entry) (best Lineup, ok bool) {
 		for rest := uint(split); rest != 0; rest &= rest - 1 {
 			second |= players[bits.TrailingZeros(rest)]
 		}
-		if bits.OnesCount(second) != c.total-c.teamSize {
+		if bits.OnesCount(second) != c.total-c.teams[0].size {
 			continue
 		}
 		for i, e := range tickets {
@@ -59,30 +59,29 @@ func (c *classic) bestSplit(tickets []*Entry) (best Lineup, ok bool) {
 		choice, n := c.chooseRoles(picks, bestSecond, team), 0
 		for i := range picks {
 			if p := &picks[i]; int(bestSecond>>i&1) == team {
-				p.team, p.role = team, int(choice.roles[n])
-				p.Fit = p.member().fit(p.role)
+				p.team, p.role = uint8(team), choice.roles[n]
 				n++
 			}
 		}
 	}
-	best.Anchor, best.Seats = tickets[0], c.seats(picks)
+	best.Anchor, best.Seats = tickets[0], c.seats(c.arrange(picks))
 	return best, true
 }
 
 // splitCost is the match score with the given picks on the second team. It may stop once it passes limit.
 func (c *classic) splitCost(picks []pick, second uint, parties *[2]sizes, limit float64) (cost domain.Cost) {
 	w := c.rules.Match
-	if c.teams == 2 {
+	if c.mirrored() {
 		var mmr, latency float64
 		for i := range picks {
 			m, sign := picks[i].member(), 1-2*float64(second>>i&1)
 			mmr, latency = mmr+sign*m.mmr, latency+sign*m.latency
 		}
-		cost.TeamGap = w.MMR * math.Abs(mmr) / float64(c.teamSize) / c.rules.MMRUnit
-		cost.Latency = w.Latency * math.Abs(latency) / float64(c.teamSize) / c.rules.LatencyUnit
-		cost.Parties = w.Duos * float64(unevenness(&parties[0], &parties[1])) / c.rules.DuoUnit
+		cost.TeamGap = w.MMR * math.Abs(mmr) / float64(c.teams[0].size) / c.rules.MMRUnit
+		cost.Latency = w.Latency * math.Abs(latency) / float64(c.teams[0].size) / c.rules.LatencyUnit
+		cost.Parties = w.Duos * float64(c.unevenness(&parties[0], &parties[1])) / c.rules.DuoUnit
 	}
-	for team := 0; team < c.teams && cost.Price() < limit; team++ {
+	for team := 0; team < len(c.teams) && cost.Price() < limit; team++ {
 		points := c.chooseRoles(picks, second, team).cost
 		if math.IsInf(points, 1) {
 			return domain.Cost{Roles: points}
@@ -129,7 +128,7 @@ func (c *classic) assignRoles(members []*member) (choice roleChoice) {
 		points[domain.FitAutofill] = math.Inf(1)
 	}
 	var t table
-	t.reset(c.seatRoles, c.rules.Secondary+c.rules.Autofill)
+	t.reset(c.teams[0].seatRoles, c.rules.Secondary+c.rules.Autofill)
 	t.plan()
 	for i, m := range members {
 		player := &contender{player: i, forced: true}
@@ -140,7 +139,7 @@ func (c *classic) assignRoles(members []*member) (choice roleChoice) {
 			return roleChoice{cost: math.Inf(1)}
 		}
 	}
-	for seat, role := range c.seatRoles {
+	for seat, role := range c.teams[0].seatRoles {
 		choice.roles[t.holder[seat].player] = uint8(role)
 	}
 	choice.cost = t.total()

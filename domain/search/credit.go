@@ -1,166 +1,157 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/muster/muster/domain"
 )
 
-const (
-	// maxCredit keeps sums exact enough to compare, however small patience is.
-	maxCredit = 1e6
-	// slack, times the anchor's credit, is how much more than its credits a seating
-	// may cost around the anchor, and still be priced around its own mean, where it costs less.
-	slack = 3
-	// partyRebate favours parties where they outnumber solos, since the last parties need solos to be left.
-	partyRebate = 2
-)
-
-// credit picks players for seats, and lets waiting pay for imperfection. Each
-// seat has a cost, each player has a credit that grows with their wait, and a
-// line-up starts when the credits cover its price.
+// credit lets waiting pay for imperfection. Each line-up has a price, each player has a credit
+// that grows with their wait, and a line-up starts when the credits cover its price.
+//
+// For each anchor it gathers the tickets in reach (gather.go), and stops if they
+// cannot pay (gate.go). It makes a draft (sketch.go, or else fill.go), trades its
+// seats with the tickets left over (trade.go), and chooses sides (sides.go).
 type credit struct {
 	gatherer
-	queue  *domain.Queue
-	prices domain.CreditRules
-	seater seater
-	now    int64
 
-	units
+	bases   []float64 // one for each of found
+	podiums []podium  // one a role
+	bids    []bid     // behind the podiums
+	inPairs bool      // every podium has two places
+	order   []bid
 
-	foundSolos     int       // on the walk
-	bases          []float64 // one for each of found
-	podiums        []podium  // one a role
-	bids           []bid     // behind the podiums
-	inPairs        bool      // every podium has two places
-	listed         []bool
-	solos, parties []offer
-	turns          []turn   // one an anchor
-	order          []uint64 // of the turns
+	seater
+	filler
+	trader
+	sider
+
+	turns  []turn   // one an anchor
+	places []uint64 // of the turns, in order
+	venues []venue
+}
+
+// A venue is a site whose tickets pass the gate.
+type venue struct {
+	site    ping
+	deficit float64
 }
 
 func newCredit(q *domain.Queue) *credit {
-	s := newShape(q)
-	c := &credit{
-		gatherer: gatherer{shape: &s, nearest: q.Credit.Nearest, autofill: q.Autofill},
-		queue:    q, prices: q.Credit, seater: newSeater(q, &s),
-		units: units{1 / q.Credit.MMRUnit, 1 / q.Credit.LatencyUnit, 1 / float64(q.Patience)},
-		bids:  make([]bid, s.total),
-	}
-	c.inPairs = !slices.ContainsFunc(s.roleSeats, func(seats int) bool { return seats*s.teams != 2 })
+	c := new(credit)
+	c.game, c.forced = newGame(q), 1
+	c.bids, c.draft, c.trial, c.free = make([]bid, c.total), c.newDraft(), c.newDraft(), make([]int, len(c.teams))
+	c.inPairs = !slices.ContainsFunc(c.roleSeats, func(seats int) bool { return seats != 2 })
 	rest := c.bids
-	for _, seats := range s.roleSeats {
-		c.podiums, rest = append(c.podiums, rest[:seats*s.teams]), rest[seats*s.teams:]
+	for _, seats := range c.roleSeats {
+		c.podiums, rest = append(c.podiums, rest[:seats]), rest[seats:]
 	}
 	return c
 }
 
-// units are kept as their inverses, since multiplying is quicker.
-type units struct{ perMMR, perLatency, perWait float64 }
-
-func (u units) mmrCost(distance float64) float64 {
-	return (distance * u.perMMR) * (distance * u.perMMR)
-}
-
-func (u units) latencyCost(distance float64) float64 { return math.Abs(distance) * u.perLatency }
-
-// earned is one player's credit after a wait.
-func (c *credit) earned(wait int64) float64 {
-	x := float64(max(wait, 0)) * c.perWait
-	if c.prices.Exponent == 1.5 {
-		return min(x*math.Sqrt(x), maxCredit)
-	}
-	return min(math.Pow(x, c.prices.Exponent), maxCredit)
-}
-
 // Run takes the anchors in turn. The tickets of a line-up are gone for later ones.
 func (c *credit) Run(b Batch) (out Outcome) {
-	c.now = b.Now
-	c.load(b, c.earned)
 	defer c.release()
-	for t := range c.inTurn(b.Anchors) {
-		if c.taken(t.at) || c.slots[t.at].tried && c.crowded(t.at) {
-			continue
+	out.Restless = make([]*Entry, 0, len(b.Anchors))
+	for pool := range c.pools(b) {
+		c.load(pool)
+		for t := range c.inTurn(pool.Anchors) {
+			if c.taken(t.at) || c.slots[t.at].tried && c.crowded(t.at) {
+				continue
+			}
+			if lineup, ok := c.propose(t); ok {
+				out.Lineups = append(out.Lineups, lineup)
+			}
 		}
-		if lineup, ok := c.propose(t); ok {
-			out.Lineups = append(out.Lineups, lineup)
+		for _, t := range c.turns {
+			if !c.taken(t.at) {
+				c.settle(t, &out)
+			}
 		}
-	}
-	out.Restless = make([]*Entry, 0, len(c.turns))
-	for _, t := range c.turns {
-		if !c.taken(t.at) {
-			c.settle(t, &out)
-		}
+		clear(c.slots)
 	}
 	return out
 }
 
 // release lets go of the batch's tickets, and of the memory that a huge batch took.
 func (c *credit) release() {
-	if clear(c.slots); cap(c.slots) > 1<<14 {
-		c.slots, c.latencies, c.turns, c.order = nil, nil, nil, nil
+	vacate(c.draft, nil)
+	vacate(c.trial, nil)
+	if c.reach = (reach{}); cap(c.slots) > 1<<14 {
+		c.slots, c.latencies, c.turns, c.places = nil, nil, nil, nil
 	}
 }
 
+// propose tries the sites that are open to an anchor, the most promising first.
 func (c *credit) propose(t *turn) (Lineup, bool) {
-	lack := c.survey(t.at)
-	t.cut, t.lack, t.deficit = c.cut, lack, math.Inf(1)
-	if lack != 0 {
-		return Lineup{}, false
+	anchor := c.slots[t.at].entry
+	thorough := c.thorough(anchor)
+	c.venues, t.deficit, t.barren = c.venues[:0], math.Inf(1), true
+	for _, site := range c.openSites(anchor, c.now) {
+		lack := c.survey(t.at, site, thorough)
+		deficit := c.deficit(lack)
+		if deficit <= 0 && (c.shortens || c.affordsRival(-deficit)) {
+			c.venues = append(c.venues, venue{site, deficit})
+		} else if deficit <= 0 {
+			t.barren = false
+		}
+		if c.partial && lack == 0 {
+			c.cut, deficit, t.barren = false, 0, false // it had enough to choose from
+		}
+		t.cut, t.lack, t.deficit = t.cut || c.cut, t.lack|lack, min(t.deficit, deficit)
 	}
-	deficit := c.deficit(c.now)
-	if t.deficit = deficit; c.partial {
-		t.cut, t.deficit = false, 0 // it had enough to choose from
-	}
-	if deficit > 0 || c.anchor.Size() > 1 && !c.affordsRival(c.limit()-deficit) || !c.seat(c.limit()) {
-		return Lineup{}, false
-	}
-	cost := c.price()
-	if cost.Price() <= cost.Credit {
-		cost = c.withSides(cost)
-	}
-	for _, p := range c.seater.picked {
-		if c.slots[p.slot].tried = true; cost.Price() <= cost.Credit {
-			c.take(p.slot)
+	slices.SortStableFunc(c.venues, func(a, b venue) int { return cmp.Compare(a.deficit, b.deficit) })
+	for _, at := range c.venues {
+		if c.site != at.site || len(c.venues) > 1 {
+			c.deficit(c.survey(t.at, at.site, thorough))
+		}
+		v, found := c.compose(thorough, false)
+		if t.barren = t.barren && !found && c.proved; !found {
+			t.cut = t.cut || c.cut
+			continue
+		}
+		for _, p := range c.draft {
+			if p.entry != nil {
+				if c.slots[p.slot].tried = true; v.starts() {
+					c.take(int(p.slot))
+				}
+			}
+		}
+		if v.starts() {
+			c.orient()
+			return c.lineup(c.draft, &c.reach, &v), true
 		}
 	}
-	if cost.Price() > cost.Credit {
-		return Lineup{}, false
-	}
-	return Lineup{c.anchor, c.seats(c.seater.picked), cost}, true
+	return Lineup{}, false
 }
 
-// limit grows with the anchor's wait, as its line-ups lie further to one side of
-// it. But a line-up cannot save more than its distances from the anchor.
-func (c *credit) limit() float64 {
-	most, farthest := slack*c.slots[c.at].credit, 0.0
-	for n := 0; n < len(c.found) && float64(c.total)*farthest < most; n++ {
-		farthest = max(farthest, c.bases[n]+c.slots[c.found[n]].credit)
-	}
-	return min(most, float64(c.total)*farthest+rounding)
+// plenty reports whether there are so many solos that a solo anchor needs no party to fill a match.
+func (c *credit) plenty(solos int) bool {
+	return c.plain && c.queue.Autofill && c.anchor.Size() == 1 && solos >= 2*c.total && solos >= 2*(len(c.found)-solos)
 }
 
-// survey gathers the tickets in an anchor's reach now. It returns what they lack, or else ranks them.
-func (c *credit) survey(at int) (lack Traits) {
-	c.gather(at, windowsOf(c.queue, c.slots[at].entry, c.now))
+// survey gathers and ranks the tickets in an anchor's reach now, and returns what they lack for a full match.
+func (c *credit) survey(at int, site ping, thorough bool) (lack Traits) {
+	r := c.reachOf(c.slots[at].entry, site, c.now)
+	c.gather(at, r, c.nearest())
 	solos := c.solosFound()
-	if c.foundSolos = len(solos); c.slots[at].solo() && c.autofill && !c.queue.MutualWindows && c.plenty(len(solos), len(c.found)-len(solos)) {
+	if c.plenty(len(solos)) {
 		c.found, c.spare, c.partial = solos, c.found, true
 	}
-	if c.foundSolos < c.total || !c.autofill {
-		if lack = c.complete(); lack != 0 {
-			return lack
+	if len(solos) < c.total || !c.queue.Autofill {
+		if lack = c.complete(); lack != 0 && thorough && c.weary {
+			c.gather(at, r, farthest)
+			lack = c.complete()
 		}
-		c.rank(c.now)
-	} else if c.rank(c.now); math.IsInf(c.dearest(), 1) { // some role has too few takers
+		if lack == 0 || c.shortens {
+			c.rank()
+		}
+	} else if c.rank(); math.IsInf(c.dearest(), 1) { // some role has too few takers
 		if found := len(c.found); c.complete() == 0 && len(c.found) > found {
-			c.rank(c.now)
+			c.rank()
 		}
 	}
-	if c.queue.MutualWindows {
-		c.keepMutual()
-		c.rank(c.now)
-	}
-	return 0
+	return lack
 }

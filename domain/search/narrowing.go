@@ -39,7 +39,7 @@ func (n narrowing) Run(b Batch) (out Outcome) {
 	}
 	if team, ok := n.scan(oldest, memo.bound, b.Now); ok {
 		if spread := n.spread(team); spread < memo.spread {
-			memo.team = Lineup{Anchor: oldest[0], Seats: n.seats(team), Cost: domain.Cost{MMR: spread}}
+			memo.team = Lineup{Anchor: oldest[0], Seats: n.seats(n.arrange(team)), Cost: domain.Cost{MMR: spread}}
 			memo.spread = spread
 			memo.bound = math.Floor((1-rules.Keep)*(rules.Goal-rules.Margin) + rules.Keep*spread + rounding)
 		}
@@ -63,10 +63,10 @@ func (n narrowing) scan(oldest []*Entry, bound float64, now int64) (team []pick,
 		if role == len(open) || !w.covers(e) {
 			continue
 		}
-		with := append(team, pick{Seat: Seat{Entry: e, Fit: domain.FitPrimary}, role: role})
+		with := append(team, pick{entry: e, role: uint8(role)})
 		if n.spread(with) <= bound && group.admit(e) {
 			open[role]--
-			if team = with; len(team) == n.teamSize {
+			if team = with; len(team) == n.total {
 				return team, true
 			}
 		}
@@ -78,7 +78,7 @@ func (n narrowing) spread(team []pick) float64 {
 	var m moments
 	lowest, highest := math.Inf(1), math.Inf(-1)
 	for _, p := range team {
-		m, lowest, highest = m.with(p.Entry.MMR-team[0].Entry.MMR), min(lowest, p.Entry.MMR), max(highest, p.Entry.MMR)
+		m, lowest, highest = m.with(p.entry.MMR-team[0].entry.MMR), min(lowest, p.entry.MMR), max(highest, p.entry.MMR)
 	}
 	if n.queue.Narrowing.Measure == "stddev" {
 		return m.deviation()

@@ -1,85 +1,187 @@
 package search
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/muster/muster/domain"
 )
 
-// keepMutual drops ranked tickets, dearest first, until all their windows cover one another.
-func (c *credit) keepMutual() {
-	order := make([]int, len(c.found))
-	for n := range order {
-		order[n] = n
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(c.bases[a], c.bases[b]) })
-	group := newClique(c.queue, c.anchor, c.now)
-	for _, n := range order {
-		if !group.admit(c.slots[c.found[n]].entry) {
-			c.found[n] = -1
-		}
-	}
-	c.found = slices.DeleteFunc(c.found, func(i int32) bool { return i < 0 })
+// breachPrice is more than any price or credit that one move changes, so that repairs come first.
+const breachPrice = 1e8
+
+// A verdict is what a draft costs, and whether it may start at all.
+type verdict struct {
+	domain.Cost
+	breach float64 // the strain on the rules that bind
+	broken *rule   // one of them
 }
 
-// seat hands the ranked tickets to the seater, with the podiums' solos on their primary roles first.
-func (c *credit) seat(limit float64) bool {
-	anchor := c.offer(int32(c.at), -c.slots[c.at].credit)
-	c.solos, c.parties, c.listed = c.solos[:0], c.parties[:0], append(c.listed[:0], make([]bool, len(c.found))...)
-	for role, p := range c.podiums {
-		for _, b := range p {
-			if n := b.bidder(); b != noBid && int(c.slots[c.found[n]].lane) == role {
-				c.solos, c.listed[n] = append(c.solos, c.offer(c.found[n], c.bases[n])), true
+func (v *verdict) charge(r *rule, strain float64) {
+	if r.cost > 0 {
+		v.Constraints += r.cost * strain
+	} else if strain > r.excused {
+		v.breach, v.broken = v.breach+strain, r
+	}
+}
+
+// net is what every move of the search lowers.
+func (v *verdict) net() float64 { return v.Price() - v.Credit + breachPrice*v.breach }
+
+func (v *verdict) starts() bool { return v.breach == 0 && v.Price() <= v.Credit }
+
+// A balance is how level a draft's teams are.
+type balance struct {
+	teams []tally
+	// The means of the line-up as a whole.
+	mmr, lag float64
+
+	gap, latencyGap float64
+	// The rest compare teams that are alike, by the worst pair.
+	lanes, widestLane float64
+	unevenness        int
+	innerSpread       float64
+	doubt             float64
+	autofill          int
+}
+
+// A tally sums up one team.
+type tally struct {
+	players                    int
+	mmr, latency, inner, doubt float64
+	autofill                   [maxRoles]int8
+	parties                    sizes
+}
+
+// appraise is the one price. A rough one leaves out what the choice of sides will settle.
+func (j *judge) appraise(d draft, rough bool) (v verdict) {
+	b, players := &j.balance, j.tally(d, &v)
+	for i := range d {
+		if p := &d[i]; p.entry != nil {
+			v.MMR += j.mmrCost(p.entry.MMR - b.mmr)
+			v.Latency += j.latencyCost(p.lag - b.lag)
+		}
+	}
+	j.compare(d)
+	v.Lanes = j.perLane * b.lanes
+	v.Parties = j.prices.UnevenParties*float64(b.unevenness) + j.prices.PartySpread*j.perMMR*b.innerSpread
+	v.OpenSeats = j.openSeatCost(players) * float64(players)
+	if !rough {
+		v.TeamGap = j.perGap*b.gap + j.prices.Newcomers*b.doubt
+		v.Latency += j.prices.LatencyGap * j.latencyCost(b.latencyGap)
+		v.Roles += j.prices.UnevenAutofill * float64(b.autofill) / 2
+	}
+	j.try(d, rough, &v)
+	return v
+}
+
+// openSeatCost is each player's, in a match of so many. Half of it is due for
+// starting short at all, so that a lobby which will soon be full waits for that.
+func (g *game) openSeatCost(players int) float64 {
+	if players >= g.total {
+		return 0
+	}
+	return g.prices.OpenSeats * (1 + float64(g.total-players)/float64(g.total)) / 2
+}
+
+func (j *judge) tally(d draft, v *verdict) (players int) {
+	b := &j.balance
+	b.teams = slices.Grow(b.teams[:0], len(j.teams))[:len(j.teams)]
+	clear(b.teams)
+	mmr, lag := 0.0, 0.0
+	for i := range d {
+		p := &d[i]
+		if p.entry == nil {
+			continue
+		}
+		t, m := &b.teams[p.team], p.member()
+		t.players, t.mmr, t.latency, t.doubt = t.players+1, t.mmr+p.mmr, t.latency+p.latency, t.doubt+float64(m.doubt)
+		if size := p.entry.Size(); size > 1 {
+			t.inner += math.Abs(m.mmr - p.entry.MMR)
+			t.parties[size] += int32(one(p.player == 0))
+		}
+		if !m.primary.has(int(p.role)) && p.slot != pinned {
+			v.Roles += j.roleCost(m, int(p.role))
+			t.autofill[p.role] += int8(one(!m.secondary.has(int(p.role))))
+		}
+		players, mmr, lag, v.Credit = players+1, mmr+p.entry.MMR, lag+p.lag, v.Credit+p.credit
+	}
+	if b.mmr, b.lag = mmr/float64(players), lag/float64(players); j.sited {
+		b.lag = 0 // a ping above a ticket's best costs the same if everyone has it
+	}
+	return players
+}
+
+func (j *judge) compare(d draft) {
+	b, means, latencies := &j.balance, noRange, noRange
+	for i := range b.teams {
+		if t := &b.teams[i]; t.players > 0 {
+			means.add(t.mmr / float64(t.players))
+			latencies.add(t.latency / float64(t.players))
+		}
+	}
+	*b = balance{teams: b.teams, mmr: b.mmr, lag: b.lag, gap: means.width(), latencyGap: latencies.width()}
+	for _, teams := range j.alike {
+		j.compareLanes(d, teams)
+		inner, doubt := noRange, noRange
+		for n, i := range teams {
+			t := &b.teams[i]
+			if t.players == 0 {
+				continue
+			}
+			inner.add(t.inner)
+			doubt.add(t.doubt)
+			for _, k := range teams[:n] {
+				other := &b.teams[k]
+				if other.players == 0 {
+					continue
+				} else if t.autofill == other.autofill && t.parties == other.parties {
+					break // that team has been compared with the rest
+				}
+				b.unevenness = max(b.unevenness, j.unevenness(&t.parties, &other.parties))
+				b.autofill = max(b.autofill, unevenAutofill(t, other))
+			}
+		}
+		b.innerSpread, b.doubt = b.innerSpread+inner.width(), b.doubt+doubt.width()/fullDoubt
+	}
+}
+
+// unevenAutofill counts 2 for an autofill that has none in the other team, and as much for a pair in different lanes.
+func unevenAutofill(a, b *tally) int {
+	overall, lanes := 0, 0
+	for role := range a.autofill {
+		d := int(a.autofill[role] - b.autofill[role])
+		overall, lanes = overall+d, lanes+max(d, -d)
+	}
+	return max(overall, -overall) + lanes
+}
+
+// compareLanes sets the players of a role against each other by rank.
+func (j *judge) compareLanes(d draft, teams []int) {
+	b, size := &j.balance, j.teams[teams[0]].size
+	j.ratings = j.ratings[:0]
+	for _, i := range teams {
+		t := &j.teams[i]
+		for n, seat := range t.lanes {
+			p, rating := &d[t.first+seat], math.Inf(-1)
+			if p.entry != nil {
+				rating = p.mmr
+			}
+			j.ratings = append(j.ratings, rating)
+			for k := len(j.ratings) - 1; n > 0 && t.seatRoles[t.lanes[n-1]] == int(p.role) && j.ratings[k-1] < rating; n, k = n-1, k-1 {
+				j.ratings[k], j.ratings[k-1] = j.ratings[k-1], rating
 			}
 		}
 	}
-	rebate := 0.0
-	if len(c.found)-c.foundSolos > c.foundSolos {
-		rebate = partyRebate
-	}
-	span, protection := -anchor.base, c.anchor.protection()
-	for n, i := range c.found {
-		s, base := &c.slots[i], c.bases[n]
-		if math.Abs(base) > span {
-			span = math.Abs(base)
+	for lane := range size {
+		rivals := noRange
+		for k := lane; k < len(j.ratings); k += size {
+			if j.ratings[k] >= 0 {
+				rivals.add(j.ratings[k])
+			}
 		}
-		if s.protection > protection {
-			protection = s.protection
-		}
-		if !s.solo() {
-			c.parties = append(c.parties, c.offer(i, base-rebate))
-		} else if !c.listed[n] {
-			c.solos = append(c.solos, c.offer(i, base))
+		if b.widestLane = max(b.widestLane, rivals.width()); size > 1 { // or the lane is the team gap over again
+			b.lanes += rivals.width()
 		}
 	}
-	return c.seater.seat(anchor, c.solos, c.parties, span+rebate+(c.prices.Secondary+c.prices.Autofill)*(1+float64(protection)), limit)
-}
-
-func (c *credit) offer(slot int32, base float64) offer {
-	return offer{c.slots[slot].entry, base, int(slot), c.slots[slot].primary}
-}
-
-// price weighs the seating around its own mean, before it has sides.
-func (c *credit) price() (cost domain.Cost) {
-	var mmr, latency float64
-	for _, p := range c.seater.picked {
-		mmr, latency = mmr+p.Entry.MMR, latency+p.Entry.Latency
-	}
-	mmr, latency = mmr/float64(c.total), latency/float64(c.total)
-	for _, p := range c.seater.picked {
-		cost.MMR += c.mmrCost(p.Entry.MMR - mmr)
-		cost.Latency += c.latencyCost(p.Entry.Latency - latency)
-		cost.Roles += c.seater.roleCost(p.member(), p.role)
-		cost.Credit += c.earned(c.now - p.Entry.QueuedAt)
-	}
-	return cost
-}
-
-func (c *credit) withSides(cost domain.Cost) domain.Cost {
-	b := c.seater.chooseSides()
-	cost.Roles += b.autofill
-	cost.Parties, cost.TeamGap = c.prices.UnevenParties*float64(b.unevenness), b.gap
-	return cost
 }

@@ -44,6 +44,8 @@ type Batch struct {
 	Below, Above float64
 	// Absent has traits that no ticket of the whole queue has.
 	Absent Traits
+	// Failing names the sites that take no matches now.
+	Failing []string
 	// Memo is what the last run on this queue handed back.
 	Memo Memo
 }
@@ -68,31 +70,17 @@ type Sleeper struct {
 	Until        int64
 	MMR, Latency float64
 	Wants        Traits
+	// Sites has the bits of those that open to it by then, or is 0 in a queue without sites.
+	Sites uint64
 }
 
-// A Lineup is a proposed match.
-type Lineup struct {
-	Anchor *Entry
-	// Seats holds the first team and then the second, each in the order of the queue's roles.
-	Seats []Seat
-	Cost  domain.Cost
-}
-
-// A Seat is taken by one player of a ticket.
-type Seat struct {
-	Entry  *Entry
-	Player int
-	Fit    domain.Fit
-}
-
-// ids lists the line-up's tickets, each once.
-func (l Lineup) ids() (ids []string) {
-	for _, s := range l.Seats {
-		if s.Player == 0 {
-			ids = append(ids, s.Entry.Ticket.ID)
-		}
+// Helped reports whether an arrival inside the two half-widths may change the sleeper's answer.
+func (s *Sleeper) Helped(by *Entry) bool {
+	if by.Traits&s.Wants == 0 {
+		return false
 	}
-	return ids
+	own := s.Anchor.more
+	return own == nil || by.more == nil || own.pool == by.more.pool && (s.Sites == 0 || siteSet(s.Sites)&by.more.sites != 0)
 }
 
 func seconds(nanoseconds int64) float64 { return float64(nanoseconds) * 1e-9 }

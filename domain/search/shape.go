@@ -7,10 +7,7 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-const (
-	maxRoles = domain.MaxTeamSize
-	maxSeats = 2 * domain.MaxTeamSize
-)
+const maxRoles = domain.MaxRoles
 
 // A roleSet has a bit for each role, numbered as in [domain.Queue.RoleNames].
 type roleSet uint8
@@ -19,97 +16,112 @@ func (s roleSet) has(role int) bool { return s>>role&1 == 1 }
 func (s roleSet) first() int        { return bits.TrailingZeros8(uint8(s)) }
 func (s roleSet) single() bool      { return s&(s-1) == 0 }
 
-// picked returns the roles that a pick stands for. A queue without roles has one, which everybody picks.
-func picked(q *domain.Queue, pick string) roleSet {
-	if len(q.Roles) == 0 || pick == domain.RoleFill {
-		return 1<<maxRoles - 1
+// A shape is the seats of a queue's matches, team by team.
+type shape struct {
+	teams           []team
+	total, maxParty int
+	// alike groups the teams that have the same seats, where there are two or more.
+	alike [][]int
+
+	// roleNames ends with "" if there are seats without a role, which everybody picks.
+	roleNames []string
+	roleSeats []int // of the whole match
+	allRoles  roleSet
+	scarce    roleSet // the roles of which no team has two seats
+}
+
+// A team is some seats of a shape, next to each other.
+type team struct {
+	name        string
+	first, size int
+	seatRoles   []int
+	roleSeats   [maxRoles]int
+	// lanes lists its seats by role. Teams that are alike face each other in that order.
+	lanes []int
+	least *domain.Schedule // nil if it must be full
+	// twin is the first team that the rules cannot tell from this one.
+	twin int
+}
+
+func newShape(q *domain.Queue) shape {
+	s := shape{maxParty: q.MaxParty, roleNames: q.RoleNames()}
+	for _, given := range q.Shape() {
+		t := team{name: given.Name, first: s.total, size: given.Seats, least: given.MinSize}
+		for seat := range t.size {
+			name := ""
+			if len(given.Roles) > 0 {
+				name = given.Roles[seat]
+			} else if !slices.Contains(s.roleNames, "") {
+				s.roleNames = append(s.roleNames, "")
+			}
+			role := slices.Index(s.roleNames, name)
+			t.seatRoles, t.lanes = append(t.seatRoles, role), append(t.lanes, seat)
+			t.roleSeats[role]++
+		}
+		slices.SortStableFunc(t.lanes, func(a, b int) int { return t.seatRoles[a] - t.seatRoles[b] })
+		s.teams, s.total = append(s.teams, t), s.total+t.size
 	}
-	role := 0
-	for i, name := range q.Roles {
-		if name == pick {
-			return 1 << role
+	s.roleSeats, s.allRoles = make([]int, len(s.roleNames)), roleSet(1<<len(s.roleNames)-1)
+	s.scarce = s.allRoles
+	for _, t := range s.teams {
+		for role := range s.roleSeats {
+			if s.roleSeats[role] += t.roleSeats[role]; t.roleSeats[role] > 1 {
+				s.scarce &^= 1 << role
+			}
 		}
-		if !slices.Contains(q.Roles[:i], name) {
-			role++
+	}
+	s.compareTeams(q)
+	return s
+}
+
+func (s *shape) compareTeams(q *domain.Queue) {
+	singledOut := func(t *team) bool {
+		return slices.ContainsFunc(q.Constraints, func(c domain.Constraint) bool { return t.name != "" && domain.Fold(c.Within) == domain.Fold(t.name) })
+	}
+	for i := range s.teams {
+		t := &s.teams[i]
+		t.twin = slices.IndexFunc(s.teams, func(other team) bool {
+			sameLeast := t.least == other.least || t.least != nil && other.least != nil && *t.least == *other.least
+			return slices.Equal(t.seatRoles, other.seatRoles) && sameLeast && (t.name == other.name || !singledOut(t) && !singledOut(&other))
+		})
+		if kind := slices.IndexFunc(s.alike, func(teams []int) bool { return s.teams[teams[0]].roleSeats == t.roleSeats }); kind >= 0 {
+			s.alike[kind] = append(s.alike[kind], i)
+		} else {
+			s.alike = append(s.alike, []int{i})
 		}
+	}
+	s.alike = slices.DeleteFunc(s.alike, func(teams []int) bool { return len(teams) == 1 })
+}
+
+// mirrored reports whether the match is two teams that are alike, as most are.
+func (s *shape) mirrored() bool { return len(s.teams) == 2 && len(s.alike) == 1 }
+
+// picked returns the roles that a pick stands for.
+func (s *shape) picked(pick string) roleSet {
+	if pick == domain.RoleFill {
+		return s.allRoles
+	} else if role := slices.Index(s.roleNames, pick); role >= 0 {
+		return 1 << role
 	}
 	return 0
 }
 
-// A shape is the seats of a queue's matches.
-type shape struct {
-	teams, teamSize, total, maxParty int
-
-	seatRoles []int // of one team
-	allRoles  []int // of every seat
-	roleSeats []int // how many of each role one team has
-}
-
-func newShape(q *domain.Queue) shape {
-	s := shape{teams: q.Teams, teamSize: q.Seats(), total: q.Teams * q.Seats(), maxParty: q.MaxParty}
-	names := q.RoleNames()
-	s.seatRoles, s.roleSeats = make([]int, s.teamSize), make([]int, max(1, len(names)))
-	for seat := range s.seatRoles {
-		if len(names) > 0 {
-			s.seatRoles[seat] = slices.Index(names, q.Roles[seat])
-		}
-		s.roleSeats[s.seatRoles[seat]]++
-	}
-	s.allRoles = slices.Repeat(s.seatRoles, s.teams)
-	return s
-}
-
-// onlySeat reports whether a pick stands for just one seat of a team.
-func (s *shape) onlySeat(pick roleSet) bool { return pick.single() && s.roleSeats[pick.first()] == 1 }
-
-// clash reports whether a ticket's first two players both want such a seat, the same one.
+// clash reports whether a ticket's first two players both want a team's only seat of a role.
 func (s *shape) clash(e *Entry) bool {
-	return len(e.members) > 1 && e.members[0].primary == e.members[1].primary && s.onlySeat(e.members[0].primary)
+	if len(e.members) < 2 {
+		return false
+	}
+	pick := e.members[0].primary
+	return pick == e.members[1].primary && pick.single() && pick&s.scarce != 0
 }
 
-// sizes counts tickets by their number of players.
-type sizes [domain.MaxTeamSize + 1]int
+// leastSize is the fewest players that a team with anybody in it may have, after a wait.
+func (t *team) leastSize(waitS float64) int { return atLeast(t.least, waitS, t.size) }
 
-// packs reports whether some of these tickets fill the teams exactly, when the
-// first team has so many players already.
-func (s *shape) packs(have sizes, seated int) bool {
-	return have[1] >= s.total-seated || s.pack(&have, s.teamSize-seated, s.maxParty, s.teams-1)
-}
-
-func (s *shape) pack(have *sizes, free, largest, teamsLeft int) bool {
-	if free == 0 {
-		return teamsLeft == 0 || s.pack(have, s.teamSize, s.maxParty, teamsLeft-1)
+// atLeast reads a minimum that is the full number unless the rules lower it.
+func atLeast(minimum *domain.Schedule, waitS float64, full int) int {
+	if minimum == nil {
+		return full
 	}
-	for size := min(free, largest); size > 0; size-- {
-		if have[size] > 0 {
-			have[size]--
-			full := s.pack(have, free-size, size, teamsLeft)
-			have[size]++
-			if full {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// unevenness sets two teams' parties against each other, largest first, and
-// sums the differences in size. A duo against two solos is 1, as is a trio against a duo.
-func unevenness(a, b *sizes) (sum int) {
-	lead := 0
-	for size := len(a) - 1; size > 1; size-- {
-		lead += a[size] - b[size]
-		sum += max(lead, -lead)
-	}
-	return sum
-}
-
-// leastUnevenness is a bound on unevenness over every way to split these tickets.
-func (s *shape) leastUnevenness(all *sizes) (sum int) {
-	count := 0
-	for size := s.maxParty; size > 1 && s.teams == 2; size-- {
-		count += all[size]
-		sum += count % 2
-	}
-	return sum
+	return min(int(minimum.After(waitS)+1-rounding), full)
 }

@@ -2,134 +2,221 @@ package search
 
 import (
 	"math"
-
-	"github.com/muster/muster/domain"
+	"math/bits"
+	"slices"
 )
 
-// A pick is a player chosen for a role.
-type pick struct {
-	Seat
-	role, team int
-	slot       int // in the credit search
-}
+const (
+	// exactSeats is the most seats whose every split is tried, as far as splitSteps allow.
+	exactSeats = tableSeats
+	splitSteps = 200_000
+	// appraisalSteps is what appraising one split counts as.
+	appraisalSteps = 40
+	// laneShare is how much of their price lanes have in the choice of sides, where the gap comes first.
+	laneShare = 0.1
+	// tieBreak, for each point of MMR by which the teams' spreads differ, decides between equal splits.
+	tieBreak = 1e-5
+)
 
-func (p *pick) member() *member { return &p.Entry.members[p.Player] }
-
-// A balance is how level two teams are.
-type balance struct {
-	gap, autofill float64 // costs
-	unevenness    int
-	cost          float64
-}
-
-// A sider deals picked players to two teams, keeping their roles and their parties.
+// A sider deals a draft's players to its teams and their roles, as levelly as their picks allow.
 type sider struct {
-	*shape
-	prices domain.CreditRules
+	players []pick // a ticket's are next to each other
+	tickets []unit
+	sets    []uint32 // of units, for each team of the split at hand
+	sizes   []int    // each team's
 
-	picks   []pick // a ticket's players are next to each other
-	team    [maxSeats]int
-	taken   [2][maxRoles]int
-	filled  [2][maxRoles]int // autofilled
-	parties [2]sizes
-	best    balance
+	splitsLeft int
+	waitS      float64 // that the limits follow
+	best       verdict
+	bestScore  float64
+	// The parts of any split's score that are known beforehand.
+	fixed, roleFloor, offRole float64
 }
 
-// choose sets the picks' teams to the most level deal, and reports whether there is one.
-func (s *sider) choose(picks []pick) (balance, bool) {
-	if s.teams == 1 {
-		return balance{}, true
+// A unit is one ticket of a draft.
+type unit struct {
+	first, size int // in players
+	load
+}
+
+// A load sums some players.
+type load struct {
+	mmr            extent // over the roles that they might play
+	latency, doubt float64
+}
+
+func (l *load) add(other *load, sign float64) {
+	l.mmr.low, l.mmr.high = l.mmr.low+sign*other.mmr.low, l.mmr.high+sign*other.mmr.high
+	l.latency, l.doubt = l.latency+sign*other.latency, l.doubt+sign*other.doubt
+}
+
+// A split is what the teams dealt so far say of the score.
+type split struct {
+	floors, ceilings, latencies extent // of the teams' means
+	offRole                     int    // players who cannot have their first pick
+}
+
+func (s *split) add(l *load, players int) {
+	share := 1 / float64(players)
+	s.floors.add(l.mmr.low * share)
+	s.ceilings.add(l.mmr.high * share)
+	s.latencies.add(l.latency * share)
+}
+
+// chooseSides returns the verdict on the draft that it leaves.
+func (c *credit) chooseSides() verdict {
+	if len(c.teams) > 2 || c.total > exactSeats {
+		c.level()
 	}
-	s.picks, s.best = picks, balance{cost: math.Inf(1)}
-	s.deal(0, 0, 0) // the first ticket's team is a matter of naming
-	return s.best, !math.IsInf(s.best.cost, 1)
+	v := c.appraise(c.draft, false)
+	if c.total > exactSeats {
+		return v
+	}
+	all := c.startSiding(v)
+	c.deal(0, 1<<len(c.tickets)-1, all, len(c.players), split{noRange, noRange, noRange, 0})
+	return c.best
 }
 
-// dealable reports that picks surely have a deal as even as their parties allow:
-// each team has at most one party, whose roles all fit in it.
-func (s *sider) dealable(picks []pick) bool {
-	var taken [maxRoles]int
-	parties := 0
-	for i := range picks {
-		p := &picks[i]
-		if p.Entry.Size() == 1 {
+// startSiding takes the draft, which was just appraised, for the best so far. It returns the load of all its players.
+func (c *credit) startSiding(v verdict) (all load) {
+	c.players, c.tickets, c.sizes, c.offRole = c.players[:0], c.tickets[:0], c.sizes[:0], math.Inf(1)
+	var parties sizes
+	var wanted [maxRoles]int
+	for _, p := range c.draft {
+		if p.entry == nil || p.player > 0 {
 			continue
-		} else if p.Player == 0 {
-			parties, taken = parties+1, [maxRoles]int{}
 		}
-		if taken[p.role]++; taken[p.role] > s.roleSeats[p.role] {
-			return false
+		u := unit{first: len(c.players), size: p.entry.Size()}
+		for player := range u.size {
+			q := c.pickOf(p.slot, player)
+			q.team = p.team
+			m := q.member()
+			u.add(&load{q.entry.ratings(player), q.latency, float64(m.doubt)}, 1)
+			c.players, c.offRole = append(c.players, q), min(c.offRole, c.roleCosts[2], c.roleCosts[1])
+			wanted[m.primary.first()] += one(m.primary.single())
 		}
+		parties[u.size]++
+		all.add(&u.load, 1)
+		c.tickets = append(c.tickets, u)
 	}
-	return parties <= s.teams
+	for _, t := range c.balance.teams {
+		c.sizes = append(c.sizes, t.players)
+	}
+	c.roleFloor = 0
+	c.waitS, _ = c.clock(c.draft)
+	for role, seats := range c.roleSeats {
+		c.roleFloor += c.offRole * float64(max(0, wanted[role]-seats))
+	}
+	c.fixed = v.MMR + v.Latency - c.prices.LatencyGap*c.latencyCost(c.balance.latencyGap) + v.OpenSeats - v.Credit
+	if len(c.players) == c.total {
+		c.fixed += c.prices.UnevenParties * float64(c.leastUnevenness(&parties))
+	}
+	c.sets = slices.Grow(c.sets[:0], len(c.teams))[:len(c.teams)]
+	c.best, c.bestScore, c.splitsLeft = v, c.score(c.draft, &v), splitSteps
+	return all
 }
 
-// deal puts the ticket at picks[from] on a team, and tries every deal of the rest.
-// Lead is how much MMR the first team has over the second.
-func (s *sider) deal(from, team int, lead float64) {
-	if role := s.picks[from].role; s.taken[team][role] == s.roleSeats[role] || s.best.cost == 0 {
-		return
-	}
-	size := s.picks[from].Entry.Size()
-	if s.move(from, size, team, 1) {
-		lead += float64(size*(1-2*team)) * s.picks[from].Entry.MMR
-		if next := from + size; next == len(s.picks) {
-			s.weigh(lead)
-		} else {
-			s.deal(next, 0, lead)
-			s.deal(next, 1, lead)
-		}
-	}
-	s.move(from, size, team, -1)
-}
-
-func (s *sider) move(from, size, team, by int) (fits bool) {
-	fits = true
-	s.parties[team][size] += by
-	for i := from; i < from+size; i++ {
-		p := &s.picks[i]
-		s.team[i] = team
-		s.taken[team][p.role] += by
-		fits = fits && s.taken[team][p.role] <= s.roleSeats[p.role]
-		if p.Fit == domain.FitAutofill {
-			s.filled[team][p.role] += by
-		}
-	}
-	return fits
-}
-
-func (s *sider) weigh(lead float64) {
-	b := balance{gap: math.Abs(lead) / float64(s.teamSize) / s.prices.GapUnit}
-	if b.gap >= s.best.cost {
-		return
-	}
-	overall, lanes := 0, 0
-	for role := range s.roleSeats {
-		d := s.filled[0][role] - s.filled[1][role]
-		overall, lanes = overall+d, lanes+max(d, -d)
-	}
-	b.autofill = s.prices.UnevenAutofill * float64(max(overall, -overall)+lanes) / 2
-	b.unevenness = unevenness(&s.parties[0], &s.parties[1])
-	b.cost = b.gap + b.autofill + s.prices.UnevenParties*float64(b.unevenness)
-	if b.cost < s.best.cost {
-		s.best = b
-		for i := range s.picks {
-			s.picks[i].team = s.team[i]
-		}
-	}
-}
-
-// seats lays picks out as a line-up's seats.
-func (s *shape) seats(picks []pick) []Seat {
-	seats := make([]Seat, s.total)
-	for _, p := range picks {
-		team := seats[p.team*s.teamSize:]
-		for i, role := range s.seatRoles {
-			if role == p.role && team[i].Entry == nil {
-				team[i] = p.Seat
-				break
+// score is what sides are chosen by, for a draft that was just appraised.
+func (c *credit) score(d draft, v *verdict) float64 {
+	score := v.net() - (1-laneShare)*v.Lanes
+	if c.mirrored() {
+		lead := 0.0
+		for i := range d {
+			if p := &d[i]; p.entry != nil {
+				lead += math.Abs(p.mmr-c.balance.mmr) * float64(1-2*int(p.team))
 			}
 		}
+		score += tieBreak * math.Abs(lead)
 	}
-	return seats
+	return score
+}
+
+// promising reports whether a split may beat the best so far.
+func (c *credit) promising(gap, latencyGap, roles float64) bool {
+	least := c.fixed + c.perGap*gap + c.prices.LatencyGap*c.latencyCost(latencyGap) + max(roles, c.roleFloor)
+	if limit := c.queue.MaxTeamGap; limit != nil && c.best.breach > 0 {
+		least += breachPrice * over(gap, limit, c.waitS)
+	}
+	return least < c.bestScore-tieBreak/2
+}
+
+// deal gives some of the rest of the units, with so many players, to a team, and goes on with the next.
+func (c *credit) deal(team int, rest uint32, restLoad load, players int, s split) {
+	switch {
+	case team == len(c.teams):
+		c.castSplit(&s)
+	case c.sizes[team] == 0:
+		c.sets[team] = 0
+		c.deal(team+1, rest, restLoad, players, s)
+	default:
+		d := dealing{credit: c, team: team, rest: rest, restLoad: restLoad, restPlayers: players - c.sizes[team], split: s}
+		d.named = d.restPlayers > 0
+		for later := team + 1; later < len(c.teams); later++ {
+			d.named = d.named && (c.sizes[later] == 0 || c.teams[later].twin == c.teams[team].twin && c.sizes[later] == c.sizes[team])
+		}
+		d.choose(rest, 0, c.sizes[team])
+	}
+}
+
+// A dealing chooses one team's units.
+type dealing struct {
+	*credit
+	team        int
+	rest        uint32
+	restLoad    load
+	restPlayers int // for the later teams
+	// named is set if those are its twins, so that it may as well be the one with the first unit.
+	named bool
+	split
+	wanted [maxRoles]int
+}
+
+func (d *dealing) choose(from, chosen uint32, room int) {
+	if room == 0 {
+		d.finish(chosen)
+		return
+	}
+	t := &d.teams[d.team]
+	for ; from != 0 && d.splitsLeft > 0; from &= from - 1 {
+		i := bits.TrailingZeros32(from)
+		u, before := &d.tickets[i], d.split.offRole
+		if d.splitsLeft--; u.size <= room {
+			d.want(u, t, 1)
+			if d.split.offRole == before || d.promising(0, 0, d.credit.offRole*float64(d.split.offRole)) {
+				d.choose(from&(from-1), chosen|1<<i, room-u.size)
+			}
+			d.want(u, t, -1)
+			d.split.offRole = before
+		}
+		if d.restPlayers == 0 || d.named && chosen == 0 {
+			return
+		}
+	}
+}
+
+func (d *dealing) want(u *unit, t *team, by int) {
+	for i := u.first; i < u.first+u.size && len(d.roleSeats) > 1; i++ {
+		if first := d.players[i].member().primary; first.single() {
+			d.wanted[first.first()] += by
+			d.split.offRole += one(d.wanted[first.first()] > t.roleSeats[first.first()])
+		}
+	}
+}
+
+func (d *dealing) finish(chosen uint32) {
+	var own load
+	for rest := chosen; rest != 0; rest &= rest - 1 {
+		own.add(&d.tickets[bits.TrailingZeros32(rest)].load, 1)
+	}
+	s, restLoad := d.split, d.restLoad
+	s.add(&own, d.sizes[d.team])
+	restLoad.add(&own, -1)
+	withRest := s
+	if d.restPlayers > 0 {
+		withRest.add(&restLoad, d.restPlayers) // some later team is at least as far out as their mean
+	}
+	if d.promising(max(0, withRest.floors.high-withRest.ceilings.low), withRest.latencies.width(), d.credit.offRole*float64(s.offRole)) {
+		d.sets[d.team] = chosen
+		d.deal(d.team+1, d.rest&^chosen, restLoad, d.restPlayers, s)
+	}
 }

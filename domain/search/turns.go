@@ -7,8 +7,12 @@ import (
 	"slices"
 )
 
-// In a crowd, a solo anchor is searched once it has this much credit or has waited this many ticks.
-const leastCredit, freshTicks = 0.06, 2
+const (
+	// In a crowd, a solo anchor is searched once it has earned this much or has waited this many ticks.
+	leastCredit, freshTicks = 0.06, 2
+	// In a large match, one anchor for so many seats takes a turn on each tick. Its neighbours would propose much the same.
+	seatsATurn = 12
+)
 
 // A turn is an anchor, and what became of it.
 type turn struct {
@@ -18,13 +22,43 @@ type turn struct {
 	// deficit is how far it surely was from the gate: infinite if its reach
 	// lacks something, and 0 if it did not look at all of its reach.
 	deficit float64
+	// barren is set if whatever passed the gate proved to hold no legal line-up.
+	barren bool
+}
+
+// pools yields a batch in parts that never meet, leaving out those without an anchor.
+func (g *game) pools(b Batch) iter.Seq[Batch] {
+	if !slices.ContainsFunc(g.rules, func(r rule) bool { return r.pools }) {
+		return slices.Values([]Batch{b})
+	}
+	var pools []Batch
+	numbers := map[string]int{}
+	for _, at := range b.Anchors {
+		if key := b.Tickets[at].more.pool; numbers[key] == 0 {
+			part := b
+			part.Tickets, part.Anchors = nil, nil
+			pools = append(pools, part)
+			numbers[key] = len(pools)
+		}
+	}
+	anchors := slices.Sorted(slices.Values(b.Anchors))
+	for at, e := range b.Tickets {
+		if number := numbers[e.more.pool]; number > 0 {
+			part := &pools[number-1]
+			for ; len(anchors) > 0 && anchors[0] == at; anchors = anchors[1:] {
+				part.Anchors = append(part.Anchors, len(part.Tickets))
+			}
+			part.Tickets = append(part.Tickets, e)
+		}
+	}
+	return slices.Values(pools)
 }
 
 // inTurn gives each anchor a turn, and yields them oldest first. In a crowd the
 // parties go ahead, while the solos that they need are still there, and a
-// solo that is new and has no credit to speak of sits the tick out.
+// solo that is new and has earned nothing to speak of sits the tick out.
 func (c *credit) inTurn(anchors []int) iter.Seq[*turn] {
-	c.turns, c.order = c.turns[:0], c.order[:0]
+	c.turns, c.places = c.turns[:0], c.places[:0]
 	oldest := uint64(math.MaxUint64)
 	for _, at := range anchors {
 		c.turns, oldest = append(c.turns, turn{at: at}), min(oldest, c.slots[at].entry.Seq)
@@ -35,16 +69,18 @@ func (c *credit) inTurn(anchors []int) iter.Seq[*turn] {
 	for i, at := range anchors {
 		s := &c.slots[at]
 		place := (s.entry.Seq-oldest)<<turnBits | uint64(i)
-		fresh := s.credit < leastCredit && c.now-s.entry.QueuedAt < freshTicks*int64(c.queue.Tick)
-		if crowd := (fresh || !s.solo()) && c.crowded(at); !crowd {
-			c.order = append(c.order, later|place)
-		} else if !s.solo() {
-			c.order = append(c.order, place)
+		fresh := s.credit-float64(s.entry.worth) < leastCredit && c.now-s.entry.QueuedAt < freshTicks*int64(c.queue.Tick)
+		switch crowd := (fresh || !s.solo()) && c.crowded(at); {
+		case c.leavesItToOthers(at):
+		case !crowd:
+			c.places = append(c.places, later|place)
+		case !s.solo():
+			c.places = append(c.places, place)
 		}
 	}
-	slices.Sort(c.order)
+	slices.Sort(c.places)
 	return func(yield func(*turn) bool) {
-		for _, place := range c.order {
+		for _, place := range c.places {
 			if !yield(&c.turns[place&(1<<turnBits-1)]) {
 				return
 			}
@@ -52,12 +88,29 @@ func (c *credit) inTurn(anchors []int) iter.Seq[*turn] {
 	}
 }
 
+func (c *credit) leavesItToOthers(at int) bool {
+	every, e := c.total/seatsATurn, c.slots[at].entry
+	return every > 1 && (e.Seq+uint64(c.now/int64(c.queue.Tick)))%uint64(every) != 0 && c.flanked(at, every) && !c.thorough(e)
+}
+
 // crowded reports whether an anchor's MMR window holds, each way, half as many tickets as it could look at.
-func (c *credit) crowded(at int) bool {
-	half := c.nearest / 2
-	if at < half || at+half >= len(c.slots) {
+func (c *credit) crowded(at int) bool { return c.flanked(at, c.nearest()/2) }
+
+func (c *credit) flanked(at, by int) bool {
+	if at < by || at+by >= len(c.slots) {
 		return false
 	}
 	w := windowsOf(c.queue, c.slots[at].entry, c.now)
-	return w.coversMMR(c.slots[at-half].mmr) && w.coversMMR(c.slots[at+half].mmr)
+	return w.coversMMR(c.slots[at-by].mmr) && w.coversMMR(c.slots[at+by].mmr)
+}
+
+// thorough reports whether this is one of the few ticks on which no effort is spared for an anchor:
+// its 8th, 32nd and 128th, every 256th, and its last.
+func (c *credit) thorough(e *Entry) bool {
+	waited, tick := c.now-e.QueuedAt, int64(c.queue.Tick)
+	if waited < 8*tick && waited+tick < int64(c.queue.Timeout) {
+		return false
+	}
+	ticks := waited / tick
+	return ticks == 8 || ticks == 32 || ticks == 128 || ticks%256 == 0 || waited+tick >= int64(c.queue.Timeout)
 }

@@ -6,31 +6,7 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// windows is a ticket's reach at one moment.
-type windows struct {
-	mmr, latency           float64 // the centre
-	mmrWidth, latencyWidth float64 // each way
-}
-
-func windowsOf(q *domain.Queue, e *Entry, now int64) windows {
-	wait := seconds(now - e.QueuedAt)
-	return windows{e.MMR, e.Latency, q.MMRWindow.After(wait), q.LatencyWindow.After(wait)}
-}
-
-func (w windows) coversMMR(mmr float64) bool { return math.Abs(mmr-w.mmr) <= w.mmrWidth }
-
-func (w windows) latencies() (low, high float64) {
-	return w.latency - w.latencyWidth, w.latency + w.latencyWidth
-}
-
-func (w windows) coversLatency(latency float64) bool {
-	low, high := w.latencies()
-	return low <= latency && latency <= high
-}
-
-func (w windows) covers(e *Entry) bool { return w.coversMMR(e.MMR) && w.coversLatency(e.Latency) }
-
-// A clique gathers tickets whose windows all cover one another, where the
+// A clique gathers a baseline's tickets whose windows all cover one another, where the
 // rules ask for that. Tickets offered early keep later ones out.
 type clique struct {
 	queue        *domain.Queue

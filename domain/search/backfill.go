@@ -1,0 +1,166 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/muster/muster/domain"
+)
+
+const (
+	// joinCredit is what a seat that stands open adds to a joiner's credit from the start, so that it comes before a new match.
+	joinCredit = 1
+	// joinDistance is how much a joiner's distance in MMR counts. Levelling the teams may take one who is far from their mean.
+	joinDistance = 0.25
+)
+
+// An Offer is a match that has seats open. It is an anchor with some seats taken and its site fixed.
+type Offer struct {
+	// Seated has the entry, player, team and role of each who remains.
+	Seated []Seat
+	Site   string
+	// Since is when the seats were offered. The offer's windows and credit grow from then.
+	Since int64
+	// WaitS is the wait that the match's limits followed when it formed.
+	WaitS float64
+	// Barred are players who may not join.
+	Barred []string
+}
+
+// Backfill returns a line-up for each offer, with the seats of its joiners only. Earlier offers choose first.
+func Backfill(q *domain.Queue, b Batch, offers []Offer) []Lineup {
+	c := newCredit(q)
+	c.forced, c.perMMR, b.Failing = 0, joinDistance*c.perMMR, nil
+	c.rules = slices.DeleteFunc(c.rules, func(r rule) bool { return r.label == labelShort })
+	c.load(b)
+	c.plain = false // those who remain may be picky
+	lineups := make([]Lineup, len(offers))
+	for i := range offers {
+		if c.pin(&offers[i]) && c.gatherJoiners(&offers[i]) {
+			lineups[i] = c.join()
+		}
+	}
+	return lineups
+}
+
+// pin seats those who remain, and reports whether they still fit the rules' shape.
+func (c *credit) pin(o *Offer) bool {
+	vacate(c.draft, nil)
+	centre := &Entry{QueuedAt: o.Since, since: o.Since, pace: 1}
+	for _, s := range o.Seated {
+		if s.Team >= len(c.teams) {
+			return false
+		}
+		seats, e := c.draft.of(&c.teams[s.Team]), s.Entry
+		i := slices.IndexFunc(seats, func(p pick) bool { return p.entry == nil && c.roleNames[p.role] == s.Role })
+		if i < 0 {
+			return false
+		}
+		p := pick{entry: e, player: uint8(s.Player), slot: pinned, lag: e.Latency, latency: e.members[s.Player].latency}
+		if c.sited {
+			p.lag, p.latency = 0, e.Ticket.Players[s.Player].Pings[o.Site]
+		}
+		seats[i].give(p)
+		centre.MMR, centre.Latency = centre.MMR+e.MMR/float64(len(o.Seated)), centre.Latency+e.Latency/float64(len(o.Seated))
+	}
+	c.reach = c.reachOf(centre, ping{site: o.Site, bit: siteSet(SiteBit(c.queue, o.Site))}, c.now)
+	if !c.sited {
+		c.site = ping{}
+	}
+	c.leastS, c.assumedS = o.WaitS, o.WaitS
+	c.excuse()
+	return len(o.Seated) > 0 && len(o.Seated) < c.total
+}
+
+// excuse lets joiners leave as it is whatever the leavers have broken.
+func (c *credit) excuse() {
+	c.appraise(c.draft, true)
+	for i := range c.rules {
+		if r := &c.rules[i]; r.final {
+			r.excused = r.strain(c.ask(c.draft, c.assumedS))
+		}
+	}
+	c.excused = c.appraise(c.draft, false).breach
+}
+
+// gatherJoiners finds the nearest tickets that the offer's windows cover, or whose own cover the match.
+func (c *credit) gatherJoiners(o *Offer) bool {
+	barred := slices.Clone(o.Barred)
+	for _, s := range o.Seated {
+		barred = append(barred, s.Entry.Ticket.Players[s.Player].ID)
+	}
+	slices.Sort(barred)
+	middle := sort.Search(len(c.slots), func(i int) bool { return c.slots[i].mmr >= c.mmr })
+	widest := c.queue.MMRWindow.After(foreverS)
+	c.found = c.found[:0]
+	for way, step := range ways {
+		full := len(c.found) + c.nearest()
+		for i, left := middle+way-1, maxWalk; uint(i) < uint(len(c.slots)) && len(c.found) < full && left > 0 && math.Abs(c.slots[i].mmr-c.mmr) <= widest; i, left = i+step, left-1 {
+			if c.mayJoin(i, o.Seated[0].Entry, barred) {
+				c.found = append(c.found, int32(i))
+			}
+		}
+	}
+	c.rank()
+	return len(c.found) > 0
+}
+
+func (c *credit) mayJoin(i int, seated *Entry, barred []string) bool {
+	s := &c.slots[i]
+	e := s.entry
+	if c.taken(i) || !c.covers(e) && !windowsOf(c.queue, e, c.now).covers(c.anchor) || e.pool() != seated.pool() {
+		return false
+	}
+	if s.lag = c.judge.lag(&c.reach, e); math.IsInf(s.lag, 1) || slices.ContainsFunc(e.Ticket.Players, func(p domain.Player) bool { return holds(barred, p.ID) }) {
+		return false
+	}
+	for team := range c.teams {
+		seats := c.draft.of(&c.teams[team])
+		if _, cost := c.openSeat(seats, &e.members[0]); c.spareCredit(s) >= cost {
+			p := c.pickOf(int32(i), 0)
+			fits := c.place(seats, p, new(roleSet)) && c.objection(c.draft, e, team) == nil
+			if vacate(seats, e); fits {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// spareCredit is what a joiner has left for their role.
+func (c *credit) spareCredit(s *slot) float64 {
+	return s.credit + joinCredit + c.credit(c.anchor, c.now) - c.mmrCost(s.mmr-c.mmr) - c.latencyCost(s.lag-c.latency)
+}
+
+// join fills as many seats as it can, with the joiners who level the teams best and can pay for their roles.
+func (c *credit) join() Lineup {
+	seated := c.begin()
+	for want := min(c.total, seated+c.inReach()); want > seated; want-- {
+		c.want, c.deepest = want, 0
+		if c.lineUpByCost(); !c.fillFromStart(len(c.found) + 8*c.total + smallSteps/8) {
+			want = min(want, c.deepest+1)
+			continue
+		}
+		c.trade(false)
+		joiners := 0
+		for i := range c.draft {
+			if p := &c.draft[i]; p.entry != nil && p.slot != pinned && c.roleCost(p.member(), int(p.role)) > c.spareCredit(&c.slots[p.slot]) {
+				vacate(c.draft, p.entry)
+			}
+		}
+		v := c.appraise(c.draft, false)
+		for i := range c.draft {
+			if p := &c.draft[i]; p.entry != nil && p.slot != pinned && v.breach <= c.excused {
+				c.take(int(p.slot))
+				joiners++
+			}
+		}
+		if joiners > 0 {
+			l := c.lineup(c.draft, &c.reach, &v)
+			l.Anchor = l.Seats[0].Entry
+			return l
+		}
+	}
+	return Lineup{}
+}

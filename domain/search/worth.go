@@ -1,0 +1,134 @@
+package search
+
+import (
+	"encoding/json"
+	"math"
+
+	"github.com/muster/muster/domain"
+)
+
+var (
+	// worthMemory is how many players it takes for what was learned to fade.
+	worthMemory = 1000.0
+	// waitPrice is what a wait of one patience counts as paid.
+	waitPrice = 0.5
+	// slowdown, times the share of worth that a ticket is given, stretches its patience.
+	slowdown = 2.2
+	// Half of a kind of ticket's difference is believed after doubtTickets, and half of all after warmTickets.
+	doubtTickets, warmTickets = 10.0, 100.0
+	// mostPaid keeps one outlier from setting the worth of their neighbours.
+	mostPaid = 50.0
+)
+
+const (
+	// maxCredit keeps sums exact enough to compare, however small patience is.
+	maxCredit = 1e6
+
+	worthStepMMR, worthStepLatency = 150, 12
+)
+
+// Worth is what a region has learned that waiting is worth: fading means of what
+// matched players paid, in price and in time. A ticket starts with a share of
+// that as credit. So a good match starts at once, and a rare player, who can
+// expect no better, takes a poor one sooner than a common player does.
+//
+// The zero value has learned nothing. It is for one goroutine.
+type Worth struct {
+	learned learned
+	game    *game
+}
+
+type learned struct {
+	All     mean                                           `json:"all"`
+	MMR     [domain.MaxMMR/worthStepMMR + 1]mean           `json:"mmr"`
+	Latency [domain.MaxLatencyMS/worthStepLatency + 1]mean `json:"latency"` // or best site
+	Kind    [2*maxRoles + 1]mean                           `json:"kind"`    // first pick, or party size
+}
+
+// A mean is a sum and its weight.
+type mean [2]float64
+
+// MarshalJSON lets a region keep what it has learned.
+func (w Worth) MarshalJSON() ([]byte, error) { return json.Marshal(w.learned) }
+
+// UnmarshalJSON reads what [Worth.MarshalJSON] wrote.
+func (w *Worth) UnmarshalJSON(text []byte) error { return json.Unmarshal(text, &w.learned) }
+
+// Entry describes a normalised ticket. Standings has one a player, or is nil.
+// Its worth never changes afterwards, so that a proof that it can sleep holds.
+func (w *Worth) Entry(q *domain.Queue, t *domain.Ticket, seq uint64, standings []Standing) *Entry {
+	if w.game == nil || w.game.queue != q {
+		w.game = newGame(q)
+	}
+	e, all := w.game.describe(t, seq, standings), w.learned.All
+	trust, worth := all[1]/(all[1]+warmTickets), 0.0
+	if all[1] > 0 {
+		usual := all[0] / all[1]
+		worth = usual
+		for _, m := range w.learned.of(e) {
+			worth += (m[0] - usual*m[1]) / (m[1] + doubtTickets)
+		}
+	}
+	// What is given at the start is earned more slowly afterwards.
+	share := trust * q.Credit.Worth
+	e.worth, e.pace = float32(share*max(worth, 0)), float32(1/(1+slowdown*share))
+	return e
+}
+
+func (l *learned) of(e *Entry) [3]*mean {
+	place, kind := int(e.Latency/worthStepLatency), maxRoles+min(e.Size()-1, maxRoles)
+	if e.more != nil && len(e.more.pings) > 0 {
+		place = int(math.Log2(float64(e.more.pings[0].bit)))
+	}
+	if first := e.members[0].primary; e.Size() == 1 && first.single() {
+		kind = first.first()
+	}
+	return [3]*mean{&l.MMR[int(e.MMR/worthStepMMR)], &l.Latency[place], &l.Kind[kind]}
+}
+
+// Learn notes a match of the credit search that formed at a time.
+func (w *Worth) Learn(q *domain.Queue, l Lineup, now int64) {
+	if !Local(q) {
+		return
+	}
+	keep := math.Pow(1-1/worthMemory, float64(len(l.Seats)))
+	for _, means := range [][]mean{w.learned.MMR[:], w.learned.Latency[:], w.learned.Kind[:]} {
+		for i := range means {
+			if m := &means[i]; m[1] > 1e-3 {
+				m[0], m[1] = m[0]*keep, m[1]*keep
+			}
+		}
+	}
+	all := &w.learned.All
+	all[0], all[1] = all[0]*keep, all[1]*keep
+	for _, s := range l.Seats {
+		paid := min(float64(s.paid), mostPaid) + waitPrice*min(float64(now-s.Entry.since)/float64(q.Patience), 100)
+		all[0], all[1] = all[0]+paid, all[1]+1
+		for _, m := range w.learned.of(s.Entry) {
+			m[0], m[1] = m[0]+paid, m[1]+1
+		}
+	}
+}
+
+// credit is what each of a ticket's players has at a time. Each earns from their own arrival.
+func (g *game) credit(e *Entry, at int64) float64 {
+	if e.since == e.QueuedAt {
+		return float64(e.worth) + g.earned(e, at-e.QueuedAt)
+	}
+	sum := 0.0
+	for player := range e.members {
+		sum += g.earned(e, at-max(e.QueuedAt, e.particulars(player).since))
+	}
+	return float64(e.worth) + sum/float64(e.Size())
+}
+
+func (g *game) earned(e *Entry, wait int64) float64 {
+	x := float64(max(wait, 0)) * g.perWait * float64(e.pace)
+	switch g.prices.Exponent {
+	case 1.5:
+		return min(x*math.Sqrt(x), maxCredit)
+	case 2:
+		return min(x*x, maxCredit)
+	}
+	return min(math.Pow(x, g.prices.Exponent), maxCredit)
+}
