@@ -65,7 +65,7 @@ func NewQueue() *Queue {
 	return &Queue{db: db, view: &View{byAge: db.Snapshot(), starts: []int{0}}}
 }
 
-// Add puts in a ticket that is not there.
+// Add puts in a ticket that is not there. It may have the Seq of one that has been removed.
 func (q *Queue) Add(e *search.Entry) {
 	q.pending, q.length = append(q.pending, change{e, true}), q.length+1
 }
@@ -100,7 +100,7 @@ func emptied(changes []change) []change {
 // A draft is a page on its way to the table.
 type draft struct {
 	stored, next *page
-	flipped      [pageSize / 64]uint64 // the slots that are filled in just one of the two
+	touched      [pageSize / 64]uint64 // the slots in which the two may differ
 }
 
 // write applies the pending changes in one transaction, and returns their net effect.
@@ -109,12 +109,15 @@ func (q *Queue) write() (added, removed []key) {
 	added, removed = make([]key, 0, arrivals), make([]key, 0, len(q.pending)-arrivals)
 	txn := q.db.Txn(true)
 	for _, d := range drafts {
-		for word, slots := range d.flipped {
+		for word, slots := range d.touched {
 			for ; slots != 0; slots &= slots - 1 {
-				if i := word*64 + bits.TrailingZeros64(slots); d.next.tickets[i] != nil {
-					added = append(added, keyOf(d.next.tickets[i]))
-				} else {
-					removed = append(removed, keyOf(d.stored.tickets[i]))
+				i := word*64 + bits.TrailingZeros64(slots)
+				was, is := d.stored.tickets[i], d.next.tickets[i]
+				if was != is && was != nil {
+					removed = append(removed, keyOf(was))
+				}
+				if was != is && is != nil {
+					added = append(added, keyOf(is))
 				}
 			}
 		}
@@ -146,7 +149,7 @@ func (q *Queue) draft() (drafts []draft, arrivals int) {
 			}
 			d = &drafts[place]
 		}
-		if d.flipped[slot/64] ^= 1 << (slot % 64); c.added {
+		if d.touched[slot/64] |= 1 << (slot % 64); c.added {
 			d.next.tickets[slot], d.next.length, arrivals = c.entry, d.next.length+1, arrivals+1
 		} else {
 			d.next.tickets[slot], d.next.length = nil, d.next.length-1

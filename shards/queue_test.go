@@ -19,7 +19,14 @@ func TestAQueueAgreesWithASetAndItsViewsNeverChange(t *testing.T) {
 	earlier, then := q.View(), []*search.Entry{}
 	for round := range 60 {
 		for range r.IntN(3000) {
-			if e, filling := pool[r.IntN(len(pool))], round%20 < 8; live[e] && (!filling || r.IntN(4) == 0) {
+			i := r.IntN(len(pool))
+			if e, filling := pool[i], round%20 < 8; live[e] && r.IntN(4) == 0 { // its party changes, and maybe its MMR
+				pool[i] = &search.Entry{Seq: e.Seq, MMR: e.MMR + float64(r.IntN(3)*20)}
+				q.Remove(e)
+				q.Add(pool[i])
+				delete(live, e)
+				live[pool[i]] = true
+			} else if live[e] && (!filling || r.IntN(4) == 0) {
 				q.Remove(e)
 				delete(live, e)
 			} else if !live[e] && filling {

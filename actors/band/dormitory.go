@@ -28,10 +28,8 @@ type room struct {
 }
 
 type bed struct {
-	anchor *search.Entry
-	until  int64
-	sees   shards.Rect
-	wants  search.Traits
+	search.Sleeper
+	sees shards.Rect
 
 	cell, inRoom, inTimers int
 }
@@ -45,14 +43,14 @@ func (d *dormitory) admit(sleepers []search.Sleeper) {
 		d.beds, d.rooms = map[*search.Entry]*bed{}, map[int]*room{}
 	}
 	for _, s := range sleepers {
-		b := &bed{anchor: s.Anchor, until: s.Until, sees: sightOf(s), wants: s.Wants, cell: d.plane.CellOf(shards.PointOf(s.Anchor))}
+		b := &bed{Sleeper: s, sees: sightOf(s), cell: d.plane.CellOf(shards.PointOf(s.Anchor))}
 		r := d.rooms[b.cell]
 		if r == nil {
 			r = &room{sees: b.sees}
 			d.rooms[b.cell] = r
 		}
 		b.inRoom = len(r.beds)
-		r.beds, r.sees, r.wants = append(r.beds, b), r.sees.Join(b.sees), r.wants|b.wants
+		r.beds, r.sees, r.wants = append(r.beds, b), r.sees.Join(b.sees), r.wants|b.Wants
 		d.beds[s.Anchor] = b
 		heap.Push(&d.timers, b)
 	}
@@ -66,7 +64,7 @@ func (d *dormitory) remove(b *bed) {
 		delete(d.rooms, b.cell)
 	}
 	heap.Remove(&d.timers, b.inTimers)
-	if delete(d.beds, b.anchor); len(d.beds) == 0 {
+	if delete(d.beds, b.Anchor); len(d.beds) == 0 {
 		*d = dormitory{plane: d.plane} // maps never shrink
 	}
 }
@@ -90,8 +88,8 @@ func (d *dormitory) hear(changes []change) (woken []*search.Entry) {
 		}
 		for i := len(r.beds) - 1; i >= 0 && len(near) > 0; i-- {
 			b := r.beds[i]
-			if len(near) > crowded || slices.ContainsFunc(near, func(e *search.Entry) bool { return helps(e, b.sees, b.wants) }) {
-				woken = append(woken, b.anchor)
+			if len(near) > crowded || slices.ContainsFunc(near, func(e *search.Entry) bool { return b.sees.Holds(shards.PointOf(e)) && b.Helped(e) }) {
+				woken = append(woken, b.Anchor)
 				d.remove(b)
 			}
 		}
@@ -105,7 +103,7 @@ func helps(arrival *search.Entry, sees shards.Rect, wants search.Traits) bool {
 
 func (d *dormitory) wakeDue(now int64) (woken []*search.Entry) {
 	for d.due() < now {
-		woken = append(woken, d.timers[0].anchor)
+		woken = append(woken, d.timers[0].Anchor)
 		d.remove(d.timers[0])
 	}
 	return woken
@@ -116,7 +114,7 @@ func (d *dormitory) due() int64 {
 	if len(d.timers) == 0 {
 		return search.Never
 	}
-	return d.timers[0].until
+	return d.timers[0].Until
 }
 
 // interest returns, by cell, where the sleepers are looking.
@@ -132,7 +130,7 @@ func (d *dormitory) interest() map[int]shards.Rect {
 type timers []*bed
 
 func (t timers) Len() int           { return len(t) }
-func (t timers) Less(i, j int) bool { return t[i].until < t[j].until }
+func (t timers) Less(i, j int) bool { return t[i].Until < t[j].Until }
 
 func (t timers) Swap(i, j int) {
 	t[i], t[j] = t[j], t[i]
