@@ -1,12 +1,45 @@
 package domain
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
-// CooldownRules set the penalty for failing a ready check.
+// CooldownRules set the penalty for failing a ready check, or for dodging a match.
 type CooldownRules struct {
 	First  time.Duration `yaml:"first" range:"0s,720h"`
 	Growth float64       `yaml:"growth" range:"1,100"` // factor on each repeat
 	Max    time.Duration `yaml:"max" range:"0s,720h"`
+	// Ladder stands in place of those three. It has a cooldown for each offence, and its last for all later ones.
+	Ladder *[]time.Duration `yaml:"ladder,flow,omitempty"`
 	// Forget is how long after a cooldown ends the next offence is a first again.
 	Forget time.Duration `yaml:"forget" range:"0s,8760h"`
+	// ThisQueue limits the cooldown, and the count of offences, to the queue where it was earned.
+	ThisQueue bool `yaml:"this_queue,omitempty"`
+	// Leavers makes it an offence to be among a result's leavers.
+	Leavers bool `yaml:"leavers,omitempty"`
+}
+
+// After returns the cooldown for an offence that follows so many earlier ones.
+func (r CooldownRules) After(earlier int) time.Duration {
+	if r.Ladder != nil {
+		return (*r.Ladder)[min(earlier, len(*r.Ladder)-1)]
+	}
+	growth := min(math.Pow(r.Growth, float64(earlier)), math.MaxInt64)
+	return time.Duration(min(float64(r.First)*growth, float64(r.Max)))
+}
+
+func (r CooldownRules) checkLadder() *Error {
+	const maxSteps, longest = 32, 720 * time.Hour
+	if r.Ladder == nil {
+		return nil
+	} else if n := len(*r.Ladder); n == 0 || n > maxSteps {
+		return ErrInvalid.Errorf("has %d steps; give from 1 to %d", n, maxSteps).In("cooldown.ladder")
+	}
+	for _, step := range *r.Ladder {
+		if step < 0 || step > longest {
+			return ErrInvalid.Errorf("%v is not from 0s to 720h", step).In("cooldown.ladder")
+		}
+	}
+	return nil
 }

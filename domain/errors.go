@@ -22,6 +22,8 @@ const (
 	ErrResultConflict Code = "result_conflict"
 	ErrWrongState     Code = "wrong_state"
 	ErrCursorExpired  Code = "cursor_expired"
+	// ErrQueueClosed refuses a ticket for a queue that is being drained.
+	ErrQueueClosed Code = "queue_closed"
 	// ErrFellBehind ends a stream whose reader did not keep up.
 	ErrFellBehind Code = "fell_behind"
 	// ErrOverloaded means that nothing was done, and a later try may work.
@@ -45,6 +47,7 @@ type Error struct {
 	Field   string    `json:"field,omitempty"`  // such as players[0].mmr
 	Player  string    `json:"player,omitempty"` // who is busy or penalised
 	Ticket  string    `json:"ticket,omitempty"` // what they are busy with
+	Match   string    `json:"match,omitempty"`  // likewise
 	Until   time.Time `json:"until,omitzero"`   // when their cooldown ends
 }
 

@@ -10,11 +10,15 @@ type Event struct {
 	At     time.Time
 	Ticket *Ticket
 	Match  *Match
+	// Updated is set if a match changed, and not its state: its seats or its offer did.
+	Updated bool
 }
 
-// Type is "ticket.STATE" or "match.STATE".
+// Type is "ticket.STATE", "match.STATE" or "match.updated".
 func (e Event) Type() string {
-	if e.Match != nil {
+	if e.Updated {
+		return "match.updated"
+	} else if e.Match != nil {
 		return "match." + string(e.Match.State)
 	}
 	return "ticket." + string(e.Ticket.State)

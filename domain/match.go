@@ -2,37 +2,84 @@ package domain
 
 import (
 	"encoding/json"
-	"math"
 	"time"
 )
 
-// A Match is one or two full teams from one queue and region.
+// A Match is teams from one queue and region.
 type Match struct {
 	ID        string     `json:"id"`
 	Queue     string     `json:"queue"`
 	Region    string     `json:"region"`
+	Site      string     `json:"site,omitempty"`
 	State     MatchState `json:"state"`
 	Reason    Reason     `json:"reason,omitempty"`
 	MatchedAt time.Time  `json:"matched_at"`
 	AcceptBy  time.Time  `json:"accept_by,omitzero"`
 	EndedAt   time.Time  `json:"ended_at,omitzero"`
 	Teams     []Team     `json:"teams"`
-	Cost      Cost       `json:"cost"`
+	// OpenSeats is how many players it lacks of a full match, those of teams that are left out too.
+	OpenSeats int `json:"open_seats,omitempty"`
+	// Chosen has a value that all players share, for the tag of each overlap constraint.
+	Chosen       map[string]string `json:"chosen,omitempty"`
+	Cost         Cost              `json:"cost"`
+	RulesVersion int64             `json:"rules_version,omitempty"`
 
 	Connection json.RawMessage `json:"connection,omitempty"`
-	Result     *Result         `json:"result,omitempty"`
+	// Backfill is set while it offers its open seats.
+	Backfill *Offer `json:"backfill,omitempty"`
+	// AtFault has the players who were blamed for an abort after it was ready.
+	AtFault []string `json:"at_fault,omitempty"`
+	Result  *Result  `json:"result,omitempty"`
+	// Changes are how its result moved its players' ratings.
+	Changes []RatingChange `json:"changes,omitempty"`
 }
 
-// TeamGap is the difference between the teams' mean MMR.
-func (m *Match) TeamGap() float64 { return math.Abs(m.Teams[0].MMR - m.Teams[len(m.Teams)-1].MMR) }
+// An Offer lets waiting tickets join a running match.
+type Offer struct {
+	Since time.Time `json:"since"`
+	Until time.Time `json:"until"`
+}
 
-// EvenParties reports whether the teams have parties of the same sizes.
+// Clone returns a copy that shares nothing with m.
+func (m Match) Clone() Match { return deepCopy(m) }
+
+// Seats yields each seat with its team's index.
+func (m *Match) Seats(yield func(int, *Seat) bool) {
+	for t := range m.Teams {
+		for i := range m.Teams[t].Players {
+			if !yield(t, &m.Teams[t].Players[i]) {
+				return
+			}
+		}
+	}
+}
+
+// TeamGap is the highest team's mean MMR less the lowest's.
+func (m *Match) TeamGap() float64 {
+	lowest, highest := m.Teams[0].MMR, m.Teams[0].MMR
+	for i := range m.Teams {
+		lowest, highest = min(lowest, m.Teams[i].MMR), max(highest, m.Teams[i].MMR)
+	}
+	return highest - lowest
+}
+
+// EvenParties reports whether teams of one size have parties of the same sizes.
 func (m *Match) EvenParties() bool {
-	return m.Teams[0].partySizes() == m.Teams[len(m.Teams)-1].partySizes()
+	for i := 1; i < len(m.Teams); i++ {
+		for j := i - 1; j >= 0; j-- {
+			if a, b := &m.Teams[i], &m.Teams[j]; len(a.Players) == len(b.Players) {
+				if a.partySizes() != b.partySizes() {
+					return false
+				}
+				break
+			}
+		}
+	}
+	return true
 }
 
 // partySizes counts players by the size of their party.
-func (t Team) partySizes() (players [MaxTeamSize + 1]int) {
+func (t *Team) partySizes() (players [MaxPartySize + 1]int) {
 	for i := range t.Players {
 		size := 0
 		for j := range t.Players {
@@ -40,16 +87,22 @@ func (t Team) partySizes() (players [MaxTeamSize + 1]int) {
 				size++
 			}
 		}
-		players[min(size, MaxTeamSize)]++
+		players[min(size, MaxPartySize)]++
 	}
 	return players
 }
 
-// A Team is one side of a match, with its players in the order of the queue's roles.
+// A Team is one side of a match, with its players in the order of its roles.
 type Team struct {
-	MMR       float64 `json:"mmr"` // the players' mean
-	WinChance float64 `json:"win_chance"`
+	Name      string  `json:"name,omitempty"` // in a queue with sides
+	MMR       float64 `json:"mmr"`            // the players' mean
+	WinChance float64 `json:"win_chance"`     // of coming first
 	Players   []Seat  `json:"players"`
+	OpenSeats int     `json:"open_seats,omitempty"`
+	// OpenRoles has the role of each open seat, in a team with roles.
+	OpenRoles []string `json:"open_roles,omitempty"`
+	// Left has those who left while the match ran.
+	Left []Seat `json:"left,omitempty"`
 }
 
 // A Seat is a player's place in a match.
@@ -62,6 +115,9 @@ type Seat struct {
 	MMR       float64 `json:"mmr"`
 	LatencyMS float64 `json:"latency_ms"`
 	WaitS     float64 `json:"wait_s"`
+	// JoinedAt is when the player joined a match that was running.
+	JoinedAt time.Time      `json:"joined_at,omitzero"`
+	Tags     map[string]Tag `json:"tags,omitempty"`
 	// Estimate is what the ticket was told when it was queued.
 	Estimate   *Estimate       `json:"estimate,omitempty"`
 	Data       json.RawMessage `json:"data,omitempty"`

@@ -11,6 +11,33 @@ type QueueStats struct {
 	Roles          []string `json:"roles"`           // each name once; empty without roles
 	AllowedRegions []string `json:"allowed_regions"` // empty if any name will do
 	MaxParty       int      `json:"max_party"`
+	AllowedSites   []string `json:"allowed_sites,omitempty"` // empty without sites; "*" if any name will do
+	// Teams are those of a full match.
+	Teams []TeamStats `json:"teams,omitempty"`
+	// Closed means that it is being drained, and takes no new tickets.
+	Closed bool `json:"closed,omitempty"`
+	// PlacementFailing is set if it is in one of the regions.
+	PlacementFailing bool `json:"placement_failing,omitempty"`
+}
+
+// TeamStats describes Count like teams.
+type TeamStats struct {
+	Name  string   `json:"name,omitempty"`
+	Count int      `json:"count"`
+	Seats int      `json:"seats"`
+	Roles []string `json:"roles,omitempty"`
+}
+
+// SiteStats sums up one site of a region.
+type SiteStats struct {
+	Name string `json:"name"`
+	// Tickets counts the searching tickets whose best site it is.
+	Tickets int `json:"tickets"`
+	// Matches and PingMS, which is their seats' mean, are of the last five minutes.
+	Matches int     `json:"matches"`
+	PingMS  float64 `json:"ping_ms"`
+	// Failing means that placement keeps failing there, so matches go elsewhere.
+	Failing bool `json:"failing,omitempty"`
 }
 
 // RegionStats sums up one region of a queue.
@@ -26,6 +53,11 @@ type RegionStats struct {
 	Recent     RecentStats `json:"recent"`
 	Roles      []RoleStats `json:"roles"`
 	ShortRoles []string    `json:"short_roles"` // worth a reward, scarcest first
+	Sites      []SiteStats `json:"sites,omitempty"`
+	// PlacementFailing means that game servers cannot be had, at one site or at all.
+	PlacementFailing bool `json:"placement_failing,omitempty"`
+	// Offers counts the running matches that offer seats.
+	Offers int `json:"offers,omitempty"`
 }
 
 // RecentStats describes the matches formed in the last five minutes.
@@ -39,13 +71,14 @@ type RecentStats struct {
 	PrimaryPct       float64 `json:"primary_pct"`
 	AutofillPct      float64 `json:"autofill_pct"`
 	EvenPartiesPct   float64 `json:"even_parties_pct"`
+	ShortPct         float64 `json:"short_pct,omitempty"` // started with open seats
 }
 
 // RoleStats sets a role's supply against its demand.
 type RoleStats struct {
 	Role      string  `json:"role"`
 	SupplyPct float64 `json:"supply_pct"` // of recent arrivals' first picks
-	DemandPct float64 `json:"demand_pct"` // of a team's seats
+	DemandPct float64 `json:"demand_pct"` // of a match's seats
 }
 
 // A Plane is a region's MMR × latency plane: where its tickets are, and which band owns what.

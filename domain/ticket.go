@@ -15,10 +15,51 @@ type Ticket struct {
 	EndedAt  time.Time   `json:"ended_at,omitzero"`
 	Estimate *Estimate   `json:"estimate,omitempty"`
 
-	MatchID    string          `json:"match_id,omitempty"`
-	AcceptBy   time.Time       `json:"accept_by,omitzero"`
-	Accepted   []string        `json:"accepted,omitzero"` // its players who have, during a ready check
+	MatchID  string      `json:"match_id,omitempty"`
+	AcceptBy time.Time   `json:"accept_by,omitzero"`
+	Accepted []string    `json:"accepted,omitzero"` // its players who have, during a ready check
+	Ready    *ReadyCount `json:"ready,omitempty"`   // likewise
+	// LastAbort says why it was last sent back to search.
+	LastAbort *Abort `json:"last_abort,omitempty"`
+
+	// These come with a match.
+	Seats      []TicketSeat    `json:"seats,omitempty"`
 	Connection json.RawMessage `json:"connection,omitempty"`
+	// PlayerConnections has what placement gave each of its players. A ticket
+	// that is cut down for one of them has only PlayerConnection in its place.
+	PlayerConnections map[string]json.RawMessage `json:"player_connections,omitempty"`
+	PlayerConnection  json.RawMessage            `json:"player_connection,omitempty"`
+
+	// NextTicketID names its successor, if its match was aborted and it was queued again.
+	NextTicketID string `json:"next_ticket_id,omitempty"`
+	// FirstTicketID names the ticket that a line of successors began with. They all share its tokens.
+	FirstTicketID string `json:"first_ticket_id,omitempty"`
+}
+
+// Clone returns a copy that shares nothing with t.
+func (t Ticket) Clone() Ticket { return deepCopy(t) }
+
+// A ReadyCount says how many of the players who were asked have accepted.
+type ReadyCount struct {
+	Accepted int `json:"accepted"`
+	Of       int `json:"of"`
+}
+
+// An Abort is the end of a match, as told to those who search again.
+type Abort struct {
+	MatchID string    `json:"match_id"`
+	Reason  Reason    `json:"reason"`
+	At      time.Time `json:"at"`
+}
+
+// A TicketSeat is where one of a ticket's players sits.
+type TicketSeat struct {
+	ID   string `json:"id"`             // the player's
+	Team int    `json:"team"`           // an index into the match's teams
+	Side string `json:"side,omitempty"` // that team's name
+	Role string `json:"role,omitempty"`
+	Fit  Fit    `json:"fit"`
+	Site string `json:"site,omitempty"`
 }
 
 // Means returns the ticket's MMR and latency, which are its players' means.
@@ -34,6 +75,8 @@ func (t *Ticket) Means() (mmr, latencyMS float64) {
 type Estimate struct {
 	P50S float64 `json:"p50_s"`
 	P90S float64 `json:"p90_s"`
+	// NobodyInReach admits that no other waiting ticket is near it now.
+	NobodyInReach bool `json:"nobody_in_reach,omitempty"`
 }
 
 // A TicketState is a step in a ticket's life.
@@ -67,4 +110,8 @@ const (
 	ReasonPlayerErased    Reason = "player_erased"
 	ReasonQueueRemoved    Reason = "queue_removed"
 	ReasonRulesChanged    Reason = "rules_changed"
+	// ReasonDodged aborts a match that was ready.
+	ReasonDodged Reason = "dodged"
+	// ReasonOfferEnded sends back a joiner whose match no longer offers the seat.
+	ReasonOfferEnded Reason = "offer_ended"
 )
