@@ -1,0 +1,233 @@
+// Package flexmatch translates a rule set of Amazon GameLift FlexMatch into a
+// rules file. It recognises the shapes that rules take, and evaluates none. A
+// translation may be stricter than its source, and then says so; a rule that it
+// would have to loosen is refused.
+package flexmatch
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster/muster/domain"
+	"go.yaml.in/yaml/v3"
+)
+
+// Options are for [Import]. Each may be left out.
+type Options struct {
+	// Queue names the one queue of the result. The default is "imported".
+	Queue string
+	// MMR names the attribute that tickets will give as mmr, and not as a tag.
+	MMR string
+}
+
+// Import returns a rules file, and notes on where it departs from the rule set,
+// which the file also has as comments. An error matches [domain.ErrInvalid] or
+// [domain.ErrTooLarge], and names every rule that cannot be translated.
+func Import(ruleSet []byte, o Options) (rules []byte, notes []string, err error) {
+	source, err := parse(ruleSet)
+	if err != nil {
+		return nil, nil, err
+	}
+	t := &translation{source: source, name: cmp.Or(o.Queue, "imported"), queue: unlimited()}
+	if err := t.check(); err != nil {
+		return nil, nil, invalid("the queue's name: %v", err)
+	}
+	for _, step := range []func() error{
+		func() error { return t.attributes(o.MMR) }, t.expansions, t.teams, t.settings, t.rules,
+	} {
+		if err := step(); err != nil {
+			return nil, nil, err
+		}
+	}
+	rules, err = t.write()
+	return rules, t.notes, err
+}
+
+// A translation is a queue that is being built from a rule set.
+type translation struct {
+	source *ruleSet
+	name   string
+	queue  *domain.Queue
+	// mmr is the attribute that tickets give as mmr, as the rule set spells it.
+	mmr string
+	// steps holds each expansion by its target, until that is translated.
+	steps map[target][]domain.Step
+	notes []string
+}
+
+// unlimited returns a queue that holds no legal match back, by a window or by a price.
+func unlimited() *domain.Queue {
+	q := domain.DefaultQueue()
+	q.MMRWindow, q.LatencyWindow = domain.Fixed(domain.MaxMMR), domain.Fixed(domain.MaxLatencyMS)
+	q.Patience, q.Rating = time.Millisecond, domain.RatingNone
+	return q
+}
+
+func invalid(format string, args ...any) error { return domain.ErrInvalid.Errorf(format, args...) }
+
+func (t *translation) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(t.notes, note) {
+		t.notes = append(t.notes, note)
+	}
+}
+
+// check returns what is wrong with the queue so far.
+func (t *translation) check() error {
+	err := domain.Rules{Queues: map[string]*domain.Queue{t.name: t.queue}}.Check()
+	if wrong, ok := errors.AsType[*domain.Error](err); ok {
+		wrong.Field = strings.TrimPrefix(wrong.Field, "queues."+t.name+".")
+	}
+	return err
+}
+
+func (t *translation) attributes(mmr string) error {
+	t.queue.Tags = map[string]domain.Tag{}
+	seen := map[string]string{}
+	for _, a := range t.source.PlayerAttributes {
+		if earlier, again := seen[domain.Fold(a.Name)]; again {
+			return invalid("attributes %.64q and %.64q would be one tag, since names of tags ignore letter case", earlier, a.Name)
+		}
+		seen[domain.Fold(a.Name)] = a.Name
+		if mmr != "" && domain.Fold(a.Name) == domain.Fold(mmr) {
+			t.mmr = a.Name
+		}
+		if err := t.attribute(a); err != nil {
+			return invalid("attribute %.64q: %v", a.Name, err)
+		}
+	}
+	if mmr != "" && t.mmr == "" {
+		return invalid("--mmr: the rule set has no attribute %.64q", mmr)
+	}
+	return nil
+}
+
+func (t *translation) attribute(a attribute) error {
+	tag, err := a.defaultTag()
+	switch {
+	case err != nil:
+		return err
+	case a.Name == t.mmr && a.Type != typeNumber:
+		return invalid("is a %s, and --mmr needs a number", a.Type)
+	case a.Type == typeMap:
+		t.note("attribute %q is left out: a tag cannot be a map, so send it in data", a.Name)
+	case tag == nil:
+	case a.Name == t.mmr:
+		t.queue.StartMMR = *tag.Number
+	case slices.ContainsFunc(tag.Values, func(value string) bool { return strings.TrimSpace(value) == "" }):
+		t.note("attribute %q is stricter: a tag cannot be empty, so it has no default", a.Name)
+	default:
+		t.queue.Tags[a.Name] = *tag
+	}
+	return t.check()
+}
+
+func (t *translation) teams() error {
+	q := t.queue
+	q.Roles, q.Teams = nil, 0
+	for _, team := range t.source.Teams {
+		side, err := t.side(team)
+		if err != nil {
+			return invalid("team %.64q: %v", team.Name, err)
+		}
+		q.Sides, q.Teams = append(q.Sides, side), q.Teams+max(side.Count, 1)
+	}
+	q.MaxParty = min(q.Seats(), domain.MaxPartySize)
+	if err := t.check(); err != nil {
+		return invalid("teams: %v", err)
+	}
+	return nil
+}
+
+func (t *translation) side(team team) (domain.Side, error) {
+	subject, quantity := fmt.Sprintf("team %q", team.Name), cmp.Or(team.Quantity, new(number(1)))
+	if !team.MaxPlayers.isCount(1) || !team.MinPlayers.isCount(0) || !quantity.isCount(1) || *team.MinPlayers > *team.MaxPlayers {
+		return domain.Side{}, invalid("needs minPlayers, up to maxPlayers; they and any quantity are whole numbers up to %d", domain.MaxSeats)
+	}
+	most := t.maximum(subject, target{"teams", team.Name, "maxPlayers"}, team.MaxPlayers)
+	least := t.minimum(subject, target{"teams", team.Name, "minPlayers"}, team.MinPlayers)
+	side := domain.Side{Name: team.Name, TeamSize: int(most.After(0))}
+	if most.Settled() > 0 {
+		t.note("%s is stricter: it keeps to %d players, since a team's size does not grow", subject, side.TeamSize)
+	}
+	if least.Final() < 1 {
+		t.note("%s is stricter: it needs at least one player", subject)
+	}
+	if least.Final() != float64(side.TeamSize) && side.TeamSize > 1 {
+		side.MinTeamSize = new(each(*least, func(n float64) float64 { return max(n, 1) }))
+	}
+	if *quantity > 1 {
+		side.Count = int(*quantity)
+	}
+	return side, nil
+}
+
+// settings translates what belongs to no rule.
+func (t *translation) settings() error {
+	a := t.source.Algorithm
+	switch strings.ToLower(a.ExpansionAgeSelection) {
+	case "", "newest":
+		t.queue.RelaxBy = domain.RelaxByNewest
+	case "oldest":
+	default:
+		return invalid("algorithm.expansionAgeSelection: %.64q is not newest or oldest", a.ExpansionAgeSelection)
+	}
+	if a.BalancedAttribute != "" && a.BalancedAttribute != t.mmr {
+		t.note("algorithm.balancedAttribute is left out as a preference: Muster balances teams by mmr, so name %q with --mmr", a.BalancedAttribute)
+	}
+	if a.BatchingPreference != "" || len(a.SortByAttributes) > 0 {
+		t.note("algorithm.batchingPreference is left out as a preference: Muster prefers close ratings and low pings")
+	}
+	if a.BackfillPriority != "" {
+		t.note("algorithm.backfillPriority is left out as a preference: Muster fills open seats first, at a like price")
+	}
+	if t.source.AcceptanceRequired {
+		if t.source.AcceptanceTimeoutSeconds == nil || *t.source.AcceptanceTimeoutSeconds <= 0 {
+			return invalid("acceptanceRequired needs acceptanceTimeoutSeconds")
+		}
+		t.queue.ReadyCheck, t.queue.Cooldown.First = t.source.AcceptanceTimeoutSeconds.seconds(), 0
+	}
+	return t.check()
+}
+
+const preamble = `# Imported from a FlexMatch rule set. As there, any legal match starts at once:
+# raise patience, to 12s say, to trade waiting for closer matches.
+# A rule set does not say when a ticket times out: set timeout as your configuration did.
+`
+
+// write prints the keys that differ from their defaults.
+func (t *translation) write() ([]byte, error) {
+	var all, defaults yaml.Node
+	if err := errors.Join(all.Encode(t.queue), defaults.Encode(domain.DefaultQueue())); err != nil {
+		return nil, err
+	}
+	usual := map[string]*yaml.Node{}
+	for pair := range slices.Chunk(defaults.Content, 2) {
+		usual[pair[0].Value] = pair[1]
+	}
+	changed := &yaml.Node{Kind: yaml.MappingNode}
+	for pair := range slices.Chunk(all.Content, 2) {
+		if key := pair[0].Value; key == "max_party" || key == "timeout" || key != "teams" && !alike(pair[1], usual[key]) {
+			changed.Content = append(changed.Content, pair...)
+		}
+	}
+	text := bytes.NewBufferString(preamble)
+	for _, note := range t.notes {
+		fmt.Fprintf(text, "# - %s.\n", note)
+	}
+	encoder := yaml.NewEncoder(text)
+	encoder.SetIndent(2)
+	if err := errors.Join(encoder.Encode(map[string]map[string]*yaml.Node{"queues": {t.name: changed}}), encoder.Close()); err != nil {
+		return nil, err
+	}
+	_, err := domain.ParseRules(text.Bytes())
+	return text.Bytes(), err
+}
+
+func alike(a, b *yaml.Node) bool {
+	return b != nil && a.Value == b.Value && slices.EqualFunc(a.Content, b.Content, alike)
+}
