@@ -56,7 +56,7 @@ func (c *client) open(ctx context.Context, method, path string, body []byte) (io
 }
 
 // post tries until the service has taken the body. A visitor may get in the
-// way, by queueing as one of the crowd or by reporting a result first.
+// way, by queueing as one of the crowd by ending a ready check, or by reporting a result first.
 func post[T any](ctx context.Context, c *client, path string, body T) error {
 	text, err := json.Marshal(body)
 	if err != nil {
@@ -68,7 +68,7 @@ func post[T any](ctx context.Context, c *client, path string, body T) error {
 		case err == nil:
 			_, _ = io.Copy(io.Discard, answer) // so that the connection is used again
 			return answer.Close()
-		case errors.Is(err, domain.ErrResultConflict):
+		case errors.Is(err, domain.ErrResultConflict) || errors.Is(err, domain.ErrWrongState) || errors.Is(err, domain.ErrStaleMatch):
 			return nil
 		case !passing(err) || !sleep(ctx, retryAfter):
 			return err
@@ -78,7 +78,8 @@ func post[T any](ctx context.Context, c *client, path string, body T) error {
 
 // passing reports whether a later try may work.
 func passing(err error) bool {
-	return errors.Is(err, domain.ErrOverloaded) || errors.Is(err, domain.ErrUnavailable) || errors.Is(err, domain.ErrPlayerBusy)
+	return errors.Is(err, domain.ErrOverloaded) || errors.Is(err, domain.ErrUnavailable) || errors.Is(err, domain.ErrPlayerBusy) ||
+		errors.Is(err, domain.ErrPenalised)
 }
 
 // An event has what the crowd needs of a ticket or a match.
@@ -86,9 +87,11 @@ type event struct {
 	ID   uint64
 	Type string
 	Data struct {
-		ID      string
-		Players []struct{ ID string }
-		Teams   []domain.Team
+		ID       string
+		Players  []struct{ ID string }
+		MatchID  string `json:"match_id"`
+		Accepted []string
+		Teams    []domain.Team
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 var (
 	loggingIn = population.Span{Max: 45 * time.Second}
 	playing   = population.Span{Min: 15 * time.Second, Max: 35 * time.Second}
+	answering = population.Span{Min: 300 * time.Millisecond, Max: 3 * time.Second}
 	resting   = population.Span{Min: time.Second, Max: 6 * time.Second}
 )
 
@@ -25,7 +27,12 @@ var (
 // such as http://127.0.0.1:7455. It returns nil when the context ends, or the
 // first refusal that trying again cannot mend.
 func Play(ctx context.Context, address, apiKey string, players int) error {
-	return newCrowd(newClient(address, apiKey), players).run(ctx)
+	return PlayUnder(ctx, domain.DefaultRules(), address, apiKey, players)
+}
+
+// PlayUnder is [Play] for a service with other rules. The parties take its queues in turn.
+func PlayUnder(ctx context.Context, rules domain.Rules, address, apiKey string, players int) error {
+	return newCrowd(newClient(address, apiKey), rules, players).run(ctx)
 }
 
 type crowd struct {
@@ -33,6 +40,7 @@ type crowd struct {
 	parties []*party
 	partyOf map[string]*party // by player id
 	skills  map[string]float64
+	running map[string]bool // the matches that have been ready
 	// sleep waits, and reports whether the context is still live.
 	sleep func(context.Context, time.Duration) bool
 
@@ -40,8 +48,9 @@ type crowd struct {
 	fail  context.CancelCauseFunc
 }
 
-func newCrowd(client *client, players int) *crowd {
-	c := &crowd{client: client, parties: newParties(players), partyOf: map[string]*party{}, skills: map[string]float64{}, sleep: sleep}
+func newCrowd(client *client, rules domain.Rules, players int) *crowd {
+	c := &crowd{client: client, parties: newParties(rules, players), partyOf: map[string]*party{}, skills: map[string]float64{},
+		running: map[string]bool{}, sleep: sleep}
 	for _, party := range c.parties {
 		for _, player := range party.players {
 			c.partyOf[player.ID], c.skills[player.ID] = party, player.Skill
@@ -88,15 +97,26 @@ func (c *crowd) keepQueueing(ctx context.Context, p *party) error {
 
 func (c *crowd) hear(ctx context.Context, e event, random *rand.Rand) {
 	switch e.Type {
+	case "ticket.accepting":
+		for _, player := range e.Data.Players {
+			if c.partyOf[player.ID] != nil && !slices.Contains(e.Data.Accepted, player.ID) {
+				c.accept(ctx, e, player.ID, answering.Draw(random))
+			}
+		}
 	case "match.ready":
-		length, result := playing.Draw(random), domain.Result{Winner: new(c.winner(e.Data.Teams, random))}
+		c.running[e.Data.ID] = true
+		length, result := playing.Draw(random), c.result(e, random)
 		c.start(func() error {
 			if !c.sleep(ctx, length) {
 				return nil
 			}
 			return post(ctx, c.client, "/v1/matches/"+url.PathEscape(e.Data.ID)+"/result", result)
 		})
-	case "match.finished":
+	case "match.finished", "match.aborted":
+		if e.Type == "match.aborted" && !c.running[e.Data.ID] {
+			return // its tickets search again, or tell of their own end
+		}
+		delete(c.running, e.Data.ID)
 		for _, team := range e.Data.Teams {
 			for _, seat := range team.Players {
 				c.release(seat.ID, seat.Ticket)
@@ -116,10 +136,19 @@ func (c *crowd) release(player, ticket string) {
 	}
 }
 
-// winner draws a team by hidden skill. A visitor is as good as their MMR.
-func (c *crowd) winner(teams []domain.Team, random *rand.Rand) int {
-	var means [2]float64
-	for i, team := range teams {
+func (c *crowd) accept(ctx context.Context, e event, player string, after time.Duration) {
+	c.start(func() error {
+		if !c.sleep(ctx, after) {
+			return nil
+		}
+		return post(ctx, c.client, "/v1/tickets/"+url.PathEscape(e.Data.ID)+"/accept", map[string]string{"player": player, "match_id": e.Data.MatchID})
+	})
+}
+
+// result draws the places by hidden skill. A visitor is as good as their MMR.
+func (c *crowd) result(e event, random *rand.Rand) domain.Result {
+	means := make([]float64, len(e.Data.Teams))
+	for i, team := range e.Data.Teams {
 		for _, seat := range team.Players {
 			skill, known := c.skills[seat.ID]
 			if !known {
@@ -128,10 +157,7 @@ func (c *crowd) winner(teams []domain.Team, random *rand.Rand) int {
 			means[i] += skill / float64(len(team.Players))
 		}
 	}
-	if population.Wins(random, means[0], means[1]) {
-		return 0
-	}
-	return len(teams) - 1
+	return population.Result(random, means, population.Default().MMR.Mean)
 }
 
 func sleep(ctx context.Context, d time.Duration) bool {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"log/slog"
 	"net/http/httptest"
+	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -43,7 +45,7 @@ func playUntil(t *testing.T, engine *actors.Engine, address string, players int,
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := newCrowd(newClient(address, "secret"), players)
+	c := newCrowd(newClient(address, "secret"), engine.Rules(), players)
 	c.sleep = func(ctx context.Context, d time.Duration) bool { return sleep(ctx, d/1000) }
 	ended := make(chan error, 1)
 	go func() {
@@ -91,8 +93,18 @@ func TestARefusalEndsTheCrowdWithItsCause(t *testing.T) {
 
 func TestACrowdHasExactlyItsPlayersEachWithTheirOwnID(t *testing.T) {
 	for _, players := range []int{1, 2, 11, 1000, 20_000} {
-		if got := len(newCrowd(nil, players).partyOf); got != players {
+		if got := len(newCrowd(nil, domain.DefaultRules(), players).partyOf); got != players {
 			t.Errorf("%d players have %d ids", players, got)
+		}
+	}
+}
+
+func TestEachGameIsItsRecipe(t *testing.T) {
+	for _, name := range Games() {
+		text, err := os.ReadFile("../../docs/sample/" + name + ".yaml")
+		want, wrong := domain.ParseRules(text)
+		if got, missing := Game(name); errors.Join(err, wrong, missing) != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("games/%s.yaml differs from the recipe: %v", name, errors.Join(err, wrong, missing))
 		}
 	}
 }

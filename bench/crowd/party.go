@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,10 +16,13 @@ const seed = 1
 
 // A party is a solo player, or friends who always queue together.
 type party struct {
-	number  int
-	players []population.Player
-	random  *rand.Rand
-	tickets int // so far
+	number int
+	queue  string
+	// keepsMMR is for a queue that may have stored none for a role or an unrated game, or could come to refuse theirs.
+	keepsMMR bool
+	players  []population.Player
+	random   *rand.Rand
+	tickets  int // so far
 
 	mutex sync.Mutex
 	// ticket is the latest, and over is closed once it has ended or its game has.
@@ -26,20 +30,44 @@ type party struct {
 	over   chan struct{}
 }
 
-// newParties draws exactly so many players, among whom supports are scarce, as in real queues.
-func newParties(players int) (parties []*party) {
+// profileFor makes players who bring out what a queue has. In the built-in one supports are scarce, as in real queues.
+func profileFor(q *domain.Queue) population.Profile {
 	profile := population.Default()
-	profile.PrimaryRoles, profile.SkillCorrelation = population.SupportAt(13), 0.9
-	generator := population.NewGenerator(profile, domain.DefaultQueue(), seed)
-	for drawn := 0; drawn < players; {
-		members := generator.Party()
-		members = members[:min(len(members), players-drawn)]
-		for i := range members {
-			members[i].ID = handle(drawn)
+	if profile.SkillCorrelation = 0.9; slices.Equal(q.RoleNames(), domain.DefaultQueue().Roles) {
+		profile.PrimaryRoles = population.SupportAt(13)
+	}
+	if q.MaxParty > 2 {
+		profile.Parties = []float64{70, 16, 8, 3, 3}
+	}
+	if q.RatingByRole {
+		profile.RoleSets, profile.RoleMMRDeviation = []float64{5, 4, 1}, 60
+	}
+	if q.Teams > 2 && len(q.Sites) == 0 && len(q.Regions) == 0 {
+		profile = profile.In([]string{"EU"}) // a large lobby needs everyone
+	}
+	return profile.For(q)
+}
+
+// newParties draws exactly so many players, less any whom the rules would never take.
+func newParties(rules domain.Rules, players int) (parties []*party) {
+	names := rules.Names()
+	generators := make([]*population.Generator, len(names))
+	for i, name := range names {
+		generators[i] = population.NewGenerator(profileFor(rules.Queues[name]), rules.Queues[name], seed)
+	}
+	for drawn, number := 0, 1; drawn < players; number++ {
+		p := &party{number: number, queue: names[number%len(names)], random: rand.New(rand.NewPCG(seed, uint64(number)))}
+		q := rules.Queues[p.queue]
+		p.keepsMMR = q.Rating == domain.RatingNone || q.RatingByRole || q.MaxPartySpread != nil || q.FewestPlayers() < q.MatchSeats()
+		p.players = generators[number%len(names)].Party()
+		p.players = p.players[:min(len(p.players), players-drawn)]
+		for i := range p.players {
+			p.players[i].ID = handle(drawn)
 			drawn++
 		}
-		number := len(parties) + 1
-		parties = append(parties, &party{number: number, players: members, random: rand.New(rand.NewPCG(seed, uint64(number)))})
+		if _, err := rules.Normalise(p.request()); err == nil {
+			parties = append(parties, p)
+		}
 	}
 	return parties
 }
@@ -55,17 +83,22 @@ func handle(n int) string {
 	return fmt.Sprint(adjectives[n%len(adjectives)], animals[n%len(animals)], 1+n/(len(adjectives)*len(animals)))
 }
 
-// nextTicket gives MMR only the first time. From then on the service's ratings count.
-func (p *party) nextTicket() domain.TicketRequest {
-	p.tickets++
-	ticket := domain.TicketRequest{ID: fmt.Sprintf("t%d-%d", p.number, p.tickets), Region: p.players[0].Region}
+// request gives MMR only the first time. From then on the service's ratings count.
+func (p *party) request() domain.TicketRequest {
+	ticket := domain.TicketRequest{ID: fmt.Sprintf("t%d-%d", p.number, p.tickets), Queue: p.queue, Region: p.players[0].Region}
 	for _, player := range p.players {
 		member := player.Member()
-		if p.tickets > 1 {
-			member.MMR = nil
+		if p.tickets > 1 && !p.keepsMMR {
+			member.MMR, member.RoleMMR = nil, nil
 		}
 		ticket.Players = append(ticket.Players, member)
 	}
+	return ticket
+}
+
+func (p *party) nextTicket() domain.TicketRequest {
+	p.tickets++
+	ticket := p.request()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.ticket, p.over = ticket.ID, make(chan struct{})

@@ -43,23 +43,41 @@ func ReadScenario(name string, r io.Reader) (Scenario, error) {
 // YAML is the scenario as it was written.
 func (s Scenario) YAML() string { return string(s.file.Text) }
 
-// Rules are those that the scenario was made for: the built-in ones, but for the single-team scenario.
+// Rules are those that the scenario was made for: the built-in ones, but for the single-team scenario and the world's sites.
 func (s Scenario) Rules() domain.Rules { return s.rules.Clone() }
 
 // setup fits the scenario to rules. A queue that is named replaces the scenario's own.
-func (s Scenario) setup(rules domain.Rules, queue string) (sim.Setup, error) {
+func (s Scenario) setup(rules domain.Rules, queue string) (_ sim.Setup, madeUp []string, _ error) {
 	s.file.Queue = cmp.Or(queue, s.file.Queue)
-	fitted, err := s.file.Fit(rules)
+	fitted, madeUp, err := s.file.Fit(rules)
 	if err != nil {
 		err = fmt.Errorf("%s: %w", s.name, err)
 	}
-	return sim.Setup{Scenario: fitted, Rules: rules}, err
+	return sim.Setup{Scenario: fitted, Rules: rules}, madeUp, err
+}
+
+// setups fits the scenario to each candidate. A site that was given a place for one keeps it for the next.
+func (s Scenario) setups(queue string, candidates []Candidate) (setups []sim.Setup, notes []string, _ error) {
+	for _, c := range candidates {
+		setup, madeUp, err := s.setup(c.Rules, queue)
+		if err != nil {
+			return nil, nil, err
+		}
+		s.file.Population = s.file.Population.Knowing(setup.Scenario.Population)
+		if setup.Scenario, err = setup.Scenario.Close(setup.Queue(), c.Closed); err != nil {
+			return nil, nil, err
+		}
+		setups, notes = append(setups, setup), append(notes, madeUp...)
+	}
+	return setups, notes, nil
 }
 
 // A Candidate is rules under the name that a report gives them.
 type Candidate struct {
 	Name  string
 	Rules domain.Rules
+	// Closed names sites that no player of a simulation can reach.
+	Closed []string
 }
 
 // A Simulation is a scenario's result, and its records.
@@ -72,12 +90,9 @@ type Simulation struct {
 // The queue may be empty if the scenario names one, or the rules have only one.
 func Simulate(ctx context.Context, o Options, s Scenario, queue string, first Candidate, others ...Candidate) (*Simulation, error) {
 	candidates := append([]Candidate{first}, others...)
-	setups := make([]sim.Setup, len(candidates))
-	for i, c := range candidates {
-		var err error
-		if setups[i], err = s.setup(c.Rules, queue); err != nil {
-			return nil, err
-		}
+	setups, notes, err := s.setups(queue, candidates)
+	if err != nil {
+		return nil, err
 	}
 	// The candidates run side by side, so one's progress stands for all.
 	setups[0].Progress = func(done, total int) { trial.Progress(o.Progress).Tell(s.name, done, total) }
@@ -88,9 +103,14 @@ func Simulate(ctx context.Context, o Options, s Scenario, queue string, first Ca
 	runs := make([]summary.Run, len(candidates))
 	for i, c := range candidates {
 		runs[i] = summary.Run{Name: c.Name, Record: records[i][0]}
+		if runs[i].Prices, err = runs[i].Record.Prices(ctx, o.Progress); err != nil {
+			return nil, err
+		}
 	}
 	heading := fmt.Sprintf("%s, %v, seed %d", s.name, s.file.Duration, o.Seed)
-	return &Simulation{resultOf("muster sim", summary.Section(heading, runs)), runs}, nil
+	section := summary.Section(heading, runs)
+	section.Notes = append(section.Notes, notes...)
+	return &Simulation{resultOf("muster sim", section), runs}, nil
 }
 
 // WriteTrace prints the first candidate's tickets, one a line. A replay of them forms the same matches for as long as the scenario lasted.

@@ -36,7 +36,7 @@ type Tuning struct {
 
 // TuneScenario tunes on one seed of a scenario, and confirms on the next.
 func TuneScenario(ctx context.Context, o Options, goal Goal, s Scenario) (*Tuning, error) {
-	setup, err := s.setup(goal.Rules, goal.Queue)
+	setup, madeUp, err := s.setup(goal.Rules, goal.Queue)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func TuneScenario(ctx context.Context, o Options, goal Goal, s Scenario) (*Tunin
 			return sim.Run(ctx, sim.Setup{Scenario: setup.Scenario, Rules: rules}, seed)
 		}
 	}
-	return goal.search(ctx, o, onSeed(o.Seed), onSeed(o.Seed+1))
+	return goal.search(ctx, o, onSeed(o.Seed), onSeed(o.Seed+1), madeUp...)
 }
 
 // TuneTrace tunes on the first two thirds of a queue's tickets, and confirms on the rest.
@@ -67,7 +67,7 @@ func TuneTrace(ctx context.Context, o Options, goal Goal, whole *Trace) (t *Tuni
 	return goal.search(ctx, o, onTickets(trace[:cut]), onTickets(trace[cut:]))
 }
 
-func (g Goal) search(ctx context.Context, o Options, training, heldOut tune.Data) (*Tuning, error) {
+func (g Goal) search(ctx context.Context, o Options, training, heldOut tune.Data, notes ...string) (*Tuning, error) {
 	if g.Trials < 1 || g.Trials > mostTrials {
 		return nil, domain.ErrInvalid.Errorf("%d is not from 1 to %d", g.Trials, mostTrials).In("trials")
 	}
@@ -76,7 +76,7 @@ func (g Goal) search(ctx context.Context, o Options, training, heldOut tune.Data
 		return nil, err
 	}
 	outcome, err := tune.Run(ctx, tune.Plan{
-		Rules: g.Rules, Queue: g.Queue, Budget: budget, Training: training, HeldOut: heldOut, Trials: g.Trials, Seed: o.Seed, Progress: o.Progress,
+		Rules: g.Rules, Queue: g.Queue, Budget: budget, Training: training, HeldOut: heldOut, Trials: g.Trials, Seed: o.Seed, Progress: o.Progress, Notes: notes,
 	})
 	if err != nil {
 		return nil, err

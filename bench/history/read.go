@@ -16,8 +16,6 @@ import (
 // mostWarnings is how many of one kind are spelled out.
 const mostWarnings = 10
 
-const maxSeats = 200
-
 // A Format says how to read a history. The zero value reads JSON, or CSV with a row for each player and game.
 type Format struct {
 	// Columns gives the file's own names for game, player, team, rank, score and won.
@@ -97,26 +95,8 @@ func (r *reading) keep(entries []entry, skipBad bool) error {
 }
 
 // check holds a game that did not come through the decoder to what that asks of one.
-func check(g decode.Game) error {
-	seen := map[string]bool{}
-	for _, id := range slices.Concat(g.Teams...) {
-		if err := domain.CheckID("player", id); err != nil {
-			return err
-		} else if seen[id] {
-			return domain.ErrInvalid.Errorf("%q is in this game twice", id)
-		}
-		seen[id] = true
-	}
-	if len(seen) > maxSeats {
-		return domain.ErrInvalid.Errorf("the game has %d players; the limit is %d", len(seen), maxSeats)
-	} else if len(seen) == 0 || slices.ContainsFunc(g.Teams, func(team []string) bool { return len(team) == 0 }) {
-		return domain.ErrInvalid.Errorf("the game has a team with no players")
-	}
-	return g.Result.Check(g.Teams)
-}
-
 func (e *entry) check() {
 	if e.err == nil {
-		e.err = trace.AtLine(e.line, check(e.Game))
+		e.err = trace.AtLine(e.line, e.Check())
 	}
 }

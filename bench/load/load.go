@@ -100,7 +100,7 @@ func newCrowd(o Options) (*crowd, error) {
 	}
 	return &crowd{
 		prefix: "load-" + strconv.FormatInt(time.Now().UnixMilli(), 36) + "-", queue: name,
-		players: population.NewGenerator(population.Default().In(q.Regions), q, o.Seed), statuses: map[string]int{},
+		players: population.NewGenerator(population.Default().For(q), q, o.Seed), statuses: map[string]int{},
 	}, nil
 }
 

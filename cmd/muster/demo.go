@@ -25,10 +25,11 @@ func demoCommand() *cli.Command {
 		Name:  "demo",
 		Usage: "run the service with simulated players, and watch it on the dashboard",
 		Description: "The players use the HTTP API: they queue, play a short game, and queue again.\n" +
-			"The store is in memory, so nothing is left behind. MUSTER_API_KEY works as for serve.\n\n" +
-			"Example:\n   muster demo --players 3000 --listen 127.0.0.1:8080",
+			"The store is in memory, so nothing is left behind. MUSTER_API_KEY and MUSTER_READ_KEY work as for serve.\n\n" +
+			"Examples:\n   muster demo --players 3000 --listen 127.0.0.1:8080\n   muster demo --game royale",
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "players", Usage: "simulate `N` players, up to 20,000", Value: 1000},
+			&cli.StringFlag{Name: "game", Usage: "play the recipe `NAME`: " + strings.Join(crowd.Games(), ", "), DefaultText: "the built-in 5v5"},
 			listenFlag(),
 		},
 		Action: demo,
@@ -42,14 +43,20 @@ func demo(c *cli.Context) (err error) {
 	} else if players < 1 || players > mostDemoPlayers {
 		return misuse(c, "--players must be from 1 to %d, not %d", mostDemoPlayers, players)
 	}
+	rules := domain.DefaultRules()
+	if c.IsSet("game") {
+		if rules, err = crowd.Game(c.String("game")); err != nil {
+			return misuse(c, "--game: %v", err)
+		}
+	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-	access := gateway.Options{APIKey: strings.TrimSpace(os.Getenv("MUSTER_API_KEY")), Logger: log}
+	access := gateway.Options{APIKey: strings.TrimSpace(os.Getenv("MUSTER_API_KEY")), ReadKey: strings.TrimSpace(os.Getenv("MUSTER_READ_KEY")), Logger: log}
 	listener, err := listen(c.String("listen"), access)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	engine, err := actors.Start(c.Context, actors.Options{Logger: log, KeepMatches: 10 * time.Minute, KeepEvents: 5 * time.Minute})
+	engine, err := actors.Start(c.Context, actors.Options{Rules: rules, Logger: log, KeepMatches: 10 * time.Minute, KeepEvents: 5 * time.Minute})
 	if err != nil {
 		return err
 	}
@@ -60,7 +67,7 @@ func demo(c *cli.Context) (err error) {
 	fmt.Fprintf(os.Stderr, "Simulated players: %d. Ctrl-C stops the demo.\n", players)
 	return untilOneEnds(c.Context,
 		func(ctx context.Context) error { return gateway.New(engine, access).Serve(ctx, listener) },
-		func(ctx context.Context) error { return crowd.Play(ctx, address, access.APIKey, players) },
+		func(ctx context.Context) error { return crowd.PlayUnder(ctx, rules, address, access.APIKey, players) },
 		func(ctx context.Context) error { return showStatus(ctx, engine) },
 	)
 }

@@ -35,19 +35,24 @@ func readFile[T any](path string, parse func(io.Reader) (T, error)) (value T, er
 }
 
 // readRules returns the built-in rules for an empty path.
-func readRules(path string) (domain.Rules, error) {
+func readRules(path string) (domain.Rules, error) { return readRulesWith(path, warn) }
+
+func readRulesWith(path string, warn func(...string)) (domain.Rules, error) {
 	if path == "" {
 		return domain.DefaultRules(), nil
 	}
-	return interruptibly(func() (domain.Rules, error) { return readFile(path, parseRules) })
-}
-
-func parseRules(r io.Reader) (domain.Rules, error) {
-	text, err := io.ReadAll(io.LimitReader(r, domain.MaxRulesBytes+1))
-	if err != nil {
-		return domain.Rules{}, err
+	parse := func(r io.Reader) (domain.Rules, error) {
+		text, err := io.ReadAll(io.LimitReader(r, domain.MaxRulesBytes+1))
+		if err != nil {
+			return domain.Rules{}, err
+		}
+		rules, warnings, err := domain.ReadRules(text)
+		for _, warning := range warnings {
+			warn(path + ": " + warning)
+		}
+		return rules, err
 	}
-	return domain.ParseRules(text)
+	return interruptibly(func() (domain.Rules, error) { return readFile(path, parse) })
 }
 
 func readTrace(path string, rules domain.Rules) (*harness.Trace, error) {

@@ -22,10 +22,11 @@ func simCommand() *cli.Command {
 		Usage:     "simulate a player base under some rules, and sum up its waits and matches",
 		ArgsUsage: "[SCENARIO]",
 		Description: "SCENARIO is a YAML file, or one of " + strings.Join(harness.Scenarios(), ", ") + ". The default is loop.\n\n" +
-			"Example:\n   muster sim day --rules rules.yaml --versus patient.yaml --out report",
+			"Examples:\n   muster sim day --rules rules.yaml --versus patient.yaml --out report\n   muster sim world --close syd",
 		Flags: experimentFlags(
 			rulesFlag(), queueFlag(),
 			&cli.StringFlag{Name: "versus", Usage: "also run the rules in `FILE`, and set the two side by side", TakesFile: true},
+			&cli.StringSliceFlag{Name: "close", Usage: "also run the rules with the site `NAME` closed, and set the two side by side; may be repeated"},
 			&cli.StringFlag{Name: "save-trace", Usage: "write the tickets to `FILE`, one a line", TakesFile: true},
 			&cli.StringFlag{Name: "save-matches", Usage: "write the matches to `FILE`, one a line", TakesFile: true},
 			&cli.StringFlag{Name: "save-series", Usage: "write the counts at each second to `FILE`, as CSV", TakesFile: true},
@@ -55,6 +56,9 @@ func simulate(c *cli.Context) error {
 			return err
 		}
 		others = append(others, harness.Candidate{Name: path, Rules: rules})
+	}
+	if sites := c.StringSlice("close"); len(sites) > 0 {
+		others = append(others, harness.Candidate{Name: "without " + strings.Join(sites, ", "), Rules: first.Rules, Closed: sites})
 	}
 	return experiment(c, func(o harness.Options) (*harness.Result, error) {
 		for _, flag := range []string{"save-trace", "save-matches", "save-series"} {

@@ -22,11 +22,11 @@ type crowd struct {
 }
 
 func newCrowd(q *domain.Queue) crowd {
-	return crowd{least: q.Teams * q.Seats(), axes: []axis{
-		{factor: byCell, width: cellMMR, window: q.MMRWindow},
-		{factor: byLatency, width: cellLatencyMS, window: q.LatencyWindow},
-		{factor: byCircle, width: 1},
-	}}
+	c := crowd{least: q.FewestPlayers(), axes: []axis{{factor: byCell, width: cellMMR, window: q.MMRWindow}, {factor: byCircle, width: 1}}}
+	if len(q.Sites) == 0 {
+		c.axes = append(c.axes, axis{factor: byLatency, width: cellLatencyMS, window: q.LatencyWindow})
+	}
+	return c
 }
 
 func (c *crowd) add(k keys, players int32) {

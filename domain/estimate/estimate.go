@@ -36,19 +36,22 @@ type Wait struct {
 
 // An Estimator follows one region. Times are Unix nanoseconds, and never go back.
 type Estimator struct {
-	ends    []int64   // of each span
-	waiting [][]*Wait // in each span, oldest first, with some that have ended
-	timeout int64
-	live    int
-	due     int64 // when a wait next leaves its span
-	table   table
-	crowd   crowd
-	roles   []string
+	ends     []int64   // of each span
+	waiting  [][]*Wait // in each span, oldest first, with some that have ended
+	timeout  int64
+	live     int
+	due      int64 // when a wait next leaves its span
+	table    table
+	crowd    crowd
+	queue    *domain.Queue
+	sameTags []string
+	roles    []string
 }
 
 // New returns an estimator with no data. Its spans start at one tick and grow.
 func New(q *domain.Queue) *Estimator {
-	e := &Estimator{timeout: int64(q.Timeout), due: math.MaxInt64, crowd: newCrowd(q), roles: q.RoleNames()}
+	e := &Estimator{timeout: int64(q.Timeout), due: math.MaxInt64, crowd: newCrowd(q),
+		queue: q, sameTags: sameTagsOf(q), roles: q.RoleNames()}
 	for end := time.Duration(0); end < q.Timeout; {
 		end += max(q.Tick, (end / 5).Truncate(q.Tick))
 		e.ends = append(e.ends, int64(end))
@@ -152,7 +155,7 @@ func (e *Estimator) Estimate(p Profile, waited int64) *domain.Estimate {
 	}
 	alone := p.Players < e.crowd.least && !e.crowd.holds(company, keys, waited)
 	found := e.quantiles(keys, waited, alone)
-	return &domain.Estimate{P50S: math.Ceil(found[0]/1e7) / 100, P90S: math.Ceil(found[1]/1e7) / 100}
+	return &domain.Estimate{P50S: math.Ceil(found[0]/1e7) / 100, P90S: math.Ceil(found[1]/1e7) / 100, NobodyInReach: alone}
 }
 
 // quantiles walks the life table from a wait on. One that looks endless is given as the timeout.

@@ -154,3 +154,56 @@ func FuzzRestore(f *testing.F) {
 		}
 	})
 }
+
+func TestATicketIsToldWhenNobodyIsInItsReach(t *testing.T) {
+	rules, err := domain.ParseRules([]byte("queues: {q: {team_size: 1, constraints: [{same: version}]}}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := New(rules.Queues["q"])
+	profile := func(mmr float64, version string) Profile {
+		player := domain.Player{MMR: &mmr, Tags: map[string]domain.Tag{"version": {Values: []string{version}}}}
+		return e.ProfileOf(&domain.Ticket{TicketRequest: domain.TicketRequest{Players: []domain.Player{player}}})
+	}
+	e.End(e.Follow(profile(1500, "a"), 0, 0), true, 1e9)
+	e.Follow(profile(1500, "a"), 1e9, 1e9)
+	for _, c := range []struct {
+		name           string
+		got            *domain.Estimate
+		alone, endless bool
+	}{
+		{"a neighbour", e.Estimate(profile(1520, "A"), 0), false, false},
+		{"far above", e.Estimate(profile(4000, "a"), 0), true, true},
+		{"on another version", e.Estimate(profile(1500, "b"), 0), true, true},
+		{"the one who waits, for longer than any match took", e.Estimate(profile(1500, "a"), 5e9), true, true},
+	} {
+		if c.got.NobodyInReach != c.alone || (c.got.P50S == 900) != c.endless {
+			t.Errorf("%s: %+v", c.name, c.got)
+		}
+	}
+}
+
+func TestEstimatesFollowSiteAndRoleSet(t *testing.T) {
+	rules, err := domain.ParseRules([]byte("queues: {q: {sites: [iad, syd]}}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var profiles []Profile
+	for _, p := range []domain.Player{
+		{Roles: []string{"top", "mid"}, Pings: map[string]float64{"iad": 30, "syd": 200}},
+		{Roles: []string{"top", "sup"}, Pings: map[string]float64{"iad": 30, "syd": 200}},
+		{Roles: []string{"top", "mid"}, Pings: map[string]float64{"iad": 200, "syd": 30}},
+		{Roles: []string{"top", "sup"}, Pings: map[string]float64{"iad": 200, "syd": 30}},
+	} {
+		p.MMR, p.LatencyMS = new(1500.0), 30
+		profiles = append(profiles, New(rules.Queues["q"]).ProfileOf(&domain.Ticket{TicketRequest: domain.TicketRequest{Players: []domain.Player{p}}}))
+	}
+	means := []float64{20, 10, 40, 20}
+	e := feed(func(r *rand.Rand) (Profile, float64, bool) {
+		i := r.IntN(4)
+		return profiles[i], means[i] * r.ExpFloat64(), true
+	})
+	for i, p := range profiles {
+		wantExponential(t, e.Estimate(p, 0), means[i], 0)
+	}
+}

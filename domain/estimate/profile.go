@@ -4,6 +4,7 @@ import (
 	"hash/fnv"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/muster/muster/domain"
 )
@@ -24,11 +25,38 @@ type Profile struct {
 // ProfileOf returns the profile of an admitted ticket.
 func (e *Estimator) ProfileOf(t *domain.Ticket) Profile {
 	first := &t.Players[0]
-	p := Profile{
-		Players: len(t.Players), Role: slices.Index(e.roles, first.PrimaryRole), SecondaryRole: slices.Index(e.roles, first.SecondaryRole),
-	}
+	p := Profile{Players: len(t.Players), Role: slices.Index(e.roles, first.PrimaryRole), SecondaryRole: slices.Index(e.roles, first.SecondaryRole)}
 	p.MMR, p.LatencyMS = t.Means()
+	if len(first.Roles) == 1 {
+		p.Role = slices.Index(e.roles, first.Roles[0])
+	}
+	for i, role := range e.roles {
+		if len(first.Roles) > 1 && slices.Contains(first.Roles, role) {
+			p.roleSet |= 1 << i
+		}
+	}
+	if site := t.BestSite(); site != "" {
+		p.site = keyOf(site)
+	}
+	if len(e.sameTags) > 0 {
+		var values []string
+		tags := e.queue.Resolved(&t.TicketRequest, 0).Tags
+		for _, name := range e.sameTags {
+			values = append(values, tags[name].Keys()...)
+		}
+		p.circle = keyOf(strings.Join(values, "\x00"))
+	}
 	return p
+}
+
+// sameTagsOf names the tags that part a queue for good.
+func sameTagsOf(q *domain.Queue) (tags []string) {
+	for _, c := range q.Constraints {
+		if kind, tag := c.Kind(); kind == domain.ConstraintSame && c.Until == 0 && c.Cost == 0 && (c.Within == "" || c.Within == domain.WithinMatch) {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
 }
 
 // keyOf gives a name one of 256 keys. Names that collide share what is learned of them.
@@ -62,7 +90,7 @@ type keys [factors]uint8
 
 func keysOf(p Profile) keys {
 	// Kinds are fill or no role, then the roles, then a set of roles, and then the party sizes.
-	const roleSet = 9
+	const roleSet = domain.MaxRoles + 1
 	kind, others := p.Role+1, p.SecondaryRole+1
 	if p.Players > 1 {
 		kind, others = roleSet+p.Players, math.MaxUint8

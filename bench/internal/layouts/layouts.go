@@ -102,7 +102,7 @@ func (c *comparison) builtIn(ctx context.Context, name string) error {
 		return c.patrol(ctx, name, p, q.Bands.MaxShare)
 	}
 	stream := streams[name]()
-	stream.Profile = stream.Profile.In(q.Regions)
+	stream.Profile = stream.Profile.For(q)
 	return c.traffic(ctx, name, stream.Arrivals(queue, q, c.Seed))
 }
 

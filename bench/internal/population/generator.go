@@ -11,79 +11,127 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-const leastLatencyMS = 10
-
-// skillScale is the gap in hidden skill at which the better team wins ten games for each one that it loses.
-const skillScale = 400
-
-// A Player is someone who queues. The matchmaker never sees their Skill.
-type Player struct {
-	ID, Region                 string
-	MMR, Skill, LatencyMS      float64
-	PrimaryRole, SecondaryRole string
-}
-
-// Member returns the player as a ticket lists them, with their MMR as it is now.
-func (p Player) Member() domain.Player {
-	return domain.Player{ID: p.ID, MMR: new(p.MMR), LatencyMS: p.LatencyMS, PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole}
-}
-
-// Wins draws whether a team of one mean skill beats a team of another.
-func Wins(random *rand.Rand, skill, rival float64) bool {
-	return random.Float64() < 1/(1+math.Pow(10, (rival-skill)/skillScale))
-}
+const (
+	leastLatencyMS = 10
+	// FriendTries is how many players are tried for a place in a party, until one makes a ticket that the rules take.
+	FriendTries = 8
+)
 
 // A Generator draws players for one queue. It is for one goroutine.
 type Generator struct {
-	profile                Profile
-	random                 *rand.Rand
-	regions, first, second lottery
-	parties                []float64
-	players                int
+	profile Profile
+	queue   *domain.Queue
+	random  *rand.Rand
+	// extras draws pings, tags and lists, so that the players are otherwise the same with and without them.
+	extras                         *rand.Rand
+	regions, cities, first, second lottery
+	routes                         map[string]map[string]float64 // by city and site
+	tags                           []tagger
+	parties                        []float64
+	players                        int
 }
 
-// NewGenerator leaves out what the queue has no use for: roles if it has none, and parties that are too large.
+// NewGenerator takes a profile that suits the queue, as from [Profile.For]. It leaves out
+// what the queue has no use for: roles or sites if it has none, and parties that are too large.
 func NewGenerator(p Profile, q *domain.Queue, seed uint64) *Generator {
-	shares := map[string]float64{}
+	g := &Generator{
+		profile: p, queue: q, random: rand.New(rand.NewPCG(seed, 1)), extras: rand.New(rand.NewPCG(seed, 6)), routes: map[string]map[string]float64{},
+		first: roleLottery(p.PrimaryRoles, q), second: roleLottery(p.SecondaryRoles, q), parties: p.Parties[:min(len(p.Parties), q.MaxParty)],
+	}
+	regions, cities := map[string]float64{}, map[string]float64{}
 	for name, region := range p.Regions {
-		shares[name] = region.Share
+		regions[name] = region.Share
 	}
-	return &Generator{
-		profile: p, random: rand.New(rand.NewPCG(seed, 1)),
-		regions: newLottery(shares), first: roleLottery(p.PrimaryRoles, q), second: roleLottery(p.SecondaryRoles, q),
-		parties: p.Parties[:min(len(p.Parties), q.MaxParty)],
+	for name, city := range p.Cities {
+		cities[name], g.routes[name] = city.Share, city.routes(name, p.Sites)
 	}
+	g.regions, g.cities = newLottery(regions), newLottery(cities)
+	for _, name := range slices.Sorted(maps.Keys(p.Tags)) {
+		g.tags = append(g.tags, tagger{p.Tags[name], name, newLottery(p.Tags[name].Values)})
+	}
+	return g
 }
+
+func idOf(number int) string { return "p" + strconv.Itoa(number) }
 
 // Player draws the next player. Their ids are p1, p2 and so on.
-func (g *Generator) Player() Player { return g.playerIn(g.regions.draw(g.random, ""), g.mmr()) }
+func (g *Generator) Player() Player {
+	home := Home{Region: g.regions.draw(g.random, "")}
+	if len(g.queue.Sites) > 0 {
+		home.City = g.cities.draw(g.extras, "")
+	}
+	return g.playerIn(home, g.mmr())
+}
 
 // PartySize draws the size of a ticket.
 func (g *Generator) PartySize() int { return 1 + max(0, weighted(g.random, g.parties, -1)) }
 
-// Party draws the players of one ticket: a leader, and friends from their region.
+// Party draws the players of one ticket: a leader, and friends from their home.
 func (g *Generator) Party() []Player {
 	party := []Player{g.Player()}
-	for size, leader := g.PartySize(), party[0]; len(party) < size; {
-		party = append(party, g.playerIn(leader.Region, g.clamp(leader.MMR+g.profile.PartyMMRDeviation*g.random.NormFloat64())))
+	for size, leader, tries := g.PartySize(), party[0], 0; len(party) < size && tries < FriendTries; tries++ {
+		friend := g.playerIn(leader.Home, g.clamp(leader.MMR+g.profile.PartyMMRDeviation*g.random.NormFloat64()))
+		if g.shareTags(&friend, leader); g.GetAlong(append(party, friend)) {
+			party, tries = append(party, friend), -1
+		} else {
+			g.players--
+		}
 	}
 	return party
 }
 
-func (g *Generator) playerIn(region string, mmr float64) Player {
-	g.players++
-	home, tie, centre := g.profile.Regions[region], g.profile.SkillCorrelation, g.profile.MMR.centre()
-	p := Player{
-		ID: "p" + strconv.Itoa(g.players), Region: region, MMR: mmr,
-		Skill:       centre + tie*(mmr-centre) + math.Sqrt(1-tie*tie)*(g.mmr()-centre),
-		LatencyMS:   tenths(home.LatencyMS + home.LatencyDeviationMS*g.random.NormFloat64()),
-		PrimaryRole: g.first.draw(g.random, ""),
+// GetAlong reports whether the rules have nothing against these players as a party. It
+// leaves out where they play from, so that a change of sites or ranges changes no party.
+func (g *Generator) GetAlong(party []Player) bool {
+	q := *g.queue
+	q.Regions, q.Sites, q.Bands.Ranges = nil, nil, nil
+	t := domain.TicketRequest{Region: domain.GlobalRegion}
+	for _, p := range party {
+		p.Pings = nil
+		t.Players = append(t.Players, p.Member())
 	}
-	p.LatencyMS = min(max(p.LatencyMS, min(leastLatencyMS, home.LatencyMS)), domain.MaxLatencyMS)
+	_, err := q.Refit(t)
+	return err == nil
+}
+
+func (g *Generator) playerIn(home Home, mmr float64) Player {
+	g.players++
+	region, tie, centre := g.profile.Regions[home.Region], g.profile.SkillCorrelation, g.profile.MMR.centre()
+	p := Player{
+		ID: idOf(g.players), Home: home, MMR: mmr,
+		Skill:     centre + tie*(mmr-centre) + math.Sqrt(1-tie*tie)*(g.mmr()-centre),
+		LatencyMS: tenths(region.LatencyMS + region.LatencyDeviationMS*g.random.NormFloat64()),
+	}
+	p.LatencyMS = min(max(p.LatencyMS, min(leastLatencyMS, region.LatencyMS)), domain.MaxLatencyMS)
+	if g.drawRoles(&p); len(g.queue.Sites) > 0 {
+		g.drawPings(&p)
+	}
+	if len(g.tags) > 0 {
+		g.drawTags(&p)
+	}
+	if g.profile.Avoid.PlayersPct > 0 {
+		p.Avoid = g.drawAvoid()
+	}
+	return p
+}
+
+func (g *Generator) drawRoles(p *Player) {
+	p.PrimaryRole = g.first.draw(g.random, "")
 	if 100*g.random.Float64() < g.profile.SecondaryRolePct && p.PrimaryRole != domain.RoleFill {
 		p.SecondaryRole = g.second.draw(g.random, p.PrimaryRole)
 	}
-	return p
+	if p.PrimaryRole == "" {
+		return
+	}
+	if sets := g.profile.RoleSets; len(sets) > 0 {
+		p.PrimaryRole, p.SecondaryRole, p.Roles = "", "", g.first.drawSome(g.random, 1+weighted(g.random, sets, -1))
+	}
+	if g.queue.RatingByRole || g.profile.RoleMMRDeviation > 0 {
+		p.RoleOffsets = map[string]float64{}
+		for _, role := range g.queue.RoleNames() {
+			p.RoleOffsets[role] = tenths(g.profile.RoleMMRDeviation * g.extras.NormFloat64())
+		}
+	}
 }
 
 func (g *Generator) mmr() float64 {
@@ -106,52 +154,3 @@ func (d Distribution) centre() float64 {
 }
 
 func tenths(x float64) float64 { return math.Round(10*x) / 10 }
-
-// A lottery draws names by weight.
-type lottery struct {
-	names   []string
-	weights []float64
-}
-
-func newLottery(shares map[string]float64) lottery {
-	l := lottery{names: slices.Sorted(maps.Keys(shares))}
-	for _, name := range l.names {
-		l.weights = append(l.weights, shares[name])
-	}
-	return l
-}
-
-func roleLottery(shares map[string]float64, q *domain.Queue) lottery {
-	if len(shares) == 0 || len(q.Roles) == 0 {
-		shares = map[string]float64{}
-		for _, role := range q.Roles {
-			shares[role]++
-		}
-	}
-	return newLottery(shares)
-}
-
-// draw returns a name other than except, or "" if there is none.
-func (l lottery) draw(random *rand.Rand, except string) string {
-	if i := weighted(random, l.weights, slices.Index(l.names, except)); i >= 0 {
-		return l.names[i]
-	}
-	return ""
-}
-
-// weighted draws an index other than except, or -1 if none has any weight.
-func weighted(random *rand.Rand, weights []float64, except int) int {
-	total, drawn := 0.0, -1
-	for i, weight := range weights {
-		if i != except {
-			total += weight
-		}
-	}
-	left := total * random.Float64()
-	for i := 0; i < len(weights) && left >= 0; i++ {
-		if i != except && weights[i] > 0 {
-			drawn, left = i, left-weights[i]
-		}
-	}
-	return drawn
-}

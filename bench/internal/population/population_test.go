@@ -2,6 +2,7 @@ package population
 
 import (
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
@@ -63,4 +64,60 @@ func TestStreamsAreValidOrderedAndRepeatable(t *testing.T) {
 			t.Errorf("seed %d: same as seed 1 is %v", seed, !same)
 		}
 	}
+}
+
+func queueOf(t *testing.T, keys string) (domain.Rules, *domain.Queue) {
+	t.Helper()
+	rules, err := domain.ParseRules([]byte("queues: {q: {" + keys + "}}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rules, rules.Queues["q"]
+}
+
+func TestEveryKindOfQueueTakesThePlayersMadeForIt(t *testing.T) {
+	for _, keys := range []string{
+		"sites: [iad, Somewhere, elsewhere]", `sites: ["*"]`, "teams: 20, team_size: 3, max_party: 3, max_party_spread: 100",
+		"max_party: 4, autofill: false, sides: [{name: hunters, roles: [hunter, hunter, hunter, hunter]}, {name: monster, roles: [monster]}]",
+		"roles: [tank, dps, dps], max_party: 3, rating_by_role: true",
+		"team_size: 3, max_party: 3, constraints: [{same: version}, {overlap: modes, min: 2}, {distinct: hero, within: team}, " +
+			"{count: class, is: medic, max: 1, within: team}, {near: level, max: 5}, {same: hero, cost: 1}]",
+	} {
+		rules, q := queueOf(t, keys)
+		profile := Default()
+		profile.Parties, profile.RoleSets, profile.Avoid = []float64{1, 1, 1}, []float64{1, 1}, Avoidance{50, 3, 10}
+		players := 0
+		for _, a := range (Stream{Profile: profile.For(q), Traffic: Traffic{Backlog: 300}}).Arrivals("q", q, 1) {
+			if _, err := rules.Normalise(a.TicketRequest); err != nil {
+				t.Fatalf("%s: %+v: %v", keys, a, err)
+			}
+			players += len(a.Players)
+		}
+		if players < 375 {
+			t.Errorf("%s: only %d players on 300 tickets", keys, players)
+		}
+	}
+}
+
+func TestPingsFollowDistanceWhateverOtherSitesThereAre(t *testing.T) {
+	draw := func(keys string) Player {
+		_, q := queueOf(t, keys)
+		profile := Default()
+		profile.Cities = map[string]City{"London": {Share: 1, Latitude: 51.5}}
+		return NewGenerator(profile.For(q), q, 1).Player()
+	}
+	all, some := draw("sites: [lhr, IAD, syd]"), draw("sites: [IAD]")
+	if ocean := all.Pings["IAD"] - all.Pings["lhr"]; ocean < 70 || ocean > 110 || all.Pings["syd"] < 200 || some.Pings["IAD"] != all.Pings["IAD"] {
+		t.Errorf("%v, and with one site %v", all.Pings, some.Pings)
+	}
+}
+
+func TestAnyTwoOfManyTeamsKeepTheirOdds(t *testing.T) {
+	random, ahead := rand.New(rand.NewPCG(1, 1)), 0.0
+	for range 5000 {
+		if ranks := Result(random, []float64{1900, 1500, 1700}, 0).Ranks; ranks[0] < ranks[1] {
+			ahead++
+		}
+	}
+	near(t, "the stronger one's share", ahead/5000, 10.0/11, 0.015)
 }

@@ -6,6 +6,9 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
+
+	"github.com/muster/muster/domain"
 )
 
 // A Profile describes a player base. Shares are weights, and need not add up to anything.
@@ -25,6 +28,18 @@ type Profile struct {
 	Parties []float64 `yaml:"parties"`
 	// PartyMMRDeviation is the standard deviation of a friend's MMR around their leader's.
 	PartyMMRDeviation float64 `yaml:"party_mmr_deviation"`
+
+	// RoleSets, in place of two picks, has the share of players who pick one role, two, and so on, by PrimaryRoles.
+	RoleSets []float64 `yaml:"role_sets"`
+	// RoleMMRDeviation is the standard deviation of a player's rating in each role around their MMR.
+	RoleMMRDeviation float64 `yaml:"role_mmr_deviation"`
+
+	// Cities and Sites give the pings in a queue with sites.
+	Cities map[string]City  `yaml:"cities"`
+	Sites  map[string]Place `yaml:"sites"`
+
+	Tags  map[string]Tag `yaml:"tags"`
+	Avoid Avoidance      `yaml:"avoid"`
 }
 
 // A Region is a share of the players, whose latency is normally distributed.
@@ -53,6 +68,7 @@ func Default() Profile {
 		SecondaryRolePct:  100,
 		Parties:           []float64{90, 10},
 		PartyMMRDeviation: 100,
+		Avoid:             Avoidance{IDs: 10, Among: 1000},
 	}
 }
 
@@ -74,5 +90,41 @@ func (p Profile) In(regions []string) Profile {
 	for _, name := range regions {
 		p.Regions[name] = like
 	}
+	return p
+}
+
+// For returns the profile in a queue's own regions, and as [Profile.Completed] for it.
+func (p Profile) For(q *domain.Queue) Profile {
+	p, _ = p.In(RegionsOf(q)).Completed(q)
+	return p
+}
+
+// RegionsOf returns the regions that a queue asks for, if any. Sites make one region of the world.
+func RegionsOf(q *domain.Queue) []string {
+	if len(q.Sites) > 0 && len(q.Regions) == 0 {
+		return []string{domain.GlobalRegion}
+	}
+	return q.Regions
+}
+
+// Completed returns the profile with the places and tags that a queue needs, and a sentence on each kind that was made up.
+func (p Profile) Completed(q *domain.Queue) (_ Profile, madeUp []string) {
+	if len(q.Sites) > 0 {
+		if guessed := p.placeSites(q); guessed != nil {
+			madeUp = append(madeUp, "The scenario does not say where these sites are, so they were put at airports: "+strings.Join(guessed, ", ")+". Give population.sites.")
+		}
+	}
+	if names := p.makeUpTags(q); names != nil {
+		madeUp = append(madeUp, "The scenario does not draw these tags, so their values were made up: "+strings.Join(names, ", ")+". Give population.tags.")
+	}
+	return p, madeUp
+}
+
+// Knowing returns the profile with the sites of another as well as its own.
+func (p Profile) Knowing(other Profile) Profile {
+	sites := map[string]Place{}
+	maps.Copy(sites, other.Sites)
+	maps.Copy(sites, p.Sites)
+	p.Sites = sites
 	return p
 }

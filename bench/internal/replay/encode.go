@@ -10,17 +10,21 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// appendMatch appends a match as a line of JSON, byte for byte as encoding/json
-// would, in a third of the time. It leaves anything unusual to that package.
+// appendMatch appends a match as a line of JSON, byte for byte as encoding/json would, in
+// a third of the time. It leaves to that package whatever a new match does not usually have.
 func appendMatch(text []byte, m *domain.Match) ([]byte, error) {
-	l := line{text: text, usual: m.Reason == "" && m.AcceptBy.IsZero() && m.EndedAt.IsZero() && m.Connection == nil && m.Result == nil}
+	l := line{text: text, usual: true}
 	if l.match(m); l.usual {
 		return l.text, nil
 	}
+	return appendJSON(text, m)
+}
+
+func appendJSON[T any](text []byte, value T) ([]byte, error) {
 	buffer := bytes.NewBuffer(text)
 	encoder := json.NewEncoder(buffer)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(m)
+	err := encoder.Encode(value)
 	return buffer.Bytes(), err
 }
 
@@ -30,44 +34,99 @@ type line struct {
 	usual bool
 }
 
+func (l *line) expect(usual bool) { l.usual = l.usual && usual }
+
 func (l *line) match(m *domain.Match) {
+	l.expect(m.Reason == "" && m.AcceptBy.IsZero() && m.EndedAt.IsZero() && len(m.Teams) > 0)
+	l.expect(m.Connection == nil && m.Backfill == nil && m.AtFault == nil && m.Result == nil && m.Changes == nil)
 	l.word(`{"id":`, m.ID)
 	l.word(`,"queue":`, m.Queue)
 	l.word(`,"region":`, m.Region)
+	l.wordIfAny(`,"site":`, m.Site)
 	l.word(`,"state":`, string(m.State))
 	l.word(`,"matched_at":`, m.MatchedAt.Format(time.RFC3339Nano))
-	for t, team := range m.Teams {
-		l.number([]string{`,"teams":[{"mmr":`, `]},{"mmr":`}[min(t, 1)], team.MMR)
-		l.number(`,"win_chance":`, team.WinChance)
-		for i := range team.Players {
-			l.seat([]string{`,"players":[{"id":`, `,{"id":`}[min(i, 1)], &team.Players[i])
-		}
+	for t := range m.Teams {
+		l.team([]string{`,"teams":[{`, `,{`}[min(t, 1)], &m.Teams[t])
 	}
-	l.number(`]}],"cost":{"mmr":`, m.Cost.MMR)
-	l.number(`,"latency":`, m.Cost.Latency)
-	l.number(`,"roles":`, m.Cost.Roles)
-	l.number(`,"parties":`, m.Cost.Parties)
-	l.number(`,"team_gap":`, m.Cost.TeamGap)
-	l.number(`,"credit":`, m.Cost.Credit)
-	l.text = append(l.text, "}}\n"...)
+	l.text = append(l.text, ']')
+	if l.numberIfAny(`,"open_seats":`, float64(m.OpenSeats)); len(m.Chosen) > 0 {
+		other(l, `,"chosen":`, m.Chosen)
+	}
+	l.cost(&m.Cost)
+	l.numberIfAny(`,"rules_version":`, float64(m.RulesVersion))
+	l.text = append(l.text, "}\n"...)
+}
+
+func (l *line) cost(c *domain.Cost) {
+	l.number(`,"cost":{"mmr":`, c.MMR)
+	l.number(`,"latency":`, c.Latency)
+	l.number(`,"roles":`, c.Roles)
+	l.number(`,"parties":`, c.Parties)
+	l.number(`,"team_gap":`, c.TeamGap)
+	l.number(`,"credit":`, c.Credit)
+	l.numberIfAny(`,"lanes":`, c.Lanes)
+	l.numberIfAny(`,"constraints":`, c.Constraints)
+	l.numberIfAny(`,"open_seats":`, c.OpenSeats)
+	l.text = append(l.text, '}')
+}
+
+func (l *line) team(before string, t *domain.Team) {
+	l.expect(t.Left == nil && len(t.Players) > 0)
+	if l.text = append(l.text, before...); t.Name != "" {
+		l.word(`"name":`, t.Name)
+		l.text = append(l.text, ',')
+	}
+	l.number(`"mmr":`, t.MMR)
+	l.number(`,"win_chance":`, t.WinChance)
+	for i := range t.Players {
+		l.seat([]string{`,"players":[{"id":`, `,{"id":`}[min(i, 1)], &t.Players[i])
+	}
+	l.text = append(l.text, ']')
+	if l.numberIfAny(`,"open_seats":`, float64(t.OpenSeats)); len(t.OpenRoles) > 0 {
+		other(l, `,"open_roles":`, t.OpenRoles)
+	}
+	l.text = append(l.text, '}')
 }
 
 func (l *line) seat(before string, s *domain.Seat) {
-	if l.word(before, s.ID); s.Name != "" {
-		l.word(`,"name":`, s.Name)
-	}
-	if l.word(`,"ticket":`, s.Ticket); s.Role != "" {
-		l.word(`,"role":`, s.Role)
-	}
+	l.expect(s.JoinedAt.IsZero() && s.Data == nil && s.TicketData == nil)
+	l.word(before, s.ID)
+	l.wordIfAny(`,"name":`, s.Name)
+	l.word(`,"ticket":`, s.Ticket)
+	l.wordIfAny(`,"role":`, s.Role)
 	l.word(`,"fit":`, string(s.Fit))
 	l.number(`,"mmr":`, s.MMR)
 	l.number(`,"latency_ms":`, s.LatencyMS)
-	if l.number(`,"wait_s":`, s.WaitS); s.Estimate != nil {
+	if l.number(`,"wait_s":`, s.WaitS); len(s.Tags) > 0 {
+		other(l, `,"tags":`, s.Tags)
+	}
+	if s.Estimate != nil {
 		l.number(`,"estimate":{"p50_s":`, s.Estimate.P50S)
-		l.number(`,"p90_s":`, s.Estimate.P90S)
+		if l.number(`,"p90_s":`, s.Estimate.P90S); s.Estimate.NobodyInReach {
+			l.text = append(l.text, `,"nobody_in_reach":true`...)
+		}
 		l.text = append(l.text, '}')
 	}
-	l.text, l.usual = append(l.text, '}'), l.usual && s.Data == nil && s.TicketData == nil
+	l.text = append(l.text, '}')
+}
+
+// other leaves one value to encoding/json.
+func other[T any](l *line, before string, value T) {
+	text, err := appendJSON(append(l.text, before...), value)
+	l.text = bytes.TrimSuffix(text, []byte("\n"))
+	l.expect(err == nil)
+}
+
+func (l *line) wordIfAny(before, s string) {
+	if s != "" {
+		l.word(before, s)
+	}
+}
+
+func (l *line) numberIfAny(before string, x float64) {
+	if x != 0 || math.Signbit(x) {
+		l.number(before, x)
+	}
 }
 
 // word appends a string that needs no escapes.

@@ -12,7 +12,7 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// fill sets every field that it can reach, so that one added later is tested too.
+// fill sets every field that it can reach, so that one added later is tested too, and panics at a kind that it does not know.
 // A field that may be left out is set rarely, as is a value that needs care.
 func fill(v reflect.Value, r *rand.Rand) {
 	rare := r.IntN(200) == 0
@@ -33,6 +33,16 @@ func fill(v reflect.Value, r *rand.Rand) {
 		if v.SetFloat(float64(r.IntN(5e6)) / math.Pow10(r.IntN(4))); rare {
 			v.SetFloat([]float64{0, math.Copysign(0, -1), -1, 1e-7, 1e21, 1e12 - 0.001, r.Float64()}[r.IntN(7)])
 		}
+	case reflect.Int, reflect.Int64:
+		v.SetInt(1 + r.Int64N(200))
+	case reflect.Bool:
+		v.SetBool(true)
+	case reflect.Map:
+		key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+		fill(key, r)
+		fill(value, r)
+		v.Set(reflect.MakeMap(v.Type()))
+		v.SetMapIndex(key, value)
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		fill(v.Elem(), r)
@@ -43,15 +53,17 @@ func fill(v reflect.Value, r *rand.Rand) {
 		}
 	case reflect.Struct:
 		for field, value := range v.Fields() {
-			if optional := bytes.Contains([]byte(field.Tag), []byte(",omit")); !optional || r.IntN(20) == 0 {
+			if optional := bytes.Contains([]byte(field.Tag), []byte(",omit")); !optional || r.IntN(12) == 0 {
 				fill(value, r)
 			}
 		}
+	default:
+		panic("fill cannot set a " + v.Type().String())
 	}
 }
 
 func TestAMatchIsWrittenAsTheStandardEncoderWould(t *testing.T) {
-	for seed := range uint64(3000) {
+	for seed := range uint64(4000) {
 		var m domain.Match
 		fill(reflect.ValueOf(&m).Elem(), rand.New(rand.NewPCG(seed, 0)))
 		want := bytes.NewBufferString("earlier\n")

@@ -38,6 +38,11 @@ type Summary struct {
 	OffRolePct       float64
 	AutofillPct      float64
 	UnevenPartiesPct float64
+	PingMS           float64 // a player's mean latency in their match
+	// ShortPct is the matches that started with open seats, and OpenSeats their mean over all matches.
+	ShortPct, OpenSeats float64
+
+	traits Traits
 }
 
 // Add counts a report.
@@ -57,13 +62,16 @@ func (t *Tally) AddMatch(m *domain.Match) {
 	if s.TeamGap += m.TeamGap(); !m.EvenParties() {
 		s.UnevenPartiesPct += 100
 	}
+	if s.OpenSeats += float64(m.OpenSeats); m.OpenSeats > 0 {
+		s.ShortPct += 100
+	}
 	lowMMR, highMMR, lowLatency, highLatency := math.Inf(1), 0.0, math.Inf(1), 0.0
 	for _, team := range m.Teams {
 		for i := range team.Players {
 			seat := &team.Players[i]
 			lowMMR, highMMR = min(lowMMR, seat.MMR), max(highMMR, seat.MMR)
 			lowLatency, highLatency = min(lowLatency, seat.LatencyMS), max(highLatency, seat.LatencyMS)
-			s.Players++
+			s.Players, s.PingMS = s.Players+1, s.PingMS+seat.LatencyMS
 			t.waits, s.WaitMeanS = append(t.waits, seat.WaitS), s.WaitMeanS+seat.WaitS
 			if seat.Fit != domain.FitPrimary {
 				s.OffRolePct += 100
@@ -88,6 +96,7 @@ func (t *Tally) Summary() Summary {
 	s.WaitMeanS, s.OffRolePct, s.AutofillPct = s.WaitMeanS/players, s.OffRolePct/players, s.AutofillPct/players
 	s.TeamGap, s.UnevenPartiesPct = s.TeamGap/matches, s.UnevenPartiesPct/matches
 	s.MMRSpread, s.LatencySpread = s.MMRSpread/matches, s.LatencySpread/matches
+	s.PingMS, s.ShortPct, s.OpenSeats = s.PingMS/players, s.ShortPct/matches, s.OpenSeats/matches
 	return s
 }
 
@@ -95,11 +104,20 @@ func (t *Tally) Summary() Summary {
 func (s Summary) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "matches  %d, of %d players; tickets: %d timed out, %d cancelled, %d skipped\n", s.Matches, s.Players, s.TimedOut, s.Cancelled, s.Refused)
-	if s.Matches > 0 {
-		fmt.Fprintf(&b, "wait     mean %.1f s, median %.1f s, p90 %.1f s, p99 %.1f s\n", s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S)
-		fmt.Fprintf(&b, "teams    %.1f MMR apart; players within %.0f MMR and %.0f ms; parties uneven in %.1f%%\n",
-			s.TeamGap, s.MMRSpread, s.LatencySpread, s.UnevenPartiesPct)
-		fmt.Fprintf(&b, "roles    %.1f%% off their first pick, %.1f%% autofilled\n", s.OffRolePct, s.AutofillPct)
+	if s.Matches == 0 {
+		return b.String()
 	}
-	return b.String()
+	say := func(meant bool, format string, figures ...any) {
+		if meant {
+			fmt.Fprintf(&b, format, figures...)
+		}
+	}
+	say(true, "wait     mean %.1f s, median %.1f s, p90 %.1f s, p99 %.1f s\nteams    ", s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S)
+	say(s.traits.Rivals, "%.1f MMR apart; ", s.TeamGap)
+	say(true, "players within %.0f MMR and %.0f ms", s.MMRSpread, s.LatencySpread)
+	say(s.traits.Parties, "; parties uneven in %.1f%%", s.UnevenPartiesPct)
+	say(s.traits.Roles, "\nroles    %.1f%% off their first pick, %.1f%% autofilled", s.OffRolePct, s.AutofillPct)
+	say(s.traits.Sites, "\nsites    mean ping %.1f ms", s.PingMS)
+	say(s.traits.Short, "\nseats    %.1f%% of matches started short; %.1f seats open a match", s.ShortPct, s.OpenSeats)
+	return b.String() + "\n"
 }

@@ -33,7 +33,7 @@ func (p Printer) Print(ctx context.Context, source Source, to io.Writer) (Summar
 		return Summary{}, err
 	}
 	defer engine.Close()
-	var tally Tally
+	tally := Tally{sum: Summary{traits: traitsOfAll(p.Rules)}}
 	out := newWriter(to)
 	err = Run(ctx, engine, source, func(s Step) error {
 		for _, r := range s.Refused {

@@ -77,6 +77,8 @@ func (c Cell) String() string {
 		return c.Text
 	case c.missing():
 		return "-"
+	case !c.sampled && math.Round(c.Value*math.Pow10(c.digits)) == 0:
+		return strconv.FormatFloat(0, 'f', c.digits, 64) // never -0.0
 	case c.sampled:
 		return strconv.FormatFloat(c.Value, 'f', c.digits, 64) + " ±" + strconv.FormatFloat(c.Margin, 'f', c.digits, 64)
 	}

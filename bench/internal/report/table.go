@@ -17,6 +17,8 @@ type Table struct {
 	Caption string
 	Columns []string
 	Rows    [][]Cell
+	// Hidden names the columns that a person is not shown. Programs get them all.
+	Hidden []string
 }
 
 // NewTable returns a table with no rows, and the columns named in a list that spaces separate.
@@ -47,8 +49,23 @@ func (t *Table) Where(column, text string) *Table {
 	return found
 }
 
+// Shown returns the table without its hidden columns.
+func (t *Table) Shown() *Table {
+	shown := &Table{Name: t.Name, Caption: t.Caption, Rows: make([][]Cell, len(t.Rows))}
+	for at, name := range t.Columns {
+		if !slices.Contains(t.Hidden, name) {
+			shown.Columns = append(shown.Columns, name)
+			for i, row := range t.Rows {
+				shown.Rows[i] = append(shown.Rows[i], row[at])
+			}
+		}
+	}
+	return shown
+}
+
 // Text lays the table out in columns, with numbers to the right.
 func (t *Table) Text() string {
+	t = t.Shown()
 	lines := make([]string, len(t.Rows)+1)
 	for at, name := range t.Columns {
 		texts, width := []string{name}, len(name)

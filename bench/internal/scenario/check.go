@@ -36,7 +36,8 @@ func (s Scenario) check() error {
 		within("warm_up", s.WarmUp, 0, s.Duration-time.Second),
 		within("players", s.Players, 0, maxPlayers),
 		checkSpan("game", s.Game, time.Second), checkSpan("rest", s.Rest, 0), checkSpan("cancel_after", s.CancelAfter, 0),
-		checkTraffic(s.Arrivals), checkRegions(s.Population.Regions), checkProfile(s.Population), s.checkSize(),
+		checkTraffic(s.Arrivals), checkRegions(s.Population.Regions), checkProfile(s.Population),
+		checkWorld(s.Population), checkTags(s.Population), s.checkSize(),
 	)
 }
 
@@ -85,8 +86,12 @@ func checkProfile(p population.Profile) error {
 		within("population.skill_correlation", p.SkillCorrelation, 0, 1),
 		within("population.secondary_role_pct", p.SecondaryRolePct, 0, 100),
 		within("population.party_mmr_deviation", p.PartyMMRDeviation, 0, domain.MaxMMR),
+		within("population.role_mmr_deviation", p.RoleMMRDeviation, 0, domain.MaxMMR),
 		checkShape(p.MMR), checkShares("population.parties", p.Parties),
 	)
+	if len(p.RoleSets) > 0 {
+		err = cmp.Or(err, checkShares("population.role_sets", p.RoleSets))
+	}
 	if len(p.PrimaryRoles) > 0 {
 		err = cmp.Or(err, checkShares("population.primary_roles", slices.Sorted(maps.Values(p.PrimaryRoles))))
 	}

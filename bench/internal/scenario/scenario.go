@@ -49,7 +49,7 @@ type File struct {
 var builtin embed.FS
 
 // Names lists the built-in scenarios.
-func Names() []string { return []string{"loop", "platinum", "day", "launch"} }
+func Names() []string { return []string{"loop", "platinum", "day", "launch", "world"} }
 
 // BuiltIn returns the scenario of a name, and the rules that it was made for.
 func BuiltIn(name string) (File, domain.Rules, error) {
@@ -62,6 +62,8 @@ func BuiltIn(name string) (File, domain.Rules, error) {
 		wideOpen := domain.Window{Start: domain.MaxMMR, Max: domain.MaxMMR}
 		q.Teams, q.MaxParty, q.Search, q.Autofill, q.StartMMR = 1, 1, domain.SearchNarrowing, false, 160
 		q.MMRWindow, q.LatencyWindow, q.Timeout = wideOpen, wideOpen, 24*time.Hour
+	} else if folded == "world" {
+		q.Sites = population.WorldSites()
 	}
 	file, err := Parse(text)
 	file.lines = nil
@@ -80,7 +82,7 @@ func Parse(text []byte) (File, error) {
 		Population: population.Default(),
 	}}
 	var err error
-	if f.lines, err = strictyaml.Decode(text, &f.Scenario, population.Region{Share: 1, LatencyMS: 30, LatencyDeviationMS: 12}); err != nil {
+	if f.lines, err = strictyaml.Decode(text, &f.Scenario, population.Region{Share: 1, LatencyMS: 30, LatencyDeviationMS: 12}, population.City{Share: 1}); err != nil {
 		return File{}, domain.ErrInvalid.Errorf("%v", err)
 	}
 	return f, f.locate(f.check())

@@ -16,7 +16,8 @@ func fit(text string, rules domain.Rules) (Scenario, error) {
 	if err != nil {
 		return Scenario{}, err
 	}
-	return file.Fit(rules)
+	s, _, err := file.Fit(rules)
+	return s, err
 }
 
 func TestBuiltInScenariosFitAnyRules(t *testing.T) {
@@ -29,10 +30,10 @@ func TestBuiltInScenariosFitAnyRules(t *testing.T) {
 		if err = errors.Join(err, own.Check()); err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		if _, err := file.Fit(own); err != nil {
+		if _, _, err := file.Fit(own); err != nil {
 			t.Errorf("%s under its own rules: %v", name, err)
 		}
-		s, err := file.Fit(other)
+		s, _, err := file.Fit(other)
 		if regions := slices.Sorted(maps.Keys(s.Population.Regions)); err != nil || !slices.Equal(regions, []string{"eu", "us"}) || len(s.Population.PrimaryRoles) > 0 {
 			t.Errorf("%s under other rules: %+v, %v", name, s.Population, err)
 		}
@@ -76,6 +77,9 @@ func TestMistakesAreNamed(t *testing.T) {
 		loop + "population: {primary_roles: {mid: -1}}":            "primary_roles: -1 is not from 0",
 		loop + "population:\n  primary_roles: {mdi: 1}":            `line 3: population.primary_roles.mdi: "mdi" is not one of top`,
 		loop + "population: {primary_roles: {sup: 1, utility: 1}}": `"sup" is given twice`,
+		loop + "population: {cities: {Oslo: {latitude: 160}}}":     "population.cities.Oslo.latitude: 160 is not from -90 to 90",
+		loop + "population: {tags: {mode: {lengths: [1]}}}":        "population.tags.mode: lengths and require_pct need values",
+		loop + "population: {avoid: {ids: 101}}":                   "population.avoid.ids: 101 is not from 1 to 100",
 		loop + "population: {regions: {EU: {}}}":                   `"EU" is not one of KR`,
 		strings.Repeat("#", MaxBytes+1):                            "over the limit of 1 MiB",
 	} {

@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"time"
 
@@ -20,7 +21,7 @@ type loop struct {
 	players   []*regular
 	byID      map[string]*regular
 
-	resting map[string][]*regular // by region
+	resting map[population.Home][]*regular
 	wakes   agenda[*regular]
 	games   agenda[*domain.Match]
 	tickets int
@@ -32,7 +33,7 @@ type loop struct {
 // A regular is one player of a loop.
 type regular struct {
 	population.Player
-	// wakesAt is zero unless they are resting, at a place among those of their region.
+	// wakesAt is zero unless they are resting, at a place among those of their home.
 	wakesAt time.Time
 	place   int
 }
@@ -41,7 +42,7 @@ type regular struct {
 func newLoop(s Setup, seed uint64) *loop {
 	l := &loop{
 		Setup: s, random: rand.New(rand.NewPCG(seed, 4)), generator: population.NewGenerator(s.Scenario.Population, s.Queue(), seed),
-		byID: map[string]*regular{}, resting: map[string][]*regular{},
+		byID: map[string]*regular{}, resting: map[population.Home][]*regular{},
 	}
 	round, n := (s.Scenario.Game.Min+s.Scenario.Game.Max)/2+s.Scenario.Rest.Max, s.Scenario.Players
 	for i := range n {
@@ -54,16 +55,16 @@ func newLoop(s Setup, seed uint64) *loop {
 }
 
 func (l *loop) rest(p *regular, until time.Time) {
-	p.wakesAt, p.place = until, len(l.resting[p.Region])
-	l.resting[p.Region] = append(l.resting[p.Region], p)
+	p.wakesAt, p.place = until, len(l.resting[p.Home])
+	l.resting[p.Home] = append(l.resting[p.Home], p)
 	l.wakes.add(until, p)
 }
 
-func (l *loop) rouse(region string, i int) *regular {
-	resting := l.resting[region]
+func (l *loop) rouse(home population.Home, i int) *regular {
+	resting := l.resting[home]
 	p, last := resting[i], len(resting)-1
 	resting[last].place = i
-	p.wakesAt, resting[i], l.resting[region] = time.Time{}, resting[last], resting[:last]
+	p.wakesAt, resting[i], l.resting[home] = time.Time{}, resting[last], resting[:last]
 	return p
 }
 
@@ -90,14 +91,19 @@ func (l *loop) arrivals(ctx context.Context, engine *actors.Virtual, until time.
 	return arrivals, nil
 }
 
-// queue makes a player's ticket. Their party is drawn from those resting in their region.
+// queue makes a player's ticket. Their party is drawn from those resting at their home.
 func (l *loop) queue(leader *regular, at time.Time) domain.Arrival {
 	l.tickets++
 	a := domain.Arrival{QueuedAt: at, CancelAt: l.Scenario.CancelAfter.Deadline(l.random, at)}
 	a.ID, a.Queue, a.Region = "t"+strconv.Itoa(l.tickets), l.Scenario.Queue, leader.Region
-	a.Players = append(a.Players, l.rouse(a.Region, leader.place).Member())
-	for size := l.generator.PartySize(); len(a.Players) < size && len(l.resting[a.Region]) > 0; {
-		a.Players = append(a.Players, l.rouse(a.Region, l.random.IntN(len(l.resting[a.Region]))).Member())
+	party := []population.Player{l.rouse(leader.Home, leader.place).Player}
+	for size, tries := l.generator.PartySize(), 0; len(party) < size && len(l.resting[leader.Home]) > 0 && tries < population.FriendTries; tries++ {
+		if i := l.random.IntN(len(l.resting[leader.Home])); l.generator.GetAlong(append(party, l.resting[leader.Home][i].Player)) {
+			party, tries = append(party, l.rouse(leader.Home, i).Player), -1
+		}
+	}
+	for _, p := range party {
+		a.Players = append(a.Players, p.Member())
 	}
 	return a
 }
@@ -124,33 +130,41 @@ func (l *loop) play(m *domain.Match, end time.Time) { l.games.add(end, m) }
 // finish reports a game's result, and takes its players' new ratings from the engine.
 func (l *loop) finish(ctx context.Context, engine *actors.Virtual, m *domain.Match, end time.Time) error {
 	changes, err := engine.ReportResult(ctx, m.ID, l.result(m))
-	for _, change := range changes {
-		l.byID[change.Player].MMR = change.After
-	}
-	for _, team := range m.Teams {
-		for _, seat := range team.Players {
-			l.rest(l.byID[seat.ID], end.Add(l.Scenario.Rest.Draw(l.random)))
-			l.seatsPlayed++
+	for _, seat := range m.Seats {
+		p := l.byID[seat.ID]
+		if i := slices.IndexFunc(changes, func(c domain.RatingChange) bool { return c.Player == seat.ID }); i >= 0 {
+			l.rerate(p, seat.Role, changes[i])
 		}
+		l.rest(p, end.Add(l.Scenario.Rest.Draw(l.random)))
+		l.seatsPlayed++
 	}
 	l.learn()
 	return err
 }
 
-// result draws the winner from hidden skill. A lone team plays an opponent at the queue's starting MMR.
-func (l *loop) result(m *domain.Match) domain.Result {
-	skill := [2]float64{1: l.Queue().StartMMR}
-	for i, team := range m.Teams {
-		skill[i] = 0
-		for _, seat := range team.Players {
-			skill[i] += l.byID[seat.ID].Skill / float64(len(team.Players))
-		}
-	}
+// rerate moves a player's rating: all their roles together, or under rating_by_role the one that they played.
+func (l *loop) rerate(p *regular, role string, change domain.RatingChange) {
 	switch {
-	case population.Wins(l.random, skill[0], skill[1]):
-		return domain.Result{Winner: new(0)}
-	case len(m.Teams) == 1:
-		return domain.Result{Outcome: domain.OutcomeLoss}
+	case p.RoleOffsets == nil:
+		p.MMR = change.After
+	case !l.Queue().RatingByRole:
+		p.MMR += change.After - change.Before
+	default:
+		// MMR stays the mean over the roles, which is what learning is measured by.
+		moved := change.After - p.MMR - p.RoleOffsets[role]
+		share := moved / float64(len(p.RoleOffsets))
+		for other := range p.RoleOffsets {
+			p.RoleOffsets[other] -= share
+		}
+		p.MMR, p.RoleOffsets[role] = p.MMR+share, p.RoleOffsets[role]+moved
 	}
-	return domain.Result{Winner: new(1)}
+}
+
+// result draws the places from hidden skill. A lone team plays an opponent at the queue's starting MMR.
+func (l *loop) result(m *domain.Match) domain.Result {
+	skills := make([]float64, len(m.Teams))
+	for t, seat := range m.Seats {
+		skills[t] += l.byID[seat.ID].Skill / float64(len(m.Teams[t].Players))
+	}
+	return population.Result(l.random, skills, l.Queue().StartMMR)
 }

@@ -22,17 +22,22 @@ type Service struct {
 	StalledPct float64
 	// These are of the matched players.
 	OffRolePct, AutofillPct float64
+	// ExtraPingMS is how far their ping was above that to their ticket's best site.
+	PingMS, ExtraPingMS float64
 }
 
 // ServiceOf sums up visits.
 func ServiceOf(visits []Visit) Service {
 	var waits []float64
-	var matched, unmatched, offRole, autofilled float64
+	var matched, unmatched, offRole, autofilled, ping, extraPing float64
 	for _, v := range visits {
 		if v.State != "" {
 			waits = append(waits, v.WaitS)
 		}
 		matched, offRole, autofilled = matched+one(v.Matched()), offRole+one(v.OffRole()), autofilled+one(v.Fit == domain.FitAutofill)
+		if ping += v.PingMS; v.Site != "" {
+			extraPing += v.PingMS - v.BestPingMS
+		}
 		unmatched += one(!v.Matched() && v.State != domain.TicketSearching)
 	}
 	slices.Sort(waits)
@@ -40,7 +45,7 @@ func ServiceOf(visits []Visit) Service {
 		Players: len(visits), WaitMeanS: stat.Mean(waits, nil),
 		WaitP50S: report.Quantile(0.5, waits), WaitP90S: report.Quantile(0.9, waits), WaitP99S: report.Quantile(0.99, waits),
 		UnmatchedPct: 100 * unmatched / float64(len(visits)), StalledPct: stalledPct(visits),
-		OffRolePct: 100 * offRole / matched, AutofillPct: 100 * autofilled / matched,
+		OffRolePct: 100 * offRole / matched, AutofillPct: 100 * autofilled / matched, PingMS: ping / matched, ExtraPingMS: extraPing / matched,
 	}
 }
 
@@ -86,6 +91,7 @@ type Measures struct {
 	TeamGap, LatencyGap      float64
 	MMRSpread, LatencySpread float64
 	EvenPartiesPct           float64
+	ShortPct, OpenSeats      float64
 }
 
 // Measured returns the visits that began after the warm-up.
@@ -100,19 +106,20 @@ func (r *Record) Measures() Measures {
 	for _, m := range r.Matches {
 		if m.MatchedAt.Sub(r.epoch) >= r.Scenario.WarmUp {
 			tally.AddMatch(m)
-			latencyGaps += math.Abs(meanLatency(m.Teams[0]) - meanLatency(m.Teams[len(m.Teams)-1]))
+			latencyGaps += latencyGap(m)
 		}
 	}
 	s, service := tally.Summary(), ServiceOf(r.Measured())
 	if none := math.NaN(); s.Matches == 0 {
-		return Measures{service, 0, none, none, none, none, none}
+		return Measures{service, 0, none, none, none, none, none, none, none}
 	}
-	return Measures{service, s.Matches, s.TeamGap, latencyGaps / float64(s.Matches), s.MMRSpread, s.LatencySpread, 100 - s.UnevenPartiesPct}
+	return Measures{service, s.Matches, s.TeamGap, latencyGaps / float64(s.Matches), s.MMRSpread, s.LatencySpread, 100 - s.UnevenPartiesPct, s.ShortPct, s.OpenSeats}
 }
 
-func meanLatency(team domain.Team) (mean float64) {
-	for _, seat := range team.Players {
-		mean += seat.LatencyMS / float64(len(team.Players))
+func latencyGap(m *domain.Match) float64 {
+	means := make([]float64, len(m.Teams))
+	for t, seat := range m.Seats {
+		means[t] += seat.LatencyMS / float64(len(m.Teams[t].Players))
 	}
-	return mean
+	return slices.Max(means) - slices.Min(means)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/muster/muster/actors"
@@ -23,6 +24,7 @@ type Record struct {
 	Learning []Lesson
 	Line     Line
 
+	again    func(context.Context, Setup) (*Record, error) // plays the same players
 	epoch    time.Time
 	drains   bool           // it goes on past its duration, until nobody waits
 	live     map[string]int // each waiting ticket's first visit
@@ -36,11 +38,16 @@ type Visit struct {
 	PrimaryRole, SecondaryRole string
 	MMR                        float64
 	PartySize                  int
-	Queued                     time.Duration // since the start
+	// BestSite is the ticket's, and BestPingMS the player's own ping to it.
+	BestSite   string
+	BestPingMS float64
+	Queued     time.Duration // since the start
 
 	// State is how the ticket ended, or searching if the run ended first. It is empty for one that was refused.
 	State    domain.TicketState
 	WaitS    float64
+	Site     string
+	PingMS   float64
 	Role     string
 	Fit      domain.Fit
 	Estimate *domain.Estimate // as first given
@@ -75,13 +82,18 @@ func (r *Record) arrive(arrivals []domain.Arrival, refusals []actors.Refusal) {
 		} else if r.live[a.ID] = len(r.Visits); r.Scenario.RecordQueue {
 			r.Line.join(a)
 		}
-		for _, p := range a.Players {
+		ticket, _ := r.Queue().Refit(a.TicketRequest) // one that is refused counts as it came
+		site := ticket.BestSite()
+		for _, p := range ticket.Players {
 			v := Visit{
 				Player: p.ID, Region: a.Region, PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole,
 				MMR: r.Queue().StartMMR, PartySize: len(a.Players), Queued: a.QueuedAt.Sub(r.epoch), State: state,
 			}
-			if p.MMR != nil {
+			if v.BestSite, v.BestPingMS = site, p.Pings[site]; p.MMR != nil {
 				v.MMR = *p.MMR
+			}
+			if len(p.Roles) > 0 {
+				v.PrimaryRole = strings.Join(slices.Sorted(slices.Values(p.Roles)), "+")
 			}
 			r.Visits = append(r.Visits, v)
 		}
@@ -117,6 +129,7 @@ func (r *Record) match(formed *domain.Match, gameEnd time.Time) {
 		if i := slices.IndexFunc(party, func(v Visit) bool { return v.Player == seat.ID }); i >= 0 {
 			v := &party[i]
 			v.State, v.WaitS, v.Role, v.Fit, v.Estimate = domain.TicketMatched, seat.WaitS, seat.Role, seat.Fit, seat.Estimate
+			v.Site, v.PingMS = m.Site, seat.LatencyMS
 		}
 		r.present.WaitedS += seat.WaitS
 	}

@@ -24,6 +24,8 @@ type Setup struct {
 	Rules    domain.Rules
 	// Progress, if set, hears of every step.
 	Progress func(done, total int)
+
+	waiver waiver
 }
 
 func (s Setup) tell(done, total int) {
@@ -57,6 +59,7 @@ type crowd interface {
 // Run plays a scenario.
 func Run(ctx context.Context, s Setup, seed uint64) (*Record, error) {
 	r := newRecord(s, population.Epoch)
+	r.again = func(ctx context.Context, s Setup) (*Record, error) { return Run(ctx, s, seed) }
 	if s.Scenario.Players > 0 {
 		l := newLoop(s, seed)
 		err := r.run(ctx, l, seed)
@@ -69,9 +72,13 @@ func Run(ctx context.Context, s Setup, seed uint64) (*Record, error) {
 // Replay plays some normalised tickets of one queue, which are in time order, until nobody waits.
 func Replay(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival) (*Record, error) {
 	start, last := arrivals[0].QueuedAt.Truncate(time.Second), arrivals[len(arrivals)-1].QueuedAt
-	r := newRecord(Setup{Scenario: scenario.Scenario{Queue: arrivals[0].Queue, Duration: last.Sub(start)}, Rules: rules}, start)
-	r.drains = true
-	return r, r.run(ctx, &stream{arrivals}, 0)
+	var play func(context.Context, Setup) (*Record, error)
+	play = func(ctx context.Context, s Setup) (*Record, error) {
+		r := newRecord(s, start)
+		r.drains, r.again = true, play
+		return r, r.run(ctx, &stream{arrivals}, 0)
+	}
+	return play(ctx, Setup{Scenario: scenario.Scenario{Queue: arrivals[0].Queue, Duration: last.Sub(start)}, Rules: rules})
 }
 
 func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
@@ -101,7 +108,11 @@ func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
 
 // start returns an engine with no ready check, since every simulated player would accept at once.
 func (r *Record) start(ctx context.Context) (*actors.Virtual, error) {
-	rules := r.With(func(_ *scenario.Scenario, q *domain.Queue) { q.ReadyCheck = 0 }).Rules
+	rules := r.With(func(_ *scenario.Scenario, q *domain.Queue) {
+		if q.ReadyCheck = 0; r.waiver.queue != nil {
+			r.waiver.queue(q)
+		}
+	}).Rules
 	options := actors.Options{Rules: rules, Workers: 1, Logger: slog.Default(), KeepMatches: time.Minute, ResultTimeout: time.Minute}
 	if r.Scenario.Players > 0 {
 		options.ResultTimeout += r.Scenario.Game.Max
@@ -114,7 +125,7 @@ func (r *Record) step(ctx context.Context, engine *actors.Virtual, players crowd
 	if err != nil {
 		return err
 	}
-	report, err := engine.Advance(ctx, now, arrivals)
+	report, err := engine.Advance(ctx, now, r.waiver.tickets(arrivals))
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func setupOf(t testing.TB, name string, duration time.Duration) Setup {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := file.Fit(rules)
+	s, _, err := file.Fit(rules)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -141,7 +141,7 @@ func TestServiceCountsEveryonesWait(t *testing.T) {
 		{State: domain.TicketMatched, WaitS: 2, Fit: domain.FitPrimary}, {State: domain.TicketMatched, WaitS: 4, Fit: domain.FitAutofill},
 		{State: domain.TicketCancelled, WaitS: 30}, {State: domain.TicketSearching, WaitS: 4}, {},
 	})
-	if want := (Service{5, 10, 4, 30, 30, 40, 0, 50, 50}); got != want {
+	if want := (Service{5, 10, 4, 30, 30, 40, 0, 50, 50, 0, 0}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

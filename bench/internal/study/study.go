@@ -91,7 +91,7 @@ func repeat[Measure any](ctx context.Context, p Plan, stage string, settings []s
 // builtIn returns a built-in scenario under its own rules. The tests show that every one fits them.
 func builtIn(name string, duration, warmUp time.Duration) sim.Setup {
 	file, rules, _ := scenario.BuiltIn(name)
-	s, _ := file.Fit(rules)
+	s, _, _ := file.Fit(rules)
 	s.Duration, s.WarmUp, s.RecordQueue = duration, warmUp, false
 	return sim.Setup{Scenario: s, Rules: rules}
 }

@@ -3,25 +3,29 @@ package summary
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"math"
 	"slices"
 
+	"github.com/muster/muster/bench/internal/replay"
 	"github.com/muster/muster/bench/internal/report"
 	"github.com/muster/muster/bench/internal/sim"
+	"github.com/muster/muster/domain"
 )
 
 // A Run is a record under the name of its rules.
 type Run struct {
 	Name string
 	*sim.Record
+	Prices []sim.Price
 }
 
-const serviceColumns = " players wait_mean_s wait_p50_s wait_p90_s wait_p99_s unmatched_pct stalled_pct off_role_pct autofill_pct"
+const serviceColumns = " players wait_mean_s wait_p50_s wait_p90_s wait_p99_s unmatched_pct stalled_pct off_role_pct autofill_pct ping_ms extra_ping_ms"
 
 func serviceCells(s sim.Service) []report.Cell {
 	cells := []report.Cell{report.Count(s.Players)}
-	for _, figure := range []float64{s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S, s.UnmatchedPct, s.StalledPct, s.OffRolePct, s.AutofillPct} {
+	for _, figure := range []float64{s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S, s.UnmatchedPct, s.StalledPct, s.OffRolePct, s.AutofillPct, s.PingMS, s.ExtraPingMS} {
 		cells = append(cells, report.Number(figure, 1))
 	}
 	return cells
@@ -30,12 +34,14 @@ func serviceCells(s sim.Service) []report.Cell {
 // Section sums up runs of one scenario.
 func Section(heading string, runs []Run) report.Section {
 	players := report.NewTable("players", "All players", "rules"+serviceColumns)
-	matches := report.NewTable("matches", "Matches", "rules matches team_gap latency_gap_ms mmr_spread latency_spread_ms even_parties_pct")
+	matches := report.NewTable("matches", "Matches", "rules matches team_gap latency_gap_ms mmr_spread latency_spread_ms even_parties_pct short_pct open_seats")
+	var queues []*domain.Queue
 	for _, run := range runs {
 		m := run.Measures()
+		queues = append(queues, run.Queue())
 		players.Add(append(named(run.Name), serviceCells(m.Service)...)...)
 		matches.Add(report.Text(run.Name), report.Count(m.Matches), report.Number(m.TeamGap, 1), report.Number(m.LatencyGap, 1),
-			report.Number(m.MMRSpread, 0), report.Number(m.LatencySpread, 1), report.Number(m.EvenPartiesPct, 1))
+			report.Number(m.MMRSpread, 0), report.Number(m.LatencySpread, 1), report.Number(m.EvenPartiesPct, 1), report.Number(m.ShortPct, 1), report.Number(m.OpenSeats, 1))
 	}
 	s := report.Section{Heading: heading, Tables: []*report.Table{players, matches}}
 	s.Notes = []string{"A player counts once for each ticket. Waits are everyone's time in the queue, matched or not. Unmatched players " +
@@ -44,14 +50,25 @@ func Section(heading string, runs []Run) report.Section {
 	s.Tables = append(s.Tables,
 		breakdown(report.NewTable("by_region", "By region", "region rules"+serviceColumns), runs, func(v sim.Visit) string { return v.Region }, named),
 		byMMR(runs))
-	if len(runs[0].Queue().Roles) > 0 {
+	traits := replay.TraitsOf(queues...)
+	if traits.Roles {
 		byRole := report.NewTable("by_role", "By primary role", "primary_role rules"+serviceColumns)
 		s.Tables = append(s.Tables, breakdown(byRole, runs, func(v sim.Visit) string { return v.PrimaryRole }, named))
+	}
+	if traits.Sites {
+		s.Tables = append(s.Tables, byBestSite(runs), sites(runs))
+		s.Notes = append(s.Notes, "Extra ping is a player's ping to the match's site, less that to their ticket's best open site.")
+	}
+	if prices := Prices(runs...); len(prices.Rows) > 0 {
+		s.Tables, s.Notes = append(s.Tables, prices), append(s.Notes, PricesNote)
 	}
 	s.Figures, s.Data = charts(runs), []*report.Table{Series(runs), learning(runs)}
 	if runs[0].Scenario.RecordQueue {
 		s.Tables = append(s.Tables, teamSummary(runs))
 		s.Data = append(s.Data, teams(runs), members(runs), sightings(runs))
+	}
+	for _, table := range s.Tables {
+		table.Hidden = traits.Meaningless()
 	}
 	s.Data = slices.DeleteFunc(s.Data, func(t *report.Table) bool { return len(t.Rows) == 0 })
 	return s
@@ -59,8 +76,8 @@ func Section(heading string, runs []Run) report.Section {
 
 func named(name string) []report.Cell { return []report.Cell{report.Text(name)} }
 
-// breakdown adds a row for each group and run, so that one group's runs stand together.
-func breakdown[Group cmp.Ordered](table *report.Table, runs []Run, groupOf func(sim.Visit) Group, cellsOf func(Group) []report.Cell) *report.Table {
+// grouped yields each group in order, with its visits in each run.
+func grouped[Group cmp.Ordered](runs []Run, groupOf func(sim.Visit) Group) iter.Seq2[Group, [][]sim.Visit] {
 	groups := map[Group][][]sim.Visit{}
 	for i, run := range runs {
 		for _, v := range run.Measured() {
@@ -71,8 +88,19 @@ func breakdown[Group cmp.Ordered](table *report.Table, runs []Run, groupOf func(
 			groups[group][i] = append(groups[group][i], v)
 		}
 	}
-	for _, group := range slices.Sorted(maps.Keys(groups)) {
-		for i, visits := range groups[group] {
+	return func(yield func(Group, [][]sim.Visit) bool) {
+		for _, group := range slices.Sorted(maps.Keys(groups)) {
+			if !yield(group, groups[group]) {
+				return
+			}
+		}
+	}
+}
+
+// breakdown adds a row for each group and run, so that one group's runs stand together.
+func breakdown[Group cmp.Ordered](table *report.Table, runs []Run, groupOf func(sim.Visit) Group, cellsOf func(Group) []report.Cell) *report.Table {
+	for group, byRun := range grouped(runs, groupOf) {
+		for i, visits := range byRun {
 			table.Add(slices.Concat(cellsOf(group), named(runs[i].Name), serviceCells(sim.ServiceOf(visits)))...)
 		}
 	}

@@ -69,7 +69,7 @@ func (s *Stream) Next() (File[domain.Arrival], error) {
 func (s *Stream) Warnings() []string {
 	var strays []*turnout
 	for _, t := range s.regions {
-		if q := s.rules.Queues[t.queue]; t.players < q.Teams*q.Seats() {
+		if q := s.rules.Queues[t.queue]; t.players < q.FewestPlayers() {
 			strays = append(strays, t)
 		}
 	}

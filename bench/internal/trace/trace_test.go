@@ -62,7 +62,7 @@ func TestABadLineIsNamed(t *testing.T) {
 		with("2026-01-01T00:00:02Z", "01/02/26"): `line 3: queued_at: "01/02/26" is not a time`,
 		with("2026", "1926"):                     "line 3: queued_at",
 		with(`"id"`, `"cancel_at":1,"id"`):       "line 3: cancel_at: 1970-01-01T00:00:01Z is before queued_at",
-		with(`"id"`, `"tags":[],"id"`):           "line 3: tags: is reserved",
+		with(`"id"`, `"tags":[],"id"`):           "line 3: tags: needs an object",
 		with(`"id"`, `"id":"x","id"`):            "line 3: id: is given twice",
 		with(`}]}`, `}]`):                        "line 3: not JSON",
 		with(`"KR"`, `KR`):                       "line 3: not JSON",

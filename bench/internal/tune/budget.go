@@ -32,6 +32,9 @@ var figures = []figure{
 	{"off role", "%", func(m sim.Measures) float64 { return m.OffRolePct }},
 	{"autofill", "%", func(m sim.Measures) float64 { return m.AutofillPct }},
 	{"uneven parties", "%", func(m sim.Measures) float64 { return 100 - m.EvenPartiesPct }},
+	{"ping", "ms", func(m sim.Measures) float64 { return m.PingMS }},
+	{"extra ping", "ms", func(m sim.Measures) float64 { return m.ExtraPingMS }},
+	{"short", "%", func(m sim.Measures) float64 { return m.ShortPct }},
 	unmatched,
 }
 
@@ -132,5 +135,5 @@ func (b Budget) guarded(start sim.Measures) Budget {
 
 // flaws weighs a run's matches on a fixed scale, so that rules with different prices can be compared.
 func flaws(m sim.Measures) float64 {
-	return m.TeamGap/10 + m.MMRSpread/100 + m.LatencySpread/20 + (m.OffRolePct+m.AutofillPct)/10 + (100-m.EvenPartiesPct)/10
+	return m.TeamGap/10 + m.MMRSpread/100 + m.LatencySpread/20 + m.ExtraPingMS/10 + (m.OffRolePct+m.AutofillPct+100-m.EvenPartiesPct+m.ShortPct)/10
 }

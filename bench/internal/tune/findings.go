@@ -7,13 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/muster/muster/bench/internal/replay"
 	"github.com/muster/muster/bench/internal/report"
+	"github.com/muster/muster/bench/internal/summary"
 )
 
 const (
-	knobColumns    = "patience_s mmr_start mmr_per_second latency_start latency_per_second"
+	knobColumns    = "patience_s mmr_start mmr_per_second latency_start latency_per_second extra_ping_start extra_ping_per_second"
 	settingColumns = " wait_mean_s wait_p50_s wait_p90_s wait_p99_s flaws team_gap mmr_spread latency_spread_ms" +
-		" off_role_pct autofill_pct even_parties_pct unmatched_pct stalled_pct"
+		" off_role_pct autofill_pct even_parties_pct unmatched_pct stalled_pct ping_ms extra_ping_ms short_pct"
 )
 
 // Verdict says in a sentence whether the budget was met.
@@ -45,7 +47,7 @@ func (s Setting) cells(cells ...report.Cell) []report.Cell {
 		cells = append(cells, report.Number(wait, 1))
 	}
 	cells = append(cells, report.Number(flaws(s.Measures), 2), report.Number(s.TeamGap, 1), report.Number(s.MMRSpread, 0))
-	for _, figure := range []float64{s.LatencySpread, s.OffRolePct, s.AutofillPct, s.EvenPartiesPct, s.UnmatchedPct, s.StalledPct} {
+	for _, figure := range []float64{s.LatencySpread, s.OffRolePct, s.AutofillPct, s.EvenPartiesPct, s.UnmatchedPct, s.StalledPct, s.PingMS, s.ExtraPingMS, s.ShortPct} {
 		cells = append(cells, report.Number(figure, 1))
 	}
 	return cells
@@ -55,8 +57,8 @@ func (s Setting) cells(cells ...report.Cell) []report.Cell {
 func (o *Outcome) list(table *report.Table, settings []Setting) *report.Table {
 	for _, s := range settings {
 		q := s.Rules.Queues[o.Queue]
-		table.Add(s.cells(report.Number(q.Patience.Seconds(), 2), report.Number(q.MMRWindow.Start, 1), report.Number(q.MMRWindow.PerSecond, 2),
-			report.Number(q.LatencyWindow.Start, 1), report.Number(q.LatencyWindow.PerSecond, 3))...)
+		table.Add(s.cells(report.Number(q.Patience.Seconds(), 2), report.Number(q.MMRWindow.After(0), 1), report.Number(q.MMRWindow.PerSecond, 2),
+			report.Number(q.LatencyWindow.After(0), 1), report.Number(q.LatencyWindow.PerSecond, 3), report.Number(q.ExtraPing.After(0), 1), report.Number(q.ExtraPing.PerSecond, 2))...)
 	}
 	return table
 }
@@ -81,11 +83,11 @@ func (o *Outcome) Section() report.Section {
 		series.Dots = true
 		return series
 	}
-	return report.Section{
+	s := report.Section{
 		Heading: "Budget: " + o.Budget.String(),
 		Notes: []string{
 			"Result: " + o.Verdict() + ".",
-			"Flaws is team gap / 10 + MMR spread / 100 + latency spread / 20 + the percentages off role, autofilled and with uneven parties / 10.",
+			"Flaws is team gap / 10 + MMR spread / 100 + latency spread / 20 + extra ping / 10 + the percentages off role, autofilled, with uneven parties and short / 10.",
 		},
 		Tables: []*report.Table{o.comparison(), frontier},
 		Data:   []*report.Table{tried},
@@ -97,6 +99,17 @@ func (o *Outcome) Section() report.Section {
 			},
 		}},
 	}
+	if s.Notes = append(s.Notes, o.Notes...); len(o.Prices) > 0 {
+		s.Tables, s.Notes = append(s.Tables, o.prices()), append(s.Notes, summary.PricesNote)
+	}
+	for _, table := range s.Tables {
+		table.Hidden = replay.TraitsOf(o.Rules.Queues[o.Queue]).Meaningless()
+	}
+	return s
+}
+
+func (o *Outcome) prices() *report.Table {
+	return summary.Prices(summary.Run{Name: "best", Prices: o.Prices})
 }
 
 func (o *Outcome) standsOut(s Setting) bool {
@@ -120,13 +133,14 @@ func (o *Outcome) WriteText(w io.Writer) error {
 
 // findings are an outcome as JSON.
 type findings struct {
-	Budget     string        `json:"budget"`
-	Met        bool          `json:"met"`
-	Confirmed  bool          `json:"confirmed"`
-	Verdict    string        `json:"verdict"`
-	Comparison *report.Table `json:"comparison"`
-	Frontier   *report.Table `json:"frontier"`
-	RulesYAML  string        `json:"rules_yaml"`
+	Budget      string        `json:"budget"`
+	Met         bool          `json:"met"`
+	Confirmed   bool          `json:"confirmed"`
+	Verdict     string        `json:"verdict"`
+	Comparison  *report.Table `json:"comparison"`
+	Frontier    *report.Table `json:"frontier"`
+	RulesYAML   string        `json:"rules_yaml"`
+	Constraints *report.Table `json:"constraints"`
 }
 
 // MarshalJSON writes the verdict, the tables, and the best rules as the text of their file.
@@ -135,5 +149,5 @@ func (o *Outcome) MarshalJSON() ([]byte, error) {
 	if err := o.Best.Rules.WriteYAML(&rules); err != nil {
 		return nil, err
 	}
-	return json.Marshal(findings{o.Budget.String(), o.Met(), o.Confirmed(), o.Verdict(), o.comparison(), o.frontier(), rules.String()})
+	return json.Marshal(findings{o.Budget.String(), o.Met(), o.Confirmed(), o.Verdict(), o.comparison(), o.frontier(), rules.String(), o.prices()})
 }

@@ -20,8 +20,14 @@ type knob struct {
 }
 
 var windowKnobs = []knob{
-	{-0.5, func(q *domain.Queue, f float64) { scale(f, &q.MMRWindow.Start, &q.MMRWindow.PerSecond) }},
-	{-0.5, func(q *domain.Queue, f float64) { scale(f, &q.LatencyWindow.Start, &q.LatencyWindow.PerSecond) }},
+	{-0.5, func(q *domain.Queue, f float64) { scaleWindow(f, &q.MMRWindow) }},
+	{-0.5, func(q *domain.Queue, f float64) {
+		if len(q.Sites) > 0 {
+			scaleWindow(f, &q.ExtraPing)
+		} else {
+			scaleWindow(f, &q.LatencyWindow)
+		}
+	}},
 }
 
 var searchKnobs = map[domain.Search][]knob{
@@ -62,6 +68,22 @@ func scale(factor float64, values ...*float64) {
 	for _, v := range values {
 		*v, _ = strconv.ParseFloat(strconv.FormatFloat(*v*factor, 'g', 2, 64), 64)
 	}
+}
+
+// scaleWindow leaves a window's widest as it is, since that is a promise to players. One of steps takes them sooner or later.
+func scaleWindow(factor float64, w *domain.Window) {
+	if w.Steps.IsZero() {
+		if w.Start < w.Max {
+			scale(factor, &w.Start, &w.PerSecond)
+			w.Start = min(w.Start, w.Max)
+		}
+		return
+	}
+	steps := slices.Collect(w.Steps.All())
+	for i := range steps {
+		scaleDuration(1/factor, &steps[i].At)
+	}
+	*w = domain.Stepped(steps...)
 }
 
 func scaleDuration(factor float64, d *time.Duration) {

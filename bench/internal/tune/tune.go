@@ -37,6 +37,8 @@ type Plan struct {
 	Trials            int
 	Seed              uint64
 	Progress          trial.Progress
+	// Notes are for the report.
+	Notes []string
 }
 
 // A Setting is rules that were tried, and how they did.
@@ -54,6 +56,8 @@ type Outcome struct {
 	Best  Setting
 	// These two are on the held-out data.
 	StartHeldOut, BestHeldOut Setting
+	// Prices are those of the best setting, on the training data.
+	Prices []sim.Price
 }
 
 // Run climbs a ladder from hasty to strict, and then tries ever smaller random steps from the best so far.
@@ -77,7 +81,11 @@ func Run(ctx context.Context, p Plan) (*Outcome, error) {
 		return nil, err
 	}
 	o.StartHeldOut, o.BestHeldOut = held[0], held[1]
-	return o, nil
+	best, err := p.Training(ctx, o.Best.Rules)
+	if err == nil {
+		o.Prices, err = best.Prices(ctx, p.Progress)
+	}
+	return o, err
 }
 
 func (o *Outcome) rungs() (round [][]float64) {

@@ -60,8 +60,8 @@ func TestRulesMayNotMeetABudgetByStalling(t *testing.T) {
 
 func TestEveryFigureOfABudgetIsShown(t *testing.T) {
 	s := Setting{Measures: sim.Measures{
-		Service: sim.Service{WaitMeanS: 1, WaitP50S: 2, WaitP90S: 3, WaitP99S: 4, UnmatchedPct: 5, OffRolePct: 6, AutofillPct: 7},
-		TeamGap: 8, MMRSpread: 9, LatencySpread: 10, EvenPartiesPct: 50,
+		Service: sim.Service{WaitMeanS: 1, WaitP50S: 2, WaitP90S: 3, WaitP99S: 4, UnmatchedPct: 5, OffRolePct: 6, AutofillPct: 7, PingMS: 11, ExtraPingMS: 12},
+		TeamGap: 8, MMRSpread: 9, LatencySpread: 10, EvenPartiesPct: 50, ShortPct: 13,
 	}}
 	table := (&Outcome{Tried: []Setting{s}}).comparison()
 	for _, f := range figures {

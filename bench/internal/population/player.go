@@ -1,0 +1,75 @@
+package population
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/muster/muster/domain"
+)
+
+// skillScale is the gap in hidden skill at which the better team wins ten games for each one that it loses.
+const skillScale = 400
+
+// A Home is where friends come from. Only a queue with sites has cities.
+type Home struct{ Region, City string }
+
+// A Player is someone who queues. The matchmaker never sees their Skill.
+type Player struct {
+	ID string
+	Home
+	MMR, Skill, LatencyMS      float64
+	Pings                      map[string]float64
+	PrimaryRole, SecondaryRole string
+	Roles                      []string
+	// RoleOffsets is how far their rating in each role lies from their MMR.
+	RoleOffsets map[string]float64
+	Tags        map[string]domain.Tag
+	Requires    map[string][]string
+	Avoid       []string
+}
+
+// Member returns the player as a ticket lists them, with their MMR as it is now.
+func (p Player) Member() domain.Player {
+	member := domain.Player{
+		ID: p.ID, MMR: new(p.MMR), LatencyMS: p.LatencyMS, Pings: p.Pings, PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole,
+		Roles: p.Roles, Tags: p.Tags, Requires: p.Requires, Avoid: p.Avoid,
+	}
+	if p.RoleOffsets != nil {
+		member.MMR, member.RoleMMR = nil, make(map[string]float64, len(p.RoleOffsets))
+		for role, offset := range p.RoleOffsets {
+			member.RoleMMR[role] = min(max(p.MMR+offset, 0), domain.MaxMMR)
+		}
+	}
+	return member
+}
+
+// Result draws how a game ends between teams of these mean skills. A lone team plays a rival.
+func Result(random *rand.Rand, skills []float64, rival float64) domain.Result {
+	if len(skills) > 2 {
+		return domain.Result{Ranks: ranks(random, skills)}
+	} else if len(skills) == 2 {
+		rival = skills[1]
+	}
+	switch {
+	case random.Float64() < 1/(1+math.Pow(10, (rival-skills[0])/skillScale)):
+		return domain.Result{Winner: new(0)}
+	case len(skills) == 1:
+		return domain.Result{Outcome: domain.OutcomeLoss}
+	}
+	return domain.Result{Winner: new(1)}
+}
+
+// ranks runs a race with exponential times, which gives every pair the odds that it would have alone.
+func ranks(random *rand.Rand, skills []float64) []int {
+	times, ranked := make([]float64, len(skills)), make([]int, len(skills))
+	for t, skill := range skills {
+		times[t] = random.ExpFloat64() / math.Pow(10, skill/skillScale)
+	}
+	sorted := slices.Sorted(slices.Values(times))
+	for t, time := range times {
+		ahead, _ := slices.BinarySearch(sorted, time)
+		ranked[t] = ahead + 1
+	}
+	return ranked
+}

@@ -1,0 +1,79 @@
+package sim
+
+import (
+	"context"
+	"slices"
+
+	"github.com/muster/muster/bench/internal/trial"
+	"github.com/muster/muster/domain"
+)
+
+// A waiver lifts one rule from a run, and leaves its players as they are. The zero value lifts none.
+type waiver struct {
+	rule  string
+	queue func(*domain.Queue)
+	// wishes drops one of the lists that a ticket and a player both have.
+	wishes func(requires *map[string][]string, avoid *[]string)
+}
+
+func (w waiver) tickets(arrivals []domain.Arrival) []domain.Arrival {
+	if w.wishes == nil {
+		return arrivals
+	}
+	arrivals = slices.Clone(arrivals)
+	for i := range arrivals {
+		t := &arrivals[i]
+		w.wishes(&t.Requires, &t.Avoid)
+		t.Players = slices.Clone(t.Players)
+		for n := range t.Players {
+			w.wishes(&t.Players[n].Requires, &t.Players[n].Avoid)
+		}
+	}
+	return arrivals
+}
+
+// waivers has one for each rule that could have kept players of this run apart.
+func (r *Record) waivers() (all []waiver) {
+	q, requires, avoids := r.Queue(), false, r.Queue().Avoid.Tag != ""
+	for i, c := range q.Constraints {
+		all = append(all, waiver{rule: c.Label(), queue: func(q *domain.Queue) { q.Constraints = slices.Delete(q.Constraints, i, i+1) }})
+	}
+	for i := range r.Arrivals {
+		t := &r.Arrivals[i]
+		requires = requires || t.Requires != nil || slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.Requires != nil })
+		avoids = avoids || t.Avoid != nil || slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.Avoid != nil })
+	}
+	add := func(applies bool, w waiver) {
+		if applies {
+			all = append(all, w)
+		}
+	}
+	add(requires, waiver{rule: "requires", wishes: func(requires *map[string][]string, _ *[]string) { *requires = nil }})
+	add(avoids, waiver{"avoid", func(q *domain.Queue) { q.Avoid.Tag = "" }, func(_ *map[string][]string, avoid *[]string) { *avoid = nil }})
+	add(q.Rematch.Last > 0, waiver{rule: "rematch", queue: func(q *domain.Queue) { q.Rematch = domain.RematchRules{} }})
+	add(q.MaxTeamGap != nil, waiver{rule: "max_team_gap", queue: func(q *domain.Queue) { q.MaxTeamGap = nil }})
+	add(q.MaxLaneGap != nil, waiver{rule: "max_lane_gap", queue: func(q *domain.Queue) { q.MaxLaneGap = nil }})
+	add(q.MaxPartyDifference != nil, waiver{rule: "max_party_difference", queue: func(q *domain.Queue) { q.MaxPartyDifference = nil }})
+	return all
+}
+
+// A Price is how a run's players fared with one rule, and without it.
+type Price struct {
+	Rule          string
+	With, Without Service
+}
+
+// Prices runs the same players again without each of the rules that keep players apart.
+func (r *Record) Prices(ctx context.Context, progress trial.Progress) ([]Price, error) {
+	waivers, with := r.waivers(), ServiceOf(r.Measured())
+	if len(waivers) == 0 {
+		return nil, nil
+	}
+	prices, err := trial.Grid(ctx, "without each rule", progress, waivers, 0, 1, func(ctx context.Context, w waiver, _ uint64) (Price, error) {
+		s := r.Setup
+		s.waiver, s.Progress, s.Scenario.RecordQueue = w, nil, false
+		without, err := r.again(ctx, s)
+		return Price{w.rule, with, ServiceOf(without.Measured())}, err
+	})
+	return slices.Concat(prices...), err
+}
