@@ -142,7 +142,7 @@ func (c *credit) join() Lineup {
 			want = min(want, c.deepest+1)
 			continue
 		}
-		c.trade(false)
+		c.trade(c.appraise(c.draft, false), false)
 		joiners := 0
 		for i := range c.draft {
 			if p := &c.draft[i]; p.entry != nil && p.slot != pinned && c.roleCost(p.member(), int(p.role)) > c.spareCredit(&c.slots[p.slot]) {

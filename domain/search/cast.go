@@ -16,7 +16,7 @@ func (c *credit) castSplit(s *split) {
 			}
 		}
 	}
-	c.cast(s.latencies.width())
+	c.cast(s.gap(), s.latencies.width())
 }
 
 // castMatters reports whether the choice of roles can break a limit.
@@ -33,25 +33,28 @@ func (c *credit) recast(v verdict) verdict {
 	c.startSiding(v)
 	c.splitsLeft = min(c.steps, splitSteps)
 	before := c.splitsLeft
-	c.cast(c.balance.latencyGap)
+	c.cast(0, c.balance.latencyGap)
 	c.steps -= (before - c.splitsLeft) / 8
 	return c.best
 }
 
 // cast tries the cheapest roles for the players' teams. Where roles change the gaps in ways that it cannot foresee, it tries them all.
-func (c *credit) cast(latencyGap float64) {
-	rated := c.ratedByRole()
-	if c.total <= exactSeats && !rated {
+func (c *credit) cast(gap, latencyGap float64) {
+	if c.total <= exactSeats && !c.ratedByRole() {
 		vacate(c.trial, nil)
-		chose := false
+		room, choice := c.bestScore-c.leastScore(gap, latencyGap), false
 		for team := range c.teams {
-			free, ok := c.castTeam(team)
-			if chose = chose || free && team == 0; !ok {
-				return
+			if !c.castPlainly(team) {
+				cost := c.assign(team, room, false)
+				if cost >= room {
+					return
+				}
+				room, choice = room-cost, true
 			}
 		}
-		if chose && c.mirrored() {
-			c.castTeam(0) // again, now that it has opponents
+		if choice && c.mirrored() { // again, now that they have opponents
+			c.assign(1, unlimited, true)
+			c.assign(0, unlimited, true)
 		}
 		if v := c.consider(); v.breach == 0 || c.best.breach == 0 || !c.castMatters() || v.broken.label != labelLaneGap {
 			return
@@ -71,64 +74,100 @@ func (c *credit) consider() verdict {
 	return v
 }
 
-// castTeam seats a team's players in the trial at the least cost, and near their opponents. It reports whether there was any choice.
-func (c *credit) castTeam(team int) (chose, ok bool) {
-	t := &c.teams[team]
-	seats := c.trial.of(t)
-	vacate(seats, nil)
-	for _, p := range c.players {
-		if int(p.team) != team {
-			continue
-		}
-		i, cost := c.openSeat(seats, p.member())
-		if cost > 0 || !p.member().primary.single() {
-			return true, c.assign(team)
-		}
-		seats[i].give(p)
-	}
-	return false, true
-}
-
-func (c *credit) assign(team int) bool {
-	t := &c.teams[team]
-	var memory [tableSeats]contender
-	contenders, span := memory[:0], 0.0
+// castPlainly seats a team in the trial if that takes no choice: each of its players has one first pick, and can have it.
+func (c *credit) castPlainly(team int) bool {
+	seats := c.trial.of(&c.teams[team])
+	var open [maxRoles]int
 	for i := range c.players {
 		if p := &c.players[i]; int(p.team) == team {
-			contenders = append(contenders, contender{player: i, forced: true})
-			costs := &contenders[len(contenders)-1].costs
-			for role := range c.roleSeats {
-				if costs[role] = c.roleCost(p.member(), role) + c.laneCost(p, team, role); costs[role] < math.Inf(1) {
-					span = max(span, costs[role])
-				}
+			first := p.member().primary
+			if open[first.first()]++; !first.single() || open[first.first()] > c.teams[team].roleSeats[first.first()] {
+				return false
 			}
 		}
 	}
-	var seating table
-	seating.reset(t.seatRoles, span)
-	seating.plan()
-	for i := range contenders {
-		if !seating.offer(&contenders[i]) {
-			return false
-		}
-	}
-	seats := c.trial.of(t)
-	vacate(seats, nil)
-	for seat, holder := range seating.holder[:t.size] {
-		if holder != nil {
-			seats[seat].give(c.players[holder.player])
+	for i := range c.players {
+		if p := &c.players[i]; int(p.team) == team {
+			seatAs(seats, p, uint8(p.member().primary.first()))
 		}
 	}
 	return true
+}
+
+func seatAs(seats []pick, p *pick, role uint8) {
+	for i := range seats {
+		if seats[i].entry == nil && seats[i].role == role {
+			seats[i].give(*p)
+			return
+		}
+	}
+}
+
+// assign seats a team in the trial at the least cost, if that is under a limit, and returns the lower of the two.
+func (c *credit) assign(team int, limit float64, withLanes bool) float64 {
+	var roles [exactSeats]uint8
+	bills, n := c.billsOf(team, make([]*bill, 0, exactSeats)), 0
+	for i := 0; i < len(c.players) && withLanes; i++ {
+		if p := &c.players[i]; int(p.team) == team {
+			own := &c.laneBills[n]
+			for role := range c.roleSeats {
+				own[role] = bills[n][role] + c.laneCost(p, team, role)
+			}
+			bills[n], n = own, n+1
+		}
+	}
+	cost := c.assignerOf(team).assign(bills, limit, roles[:])
+	if cost >= limit {
+		return limit
+	}
+	seats, n := c.trial.of(&c.teams[team]), 0
+	vacate(seats, nil)
+	for i := range c.players {
+		if p := &c.players[i]; int(p.team) == team {
+			seatAs(seats, p, roles[n])
+			n++
+		}
+	}
+	return cost
+}
+
+func (g *game) billOf(m *member) (b bill) {
+	for role := range g.roleSeats {
+		b[role] = g.roleCost(m, role)
+	}
+	return b
+}
+
+// billsOf appends those of a team's players, or with -1 everyone's.
+func (c *credit) billsOf(team int, bills []*bill) []*bill {
+	for i := range c.players {
+		if team < 0 || int(c.players[i].team) == team {
+			bills = append(bills, &c.bills[i])
+		}
+	}
+	return bills
+}
+
+func (c *credit) assignerOf(team int) *assigner {
+	if c.assigners == nil {
+		c.assigners = make([]*assigner, len(c.teams)+1)
+	}
+	if c.assigners[team] == nil && team == len(c.teams) {
+		c.assigners[team] = newAssigner(c.roleSeats)
+	} else if c.assigners[team] == nil {
+		c.assigners[team] = newAssigner(c.teams[team].roleSeats[:])
+	}
+	return c.assigners[team]
 }
 
 // laneCost is for facing the nearest opponent of a role in the trial. It grows a little faster than the gap, so that the strongest meet.
 func (c *credit) laneCost(p *pick, team, role int) float64 {
 	gap := math.Inf(1)
 	if c.mirrored() {
-		for _, rival := range c.trial.of(&c.teams[1-team]) {
-			if rival.entry != nil && int(rival.role) == role {
-				gap = min(gap, math.Abs(p.member().mmr-rival.mmr))
+		rivals := c.trial.of(&c.teams[1-team])
+		for i := range rivals {
+			if rival := &rivals[i]; int(rival.role) == role && rival.entry != nil && math.Abs(p.member().mmr-rival.mmr) < gap {
+				gap = math.Abs(p.member().mmr - rival.mmr)
 			}
 		}
 	}

@@ -18,11 +18,12 @@ type classic struct {
 	rules domain.ClassicRules
 	now   int64
 
-	free   []*Entry // in MMR order
-	rarity [maxRoles]float64
-	ranked []rankedEntry
-	pool   []*Entry
-	roles  map[uint64]roleChoice
+	free     []*Entry // in MMR order
+	rarity   [maxRoles]float64
+	ranked   []rankedEntry
+	pool     []*Entry
+	roles    map[uint64]roleChoice
+	assigner *assigner
 }
 
 type rankedEntry struct {
@@ -31,7 +32,8 @@ type rankedEntry struct {
 }
 
 func newClassic(q *domain.Queue) *classic {
-	return &classic{shape: newShape(q), queue: q, rules: q.Classic, roles: map[uint64]roleChoice{}}
+	s := newShape(q)
+	return &classic{shape: s, queue: q, rules: q.Classic, roles: map[uint64]roleChoice{}, assigner: newAssigner(s.teams[0].roleSeats[:])}
 }
 
 // Run makes passes over the oldest tickets until one forms nothing.

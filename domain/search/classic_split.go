@@ -127,21 +127,13 @@ func (c *classic) assignRoles(members []*member) (choice roleChoice) {
 	if !c.queue.Autofill {
 		points[domain.FitAutofill] = math.Inf(1)
 	}
-	var t table
-	t.reset(c.teams[0].seatRoles, c.rules.Secondary+c.rules.Autofill)
-	t.plan()
+	bills := make([]*bill, len(members))
 	for i, m := range members {
-		player := &contender{player: i, forced: true}
+		bills[i] = new(bill)
 		for role := range c.roleSeats {
-			player.costs[role] = points[m.fit(role)]
-		}
-		if !t.offer(player) {
-			return roleChoice{cost: math.Inf(1)}
+			bills[i][role] = points[m.fit(role)]
 		}
 	}
-	for seat, role := range c.teams[0].seatRoles {
-		choice.roles[t.holder[seat].player] = uint8(role)
-	}
-	choice.cost = t.total()
+	choice.cost = c.assigner.assign(bills, unlimited, choice.roles[:])
 	return choice
 }

@@ -1,5 +1,8 @@
 package search
 
+// tradeHope is the share of a sketch's price that trades can be expected to save.
+var tradeHope = 0.1
+
 // compose leaves in the draft the best legal line-up that it finds for the surveyed
 // tickets, and reports whether there is one. Unless it is to finish in any case, it
 // gives up early on one that is too dear. A short match is the last resort.
@@ -8,7 +11,11 @@ func (c *credit) compose(thorough, finish bool) (v verdict, found bool) {
 	lack := c.census().lack(c.game, c.anchor.Size())
 	if lack == 0 {
 		if c.sketch() {
-			if v = c.trade(true); !finish && v.breach == 0 && v.Price() > v.Credit {
+			v = c.appraise(c.draft, true)
+			if hope := v.Parties + v.Constraints + tradeHope*v.Price(); !finish && !thorough && v.breach == 0 && v.Price()-hope > v.Credit {
+				return v, true
+			}
+			if v = c.trade(v, true); !finish && v.breach == 0 && v.Price() > v.Credit {
 				return v, true
 			}
 			if v = c.polish(); v.breach == 0 {
@@ -38,7 +45,7 @@ func (c *credit) compose(thorough, finish bool) (v verdict, found bool) {
 // polish chooses sides, and goes on trading while that makes them more level.
 func (c *credit) polish() verdict {
 	sided := c.chooseSides()
-	if traded := c.trade(false); traded.net() < sided.net() {
+	if traded := c.trade(c.appraise(c.draft, false), false); traded.net() < sided.net() {
 		return c.chooseSides()
 	}
 	return c.appraise(c.draft, false)

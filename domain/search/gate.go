@@ -99,10 +99,12 @@ func (c *credit) rankOthers(fit int, rolesOf func(primary, secondary roleSet) ro
 		if base >= limit {
 			continue
 		}
-		members := c.slots[c.found[n]].entry.members
-		for i := range members {
-			m := &members[i]
-			c.bidFor(rolesOf(m.primary, m.secondary), base+extra*(1+float64(m.protection)), n)
+		if s := &c.slots[c.found[n]]; s.solo() {
+			c.bidFor(rolesOf(s.primary, s.secondary), base+extra*(1+float64(s.protection)), n)
+		} else {
+			for _, m := range s.entry.members {
+				c.bidFor(rolesOf(m.primary, m.secondary), base+extra*(1+float64(m.protection)), n)
+			}
 		}
 		limit = c.dearest() + 1.0/bidUnit - extra
 	}

@@ -20,17 +20,18 @@ const (
 type slot struct {
 	mmr float64
 	// lag and toll are for the anchor and the site of the last gathering that found it.
-	lag, toll float64
-	credit    float64 // of each player, now
-	entry     *Entry
-	sites     siteSet // those that are open to it now
-	gathered  uint32  // the number of the last gathering that sought it out
-	traits    Traits
-	primary   roleSet // of a solo
-	secondary roleSet
-	lane      uint8 // the one first pick of a solo, or noLane
-	tried     bool  // in a line-up of this batch
-	seated    bool  // in the draft at hand
+	lag, toll  float64
+	credit     float64 // of each player, now
+	entry      *Entry
+	sites      siteSet // those that are open to it now
+	gathered   uint32  // the number of the last gathering that sought it out
+	protection float32 // of a solo
+	traits     Traits
+	primary    roleSet // of a solo
+	secondary  roleSet
+	lane       uint8 // the one first pick of a solo, or noLane
+	tried      bool  // in a line-up of this batch
+	seated     bool  // in the draft at hand
 }
 
 const noLane = maxRoles
@@ -72,7 +73,7 @@ func (g *gatherer) load(b Batch) {
 	g.blocks = append(g.blocks[:0], make([]Traits, len(b.Tickets)/blockSize+1)...)
 	for i, e := range b.Tickets {
 		m, s := &e.members[0], &g.slots[i]
-		*s = slot{mmr: e.MMR, lag: e.Latency, credit: g.credit(e, b.Now), entry: e, traits: e.Traits, primary: m.primary, secondary: m.secondary, lane: noLane}
+		*s = slot{mmr: e.MMR, lag: e.Latency, credit: g.credit(e, b.Now), entry: e, protection: m.protection, traits: e.Traits, primary: m.primary, secondary: m.secondary, lane: noLane}
 		if len(e.members) == 1 && m.primary.single() {
 			s.lane = uint8(m.primary.first())
 		}

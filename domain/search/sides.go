@@ -7,8 +7,7 @@ import (
 )
 
 const (
-	// exactSeats is the most seats whose every split is tried, as far as splitSteps allow.
-	exactSeats = tableSeats
+	// splitSteps bounds the search for a split. Only many small teams come near it.
 	splitSteps = 200_000
 	// appraisalSteps is what appraising one split counts as.
 	appraisalSteps = 40
@@ -20,10 +19,14 @@ const (
 
 // A sider deals a draft's players to its teams and their roles, as levelly as their picks allow.
 type sider struct {
-	players []pick // a ticket's are next to each other
-	tickets []unit
-	sets    []uint32 // of units, for each team of the split at hand
-	sizes   []int    // each team's
+	players   []pick // a ticket's are next to each other
+	tickets   []unit
+	sets      []uint32 // of units, for each team of the split at hand
+	sizes     []int    // each team's
+	bills     []bill   // of the players
+	laneBills [exactSeats]bill
+	// assigners has one for each team, and then one for the whole match. Each is made when it is first needed.
+	assigners []*assigner
 
 	splitsLeft int
 	waitS      float64 // that the limits follow
@@ -63,6 +66,8 @@ func (s *split) add(l *load, players int) {
 	s.latencies.add(l.latency * share)
 }
 
+func (s *split) gap() float64 { return max(0, s.floors.high-s.ceilings.low) }
+
 // chooseSides returns the verdict on the draft that it leaves.
 func (c *credit) chooseSides() verdict {
 	if len(c.teams) > 2 || c.total > exactSeats {
@@ -80,6 +85,7 @@ func (c *credit) chooseSides() verdict {
 // startSiding takes the draft, which was just appraised, for the best so far. It returns the load of all its players.
 func (c *credit) startSiding(v verdict) (all load) {
 	c.players, c.tickets, c.sizes, c.offRole = c.players[:0], c.tickets[:0], c.sizes[:0], math.Inf(1)
+	c.bills = c.bills[:0]
 	var parties sizes
 	var wanted [maxRoles]int
 	for _, p := range c.draft {
@@ -91,6 +97,7 @@ func (c *credit) startSiding(v verdict) (all load) {
 			q := c.pickOf(p.slot, player)
 			q.team = p.team
 			m := q.member()
+			c.bills = append(c.bills, c.billOf(m))
 			u.add(&load{q.entry.ratings(player), q.latency, float64(m.doubt)}, 1)
 			c.players, c.offRole = append(c.players, q), min(c.offRole, c.roleCosts[2], c.roleCosts[1])
 			wanted[m.primary.first()] += one(m.primary.single())
@@ -106,6 +113,9 @@ func (c *credit) startSiding(v verdict) (all load) {
 	c.waitS, _ = c.clock(c.draft)
 	for role, seats := range c.roleSeats {
 		c.roleFloor += c.offRole * float64(max(0, wanted[role]-seats))
+	}
+	if v.Roles > c.roleFloor+gain && c.total <= exactSeats {
+		c.roleFloor = c.assignerOf(len(c.teams)).assign(c.billsOf(-1, make([]*bill, 0, exactSeats)), v.Roles, nil)
 	}
 	c.fixed = v.MMR + v.Latency - c.prices.LatencyGap*c.latencyCost(c.balance.latencyGap) + v.OpenSeats - v.Credit
 	if len(c.players) == c.total {
@@ -133,11 +143,16 @@ func (c *credit) score(d draft, v *verdict) float64 {
 
 // promising reports whether a split may beat the best so far.
 func (c *credit) promising(gap, latencyGap, roles float64) bool {
-	least := c.fixed + c.perGap*gap + c.prices.LatencyGap*c.latencyCost(latencyGap) + max(roles, c.roleFloor)
+	return c.leastScore(gap, latencyGap)+max(roles, c.roleFloor) < c.bestScore-tieBreak/2
+}
+
+// leastScore bounds the score of a split with these gaps, but for its roles.
+func (c *credit) leastScore(gap, latencyGap float64) float64 {
+	least := c.fixed + c.perGap*gap + c.prices.LatencyGap*c.latencyCost(latencyGap)
 	if limit := c.queue.MaxTeamGap; limit != nil && c.best.breach > 0 {
 		least += breachPrice * over(gap, limit, c.waitS)
 	}
-	return least < c.bestScore-tieBreak/2
+	return least
 }
 
 // deal gives some of the rest of the units, with so many players, to a team, and goes on with the next.
@@ -215,7 +230,7 @@ func (d *dealing) finish(chosen uint32) {
 	if d.restPlayers > 0 {
 		withRest.add(&restLoad, d.restPlayers) // some later team is at least as far out as their mean
 	}
-	if d.promising(max(0, withRest.floors.high-withRest.ceilings.low), withRest.latencies.width(), d.credit.offRole*float64(s.offRole)) {
+	if d.promising(withRest.gap(), withRest.latencies.width(), d.credit.offRole*float64(s.offRole)) {
 		d.sets[d.team] = chosen
 		d.deal(d.team+1, d.rest&^chosen, restLoad, d.restPlayers, s)
 	}

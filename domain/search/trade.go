@@ -13,6 +13,9 @@ const (
 	repairWeight = 10
 )
 
+var roundGain = 0.3
+var partyFlaw = 1.0
+
 // A trader swaps a draft's tickets for others in reach, while that lowers its
 // price less its credits. It guesses which trades may, and appraises those.
 type trader struct {
@@ -26,17 +29,19 @@ type trader struct {
 	bench    []bid     // solos who may be worth a seat, cheapest first
 }
 
-// trade returns the verdict on the draft that it leaves.
-func (c *credit) trade(rough bool) verdict {
+// trade takes the verdict on a draft that was just appraised, and returns that on the draft that it leaves.
+func (c *credit) trade(v verdict, rough bool) verdict {
 	c.rough, c.tries = rough, 40+4*c.total
-	c.adopt(c.appraise(c.draft, rough))
+	c.adopt(v)
 	c.markSeated()
-	for round, traded := 0, true; traded && round < tradeRounds; round++ {
+	for round, before := 0, unlimited; c.standing.net() < before-roundGain && round < tradeRounds; round++ {
+		before = c.standing.net()
 		c.centre.mmr, c.centre.lag = c.standingCentre()
 		c.weigh(c.centre.mmr, c.centre.lag)
-		traded = c.swapRoles()
-		traded = c.tradeSolos() || traded
-		traded = (rough || c.standing.breach > 0 || c.standing.Parties > 0) && c.tradeParties() || traded
+		c.swapRoles()
+		if c.tradeSolos(); rough && round == 0 || c.standing.breach+c.standing.Constraints > 0 || c.standing.Parties > partyFlaw {
+			c.tradeParties()
+		}
 	}
 	return c.standing
 }
@@ -80,20 +85,17 @@ func mayMove(p, to *pick) bool {
 }
 
 // swapRoles lets two players change seats where that suits them better.
-func (c *credit) swapRoles() (swapped bool) {
+func (c *credit) swapRoles() {
 	for i := 0; i < len(c.draft) && c.standing.Roles > 0; i++ {
 		a := &c.draft[i]
 		for k := 0; k < len(c.draft) && a.entry != nil && a.slot != pinned && !a.member().primary.has(int(a.role)); k++ {
 			if b := &c.draft[k]; mayMove(b, a) && c.tries > 0 && c.moveCost(a, b.role)+c.moveCost(b, a.role) < 0 {
-				if swap(a, b); c.better(c.draft, 0) {
-					swapped = true
-				} else {
+				if swap(a, b); !c.better(c.draft, 0) {
 					swap(a, b)
 				}
 			}
 		}
 	}
-	return swapped
 }
 
 func (c *credit) moveCost(p *pick, role uint8) float64 {
@@ -137,7 +139,7 @@ func (c *credit) misfit(seat int, mmr float64) (cost float64) {
 	return cost
 }
 
-func (c *credit) tradeSolos() (traded bool) {
+func (c *credit) tradeSolos() {
 	slack := c.standing.Constraints // any trade may mend a priced rule
 	limit := c.noteHeld() + slack
 	c.bench = c.bench[:0]
@@ -148,7 +150,7 @@ func (c *credit) tradeSolos() (traded bool) {
 	}
 	slices.Sort(c.bench)
 	var cheapest [maxRoles]bid // for each role
-	for role := range c.roleSeats {
+	for role := 0; role < len(c.roleSeats) && c.rough; role++ {
 		cheapest[role] = noBid
 		for _, b := range c.bench {
 			if b > cheapest[role] {
@@ -159,11 +161,10 @@ func (c *credit) tradeSolos() (traded bool) {
 		}
 	}
 	for seat := 0; seat < len(c.draft) && len(c.bench) > 0; seat++ {
-		if !math.IsInf(c.held[seat], -1) && (c.tradeSeat(seat, slack) || c.tradeRound(seat, &cheapest)) {
-			traded = true
+		if !math.IsInf(c.held[seat], -1) && !c.tradeSeat(seat, slack) && c.rough && c.held[seat] > c.bench[0].cost()+min(c.roleCosts[1], c.roleCosts[2])*float64(one(c.standing.Roles == 0)) {
+			c.tradeRound(seat, &cheapest)
 		}
 	}
-	return traded
 }
 
 // tradeSeat gives a solo's seat to the first on the bench who does better in it.

@@ -9,13 +9,13 @@ import (
 
 var (
 	// worthMemory is how many players it takes for what was learned to fade.
-	worthMemory = 1000.0
+	worthMemory, kindMemory = 1000.0, 200.0
 	// waitPrice is what a wait of one patience counts as paid.
 	waitPrice = 0.5
 	// slowdown, times the share of worth that a ticket is given, stretches its patience.
-	slowdown = 2.2
+	slowdown = 1.8
 	// Half of a kind of ticket's difference is believed after doubtTickets, and half of all after warmTickets.
-	doubtTickets, warmTickets = 10.0, 100.0
+	doubtTickets, warmTickets = 3.0, 100.0
 	// mostPaid keeps one outlier from setting the worth of their neighbours.
 	mostPaid = 50.0
 )
@@ -48,6 +48,11 @@ type learned struct {
 // A mean is a sum and its weight.
 type mean [2]float64
 
+func (m *mean) add(x, memory float64) { m[0], m[1] = m[0]*(1-1/memory)+x, m[1]*(1-1/memory)+1 }
+
+// value is drawn toward 0 as by so many zeros.
+func (m mean) value(zeros float64) float64 { return m[0] / (m[1] + zeros) }
+
 // MarshalJSON lets a region keep what it has learned.
 func (w Worth) MarshalJSON() ([]byte, error) { return json.Marshal(w.learned) }
 
@@ -61,13 +66,9 @@ func (w *Worth) Entry(q *domain.Queue, t *domain.Ticket, seq uint64, standings [
 		w.game = newGame(q)
 	}
 	e, all := w.game.describe(t, seq, standings), w.learned.All
-	trust, worth := all[1]/(all[1]+warmTickets), 0.0
-	if all[1] > 0 {
-		usual := all[0] / all[1]
-		worth = usual
-		for _, m := range w.learned.of(e) {
-			worth += (m[0] - usual*m[1]) / (m[1] + doubtTickets)
-		}
+	trust, worth := all[1]/(all[1]+warmTickets), all.value(rounding)
+	for _, m := range w.learned.of(e) {
+		worth += m.value(doubtTickets)
 	}
 	// What is given at the start is earned more slowly afterwards.
 	share := trust * q.Credit.Worth
@@ -91,21 +92,13 @@ func (w *Worth) Learn(q *domain.Queue, l Lineup, now int64) {
 	if !Local(q) {
 		return
 	}
-	keep := math.Pow(1-1/worthMemory, float64(len(l.Seats)))
-	for _, means := range [][]mean{w.learned.MMR[:], w.learned.Latency[:], w.learned.Kind[:]} {
-		for i := range means {
-			if m := &means[i]; m[1] > 1e-3 {
-				m[0], m[1] = m[0]*keep, m[1]*keep
-			}
-		}
-	}
-	all := &w.learned.All
-	all[0], all[1] = all[0]*keep, all[1]*keep
 	for _, s := range l.Seats {
-		paid := min(float64(s.paid), mostPaid) + waitPrice*min(float64(now-s.Entry.since)/float64(q.Patience), 100)
-		all[0], all[1] = all[0]+paid, all[1]+1
-		for _, m := range w.learned.of(s.Entry) {
-			m[0], m[1] = m[0]+paid, m[1]+1
+		paid := min(float64(s.paid), mostPaid) + waitPrice*min(float64(now-s.Entry.since)/float64(q.Patience), mostPaid)
+		w.learned.All.add(paid, worthMemory)
+		paid -= w.learned.All.value(0)
+		for _, m := range w.learned.of(s.Entry) { // each learns what those before it leave unexplained
+			m.add(paid, kindMemory)
+			paid -= m.value(doubtTickets)
 		}
 	}
 }
