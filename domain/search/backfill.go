@@ -37,14 +37,22 @@ func Backfill(q *domain.Queue, b Batch, offers []Offer) []Lineup {
 	c.plain = false // those who remain may be picky
 	lineups := make([]Lineup, len(offers))
 	for i := range offers {
-		if c.pin(&offers[i]) && c.gatherJoiners(&offers[i]) {
+		if o := &offers[i]; len(o.Seated) < c.total && c.pin(o) && c.gatherJoiners(o) {
+			c.excuse()
 			lineups[i] = c.join()
 		}
 	}
 	return lineups
 }
 
-// pin seats those who remain, and reports whether they still fit the rules' shape.
+// Legal reports whether those who remain of an offer may start as they sit.
+func Legal(q *domain.Queue, o Offer, now int64) bool {
+	c := newCredit(q)
+	c.now = now
+	return c.pin(&o) && c.appraise(c.draft, false).breach == 0
+}
+
+// pin seats those who remain, and reports whether there are any, and they still fit the rules' shape.
 func (c *credit) pin(o *Offer) bool {
 	vacate(c.draft, nil)
 	centre := &Entry{QueuedAt: o.Since, since: o.Since, pace: 1}
@@ -69,8 +77,7 @@ func (c *credit) pin(o *Offer) bool {
 		c.site = ping{}
 	}
 	c.leastS, c.assumedS = o.WaitS, o.WaitS
-	c.excuse()
-	return len(o.Seated) > 0 && len(o.Seated) < c.total
+	return len(o.Seated) > 0
 }
 
 // excuse lets joiners leave as it is whatever the leavers have broken.

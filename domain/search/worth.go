@@ -13,7 +13,8 @@ var (
 	// waitPrice is what a wait of one patience counts as paid.
 	waitPrice = 0.5
 	// slowdown, times the share of worth that a ticket is given, stretches its patience.
-	slowdown = 1.8
+	slowdown     = 1.8
+	fullSlowdown = 1.5
 	// Half of a kind of ticket's difference is believed after doubtTickets, and half of all after warmTickets.
 	doubtTickets, warmTickets = 3.0, 100.0
 	// mostPaid keeps one outlier from setting the worth of their neighbours.
@@ -67,12 +68,13 @@ func (w *Worth) Entry(q *domain.Queue, t *domain.Ticket, seq uint64, standings [
 	}
 	e, all := w.game.describe(t, seq, standings), w.learned.All
 	trust, worth := all[1]/(all[1]+warmTickets), all.value(rounding)
+	stretch := slowdown * min(1, worth/fullSlowdown)
 	for _, m := range w.learned.of(e) {
 		worth += m.value(doubtTickets)
 	}
 	// What is given at the start is earned more slowly afterwards.
 	share := trust * q.Credit.Worth
-	e.worth, e.pace = float32(share*max(worth, 0)), float32(1/(1+slowdown*share))
+	e.worth, e.pace = float32(share*max(worth, 0)), float32(1/(1+stretch*share))
 	return e
 }
 
