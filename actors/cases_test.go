@@ -108,7 +108,7 @@ func TestATimedOutTicketStaysOut(t *testing.T) {
 		w.solos(9, 1500)
 		w.noMatch(time.Minute)
 		late := w.get("t1")
-		w.want([]any{late.State, late.Reason, late.Detail}, "[timed_out too_few_players Only 1 of the 10 players needed are within ±1000 MMR and ±80 ms.]")
+		w.want([]any{late.State, late.Reason, late.Detail}, "[timed_out too_few_players Few players near this rating and ping are searching: 1 of the 10 needed.]")
 	})
 }
 
@@ -124,10 +124,18 @@ func TestFailedPlacementKeepsEveryonesWait(t *testing.T) {
 	w.wantState(1, 10, domain.TicketPlacing)
 	w.wantRefusal(refusal(w.CancelTicket(t.Context(), "t1")), domain.ErrAlreadyMatched)
 
-	second, aborted := w.oneMatch(2*time.Minute), must(w.Match(t.Context(), first.ID))
+	w.noMatch(2 * time.Minute)
+	w.want([]any{w.get("t1").State, w.get("t1").Reason, w.get("t2").LastAbort.Reason}, "[cancelled requested placement_failed]")
+	w.wantState(2, 10, domain.TicketSearching)
+	w.want(must(w.Explain(t.Context(), "t2")).Reason, domain.ReasonPlacementFailed)
+	w.queue(1500, "top")
+
+	second, aborted := w.oneMatch(time.Minute), must(w.Match(t.Context(), first.ID))
 	w.want([]any{aborted.State, aborted.Reason, second.ID != first.ID}, "[aborted placement_failed true]")
 	for _, seat := range seats(second) {
-		w.want(seat.WaitS, second.MatchedAt.Sub(epoch).Seconds())
+		if seat.ID != "p11" {
+			w.want(seat.WaitS, second.MatchedAt.Sub(epoch).Seconds())
+		}
 	}
 }
 

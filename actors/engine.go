@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
+	"github.com/google/uuid"
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/feed"
 	"github.com/muster/muster/actors/internal/guard"
@@ -37,7 +38,6 @@ type Engine struct {
 	options Options
 	now     func() time.Time
 	rules   atomic.Pointer[domain.Rules]
-	ids     *ids
 
 	system *actor.ActorSystem
 	front  *actor.PID
@@ -53,10 +53,13 @@ type Engine struct {
 	// inFlight counts the requests that this engine has made, and serving those that it runs for a cluster.
 	inFlight, serving atomic.Int64
 
-	life    context.Context // ends when Close begins
-	end     context.CancelFunc
-	workers sync.WaitGroup
-	closing sync.Once
+	life context.Context // ends when Close begins
+	end  context.CancelFunc
+	// lastLife ends once Close has waited long enough for the store.
+	lastLife context.Context
+	halt     context.CancelFunc
+	workers  sync.WaitGroup
+	closing  sync.Once
 }
 
 // Start runs an engine on the wall clock, and returns once the store's live
@@ -78,10 +81,11 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, now: clock, ids: newIDs(), system: options.System, meter: meter.New()}
+	e := &Engine{options: options, now: clock, system: options.System}
 	if clock == nil {
 		e.now = func() time.Time { return time.Now().UTC() }
 	}
+	e.meter = meter.New(e.now)
 	if err := e.adoptRules(options.Rules); err != nil {
 		return nil, err
 	}
@@ -90,6 +94,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 		e.system = actor.NewActorSystem(actor.WithLoggerFactory(quiet))
 	}
 	e.life, e.end = context.WithCancel(context.Background())
+	e.lastLife, e.halt = context.WithCancel(context.Background())
 	e.wire(clock == nil)
 	props := actor.PropsFromProducer(func() actor.Actor { return newFront(e) })
 	if front, err := e.system.Root.SpawnNamed(props, options.Name); err == nil {
@@ -113,15 +118,27 @@ func (e *Engine) wire(clocked bool) {
 	e.feed = feed.New(e.life, e.store, o.poll())
 	e.store.committed = e.feed.Notify
 	g := &guard.Guard{Log: o.Logger, Panicked: e.meter.Panicked, Probe: o.probe}
-	e.roster = roster.Start(e.system.Root, o.Name, e.store, g)
-	e.host = host.New(e.system.Root, o.Name, &region.Config{
-		Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.currentRules,
-		NewID: func() string { return e.ids.next('m') }, Waiting: &e.waiting,
-		Workers: o.Workers, Place: o.placer(), PlacementTimeout: o.PlacementTimeout, Sleepless: o.sleepless,
-		Node: call.Address(o.Cluster),
-	}, clocked)
+	e.roster = roster.Start(e.lastLife, e.system.Root, o.Name, e.store, g)
+	config := &region.Config{
+		Life: e.lastLife, Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.currentRules,
+		Setup:   region.Setup{Node: call.Address(o.Cluster), NewID: newID},
+		Waiting: &e.waiting, MaxWaiting: o.MaxWaiting, Workers: o.Workers, Place: o.placer(), Rescheduled: o.rescheduled, Sleepless: o.sleepless,
+	}
+	if config.Place != nil {
+		config.Setup.PlacementTimeout = o.PlacementTimeout
+	}
+	if clocked {
+		config.Setup.LessonEvery = lessonEvery
+	}
+	e.host = host.New(e.system.Root, o.Name, config, clocked)
 	e.site = e.host
 }
+
+// lessonEvery is how much of what a region learns a crash can lose.
+const lessonEvery = 2 * time.Second
+
+// newID never repeats across restarts or nodes. Ids sort by time, which keeps the store's writes in key order.
+func newID(kind byte) string { return string(kind) + "_" + uuid.Must(uuid.NewV7()).String() }
 
 // resume starts every region that has live tickets.
 func (e *Engine) resume(ctx context.Context) error {
@@ -137,11 +154,16 @@ func (e *Engine) resume(ctx context.Context) error {
 	return err
 }
 
+// closeGrace is how long Close lets the commits that are under way finish.
+const closeGrace = 3 * time.Second
+
 // Close stops the engine's own actors, and ends its subscriptions and watches.
 // Live tickets stay in the store, which stays open. It is safe to call twice.
 func (e *Engine) Close() (err error) {
 	e.closing.Do(func() {
 		e.end()
+		defer time.AfterFunc(closeGrace, e.halt).Stop()
+		defer e.halt()
 		if e.front != nil {
 			err = e.system.Root.PoisonFuture(e.front).Wait()
 		}

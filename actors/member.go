@@ -6,7 +6,6 @@ import (
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/host"
-	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/store"
 )
 
@@ -32,7 +31,7 @@ func (e *Engine) join(ctx context.Context) error {
 	return err
 }
 
-// owner is the host as a cluster calls it. The limits on waiting tickets and requests are those of the node which keeps them.
+// owner is the host as a cluster calls it. The limit on requests is that of the node which serves them.
 type owner struct {
 	*host.Host
 	engine *Engine
@@ -43,11 +42,6 @@ func (o owner) Call(ctx context.Context, key store.Key, m call.Message) (call.Re
 	defer e.serving.Add(-1)
 	if e.serving.Add(1) > maxInFlight {
 		return nil, errInFlight()
-	}
-	if create, ok := m.(*region.Create); ok && e.waiting.Load() >= int64(e.options.MaxWaiting) {
-		if _, err := e.stored(ctx, create.Request.ID); err != nil {
-			return nil, e.errFull()
-		}
 	}
 	return o.Host.Call(ctx, key, m)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
@@ -39,7 +40,10 @@ type Options struct {
 	// as any JSON. It is tried again after an error or a restart, with the same
 	// match id, so it should give one id one server.
 	Place func(context.Context, domain.Match) (connection json.RawMessage, err error)
-	// PlacementTimeout is how long Place is tried before the match is aborted. The default is 2 minutes.
+	// Placer stands in place of Place. It is also told who is joining a running match, and may
+	// give each player a connection of their own. Either may return a [*domain.PlacementError].
+	Placer func(context.Context, domain.Placement) (domain.Server, error)
+	// PlacementTimeout is how long placement is tried before the match is aborted. The default is 2 minutes.
 	PlacementTimeout time.Duration
 	// ResultTimeout is when a ready match with no result finishes void. The default is 24 hours.
 	ResultTimeout time.Duration
@@ -50,6 +54,8 @@ type Options struct {
 
 	// idle engines leave the store's live tickets as they are.
 	idle bool
+	// rescheduled is for an engine in virtual time.
+	rescheduled func(*region.Region)
 
 	// For tests.
 	probe     func(kind string)
@@ -62,6 +68,9 @@ const keepTickets = 10 * time.Minute
 func (o Options) withDefaults() (Options, error) {
 	if o.Workers < 0 || o.MaxWaiting < 0 || min(o.PlacementTimeout, o.ResultTimeout, o.KeepMatches, o.KeepEvents) < 0 {
 		return o, domain.ErrInvalid.Errorf("an option's count or duration is negative")
+	}
+	if o.Place != nil && o.Placer != nil {
+		return o, domain.ErrInvalid.Errorf("give only one of Place and Placer")
 	}
 	if o.Rules.Queues == nil {
 		o.Rules = domain.DefaultRules()
@@ -77,12 +86,16 @@ func (o Options) withDefaults() (Options, error) {
 }
 
 // placer keeps the embedder's function from sharing memory with the store.
-func (o Options) placer() func(context.Context, domain.Match) (json.RawMessage, error) {
-	if o.Place == nil {
+func (o Options) placer() func(context.Context, domain.Placement) (domain.Server, error) {
+	if o.Place == nil && o.Placer == nil {
 		return nil
 	}
-	return func(ctx context.Context, m domain.Match) (json.RawMessage, error) {
-		connection, err := o.Place(ctx, copyMatch(&m))
-		return append(json.RawMessage(nil), connection...), err
+	return func(ctx context.Context, p domain.Placement) (found domain.Server, err error) {
+		if p.Match = p.Match.Clone(); o.Placer != nil {
+			found, err = o.Placer(ctx, p)
+		} else {
+			found.Connection, err = o.Place(ctx, p.Match)
+		}
+		return found.Clone(), err
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// Queues sums up every queue, with each region that has had a ticket.
+// Queues sums up every queue, with each region that is in use.
 func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err error) {
 	defer e.settle(ctx, &err)
 	keys, err := e.site.Keys(ctx)
@@ -20,39 +20,50 @@ func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err er
 		return nil, err
 	}
 	rules := e.currentRules()
-	names := rules.Names()
-	keys = slices.DeleteFunc(keys, func(key store.Key) bool {
-		return !slices.ContainsFunc(names, func(name string) bool { return key == store.KeyOf(name, key.Region) })
-	})
+	places := map[string]int{}
+	for i, name := range rules.Names() {
+		queues, places[store.KeyOf(name, "").Queue] = append(queues, emptyStats(name, rules.Queues[name])), i
+	}
+	keys = slices.DeleteFunc(keys, func(key store.Key) bool { _, known := places[key.Queue]; return !known })
 	regions, err := e.inspectAll(ctx, keys)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range names {
-		q := emptyStats(name, rules.Queues[name])
-		for i, r := range regions {
-			if keys[i] == store.KeyOf(name, keys[i].Region) {
-				q.Tickets, q.Players, q.Regions = q.Tickets+r.Tickets, q.Players+r.Players, append(q.Regions, r)
-			}
-		}
-		queues = append(queues, q)
+	for i, r := range regions {
+		q := &queues[places[keys[i].Queue]]
+		q.Tickets, q.Players, q.Regions = q.Tickets+r.Tickets, q.Players+r.Players, append(q.Regions, r)
+		q.PlacementFailing = q.PlacementFailing || r.PlacementFailing
 	}
 	return queues, nil
 }
 
 func emptyStats(name string, q *domain.Queue) domain.QueueStats {
-	return domain.QueueStats{
-		Name: name, Regions: []domain.RegionStats{}, MaxParty: q.MaxParty,
-		Roles: append([]string{}, q.RoleNames()...), AllowedRegions: append([]string{}, q.Regions...),
+	stats := domain.QueueStats{
+		Name: name, Regions: []domain.RegionStats{}, MaxParty: q.MaxParty, Closed: q.Closed(),
+		Roles: append([]string{}, q.RoleNames()...), AllowedRegions: append([]string{}, q.Regions...), AllowedSites: slices.Clone(q.Sites),
 	}
+	for _, team := range q.Shape() {
+		if n := len(stats.Teams); n > 0 && stats.Teams[n-1].Name == team.Name {
+			stats.Teams[n-1].Count++
+		} else {
+			stats.Teams = append(stats.Teams, domain.TeamStats{Name: team.Name, Count: 1, Seats: team.Seats, Roles: slices.Clone(team.Roles)})
+		}
+	}
+	return stats
 }
+
+// inspectAtOnce keeps a look at thousands of regions within the limit on requests.
+const inspectAtOnce = 256
 
 // inspectAll asks the regions at once. In a cluster, one that does not answer hides none of the others.
 func (e *Engine) inspectAll(ctx context.Context, keys []store.Key) ([]domain.RegionStats, error) {
 	regions, failures := make([]domain.RegionStats, len(keys)), make([]error, len(keys))
 	var asking sync.WaitGroup
+	turns := make(chan struct{}, inspectAtOnce)
 	for i, key := range keys {
+		turns <- struct{}{}
 		asking.Go(func() {
+			defer func() { <-turns }()
 			switch view, err := ask(ctx, e, key, &region.Inspect{}); {
 			case err == nil:
 				regions[i] = view.RegionStats
@@ -115,17 +126,33 @@ func (e *Engine) EstimateWaits(ctx context.Context, query domain.WaitQuery) (est
 	if query.PartySize = cmp.Or(query.PartySize, 1); query.PartySize < 1 || query.PartySize > q.MaxParty {
 		return nil, domain.ErrInvalid.Errorf("%d is not from 1 to %d", query.PartySize, q.MaxParty).In("party_size")
 	}
-	roles := []string{""}
-	if query.PartySize == 1 && len(q.Roles) > 0 {
-		roles = append(q.RoleNames(), domain.RoleFill)
+	roles, question := []string{""}, new(region.Estimate)
+	if names := q.RoleNames(); query.PartySize == 1 && len(names) > 0 {
+		roles = append(names, domain.RoleFill)
 	}
-	if known, err := e.hasRun(ctx, key); !known {
-		for _, role := range roles {
-			estimates = append(estimates, domain.RoleEstimate{Role: role})
-		}
-		return estimates, err
+	for _, role := range roles {
+		player := domain.Player{MMR: &query.MMR, LatencyMS: query.LatencyMS, PrimaryRole: role}
+		question.Tickets = append(question.Tickets, domain.TicketRequest{Players: slices.Repeat([]domain.Player{player}, query.PartySize)})
 	}
-	return ask(ctx, e, key, &region.Estimate{WaitQuery: query, Roles: roles})
+	answers, err := e.estimate(ctx, key, q, question)
+	for i := range answers {
+		estimates = append(estimates, domain.RoleEstimate{Role: roles[i], Estimate: answers[i]})
+	}
+	return estimates, err
+}
+
+// estimate asks a region, or reads what it last learned if it is not running.
+func (e *Engine) estimate(ctx context.Context, key store.Key, q *domain.Queue, question *region.Estimate) ([]*domain.Estimate, error) {
+	if running, err := e.hasRun(ctx, key); err != nil {
+		return nil, err
+	} else if running {
+		return ask(ctx, e, key, question)
+	}
+	lesson, err := store.Learned(ctx, e.store, key)
+	if err != nil {
+		return nil, err
+	}
+	return question.From(q, lesson), nil
 }
 
 func checkPoint(mmr, latencyMS float64) error {
@@ -135,14 +162,4 @@ func checkPoint(mmr, latencyMS float64) error {
 		return domain.ErrInvalid.Errorf("%v is not from 0 to %d", latencyMS, domain.MaxLatencyMS).In("latency_ms")
 	}
 	return nil
-}
-
-// refreshEstimate leaves the ticket's first estimate if its region has no other to give.
-func (e *Engine) refreshEstimate(ctx context.Context, t *domain.Ticket) {
-	query := &region.Estimate{Roles: []string{t.Players[0].PrimaryRole}, Waited: max(0, e.now().Sub(t.QueuedAt))}
-	query.PartySize, query.SecondaryRole = len(t.Players), t.Players[0].SecondaryRole
-	query.MMR, query.LatencyMS = t.Means()
-	if reply, err := ask(ctx, e, store.KeyOf(t.Queue, t.Region), query); err == nil {
-		t.Estimate = cmp.Or(reply[0].Estimate, t.Estimate)
-	}
 }

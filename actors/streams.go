@@ -96,9 +96,7 @@ func (w *TicketWatch) Next(ctx context.Context) (domain.Event, error) {
 	if event.At.IsZero() {
 		event.At = w.engine.now()
 	}
-	if event.Ticket.State == domain.TicketSearching {
-		w.engine.refreshEstimate(ctx, event.Ticket)
-	}
+	w.engine.refresh(ctx, event.Ticket)
 	return event, nil
 }
 

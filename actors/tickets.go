@@ -1,12 +1,14 @@
 package actors
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/muster/muster/actors/internal/call"
@@ -23,31 +25,53 @@ const maxMisses = 8
 func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest) (t domain.Ticket, created bool, err error) {
 	defer e.settle(ctx, &err)
 	unnamed := request.ID == "" // so it is new, even if a cluster had to ask twice
-	if request, err = e.normalise(copyRequest(request)); err != nil {
-		return t, false, err
-	}
-	if e.member == nil && e.waiting.Load()+e.inFlight.Load() >= int64(e.options.MaxWaiting) {
-		// A repeat adds nothing, so it is still answered.
-		if _, err := e.stored(ctx, request.ID); err != nil {
-			return t, false, e.errFull()
-		}
-	}
-	reply, err := write(ctx, e, store.KeyOf(request.Queue, request.Region), &region.Create{Request: request})
+	key, create, err := e.creation(request.Clone())
 	if err != nil {
 		return t, false, err
 	}
-	return copyTicket(reply.Ticket), reply.New || unnamed, nil
-}
-
-func (e *Engine) normalise(request domain.TicketRequest) (domain.TicketRequest, error) {
-	if request.ID == "" {
-		request.ID = e.ids.next('t')
+	reply, err := write(ctx, e, key, create)
+	if err != nil {
+		return t, false, err
 	}
-	return e.currentRules().Normalise(request)
+	if t = reply.Ticket.Clone(); !reply.New {
+		e.refresh(ctx, &t)
+	}
+	return t, reply.New || unnamed, nil
 }
 
-func (e *Engine) errFull() error {
-	return domain.ErrOverloaded.Errorf("the limit of %d waiting tickets is reached", e.options.MaxWaiting)
+// creation returns the message that asks for a ticket, and where it is to go. Replays use it too.
+func (e *Engine) creation(request domain.TicketRequest) (store.Key, *region.Create, error) {
+	if request.ID == "" {
+		request.ID = newID('t')
+	}
+	rules := e.currentRules()
+	request, err := rules.Normalise(request)
+	return store.KeyOf(request.Queue, request.Region), &region.Create{Request: request, Under: rules.Queues[request.Queue]}, err
+}
+
+// refresh brings up to date what a region does not store at every change: a searching ticket's estimate, and a large ready check's count.
+// A region that does not answer leaves them as they were, but for an estimate that the wait has passed.
+func (e *Engine) refresh(ctx context.Context, t *domain.Ticket) {
+	switch key := store.KeyOf(t.Queue, t.Region); {
+	case t.State == domain.TicketSearching:
+		query := &region.Estimate{Tickets: []domain.TicketRequest{t.TicketRequest}, Waited: max(1, e.now().Sub(t.QueuedAt))}
+		if estimates, err := ask(ctx, e, key, query); err == nil {
+			t.Estimate = cmp.Or(estimates[0], t.Estimate)
+		}
+		e.catchUp(t)
+	case t.Ready != nil && t.Ready.Of > region.CountSteps:
+		if count, err := ask(ctx, e, key, &region.Count{Ticket: t.ID}); err == nil {
+			t.Ready = count
+		}
+	}
+}
+
+// catchUp keeps a searching ticket's estimate, which must be its own copy, from lying below its wait.
+func (e *Engine) catchUp(t *domain.Ticket) {
+	if t != nil && t.State == domain.TicketSearching && t.Estimate != nil {
+		waited := math.Ceil(e.now().Sub(t.QueuedAt).Seconds()*100) / 100
+		t.Estimate.P50S, t.Estimate.P90S = max(t.Estimate.P50S, waited), max(t.Estimate.P90S, waited)
+	}
 }
 
 func (e *Engine) stored(ctx context.Context, id string) (*domain.Ticket, error) {
@@ -81,13 +105,13 @@ func (e *Engine) Ticket(ctx context.Context, id string) (t domain.Ticket, err er
 	if err != nil {
 		return t, err
 	}
-	if t = copyTicket(stored); t.State == domain.TicketSearching {
-		e.refreshEstimate(ctx, &t)
-	}
+	t = stored.Clone()
+	e.refresh(ctx, &t)
 	return t, nil
 }
 
 // CancelTicket cancels a ticket, and may be repeated. In a ready check it declines for all its players.
+// During placement it is refused with [domain.ErrAlreadyMatched], and takes effect if no server is found.
 func (e *Engine) CancelTicket(ctx context.Context, id string) (domain.Ticket, error) {
 	return e.CancelTicketAs(ctx, id, "")
 }
@@ -100,7 +124,7 @@ func (e *Engine) CancelTicketAs(ctx context.Context, id, player string) (t domai
 
 func (e *Engine) cancel(ctx context.Context, c region.Cancel) (domain.Ticket, error) {
 	return e.change(ctx, c.Ticket, c.Player, &c, func(t *domain.Ticket) (bool, error) {
-		if t.State == domain.TicketPlacing || t.State == domain.TicketMatched {
+		if t.State == domain.TicketMatched {
 			return true, domain.ErrAlreadyMatched.Errorf("ticket %q is in match %q", t.ID, t.MatchID)
 		}
 		return t.State.Final(), nil
@@ -155,10 +179,10 @@ func (e *Engine) change(ctx context.Context, id, player string, m call.Request[*
 		if done, err := settled(t); err != nil {
 			return domain.Ticket{}, err
 		} else if done {
-			return copyTicket(t), nil
+			return t.Clone(), nil
 		}
 		if t, err = write(ctx, e, store.KeyOf(t.Queue, t.Region), m); err == nil {
-			return copyTicket(t), nil
+			return t.Clone(), nil
 		} else if !errors.Is(err, region.ErrMissed) {
 			return domain.Ticket{}, err
 		}
@@ -195,7 +219,7 @@ func (e *Engine) Tokens(t domain.Ticket) map[string]string {
 	tokens := make(map[string]string, len(t.Players))
 	for _, p := range t.Players {
 		mac := hmac.New(sha256.New, e.store.Secret())
-		_, _ = fmt.Fprintf(mac, "%s\x00%s\x00%d", t.ID, p.ID, t.QueuedAt.UnixNano()) // a hash takes every write
+		_, _ = fmt.Fprintf(mac, "%s\x00%s\x00%d", cmp.Or(t.FirstTicketID, t.ID), p.ID, t.QueuedAt.UnixNano()) // a hash takes every write
 		tokens[p.ID] = base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:18])
 	}
 	return tokens

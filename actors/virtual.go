@@ -1,11 +1,13 @@
 package actors
 
 import (
-	"container/heap"
+	"cmp"
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
+	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
@@ -19,7 +21,8 @@ type Virtual struct {
 	clock   atomic.Int64
 	ticked  time.Time // the latest tick
 	swept   time.Time
-	cancels cancels
+	agenda  agenda
+	cancels timeline[cancellation]
 	batch   batch
 	report  Report
 }
@@ -48,7 +51,8 @@ func StartVirtual(ctx context.Context, options Options) (*Virtual, error) {
 	if options.Store == nil {
 		options.Store = store.Wrap(store.NewMemory(options.KeepEvents > 0))
 	}
-	v := new(Virtual)
+	v := &Virtual{agenda: agenda{next: map[*region.Region]time.Time{}}}
+	options.rescheduled = v.agenda.note
 	var err error
 	if v.Engine, err = start(ctx, options, v.Now); err != nil {
 		return nil, err
@@ -69,21 +73,27 @@ func (v *Virtual) Waiting() int { return int(v.waiting.Load()) }
 // every tick that has work. A tick sees what happened up to and including its
 // own moment. The engine keeps the arrivals' data, so do not change them afterwards.
 func (v *Virtual) Advance(ctx context.Context, to time.Time, arrivals []domain.Arrival) (Report, error) {
-	defer func() { v.report = Report{} }()
+	err := v.advance(ctx, to, arrivals)
+	report := v.report
+	v.report = Report{}
+	slices.SortFunc(report.Refused, func(a, b Refusal) int { return cmp.Compare(a.Arrival, b.Arrival) })
+	return report, err
+}
+
+func (v *Virtual) advance(ctx context.Context, to time.Time, arrivals []domain.Arrival) error {
 	for i := range arrivals {
 		a := &arrivals[i]
 		if a.QueuedAt.After(to) || a.QueuedAt.Before(v.Now()) {
-			return v.report, domain.ErrInvalid.Errorf("arrival %d, at %v, is out of order or past %v", i, a.QueuedAt, to)
+			return domain.ErrInvalid.Errorf("arrival %d, at %v, is out of order or past %v", i, a.QueuedAt, to)
 		}
 		if err := v.runUpTo(ctx, a.QueuedAt, false); err != nil {
-			return v.report, err
+			return err
 		}
 		if err := v.admit(ctx, i, a); err != nil {
-			return v.report, err
+			return err
 		}
 	}
-	err := v.runUpTo(ctx, to, true)
-	return v.report, err
+	return v.runUpTo(ctx, to, true)
 }
 
 // runUpTo runs the cancels and ticks before a time, and the cancels at it. The last call of an Advance finishes that moment too.
@@ -94,7 +104,8 @@ func (v *Virtual) runUpTo(ctx context.Context, to time.Time, last bool) error {
 			tick = to
 		}
 		if len(v.cancels) > 0 && !v.cancels[0].at.After(tick) {
-			if err := v.cancelAt(ctx, heap.Pop(&v.cancels).(cancellation)); err != nil {
+			next := v.cancels.take()
+			if err := v.cancelAt(ctx, next.at, next.what); err != nil {
 				return err
 			}
 			continue
@@ -133,49 +144,25 @@ func (v *Virtual) nextTick() (next time.Time, due bool) {
 	if v.batch.size > 0 {
 		return v.batch.nextTick, true
 	}
-	for _, r := range v.host.Regions() {
-		if at, ok := v.dueOf(r); ok && (!due || at.Before(next)) {
-			next, due = at, true
-		}
-	}
-	return next, due
-}
-
-func (v *Virtual) dueOf(r *region.Region) (time.Time, bool) {
-	at, due := r.Due()
-	if soonest := v.soonestTick(r); at.Before(soonest) {
-		at = soonest
-	}
-	return at, due
-}
-
-// soonestTick is a region's first tick from now on that has not been run.
-func (v *Virtual) soonestTick(r *region.Region) time.Time {
-	if now := v.Now(); now.After(v.ticked) {
-		return r.NextTick(now.Add(-1))
-	}
-	return r.NextTick(v.ticked)
+	return v.firstTick()
 }
 
 func (v *Virtual) tick(ctx context.Context, at time.Time) (err error) {
-	var due []*region.Region
-	for _, r := range v.host.Regions() {
-		if next, ok := v.dueOf(r); ok && next.Equal(at) {
-			due = append(due, r)
-		}
-	}
+	due := v.agenda.takeDue(at)
 	v.moveTo(at)
 	v.ticked = at
-	waits := make([]func(context.Context) (region.Ticked, error), len(due))
+	tick, letters := &region.Bundle{Inputs: []region.Input{{Message: &region.Tick{}, At: at}}}, make([]*call.Letter, len(due))
 	for i, r := range due {
-		waits[i] = r.Tick(at)
+		letters[i] = r.Post(ctx, tick)
 	}
-	for _, wait := range waits {
-		did, failure := wait(ctx)
+	for i, l := range letters {
+		outcomes, failure := await(l)
 		if failure != nil {
 			err = failure
+			v.agenda.note(due[i]) // it may not have had the tick
 			continue
 		}
+		did := outcomes[0].Reply.(region.Ticked)
 		v.report.Matches, v.report.TimedOut = append(v.report.Matches, did.Matches...), append(v.report.TimedOut, did.TimedOut...)
 	}
 	return err

@@ -2,7 +2,6 @@ package actors
 
 import (
 	"cmp"
-	"container/heap"
 	"context"
 	"errors"
 	"slices"
@@ -32,80 +31,92 @@ type batch struct {
 type load struct {
 	size             int
 	parts            []*part
+	byRegion         map[*region.Region]*part
 	players, tickets map[string]bool
 }
 
 // A part is one region's share of a load.
 type part struct {
 	region   *region.Region
-	requests []region.Timed
-	creates  []region.Create // what the requests point to
-	arrivals []int           // the index of each request's arrival, or -1
-	replies  func(context.Context) []region.Outcome
+	bundle   region.Bundle
+	arrivals []int // the index of each input's arrival, or -1
+	letter   *call.Letter
+}
+
+// A cancellation is an arrival's CancelAt.
+type cancellation struct {
+	ticket   string
+	queuedAt time.Time
 }
 
 func (l *load) shares(t *domain.TicketRequest) bool {
-	return l.tickets[t.ID] || slices.ContainsFunc(t.Players, func(p domain.Player) bool { return l.players[p.ID] })
+	for i := range t.Players {
+		if l.players[t.Players[i].ID] {
+			return true
+		}
+	}
+	return l.tickets[t.ID]
 }
 
 func (b *batch) shares(t *domain.TicketRequest) bool { return b.filling.shares(t) || b.sent.shares(t) }
 
-// empty keeps the load's memory for the next one.
+// empty keeps the load's maps for the next one.
 func (l *load) empty() {
-	for _, p := range l.parts {
-		clear(p.requests)
-		clear(p.creates)
-		*p = part{requests: p.requests[:0], creates: p.creates[:0], arrivals: p.arrivals[:0]}
-	}
+	clear(l.byRegion)
 	clear(l.tickets)
 	clear(l.players)
-	l.size, l.parts = 0, l.parts[:0]
-}
-
-// addPart reuses the memory of a part that has been answered, if there is one.
-func (l *load) addPart(r *region.Region) {
-	l.parts = slices.Grow(l.parts, 1)[:len(l.parts)+1]
-	p := &l.parts[len(l.parts)-1]
-	*p = cmp.Or(*p, new(part))
-	(*p).region = r
+	l.size, l.parts = 0, nil
 }
 
 func (v *Virtual) refuse(arrival int, err error) {
-	at := len(v.report.Refused)
-	for at > 0 && v.report.Refused[at-1].Arrival > arrival {
-		at--
-	}
-	v.report.Refused = slices.Insert(v.report.Refused, at, Refusal{arrival, err})
+	v.report.Refused = append(v.report.Refused, Refusal{arrival, err})
 }
 
 func (v *Virtual) admit(ctx context.Context, index int, a *domain.Arrival) error {
-	request, err := v.normalise(a.TicketRequest)
+	key, create, err := v.creation(a.TicketRequest)
 	if err != nil {
 		v.refuse(index, err)
 		return nil
 	}
-	if err := v.makeRoom(ctx, &request); err != nil {
+	request := &create.Request
+	if err := v.makeRoom(ctx, key, request); err != nil {
 		return err
-	}
-	if v.batch.size == 0 && v.Waiting() >= v.options.MaxWaiting {
-		v.refuse(index, v.errFull())
-		return nil
 	}
 	if !a.CancelAt.IsZero() {
 		// Only a ticket that this very arrival makes is its to cancel.
 		if _, err := v.stored(ctx, request.ID); errors.Is(err, domain.ErrNotFound) {
-			heap.Push(&v.cancels, cancellation{a.CancelAt, request.ID, a.QueuedAt})
+			v.cancels.add(a.CancelAt, cancellation{request.ID, a.QueuedAt})
 		}
 	}
-	if err := v.add(&request, nil, index); err != nil {
+	if err := v.add(key, request, create, index); err != nil {
 		v.refuse(index, err)
 	}
 	return nil
 }
 
-// makeRoom sends on what a request about a ticket cannot go with.
-func (v *Virtual) makeRoom(ctx context.Context, t *domain.TicketRequest) error {
-	if b := &v.batch; b.shares(t) || b.waiting+b.size >= v.options.MaxWaiting {
+func (v *Virtual) cancelAt(ctx context.Context, at time.Time, c cancellation) error {
+	v.moveTo(at)
+	if v.batch.shares(&domain.TicketRequest{ID: c.ticket}) {
+		if err := v.flush(ctx); err != nil {
+			return err
+		}
+	}
+	found, err := v.store.Tickets(ctx, c.ticket)
+	if err != nil || found[0] == nil || found[0].State.Final() || !found[0].QueuedAt.Equal(c.queuedAt) {
+		return err
+	}
+	request := &found[0].TicketRequest
+	key := store.KeyOf(request.Queue, request.Region)
+	if err := v.makeRoom(ctx, key, request); err != nil {
+		return err
+	}
+	return v.add(key, request, &region.Cancel{Ticket: c.ticket, Reason: domain.ReasonRequested}, -1)
+}
+
+// makeRoom sends on what a request about a ticket cannot go with. At a limit
+// each goes alone, so that which of them is refused never depends on timing.
+func (v *Virtual) makeRoom(ctx context.Context, key store.Key, t *domain.TicketRequest) error {
+	if b := &v.batch; b.shares(t) || b.waiting+b.size >= v.options.MaxWaiting || v.host.Crowded(key) {
 		return v.flush(ctx)
 	} else if b.filling.size >= maxLoad {
 		return v.send(ctx)
@@ -113,35 +124,30 @@ func (v *Virtual) makeRoom(ctx context.Context, t *domain.TicketRequest) error {
 	return nil
 }
 
-// add puts a ticket's cancel, or else its create, in the batch at the present time.
-func (v *Virtual) add(t *domain.TicketRequest, cancel *region.Cancel, arrival int) error {
+// add puts a message about a ticket in the batch at the present time.
+func (v *Virtual) add(key store.Key, t *domain.TicketRequest, m call.Message, arrival int) error {
 	b, l := &v.batch, &v.batch.filling
-	r, err := v.host.Region(store.KeyOf(t.Queue, t.Region))
+	r, err := v.host.Region(key)
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(l.parts, func(p *part) bool { return p.region == r })
-	if i < 0 {
+	if l.tickets == nil {
+		l.byRegion, l.tickets, l.players = map[*region.Region]*part{}, map[string]bool{}, map[string]bool{}
+	}
+	p := l.byRegion[r]
+	if p == nil {
 		next, due := v.nextTick()
 		if b.nextTick = v.soonestTick(r); due && next.Before(b.nextTick) {
 			b.nextTick = next
 		}
-		i = len(l.parts)
-		l.addPart(r)
+		p = &part{region: r}
+		l.parts, l.byRegion[r] = append(l.parts, p), p
 	}
-	p, req := l.parts[i], region.Timed{Message: cancel, At: v.Now()}
-	if cancel == nil {
-		p.creates = append(p.creates, region.Create{Request: *t})
-		req.Message = &p.creates[len(p.creates)-1]
-	}
-	p.requests, p.arrivals = append(p.requests, req), append(p.arrivals, arrival)
+	p.bundle.Inputs, p.arrivals = append(p.bundle.Inputs, region.Input{Message: m, At: v.Now()}), append(p.arrivals, arrival)
 	if b.size == 0 {
 		b.waiting = v.Waiting()
 	}
-	if b.size, l.size = b.size+1, l.size+1; l.tickets == nil {
-		l.tickets, l.players = map[string]bool{}, map[string]bool{}
-	}
-	l.tickets[t.ID] = true
+	b.size, l.size, l.tickets[t.ID] = b.size+1, l.size+1, true
 	for i := range t.Players {
 		l.players[t.Players[i].ID] = true
 	}
@@ -150,40 +156,48 @@ func (v *Virtual) add(t *domain.TicketRequest, cancel *region.Cancel, arrival in
 
 // flush sends the rest of the batch, and waits for all of it.
 func (v *Virtual) flush(ctx context.Context) error {
-	err := cmp.Or(v.send(ctx), v.collect(ctx))
+	err := cmp.Or(v.send(ctx), v.collect())
 	v.batch.size, v.batch.waiting = 0, 0
 	return err
 }
 
 // send waits for the load before, so that what a region commits together never depends on timing.
 func (v *Virtual) send(ctx context.Context) error {
-	b, err := &v.batch, v.collect(ctx)
+	b, err := &v.batch, v.collect()
 	b.filling, b.sent = b.sent, b.filling
 	for _, p := range b.sent.parts {
-		p.replies = p.region.Submit(p.requests)
+		p.letter = p.region.Post(ctx, &p.bundle)
 	}
 	return err
 }
 
 // collect waits for the load that was sent, and reports what came of it.
-func (v *Virtual) collect(ctx context.Context) (err error) {
+func (v *Virtual) collect() (err error) {
 	for _, p := range v.batch.sent.parts {
-		for n, reply := range p.replies(ctx) {
+		outcomes, failure := await(p.letter)
+		err = cmp.Or(err, failure)
+		for n, o := range outcomes {
 			switch arrival := p.arrivals[n]; {
-			case reply.Err != nil && call.Refusal(reply.Err).Code == domain.ErrUnavailable:
-				err = call.Refusal(reply.Err)
-			case arrival < 0 && reply.Err == nil:
-				v.report.Cancelled = append(v.report.Cancelled, reply.Reply.(*domain.Ticket))
-			case arrival >= 0 && reply.Err != nil:
-				v.refuse(arrival, reply.Err)
-			case arrival >= 0 && !reply.Reply.(region.Created).New:
-				v.refuse(arrival, nil)
+			case arrival < 0 && o.Err == nil:
+				v.report.Cancelled = append(v.report.Cancelled, o.Reply.(*domain.Ticket))
+			case arrival >= 0 && (o.Err != nil || !o.Reply.(region.Created).New):
+				v.refuse(arrival, o.Err)
 			}
 		}
 	}
-	if err != nil {
-		v.batch.sent = load{} // a region may still be reading it
-	}
 	v.batch.sent.empty()
 	return err
+}
+
+// await returns a bundle's outcomes, or an error if any of them is unknown.
+func await(l *call.Letter) ([]region.Outcome, error) {
+	reply, err := l.Await()
+	if err != nil {
+		return nil, call.Refusal(err)
+	}
+	outcomes := reply.([]region.Outcome)
+	if i := slices.IndexFunc(outcomes, func(o region.Outcome) bool { return o.Err != nil && call.Refusal(o.Err).Code == domain.ErrUnavailable }); i >= 0 {
+		return nil, call.Refusal(outcomes[i].Err)
+	}
+	return outcomes, nil
 }

@@ -19,6 +19,8 @@ import (
 const (
 	// callTimeout is long enough for a dead owner's lease to run out, and the next to load.
 	callTimeout = 8 * time.Second
+	// enrolledFor is how long a region is taken to keep its name. An idle one gives it up.
+	enrolledFor = 10 * time.Second
 	// tryTimeout is when a message is taken for lost.
 	tryTimeout = 2 * time.Second
 )
@@ -148,7 +150,7 @@ func open(future *actor.Future, nonce uint64, a *answer) error {
 
 // enrol holds a queue's limit on regions across the nodes. Regions that the rules list always have room.
 func (n *node) enrol(ctx context.Context, key store.Key) error {
-	if _, known := n.enrolled.Load(key); known || key == store.RatingActor {
+	if at, known := n.enrolled.Load(key); known && time.Since(at.(time.Time)) < enrolledFor || key == store.RatingActor {
 		return nil
 	}
 	limit := math.MaxInt32
@@ -160,7 +162,7 @@ func (n *node) enrol(ctx context.Context, key store.Key) error {
 	} else if !listed {
 		return domain.ErrInvalid.Errorf("%q would be one more than the limit of %d regions a queue", key.Region, limit).In("region")
 	}
-	n.enrolled.Store(key, true)
+	n.enrolled.Store(key, time.Now())
 	return nil
 }
 

@@ -49,6 +49,3 @@ type Watch interface {
 	Next(context.Context) (domain.NeighbourhoodChange, error)
 	End(error)
 }
-
-// Fail is [Refusal].
-func Fail(err error) struct{ Err *domain.Error } { return struct{ Err *domain.Error }{Refusal(err)} }

@@ -1,5 +1,6 @@
 // Package host runs the regions and the rating actor that live in this process.
-// It starts each when it is first called, and feeds regions their ticks.
+// It starts each when it is first called, feeds regions their ticks, and lets
+// those go that have nothing left to do.
 package host
 
 import (
@@ -7,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
@@ -15,7 +17,6 @@ import (
 	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
-	"github.com/muster/muster/shards"
 )
 
 // A Host is the [call.Site] of a single process.
@@ -27,19 +28,23 @@ type Host struct {
 	clocked bool
 
 	mu      sync.RWMutex
-	regions map[store.Key]*region.Region
+	regions map[store.Key]*guest
+	names   map[string]int // how many regions each queue has
 	rater   *call.Mailbox
 	closed  bool
 	running sync.WaitGroup
 }
 
-// New returns a host with nothing running.
-func New(root *actor.RootContext, name string, config *region.Config, clocked bool) *Host {
-	return &Host{root: root, name: name, config: config, clocked: clocked, regions: map[store.Key]*region.Region{}}
+// A guest is a region that runs here. It stays for as long as anyone is calling it.
+type guest struct {
+	*region.Region
+	callers atomic.Int64
 }
 
-// Config returns what the host's actors share.
-func (h *Host) Config() *region.Config { return h.config }
+// New returns a host with nothing running.
+func New(root *actor.RootContext, name string, config *region.Config, clocked bool) *Host {
+	return &Host{root: root, name: name, config: config, clocked: clocked, regions: map[store.Key]*guest{}, names: map[string]int{}}
+}
 
 // Call serves a message here.
 func (h *Host) Call(ctx context.Context, key store.Key, m call.Message) (call.Reply, error) {
@@ -50,24 +55,25 @@ func (h *Host) Call(ctx context.Context, key store.Key, m call.Message) (call.Re
 		}
 		return r.Call(ctx, m)
 	}
-	r, err := h.Region(key)
+	g, err := h.enter(key)
 	if err != nil {
 		return nil, err
 	}
-	return r.Call(ctx, m)
+	reply, err := g.Call(ctx, m)
+	if g.callers.Add(-1); err != nil && g.Barren() { // a refused ticket takes no name
+		h.retire(g, (*guest).Barren)
+	}
+	return reply, err
 }
 
 // Watch starts a watch here.
 func (h *Host) Watch(ctx context.Context, key store.Key, near domain.WaitQuery) (call.Watch, error) {
-	r, err := h.Region(key)
+	g, err := h.enter(key)
 	if err != nil {
 		return nil, err
 	}
-	w, err := r.Watch(ctx, shards.Point{X: near.MMR, Y: near.LatencyMS})
-	if err != nil {
-		return nil, err
-	}
-	return w, nil
+	defer g.callers.Add(-1)
+	return g.Watch(ctx, near)
 }
 
 // Keys lists the regions that run here.
@@ -77,70 +83,90 @@ func (h *Host) Keys(context.Context) ([]store.Key, error) {
 	return slices.SortedFunc(maps.Keys(h.regions), store.CompareKeys), nil
 }
 
-// Regions returns those that run here, in the order of their keys.
-func (h *Host) Regions() []*region.Region {
+// Regions returns those that run here, in no order.
+func (h *Host) Regions() (regions []*region.Region) {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	return slices.SortedFunc(maps.Values(h.regions), func(a, b *region.Region) int { return store.CompareKeys(a.Key, b.Key) })
+	for _, g := range h.regions {
+		regions = append(regions, g.Region)
+	}
+	return regions
 }
 
-// Region returns a region, which it starts if need be.
+// Region returns a region, which it starts if need be. It is for the one goroutine that drives a host without a clock.
 func (h *Host) Region(key store.Key) (*region.Region, error) {
+	g, err := h.enter(key)
+	if err != nil {
+		return nil, err
+	}
+	g.callers.Add(-1)
+	return g.Region, nil
+}
+
+// enter returns a region with one more caller. At its queue's limit, the one that has been idle longest makes room.
+func (h *Host) enter(key store.Key) (*guest, error) {
 	h.mu.RLock()
-	r := h.regions[key]
-	h.mu.RUnlock()
-	if r != nil {
-		return r, nil
+	g := h.regions[key]
+	if g != nil {
+		g.callers.Add(1)
+	}
+	if h.mu.RUnlock(); g != nil {
+		return g, nil
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if r = h.regions[key]; r != nil {
-		return r, nil
-	} else if h.closed {
-		return nil, call.ErrStopped
-	}
-	if err := h.checkRoom(key); err != nil {
-		return nil, err
-	}
-	r = region.Start(h.root, h.name, h.config, key, func() { go h.Release(key) })
-	h.regions[key] = r
-	h.running.Go(func() { h.tick(r) })
-	return r, nil
-}
-
-func (h *Host) checkRoom(key store.Key) error {
-	names := 0
-	for other := range h.regions {
-		if other.Queue == key.Queue {
-			names++
+	if g = h.regions[key]; g == nil {
+		if h.closed {
+			return nil, call.ErrStopped
+		} else if h.crowded(key) && !h.evict(key.Queue) {
+			return nil, domain.ErrInvalid.Errorf("%q would be one more than the limit of %d regions a queue", key.Region, domain.MaxRegions).In("region")
+		}
+		g = new(guest)
+		g.Region = region.Start(h.root, h.name, h.config, key, func() { go h.dismiss(key, g) })
+		h.regions[key] = g
+		if h.names[key.Queue]++; h.clocked {
+			h.running.Go(func() { h.tick(g) })
 		}
 	}
-	// Regions that the rules list always have room, whatever ran under earlier rules.
-	if _, q, err := h.config.Rules().Queue(key.Queue); err == nil && len(q.Regions) == 0 && names >= domain.MaxRegions {
-		return domain.ErrInvalid.Errorf("%q would be one more than the limit of %d regions a queue", key.Region, domain.MaxRegions).In("region")
+	g.callers.Add(1)
+	return g, nil
+}
+
+// Crowded reports whether a region could start only in place of another.
+func (h *Host) Crowded(key store.Key) bool {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	return h.crowded(key)
+}
+
+// Regions that the rules list always have room, whatever ran under earlier rules.
+func (h *Host) crowded(key store.Key) bool {
+	if h.names[key.Queue] < domain.MaxRegions || h.regions[key] != nil {
+		return false
 	}
-	return nil
+	_, q, err := h.config.Rules().Queue(key.Queue)
+	return err == nil && len(q.Regions) == 0
 }
 
 // recheckEvery is how soon a region with a long tick notices that new rules shortened it.
 const recheckEvery = time.Second
 
 // tick feeds a region until it stops. A tick that overruns makes it skip the next.
-func (h *Host) tick(r *region.Region) {
-	for h.clocked {
-		next := r.NextTick(time.Now())
+func (h *Host) tick(g *guest) {
+	spent := func(g *guest) bool { return g.Spent(time.Now()) }
+	for !spent(g) || !h.retire(g, spent) {
+		next := g.NextTick(time.Now())
 		wait := time.Until(next)
 		select {
 		case <-time.After(min(wait, recheckEvery)):
-			if wait > recheckEvery && time.Until(next) > 0 {
-				continue
+			if wait <= recheckEvery || time.Until(next) <= 0 {
+				// The region logs a failure, and reloads.
+				_, _ = g.Call(context.Background(), &region.Bundle{Inputs: []region.Input{{Message: &region.Tick{}, At: next}}})
 			}
-			_, _ = r.Tick(next)(context.Background()) // the region logs a failure, and reloads
-		case <-r.Stopped():
+		case <-g.Stopped():
 			return
 		}
 	}
-	<-r.Stopped()
 }
 
 func (h *Host) ratings() (*call.Mailbox, error) {
@@ -151,34 +177,8 @@ func (h *Host) ratings() (*call.Mailbox, error) {
 	}
 	if c := h.config; h.rater == nil {
 		h.rater = rater.Start(h.root, h.name, rater.Config{
-			Store: c.Store, Guard: c.Guard, Node: c.Node, Now: c.Now, Rules: c.Rules, Fenced: func() { go h.Release(store.RatingActor) },
+			Store: c.Store, Guard: c.Guard, Node: c.Setup.Node, Now: c.Now, Rules: c.Rules, Fenced: func() { go h.Release(store.RatingActor) },
 		})
 	}
 	return h.rater, nil
-}
-
-// Release stops a region or the rating actor, if it runs here. Its state stays in the store.
-func (h *Host) Release(key store.Key) {
-	stop := func() {}
-	h.mu.Lock()
-	if r := h.regions[key]; r != nil {
-		delete(h.regions, key)
-		stop = r.Stop
-	} else if key == store.RatingActor && h.rater != nil {
-		stop, h.rater = h.rater.Stop, nil
-	}
-	h.mu.Unlock()
-	stop()
-}
-
-// Close stops everything that runs here, and waits for it.
-func (h *Host) Close() {
-	h.mu.Lock()
-	h.closed = true
-	h.mu.Unlock()
-	for _, r := range h.Regions() {
-		h.Release(r.Key)
-	}
-	h.Release(store.RatingActor)
-	h.running.Wait()
 }

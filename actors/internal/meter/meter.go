@@ -5,35 +5,63 @@ package meter
 import (
 	"fmt"
 	"io"
-	"math"
+	"maps"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/VictoriaMetrics/metrics"
 	"github.com/muster/muster/domain"
 )
 
-var (
-	workSeconds = []float64{0.0001, 0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5}
-	waitSeconds = []float64{1, 2, 5, 10, 20, 30, 45, 60, 120, 300, 900}
-	gapMMR      = []float64{1, 2, 4, 7, 15, 30, 60, 120}
-	spreadMMR   = []float64{25, 50, 100, 150, 200, 300, 500, 1000}
-)
+var workSeconds = []float64{0.0001, 0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5}
 
 // A Meter is one engine's metrics.
 type Meter struct {
 	set     *metrics.Set
 	commits *metrics.PrometheusHistogram
+	now     func() time.Time
+
+	mu      sync.Mutex
+	regions map[string]*Region // by their labels
 }
 
-// New returns a meter with nothing counted.
-func New() *Meter {
-	set := metrics.NewSet()
-	return &Meter{set, set.NewPrometheusHistogramExt("muster_store_commit_seconds", workSeconds)}
+// New returns a meter with nothing counted. The counters of faults are there from the start, for alerts to see them rise.
+func New(now func() time.Time) *Meter {
+	m := &Meter{set: metrics.NewSet(), now: now, regions: map[string]*Region{}}
+	m.commits = m.set.NewPrometheusHistogramExt("muster_store_commit_seconds", workSeconds)
+	m.set.NewCounter("muster_store_errors_total")
+	for _, code := range []domain.Code{domain.ErrOverloaded, domain.ErrUnavailable} {
+		m.refusals(code)
+	}
+	for _, kind := range []string{"band", "matcher", "placement", "rating", "region", "roster"} {
+		m.restarts(kind)
+	}
+	return m
 }
 
-// Write writes the metrics in Prometheus's text format.
-func (m *Meter) Write(w io.Writer) { m.set.WritePrometheus(w) }
+// Write writes the metrics in Prometheus's text format, which wants each family's samples together.
+func (m *Meter) Write(w io.Writer) {
+	var samples strings.Builder
+	m.set.WritePrometheus(&samples)
+	m.mu.Lock()
+	regions := maps.Clone(m.regions)
+	m.mu.Unlock()
+	for _, labels := range slices.Sorted(maps.Keys(regions)) {
+		regions[labels].set.WritePrometheus(&samples)
+	}
+	families, family := map[string][]byte{}, ""
+	for line := range strings.Lines(samples.String()) {
+		family, _ = familyOf(line, family)
+		families[family] = append(families[family], line...)
+	}
+	Describe(w, func(w io.Writer) {
+		for _, family := range slices.Sorted(maps.Keys(families)) {
+			_, _ = w.Write(families[family]) // to a buffer
+		}
+	})
+}
 
 // Committed counts a write to the store.
 func (m *Meter) Committed(took time.Duration, failed bool) {
@@ -43,13 +71,17 @@ func (m *Meter) Committed(took time.Duration, failed bool) {
 }
 
 // Refused counts a refusal.
-func (m *Meter) Refused(code domain.Code) {
-	m.set.GetOrCreateCounter(`muster_refusals_total{code="` + Label(string(code)) + `"}`).Inc()
+func (m *Meter) Refused(code domain.Code) { m.refusals(code).Inc() }
+
+func (m *Meter) refusals(code domain.Code) *metrics.Counter {
+	return m.set.GetOrCreateCounter(`muster_refusals_total{code="` + Label(string(code)) + `"}`)
 }
 
 // Panicked counts an actor's restart.
-func (m *Meter) Panicked(kind string) {
-	m.set.GetOrCreateCounter(`muster_actor_restarts_total{actor="` + kind + `"}`).Inc()
+func (m *Meter) Panicked(kind string) { m.restarts(kind).Inc() }
+
+func (m *Meter) restarts(kind string) *metrics.Counter {
+	return m.set.GetOrCreateCounter(`muster_actor_restarts_total{actor="` + kind + `"}`)
 }
 
 // Gauge returns a gauge with a fixed name.
@@ -66,63 +98,4 @@ func Label(name string) string {
 		}
 	}
 	return label.String()
-}
-
-// Region is the metrics of one region.
-type Region struct {
-	Owned, Tickets, Players   *metrics.Gauge
-	Created, Broadcasts       *metrics.Counter
-	Cancelled, TimedOut       *metrics.Counter
-	Aborted, PlacementRetries *metrics.Counter
-	Search                    *metrics.FloatCounter
-	Tick                      *metrics.PrometheusHistogram
-
-	matches, uneven   *metrics.Counter
-	seats             map[domain.Fit]*metrics.Counter
-	wait, gap, spread *metrics.PrometheusHistogram
-}
-
-// Region returns a region's metrics, which go on from any earlier ones of that name.
-func (m *Meter) Region(queue, region string) *Region {
-	name := func(metric, more string) string {
-		return fmt.Sprintf(`muster_%s{queue="%s",region="%s"%s}`, metric, Label(queue), Label(region), more)
-	}
-	counter := func(metric string) *metrics.Counter { return m.set.GetOrCreateCounter(name(metric, "")) }
-	histogram := func(metric string, buckets []float64) *metrics.PrometheusHistogram {
-		return m.set.GetOrCreatePrometheusHistogramExt(name(metric, ""), buckets)
-	}
-	r := &Region{
-		Owned:   m.Gauge(name("region_owned", "")),
-		Tickets: m.Gauge(name("waiting_tickets", "")), Players: m.Gauge(name("waiting_players", "")),
-		Created: counter("tickets_created_total"), Broadcasts: counter("band_broadcasts_total"),
-		Cancelled: counter("tickets_cancelled_total"), TimedOut: counter("tickets_timed_out_total"),
-		Aborted: counter("matches_aborted_total"), PlacementRetries: counter("placement_retries_total"),
-		Search:  m.set.GetOrCreateFloatCounter(name("search_seconds_total", "")),
-		Tick:    histogram("tick_seconds", workSeconds),
-		matches: counter("matches_total"), uneven: counter("matches_uneven_parties_total"),
-		wait: histogram("wait_seconds", waitSeconds), gap: histogram("team_gap_mmr", gapMMR), spread: histogram("match_spread_mmr", spreadMMR),
-		seats: map[domain.Fit]*metrics.Counter{},
-	}
-	for _, fit := range []domain.Fit{domain.FitPrimary, domain.FitSecondary, domain.FitAutofill} {
-		r.seats[fit] = m.set.GetOrCreateCounter(name("seats_total", `,fit="`+string(fit)+`"`))
-	}
-	return r
-}
-
-// Matched counts a match that has formed.
-func (r *Region) Matched(m *domain.Match) {
-	r.matches.Inc()
-	if !m.EvenParties() {
-		r.uneven.Inc()
-	}
-	lowest, highest := math.Inf(1), math.Inf(-1)
-	for _, team := range m.Teams {
-		for _, seat := range team.Players {
-			r.seats[seat.Fit].Inc()
-			r.wait.Update(seat.WaitS)
-			lowest, highest = min(lowest, seat.MMR), max(highest, seat.MMR)
-		}
-	}
-	r.gap.Update(m.TeamGap())
-	r.spread.Update(highest - lowest)
 }

@@ -10,79 +10,114 @@ import (
 	"github.com/muster/muster/domain/search"
 )
 
-// commitSize is the most matches in one commit. The region forms the next ones meanwhile.
-const commitSize = 256
+// commitSize is the most seats that one commit fills, so that a large tick holds up no other region for long.
+const commitSize = 2560
 
-// form makes a match of each draft, and appends them to matches.
-func (s *state) form(matches []*domain.Match, drafts []*forming) ([]*domain.Match, error) {
-	for some := range slices.Chunk(drafts, commitSize) {
-		first := len(matches)
-		s.staged.Updates = slices.Grow(s.staged.Updates, len(some)*(s.rules.Teams*s.rules.Seats()+1))
-		for _, f := range some {
-			f.record.ID = s.NewID()
-			s.askAll(f)
-			matches = append(matches, &f.record.Match)
+// form makes a match of each line-up.
+func (c *Core) form(lineups []search.Lineup) {
+	for i, lineup := range lineups {
+		if len(c.staged.Updates) >= commitSize {
+			c.seal()
 		}
-		formed := matches[first:]
-		s.afterCommit = append(s.afterCommit, func() { s.count(formed) })
-		if _, err := s.send(); err != nil {
-			return nil, err
+		if c.staged.Updates == nil {
+			c.staged.Updates = make([]store.Change, 0, min((len(lineups)-i)*(len(lineup.Seats)+1), commitSize+len(lineup.Seats)))
 		}
-		for _, f := range some {
-			for _, t := range f.tickets {
-				s.dequeue(t, true)
-			}
+		f := c.draft(lineup)
+		for _, t := range f.tickets {
+			c.dequeue(t, true)
 		}
-	}
-	return matches, nil
-}
-
-func (s *state) count(matches []*domain.Match) {
-	for _, m := range matches {
-		s.meter.Matched(m)
-		s.recent.matched(m, s.now)
+		c.askAll(f)
+		c.learning.worth.Learn(c.rules, lineup, c.lastTick)
+		c.recent.matched(&f.record.Match, c.now)
+		c.ready.Formed = append(c.ready.Formed, &f.record.Match)
 	}
 }
 
-func (s *state) describe(lineup search.Lineup) *forming {
-	size := s.rules.Seats()
+// draft describes a line-up as a match that has no state yet.
+func (c *Core) draft(lineup search.Lineup) *forming {
 	m := &store.Match{Match: domain.Match{
-		Queue: s.queueName, Region: s.regionName, MatchedAt: s.now, Teams: make([]domain.Team, s.rules.Teams),
-		Cost: roundCost(lineup.Cost),
+		ID: c.setup.NewID('m'), Queue: c.queueName, Region: c.regionName, MatchedAt: c.now, Cost: lineup.Cost.Rounded(),
+		Site: lineup.Site, Chosen: lineup.Chosen, RulesVersion: c.setup.RulesVersion,
+		Teams: make([]domain.Team, 0, len(c.shape)), OpenSeats: c.rules.MatchSeats() - len(lineup.Seats),
 	}}
-	if s.rules.Rating != domain.RatingNone {
-		m.Pool, m.Model = s.rules.RatingPool, s.rules.Rating
+	if c.rules.Rating != domain.RatingNone {
+		m.Pool, m.Model, m.ByRole = c.rules.RatingPool, c.rules.Rating, c.rules.RatingByRole
 	}
-	f := &forming{record: m, anchor: lineup.Anchor.Seq, tickets: make([]*ticket, 0, len(lineup.Seats))}
+	f := &forming{id: m.ID, record: m, tickets: make([]*ticket, 0, len(lineup.Seats))}
 	seats, ratings := make([]domain.Seat, len(lineup.Seats)), make([]domain.Rating, len(lineup.Seats))
+	teams, first := make([][]domain.Rating, 0, len(c.shape)), 0
 	for i, seat := range lineup.Seats {
-		t := s.tickets[seat.Entry.Ticket.ID]
+		t := c.tickets[seat.Entry.Ticket.ID]
 		if seat.Player == 0 {
-			f.tickets = append(f.tickets, t)
+			f.take(t)
 		}
-		p, standing := &t.record.Players[seat.Player], t.record.Standing(seat.Player)
-		seats[i] = domain.Seat{
-			ID: p.ID, Name: p.Name, Ticket: t.record.ID, Fit: seat.Fit, MMR: *p.MMR, LatencyMS: p.LatencyMS,
-			WaitS: round(s.now.Sub(t.record.QueuedAt).Seconds()), Estimate: t.record.Estimate, Data: p.Data, TicketData: t.record.Data,
+		seats[i], ratings[i] = c.seatOf(t.record, seat.Player, seat.Role, seat.Fit, m.Site)
+		if i+1 == len(seats) || lineup.Seats[i+1].Team != seat.Team {
+			m.Teams, m.Places = append(m.Teams, teamOf(c.shape[seat.Team], seats[first:i+1:i+1])), append(m.Places, seat.Team)
+			teams, first = append(teams, ratings[first:i+1]), i+1
 		}
-		if len(s.rules.Roles) > 0 {
-			seats[i].Role = s.rules.Roles[i%size]
-		}
-		ratings[i] = domain.Rating{MMR: *p.MMR, Uncertainty: standing.Uncertainty, Games: standing.Games}
-		m.Teams[i/size].MMR += *p.MMR
 	}
-	chance := rating.WinChance(s.rules, slices.Collect(slices.Chunk(ratings, size)))
-	for i := range m.Teams {
-		m.Teams[i] = domain.Team{MMR: round(m.Teams[i].MMR / float64(size)), WinChance: round(chance), Players: seats[i*size:][:size:size]}
-		chance = 1 - round(chance)
+	if m.Uneven = c.uneven(m); m.Places[len(m.Places)-1] == len(m.Places)-1 {
+		m.Places = nil
 	}
+	c.setChances(m.Teams, teams)
 	return f
 }
 
-func roundCost(c domain.Cost) domain.Cost {
-	return domain.Cost{
-		MMR: round(c.MMR), Latency: round(c.Latency), Roles: round(c.Roles),
-		Parties: round(c.Parties), TeamGap: round(c.TeamGap), Credit: round(c.Credit),
+// seatOf returns one player's seat, and the rating that they bring to it.
+func (c *Core) seatOf(t *store.Ticket, player int, role string, fit domain.Fit, site string) (domain.Seat, domain.Rating) {
+	p, standing, since := &t.Players[player], t.Standing(player), t.QueuedAt
+	if !standing.Since.IsZero() {
+		since = standing.Since
+	}
+	seat := domain.Seat{
+		ID: p.ID, Name: p.Name, Ticket: t.ID, Role: role, Fit: fit, MMR: p.MMRAs(role), LatencyMS: p.LatencyMS,
+		WaitS: round(c.now.Sub(since).Seconds()), Estimate: t.Estimate, Data: p.Data, TicketData: t.Data,
+	}
+	if site != "" {
+		seat.LatencyMS = p.Pings[site]
+	}
+	if len(p.Tags)+len(t.Tags)+len(c.rules.Tags) > 0 {
+		seat.Tags = c.rules.Resolved(&t.TicketRequest, player).Tags
+	}
+	return seat, domain.Rating{MMR: seat.MMR, Uncertainty: standing.Uncertainty, Games: standing.Games}
+}
+
+// teamOf describes a team from its seats that are taken.
+func teamOf(shape domain.TeamShape, seats []domain.Seat) domain.Team {
+	team := domain.Team{Name: shape.Name, Players: seats, OpenSeats: max(0, shape.Seats-len(seats))}
+	if team.OpenSeats > 0 {
+		team.OpenRoles = slices.Clone(shape.Roles)
+	}
+	for i := range seats {
+		team.MMR += seats[i].MMR
+		if at := slices.Index(team.OpenRoles, seats[i].Role); at >= 0 {
+			team.OpenRoles = slices.Delete(team.OpenRoles, at, at+1)
+		}
+	}
+	team.MMR = round(team.MMR / float64(max(len(seats), 1)))
+	return team
+}
+
+// uneven reports whether a new match has like teams of different sizes, or lacks the opponent that its shape has.
+func (c *Core) uneven(m *store.Match) bool {
+	for i := 0; m.OpenSeats > 0 && i < len(m.Teams); i++ {
+		for j := range i {
+			a, b := c.shape[m.Places[i]], c.shape[m.Places[j]]
+			if a.Seats == b.Seats && slices.Equal(a.Roles, b.Roles) && m.Teams[i].OpenSeats != m.Teams[j].OpenSeats {
+				return true
+			}
+		}
+	}
+	return len(m.Teams) == 1 && len(c.shape) > 1
+}
+
+func (c *Core) setChances(teams []domain.Team, ratings [][]domain.Rating) {
+	for i, chance := range rating.Chances(c.rules, ratings) {
+		teams[i].WinChance = round(chance)
+	}
+	if len(teams) == 2 {
+		teams[1].WinChance = round(1 - teams[0].WinChance) // so that they add up, once rounded
 	}
 }
 

@@ -1,40 +1,107 @@
 package region
 
 import (
+	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/muster/muster/actors/band"
+	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
 )
 
-func (s *state) inspect(closely bool) (*domain.RegionView, error) {
-	s.deliver(math.MinInt64)
-	sums, err := s.bands.Stats()
+// A reading message changes nothing, so a region that cannot write still serves it.
+type reading interface{ reading() }
+
+// reads makes the message that embeds it [reading], and brief makes it [call.Brief] too.
+type (
+	reads struct{}
+	brief struct{ reads }
+)
+
+func (reads) reading() {}
+
+func (brief) Timeout() time.Duration { return 2 * time.Second }
+
+// Inspect asks for a region's statistics, and if Closely for the rest of its view.
+type Inspect struct {
+	call.Returns[*domain.RegionView]
+	brief
+	Closely bool `json:"closely,omitempty"`
+}
+
+// Explain asks why a ticket is still searching. A core replies with an [*Inquiry], which its caller then runs.
+type Explain struct {
+	call.Returns[*domain.Explanation]
+	reads
+	Ticket string `json:"ticket"`
+}
+
+// watch starts a watch on the neighbourhood of a point.
+type watch struct {
+	call.Returns[*band.Watcher]
+	brief
+	near domain.WaitQuery
+}
+
+func init() {
+	call.Register[*Inspect]("inspect")
+	call.Register[*Explain]("explain")
+}
+
+func (m *Inspect) step(c *Core) (call.Reply, error) {
+	v := &domain.RegionView{RegionStats: domain.RegionStats{
+		Name: c.regionName, Node: c.setup.Node, Tickets: c.queue.Len(), Players: c.players,
+	}}
+	if v.Tickets > 0 {
+		v.OldestWaitS = round(max(0, c.now.Sub(c.OldestSince()).Seconds()))
+	}
+	played := c.recent.describe(c.now, &v.RegionStats)
+	if c.describeSites(played, &v.RegionStats); !m.Closely {
+		return v, nil
+	}
+	c.deliver(math.MinInt64)
+	sums, err := c.bands.Stats()
 	if err != nil {
 		return nil, err
 	}
-	now := s.Now()
-	v := &domain.RegionView{RegionStats: domain.RegionStats{Name: s.regionName, Node: s.Node, Tickets: sums.Tickets, Players: sums.Players}}
-	for oldest := range s.queue.View().Oldest() {
-		v.OldestWaitS = round(max(0, now.Sub(oldest.Ticket.QueuedAt).Seconds()))
-		break
-	}
-	if s.recent.describe(s.rules, now, &v.RegionStats); closely {
-		v.Plane, v.Provisional, v.Matches = s.plane(sums), s.memo.Provisional(), []domain.Match{}
-		for _, m := range slices.Backward(s.recent.latest) {
-			v.Matches = append(v.Matches, *m)
-		}
+	v.Plane, v.Provisional, v.Matches = c.plane(sums), c.memo.Provisional(), []domain.Match{}
+	for _, m := range slices.Backward(c.recent.latest) {
+		v.Matches = append(v.Matches, *m)
 	}
 	return v, nil
 }
 
-func (s *state) plane(sums band.Stats) domain.Plane {
-	partition := s.learner.Partition()
+// OldestSince is when the first ticket in line was queued, or zero.
+func (c *Core) OldestSince() time.Time {
+	if oldest := c.oldest(); oldest != nil {
+		return oldest.Ticket.QueuedAt
+	}
+	return time.Time{}
+}
+
+func (c *Core) describeSites(played map[string]siteTally, stats *domain.RegionStats) {
+	for site := range c.sites.troubles {
+		stats.PlacementFailing = stats.PlacementFailing || c.sites.failing(site)
+	}
+	names := slices.Concat(c.rules.Sites, slices.Collect(maps.Keys(c.sites.used)), slices.Collect(maps.Keys(played)))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if t := played[name]; name != domain.AnySite {
+			stats.Sites = append(stats.Sites, domain.SiteStats{
+				Name: name, Tickets: c.sites.preferred[name], Matches: t.matches, PingMS: round(t.ping / float64(max(t.seats, 1))), Failing: c.sites.failing(name),
+			})
+		}
+	}
+}
+
+func (c *Core) plane(sums band.Stats) domain.Plane {
+	partition := c.learner.Partition()
 	plane := domain.Plane{
-		Layout: s.rules.Layout, CellMMR: s.rules.Bands.CellMMR, CellLatencyMS: s.rules.Bands.CellLatencyMS, Cells: []domain.Cell{},
+		Layout: c.rules.Layout, CellMMR: c.rules.Bands.CellMMR, CellLatencyMS: c.rules.Bands.CellLatencyMS, Cells: []domain.Cell{},
 		Bands: sums.Leaves, Broadcasts: sums.Broadcasts, BusiestBandPct: round(100 * sums.BusiestShare),
 	}
 	columns := partition.Plane.Columns
@@ -51,29 +118,42 @@ func (s *state) plane(sums band.Stats) domain.Plane {
 	return plane
 }
 
-// explainer returns work that explains a searching ticket from a snapshot, or gives nil for any other.
-func (s *state) explainer(id string) func() *domain.Explanation {
-	t := s.tickets[id]
-	if t == nil || t.record.State != domain.TicketSearching {
-		return func() *domain.Explanation { return nil }
-	}
-	rules, view, memo, anchor, now := s.rules, s.queue.View(), s.memo, t.entry, max(s.Now().UnixNano(), s.now.UnixNano())
-	return func() *domain.Explanation {
-		batch := view.Whole([]*search.Entry{anchor}).Batch(rules, now)
-		batch.Memo = memo
-		e := &search.Explain(rules, batch)[0]
-		search.CountReach(rules, anchor, view.All(), now, e)
-		e.WaitS, e.MMRWindow, e.LatencyWindow = round(e.WaitS), round(e.MMRWindow), round(e.LatencyWindow)
-		if e.Best != nil {
-			e.Best.Cost, e.Best.Lacks = roundCost(e.Best.Cost), round(e.Best.Lacks)
-		}
-		return e
-	}
+// An Inquiry is a snapshot from which a ticket can be explained while its region goes on.
+type Inquiry struct {
+	pass     Pass
+	view     *shards.View
+	anchor   *search.Entry
+	unplaced bool
 }
 
-func (s *state) watch(at shards.Point) (*band.Watcher, error) {
-	s.deliver(math.MinInt64)
-	w := band.NewWatcher(s.learner.Partition().Plane, at, s.queue.View())
-	s.bands.Watch(w)
+func (m *Explain) step(c *Core) (call.Reply, error) {
+	t := c.tickets[m.Ticket]
+	if t == nil || t.forming != nil {
+		return nil, errMissed
+	}
+	view := c.queue.View()
+	pass := c.pass(view.Whole([]*search.Entry{t.entry}))
+	pass.Now = c.now.UnixNano()
+	return &Inquiry{pass, view, t.entry, c.sites.held()}, nil
+}
+
+// Explain does the work.
+func (q *Inquiry) Explain() *domain.Explanation {
+	e := &search.Explain(q.pass.Rules, q.pass.batch(0))[0]
+	search.CountReach(q.pass.Rules, q.anchor, q.view.All(), q.pass.Now, e)
+	e.WaitS, e.MMRWindow, e.LatencyWindow = round(e.WaitS), round(e.MMRWindow), round(e.LatencyWindow)
+	if e.Best != nil {
+		e.Best.Cost, e.Best.Lacks = e.Best.Cost.Rounded(), round(e.Best.Lacks)
+	}
+	if q.unplaced {
+		e.Reason, e.Summary = domain.ReasonPlacementFailed, "No game server can be found just now, so matches are held back."
+	}
+	return e
+}
+
+func (m *watch) step(c *Core) (call.Reply, error) {
+	c.deliver(math.MinInt64)
+	w := band.NewWatcher(c.learner.Partition().Plane, shards.Point{X: m.near.MMR, Y: m.near.LatencyMS}, c.queue.View())
+	c.bands.Watch(w)
 	return w, nil
 }

@@ -1,97 +1,151 @@
 package region
 
 import (
-	"fmt"
+	"cmp"
+	"context"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/shards"
 )
 
-// load claims the region and takes in its live tickets and matches. Tickets
-// keep their waits. Those that the rules no longer allow end with a reason.
-func (s *state) load() (err error) {
-	ctx, cancel := store.Deadline()
-	defer cancel()
-	if s.fence, err = s.Store.Claim(ctx, s.key, s.Node); err != nil {
-		return err
-	}
-	live := store.Filter{Key: s.key, Live: true}
-	records, err := s.Store.ListTickets(ctx, live)
-	if err != nil {
-		return err
-	}
-	matches, err := s.Store.ListMatches(ctx, live)
-	if err != nil {
-		return err
-	}
+// loadPage is how many records are read under one deadline, so that a slow machine loads any number.
+const loadPage = 10_000
 
-	slices.SortStableFunc(records, func(a, b *store.Ticket) int { return a.QueuedAt.Compare(b.QueuedAt) })
-	if len(records) > 0 {
-		s.advance(s.Now())
+// A Snapshot is what the store holds of a region.
+type Snapshot struct {
+	Tickets []*store.Ticket // live
+	Matches []*store.Match  // live
+	Lesson  []byte
+}
+
+// Read fetches a region's snapshot. Claim the region first, to be sure that it stays true.
+// Progress, if set, is told how many tickets there are after each full page.
+func Read(ctx context.Context, from store.Store, key store.Key, progress func(tickets int)) (s Snapshot, err error) {
+	if s.Tickets, err = readLive(ctx, from.ListTickets, key, func(t *store.Ticket) string { return t.ID }, progress); err != nil {
+		return s, err
+	}
+	if s.Matches, err = readLive(ctx, from.ListMatches, key, func(m *store.Match) string { return m.ID }, nil); err != nil {
+		return s, err
+	}
+	ctx, cancel := store.Within(ctx)
+	defer cancel()
+	s.Lesson, err = store.Learned(ctx, from, key)
+	return s, err
+}
+
+func readLive[R any](
+	ctx context.Context, list func(context.Context, store.Filter) ([]*R, error), key store.Key, id func(*R) string, progress func(int),
+) (all []*R, err error) {
+	for filter := (store.Filter{Key: key, Live: true, Limit: loadPage}); ; filter.After = id(all[len(all)-1]) {
+		ctx, cancel := store.Within(ctx)
+		page, err := list(ctx, filter)
+		cancel()
+		if all = append(all, page...); err != nil || len(page) == 0 { // a page is short where a row is damaged
+			return all, err
+		} else if progress != nil && len(all) >= loadPage {
+			progress(len(all))
+		}
+	}
+}
+
+// New returns a core with a snapshot's tickets and matches, in a round that has no inputs.
+// Tickets keep their waits. Those that the rules no longer allow end with a reason.
+func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
+	c := empty(setup, fence)
+	c.learning.restart(c.rules, s.Lesson)
+	slices.SortStableFunc(s.Tickets, func(a, b *store.Ticket) int { return cmp.Or(a.QueuedAt.Compare(b.QueuedAt), cmp.Compare(a.Seq, b.Seq)) })
+	if len(s.Tickets)+len(s.Matches) > 0 {
+		c.advance(now)
 	}
 	reason, misfits := domain.ReasonRulesChanged, map[*ticket]string{}
-	if s.source == nil {
+	if c.source == nil {
 		reason = domain.ReasonQueueRemoved
 	}
-	for _, record := range records {
-		s.advance(record.QueuedAt)
-		record, misfit := s.refit(record)
-		t := s.adopt(record)
-		switch searching := record.State == domain.TicketSearching; {
-		case searching && misfit == "":
-			s.arrive(t)
-		case searching:
-			s.end(t, domain.TicketCancelled, reason, misfit)
-		case misfit != "":
-			misfits[t] = misfit
+	var taken []*ticket
+	for _, record := range s.Tickets {
+		c.advance(record.QueuedAt)
+		record, misfit := c.refit(record)
+		t := c.adopt(record, c.nextSeq())
+		switch {
+		case record.State != domain.TicketSearching:
+			taken, misfits[t] = append(taken, t), misfit
+		case misfit == "":
+			c.arrive(t)
+		default:
+			c.end(t, domain.TicketCancelled, reason, misfit)
 		}
 	}
-	for _, m := range matches {
-		s.resume(m, reason, misfits)
+	for _, m := range s.Matches {
+		c.resume(m, reason, misfits)
 	}
-	_, err = s.commit()
-	return err
-}
-
-// refit returns a ticket in the present rules' spelling, or says why they refuse it.
-func (s *state) refit(record *store.Ticket) (_ *store.Ticket, misfit string) {
-	if s.source == nil {
-		return record, fmt.Sprintf("The queue %s was removed from the rules.", record.Queue)
-	}
-	request, err := s.normalise(record.TicketRequest)
-	if err != nil {
-		return record, fmt.Sprintf("The new rules refuse this ticket: %v.", err)
-	}
-	if reflect.DeepEqual(request, record.TicketRequest) {
-		return record, ""
-	}
-	respelled := *record
-	respelled.TicketRequest = request
-	return &respelled, ""
-}
-
-// resume goes on with a match that was forming. A deadline that passed while
-// nobody owned the region starts again, since nobody could have met it.
-func (s *state) resume(m *store.Match, reason domain.Reason, misfits map[*ticket]string) {
-	f := &forming{record: m}
-	for _, team := range m.Teams {
-		for _, seat := range team.Players {
-			if t := s.tickets[seat.Ticket]; !slices.Contains(f.tickets, t) {
-				f.tickets = append(f.tickets, t)
-			}
+	for _, t := range taken {
+		if t.forming == nil && t.record.State != domain.TicketSearching && !t.record.State.Final() { // its match is gone
+			c.release(t, cmp.Or(reasonIf(misfits[t] != "", reason), domain.ReasonOfferEnded), misfits[t])
 		}
 	}
-	s.forming[m.ID] = f
+	return c
+}
+
+func reasonIf(holds bool, reason domain.Reason) domain.Reason {
+	if holds {
+		return reason
+	}
+	return ""
+}
+
+func empty(setup Setup, fence store.Fence) *Core {
+	c := &Core{
+		setup: setup, fence: fence, rules: domain.DefaultQueue(), queueName: setup.Key.Queue, regionName: setup.Key.Region,
+		tickets: map[string]*ticket{}, forming: map[string]*forming{}, successors: map[string]*ticket{}, queue: shards.NewQueue(),
+		bands: new(noBands), learning: cmp.Or(setup.Learning, new(Learning)),
+	}
+	if name, q, err := setup.Rules.Queue(setup.Key.Queue); err == nil {
+		c.source, c.rules, c.queueName = q, q, name
+		if spelled, err := q.Region(setup.Key.Region); err == nil {
+			c.regionName = spelled
+		}
+	}
+	c.shape, c.learner, c.sites, c.recent = c.rules.Shape(), shards.NewLearner(c.rules, c.regionName), newSites(c.rules), newRecent(c.rules)
+	if setup.Bands != nil {
+		c.bands = setup.Bands(c.learner.Partition())
+	}
+	if setup.Matchers == nil {
+		c.setup.Matchers = new(inline)
+	}
+	return c
+}
+
+// resume goes on with a match that was forming.
+func (c *Core) resume(m *store.Match, reason domain.Reason, misfits map[*ticket]string) {
+	f, ids := &forming{id: m.ID, record: m}, ticketsOf(&m.Match)
+	for _, id := range ids {
+		if t := c.tickets[id]; t != nil && t.record.MatchID == m.ID {
+			f.take(t)
+		}
+	}
+	c.forming[f.id] = f
 	switch {
+	case len(f.tickets) < len(ids): // a damaged ticket was set aside
+		c.abort(f, domain.ReasonPlacementFailed, func(t *ticket) string { return misfits[t] })
 	case slices.ContainsFunc(f.tickets, func(t *ticket) bool { return misfits[t] != "" }):
-		s.abort(f, reason, func(t *ticket) string { return misfits[t] })
-	case m.State == domain.MatchAccepting && !s.now.Before(m.AcceptBy):
-		s.askAll(f)
-	case m.State == domain.MatchPlacing && (s.Place == nil || !s.now.Before(m.PlaceBy)):
-		s.place(f)
+		c.abort(f, reason, func(t *ticket) string { return misfits[t] })
+	case f.overdue(c.now) || m.State == domain.MatchPlacing && c.setup.PlacementTimeout == 0:
+		c.restart(f)
 	case m.State == domain.MatchPlacing:
-		s.startPlacing(f)
+		c.placing = append(c.placing, f)
 	}
+}
+
+// Follows reports whether the core's rules for its queue are still those of some rules. If not, a new core is needed.
+func (c *Core) Follows(rules domain.Rules) bool {
+	name, q, _ := rules.Queue(c.queueName)
+	if q != c.source && (name != c.queueName || !reflect.DeepEqual(q, c.source)) {
+		return false
+	}
+	c.source, c.setup.Rules = q, rules
+	return true
 }

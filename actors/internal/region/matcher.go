@@ -6,35 +6,62 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/internal/guard"
-	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
 )
 
+// A Pass is stripes of one view to search. Nothing in it ever changes.
+type Pass struct {
+	Rules   *domain.Queue
+	Stripes []shards.Stripe
+	Now     int64
+	Memo    search.Memo
+	Failing []string
+}
+
+func (p Pass) batch(stripe int) search.Batch {
+	b := p.Stripes[stripe].Batch(p.Rules, p.Now)
+	b.Memo, b.Failing = p.Memo, p.Failing
+	return b
+}
+
+// Matchers search for one core, whose rules never change. They return an outcome a stripe.
+type Matchers interface {
+	Run(Pass) ([]search.Outcome, error)
+}
+
+// inline searches in its caller's goroutine. It keeps nothing but scratch memory.
+type inline struct{ search search.Search }
+
+func (m *inline) run(p Pass, stripe int) search.Outcome {
+	if m.search == nil {
+		m.search = search.New(p.Rules)
+	}
+	return m.search.Run(p.batch(stripe))
+}
+
+func (m *inline) Run(p Pass) (outcomes []search.Outcome, err error) {
+	for stripe := range p.Stripes {
+		outcomes = append(outcomes, m.run(p, stripe))
+	}
+	return outcomes, nil
+}
+
 // maxRestarts is how many matchers may panic on one pass before the tick fails.
 const maxRestarts = 8
 
-// A pass is stripes for matchers to share. Each takes the next one that is free.
-type pass struct {
-	stripes  []shards.Stripe
-	now      int64
-	memo     search.Memo
+// A board is a pass that matchers share. Each takes the next stripe that is free.
+type board struct {
+	Pass
 	next     atomic.Int64
-	describe func(search.Lineup) *forming // only reads the region, which waits meanwhile
-	outcomes []outcome                    // one a stripe
+	outcomes []search.Outcome
 	done     chan shift
 }
 
-// An outcome is a search's, with a match drafted for each line-up.
-type outcome struct {
-	search.Outcome
-	drafts []*forming
-}
-
-// A job sends a matcher to work on a pass, starting with one stripe.
+// A job sends a matcher to a board, starting with one stripe.
 type job struct {
-	*pass
+	*board
 	matcher, stripe int
 }
 
@@ -44,62 +71,51 @@ type shift struct {
 	err error
 }
 
-// A matcher is a region's child that searches stripes. It keeps nothing but scratch memory.
+// A matcher is a region's child that searches stripes.
 type matcher struct {
-	guard  *guard.Guard
-	rules  *domain.Queue
-	search search.Search
+	guard *guard.Guard
+	inline
 }
 
 func (m *matcher) Receive(ctx actor.Context) {
 	if j, ok := ctx.Message().(job); ok {
-		err := m.guard.Run("matcher", func() { m.work(&j) })
+		err := m.guard.Run("matcher", func() {
+			for ; j.stripe < len(j.Stripes); j.stripe = int(j.next.Add(1)) {
+				j.outcomes[j.stripe] = m.run(j.Pass, j.stripe)
+			}
+		})
 		j.done <- shift{j, err}
 	}
 }
 
-func (m *matcher) work(j *job) {
-	for ; j.stripe < len(j.stripes); j.stripe = int(j.next.Add(1)) {
-		batch := j.stripes[j.stripe].Batch(m.rules, j.now)
-		batch.Memo = j.memo
-		o := outcome{Outcome: m.search.Run(batch)}
-		for _, lineup := range o.Lineups {
-			o.drafts = append(o.drafts, j.describe(lineup))
-		}
-		j.outcomes[j.stripe] = o
-	}
+// A pool is a region's matchers. It grows as far as the work and the limit allow.
+type pool struct {
+	ctx   actor.Context
+	guard *guard.Guard
+	limit int
+	pids  []*actor.PID
+	busy  time.Duration // since its owner last took note
 }
 
-// matchers is a region's pool, which grows as far as the work and the limit allow.
-type matchers struct {
-	ctx      actor.Context
-	guard    *guard.Guard
-	rules    *domain.Queue
-	meter    *meter.Region
-	limit    int
-	describe func(search.Lineup) *forming
-	pids     []*actor.PID
-}
-
-func (p *matchers) spawn() *actor.PID {
-	m := &matcher{p.guard, p.rules, search.New(p.rules)}
+func (p *pool) spawn() *actor.PID {
+	m := &matcher{guard: p.guard}
 	return p.ctx.Spawn(actor.PropsFromProducer(func() actor.Actor { return m }))
 }
 
-// run searches the stripes in parallel. A matcher that panics is replaced, and its stripe searched again.
-func (p *matchers) run(stripes []shards.Stripe, now int64, memo search.Memo) (_ []outcome, err error) {
-	defer func(began time.Time) { p.meter.Search.Add(time.Since(began).Seconds()) }(time.Now())
-	working := min(p.limit, len(stripes))
-	r := &pass{stripes: stripes, now: now, memo: memo, describe: p.describe, outcomes: make([]outcome, len(stripes)), done: make(chan shift, working)}
-	r.next.Store(int64(working - 1))
+// Run searches the stripes in parallel. A matcher that panics is replaced, and its stripe searched again.
+func (p *pool) Run(pass Pass) (_ []search.Outcome, err error) {
+	defer func(began time.Time) { p.busy += time.Since(began) }(time.Now())
+	working := min(p.limit, len(pass.Stripes))
+	b := &board{Pass: pass, outcomes: make([]search.Outcome, len(pass.Stripes)), done: make(chan shift, working)}
+	b.next.Store(int64(working - 1))
 	for i := range working {
 		if i == len(p.pids) {
 			p.pids = append(p.pids, p.spawn())
 		}
-		p.ctx.Send(p.pids[i], job{r, i, i})
+		p.ctx.Send(p.pids[i], job{b, i, i})
 	}
 	for restarts := 0; working > 0; {
-		ended := <-r.done
+		ended := <-b.done
 		if ended.err != nil && restarts < maxRestarts {
 			restarts++
 			p.ctx.Stop(p.pids[ended.matcher])
@@ -111,11 +127,12 @@ func (p *matchers) run(stripes []shards.Stripe, now int64, memo search.Memo) (_ 
 			err = ended.err
 		}
 	}
-	return r.outcomes, err
+	return b.outcomes, err
 }
 
-func (p *matchers) stop() {
+func (p *pool) stop() {
 	for _, pid := range p.pids {
 		p.ctx.Stop(pid)
 	}
+	p.pids = nil
 }

@@ -1,69 +1,59 @@
 package region
 
 import (
-	"context"
-	"encoding/json"
-	"errors"
-	"math/rand/v2"
-	"time"
+	"slices"
 
+	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/domain"
 )
 
-// The pause between two tries at placement doubles from the first to the last.
-const (
-	firstPause = 250 * time.Millisecond
-	lastPause  = 10 * time.Second
-)
+// Placed is the outcome of one try at a placement.
+type Placed struct {
+	call.Returns[call.Done]
+	ID     string
+	Server domain.Server
+	// Failure is the cause, if there is no server. If it is Final, no more tries follow.
+	Failure string
+	Final   bool
+}
 
-// startPlacing asks for a game server once the match is stored, until it gets one or is stopped.
-func (s *state) startPlacing(f *forming) {
-	ctx, cancel := context.WithCancel(context.Background())
-	f.cancel = cancel
-	config, retries, match := s.Config, s.meter.PlacementRetries, f.record.Match
-	root, self := s.ctx.ActorSystem().Root, s.ctx.Self()
-	try := func() {
-		for pause := firstPause; ; pause = min(2*pause, lastPause) {
-			connection, err := config.placeOnce(ctx, match)
-			if ctx.Err() != nil {
-				return
-			} else if err == nil {
-				root.Send(self, placed{match.ID, connection})
-				return
-			}
-			config.Guard.Log.Warn("placement failed", "match", match.ID, "cause", err)
-			select {
-			case <-time.After(pause/2 + rand.N(pause/2)):
-				retries.Inc()
-			case <-ctx.Done():
-				return
-			}
+func (c *Core) placement(f *forming) domain.Placement {
+	return domain.Placement{ID: f.id, Match: f.record.Match}
+}
+
+func (m *Placed) step(c *Core) (call.Reply, error) {
+	f := c.forming[m.ID]
+	switch {
+	case f == nil || f.record.State != domain.MatchPlacing:
+	case m.Failure == "":
+		c.recovered(f.record.Site)
+		c.start(f, m.Server)
+	default:
+		f.failures++
+		failing := c.failed(f.record.Site, m.Failure)
+		if m.Final || failing && c.hasOtherSite(f) {
+			c.giveUp(f)
 		}
 	}
-	s.afterCommit = append(s.afterCommit, func() { go try() })
+	return call.Done{}, nil
 }
 
-func (c *Config) placeOnce(ctx context.Context, m domain.Match) (connection json.RawMessage, err error) {
-	if panicked := c.Guard.Run("placement", func() { connection, err = c.Place(ctx, m) }); panicked != nil {
-		return nil, panicked
-	}
-	if err == nil && len(connection) > 0 && (len(connection) > domain.MaxRequestBytes || !json.Valid(connection)) {
-		return nil, errors.New("the connection is not JSON of at most 64 KiB")
-	}
-	return connection, err
+// giveUp aborts a match that found no server, and forms none at its site for a while.
+func (c *Core) giveUp(f *forming) {
+	c.shun(f.record.Site)
+	c.abort(f, domain.ReasonPlacementFailed, only(nil, ""))
 }
 
-func (f *forming) stopPlacing() {
-	if f.cancel != nil {
-		f.cancel()
+// hasOtherSite reports whether all of a match's tickets could play at a site where placement is not failing.
+func (c *Core) hasOtherSite(f *forming) bool {
+	for site := range f.tickets[0].record.Players[0].Pings {
+		closed := func(t *ticket) bool {
+			ping, ok := t.record.Ping(site)
+			return !ok || ping > c.rules.MaxPing.Final()
+		}
+		if !c.sites.failing(site) && !slices.ContainsFunc(f.tickets, closed) {
+			return true
+		}
 	}
-}
-
-func (s *state) placed(p placed) error {
-	if f := s.forming[p.match]; f != nil {
-		s.advance(s.Now())
-		s.ready(f, p.connection)
-	}
-	_, err := s.commit()
-	return err
+	return false
 }

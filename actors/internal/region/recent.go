@@ -25,6 +25,9 @@ const (
 
 // recent sums up a region's last minutes, in fixed memory.
 type recent struct {
+	roles   []string
+	demand  []float64 // each role's share of a match's seats
+	least   int       // arrivals from which a role can be called short
 	periods [periods]*tally
 	since   time.Time       // the first arrival
 	latest  []*domain.Match // oldest first
@@ -32,12 +35,37 @@ type recent struct {
 
 type tally struct {
 	number                   int64
-	matches, even            int
+	matches, even, short     int
 	seats, primary, autofill int
 	gap                      float64
 	waits                    [waitBins]int32
 	arrivals                 int
-	picks                    [domain.MaxTeamSize]float64 // by a role's first seat
+	picks                    [domain.MaxRoles]float64
+	sites                    map[string]siteTally
+}
+
+type siteTally struct {
+	matches, seats int
+	ping           float64
+}
+
+func (t *tally) played(site string, more siteTally) {
+	if t.sites == nil {
+		t.sites = map[string]siteTally{}
+	}
+	was := t.sites[site]
+	t.sites[site] = siteTally{was.matches + more.matches, was.seats + more.seats, was.ping + more.ping}
+}
+
+func newRecent(q *domain.Queue) recent {
+	r := recent{roles: q.RoleNames(), least: q.Seats()}
+	r.demand = make([]float64, len(r.roles))
+	for _, team := range q.Shape() {
+		for _, role := range team.Roles {
+			r.demand[slices.Index(r.roles, role)] += 1 / float64(q.MatchSeats())
+		}
+	}
+	return r
 }
 
 func (r *recent) at(now time.Time) *tally {
@@ -49,19 +77,28 @@ func (r *recent) at(now time.Time) *tally {
 	return *slot
 }
 
-func (r *recent) arrived(q *domain.Queue, t *domain.Ticket, now time.Time) {
+func (r *recent) arrived(t *domain.Ticket, now time.Time) {
 	if r.since.IsZero() {
 		r.since = now
 	}
 	tally := r.at(now)
 	for i := range t.Players {
 		tally.arrivals++
-		if seat := slices.Index(q.Roles, t.Players[i].PrimaryRole); seat >= 0 {
-			tally.picks[seat]++
+		p := &t.Players[i]
+		if role := slices.Index(r.roles, p.PrimaryRole); role >= 0 {
+			tally.picks[role]++
 			continue
 		}
-		for _, role := range q.Roles { // fill supplies every seat alike
-			tally.picks[slices.Index(q.Roles, role)] += 1 / float64(len(q.Roles))
+		seats := 0.0 // a player with several first picks supplies each of their seats alike
+		for role, name := range r.roles {
+			if p.Fit(name) == domain.FitPrimary {
+				seats += r.demand[role]
+			}
+		}
+		for role, name := range r.roles {
+			if p.Fit(name) == domain.FitPrimary {
+				tally.picks[role] += r.demand[role] / seats
+			}
 		}
 	}
 }
@@ -73,18 +110,20 @@ func (r *recent) matched(m *domain.Match, now time.Time) {
 	if tally.gap += m.TeamGap(); m.EvenParties() {
 		tally.even++
 	}
-	for _, team := range m.Teams {
-		for i := range team.Players {
-			seat := &team.Players[i]
-			tally.seats++
-			tally.waits[min(int(binsPerDoubling*math.Log2(max(1, seat.WaitS/shortestWaitS))), waitBins-1)]++
-			switch seat.Fit {
-			case domain.FitPrimary:
-				tally.primary++
-			case domain.FitAutofill:
-				tally.autofill++
-			}
+	tally.short += min(m.OpenSeats, 1)
+	played := siteTally{matches: 1}
+	for _, seat := range m.Seats {
+		played.seats, played.ping = played.seats+1, played.ping+seat.LatencyMS
+		tally.waits[min(int(binsPerDoubling*math.Log2(max(1, seat.WaitS/shortestWaitS))), waitBins-1)]++
+		switch seat.Fit {
+		case domain.FitPrimary:
+			tally.primary++
+		case domain.FitAutofill:
+			tally.autofill++
 		}
+	}
+	if tally.seats += played.seats; m.Site != "" {
+		tally.played(m.Site, played)
 	}
 }
 
@@ -95,6 +134,10 @@ func (r *recent) sum(now time.Time) (sum tally) {
 		}
 		sum.matches, sum.even, sum.gap, sum.arrivals = sum.matches+t.matches, sum.even+t.even, sum.gap+t.gap, sum.arrivals+t.arrivals
 		sum.seats, sum.primary, sum.autofill = sum.seats+t.seats, sum.primary+t.primary, sum.autofill+t.autofill
+		sum.short += t.short
+		for site, played := range t.sites {
+			sum.played(site, played)
+		}
 		for i, n := range t.waits {
 			sum.waits[i] += n
 		}
@@ -105,8 +148,8 @@ func (r *recent) sum(now time.Time) (sum tally) {
 	return sum
 }
 
-// describe fills in the parts of a region's statistics that look back.
-func (r *recent) describe(q *domain.Queue, now time.Time, stats *domain.RegionStats) {
+// describe fills in the parts of a region's statistics that look back, and returns what was played at each site.
+func (r *recent) describe(now time.Time, stats *domain.RegionStats) map[string]siteTally {
 	t := r.sum(now)
 	if t.matches > 0 {
 		covered := min(max(now.Sub(r.since), period), (periods-1)*period+time.Duration(now.UnixNano())%period)
@@ -114,22 +157,20 @@ func (r *recent) describe(q *domain.Queue, now time.Time, stats *domain.RegionSt
 			Matches: t.matches, MatchesPerMinute: round(float64(t.matches) / covered.Minutes()),
 			WaitP50S: t.wait(0.5), WaitP90S: t.wait(0.9), WaitP99S: t.wait(0.99), TeamGap: round(t.gap / float64(t.matches)),
 			PrimaryPct: percent(float64(t.primary), t.seats), AutofillPct: percent(float64(t.autofill), t.seats),
-			EvenPartiesPct: percent(float64(t.even), t.matches),
+			EvenPartiesPct: percent(float64(t.even), t.matches), ShortPct: percent(float64(t.short), t.matches),
 		}
 	}
 	stats.Roles, stats.ShortRoles = []domain.RoleStats{}, []string{}
-	for _, role := range q.RoleNames() {
-		seats := len(slices.DeleteFunc(slices.Clone(q.Roles), func(other string) bool { return other != role }))
-		stats.Roles = append(stats.Roles, domain.RoleStats{
-			Role: role, SupplyPct: percent(t.picks[slices.Index(q.Roles, role)], t.arrivals), DemandPct: percent(float64(seats), len(q.Roles)),
-		})
+	for i, role := range r.roles {
+		stats.Roles = append(stats.Roles, domain.RoleStats{Role: role, SupplyPct: percent(t.picks[i], t.arrivals), DemandPct: percent(r.demand[i], 1)})
 	}
 	scarcest := func(a, b domain.RoleStats) int { return cmp.Compare(a.SupplyPct/a.DemandPct, b.SupplyPct/b.DemandPct) }
 	for _, role := range slices.SortedStableFunc(slices.Values(stats.Roles), scarcest) {
-		if t.arrivals >= q.Seats() && role.SupplyPct < shortShare*role.DemandPct {
+		if t.arrivals >= r.least && role.SupplyPct < shortShare*role.DemandPct {
 			stats.ShortRoles = append(stats.ShortRoles, role.Role)
 		}
 	}
+	return t.sites
 }
 
 // wait returns a quantile of the waits, to within 5%.

@@ -2,9 +2,11 @@ package region
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
+	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
@@ -14,11 +16,10 @@ import (
 // Anchors that a stripe's end left short go again on stripes so many times wider.
 const widening = 8
 
-// stripeSize gives matchers enough stripes to share evenly. It changes from
-// tick to tick, so that no ticket stays at a stripe's end.
-func (s *state) stripeSize() int {
-	size := min(max(1024, s.queue.Len()/4), 4096)
-	return size + size/2*int(s.lastTick/int64(s.rules.Tick)%2)
+// Tick ends what is out of time, and searches.
+type Tick struct {
+	call.Returns[Ticked]
+	alone
 }
 
 // Ticked is what a tick did.
@@ -27,137 +28,145 @@ type Ticked struct {
 	TimedOut []*domain.Ticket
 }
 
-func (s *state) tick(at time.Time) (did Ticked, err error) {
-	s.advance(at)
-	if s.lastTick = s.now.UnixNano(); len(s.tickets) == 0 {
-		return did, nil
+func (*Tick) step(c *Core) (call.Reply, error) {
+	var did Ticked
+	var err error
+	c.lastTick = c.now.UnixNano()
+	c.expire()
+	if moved := c.reviewSites(); len(c.tickets) > 0 {
+		did.TimedOut = c.timeOut()
+		c.wake(moved)
+		err = c.search()
 	}
-	defer s.meter.Tick.UpdateDuration(time.Now())
-	s.expire()
-	did.TimedOut = s.timeOut()
-	s.wake()
-	if search.Local(s.rules) {
-		did.Matches, err = s.searchStripes()
-	} else {
-		did.Matches, err = s.searchWhole()
+	if every := c.setup.LessonEvery; every > 0 && c.now.Sub(c.lesson.savedAt) >= every {
+		c.remember()
 	}
-	if err == nil {
-		_, err = s.commit()
-	}
+	did.Matches = c.ready.Formed
 	return did, err
 }
 
-// timeOut ends the tickets that have waited too long, each with what it lacked.
-func (s *state) timeOut() (ended []*domain.Ticket) {
-	view := s.queue.View()
-	var late []*search.Entry
-	for e := range view.Oldest() {
-		if s.lastTick-e.QueuedAt < int64(s.rules.Timeout) {
+// late lists the searching tickets that have waited too long.
+func (c *Core) late() (late []*search.Entry) {
+	for e := range c.queue.View().Oldest() {
+		if c.lastTick-e.QueuedAt < int64(c.rules.Timeout) {
 			break
+		} else if c.successors[e.Ticket.ID] == nil {
+			late = append(late, e)
 		}
-		late = append(late, e)
 	}
+	for _, id := range slices.Sorted(maps.Keys(c.successors)) {
+		if t := c.successors[id]; c.now.Sub(t.record.TimeoutFrom) >= c.rules.Timeout {
+			late = append(late, t.entry)
+		}
+	}
+	return late
+}
+
+// timeOut ends those tickets, each with what it lacked.
+func (c *Core) timeOut() (ended []*domain.Ticket) {
+	late := c.late()
 	if len(late) == 0 {
 		return nil
 	}
-	batch := view.Whole(late).Batch(s.rules, s.lastTick)
-	for i, why := range search.Explain(s.rules, batch) {
-		t := s.tickets[batch.Tickets[batch.Anchors[i]].Ticket.ID]
-		s.dequeue(t, false)
-		s.end(t, domain.TicketTimedOut, why.Reason, why.Summary)
+	batch := c.pass(c.queue.View().Whole(late)).batch(0)
+	for i, why := range search.Explain(c.rules, batch) {
+		t := c.tickets[batch.Tickets[batch.Anchors[i]].Ticket.ID]
+		if c.unplaced(t) {
+			why.Reason, why.Summary = domain.ReasonPlacementFailed, noServer
+		}
+		if why.Rule != "" {
+			c.ready.Blamed = append(c.ready.Blamed, why.Rule)
+		}
+		c.dequeue(t, false)
+		c.end(t, domain.TicketTimedOut, why.Reason, why.Summary)
 		ended = append(ended, &t.record.Ticket)
 	}
 	return ended
 }
 
-// wake finds the anchors to search. A new partition starts with all of them awake.
-func (s *state) wake() {
-	if !s.learner.Relearn(s.lastTick, s.queue.Len()) {
-		s.deliver(s.lastTick)
-		return
+const noServer = "No game server could be found for its match."
+
+// unplaced reports whether placement is what keeps a ticket from playing.
+func (c *Core) unplaced(t *ticket) bool {
+	return c.sites.held() || t.record.LastAbort != nil && t.record.LastAbort.Reason == domain.ReasonPlacementFailed
+}
+
+func (c *Core) pass(stripes ...shards.Stripe) Pass {
+	return Pass{Rules: c.rules, Stripes: stripes, Now: c.lastTick, Memo: c.memo, Failing: c.sites.shunned}
+}
+
+func (c *Core) search() error {
+	switch {
+	case c.sites.held():
+		return nil
+	case search.Local(c.rules):
+		return c.searchStripes()
 	}
-	if s.bands.Watched() {
-		s.deliver(s.lastTick)
+	outcomes, err := c.setup.Matchers.Run(c.pass(c.queue.View().Whole(nil)))
+	if err == nil {
+		c.awake, c.memo = nil, outcomes[0].Memo
+		c.form(outcomes[0].Lineups)
 	}
-	s.rebuildBands()
+	return err
 }
 
-// deliver has the bands hear of every change so far, and wake the anchors that are due at a time.
-func (s *state) deliver(now int64) {
-	woken, err := s.bands.Deliver(now)
-	if s.awake = append(s.awake, woken...); err != nil {
-		s.restartBands(err)
-	}
+// stripeSize gives matchers enough stripes to share evenly. It changes from
+// tick to tick, so that no ticket stays at a stripe's end.
+func (c *Core) stripeSize() int {
+	size := min(max(1024, c.queue.Len()/4), 4096)
+	return size + size/2*int(c.lastTick/int64(c.rules.Tick)%2)
 }
 
-// restartBands follows a band's panic. Only its watchers may have missed something.
-func (s *state) restartBands(cause error) {
-	s.bands.EndWatches(domain.ErrUnavailable.Errorf("the watch ended because %v; start a new one", cause))
-	s.rebuildBands()
-}
-
-func (s *state) rebuildBands() {
-	s.awake = s.queue.View().All()
-	s.bands.Rebuild(s.learner.Partition(), s.awake)
-}
-
-func (s *state) searchWhole() ([]*domain.Match, error) {
-	s.awake = nil
-	outcomes, err := s.matchers.run([]shards.Stripe{s.queue.View().Whole(nil)}, s.lastTick, s.memo)
-	if err != nil {
-		return nil, err
-	}
-	s.memo = outcomes[0].Memo
-	return s.form(nil, outcomes[0].drafts)
-}
-
-func (s *state) searchStripes() (matches []*domain.Match, err error) {
-	anchors, sleepers := s.awake, []search.Sleeper(nil)
-	s.awake = make([]*search.Entry, 0, len(anchors))
-	for size := s.stripeSize(); len(anchors) > 0; size *= widening {
-		outcomes, err := s.matchers.run(s.queue.View().Stripes(anchors, size), s.lastTick, search.Memo{})
+func (c *Core) searchStripes() error {
+	anchors, sleepers := c.awake, []search.Sleeper(nil)
+	c.awake = make([]*search.Entry, 0, len(anchors))
+	for size := c.stripeSize(); len(anchors) > 0; size *= widening {
+		outcomes, err := c.setup.Matchers.Run(c.pass(c.queue.View().Stripes(anchors, size)...))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		var drafts []*forming
+		var lineups []search.Lineup
 		anchors = nil
 		for _, o := range outcomes {
-			drafts, anchors = append(drafts, o.drafts...), append(anchors, o.Cut...)
-			s.awake, sleepers = append(s.awake, o.Restless...), append(sleepers, o.Sleepers...)
+			lineups, anchors = append(lineups, o.Lineups...), append(anchors, o.Cut...)
+			c.awake, sleepers = append(c.awake, o.Restless...), append(sleepers, o.Sleepers...)
 		}
-		slices.SortFunc(drafts, func(a, b *forming) int { return cmp.Compare(a.anchor, b.anchor) })
-		if matches, err = s.form(matches, drafts); err != nil {
-			return nil, err
-		}
+		slices.SortFunc(lineups, func(a, b search.Lineup) int { return cmp.Compare(a.Anchor.Seq, b.Anchor.Seq) })
+		c.form(lineups)
 	}
-	s.bands.Sleep(slices.DeleteFunc(sleepers, func(z search.Sleeper) bool {
-		if s.Sleepless {
-			s.awake = append(s.awake, z.Anchor)
-		}
-		t := s.tickets[z.Anchor.Ticket.ID]
-		return s.Sleepless || t == nil || t.record.State != domain.TicketSearching // a later round may have taken it
+	c.bands.Sleep(slices.DeleteFunc(sleepers, func(z search.Sleeper) bool {
+		t := c.tickets[z.Anchor.Ticket.ID]
+		return t == nil || t.forming != nil // a later round took it
 	}))
-	return matches, nil
+	return nil
 }
 
 // nextDue is the first tick that may have anything to do.
-func (s *state) nextDue() int64 {
-	if len(s.tickets) == 0 {
+func (c *Core) nextDue() int64 {
+	if len(c.tickets) == 0 {
 		return search.Never
 	}
-	next := tickAfter(max(s.lastTick, s.now.UnixNano()-1), s.rules.Tick)
-	if len(s.awake)+len(s.forming) > 0 || !search.Local(s.rules) {
+	next := TickAfter(max(c.lastTick, c.now.UnixNano()-1), c.rules.Tick)
+	if len(c.awake)+len(c.forming)+len(c.successors)+len(c.sites.shunned) > 0 || !search.Local(c.rules) {
 		return next
 	}
-	due := s.bands.Due()
-	for oldest := range s.queue.View().Oldest() {
-		due = min(due, oldest.QueuedAt+int64(s.rules.Timeout)-1)
-		break
+	due := c.bands.Due()
+	if oldest := c.oldest(); oldest != nil {
+		due = min(due, oldest.QueuedAt+int64(c.rules.Timeout)-1)
 	}
-	return max(next, tickAfter(due, s.rules.Tick))
+	return max(next, TickAfter(due, c.rules.Tick))
 }
 
-func tickAfter(at int64, tick time.Duration) int64 {
+// oldest is nil in an empty queue.
+func (c *Core) oldest() *search.Entry {
+	for e := range c.queue.View().Oldest() {
+		return e
+	}
+	return nil
+}
+
+// TickAfter is the first whole multiple of a tick after a time, in Unix nanoseconds.
+func TickAfter(at int64, tick time.Duration) int64 {
 	if at < 0 {
 		return 0
 	}

@@ -1,99 +1,113 @@
 package roster
 
 import (
-	"bytes"
-	"encoding/json"
-	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
-func (l *ledger) admit(a Applicant, c *Change) Verdict {
-	if earlier := l.tickets[a.ID]; earlier != nil {
-		return repeat(earlier, a.TicketRequest)
-	}
-	var accounts [domain.MaxTeamSize]*account
-	for i := range a.Players {
-		accounts[i] = l.accounts[a.Players[i].ID]
-		if err := refusal(accounts[i].player, a.At); err != nil {
-			return Verdict{Err: err}
-		}
-	}
-	t := &store.Ticket{Ticket: domain.Ticket{TicketRequest: *a.TicketRequest, State: domain.TicketSearching, QueuedAt: a.At}}
-	for i := range t.Players {
-		if standing := l.enrol(t, i, accounts[i], c.Queue); standing != (store.Standing{}) {
-			if t.Standings == nil {
-				t.Standings = make([]store.Standing, len(t.Players))
-			}
-			t.Standings[i] = standing
-		}
-	}
-	t.Estimate = c.Estimate(&t.Ticket)
-	l.tickets[t.ID] = t
-	l.batch.Changes = append(l.batch.Changes, store.Change{Ticket: t, New: true})
-	return Verdict{Ticket: t, Created: true}
+// Admit proposes a new ticket, which is stamped as one. Its id must be free, and its players too.
+type Admit struct{ Ticket *store.Ticket }
+
+func (a Admit) want(w *wants, c *Change) {
+	w.tickets, w.playing = append(w.tickets, a.Ticket.ID), w.playing || c.Queue.RefuseInMatch
+	w.playersOf(a.Ticket)
 }
 
-func refusal(p *store.Player, now time.Time) (err *domain.Error) {
-	switch {
-	case p == nil:
-	case p.Ticket != "":
-		err = domain.ErrPlayerBusy.Errorf("player %q is already queued on ticket %q", p.ID, p.Ticket)
-		err.Player, err.Ticket = p.ID, p.Ticket
-	case now.Before(p.PenalisedUntil):
-		err = domain.ErrPenalised.Errorf("player %q failed a ready check, and may queue again at %s", p.ID, p.PenalisedUntil.Format(time.RFC3339))
-		err.Player, err.Until = p.ID, p.PenalisedUntil
+func (a Admit) judge(l *ledger, c *Change) Verdict {
+	t := a.Ticket
+	if earlier := l.tickets[t.ID]; earlier != nil {
+		return Verdict{Earlier: earlier}
+	} else if err := l.refusal(t, t.QueuedAt, c.Queue); err != nil {
+		return Verdict{Err: err}
+	}
+	t = l.enrol(t, t.QueuedAt, c.Queue)
+	l.tickets[t.ID], l.batch.Changes = t, append(l.batch.Changes, store.Change{Ticket: t, New: true})
+	return Verdict{Tickets: []*store.Ticket{t}}
+}
+
+// Refuse is a region's own refusal of a new ticket. A repeat adds nothing, so it is still answered.
+type Refuse struct {
+	Ticket string
+	Err    *domain.Error
+}
+
+func (r Refuse) want(w *wants, _ *Change) { w.tickets = append(w.tickets, r.Ticket) }
+
+func (r Refuse) judge(l *ledger, _ *Change) Verdict {
+	if earlier := l.tickets[r.Ticket]; earlier != nil {
+		return Verdict{Earlier: earlier}
+	}
+	return Verdict{Err: r.Err}
+}
+
+// refusal says why one of the players who are not on a ticket yet may not be.
+func (l *ledger) refusal(t *store.Ticket, now time.Time, q *domain.Queue) (err *domain.Error) {
+	for i := 0; i < len(t.Players) && err == nil; i++ {
+		p := l.players[t.Players[i].ID].Player
+		if p == nil || p.Ticket == t.ID {
+			continue
+		}
+		switch until := later(p.PenalisedUntil, p.In(t.Queue).PenalisedUntil); {
+		case p.Ticket != "":
+			err = domain.ErrPlayerBusy.Errorf("player %q is already queued on ticket %q", p.ID, p.Ticket)
+			err.Player, err.Ticket = p.ID, p.Ticket
+		case now.Before(until):
+			err = domain.ErrPenalised.Errorf("player %q has a cooldown, and may queue again at %s", p.ID, until.Format(time.RFC3339))
+			err.Player, err.Until = p.ID, until
+		case q.RefuseInMatch && playsIn(l.matches[p.Match], p.ID):
+			err = domain.ErrPlayerBusy.Errorf("player %q is still in match %q", p.ID, p.Match)
+			err.Player, err.Match = p.ID, p.Match
+		}
 	}
 	return err
 }
 
-// enrol claims one of a ticket's players, and settles their MMR.
-func (l *ledger) enrol(t *store.Ticket, i int, a *account, q *domain.Queue) store.Standing {
-	p, given := l.revise(a, t.QueuedAt), t.Players[i].MMR
-	if p.Ticket = t.ID; p.Since.After(t.QueuedAt) {
-		p.Since = t.QueuedAt // the record came from a region whose time is ahead, and must not look erased to this ticket's match
-	}
-	rating, known := store.RatingOf(p, a.ratings, q.RatingPool)
-	if given == nil {
-		if !known {
-			rating.MMR = q.StartMMR
-		}
-		limits := q.Bands.Range(t.Region)
-		t.Players = slices.Clone(t.Players) // the request may be tried again
-		t.Players[i].MMR = new(max(limits.MinMMR, min(rating.MMR, limits.MaxMMR)))
-	} else if !known && q.Rating != domain.RatingNone {
-		p.Starts = append(slices.Clip(p.Starts), store.Start{Pool: q.RatingPool, MMR: *given})
-	}
-	return store.Standing{Rated: given == nil, Uncertainty: rating.Uncertainty, Games: rating.Games, Protection: p.Protection}
+func playsIn(m *store.Match, player string) bool {
+	return m != nil && m.State == domain.MatchReady && slices.Contains(slices.Concat(m.PlayerIDs()...), player)
 }
 
-// repeat answers a request whose id is taken.
-func repeat(t *store.Ticket, r *domain.TicketRequest) Verdict {
-	same := store.KeyOf(t.Queue, t.Region) == store.KeyOf(r.Queue, r.Region) && sameJSON(t.Data, r.Data) && len(t.Players) == len(r.Players)
-	for i := 0; same && i < len(r.Players); i++ {
-		a, b := t.Players[i], r.Players[i]
-		same = a.ID == b.ID && a.Name == b.Name && a.LatencyMS == b.LatencyMS && sameJSON(a.Data, b.Data) &&
-			a.PrimaryRole == b.PrimaryRole && a.SecondaryRole == b.SecondaryRole &&
-			t.Standing(i).Rated == (b.MMR == nil) && (b.MMR == nil || *a.MMR == *b.MMR)
+// enrol claims a ticket's players. It returns the ticket, or a copy with what their records add to their standings.
+func (l *ledger) enrol(proposed *store.Ticket, now time.Time, q *domain.Queue) *store.Ticket {
+	t := proposed
+	for i := range t.Players {
+		p, standing := l.revise(t.Players[i].ID, now), t.Standing(i)
+		if p.Ticket = t.ID; p.Since.After(now) {
+			p.Since = now // the record came from a region whose time is ahead, and must not look erased to this ticket's match
+		}
+		if !standing.Rated && q.Rating != domain.RatingNone {
+			start(p, &t.Players[i], q)
+		}
+		if standing.Protection, standing.Past = p.Protection, p.In(t.Queue).Past; standing == t.Standing(i) {
+			continue
+		}
+		if t == proposed {
+			t = new(*proposed)
+			t.Standings = make([]store.Standing, len(t.Players))
+			copy(t.Standings, proposed.Standings)
+		}
+		t.Standings[i] = standing
 	}
-	if !same {
-		return Verdict{Err: domain.ErrTicketConflict.Errorf("ticket %q exists with another body", t.ID)}
-	}
-	return Verdict{Ticket: t}
+	return t
 }
 
-// sameJSON ignores spacing, escapes and the order of keys.
-func sameJSON(a, b json.RawMessage) bool {
-	decode := func(text []byte) (value any) {
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.UseNumber()
-		if decoder.Decode(&value) != nil {
-			return nil // only if it is empty, since requests are checked
+// start keeps the first MMR that a player is given in a pool.
+func start(p *store.Player, given *domain.Player, q *domain.Queue) {
+	keep := func(pool string, mmr float64) {
+		if !slices.ContainsFunc(p.Starts, func(s store.Start) bool { return strings.EqualFold(s.Pool, pool) }) {
+			p.Starts = append(slices.Clip(p.Starts), store.Start{Pool: pool, MMR: mmr})
 		}
-		return value
 	}
-	return bytes.Equal(a, b) || reflect.DeepEqual(decode(a), decode(b))
+	if !q.RatingByRole || given.RoleMMR == nil {
+		keep(q.RatingPool, *given.MMR)
+		return
+	}
+	for _, role := range q.RoleNames() {
+		if mmr, ok := given.RoleMMR[role]; ok {
+			keep(store.RolePool(q.RatingPool, role), mmr)
+		}
+	}
 }

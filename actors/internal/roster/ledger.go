@@ -1,145 +1,169 @@
 package roster
 
 import (
-	"context"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search"
 )
 
 // leastProtection is where a fading protection ends.
 const leastProtection = 0.1
 
-// A ledger is the records that a group touches, and the batch that it makes of them.
+// A ledger is records as they stand after the batch so far.
 type ledger struct {
-	accounts map[string]*account
-	tickets  map[string]*store.Ticket // under the applicants' ids
-	batch    store.Batch
+	players map[string]account
+	tickets map[string]*store.Ticket
+	matches map[string]*store.Match
+	batch   store.Batch
 }
 
 type account struct {
-	id      string
-	player  *store.Player // nil if there is none
-	ratings *store.Ratings
-	revised bool
+	*store.Player // nil if there is none
+	revised       bool
 }
 
-// openLedger reads players before tickets. A twin of a request that commits in
-// between is then seen as the same ticket, and not as a busy player.
-func openLedger(ctx context.Context, from store.Store, group []*Change) (*ledger, error) {
-	players, rated, ids, changes := wanted(group)
-	records, err := from.Players(ctx, players...)
-	if err != nil {
-		return nil, err
+// Settle returns the batch that stores a group, and the verdicts on each change's proposals. It alters neither argument.
+func Settle(r Records, group []*Change) (*store.Batch, [][]Verdict) {
+	l := open(r, group)
+	verdicts := make([][]Verdict, len(group))
+	for i, c := range group {
+		if l.batch.Fences = append(l.batch.Fences, c.Fence); c.At.After(l.batch.At) {
+			l.batch.At = c.At
+		}
+		if c.Lesson != nil {
+			l.batch.Lessons = append(l.batch.Lessons, store.Lesson{Key: c.Fence.Key, Body: c.Lesson})
+		}
+		l.enter(&c.Decided, c)
+		verdicts[i] = make([]Verdict, len(c.Proposals))
+		for n, p := range c.Proposals {
+			verdicts[i][n] = p.judge(l, c)
+		}
 	}
-	l := &ledger{accounts: make(map[string]*account, len(players)), tickets: make(map[string]*store.Ticket, len(ids))}
-	l.batch.Changes, l.batch.Players = make([]store.Change, 0, changes), make([]*store.Player, 0, len(players))
-	accounts := make([]account, len(players))
-	for i, id := range players {
-		accounts[i], l.accounts[id] = account{id: id, player: records[i]}, &accounts[i]
+	return &l.batch, verdicts
+}
+
+func open(r Records, group []*Change) *ledger {
+	l := &ledger{players: make(map[string]account, len(r.Players)), tickets: make(map[string]*store.Ticket, len(r.Tickets)), matches: map[string]*store.Match{}}
+	changes := 0
+	for _, c := range group {
+		changes += len(c.Updates) + len(c.Proposals)
 	}
-	ratings, err := from.Ratings(ctx, rated...)
-	if err != nil {
-		return nil, err
+	l.batch.Changes, l.batch.Players = make([]store.Change, 0, changes), make([]*store.Player, 0, len(r.Players))
+	for _, p := range r.Players {
+		if p != nil {
+			l.players[p.ID] = account{Player: p}
+		}
 	}
-	for i, id := range rated {
-		l.accounts[id].ratings = ratings[i]
-	}
-	tickets, err := from.Tickets(ctx, ids...)
-	for _, t := range tickets {
+	for _, t := range r.Tickets {
 		if t != nil {
 			l.tickets[t.ID] = t
 		}
 	}
-	return l, err
-}
-
-// wanted lists the players that a group touches, those whose rating it needs, and its new tickets.
-func wanted(group []*Change) (players, rated, tickets []string, changes int) {
-	for _, c := range group {
-		more := len(c.Updates) + len(c.Admit)
-		changes, players, tickets = changes+more, slices.Grow(players, more+more/4), slices.Grow(tickets, len(c.Admit))
-		for _, u := range c.Updates {
-			if u.Ticket != nil && u.Ticket.State.Final() {
-				for _, p := range u.Ticket.Players {
-					players = append(players, p.ID)
-				}
-			}
-		}
-		for _, a := range c.Admit {
-			tickets = append(tickets, a.ID)
-			for _, p := range a.Players {
-				if players = append(players, p.ID); p.MMR == nil || c.Queue.Rating == domain.RatingOpenSkill {
-					rated = append(rated, p.ID)
-				}
-			}
+	for _, m := range r.Matches {
+		if m != nil {
+			l.matches[m.ID] = m
 		}
 	}
-	return players, rated, tickets, changes
+	return l
 }
 
 // revise returns a player's record for changing.
-func (l *ledger) revise(a *account, now time.Time) *store.Player {
+func (l *ledger) revise(id string, now time.Time) *store.Player {
+	a := l.players[id]
 	if !a.revised {
-		a.player, a.revised = store.Revise(a.player, a.id, now), true
-		l.batch.Players = append(l.batch.Players, a.player)
+		a = account{store.Revise(a.Player, id, now), true}
+		l.players[id], l.batch.Players = a, append(l.batch.Players, a.Player)
 	}
-	return a.player
+	return a.Player
 }
 
-func (l *ledger) apply(c *Change) {
-	l.batch.Fences = append(l.batch.Fences, c.Fence)
-	if c.At.After(l.batch.At) {
-		l.batch.At = c.At
-	}
-	l.batch.Changes = append(l.batch.Changes, c.Updates...)
-	for _, u := range c.Updates {
-		if u.Ticket != nil && u.Ticket.State.Final() {
-			for _, p := range u.Ticket.Players {
-				l.revise(l.accounts[p.ID], c.At).Ticket = ""
+// enter adds changes to the batch, with all that follows from them for players.
+func (l *ledger) enter(d *Decided, c *Change) {
+	l.batch.Changes = append(l.batch.Changes, d.Updates...)
+	var ready *store.Match // a match's change comes before those of its tickets
+	for _, u := range d.Updates {
+		if u.Match != nil {
+			if ready = u.Match; len(l.matches) > 0 {
+				l.matches[u.Match.ID] = u.Match
 			}
-		} else if u.Match != nil && u.Match.State == domain.MatchReady {
-			l.seat(u.Match, c)
+			continue
 		}
-	}
-	for _, id := range c.Penalise {
-		penalise(l.revise(l.accounts[id], c.At), c.Queue.Cooldown, c.At)
-	}
-	c.Verdicts = make([]Verdict, len(c.Admit))
-	for i, a := range c.Admit {
-		c.Verdicts[i] = l.admit(a, c)
-	}
-}
-
-// seat notes each player's match, and protects those who are off their role in it.
-func (l *ledger) seat(m *store.Match, c *Change) {
-	for _, team := range m.Teams {
-		for i := range team.Players {
-			seat := &team.Players[i]
-			p := l.revise(l.accounts[seat.ID], c.At)
-			if p.Match = m.ID; seat.Role == "" {
-				continue
-			}
-			if p.Protection *= c.Queue.Protection.Keep; p.Protection < leastProtection {
-				p.Protection = 0
-			}
-			switch seat.Fit {
-			case domain.FitSecondary:
-				p.Protection += c.Queue.Protection.Secondary
-			case domain.FitAutofill:
-				p.Protection += c.Queue.Protection.Autofill
+		for i := 0; u.Ticket.State.Final() && i < len(u.Ticket.Players); i++ {
+			p := l.revise(u.Ticket.Players[i].ID, c.At)
+			if p.Ticket = ""; u.Ticket.State == domain.TicketMatched {
+				seat(p, &u.Ticket.Seats[i], ready, c.Queue)
 			}
 		}
 	}
+	for _, o := range d.Offences {
+		Penalise(l.revise(o.Player, c.At), o.Queue, c.Queue, c.At)
+	}
 }
 
-func penalise(p *store.Player, rules domain.CooldownRules, now time.Time) {
-	if now.Sub(p.PenalisedUntil) > rules.Forget {
-		p.Offences = 0
+// seat notes a player's match, and protects them if they are off their role in it.
+func seat(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Queue) {
+	if p.Match = m.ID; q.Rematch.Last > 0 || s.Side != "" {
+		remember(p, s, m, q)
 	}
-	growth := min(math.Pow(rules.Growth, float64(p.Offences)), math.MaxInt64)
-	p.Offences, p.PenalisedUntil = p.Offences+1, now.Add(time.Duration(min(float64(rules.First)*growth, float64(rules.Max))))
+	if s.Role == "" {
+		return
+	}
+	if p.Protection *= q.Protection.Keep; p.Protection < leastProtection {
+		p.Protection = 0
+	}
+	switch s.Fit {
+	case domain.FitSecondary:
+		p.Protection += q.Protection.Secondary
+	case domain.FitAutofill:
+		p.Protection += q.Protection.Autofill
+	}
+}
+
+// remember keeps whom a player met, and on which side, as far as the rules ask.
+func remember(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Queue) {
+	kept, past := p.In(m.Queue), store.Past{}
+	if kept.Past != nil {
+		past = *kept.Past
+	}
+	var met search.Past
+	for team, other := range m.Seats {
+		if q.Rematch.Last == 0 {
+			break
+		} else if team != s.Team {
+			met.Opponents = append(met.Opponents, other.ID)
+		} else if other.ID != p.ID {
+			met.Allies = append(met.Allies, other.ID)
+		}
+	}
+	past.Recent = slices.Concat([]search.Past{met}, past.Recent)[:min(len(past.Recent)+1, q.Rematch.Last)]
+	if s.Side != "" {
+		past.Sides = past.Sides.With(s.Side)
+	}
+	kept.Past = &past
+	p.Keep(kept)
+}
+
+// Penalise gives a revised record the cooldown for one more offence in a queue. It shortens none.
+func Penalise(p *store.Player, queue string, q *domain.Queue, now time.Time) {
+	kept, cooldown := p.In(queue), &p.Cooldown
+	if q.Cooldown.ThisQueue {
+		cooldown = &kept.Cooldown
+	}
+	if now.Sub(cooldown.PenalisedUntil) > q.Cooldown.Forget {
+		cooldown.Offences = 0
+	}
+	cooldown.PenalisedUntil = later(cooldown.PenalisedUntil, now.Add(q.Cooldown.After(cooldown.Offences)))
+	cooldown.Offences++
+	p.KeepUntil = later(p.KeepUntil, cooldown.PenalisedUntil.Add(q.Cooldown.Forget))
+	p.Keep(kept)
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

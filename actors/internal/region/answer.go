@@ -1,0 +1,164 @@
+package region
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/roster"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+)
+
+// ErrMissed means that the region's state does not allow a message as it
+// stands. The store has the present state, which gives the answer.
+const ErrMissed domain.Code = "missed"
+
+var errMissed = ErrMissed.Errorf("it has moved on")
+
+// CountSteps is how often, at most, a ready check tells every ticket its new count.
+const CountSteps = 20
+
+// Cancel ends a ticket. In a ready check it is a decline, by Player or else by the whole ticket.
+// During placement it is refused, and takes effect if that fails.
+type Cancel struct {
+	call.Returns[*domain.Ticket]
+	Ticket string        `json:"ticket"`
+	Player string        `json:"player,omitempty"`
+	Reason domain.Reason `json:"reason"`
+}
+
+// Answer is one player's in a ready check.
+type Answer struct {
+	call.Returns[*domain.Ticket]
+	Ticket string `json:"ticket"`
+	Player string `json:"player"`
+	Match  string `json:"match"`
+	Accept bool   `json:"accept"`
+}
+
+// Count asks how far a ticket's ready check has come.
+type Count struct {
+	call.Returns[*domain.ReadyCount]
+	brief
+	Ticket string `json:"ticket"`
+}
+
+func init() {
+	call.Register[*Cancel]("cancel")
+	call.Register[*Answer]("answer")
+	call.Register[*Count]("count")
+}
+
+// held returns a live ticket that a player, if one is named, is on. It is nil if there is none.
+func (c *Core) held(id, player string) *ticket {
+	if t := c.tickets[id]; t != nil && (player == "" || playerIndex(&t.record.TicketRequest, player) >= 0) {
+		return t
+	}
+	return nil
+}
+
+func (m *Cancel) step(c *Core) (call.Reply, error) {
+	t := c.held(m.Ticket, m.Player)
+	switch {
+	case t == nil:
+		return nil, errMissed
+	case t.forming == nil:
+		c.dequeue(t, false)
+		c.end(t, domain.TicketCancelled, m.Reason, "")
+	case m.Reason != domain.ReasonRequested:
+		c.abort(t.forming, m.Reason, only(t, "One of its players was erased."))
+	case t.record.State == domain.TicketAccepting:
+		c.decline(t, m.Player)
+	default:
+		if !t.record.CancelWanted {
+			c.revise(t, domain.TicketPlacing, func(next *store.Ticket) { next.CancelWanted = true })
+			c.staged.Updates[len(c.staged.Updates)-1].Quiet = true
+		}
+		return nil, domain.ErrAlreadyMatched.Errorf("ticket %q is in match %q; it will be cancelled if no server is found", m.Ticket, t.record.MatchID)
+	}
+	return &t.record.Ticket, nil
+}
+
+func (m *Answer) step(c *Core) (call.Reply, error) {
+	t := c.held(m.Ticket, m.Player)
+	switch {
+	case t == nil || t.record.State != domain.TicketAccepting || t.record.MatchID != m.Match:
+		return nil, errMissed
+	case c.now.After(t.record.AcceptBy):
+		c.lapse(t.forming)
+		return nil, errMissed
+	case !m.Accept:
+		c.decline(t, m.Player)
+	case !slices.Contains(t.record.Accepted, m.Player):
+		c.accept(t, m.Player)
+	}
+	return &t.record.Ticket, nil
+}
+
+func (m *Count) step(c *Core) (call.Reply, error) {
+	if t := c.tickets[m.Ticket]; t != nil && t.record.State == domain.TicketAccepting {
+		return t.forming.count(), nil
+	}
+	return nil, errMissed
+}
+
+func (f *forming) count() *domain.ReadyCount {
+	count := new(domain.ReadyCount)
+	for _, t := range f.tickets {
+		count.Accepted, count.Of = count.Accepted+len(t.record.Accepted), count.Of+len(t.record.Players)
+	}
+	return count
+}
+
+func (c *Core) accept(t *ticket, player string) {
+	f := t.forming
+	count := f.count()
+	count.Accepted++
+	c.revise(t, domain.TicketAccepting, func(next *store.Ticket) {
+		next.Accepted, next.Ready = append(slices.Clip(next.Accepted), player), count
+	})
+	if count.Accepted == count.Of {
+		c.place(f)
+	} else if count.Accepted%((count.Of+CountSteps-1)/CountSteps) == 0 {
+		for _, other := range f.tickets {
+			if other != t {
+				c.revise(other, domain.TicketAccepting, func(next *store.Ticket) { next.Ready = count })
+			}
+		}
+	}
+}
+
+// decline penalises one player of a ticket, or all of them if none is named.
+func (c *Core) decline(t *ticket, player string) {
+	players := t.playersBut(func(id string) bool { return player != "" && id != player })
+	c.penalise(players)
+	c.abort(t.forming, domain.ReasonDeclined, only(t, fmt.Sprintf("Declined by %s.", strings.Join(players, ", "))))
+}
+
+// lapse ends a ready check whose time is up.
+func (c *Core) lapse(f *forming) {
+	c.abort(f, domain.ReasonNoAnswer, func(t *ticket) string {
+		silent := t.playersBut(func(id string) bool { return slices.Contains(t.record.Accepted, id) })
+		if c.penalise(silent); len(silent) == 0 {
+			return ""
+		}
+		return fmt.Sprintf("No answer to the ready check from %s.", strings.Join(silent, ", "))
+	})
+}
+
+func (t *ticket) playersBut(spared func(id string) bool) (ids []string) {
+	for i := range t.record.Players {
+		if id := t.record.Players[i].ID; !spared(id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func (c *Core) penalise(players []string) {
+	for _, id := range players {
+		c.staged.Offences = append(c.staged.Offences, roster.Offence{Player: id, Queue: c.queueName})
+	}
+}

@@ -1,0 +1,109 @@
+package region
+
+import (
+	"context"
+
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+)
+
+// Wants names the records that a round needs, and that the region does not hold.
+type Wants struct {
+	pool    string
+	rated   []string // players
+	matches []string
+	// seated asks for the tickets of those matches too.
+	seated bool
+}
+
+// Known has the records that were wanted, but for those that do not exist.
+type Known struct {
+	players map[string]*store.Player
+	ratings map[string]*store.Ratings
+	matches map[string]*store.Match
+	tickets map[string]*store.Ticket
+}
+
+// Wants returns what must be read before a round is stepped.
+func (c *Core) Wants(round []Input) *Wants {
+	w := &Wants{pool: c.rules.RatingPool}
+	for _, in := range round {
+		if m, ok := in.Message.(interface{ want(*Core, *Wants) }); ok {
+			m.want(c, w)
+		}
+	}
+	return w
+}
+
+func (w *Wants) ratingsOf(players []domain.Player, q *domain.Queue) {
+	for i := range players {
+		if needsRating(&players[i], q) {
+			w.rated = append(w.rated, players[i].ID)
+		}
+	}
+}
+
+// Read fetches the records. It leaves the store alone if none is wanted.
+func (w *Wants) Read(ctx context.Context, from store.Store) (k Known, err error) {
+	if k.ratings, err = byID(ctx, from.Ratings, w.rated); err != nil {
+		return k, err
+	}
+	var unrated, tickets []string
+	for _, id := range w.rated {
+		if _, known := store.RatingOf(nil, k.ratings[id], w.pool); !known {
+			unrated = append(unrated, id)
+		}
+	}
+	if k.players, err = byID(ctx, from.Players, unrated); err != nil {
+		return k, err
+	}
+	if k.matches, err = byID(ctx, from.Matches, w.matches); err != nil || !w.seated {
+		return k, err
+	}
+	for _, id := range w.matches {
+		if m := k.matches[id]; m != nil {
+			tickets = append(tickets, ticketsOf(&m.Match)...)
+		}
+	}
+	k.tickets, err = byID(ctx, from.Tickets, tickets)
+	return k, err
+}
+
+func byID[R any](ctx context.Context, read func(context.Context, ...string) ([]*R, error), ids []string) (map[string]*R, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	ctx, cancel := store.Within(ctx)
+	defer cancel()
+	records, err := read(ctx, ids...)
+	found := make(map[string]*R, len(records))
+	for i, r := range records {
+		if r != nil {
+			found[ids[i]] = r
+		}
+	}
+	return found, err
+}
+
+// rating returns a player's in one role, or their plain one for the empty role.
+func (k Known) rating(player, role string, q *domain.Queue) domain.Rating {
+	rating, known := store.RatingOf(k.players[player], k.ratings[player], q.RatingPool)
+	if role != "" {
+		rating, known = store.RatingAs(k.players[player], k.ratings[player], q.RatingPool, role)
+	}
+	if !known {
+		rating.MMR = q.StartMMR
+	}
+	return rating
+}
+
+// ticketsOf lists the tickets that have a seat in a match, each once.
+func ticketsOf(m *domain.Match) (ids []string) {
+	listed := map[string]bool{}
+	for _, seat := range m.Seats {
+		if !listed[seat.Ticket] {
+			listed[seat.Ticket], ids = true, append(ids, seat.Ticket)
+		}
+	}
+	return ids
+}

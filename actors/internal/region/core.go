@@ -1,0 +1,263 @@
+// Package region owns one region of one queue: its tickets, and its matches
+// until they need it no more.
+//
+// A [Core] makes every decision, and has no I/O, clock, goroutine or random
+// source. Whoever runs one, be it the actor or a simulator, goes round this loop:
+//
+//	for len(inputs) > 0 {
+//		round := inputs[:Round(inputs)]
+//		known := core.Wants(round).Read(store)
+//		for each input of the round { core.Step(input, known) }
+//		for change := core.Change(); change != nil; change = core.Change() {
+//			core.Advance(verdicts of the roster on change)
+//		}
+//		act on core.Ready()
+//	}
+//
+// So nobody hears of a decision before it is stored. After any failure the core
+// is thrown away, and a new one is loaded from the store under a new epoch.
+package region
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/roster"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search"
+	"github.com/muster/muster/shards"
+)
+
+// A Setup is what a core is given for its whole life.
+type Setup struct {
+	Key   store.Key
+	Rules domain.Rules
+	// RulesVersion is noted in each match.
+	RulesVersion int64
+	Node         string
+	// NewID names a match (m), a join (j) or a ticket (t).
+	NewID func(kind byte) string
+	// PlacementTimeout is zero if matches need no placing.
+	PlacementTimeout time.Duration
+	// LessonEvery is how often what was learned is stored. Zero leaves that to [Remember].
+	LessonEvery time.Duration
+
+	// Without these, searches run inline, no anchor sleeps, and the core learns for itself alone.
+	Matchers Matchers
+	Bands    func(*shards.Partition) Bands
+	Learning *Learning
+}
+
+// A Core is a region's state machine. It is for one goroutine.
+type Core struct {
+	setup Setup
+	fence store.Fence
+
+	source     *domain.Queue // in the setup's rules; nil if the queue is gone
+	rules      *domain.Queue // source, or the defaults
+	shape      []domain.TeamShape
+	queueName  string
+	regionName string
+
+	now      time.Time // never goes back
+	lastTick int64
+	seq      uint64
+	tickets  map[string]*ticket // live
+	forming  map[string]*forming
+	queue    *shards.Queue // those that are searching
+	players  int           // likewise
+	// successors are the searching tickets whose timeouts do not follow their places in line.
+	successors map[string]*ticket
+
+	learner  *shards.Learner
+	bands    Bands
+	awake    []*search.Entry // may hold tickets that have left
+	memo     search.Memo
+	learning *Learning
+	lesson   struct {
+		due     bool
+		savedAt time.Time
+	}
+	sites  sites
+	recent recent
+	// crowded is set while there are tickets, whose maps must then be made anew to shrink.
+	crowded bool
+
+	outbox
+}
+
+// An Input is a message, and the time at which the core is to take it.
+type Input struct {
+	Message call.Message
+	At      time.Time
+	// Full refuses a new ticket, since the engine has as many as it may.
+	Full *domain.Error
+}
+
+// A message is one that a core serves. It returns its reply, unless it made a proposal whose verdict will.
+type message interface {
+	step(*Core) (call.Reply, error)
+}
+
+// A lone message has a round to itself, so that it sees every earlier one stored.
+type lone interface{ lone() }
+
+// alone makes the message that embeds it [lone].
+type alone struct{}
+
+func (alone) lone() {}
+
+// Round returns how many of the inputs, from the first, may be stored together.
+func Round(inputs []Input) int {
+	for i, in := range inputs {
+		if _, ok := in.Message.(lone); ok {
+			return max(i, 1)
+		}
+	}
+	return len(inputs)
+}
+
+// Step takes one input of a round. An error is a failure of the bands or the matchers, which leaves the core unusable.
+func (c *Core) Step(in Input, known Known) error {
+	c.advance(in.At)
+	c.known, c.full = known, in.Full
+	c.ready.Outcomes = append(c.ready.Outcomes, Outcome{Reply: call.Done{}})
+	m, ok := in.Message.(message)
+	if !ok { // a call.Wake
+		return nil
+	}
+	reply, err := m.step(c)
+	c.ready.Outcomes[len(c.ready.Outcomes)-1] = Outcome{reply, err}
+	if _, refused := errors.AsType[*domain.Error](err); refused {
+		return nil
+	}
+	return err
+}
+
+func (c *Core) advance(to time.Time) {
+	if !to.After(c.now) {
+		return
+	}
+	paused := len(c.forming) > 0 && to.Sub(c.now) > c.rules.Tick+pauseSlack
+	if c.now = to; paused {
+		c.forgivePause()
+	}
+}
+
+// Gauges are a core's figures of the moment.
+type Gauges struct {
+	// Live counts the tickets that have not ended, and Tickets and Players those that search.
+	Live, Tickets, Players int
+	Broadcasts             int // so far
+	// Due is the first tick that may have anything to do, or [search.Never].
+	Due int64
+	// Idle means that the region holds nothing that the store lacks, and nobody watches it.
+	Idle bool
+}
+
+// Gauges is for the end of a round.
+func (c *Core) Gauges() Gauges {
+	return Gauges{
+		Live: len(c.tickets), Tickets: c.queue.Len(), Players: c.players, Broadcasts: c.bands.Broadcasts(),
+		Due: c.nextDue(), Idle: len(c.tickets)+len(c.forming) == 0 && !c.bands.Watched(),
+	}
+}
+
+// An Outcome is an input's reply or refusal.
+type Outcome struct {
+	Reply call.Reply
+	Err   error
+}
+
+// Ready is what is to be done once a round is stored.
+type Ready struct {
+	// Outcomes has one for each input, in order.
+	Outcomes []Outcome
+	// Place is to be tried until it works or is abandoned, with a [Placed] after each try.
+	Place   []domain.Placement
+	Abandon []string
+	// Formed has the new matches.
+	Formed []*domain.Match
+	// Blamed has a rule for each ticket that timed out because of one.
+	Blamed []string
+	// Outages has the sites where placement has begun or ceased to fail.
+	Outages []Outage
+}
+
+// An outbox is what a round has decided so far.
+type outbox struct {
+	known Known
+	full  *domain.Error
+
+	staged  staged   // still growing
+	sealed  []staged // to be stored in order; the first may be on its way
+	ready   Ready
+	placing []*forming // to be placed, unless they end within the round
+}
+
+type staged struct {
+	roster.Change
+	sequels []sequel // one a proposal
+}
+
+// A sequel takes a proposal's verdict, and gives the outcome of the input that made it.
+type sequel struct {
+	input int
+	then  func(*Core, roster.Proposal, roster.Verdict) (call.Reply, error)
+}
+
+// propose stages a proposal whose sequel answers the present input.
+func (c *Core) propose(p roster.Proposal, then func(*Core, roster.Proposal, roster.Verdict) (call.Reply, error)) {
+	c.staged.Proposals, c.staged.sequels = append(c.staged.Proposals, p), append(c.staged.sequels, sequel{len(c.ready.Outcomes) - 1, then})
+}
+
+// seal ends a transaction.
+func (c *Core) seal() {
+	if s := &c.staged; len(s.Updates)+len(s.Proposals)+len(s.Lesson) > 0 {
+		s.Fence, s.Queue, s.At = c.fence, c.rules, c.now
+		c.sealed, c.staged = append(c.sealed, *s), staged{}
+	}
+}
+
+// Change returns what must be stored next, or nil if that is nothing. [Core.Advance] must follow.
+func (c *Core) Change() *roster.Change {
+	if c.seal(); len(c.sealed) == 0 {
+		return nil
+	}
+	return &c.sealed[0].Change
+}
+
+// Advance takes the verdicts on a change that is stored.
+func (c *Core) Advance(verdicts []roster.Verdict) {
+	stored := c.sealed[0]
+	if c.sealed = c.sealed[1:]; len(c.sealed) == 0 {
+		c.sealed = nil
+	}
+	for i, s := range stored.sequels {
+		if reply, err := s.then(c, stored.Proposals[i], verdicts[i]); reply != nil || err != nil {
+			c.ready.Outcomes[s.input] = Outcome{reply, err}
+		}
+	}
+}
+
+// Ready ends a round whose changes are all stored.
+func (c *Core) Ready() Ready {
+	for _, f := range c.placing {
+		if c.forming[f.id] == f {
+			c.ready.Place = append(c.ready.Place, c.placement(f))
+		}
+	}
+	if c.bands.Watched() || len(c.tickets) == 0 {
+		c.deliver(math.MinInt64)
+	}
+	if len(c.tickets) == 0 && c.crowded {
+		c.tickets, c.awake = map[string]*ticket{}, nil
+		c.queue.View()
+	}
+	ready := c.ready
+	c.outbox, c.crowded = outbox{}, len(c.tickets) > 0
+	return ready
+}

@@ -1,0 +1,198 @@
+package region
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/roster"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+)
+
+// Create queues a ticket.
+type Create struct {
+	call.Returns[Created]
+	Request domain.TicketRequest `json:"request"` // normalised, with an id
+	// Under is the rules that it was normalised by, if that was in this process.
+	Under *domain.Queue `json:"-"`
+}
+
+// Created has the new ticket, or the earlier one with the same id and body.
+type Created struct {
+	Ticket *domain.Ticket `json:"ticket"`
+	New    bool           `json:"new,omitempty"`
+}
+
+func init() { call.Register[*Create]("create") }
+
+// Doubts is true of a refusal that an earlier try may have escaped.
+func (*Create) Doubts(refusal domain.Code) bool { return refusal != domain.ErrTicketConflict }
+
+func (m *Create) want(c *Core, w *Wants) { w.ratingsOf(m.Request.Players, c.rules) }
+
+func (m *Create) step(c *Core) (call.Reply, error) {
+	t, err := c.build(m)
+	if err != nil {
+		c.propose(roster.Refuse{Ticket: m.Request.ID, Err: call.Refusal(err)}, m.judged)
+		return nil, nil
+	}
+	t.Seq, t.Epoch, t.Estimate = c.nextSeq(), c.fence.Epoch, c.learning.estimate(&t.Ticket, 0)
+	t.After(nil)
+	c.sites.use(&t.TicketRequest, 1) // until the verdict
+	c.propose(roster.Admit{Ticket: t}, m.judged)
+	return nil, nil
+}
+
+// build makes the ticket that a request asks for, if this region may take it.
+func (c *Core) build(m *Create) (t *store.Ticket, err error) {
+	switch {
+	case c.source == nil:
+		return nil, domain.ErrInvalid.Errorf("%q was removed from the rules", m.Request.Queue).In("queue")
+	case c.rules.Closed():
+		return nil, domain.ErrQueueClosed.Errorf("the queue %q is closed to new tickets", c.queueName)
+	case c.full != nil:
+		return nil, c.full
+	}
+	t = &store.Ticket{Ticket: domain.Ticket{TicketRequest: m.Request, State: domain.TicketSearching, QueuedAt: c.now}}
+	if m.Under != c.source {
+		if t.TicketRequest, err = c.fit(m.Request); err != nil {
+			return nil, err
+		}
+	}
+	return t, c.complete(t)
+}
+
+// fit puts a request that was normalised once in the terms of this region's rules.
+func (c *Core) fit(r domain.TicketRequest) (domain.TicketRequest, error) {
+	r.Queue = c.queueName
+	return c.rules.Refit(r)
+}
+
+// complete gives a ticket's players their stored ratings and standings, and checks what depends on those.
+func (c *Core) complete(t *store.Ticket) error {
+	for i := range t.Players {
+		id, rated := t.Players[i].ID, t.Players[i].MMR == nil
+		if !needsRating(&t.Players[i], c.rules) {
+			continue
+		}
+		if t.Standings == nil {
+			t.Standings, t.Players = make([]store.Standing, len(t.Players)), slices.Clone(t.Players) // the request may be tried again
+		}
+		p := &t.Players[i]
+		c.rules.FillMMR(p, func(role string) float64 { return c.inRange(c.known.rating(id, role, c.rules).MMR) })
+		rating := c.known.rating(id, mainRole(p, c.rules), c.rules)
+		t.Standings[i] = store.Standing{Rated: rated, Uncertainty: rating.Uncertainty, Games: rating.Games}
+	}
+	if err := c.rules.CheckSpread(t.Players); err != nil {
+		return err
+	}
+	return c.sites.checkRoom(&t.TicketRequest)
+}
+
+func needsRating(p *domain.Player, q *domain.Queue) bool {
+	return p.MMR == nil || q.Rating == domain.RatingOpenSkill
+}
+
+// mainRole is the one whose rating says how well known a player is. It is empty unless ratings are by role.
+func mainRole(p *domain.Player, q *domain.Queue) string {
+	if q.RatingByRole {
+		for _, role := range q.RoleNames() {
+			if p.Fit(role) == domain.FitPrimary {
+				return role
+			}
+		}
+	}
+	return ""
+}
+
+// inRange keeps a stored rating on the plane, since its player cannot be asked for another.
+func (c *Core) inRange(mmr float64) float64 {
+	limits := c.rules.Bands.Range(c.regionName)
+	return max(limits.MinMMR, min(mmr, limits.MaxMMR))
+}
+
+func (m *Create) judged(c *Core, p roster.Proposal, v roster.Verdict) (call.Reply, error) {
+	if admit, ok := p.(roster.Admit); ok {
+		c.sites.use(&admit.Ticket.TicketRequest, -1)
+	}
+	switch {
+	case v.Err != nil:
+		return nil, v.Err
+	case v.Earlier == nil:
+		t := v.Tickets[0]
+		c.arrive(c.adopt(t, t.Seq))
+		return Created{&t.Ticket, true}, nil
+	case c.repeats(m.Request, v.Earlier):
+		return Created{Ticket: &v.Earlier.Ticket}, nil
+	}
+	return nil, domain.ErrTicketConflict.Errorf("ticket %q exists with another body", m.Request.ID)
+}
+
+// repeats reports whether a request is the one that made a ticket, however the rules spelled either.
+func (c *Core) repeats(r domain.TicketRequest, t *store.Ticket) bool {
+	digest := c.digest(r)
+	return store.KeyOf(t.Queue, t.Region) == c.setup.Key && (digest == t.FirstBody || digest == c.digest(requestOf(t)))
+}
+
+// requestOf returns a ticket's request without the ratings that were filled in.
+func requestOf(t *store.Ticket) domain.TicketRequest {
+	r := t.TicketRequest
+	r.Players = slices.Clone(r.Players)
+	for i := range r.Players {
+		if t.Standing(i).Rated {
+			r.Players[i].MMR = nil
+		}
+	}
+	return r
+}
+
+// digest is the one comparison of requests. It goes by their JSON, whatever its spacing, escapes and order of keys.
+func (c *Core) digest(r domain.TicketRequest) string {
+	r.Players = slices.Clone(r.Players)
+	for i := range r.Players {
+		if r.Players[i].MMR == nil {
+			r.Players[i].RoleMMR = nil
+		}
+	}
+	if fitted, err := c.fit(r); err == nil {
+		r = fitted
+	}
+	var plain any
+	text, _ := json.Marshal(r) // a normalised request has nothing that JSON lacks
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	_ = decoder.Decode(&plain)
+	text, _ = json.Marshal(plain)
+	return fmt.Sprintf("%x", sha256.Sum256(text))
+}
+
+// refit returns a stored ticket in the present rules' terms, or says why they refuse it.
+func (c *Core) refit(record *store.Ticket) (_ *store.Ticket, misfit string) {
+	if c.source == nil {
+		return record, fmt.Sprintf("The queue %s was removed from the rules.", record.Queue)
+	}
+	next := *record
+	next.Players = slices.Clone(next.Players)
+	for i := range next.Players {
+		if p := &next.Players[i]; next.Standing(i).Rated {
+			p.MMR, p.RoleMMR = new(c.inRange(*p.MMR)), maps.Clone(p.RoleMMR)
+			for role, mmr := range p.RoleMMR {
+				p.RoleMMR[role] = c.inRange(mmr)
+			}
+		}
+	}
+	var err error
+	if next.TicketRequest, err = c.fit(next.TicketRequest); err != nil {
+		return record, fmt.Sprintf("The new rules refuse this ticket: %v.", err)
+	} else if reflect.DeepEqual(&next.TicketRequest, &record.TicketRequest) {
+		return record, ""
+	}
+	next.Edition = 0 // so that its next change stores this body
+	return &next, ""
+}

@@ -1,0 +1,192 @@
+package region
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+)
+
+const (
+	// pauseSlack is how late a tick may be before the region takes itself to have been paused.
+	pauseSlack = 500 * time.Millisecond
+	// maxPardons is how many pauses may restart one match's deadlines, so that a region which is always late still keeps them.
+	maxPardons = 3
+)
+
+// forming is a match on its way through the ready check and placement.
+type forming struct {
+	id      string
+	record  *store.Match
+	tickets []*ticket
+	// failures counts the tries at placing it, and pardons the pauses that restarted a deadline.
+	failures, pardons int
+}
+
+func (f *forming) take(t *ticket) { f.tickets, t.forming = append(f.tickets, t), f }
+
+func (f *forming) overdue(now time.Time) bool {
+	return f.record.State == domain.MatchAccepting && !now.Before(f.record.AcceptBy) ||
+		f.record.State == domain.MatchPlacing && !now.Before(f.record.PlaceBy)
+}
+
+// reviseMatch stages a change to a match. One that is ready or aborted has formed.
+func (c *Core) reviseMatch(f *forming, state domain.MatchState, change func(*store.Match)) {
+	was, next := f.record, *f.record
+	next.State, next.AcceptBy, next.PlaceBy = state, time.Time{}, time.Time{}
+	if change(&next); was.State == domain.MatchPlacing {
+		c.ready.Abandon = append(c.ready.Abandon, f.id)
+	} else if was.State == "" {
+		was = nil
+	}
+	c.staged.Updates, f.record = append(c.staged.Updates, next.After(was)), &next
+	if state == domain.MatchAccepting || state == domain.MatchPlacing {
+		c.forming[f.id] = f
+	} else {
+		delete(c.forming, f.id)
+	}
+}
+
+// askAll starts the ready check, or skips it if the queue has none.
+func (c *Core) askAll(f *forming) {
+	if c.rules.ReadyCheck == 0 {
+		c.place(f)
+		return
+	}
+	by, count := c.now.Add(c.rules.ReadyCheck), f.count()
+	c.reviseMatch(f, domain.MatchAccepting, func(m *store.Match) { m.AcceptBy = by })
+	for _, t := range f.tickets {
+		c.revise(t, domain.TicketAccepting, func(next *store.Ticket) {
+			next.MatchID, next.AcceptBy, next.Accepted, next.Ready = f.record.ID, by, append([]string{}, next.Accepted...), count
+		})
+	}
+}
+
+// place starts placement, or skips it if the engine has none.
+func (c *Core) place(f *forming) {
+	if c.setup.PlacementTimeout == 0 {
+		c.start(f, domain.Server{})
+		return
+	}
+	c.reviseMatch(f, domain.MatchPlacing, func(m *store.Match) { m.PlaceBy = c.now.Add(c.setup.PlacementTimeout) })
+	for _, t := range f.tickets {
+		c.revise(t, domain.TicketPlacing, func(next *store.Ticket) { next.MatchID = f.record.ID })
+	}
+	if !slices.Contains(c.placing, f) {
+		c.placing = append(c.placing, f)
+	}
+}
+
+// start makes a match ready, which ends its tickets.
+func (c *Core) start(f *forming, server domain.Server) {
+	c.reviseMatch(f, domain.MatchReady, func(m *store.Match) { m.ReadyAt, m.Connection = c.now, server.Connection })
+	c.seatAll(f.tickets, &f.record.Match, server)
+}
+
+// seatAll ends tickets in a match, and tells each where its players sit.
+func (c *Core) seatAll(tickets []*ticket, m *domain.Match, server domain.Server) {
+	players := 0
+	for _, t := range tickets {
+		players += len(t.record.Players)
+	}
+	seats := make([]domain.TicketSeat, players)
+	for _, t := range tickets {
+		own := seats[:len(t.record.Players):len(t.record.Players)]
+		seats = seats[len(own):]
+		for team, seat := range m.Seats {
+			if seat.Ticket == t.record.ID {
+				own[playerIndex(&t.record.TicketRequest, seat.ID)] = domain.TicketSeat{
+					ID: seat.ID, Team: team, Side: m.Teams[team].Name, Role: seat.Role, Fit: seat.Fit, Site: m.Site,
+				}
+			}
+		}
+		c.revise(t, domain.TicketMatched, func(next *store.Ticket) {
+			next.MatchID, next.Seats, next.Connection, next.CancelWanted = m.ID, own, server.Connection, false
+			next.Seq, next.Epoch = t.entry.Seq, c.fence.Epoch
+			if len(server.Players) > 0 {
+				next.PlayerConnections = maps.Clone(server.Players)
+				maps.DeleteFunc(next.PlayerConnections, func(id string, _ json.RawMessage) bool { return playerIndex(&next.TicketRequest, id) < 0 })
+			}
+		})
+	}
+}
+
+// playerIndex is -1 for a player who is not on the ticket.
+func playerIndex(t *domain.TicketRequest, id string) int {
+	for i := range t.Players {
+		if t.Players[i].ID == id {
+			return i
+		}
+	}
+	return -1
+}
+
+// abort ends the tickets that blame has a sentence for. The rest search again.
+func (c *Core) abort(f *forming, reason domain.Reason, blame func(*ticket) string) {
+	c.reviseMatch(f, domain.MatchAborted, func(m *store.Match) { m.Reason, m.EndedAt = reason, c.now })
+	for _, t := range f.tickets {
+		c.release(t, reason, blame(t))
+	}
+}
+
+// release takes a ticket out of its match. It ends if there is a sentence against it.
+func (c *Core) release(t *ticket, reason domain.Reason, blame string) {
+	if blame != "" {
+		c.end(t, domain.TicketCancelled, reason, blame)
+	} else {
+		c.sendBack(t, reason)
+	}
+}
+
+// only blames one ticket.
+func only(culprit *ticket, detail string) func(*ticket) string {
+	return func(t *ticket) string {
+		if t == culprit {
+			return detail
+		}
+		return ""
+	}
+}
+
+// overdue lists the matches whose ready check or placement has run out of time, in a fixed order.
+func (c *Core) overdue() (late []*forming) {
+	for _, f := range c.forming {
+		if f.overdue(c.now) {
+			late = append(late, f)
+		}
+	}
+	slices.SortFunc(late, func(a, b *forming) int { return strings.Compare(a.id, b.id) })
+	return late
+}
+
+func (c *Core) expire() {
+	for _, f := range c.overdue() {
+		if f.record.State == domain.MatchAccepting {
+			c.lapse(f)
+		} else {
+			c.giveUp(f)
+		}
+	}
+}
+
+// restart begins a step again whose deadline passed while nobody could have met it.
+func (c *Core) restart(f *forming) {
+	if f.record.State == domain.MatchAccepting {
+		c.askAll(f)
+	} else {
+		c.place(f)
+	}
+}
+
+// forgivePause spares those whose answers may have lain unread while the process stood still.
+func (c *Core) forgivePause() {
+	for _, f := range c.overdue() {
+		if f.pardons++; f.pardons <= maxPardons {
+			c.restart(f)
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package region
+
+import (
+	"encoding/json"
+	"sync"
+	"time"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/estimate"
+	"github.com/muster/muster/domain/search"
+)
+
+// Learning is what a region has learned from its traffic. It outlives each core, and others may read estimates from it meanwhile.
+type Learning struct {
+	mu        sync.RWMutex
+	estimator *estimate.Estimator // nil until a core has loaded
+	worth     search.Worth        // for the core alone
+}
+
+// A lesson is learning as it is stored.
+type lesson struct {
+	Estimates json.RawMessage `json:"estimates"`
+	Worth     search.Worth    `json:"worth"`
+}
+
+// Estimate asks for the waits of tickets that have waited so long. They need only what an estimate depends on.
+type Estimate struct {
+	call.Returns[[]*domain.Estimate]
+	reads
+	Tickets []domain.TicketRequest `json:"tickets"`
+	Waited  time.Duration          `json:"waited"`
+}
+
+// Remember stores what has been learned since that was last done.
+type Remember struct {
+	call.Returns[call.Done]
+	alone
+}
+
+func init() { call.Register[*Estimate]("estimate") }
+
+// Timeout makes it [call.Brief].
+func (*Estimate) Timeout() time.Duration { return 500 * time.Millisecond }
+
+func (m *Estimate) step(c *Core) (call.Reply, error) { return m.from(c.learning), nil }
+
+// From answers for a region that is not running, by its stored lesson.
+func (m *Estimate) From(q *domain.Queue, stored []byte) []*domain.Estimate {
+	var l Learning
+	l.restart(q, stored)
+	return m.from(&l)
+}
+
+func (m *Estimate) from(l *Learning) []*domain.Estimate {
+	all := make([]*domain.Estimate, len(m.Tickets))
+	for i, request := range m.Tickets {
+		all[i] = l.estimate(&domain.Ticket{TicketRequest: request}, m.Waited)
+	}
+	return all
+}
+
+func (*Remember) step(c *Core) (call.Reply, error) {
+	c.remember()
+	return call.Done{}, nil
+}
+
+func (c *Core) remember() {
+	if c.lesson.due {
+		c.staged.Lesson, c.lesson.due, c.lesson.savedAt = c.learning.save(), false, c.now
+	}
+}
+
+// restart follows no ticket, and keeps what was learned here, or else what was stored. Rules
+// that give that another meaning, and damage, cost no more than a fresh start.
+func (l *Learning) restart(q *domain.Queue, stored []byte) {
+	if l.loaded() {
+		stored = l.save()
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.estimator = estimate.New(q)
+	if known := new(lesson); json.Unmarshal(stored, known) == nil {
+		l.worth, _ = known.Worth, l.estimator.Restore(known.Estimates)
+	}
+}
+
+func (l *Learning) loaded() bool {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.estimator != nil
+}
+
+func (l *Learning) save() []byte {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	text, _ := json.Marshal(lesson{l.estimator.Save(), l.worth}) // its numbers are finite
+	return text
+}
+
+func (l *Learning) follow(t *domain.Ticket, now time.Time) *estimate.Wait {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.estimator.Follow(l.estimator.ProfileOf(t), t.QueuedAt.UnixNano(), now.UnixNano())
+}
+
+func (l *Learning) end(w *estimate.Wait, matched bool, now time.Time) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.estimator.End(w, matched, now.UnixNano())
+}
+
+func (l *Learning) estimate(t *domain.Ticket, waited time.Duration) *domain.Estimate {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.estimator.Estimate(l.estimator.ProfileOf(t), int64(waited))
+}

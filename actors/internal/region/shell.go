@@ -1,0 +1,274 @@
+package region
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/actors/band"
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/group"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search"
+	"github.com/muster/muster/shards"
+)
+
+// A shell is the region actor: it runs a [Core], and is the parent of its bands and matchers.
+type shell struct {
+	*Config
+	handle  *Region
+	fenced  func()
+	letters group.Gatherer[*call.Letter]
+	ctx     actor.Context
+
+	core *Core // nil until loaded
+	// readOnly is why a core that is loaded may store nothing. It can still say what is waiting.
+	readOnly error
+	lost     error // set once the actor is stopping, or a newer owner has claimed its region
+	bands    *band.Tree
+	matchers pool
+	placer   placer
+	report   report
+}
+
+func (s *shell) Receive(ctx actor.Context) {
+	s.ctx = ctx
+	if letters := s.letters.Gather(ctx); letters != nil {
+		s.answer(letters)
+	} else if _, stopping := ctx.Message().(*actor.Stopping); stopping {
+		// Messages still come until the last child stops, and one that reloaded the region would spawn more.
+		s.lost = call.ErrStopped
+		s.unload(s.lost)
+		s.withdraw()
+	}
+}
+
+// answer serves the letters that came during the last commit.
+func (s *shell) answer(letters []*call.Letter) {
+	letters = slices.DeleteFunc(letters, call.Drop)
+	var inputs []Input
+	now := s.Now()
+	for _, l := range letters {
+		if bundle, ok := l.Message.(*Bundle); ok && inputs == nil {
+			inputs = slices.Clip(bundle.Inputs)
+		} else if ok {
+			inputs = append(inputs, bundle.Inputs...)
+		} else {
+			inputs = append(inputs, Input{Message: l.Message, At: now})
+		}
+	}
+	var outcomes []Outcome
+	for len(letters) > 0 {
+		bundle, bundled := letters[0].Message.(*Bundle)
+		switch {
+		case bundled && len(outcomes) >= len(bundle.Inputs):
+			letters[0].Answer(outcomes[:len(bundle.Inputs)], nil)
+			letters, outcomes = letters[1:], outcomes[len(bundle.Inputs):]
+		case !bundled && len(outcomes) > 0:
+			letters[0].Answer(outcomes[0].Reply, outcomes[0].Err)
+			letters, outcomes = letters[1:], outcomes[1:]
+		default:
+			round := inputs[:Round(inputs)]
+			inputs, outcomes = inputs[len(round):], append(outcomes, s.serve(round)...)
+		}
+	}
+}
+
+// serve returns an outcome for each input of a round, whatever fails.
+func (s *shell) serve(round []Input) (outcomes []Outcome) {
+	err := s.readOnly
+	if _, parting := round[0].Message.(*Remember); parting && (s.core == nil || err != nil || !s.core.Follows(s.Rules())) {
+		return []Outcome{{Reply: call.Done{}}} // a claim now could fence off the next owner
+	}
+	if err == nil || slices.ContainsFunc(round, writes) {
+		if err = s.attempt(true, func() (err error) { outcomes, err = s.run(round); return err }); err == nil {
+			return outcomes
+		}
+	}
+	outcomes = make([]Outcome, len(round))
+	for i, in := range round {
+		if outcomes[i].Err = err; !writes(in) {
+			s.serveReading(in, err, &outcomes[i])
+		}
+	}
+	return outcomes
+}
+
+func writes(in Input) bool {
+	_, reads := in.Message.(reading)
+	return !reads
+}
+
+// serveReading answers from what the store has, in a region that could not write to it.
+func (s *shell) serveReading(in Input, cause error, outcome *Outcome) {
+	_ = s.attempt(false, func() error { // the outcome has a failure already
+		s.readOnly = cause
+		err := s.core.Step(in, Known{})
+		if ready := s.core.Ready(); err == nil {
+			*outcome = ready.Outcomes[0]
+		}
+		return err
+	})
+}
+
+// attempt runs work on a core that is loaded under the present rules, and drops the core if that fails.
+func (s *shell) attempt(writing bool, work func() error) (err error) {
+	if s.lost != nil {
+		return s.lost
+	}
+	unclaimed := false
+	panicked := s.Guard.Run("region", func() {
+		if s.core != nil && !s.core.Follows(s.Rules()) {
+			s.unload(errors.New("the queue's rules changed"))
+		}
+		var fence store.Fence
+		if writing && (s.core == nil || s.readOnly != nil) {
+			if fence, err = s.claim(); err != nil {
+				unclaimed = true
+				return
+			}
+			s.unload(errors.New("the region was loaded again"))
+		}
+		if s.core == nil {
+			err = s.load(fence, writing)
+		}
+		if err == nil {
+			err = work()
+		}
+		if err == nil {
+			s.publish()
+		}
+	})
+	if err = errors.Join(panicked, err); err != nil && !unclaimed {
+		s.fail(err)
+	}
+	if s.Rescheduled != nil {
+		s.Rescheduled(s.handle)
+	}
+	return err
+}
+
+func (s *shell) claim() (store.Fence, error) {
+	ctx, cancel := store.Within(s.Life)
+	defer cancel()
+	return s.Store.Claim(ctx, s.handle.Key, s.Setup.Node)
+}
+
+func (s *shell) load(fence store.Fence, writing bool) error {
+	key, logged := s.handle.Key, time.Now()
+	snapshot, err := Read(s.Life, s.Store, key, func(tickets int) {
+		if time.Since(logged) >= time.Second {
+			s.Guard.Log.Info("loading a region", "region", key.String(), "tickets", tickets)
+			logged = time.Now()
+		}
+	})
+	if err != nil {
+		return err
+	}
+	s.matchers = pool{ctx: s.ctx, guard: s.Guard, limit: s.Workers}
+	setup := s.Setup
+	setup.Key, setup.Rules, setup.Matchers, setup.Learning = key, s.Rules(), &s.matchers, &s.handle.learning
+	if !s.Sleepless {
+		setup.Bands = s.plant
+	}
+	s.core = New(setup, fence, snapshot, s.Now())
+	s.introduce(snapshot)
+	if !writing {
+		s.core.Ready() // what it decided is for a core that can store it
+		return nil
+	}
+	_, err = s.settle()
+	return err
+}
+
+func (s *shell) plant(partition *shards.Partition) Bands {
+	s.bands = band.NewTree(s.ctx, func(work func()) error { return s.Guard.Run("band", work) }, partition)
+	return s.bands
+}
+
+// run takes a core through one round.
+func (s *shell) run(round []Input) ([]Outcome, error) {
+	_, ticking := round[0].Message.(*Tick)
+	if ticking && s.report.gauges.Live > 0 {
+		defer s.report.meter.Tick.UpdateDuration(time.Now())
+	}
+	known, err := s.core.Wants(round).Read(s.Life, s.Store)
+	if err != nil {
+		return nil, err
+	}
+	retiring := false
+	for _, in := range round {
+		switch in.Message.(type) {
+		case *Create:
+			in.Full = s.reserve()
+		case *Retire:
+			retiring = true
+		}
+		if err := s.core.Step(in, known); err != nil {
+			return nil, err
+		}
+	}
+	outcomes, err := s.settle()
+	if err == nil && retiring && s.core.Gauges().Idle {
+		ctx, cancel := store.Within(s.Life)
+		defer cancel()
+		s.report.retired, err = true, store.Retire(ctx, s.Store, s.core.fence)
+	}
+	return outcomes, err
+}
+
+// reserve counts a ticket that is being admitted, or refuses it.
+func (s *shell) reserve() *domain.Error {
+	if s.Waiting.Add(1) > int64(s.MaxWaiting) {
+		s.Waiting.Add(-1)
+		return domain.ErrOverloaded.Errorf("the limit of %d waiting tickets is reached", s.MaxWaiting)
+	}
+	s.report.waiting++
+	return nil
+}
+
+// settle stores what the core decided, and then acts on it.
+func (s *shell) settle() ([]Outcome, error) {
+	for change := s.core.Change(); change != nil; change = s.core.Change() {
+		outcome := s.Roster.Commit(change)
+		if outcome.Err != nil {
+			return nil, outcome.Err
+		}
+		s.countStored(change, outcome.Verdicts)
+		s.core.Advance(outcome.Verdicts)
+	}
+	ready := s.core.Ready()
+	s.placer.abandon(ready.Abandon)
+	for _, p := range ready.Place {
+		s.place(p)
+	}
+	s.countReady(ready)
+	return ready.Outcomes, nil
+}
+
+func (s *shell) fail(cause error) {
+	s.Guard.Log.Warn("region will reload from the store", "region", s.handle.Key.String(), "cause", cause)
+	s.unload(cause)
+	s.count(s.report.gauges.Live)
+	s.handle.due.Store(0)
+	if _, fenced := errors.AsType[*store.FencedError](cause); fenced {
+		s.lost = cause
+		s.handle.due.Store(search.Never)
+		s.fenced()
+	}
+}
+
+// unload leaves the gauges as they are, since the tickets are still in the store.
+func (s *shell) unload(cause error) {
+	if s.bands != nil {
+		s.bands.EndWatches(errWatchEnded(cause))
+		s.bands.Stop()
+	}
+	s.matchers.stop()
+	s.placer.abandonAll()
+	s.core, s.bands, s.readOnly = nil, nil, nil
+	s.handle.idleSince.Store(search.Never)
+	s.handle.worthUntil.Store(search.Never)
+}

@@ -1,0 +1,124 @@
+package region
+
+import (
+	"time"
+
+	"github.com/muster/muster/actors/internal/meter"
+	"github.com/muster/muster/actors/internal/roster"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search"
+)
+
+// How long a region that the rules do not list outlives its last ticket, and its last match.
+const (
+	keepIdle   = time.Minute
+	keepPlayed = 10 * time.Minute
+)
+
+// report is what a shell has told the metrics and its engine.
+type report struct {
+	meter   *meter.Region // nil until the first load
+	gauges  Gauges
+	waiting int // its share of Config.Waiting
+	played  time.Time
+	retired bool
+}
+
+// introduce follows a load.
+func (s *shell) introduce(snapshot Snapshot) {
+	old := s.report.meter
+	s.report.meter, s.report.gauges.Broadcasts = s.Meter.Region(s.core.queueName, s.core.regionName), 0
+	if old != nil {
+		old.Release(old != s.report.meter)
+	} else if snapshot.Lesson != nil {
+		s.report.played = s.Now()
+	}
+	s.report.meter.ForgetOutages()
+	s.handle.tick.Store(int64(s.core.rules.Tick))
+}
+
+// withdraw follows the actor's last message.
+func (s *shell) withdraw() {
+	if s.count(0); s.report.meter != nil {
+		s.report.meter.Release(s.report.retired)
+	}
+}
+
+func (s *shell) count(live int) {
+	s.Waiting.Add(int64(live - s.report.waiting))
+	s.report.waiting = live
+}
+
+func (s *shell) publish() {
+	g, m, now := s.core.Gauges(), s.report.meter, s.Now()
+	s.count(g.Live)
+	m.Set(g.Tickets, g.Players, s.core.OldestSince())
+	m.Broadcasts.Add(g.Broadcasts - s.report.gauges.Broadcasts)
+	m.Search.Add(s.matchers.busy.Seconds())
+	s.report.gauges, s.matchers.busy = g, 0
+	if s.readOnly != nil {
+		return
+	}
+	h := s.handle
+	h.due.Store(g.Due)
+	if !g.Idle {
+		h.used.Store(true)
+		h.idleSince.Store(search.Never)
+		h.worthUntil.Store(search.Never)
+	} else if h.idleSince.CompareAndSwap(search.Never, now.UnixNano()) && !s.core.listed() {
+		h.worthUntil.Store(now.UnixNano() + int64(max(keepIdle, s.report.played.Add(keepPlayed).Sub(now))))
+	}
+}
+
+// listed reports whether the rules name the region.
+func (c *Core) listed() bool {
+	_, err := c.rules.Region(c.regionName)
+	return len(c.rules.Regions) > 0 && err == nil
+}
+
+func (s *shell) countStored(change *roster.Change, verdicts []roster.Verdict) {
+	s.countUpdates(change.Updates)
+	for i, v := range verdicts {
+		switch change.Proposals[i].(type) {
+		case roster.Admit:
+			s.report.meter.Created.Add(len(v.Tickets))
+			if len(v.Tickets) > 0 {
+				s.handle.used.Store(true)
+			}
+		}
+	}
+}
+
+func (s *shell) countUpdates(updates []store.Change) {
+	m := s.report.meter
+	for _, u := range updates {
+		switch {
+		case u.Match != nil && u.Match.State == domain.MatchAborted:
+			m.Aborted(u.Match.Reason)
+		case u.Match != nil:
+		case u.Ticket.State == domain.TicketCancelled:
+			m.Cancelled.Inc()
+		case u.Ticket.State == domain.TicketTimedOut:
+			m.TimedOut.Inc()
+		}
+	}
+}
+
+func (s *shell) countReady(ready Ready) {
+	for _, m := range ready.Formed {
+		s.report.meter.Matched(m)
+		s.report.played = m.MatchedAt
+	}
+	for _, rule := range ready.Blamed {
+		s.report.meter.HeldBack(rule)
+	}
+	for _, o := range ready.Outages {
+		s.report.meter.Outage(o.Site, o.Cause != "")
+		if log := s.Guard.Log.With("region", s.handle.Key.String(), "site", o.Site); o.Cause != "" {
+			log.Error("placement keeps failing; matches find no game server", "cause", o.Cause)
+		} else {
+			log.Info("placement is no longer failing")
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package region
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/actors/internal/backoff"
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search"
+)
+
+const (
+	// failingAfter is how many tries in a row must fail at a site for placement to count as failing there.
+	failingAfter = 3
+	// troubleLasts is how long a site counts as failing with no news of it.
+	troubleLasts = 5 * time.Minute
+)
+
+// shunning is how long no match forms at a site after one found no server there. The next then probes it.
+var shunning = backoff.Backoff{First: 2 * time.Second, Last: 30 * time.Second}
+
+// sites is what a region knows of where its matches are played. A queue without any has the one site "".
+type sites struct {
+	// used counts the live tickets with a ping to each. It is nil unless tickets name the sites.
+	used map[string]int
+	// preferred counts the searching tickets whose best site each is.
+	preferred map[string]int
+	troubles  map[string]*trouble
+	// shunned is as the last search was told, in order.
+	shunned []string
+}
+
+// trouble is what has gone wrong at a site since a server was last found there.
+type trouble struct {
+	failures, shuns int
+	latest, until   time.Time
+}
+
+// An Outage is news that placement keeps failing at a site, or has ceased to.
+type Outage struct {
+	Site  string
+	Cause string // empty once it is over
+}
+
+func newSites(q *domain.Queue) sites {
+	s := sites{troubles: map[string]*trouble{}, preferred: map[string]int{}}
+	if slices.Contains(q.Sites, domain.AnySite) {
+		s.used = map[string]int{}
+	}
+	return s
+}
+
+func count(counts map[string]int, name string, by int) {
+	if counts[name] += by; counts[name] == 0 {
+		delete(counts, name)
+	}
+}
+
+// pings yields the sites that all of a ticket's players gave.
+func pings(t *domain.TicketRequest, yield func(site string)) {
+	for site := range t.Players[0].Pings {
+		if _, ok := t.Ping(site); ok {
+			yield(site)
+		}
+	}
+}
+
+func (s *sites) use(t *domain.TicketRequest, by int) {
+	if s.used != nil {
+		pings(t, func(site string) { count(s.used, site, by) })
+	}
+}
+
+func (s *sites) checkRoom(t *domain.TicketRequest) error {
+	if s.used == nil {
+		return nil
+	}
+	names := len(s.used)
+	pings(t, func(site string) { names += 1 - min(s.used[site], 1) })
+	if names > domain.MaxSites {
+		return domain.ErrInvalid.Errorf("these would make %d sites in use at once; the limit is %d", names, domain.MaxSites).In("players[0].pings")
+	}
+	return nil
+}
+
+func (s *sites) prefer(e *search.Entry, by int) {
+	if best, _ := e.Sites(); best != "" {
+		count(s.preferred, best, by)
+	}
+}
+
+func (s *sites) failing(site string) bool {
+	return s.troubles[site] != nil && s.troubles[site].failures >= failingAfter
+}
+
+func (c *Core) troubleAt(site string) *trouble {
+	t := cmp.Or(c.sites.troubles[site], new(trouble))
+	c.sites.troubles[site], t.latest = t, c.now
+	return t
+}
+
+// failed notes a try that found no server, and reports whether placement is failing at its site.
+func (c *Core) failed(site, cause string) bool {
+	t := c.troubleAt(site)
+	if t.failures++; t.failures == failingAfter {
+		c.ready.Outages = append(c.ready.Outages, Outage{site, cause})
+	}
+	return t.failures >= failingAfter
+}
+
+// shun keeps new matches from a site. Those that fail together lengthen the pause once.
+func (c *Core) shun(site string) {
+	t := c.troubleAt(site)
+	if !c.now.Before(t.until) {
+		t.shuns++
+		t.until = c.now.Add(shunning.After(t.shuns))
+	}
+}
+
+func (c *Core) recovered(site string) {
+	if c.sites.failing(site) {
+		c.ready.Outages = append(c.ready.Outages, Outage{Site: site})
+	}
+	delete(c.sites.troubles, site)
+}
+
+// reviewSites brings the list of shunned sites up to date, and reports whether it changed.
+func (c *Core) reviewSites() (changed bool) {
+	if len(c.sites.troubles)+len(c.sites.shunned) == 0 {
+		return false
+	}
+	var shunned []string
+	for _, site := range slices.Sorted(maps.Keys(c.sites.troubles)) {
+		if t := c.sites.troubles[site]; c.now.Sub(t.latest) > troubleLasts {
+			c.recovered(site)
+		} else if c.now.Before(t.until) {
+			shunned = append(shunned, site)
+		}
+	}
+	changed, c.sites.shunned = !slices.Equal(shunned, c.sites.shunned), shunned
+	return changed
+}
+
+// held reports whether no match may form at all for now.
+func (s *sites) held() bool { return slices.Contains(s.shunned, "") }

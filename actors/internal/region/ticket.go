@@ -1,0 +1,108 @@
+package region
+
+import (
+	"time"
+
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/estimate"
+	"github.com/muster/muster/domain/search"
+)
+
+// A ticket is a live one: its latest record, and how the search and the estimator know it.
+type ticket struct {
+	record *store.Ticket
+	entry  *search.Entry
+	wait   *estimate.Wait // nil once the estimator is done with it
+	// forming is nil while it searches.
+	forming *forming
+}
+
+func (c *Core) nextSeq() uint64 {
+	c.seq++
+	return c.seq
+}
+
+// adopt takes in a stored ticket, and leaves it outside the queue.
+func (c *Core) adopt(record *store.Ticket, seq uint64) *ticket {
+	t := &ticket{record: record, entry: c.entryOf(record, seq)}
+	c.tickets[record.ID] = t
+	c.sites.use(&record.TicketRequest, 1)
+	return t
+}
+
+func (c *Core) entryOf(record *store.Ticket, seq uint64) *search.Entry {
+	var standings []search.Standing
+	for _, s := range record.Standings {
+		standing := search.Standing{Protection: s.Protection, Uncertainty: s.Uncertainty, Games: s.Games, Since: s.Since}
+		if s.Past != nil {
+			standing.Recent, standing.Sides = s.Past.Recent, s.Past.Sides
+		}
+		standings = append(standings, standing)
+	}
+	return c.learning.worth.Entry(c.rules, &record.Ticket, seq, standings)
+}
+
+// arrive puts a ticket in the queue for the first time.
+func (c *Core) arrive(t *ticket) {
+	if c.enqueue(t); t.record.TimeoutFrom.IsZero() { // a successor's wait was counted once already
+		t.wait = c.learning.follow(&t.record.Ticket, c.now)
+	}
+	c.learner.Observe(t.entry)
+	c.recent.arrived(&t.record.Ticket, c.now)
+}
+
+func (c *Core) enqueue(t *ticket) {
+	c.queue.Add(t.entry)
+	c.bands.Arrive(t.entry)
+	c.sites.prefer(t.entry, 1)
+	c.players, c.awake, t.forming = c.players+t.entry.Size(), append(c.awake, t.entry), nil
+	if !t.record.TimeoutFrom.IsZero() {
+		c.successors[t.record.ID] = t
+	}
+}
+
+// dequeue takes a ticket out of the queue. Only a new match counts as matched, for the estimates.
+func (c *Core) dequeue(t *ticket, matched bool) {
+	c.queue.Remove(t.entry)
+	c.bands.Depart(t.entry)
+	c.sites.prefer(t.entry, -1)
+	c.players -= t.entry.Size()
+	delete(c.successors, t.record.ID)
+	if t.wait != nil {
+		c.learning.end(t.wait, matched, c.now)
+		t.wait, c.lesson.due = nil, true
+	}
+}
+
+// revise stages a change to a ticket. One that ends is forgotten.
+func (c *Core) revise(t *ticket, state domain.TicketState, change func(*store.Ticket)) {
+	next := *t.record
+	if next.State = state; state != domain.TicketAccepting {
+		next.AcceptBy, next.Accepted, next.Ready = time.Time{}, nil, nil
+	}
+	if state.Final() {
+		next.EndedAt = c.now
+		delete(c.tickets, next.ID)
+		c.sites.use(&next.TicketRequest, -1)
+	}
+	change(&next)
+	c.staged.Updates, t.record = append(c.staged.Updates, next.After(t.record)), &next
+}
+
+// end stages the end of a ticket that is outside the queue, without a match.
+func (c *Core) end(t *ticket, state domain.TicketState, reason domain.Reason, detail string) {
+	c.revise(t, state, func(next *store.Ticket) { next.Reason, next.Detail = reason, detail })
+}
+
+// sendBack lets a ticket search again with its wait kept, unless a cancel has been waiting for this.
+func (c *Core) sendBack(t *ticket, reason domain.Reason) {
+	if t.record.CancelWanted {
+		c.revise(t, domain.TicketCancelled, func(next *store.Ticket) { next.Reason, next.MatchID = domain.ReasonRequested, "" })
+		return
+	}
+	c.revise(t, domain.TicketSearching, func(next *store.Ticket) {
+		next.LastAbort, next.MatchID = &domain.Abort{MatchID: next.MatchID, Reason: reason, At: c.now}, ""
+	})
+	c.enqueue(t)
+}

@@ -1,0 +1,65 @@
+package roster
+
+import (
+	"context"
+	"slices"
+
+	"github.com/muster/muster/actors/internal/store"
+)
+
+// Records are those of a store that a group touches. What the store lacks is left out, or nil.
+type Records struct {
+	Players []*store.Player
+	Tickets []*store.Ticket
+	Matches []*store.Match
+}
+
+// wants lists the ids of records to read.
+type wants struct {
+	players, tickets, matches []string
+	// playing asks for the latest match of each player too.
+	playing bool
+}
+
+func (w *wants) playersOf(t *store.Ticket) {
+	for i := range t.Players {
+		w.players = append(w.players, t.Players[i].ID)
+	}
+}
+
+func (w *wants) decided(d *Decided) {
+	for _, u := range d.Updates {
+		if u.Ticket != nil && u.Ticket.State.Final() {
+			w.playersOf(u.Ticket)
+		}
+	}
+	for _, o := range d.Offences {
+		w.players = append(w.players, o.Player)
+	}
+}
+
+// Read reads players before tickets. A twin of a request that commits in
+// between is then seen as the same ticket, and not as a busy player.
+func Read(ctx context.Context, from store.Store, group []*Change) (r Records, err error) {
+	var w wants
+	for _, c := range group {
+		more := len(c.Updates) + len(c.Proposals)
+		w.players, w.tickets = slices.Grow(w.players, more+more/4), slices.Grow(w.tickets, len(c.Proposals))
+		w.decided(&c.Decided)
+		for _, p := range c.Proposals {
+			p.want(&w, c)
+		}
+	}
+	if r.Players, err = from.Players(ctx, w.players...); err != nil {
+		return r, err
+	}
+	for _, p := range r.Players {
+		if w.playing && p != nil && p.Match != "" {
+			w.matches = append(w.matches, p.Match)
+		}
+	}
+	if r.Tickets, err = from.Tickets(ctx, w.tickets...); err == nil && len(w.matches) > 0 {
+		r.Matches, err = from.Matches(ctx, w.matches...)
+	}
+	return r, err
+}

@@ -1,0 +1,145 @@
+package store
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster/muster/domain/search"
+)
+
+// A Player is everything about one but their ratings.
+type Player struct {
+	ID string `json:"id"`
+	// Version follows the clock, since a count would start again after a delete.
+	Version int64 `json:"version"`
+	// Replaces is the version that this one was made from, or 0 if there was none.
+	Replaces int64 `json:"-"`
+	// Since is when this record began. Matches from before it belong to an erased one.
+	Since time.Time `json:"since,omitzero"`
+	// Seen is when it last changed.
+	Seen time.Time `json:"seen,omitzero"`
+	// KeepUntil is when the last of its offences will be forgotten.
+	KeepUntil time.Time `json:"keep_until,omitzero"`
+
+	Ticket string `json:"ticket,omitempty"` // live
+	Match  string `json:"match,omitempty"`  // their latest, which may have finished
+
+	Cooldown           // from all queues
+	Protection float64 `json:"protection,omitempty"`
+	// Starts has the first MMR given in each pool, which stands until the rating actor writes another.
+	Starts []Start   `json:"starts,omitempty"`
+	Queues []InQueue `json:"queues,omitempty"`
+}
+
+// A Cooldown keeps a player from queueing.
+type Cooldown struct {
+	Offences       int       `json:"offences,omitempty"`
+	PenalisedUntil time.Time `json:"penalised_until,omitzero"`
+}
+
+// InQueue is what is kept of a player for one queue.
+type InQueue struct {
+	Queue string `json:"queue"` // in lower case
+	Cooldown
+	Past *Past `json:"past,omitempty"`
+}
+
+// A Past is what a player's earlier matches in a queue mean for their next. It never changes.
+type Past struct {
+	Recent []search.Past `json:"recent,omitempty"` // newest first
+	Sides  search.Sides  `json:"sides,omitzero"`
+}
+
+// Met lists the others in the matches that are remembered, some more than once.
+func (p *Player) Met() (ids []string) {
+	for _, kept := range p.Queues {
+		for i := 0; kept.Past != nil && i < len(kept.Past.Recent); i++ {
+			ids = slices.Concat(ids, kept.Past.Recent[i].Allies, kept.Past.Recent[i].Opponents)
+		}
+	}
+	return ids
+}
+
+// Forget takes another player out of a revised record's memory, and reports whether they were in it.
+func (p *Player) Forget(id string) bool {
+	if !slices.Contains(p.Met(), id) {
+		return false
+	}
+	without := func(ids []string) []string {
+		return slices.DeleteFunc(slices.Clone(ids), func(other string) bool { return other == id })
+	}
+	for _, kept := range p.Queues {
+		if kept.Past != nil {
+			past := &Past{Sides: kept.Past.Sides}
+			for _, m := range kept.Past.Recent {
+				past.Recent = append(past.Recent, search.Past{Allies: without(m.Allies), Opponents: without(m.Opponents)})
+			}
+			kept.Past = past
+			p.Keep(kept)
+		}
+	}
+	return true
+}
+
+// In returns what is kept for a queue, which is blank if that is nothing.
+func (p *Player) In(queue string) InQueue {
+	queue = strings.ToLower(queue)
+	for _, kept := range p.Queues {
+		if kept.Queue == queue {
+			return kept
+		}
+	}
+	return InQueue{Queue: queue}
+}
+
+// Keep replaces what is kept for one queue.
+func (p *Player) Keep(kept InQueue) {
+	p.Queues = slices.DeleteFunc(slices.Clone(p.Queues), func(old InQueue) bool { return old.Queue == kept.Queue })
+	if kept != (InQueue{Queue: kept.Queue}) {
+		p.Queues = append(p.Queues, kept)
+	}
+}
+
+// Revise returns a copy to change and commit. The stored record may be nil.
+func Revise(stored *Player, id string, now time.Time) *Player {
+	next := Player{ID: id, Since: now}
+	if stored != nil {
+		next = *stored
+	}
+	next.Replaces, next.Version, next.Seen = next.Version, max(next.Version+1, now.UnixNano()), now
+	return &next
+}
+
+// A Start is where a player's rating in a pool begins.
+type Start struct {
+	Pool string  `json:"pool"`
+	MMR  float64 `json:"mmr"`
+}
+
+// Empty reports whether the record says nothing. Committing an empty record deletes it.
+func (p *Player) Empty() bool {
+	return p.Ticket == "" && p.Match == "" && p.Cooldown == (Cooldown{}) && len(p.Starts)+len(p.Queues) == 0
+}
+
+// How long a player who stays away is remembered for.
+const (
+	habitsLast = 30 * 24 * time.Hour
+	// offencesLast is the most that any rules allow, for a record that has no KeepUntil.
+	offencesLast = 365 * 24 * time.Hour
+)
+
+// IdleAt is when the record stops being worth keeping, unless a stored match names its player. Zero is never.
+func (p *Player) IdleAt() time.Time {
+	if p.Ticket != "" || len(p.Starts) > 0 {
+		return time.Time{}
+	}
+	times := []time.Time{p.Since, p.Seen, p.KeepUntil, p.PenalisedUntil}
+	if p.Offences > 0 && p.KeepUntil.IsZero() {
+		times = append(times, p.PenalisedUntil.Add(offencesLast))
+	}
+	if p.Protection > 0 || len(p.Queues) > 0 {
+		times = append(times, p.Seen.Add(habitsLast))
+	}
+	return slices.MaxFunc(times, time.Time.Compare)
+}
