@@ -31,6 +31,9 @@ func (q *Queue) Region(name string) (string, error) {
 	if len(q.Sites) > 0 && strings.TrimSpace(name) == "" {
 		name = GlobalRegion
 	}
+	if len(q.Regions) == 0 && len(name) <= MaxNameBytes && isWord(name) {
+		return strings.ToUpper(name), nil
+	}
 	if known, ok := spelling(q.Regions, name); ok {
 		return known, nil
 	}
@@ -133,30 +136,42 @@ func (q *Queue) fit(t *TicketRequest) (wishes bool, err *Error) {
 	}
 	limits, shared := q.Bands.Range(t.Region), true
 	for i := range t.Players {
-		p, given := t.Players[i], &t.Players[i]
-		hasWishes := p.Tags != nil || p.Requires != nil || p.Avoid != nil
+		if q.fitsAsItIs(&t.Players[i], limits) {
+			continue
+		}
+		p := t.Players[i]
 		if err := q.fitPlayer(&p, limits); err != nil {
 			return false, inPlayer(i, err)
 		}
-		if hasWishes {
-			more, err := q.fitWishes(&p.Tags, &p.Requires, &p.Avoid)
-			if err != nil {
-				return false, inPlayer(i, err)
-			}
-			wishes, size = true, size+more
+		more, err := q.fitWishes(&p.Tags, &p.Requires, &p.Avoid)
+		if err != nil {
+			return false, inPlayer(i, err)
 		}
-		if hasWishes || given.Pings != nil || given.Roles != nil || given.RoleMMR != nil ||
-			p.PrimaryRole != given.PrimaryRole || p.SecondaryRole != given.SecondaryRole {
-			if shared {
-				t.Players, shared = slices.Clone(t.Players), false
-			}
-			t.Players[i] = p
+		if shared {
+			t.Players, shared = slices.Clone(t.Players), false
 		}
+		t.Players[i], wishes, size = p, wishes || p.hasWishes(), size+more
 	}
 	if size > MaxRequestBytes {
 		return false, ErrTooLarge.Errorf("with requires and avoid, they are over the limit of 64 KiB a ticket").In("tags")
 	}
 	return wishes, nil
+}
+
+func (p *Player) hasWishes() bool { return p.Tags != nil || p.Requires != nil || p.Avoid != nil }
+
+// fitsAsItIs spares the commonest player, whose few fields are right already, a copy.
+func (q *Queue) fitsAsItIs(p *Player, limits Range) bool {
+	if len(q.Sites) > 0 || p.Pings != nil || p.Roles != nil || p.RoleMMR != nil || p.hasWishes() ||
+		p.MMR != nil && !limits.hasMMR(*p.MMR) || !limits.hasLatency(p.LatencyMS) {
+		return false
+	}
+	roles := q.seatRoles()
+	if len(roles) == 0 {
+		return p.PrimaryRole == "" && p.SecondaryRole == ""
+	}
+	return (slices.Contains(roles, p.PrimaryRole) || p.PrimaryRole == RoleFill) &&
+		(p.SecondaryRole == "" || slices.Contains(roles, p.SecondaryRole) || p.SecondaryRole == RoleFill)
 }
 
 func (q *Queue) fitPlayer(p *Player, limits Range) *Error {
@@ -194,13 +209,15 @@ func (q *Queue) fitLatency(p *Player, limits Range) (err *Error) {
 	default:
 		p.Pings = nil
 	}
-	if !(p.LatencyMS >= limits.MinLatencyMS && p.LatencyMS <= limits.MaxLatencyMS) {
+	if !limits.hasLatency(p.LatencyMS) {
 		return ErrInvalid.Errorf("%v is not from %v to %v", p.LatencyMS, limits.MinLatencyMS, limits.MaxLatencyMS).In(field)
 	}
 	return nil
 }
 
 func (r Range) hasMMR(mmr float64) bool { return mmr >= r.MinMMR && mmr <= r.MaxMMR }
+
+func (r Range) hasLatency(ms float64) bool { return ms >= r.MinLatencyMS && ms <= r.MaxLatencyMS }
 
 func (r Range) errMMR(mmr float64) *Error {
 	return ErrInvalid.Errorf("%v is not from %v to %v", mmr, r.MinMMR, r.MaxMMR)

@@ -139,28 +139,31 @@ func (q *Queue) checkCountsFit() *Error {
 		if c.Count == "" || !c.lasts() || q.MinTeams != nil {
 			continue
 		}
-		low, high := 0, 0
+		tag, value, low, high := Fold(c.Count), Fold(c.Is), 0, 0
+		peers := slices.DeleteFunc(slices.Clone(q.Constraints), func(other Constraint) bool {
+			return !other.lasts() || Fold(other.Count) != tag || Fold(other.Is) != value
+		})
 		for side := range q.eachSide {
-			least, most := q.countBounds(c, side.seats(), WithinTeam, cmp.Or(side.Name, WithinTeam))
+			least, most := countBounds(peers, side.seats(), WithinTeam, cmp.Or(side.Name, WithinTeam))
 			if least > most {
 				return ErrInvalid.Errorf("a team of %d would need at least %d and at most %d who are %s", side.seats(), least, most, c.Is).In(fmt.Sprintf("constraints[%d]", i))
 			}
 			low, high = low+least*side.Count, high+most*side.Count
 		}
-		if least, most := q.countBounds(c, high, WithinMatch, ""); max(least, low) > most {
+		if least, most := countBounds(peers, high, WithinMatch, ""); max(least, low) > most {
 			return ErrInvalid.Errorf("a match would need at least %d and at most %d who are %s", max(least, low), most, c.Is).In(fmt.Sprintf("constraints[%d]", i))
 		}
 	}
 	return nil
 }
 
-// countBounds joins the lasting counts, in the given scopes, of the value that c counts.
-func (q *Queue) countBounds(c Constraint, seats int, scopes ...string) (least, most int) {
+// countBounds joins those counts of one value that hold in the given scopes.
+func countBounds(counts []Constraint, seats int, scopes ...string) (least, most int) {
 	most = seats
-	for _, other := range q.Constraints {
-		if other.lasts() && Fold(other.Count) == Fold(c.Count) && Fold(other.Is) == Fold(c.Is) && slices.Contains(scopes, other.Within) {
-			if least = max(least, other.least()); other.Max != nil {
-				most = min(most, int(other.Max.Final()))
+	for i := range counts {
+		if c := &counts[i]; slices.Contains(scopes, c.Within) {
+			if least = max(least, c.least()); c.Max != nil {
+				most = min(most, int(c.Max.Final()))
 			}
 		}
 	}

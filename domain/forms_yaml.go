@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -83,13 +84,22 @@ func (s *Side) ReadYAML(n strictyaml.Node) error {
 	if n.IsScalar() {
 		return n.Read(&s.Name)
 	}
-	s.Count = 1
-	if err := n.Read((*full)(s)); err != nil {
+	// In a Side 0 stands for a key left out, so a 0 that is written has to be told from that here.
+	const unset = math.MinInt
+	s.Count, s.TeamSize = 1, unset
+	switch err := n.Read((*full)(s)); {
+	case err != nil:
 		return err
-	}
-	if s.Count == 0 {
+	case s.Count == 0:
 		return n.Errorf("count: 0 is not from 1 to %d", MaxSeats)
-	} else if s.Count == 1 {
+	case s.TeamSize == 0:
+		return n.Errorf("team_size: 0 is not from 1 to %d", MaxSeats)
+	case s.TeamSize == unset && s.Roles != nil && len(s.Roles) == 0:
+		return n.Errorf("has no seats; list its roles, or give team_size")
+	case s.TeamSize == unset:
+		s.TeamSize = 0
+	}
+	if s.Count == 1 {
 		s.Count = 0
 	}
 	return nil
@@ -127,6 +137,9 @@ func (t *Tag) ReadYAML(n strictyaml.Node) error {
 		err := n.Read(&t.Values[0])
 		t.Values[0] = strings.TrimSpace(t.Values[0])
 		return err
+	}
+	if !n.IsList() {
+		return n.Errorf("needs a string, a list of strings or a number")
 	}
 	t.List = true
 	err := n.Read(&t.Values)

@@ -54,6 +54,7 @@ func (q *Queue) check() *Error {
 	}
 	for _, check := range []func() *Error{
 		q.checkShape, q.checkShortStarts, q.checkLimits, q.checkRegions, q.checkSites, q.checkConstraints, q.checkSearch,
+		q.Cooldown.checkLadder,
 	} {
 		if err := check(); err != nil {
 			return err

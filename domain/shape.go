@@ -104,6 +104,7 @@ func (q *Queue) checkShape() *Error {
 		return tooMany(len(q.Sides), MaxSeats).In("sides")
 	}
 	var names, roles []string
+	limit := MaxRoles
 	for i, side := range q.Sides {
 		if err := q.checkSide(side); err != nil {
 			return err.In(fmt.Sprintf("sides[%d]", i))
@@ -117,7 +118,9 @@ func (q *Queue) checkShape() *Error {
 		if side.seats() == 0 {
 			return ErrInvalid.Errorf("a team has no seats; list its roles, or give team_size").In("roles")
 		}
-		roles = append(roles, side.Roles...)
+		if roles = append(roles, side.Roles...); len(side.Roles) == 0 {
+			limit = MaxRoles - 1 // the search takes a seat without a role for one more
+		}
 	}
 	key := sizeKey(q.Roles)
 	if len(q.Sides) > 0 {
@@ -128,8 +131,8 @@ func (q *Queue) checkShape() *Error {
 		return ErrInvalid.Errorf("%d teams have %d seats in all; the limit is %d", q.sideTeams(), q.MatchSeats(), MaxSeats).In(key)
 	case q.Teams != q.sideTeams():
 		return ErrInvalid.Errorf("%d disagrees with the %d teams of sides", q.Teams, q.sideTeams()).In("teams")
-	case len(q.RoleNames()) > MaxRoles:
-		return ErrInvalid.Errorf("there are %d names of roles; the limit is %d", len(q.RoleNames()), MaxRoles).In(key)
+	case len(q.RoleNames()) > limit:
+		return ErrInvalid.Errorf("there are %d names of roles; the limit is %d", len(q.RoleNames()), limit).In(key)
 	case q.MaxParty > q.Seats():
 		return ErrInvalid.Errorf("%d is more than a team of %d", q.MaxParty, q.Seats()).In("max_party")
 	}

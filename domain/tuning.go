@@ -26,6 +26,9 @@ var wholePlane = Range{MaxMMR: MaxMMR, MaxLatencyMS: MaxLatencyMS}
 
 // Range returns a region's declared range, or else the whole plane.
 func (b BandRules) Range(region string) Range {
+	if len(b.Ranges) == 0 {
+		return wholePlane // and spares each ticket the start of a map's walk
+	}
 	for name, r := range b.Ranges {
 		if sameName(name, region) {
 			return r

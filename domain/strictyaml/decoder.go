@@ -85,7 +85,7 @@ func (d *decoder) list(node *yaml.Node, v reflect.Value, path string) error {
 	if node.Kind != yaml.SequenceNode {
 		return wrong(node, path, "needs a list, such as [a, b]")
 	}
-	v.SetZero()
+	v.Set(reflect.MakeSlice(v.Type(), 0, len(node.Content)))
 	for i, item := range node.Content {
 		element, err := d.element(item, v.Type().Elem(), fmt.Sprintf("%s[%d]", path, i), item)
 		if err != nil {

@@ -83,6 +83,9 @@ type Node struct {
 // IsScalar reports whether the node is a single value.
 func (n Node) IsScalar() bool { return n.node.Kind == yaml.ScalarNode }
 
+// IsList reports whether the node is a list.
+func (n Node) IsList() bool { return n.node.Kind == yaml.SequenceNode }
+
 // IsNumber reports whether the node is a number without quotes.
 func (n Node) IsNumber() bool { return n.node.ShortTag() == "!!int" || n.node.ShortTag() == "!!float" }
 
