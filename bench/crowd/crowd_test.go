@@ -19,9 +19,15 @@ import (
 // A service has the key "secret", and matches any ten players of a region at once.
 func newService(t *testing.T, timeout time.Duration) (*actors.Engine, *httptest.Server) {
 	t.Helper()
-	rules := domain.DefaultRules()
-	q, wide := rules.Queues["ranked"], domain.Window{Start: 5000, Max: 5000}
-	q.Tick, q.Patience, q.Timeout, q.MMRWindow, q.LatencyWindow = 20*time.Millisecond, time.Millisecond, timeout, wide, wide
+	return serve(t, domain.DefaultRules(), timeout)
+}
+
+func serve(t *testing.T, rules domain.Rules, timeout time.Duration) (*actors.Engine, *httptest.Server) {
+	t.Helper()
+	for _, q := range rules.Queues {
+		wide := domain.Fixed(5000)
+		q.Tick, q.Patience, q.Timeout, q.MMRWindow, q.LatencyWindow = 20*time.Millisecond, time.Millisecond, timeout, wide, wide
+	}
 	engine, err := actors.Start(t.Context(), actors.Options{Rules: rules, Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		t.Fatal(err)
@@ -106,5 +112,16 @@ func TestEachGameIsItsRecipe(t *testing.T) {
 		if got, missing := Game(name); errors.Join(err, wrong, missing) != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("games/%s.yaml differs from the recipe: %v", name, errors.Join(err, wrong, missing))
 		}
+	}
+}
+
+func TestEachGameIsPlayedOverAndOver(t *testing.T) {
+	for _, name := range Games() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			rules, _ := Game(name)
+			engine, server := serve(t, rules, time.Minute)
+			playUntil(t, engine, server.URL, 150, func(e domain.Event) bool { return e.Ticket != nil && strings.HasSuffix(e.Ticket.ID, "-3") })
+		})
 	}
 }

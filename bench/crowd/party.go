@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -45,6 +46,15 @@ func profileFor(q *domain.Queue) population.Profile {
 	if q.Teams > 2 && len(q.Sites) == 0 && len(q.Regions) == 0 {
 		profile = profile.In([]string{"EU"}) // a large lobby needs everyone
 	}
+	if q.Avoid != domain.DefaultQueue().Avoid {
+		profile.Avoid.PlayersPct = 30
+	}
+	profile.Tags = map[string]population.Tag{}
+	for _, c := range q.Constraints {
+		if _, name := c.Kind(); recipeTags[name].Values != nil {
+			profile.Tags[name] = recipeTags[name]
+		}
+	}
 	return profile.For(q)
 }
 
@@ -63,6 +73,10 @@ func newParties(rules domain.Rules, players int) (parties []*party) {
 		p.players = p.players[:min(len(p.players), players-drawn)]
 		for i := range p.players {
 			p.players[i].ID = handle(drawn)
+			for n, id := range p.players[i].Avoid {
+				other, _ := strconv.Atoi(strings.TrimPrefix(id, "p"))
+				p.players[i].Avoid[n] = handle(other - 1)
+			}
 			drawn++
 		}
 		if _, err := rules.Normalise(p.request()); err == nil {

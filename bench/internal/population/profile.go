@@ -120,11 +120,13 @@ func (p Profile) Completed(q *domain.Queue) (_ Profile, madeUp []string) {
 	return p, madeUp
 }
 
-// Knowing returns the profile with the sites of another as well as its own.
+// Knowing returns the profile with the sites of another as well as its own, and with its cities if it has none.
 func (p Profile) Knowing(other Profile) Profile {
 	sites := map[string]Place{}
 	maps.Copy(sites, other.Sites)
 	maps.Copy(sites, p.Sites)
-	p.Sites = sites
+	if p.Sites = sites; len(p.Cities) == 0 {
+		p.Cities = other.Cities
+	}
 	return p
 }

@@ -83,7 +83,7 @@ func (p *Profile) placeSites(q *domain.Queue) (guessed []string) {
 		}
 	}
 	if p.Sites = placed; len(p.Cities) == 0 {
-		p.Cities = worldCities
+		p.Cities = citiesWithin(q.MaxPing.Final()*2/3, placed)
 	}
 	if !slices.ContainsFunc(slices.Collect(maps.Values(p.Cities)), func(c City) bool { return len(c.Pings) == 0 }) {
 		return nil // no distance is used
@@ -130,4 +130,17 @@ func (g *Generator) drawPings(p *Player) {
 	for site, ms := range g.routes[p.City] {
 		p.Pings[site] = max(1, math.Round(access+ms))
 	}
+}
+
+// citiesWithin returns the world's cities that have a route of at most so many milliseconds, or all if none has.
+// A queue that serves one continent is not judged by the players whom it was never meant for.
+func citiesWithin(ms float64, sites map[string]Place) map[string]City {
+	near := maps.Clone(worldCities)
+	maps.DeleteFunc(near, func(name string, c City) bool {
+		return slices.Min(slices.Collect(maps.Values(c.routes(name, sites)))) > ms
+	})
+	if len(near) == 0 {
+		return worldCities
+	}
+	return near
 }
