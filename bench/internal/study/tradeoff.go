@@ -15,7 +15,10 @@ const (
 	byWeight   = "classic by wait weight"
 	byWindows  = "classic by windows"
 	byPatience = "credit by patience"
+	byGaps     = "credit with dear gaps"
 )
+
+var patiences = []float64{1, 2, 4, 6, 9, 12, 18, 27, 40}
 
 func tradeoffSettings() (settings []setting) {
 	loop := shortLoop()
@@ -35,10 +38,15 @@ func tradeoffSettings() (settings []setting) {
 			}
 		}, report.Label(byWindows), report.Number(scale, 2)))
 	}
-	for _, seconds := range []float64{1, 2, 4, 6, 9, 12, 18, 27, 40} {
+	for _, seconds := range patiences {
 		settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
 			q.Patience = time.Duration(seconds) * time.Second
 		}, report.Label(byPatience), report.Number(seconds, 2)))
+	}
+	for _, seconds := range patiences {
+		settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
+			q.Patience, q.Credit.LatencyGap = time.Duration(seconds)*time.Second, 4
+		}, report.Label(byGaps), report.Number(seconds, 2)))
 	}
 	return settings
 }
@@ -74,15 +82,20 @@ func tradeoff(ctx context.Context, p Plan) (report.Section, error) {
 	}, err
 }
 
-// duel names the better search at each wait that classic's windows give. Credit's figure is read off its sweep in a straight line.
+// duel names the better search at each wait that classic's windows give. Credit's figure is read off a sweep in a straight line:
+// the one that is priced for it for unfairness, and the default prices for the rest.
 func duel(table *report.Table) *report.Table {
 	measures := []string{"unfairness", "team_gap", "mmr_spread", "off_role_pct"}
 	winners := report.NewTable("tradeoff_winners", "Which search does better at the same mean wait; a dash is a wait outside credit's sweep",
 		"windows wait_mean_s unfairness_winner team_gap_winner mmr_spread_winner off_role_winner")
-	classic, credit := table.Where("sweep", byWindows), table.Where("sweep", byPatience)
+	classic := table.Where("sweep", byWindows)
 	for i, wait := range classic.Column("wait_mean_s") {
 		row := []report.Cell{classic.Column("setting")[i], wait}
 		for _, measure := range measures {
+			credit := table.Where("sweep", byPatience)
+			if measure == "unfairness" {
+				credit = table.Where("sweep", byGaps)
+			}
 			own, rival := classic.Column(measure)[i], readOff(credit.Series("", "wait_mean_s", measure), wait.Value)
 			switch {
 			case math.IsNaN(rival):
