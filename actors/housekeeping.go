@@ -3,119 +3,91 @@ package actors
 import (
 	"context"
 	"errors"
-	"fmt"
-	"log/slog"
-	"sync/atomic"
 	"time"
 
-	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/actors/internal/rater"
 	"github.com/muster/muster/actors/internal/store"
-	"github.com/muster/muster/domain"
 )
 
 const (
 	probeEvery = 250 * time.Millisecond
-	sweepEvery = 10 * time.Second
-	// overduePage is how many matches without a result are read at once.
-	overduePage = 1000
+	// probeTimeout is short, so that a probe on a silent connection soon makes way for one on another.
+	probeTimeout = 3 * time.Second
+	sweepEvery   = 10 * time.Second
+	// sweepTimeout ends each half of a sweep that has much to do. The next sweep goes on from there.
+	sweepTimeout = 30 * time.Second
+	// overduePage is how many matches without a result are voided in one commit.
+	overduePage = 128
+	// keepLessons is how long a region that has emptied keeps what it learned.
+	keepLessons = 24 * time.Hour
 )
 
-// A watchedStore times commits, announces them, and remembers whether the last one failed.
-type watchedStore struct {
-	store.Store
-	meter     *meter.Meter
-	log       *slog.Logger
-	committed func()
-	failed    atomic.Pointer[error]
-}
-
-func (s *watchedStore) Commit(ctx context.Context, b *store.Batch) error {
-	began := time.Now()
-	err := s.Store.Commit(ctx, b)
-	_, fenced := errors.AsType[*store.FencedError](err)
-	failed := err != nil && !fenced && !errors.Is(err, store.ErrConflict)
-	s.meter.Committed(time.Since(began), failed)
-	s.committed() // even a failed commit may have landed
-	if failed {
-		s.fail(err)
-	}
-	return err
-}
-
-func (s *watchedStore) Claim(ctx context.Context, key store.Key, node string) (store.Fence, error) {
-	fence, err := s.Store.Claim(ctx, key, node)
-	if err != nil {
-		s.fail(err)
-	}
-	return fence, err
-}
-
-func (s *watchedStore) fail(cause error) {
-	if s.failed.Swap(new(fmt.Errorf("the store takes no writes: %w", cause))) == nil {
-		s.log.Error("the store takes no writes; refusing them until it does", "cause", cause)
-	}
-}
-
-func (s *watchedStore) failure() error {
-	if err := s.failed.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
-
-// probe lets writes through again once a failing store takes one.
-func (s *watchedStore) probe(ctx context.Context) {
-	if s.failure() != nil && s.Probe(ctx) == nil {
-		s.failed.Store(nil)
-		s.log.Info("the store takes writes again")
-	}
-}
-
-// keepHouse probes and sweeps the store until the engine closes.
+// keepHouse looks after the store until the engine closes. Each chore has a goroutine, so none waits for another.
 func (e *Engine) keepHouse() {
 	o := e.options
-	probes := time.NewTicker(probeEvery)
-	defer probes.Stop()
-	sweeps := time.NewTicker(max(probeEvery, min(sweepEvery, o.KeepEvents/2, o.KeepMatches/2, o.ResultTimeout/2)))
-	defer sweeps.Stop()
-	for {
-		select {
-		case <-probes.C:
-			ctx, cancel := context.WithTimeout(e.life, sweepEvery)
-			e.store.probe(ctx)
-			cancel()
-		case <-sweeps.C:
+	e.every(probeEvery, probeTimeout, e.store.probe)
+	sweeps := max(probeEvery, min(sweepEvery, o.KeepEvents/2, o.KeepMatches/2, o.ResultTimeout/2))
+	for _, half := range []func(context.Context) error{e.compact, e.voidOverdue} {
+		e.every(sweeps, sweepTimeout, func(ctx context.Context) {
 			if !e.sweeps() {
-				continue
+				return
 			}
-			if err := e.sweep(e.life); err != nil && e.life.Err() == nil {
+			if err := half(ctx); err != nil && ctx.Err() == nil {
 				o.Logger.Warn("sweeping the store failed", "cause", err)
 			}
-		case <-e.life.Done():
-			return
-		}
+		})
 	}
 }
 
-// sweep deletes old records, and voids the matches whose result is overdue.
-func (e *Engine) sweep(ctx context.Context) error {
-	now, o := e.now(), e.options
-	horizon := store.Horizon{Tickets: now.Add(-keepTickets), Matches: now.Add(-o.KeepMatches), Events: now.Add(-o.KeepEvents)}
-	if err := e.store.Compact(ctx, horizon); err != nil {
-		return err
-	}
-	for {
-		overdue, err := e.store.ListMatches(ctx, store.Filter{ReadyBefore: now.Add(-o.ResultTimeout), Limit: overduePage})
-		for _, m := range overdue {
-			void := &rater.Finish{Match: m.ID, Result: domain.Result{Outcome: domain.OutcomeVoid}}
-			if _, err := call.Ask(ctx, e.site, store.RatingActor, void); err != nil && !errors.Is(err, domain.ErrResultConflict) {
-				return err
+// every repeats a chore in the background, with a deadline each time.
+func (e *Engine) every(period, timeout time.Duration, chore func(context.Context)) {
+	e.workers.Go(func() {
+		ticks := time.NewTicker(period)
+		defer ticks.Stop()
+		for {
+			select {
+			case <-ticks.C:
+				ctx, cancel := context.WithTimeout(e.life, timeout)
+				chore(ctx)
+				cancel()
+			case <-e.life.Done():
+				return
 			}
 		}
-		if len(overdue) < overduePage {
+	})
+}
+
+// sweep is both halves, for virtual time.
+func (e *Engine) sweep(ctx context.Context) error {
+	return errors.Join(e.compact(ctx), e.voidOverdue(ctx))
+}
+
+// compact deletes old records.
+func (e *Engine) compact(ctx context.Context) error {
+	now, o := e.now(), e.options
+	return e.store.Compact(ctx, store.Horizon{
+		Tickets: now.Add(-keepTickets), Matches: now.Add(-o.KeepMatches), Events: now.Add(-o.KeepEvents),
+		Players: now.Add(-o.KeepMatches), Regions: now.Add(-keepLessons),
+	})
+}
+
+// voidOverdue finishes the matches whose result is overdue, a page at a time, so that other results get in between.
+func (e *Engine) voidOverdue(ctx context.Context) error {
+	filter := store.Filter{ReadyBefore: e.now().Add(-e.options.ResultTimeout), Limit: overduePage}
+	for more := true; more; {
+		page, cancel := context.WithTimeout(ctx, store.Patience)
+		overdue, err := e.store.ListMatches(page, filter)
+		if cancel(); len(overdue) == 0 {
 			return err
 		}
+		void := new(rater.Void)
+		for _, m := range overdue {
+			void.Matches = append(void.Matches, m.ID)
+		}
+		if _, err := e.site.Call(ctx, store.RatingActor, void); err != nil {
+			return err
+		}
+		filter.After, more = overdue[len(overdue)-1].ID, len(overdue) == overduePage
 	}
+	return nil
 }

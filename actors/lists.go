@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
@@ -22,11 +23,21 @@ type Filter struct {
 	After string
 	// Limit is at most 1,000. The default is 100.
 	Limit int
+	// Newest turns the order round. The ids that an engine makes rise with time.
+	Newest bool
+
+	// The rest select matches only: those in which a player has had a seat,
+	// and those that formed at or after Since, and before Until.
+	Player       string
+	Since, Until time.Time
 }
 
 // Tickets lists tickets. Next is empty on the last page.
 func (e *Engine) Tickets(ctx context.Context, f Filter) (page []domain.Ticket, next string, err error) {
 	defer e.settle(ctx, &err)
+	if f.Player != "" || !f.Since.IsZero() || !f.Until.IsZero() {
+		return nil, "", domain.ErrInvalid.Errorf("player, since and until select matches, not tickets")
+	}
 	states := []domain.TicketState{
 		domain.TicketSearching, domain.TicketAccepting, domain.TicketPlacing, domain.TicketMatched, domain.TicketCancelled, domain.TicketTimedOut,
 	}
@@ -40,21 +51,32 @@ func (e *Engine) Matches(ctx context.Context, f Filter) (page []domain.Match, ne
 	return list(ctx, f, states, e.store.ListMatches, func(m *store.Match) (domain.Match, string) { return copyMatch(&m.Match), m.ID })
 }
 
+func checkLimit(limit int) error {
+	if limit < 0 || limit > maxPage {
+		return domain.ErrInvalid.Errorf("%d is not from 1 to %d", limit, maxPage).In("limit")
+	}
+	return nil
+}
+
 func list[R, T any, S ~string](
 	ctx context.Context, f Filter, states []S, read func(context.Context, store.Filter) ([]*R, error), show func(*R) (T, string),
 ) (page []T, next string, err error) {
 	if f.State != "" && !slices.Contains(states, S(f.State)) {
 		return nil, "", domain.ErrInvalid.Errorf("%.40q is not one of %v", f.State, states).In("state")
-	} else if f.Limit < 0 || f.Limit > maxPage {
-		return nil, "", domain.ErrInvalid.Errorf("%d is not from 1 to %d", f.Limit, maxPage).In("limit")
+	} else if err := checkLimit(f.Limit); err != nil {
+		return nil, "", err
+	} else if !f.Until.IsZero() && f.Until.Before(f.Since) {
+		return nil, "", domain.ErrInvalid.Errorf("%s is before since", f.Until.Format(time.RFC3339)).In("until")
 	}
 	key, limit := store.KeyOf(strings.TrimSpace(f.Queue), strings.TrimSpace(f.Region)), cmp.Or(f.Limit, defaultPage)
-	for _, field := range [][2]string{{"queue", key.Queue}, {"region", key.Region}, {"after", f.After}} {
+	for _, field := range [][2]string{{"queue", key.Queue}, {"region", key.Region}, {"after", f.After}, {"player", f.Player}} {
 		if err := domain.CheckID(field[0], field[1]); field[1] != "" && err != nil {
 			return nil, "", err
 		}
 	}
-	records, err := read(ctx, store.Filter{Key: key, State: f.State, After: f.After, Limit: limit + 1})
+	records, err := read(ctx, store.Filter{
+		Key: key, State: f.State, Player: f.Player, Since: f.Since, Until: f.Until, Backward: f.Newest, After: f.After, Limit: limit + 1,
+	})
 	page = make([]T, min(limit, len(records)))
 	for i := range page {
 		page[i], next = show(records[i])

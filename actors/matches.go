@@ -23,9 +23,21 @@ func (e *Engine) Match(ctx context.Context, id string) (m domain.Match, err erro
 // ratings. The same result again changes nothing, and returns the same.
 func (e *Engine) ReportResult(ctx context.Context, match string, result domain.Result) (changes []domain.RatingChange, err error) {
 	defer e.settle(ctx, &err)
-	if domain.CheckID("id", match) != nil {
-		return nil, errNoSuch("match", match)
+	return e.finish(ctx, &rater.Finish{Match: match, Result: result})
+}
+
+// ReplaceResult gives a finished match another result, which may be void, and returns how that one moves its
+// players' ratings. The old one's changes are taken back, and later games are not replayed. It may be repeated.
+func (e *Engine) ReplaceResult(ctx context.Context, match string, result domain.Result) (changes []domain.RatingChange, err error) {
+	defer e.settle(ctx, &err)
+	return e.finish(ctx, &rater.Finish{Match: match, Result: result, Replace: true})
+}
+
+func (e *Engine) finish(ctx context.Context, m *rater.Finish) ([]domain.RatingChange, error) {
+	if domain.CheckID("id", m.Match) != nil {
+		return nil, errNoSuch("match", m.Match)
 	}
-	changes, err = write(ctx, e, store.RatingActor, &rater.Finish{Match: match, Result: copyResult(result)})
+	m.Result = m.Result.Clone()
+	changes, err := write(ctx, e, store.RatingActor, m)
 	return slices.Clone(changes), err
 }

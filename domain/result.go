@@ -25,6 +25,9 @@ type Result struct {
 	Leavers []string `json:"leavers,omitempty"` // rated as losing, whatever happened
 }
 
+// Clone returns a copy that shares nothing with r.
+func (r Result) Clone() Result { return deepCopy(r) }
+
 // Check returns an error unless the result fits teams of these player ids.
 func (r Result) Check(teams [][]string) error {
 	switch {

@@ -5,11 +5,14 @@ package feed
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
+	"github.com/muster/muster/actors/internal/backoff"
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
 )
 
 // A Feed is one engine's view of the journal.
@@ -54,22 +57,45 @@ func (f *Feed) change() <-chan struct{} {
 	return f.changed
 }
 
-// After waits for events after a cursor, and returns some.
+// patience is how long a reader waits for a store that fails: enough for a restart or a failover.
+const patience = 2 * time.Minute
+
+var retries = backoff.Backoff{First: 50 * time.Millisecond, Last: 500 * time.Millisecond}
+
+// After waits for events after a cursor, and returns some. It rides out a passing fault of the store.
 func (f *Feed) After(ctx context.Context, cursor uint64) ([]store.Event, error) {
-	for {
+	for failures, sound := 0, time.Now(); ; {
 		if f.life.Err() != nil {
 			return nil, call.ErrStopped
 		}
-		changed := f.change()
-		if events, err := f.store.Events(ctx, cursor); len(events) > 0 || err != nil {
+		changed, pause := f.change(), f.poll
+		switch events, err := f.events(ctx, cursor); {
+		case len(events) > 0 || errors.Is(err, domain.ErrCursorExpired):
 			return events, err
+		case err == nil:
+			failures = 0
+		case failures > 0 && time.Since(sound) > patience:
+			return nil, err
+		default:
+			if failures++; failures == 1 {
+				sound = time.Now()
+			}
+			pause = retries.Jittered(failures)
 		}
 		select {
 		case <-changed:
-		case <-time.After(f.poll):
+		case <-time.After(pause):
 		case <-f.life.Done():
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
 	}
+}
+
+// events is one try. A reader's context can last for ever, and so would its wait on a silent connection.
+func (f *Feed) events(ctx context.Context, cursor uint64) ([]store.Event, error) {
+	ctx, cancel := context.WithTimeout(ctx, store.Patience)
+	defer cancel()
+	defer context.AfterFunc(f.life, cancel)()
+	return f.store.Events(ctx, cursor)
 }

@@ -1,109 +1,90 @@
 package rater
 
 import (
-	"context"
-	"errors"
-	"maps"
-	"strings"
+	"slices"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
-// recentChanges is how many of a player's rating changes are kept.
-const recentChanges = 20
-
-// with returns a player's ratings after a change. The stored record may be nil.
-func with(stored *store.Ratings, rating domain.Rating, change domain.RatingChange) *store.Ratings {
-	next := &store.Ratings{Player: change.Player, Pools: map[string]domain.Rating{}, Recent: []domain.RatingChange{change}}
-	if stored != nil {
-		maps.Copy(next.Pools, stored.Pools)
-		maps.DeleteFunc(next.Pools, func(pool string, _ domain.Rating) bool { return strings.EqualFold(pool, change.Pool) })
-		next.Recent = append(next.Recent, stored.Recent[:min(len(stored.Recent), recentChanges-1)]...)
-	}
-	next.Pools[change.Pool] = rating
-	return next
+func init() {
+	call.Register[*SetRatings]("set_ratings")
+	call.Register[*DropRatings]("drop_ratings")
+	call.Register[*Erase]("erase")
 }
 
-// read returns both records of each player.
-func (r *rater) read(ctx context.Context, ids []string) (players []*store.Player, records []*store.Ratings, err error) {
-	if players, err = r.Store.Players(ctx, ids...); err == nil {
-		records, err = r.Store.Ratings(ctx, ids...)
-	}
-	return players, records, err
-}
-
-// SetRatings replaces ratings, of different players.
+// SetRatings replaces ratings in one pool. One with no games keeps the stored count.
 type SetRatings struct {
 	call.Returns[call.Done]
-	Sets []Set `json:"sets"`
+	Pool    string                `json:"pool"`
+	Ratings []domain.PlayerRating `json:"ratings"`
 }
 
-// A Set is one rating to replace.
-type Set struct {
-	Player string        `json:"player"`
-	Pool   string        `json:"pool"`
-	Rating domain.Rating `json:"rating"`
-	// KeepGames leaves the stored count of games in place of the rating's.
-	KeepGames bool `json:"keep_games,omitempty"`
+func (m *SetRatings) needs() (matches, players []string) {
+	for _, r := range m.Ratings {
+		players = append(players, r.ID)
+	}
+	return nil, players
+}
+
+func (m *SetRatings) serve(l *ledger) (call.Reply, error) {
+	q := judge(l.rules, m.Pool, "")
+	for _, r := range m.Ratings {
+		a := l.accounts[r.ID]
+		before, known := store.RatingOf(a.player, a.ratings, m.Pool)
+		if !known {
+			before.MMR = r.MMR
+		}
+		if r.Games == 0 {
+			r.Games = before.Games
+		}
+		l.rate(a, q, r.Rating, domain.RatingChange{Player: r.ID, Pool: m.Pool, At: l.batch.At, Before: before.MMR, After: r.MMR})
+	}
+	return call.Done{}, nil
+}
+
+// DropRatings takes some players out of a pool, with their history and their start there.
+type DropRatings struct {
+	call.Returns[call.Done]
+	Pool    string   `json:"pool"`
+	Players []string `json:"players"`
+}
+
+func (*DropRatings) erases() {}
+
+func (m *DropRatings) needs() (matches, players []string) { return nil, m.Players }
+
+func (m *DropRatings) serve(l *ledger) (call.Reply, error) {
+	inPool := func(s store.Start) bool { return store.PoolKey(s.Pool) == store.PoolKey(m.Pool) }
+	for _, id := range m.Players {
+		a := l.accounts[id]
+		if a.ratings.In(m.Pool) != nil {
+			l.batch.Erasures = append(l.batch.Erasures, store.Erasure{Player: id, Pool: m.Pool})
+		}
+		if a.player != nil && slices.ContainsFunc(a.player.Starts, inPool) {
+			p := l.revise(a)
+			p.Starts = slices.DeleteFunc(slices.Clone(p.Starts), inPool)
+		}
+	}
+	return call.Done{}, nil
 }
 
 // Erase forgets all of a player but their claim on a ticket that they have queued since.
 type Erase struct {
 	call.Returns[call.Done]
 	Player string `json:"player"`
+	// Met has the players whose records may name this one.
+	Met []string `json:"met,omitempty"`
 }
 
-func init() {
-	call.Register[*SetRatings]("set_ratings")
-	call.Register[*Erase]("erase")
-}
+func (*Erase) erases() {}
 
-func (m *SetRatings) serve(ctx context.Context, r *rater, batch *store.Batch) (call.Reply, error) {
-	return call.Done{}, r.set(ctx, batch, m.Sets)
-}
+func (m *Erase) needs() (matches, players []string) { return nil, append([]string{m.Player}, m.Met...) }
 
-func (m *Erase) serve(ctx context.Context, r *rater, batch *store.Batch) (call.Reply, error) {
-	return call.Done{}, r.erase(ctx, batch, m.Player)
-}
-
-func (r *rater) set(ctx context.Context, batch *store.Batch, sets []Set) error {
-	ids := make([]string, len(sets))
-	for i, s := range sets {
-		ids[i] = s.Player
-	}
-	players, records, err := r.read(ctx, ids)
-	if err != nil {
-		return err
-	}
-	for i, s := range sets {
-		before, known := store.RatingOf(players[i], records[i], s.Pool)
-		if s.KeepGames {
-			s.Rating.Games = before.Games
-		}
-		change := domain.RatingChange{Player: s.Player, Pool: s.Pool, At: batch.At, Before: before.MMR, After: s.Rating.MMR}
-		if !known {
-			change.Before = change.After
-		}
-		if !known || before != s.Rating {
-			batch.Ratings = append(batch.Ratings, with(records[i], s.Rating, change))
-		}
-	}
-	return r.Store.Commit(ctx, batch)
-}
-
-func (r *rater) erase(ctx context.Context, batch *store.Batch, id string) error {
-	batch.Ratings = []*store.Ratings{{Player: id}}
-	for {
-		stored, err := r.Store.Players(ctx, id)
-		if err != nil {
-			return err
-		}
-		p := store.Revise(stored[0], id, batch.At)
-		batch.Players = []*store.Player{{ID: id, Version: p.Version, Replaces: p.Replaces, Since: batch.At, Ticket: p.Ticket}}
-		if err := r.Store.Commit(ctx, batch); !errors.Is(err, store.ErrConflict) {
-			return err
-		}
-	}
+func (m *Erase) serve(l *ledger) (call.Reply, error) {
+	p := l.revise(l.accounts[m.Player])
+	*p = store.Player{ID: p.ID, Version: p.Version, Replaces: p.Replaces, Since: l.batch.At, Seen: l.batch.At, Ticket: p.Ticket}
+	l.batch.Erasures = append(l.batch.Erasures, store.Erasure{Player: m.Player})
+	return call.Done{}, nil
 }

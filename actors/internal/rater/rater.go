@@ -1,20 +1,24 @@
-// Package rater is the rating actor: the only writer of ratings, and the owner
-// of matches once they are ready. It takes one request at a time, and marks a
-// match finished in the transaction that moves its ratings, so each result
-// counts once. It holds no state but its epoch.
+// Package rater is the rating actor: the only writer of ratings, and the one
+// who finishes matches. It marks a match finished in the transaction that moves
+// its ratings, so each result counts once. [Decide] is all of its judgement; the
+// actor gathers messages into groups, and holds no state but its epoch.
 package rater
 
 import (
-	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/group"
 	"github.com/muster/muster/actors/internal/guard"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
+
+// maxConflicts is how often a group is tried against other writers of the same matches and players.
+const maxConflicts = 20
 
 // Config is what the actor works with.
 type Config struct {
@@ -32,40 +36,57 @@ func Start(root *actor.RootContext, name string, config Config) *call.Mailbox {
 	return call.Spawn(root, name+"/rating", &rater{Config: config})
 }
 
-// A message is one that the rating actor serves, with a batch that has its fence.
-type message interface {
-	serve(context.Context, *rater, *store.Batch) (call.Reply, error)
-}
-
 type rater struct {
 	Config
-	fence  *store.Fence
-	fenced error
+	letters group.Gatherer[*call.Letter]
+	fence   *store.Fence
+	fenced  error
 }
 
 func (r *rater) Receive(ctx actor.Context) {
-	if l, ok := ctx.Message().(*call.Letter); ok && !call.Drop(l) {
-		l.Answer(r.attempt(l.Message))
+	letters := r.letters.Gather(ctx)
+	for {
+		if letters = slices.DeleteFunc(letters, call.Drop); len(letters) == 0 {
+			return
+		}
+		answers, err := r.attempt(letters)
+		if err != nil {
+			answers = slices.Repeat([]Answer{{Err: err}}, len(letters))
+		}
+		for i, a := range answers {
+			letters[i].Answer(a.Reply, a.Err)
+		}
+		letters = letters[len(answers):]
 	}
 }
 
-func (r *rater) attempt(m call.Message) (reply call.Reply, err error) {
+// attempt answers the first few letters, or fails them all.
+func (r *rater) attempt(letters []*call.Letter) (answers []Answer, err error) {
 	if r.fenced != nil {
 		return nil, r.fenced
 	}
-	if panicked := r.Guard.Run("rating", func() { reply, err = r.serve(m) }); panicked != nil {
-		err = panicked
+	messages := make([]call.Message, len(letters))
+	for i, l := range letters {
+		messages[i] = l.Message
+	}
+	for range maxConflicts {
+		if panicked := r.Guard.Run("rating", func() { answers, err = r.commit(messages) }); panicked != nil {
+			err = panicked
+		}
+		if !errors.Is(err, store.ErrConflict) {
+			break
+		}
 	}
 	if _, fenced := errors.AsType[*store.FencedError](err); fenced {
 		r.fenced = err
 		r.Fenced()
-	} else if _, refused := errors.AsType[*domain.Error](err); err != nil && !refused {
+	} else if err != nil {
 		r.fence = nil // a new epoch keeps a write of unknown fate from landing later
 	}
-	return reply, err
+	return answers, err
 }
 
-func (r *rater) serve(m call.Message) (call.Reply, error) {
+func (r *rater) commit(messages []call.Message) ([]Answer, error) {
 	ctx, cancel := store.Deadline()
 	defer cancel()
 	if r.fence == nil {
@@ -75,8 +96,10 @@ func (r *rater) serve(m call.Message) (call.Reply, error) {
 		}
 		r.fence = &fence
 	}
-	if m, ok := m.(message); ok {
-		return m.serve(ctx, r, &store.Batch{At: r.Now(), Fences: []store.Fence{*r.fence}})
+	batch, answers, err := Decide(ctx, r.Store, r.Rules(), r.Now(), messages)
+	if err != nil || batch.Empty() {
+		return answers, err
 	}
-	return call.Done{}, nil // a call.Wake
+	batch.Fences = []store.Fence{*r.fence}
+	return answers, r.Store.Commit(ctx, batch)
 }

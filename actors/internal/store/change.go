@@ -3,6 +3,8 @@ package store
 import (
 	"reflect"
 	"time"
+
+	"github.com/muster/muster/domain"
 )
 
 // A Change has either a ticket or a match. [Ticket.After] and [Match.After] make one.
@@ -15,6 +17,46 @@ type Change struct {
 	Quiet bool
 	// Updated marks the event of a match that has changed within its state.
 	Updated bool
+}
+
+// ID is that of the change's ticket or match.
+func (c Change) ID() string {
+	if c.Match != nil {
+		return c.Match.ID
+	}
+	return c.Ticket.ID
+}
+
+// Stale is the error for a change that does not follow the stored record.
+func (c Change) Stale() error {
+	if c.Match != nil {
+		return &StaleError{Match: c.Match.ID}
+	}
+	return &StaleError{Ticket: c.Ticket.ID}
+}
+
+// Absent is the revision of a record that is not there.
+const Absent = -1
+
+// Revisions returns the revision that must be stored for the change to be made, and the one that it leaves.
+func (c Change) Revisions() (from, to int) {
+	if c.Match != nil {
+		to = c.Match.Revision
+	} else {
+		to = c.Ticket.Revision
+	}
+	if c.New {
+		return Absent, to
+	}
+	return to - 1, to
+}
+
+// Holder is the match that a ticket is kept for, if there is one.
+func (t *Ticket) Holder() string {
+	if t.State == domain.TicketMatched {
+		return t.MatchID
+	}
+	return ""
 }
 
 // An Event is a change in the journal.

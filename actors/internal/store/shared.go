@@ -7,6 +7,4 @@ type Shared interface {
 	Store
 	// Enrol lists a region, unless it is new and its queue has the limit already.
 	Enrol(ctx context.Context, key Key, limit int) (listed bool, err error)
-	// Enrolled returns the regions that were ever enrolled or claimed, in order.
-	Enrolled(context.Context) ([]Key, error)
 }

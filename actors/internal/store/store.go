@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -22,6 +23,20 @@ type Store interface {
 	// Lists are in the order of ids.
 	ListTickets(context.Context, Filter) ([]*Ticket, error)
 	ListMatches(context.Context, Filter) ([]*Match, error)
+	ListPlayers(ctx context.Context, after string, limit int) ([]*Player, error)
+
+	// History returns a player's last [HistoryLength] rating changes, newest first.
+	History(ctx context.Context, player string) ([]domain.RatingChange, error)
+	// Pools lists the pools that have a rating, in order.
+	Pools(context.Context) ([]domain.Pool, error)
+	// Board returns one page of a pool's ratings, and Count how many the page would have with no limit.
+	Board(context.Context, Board) ([]Rating, error)
+	Count(context.Context, Board) (int, error)
+
+	// Rules returns the latest rules if their version is past the given one, or else nil.
+	Rules(ctx context.Context, past int) (*Rules, error)
+	// Learned returns the body of a region's last [Lesson], or nil.
+	Learned(context.Context, Key) ([]byte, error)
 
 	// Commit stores all of a batch or none of it. After [ErrConflict] or a
 	// [*FencedError] it is none; after any other error it may be either.
@@ -34,19 +49,25 @@ type Store interface {
 
 	// Claim makes a node the owner of a key under a new epoch, which fences off all earlier owners.
 	Claim(ctx context.Context, key Key, node string) (Fence, error)
-	// Regions lists the regions that have live tickets.
+	// Retire gives a region up until its next claim, unless it has a newer owner. Its lesson stays for a while.
+	Retire(context.Context, Fence) error
+	// Enrolled lists the regions that were enrolled or claimed, and not retired since, in order.
+	Enrolled(context.Context) ([]Key, error)
+	// Regions lists the regions that have live tickets or matches, in order.
 	Regions(context.Context) ([]Key, error)
 
-	// Compact deletes what ended before the horizon.
+	// Compact deletes what ended before the horizon. What it has done stands if its context ends.
 	Compact(context.Context, Horizon) error
 	// Probe makes a write that changes nothing, to learn whether the store can take one.
 	Probe(context.Context) error
+	// OnDamage names who is told of a record that cannot be read. Such a one is set aside, and is absent from then on.
+	OnDamage(func(error))
 	// Secret is random, and stays the same for the life of the store.
 	Secret() []byte
 	Close() error
 }
 
-// A Key names a region, however the rules spell it. The zero Key names the rating actor.
+// A Key names a region, however the rules spell it.
 type Key struct {
 	Queue  string `json:"queue"`
 	Region string `json:"region"`
@@ -54,6 +75,11 @@ type Key struct {
 
 // KeyOf returns a region's key.
 func KeyOf(queue, region string) Key { return Key{strings.ToLower(queue), strings.ToUpper(region)} }
+
+// CompareKeys orders keys by queue and then by region.
+func CompareKeys(a, b Key) int {
+	return cmp.Or(strings.Compare(a.Queue, b.Queue), strings.Compare(a.Region, b.Region))
+}
 
 // A Fence is the right to write for a key, until someone else claims it.
 type Fence struct {
@@ -68,8 +94,26 @@ type Batch struct {
 	Changes []Change
 	// Each of Players must replace the version that is stored.
 	Players []*Player
-	Ratings []*Ratings
-	Lessons []Lesson
+	// Ratings may have several revisions of one, in order.
+	Ratings []Rating
+	// Erasures take effect after all the rest.
+	Erasures []Erasure
+	Lessons  []Lesson
+	// Rules, if set, must be of the next version.
+	Rules *Rules
+}
+
+// Empty reports whether a commit of the batch would change nothing.
+func (b *Batch) Empty() bool {
+	return len(b.Changes)+len(b.Players)+len(b.Ratings)+len(b.Erasures)+len(b.Lessons) == 0 && b.Rules == nil
+}
+
+// Rules are one version of a service's rules.
+type Rules struct {
+	Version int // from 1
+	Text    []byte
+	// Given is a digest of the rules that an engine was last started with or given from a file, which Text may have replaced.
+	Given string
 }
 
 // A Lesson is what a region has learned, in a form of its own. It replaces the one before.
@@ -82,23 +126,37 @@ type Lesson struct {
 type Filter struct {
 	Key
 	State string
-	// Live selects the tickets that have not ended, and the matches that are not yet ready.
+	// Live selects the tickets that have not ended, and the matches that are [Match.Live].
 	Live bool
 	// ReadyBefore selects the ready matches that became so before it.
 	ReadyBefore time.Time
-	After       string // an id
-	Limit       int
+	// Player selects the matches that have had this one in a seat.
+	Player string
+	// Since and Until select the matches that formed at or after the one, and before the other.
+	Since, Until time.Time
+	// Backward turns the order round.
+	Backward bool
+	After    string // an id
+	Limit    int
 }
 
 // A Horizon is how far back each kind of ended record is kept.
-type Horizon struct{ Tickets, Matches, Events time.Time }
+type Horizon struct {
+	// Tickets counts from the end of its match for one that is matched.
+	Tickets, Matches, Events time.Time
+	// Players counts from [Player.IdleAt], and Regions from [Store.Retire].
+	Players, Regions time.Time
+}
+
+// Patience is how long one call to a store may take before the store counts as silent.
+const Patience = 8 * time.Second
 
 // Deadline bounds one call to a store by an actor, which has no caller's context.
 func Deadline() (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.Background(), 30*time.Second)
+	return context.WithTimeout(context.Background(), Patience)
 }
 
-// ErrConflict means that a ticket's id or a player's record changed since it was read.
+// ErrConflict means that a record is no longer the one that its replacement was made from.
 var ErrConflict = errors.New("a record changed since it was read")
 
 // A FencedError means that a key has a newer owner.
@@ -107,7 +165,7 @@ type FencedError struct{ Key Key }
 func (e *FencedError) Error() string { return "a newer owner has claimed " + e.Key.String() }
 
 func (k Key) String() string {
-	if k == (Key{}) {
+	if k == RatingActor {
 		return "ratings"
 	}
 	return k.Queue + "/" + k.Region

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/muster/muster/actors"
@@ -12,21 +13,21 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// A dumper is a store in a database.
-type dumper interface {
-	store.Store
-	Dump(context.Context, func(*rows.Writes) error) error
-}
+// copied are the tables that have the same columns in both databases.
+var copied = []string{"owners", "lessons", "rules", "journal", "tickets", "matches", "seats", "bodies", "players", "ratings", "history", "damaged", "endings", "spent"}
+
+// copyPage is how many rows an import holds in memory.
+const copyPage = 1000
 
 // Import copies a SQLite store into the database at a URL: all of it or none.
 // Event cursors and ticket tokens stay valid. No engine may be using either
 // store, and a database whose store is not empty is refused with [fs.ErrExist].
 func Import(ctx context.Context, url string, from *actors.Store) error {
-	source, ok := store.Unwrap(from).(dumper)
+	source, ok := store.Unwrap(from).(rows.Driver)
 	if !ok {
 		return domain.ErrInvalid.Errorf("only a store in a database can be imported")
 	}
-	oldest, _, err := source.Cursors(ctx)
+	oldest, latest, err := source.Cursors(ctx)
 	if err != nil {
 		return err
 	}
@@ -34,25 +35,23 @@ func Import(ctx context.Context, url string, from *actors.Store) error {
 	if err != nil {
 		return err
 	}
-	defer db.pool.Close()
+	defer db.Close()
 	return pgx.BeginFunc(ctx, db.pool, func(tx pgx.Tx) error {
 		if err := reserve(ctx, tx); err != nil {
 			return err
 		}
-		const adopt = "WITH adopted AS (UPDATE store SET secret = $1, compacted = $2) UPDATE counter SET latest = $2"
-		if _, err := tx.Exec(ctx, adopt, source.Secret(), int64(oldest)); err != nil {
-			return err
+		const adopt = "WITH adopted AS (UPDATE store SET secret = $1, compacted = $2), unruled AS (DELETE FROM rules) UPDATE counter SET latest = $3"
+		_, err := tx.Exec(ctx, adopt, source.Secret(), int64(oldest), int64(latest))
+		for i := 0; i < len(copied) && err == nil; i++ {
+			err = copyTable(ctx, tx, source, copied[i])
 		}
-		return source.Dump(ctx, func(w *rows.Writes) error {
-			_, err := tx.Exec(ctx, writeBatch, arguments(w)...)
-			return err
-		})
+		return err
 	})
 }
 
 // reserve keeps other writers out of a store, and checks that there were none before.
 func reserve(ctx context.Context, tx pgx.Tx) error {
-	if _, err := tx.Exec(ctx, "SET LOCAL idle_in_transaction_session_timeout = '1min'; LOCK owners, counter IN EXCLUSIVE MODE"); err != nil {
+	if _, err := tx.Exec(ctx, unhurried+"; LOCK owners, counter IN EXCLUSIVE MODE"); err != nil {
 		return err
 	}
 	var used bool
@@ -61,4 +60,35 @@ func reserve(ctx context.Context, tx pgx.Tx) error {
 		return fmt.Errorf("the database has a store that has been used; choose an empty one: %w", fs.ErrExist)
 	}
 	return err
+}
+
+func copyTable(ctx context.Context, tx pgx.Tx, source rows.Querier, table string) error {
+	columns, err := rows.Collect(ctx, querier{tx}, rows.Column[string],
+		"SELECT column_name::text FROM information_schema.columns WHERE table_schema = 'muster' AND table_name = $1", table)
+	if err != nil {
+		return err
+	}
+	var page [][]any
+	flush := func() error {
+		_, err := tx.CopyFrom(ctx, pgx.Identifier{table}, columns, pgx.CopyFromRows(page))
+		page = page[:0]
+		return err
+	}
+	err = source.Query(ctx, "SELECT "+strings.Join(columns, ", ")+" FROM "+table, nil, func(scan rows.Scan) error {
+		values, into := make([]any, len(columns)), make([]any, len(columns))
+		for i := range values {
+			into[i] = &values[i]
+		}
+		if err := scan(into...); err != nil {
+			return err
+		}
+		if page = append(page, values); len(page) < copyPage {
+			return nil
+		}
+		return flush()
+	})
+	if err != nil {
+		return fmt.Errorf("copying %s: %w", table, err)
+	}
+	return flush()
 }

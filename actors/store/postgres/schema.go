@@ -8,43 +8,69 @@ import (
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/muster/muster/actors/store/internal/rows"
 )
 
-//go:embed format1.sql
-var format1 string
+var (
+	//go:embed format1.sql
+	format1 string
+	//go:embed format2.sql
+	format2 string
+)
 
 // migrations take a store from each format to the next; the first makes format
 // 1. Released ones never change, and testdata keeps a store of each format.
-var migrations = []string{format1}
+var migrations = []rows.Migration{{Schema: format1}, {Schema: format2, Records: rows.FromFormat1}}
 
 // migrationLock lets one of the nodes that start together migrate: "MSTR".
 const migrationLock = 0x4d535452
 
-// migrate brings the store to the last format, and reads its secret.
-func (db *database) migrate(ctx context.Context, tx pgx.Tx, steps []string) error {
-	if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock($1)", migrationLock); err != nil {
-		return err
-	}
-	format, err := readFormat(ctx, tx)
+// unhurried lets a transaction take as long as a large store needs.
+const unhurried = "SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = '1min'"
+
+// migrate brings the store to the last format in one transaction, and returns its secret.
+func migrate(ctx context.Context, config *pgx.ConnConfig, steps []rows.Migration) (secret []byte, err error) {
+	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
-		return err
-	} else if format > len(steps) {
-		return fmt.Errorf("it has format %d, and this release reads up to format %d; use the release that wrote it, or a later one", format, len(steps))
+		return nil, err
 	}
-	for ; format < len(steps); format++ {
-		if _, err := tx.Exec(ctx, steps[format]); err != nil {
-			return fmt.Errorf("migrating from format %d: %w", format, err)
-		}
-		if format == 0 {
-			_, err = tx.Exec(ctx, "INSERT INTO store (format, secret, compacted) VALUES (1, $1, 0)", []byte(rand.Text()))
-		} else {
-			_, err = tx.Exec(ctx, "UPDATE store SET format = $1", format+1)
-		}
-		if err != nil {
+	defer conn.Close(ctx)
+	if _, err := conn.Exec(ctx, session); err != nil {
+		return nil, err
+	}
+	err = pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, fmt.Sprintf("%s; SELECT pg_advisory_xact_lock(%d)", unhurried, migrationLock)); err != nil {
 			return err
 		}
+		format, err := readFormat(ctx, tx)
+		if err != nil {
+			return err
+		} else if format > len(steps) {
+			return fmt.Errorf("it has format %d, and this release reads up to format %d; use the release that wrote it, or a later one", format, len(steps))
+		}
+		for ; format < len(steps); format++ {
+			if err := step(ctx, tx, steps[format], format+1); err != nil {
+				return fmt.Errorf("migrating from format %d: %w", format, err)
+			}
+		}
+		return tx.QueryRow(ctx, "SELECT secret FROM store").Scan(&secret)
+	})
+	return secret, err
+}
+
+func step(ctx context.Context, tx pgx.Tx, m rows.Migration, to int) error {
+	_, err := tx.Exec(ctx, m.Schema)
+	if err == nil && m.Records != nil {
+		if err = learnRowTypes(ctx, tx.Conn()); err == nil {
+			err = m.Records(ctx, querier{tx})
+		}
 	}
-	return tx.QueryRow(ctx, "SELECT secret FROM store").Scan(&db.secret)
+	if err == nil && to == 1 {
+		_, err = tx.Exec(ctx, "INSERT INTO store (format, secret, compacted) VALUES (1, $1, 0)", []byte(rand.Text()))
+	} else if err == nil {
+		_, err = tx.Exec(ctx, "UPDATE store SET format = $1", to)
+	}
+	return err
 }
 
 // readFormat returns 0 where there is no store yet, and then leaves an empty schema for one.

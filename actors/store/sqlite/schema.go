@@ -3,33 +3,29 @@ package sqlite
 import (
 	"context"
 	"crypto/rand"
+	_ "embed"
 	"errors"
 	"fmt"
+
+	"github.com/muster/muster/actors/store/internal/rows"
 )
 
 // applicationID marks a database as Muster's: "MSTR".
 const applicationID = 0x4d535452
 
+var (
+	//go:embed format1.sql
+	format1 string
+	//go:embed format2.sql
+	format2 string
+)
+
 // migrations take a store from each format to the next; the first makes format
 // 1. Released ones never change, and testdata keeps a store of each format.
-var migrations = []string{`
-	CREATE TABLE store (secret BLOB NOT NULL, compacted INTEGER NOT NULL, probe BLOB);
-	CREATE TABLE owners (queue TEXT, region TEXT, epoch INTEGER NOT NULL, PRIMARY KEY (queue, region)) WITHOUT ROWID;
-	CREATE TABLE journal (last INTEGER PRIMARY KEY, events INTEGER NOT NULL, at INTEGER NOT NULL, body BLOB NOT NULL);
-	CREATE TABLE tickets (
-		id TEXT NOT NULL PRIMARY KEY, queue TEXT NOT NULL, region TEXT NOT NULL, state TEXT NOT NULL,
-		ended_at INTEGER NOT NULL, body BLOB NOT NULL);
-	CREATE INDEX tickets_by_end ON tickets (ended_at, queue, region);
-	CREATE TABLE matches (
-		id TEXT NOT NULL PRIMARY KEY, queue TEXT NOT NULL, region TEXT NOT NULL, state TEXT NOT NULL,
-		ended_at INTEGER NOT NULL, ready_at INTEGER NOT NULL, body BLOB NOT NULL);
-	CREATE INDEX matches_by_end ON matches (ended_at, ready_at);
-	CREATE TABLE players (id TEXT PRIMARY KEY, version INTEGER NOT NULL, body BLOB NOT NULL) WITHOUT ROWID;
-	CREATE TABLE ratings (id TEXT NOT NULL PRIMARY KEY, body BLOB NOT NULL);
-`}
+var migrations = []rows.Migration{{Schema: format1}, {Schema: format2, Records: rows.FromFormat1}}
 
 // migrate brings the store to the last format, in one transaction. It changes nothing in a file that it refuses.
-func (db *database) migrate(steps []string) error {
+func (db *database) migrate(steps []rows.Migration) error {
 	ctx := context.Background()
 	var application, format, tables int
 	err := db.writer.QueryRowContext(ctx,
@@ -47,9 +43,13 @@ func (db *database) migrate(steps []string) error {
 	if _, err := db.writer.ExecContext(ctx, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"); err != nil || format == len(steps) {
 		return err
 	}
-	return db.transact(func() error {
+	err = db.transact(func() error {
 		for _, step := range steps[format:] {
-			if _, err := db.writer.ExecContext(ctx, step); err != nil {
+			_, err := db.writer.ExecContext(ctx, step.Schema)
+			if err == nil && step.Records != nil {
+				err = step.Records(ctx, transaction{db})
+			}
+			if err != nil {
 				return fmt.Errorf("migrating from format %d: %w", format, err)
 			}
 		}
@@ -61,4 +61,11 @@ func (db *database) migrate(steps []string) error {
 		_, err := db.writer.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(steps)))
 		return err
 	})
+	if err == nil && format > 0 {
+		// This gives back the old tables' room, and with it whatever an earlier release left of erased players.
+		// The store is sound without it, so a disk with no room for it stops nothing.
+		_, _ = db.writer.ExecContext(ctx, "PRAGMA temp_store = FILE; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+		_, err = db.writer.ExecContext(ctx, "PRAGMA temp_store = MEMORY")
+	}
+	return err
 }

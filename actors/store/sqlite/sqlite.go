@@ -6,11 +6,13 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 	"github.com/muster/muster/actors"
@@ -32,7 +34,7 @@ func Open(dir string) (*actors.Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the store in %s: %w", dir, err)
 	}
-	return store.Wrap(rows.Store{Driver: db}), nil
+	return store.Wrap(rows.New(db)), nil
 }
 
 // OpenExisting is [Open] for a folder that must have a store already.
@@ -55,6 +57,8 @@ type database struct {
 	lock    *flock.Flock
 	readers *sql.DB
 	secret  []byte
+	erased  atomic.Bool // while the log may have what was erased
+	queries sync.Map    // the readers' statements, by their text
 
 	mu         sync.Mutex // of the rest
 	pool       *sql.DB
@@ -77,7 +81,10 @@ func open(dir string) (_ *database, err error) {
 			_ = db.Close() // the first error is the one to tell
 		}
 	}()
-	if db.pool, err = connect(dir, "synchronous(FULL)", "cache_size(-32768)", "wal_autocheckpoint(8192)", "journal_size_limit(50331648)"); err != nil {
+	if err := makePrivate(dir); err != nil {
+		return nil, err
+	}
+	if db.pool, err = connect(dir, "synchronous(FULL)", "secure_delete(true)", "cache_size(-65536)", "wal_autocheckpoint(8192)", "journal_size_limit(50331648)"); err != nil {
 		return nil, err
 	}
 	if db.writer, err = db.pool.Conn(context.Background()); err != nil {
@@ -92,6 +99,26 @@ func open(dir string) (_ *database, err error) {
 	db.readers.SetMaxOpenConns(readers)
 	db.readers.SetMaxIdleConns(readers)
 	return db, db.readers.QueryRow("SELECT secret FROM store").Scan(&db.secret)
+}
+
+// makePrivate keeps other users from the store, which has the secret behind players' tokens.
+// SQLite gives the files that it makes beside the database the same mode.
+func makePrivate(dir string) error {
+	const private = 0o600
+	path := filepath.Join(dir, databaseFile)
+	// Only a new file is opened here, since closing one drops all the process's locks on it.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, private); err == nil {
+		return file.Close()
+	} else if !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		// A file that is another user's keeps the mode which they gave it.
+		if err := os.Chmod(path+suffix, private); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+	}
+	return nil
 }
 
 // connect names the file as a URL, so that a folder's name may have any character.

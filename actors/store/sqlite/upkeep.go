@@ -3,53 +3,37 @@ package sqlite
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
 )
 
-// Compact works in short transactions, so that tickets are stored in between.
-func (db *database) Compact(ctx context.Context, h store.Horizon) error {
-	ended := func(table rows.Table, before int64) func() (int64, error) {
-		query := fmt.Sprintf("DELETE FROM %[1]s WHERE rowid IN (SELECT rowid FROM %[1]s WHERE ended_at > 0 AND ended_at < ? LIMIT 1000)", table)
-		return func() (int64, error) { return db.exec(query, before) }
+// Tidy works in short transactions, so that tickets are stored in between.
+func (db *database) Tidy(ctx context.Context) (err error) {
+	for spare := int64(1); spare > 0 && err == nil; err = cmp.Or(err, ctx.Err()) {
+		err = db.transact(func() (err error) {
+			spare, err = db.shrink()
+			return err
+		})
 	}
-	steps := []func() (int64, error){
-		ended(rows.Tickets, rows.Micros(h.Tickets)),
-		ended(rows.Matches, rows.Micros(h.Matches)),
-		func() (int64, error) { return db.dropPages(rows.Micros(h.Events)) },
-		db.shrink,
+	if err == nil && db.erased.Load() {
+		db.scrub()
 	}
-	for _, step := range steps {
-		for done := int64(1); done > 0; {
-			err := db.transact(func() (err error) {
-				done, err = step()
-				return err
-			})
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return err
 }
 
-// dropPages deletes some old pages from the journal's start, so that what is left has no gap.
-func (db *database) dropPages(before int64) (int64, error) {
-	last, err := db.number("SELECT coalesce(max(last), 0) FROM (SELECT last, at FROM journal ORDER BY last LIMIT 100) WHERE at < ?", before)
-	if err != nil || last == 0 {
-		return 0, err
-	}
-	if _, err := db.exec("UPDATE store SET compacted = ?", last); err != nil {
-		return 0, err
-	}
-	return db.exec("DELETE FROM journal WHERE last <= ?", last)
+// scrub empties the write-ahead log, which still has pages as they were before an erasure.
+// A reader can keep it from that, and then the next [database.Tidy] tries again.
+func (db *database) scrub() {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	var busy int
+	err := db.writer.QueryRowContext(context.Background(), "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int))
+	db.erased.Store(err != nil || busy != 0)
 }
 
 // shrink gives some free pages back to the disk, while they are over a quarter of the file.
@@ -60,7 +44,7 @@ func (db *database) shrink() (int64, error) {
 	}
 	// It frees one page for each row that is read.
 	freed, err := db.writer.QueryContext(context.Background(), "PRAGMA incremental_vacuum(1000)") //nolint:rowserrcheck // each does
-	return spare, each(freed, err, func(*sql.Rows) error { return nil })
+	return spare, each(freed, err, func(rows.Scan) error { return nil })
 }
 
 // Probe wants room for a commit of a useful size.

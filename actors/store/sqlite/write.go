@@ -9,137 +9,148 @@ import (
 	"github.com/muster/muster/actors/store/internal/rows"
 )
 
-// transact runs work in a transaction on the writer's connection.
-func (db *database) transact(work func() error) (err error) {
-	db.mu.Lock()
-	defer db.mu.Unlock()
-	if _, err := db.exec("BEGIN IMMEDIATE"); err != nil {
-		return err
+func (tx transaction) Write(_ context.Context, w *rows.Writes) (last uint64, err error) {
+	b := &batch{transaction: tx}
+	apply(b, w.Fences, b.fence)
+	apply(b, w.Tickets, b.ticket)
+	apply(b, w.Matches, b.match)
+	apply(b, w.Bodies, b.body)
+	apply(b, w.Players, b.player)
+	apply(b, w.Ratings, b.rating)
+	apply(b, w.History, b.move)
+	apply(b, w.Erasures, b.erasure)
+	apply(b, w.Lessons, b.lesson)
+	apply(b, w.Rules, b.rules)
+	apply(b, w.Pages, b.page)
+	return uint64(b.last), b.err
+}
+
+// A batch writes rows until the first error.
+type batch struct {
+	transaction
+	last int64 // the cursor of its last event
+	err  error
+}
+
+func apply[R any](b *batch, all []R, write func(*R)) {
+	for i := 0; i < len(all) && b.err == nil; i++ {
+		write(&all[i])
 	}
-	committed := false
-	defer func() {
-		if !committed {
-			_, _ = db.exec("ROLLBACK") // fails only if the error has rolled back already
+}
+
+// run reports whether a statement changed a row, or else failed.
+func (b *batch) run(statement string, args ...any) bool {
+	var changed int64
+	if b.err == nil {
+		changed, b.err = b.exec(statement, args...)
+	}
+	return changed > 0 || b.err != nil
+}
+
+func (b *batch) fence(f *rows.Fence) {
+	epoch, err := b.number("SELECT epoch FROM owners WHERE queue = ? AND region = ?", f.Queue, f.Region)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		b.err = err
+	} else if epoch != f.Epoch {
+		b.err = f.Stale()
+	}
+}
+
+func (b *batch) ticket(t *rows.Head) {
+	var done bool
+	if t.Replaces == store.Absent {
+		done = b.run(`INSERT OR IGNORE INTO tickets (id, queue, region, state, ended_at, holder, changed_at, revision, body_name, edition, head)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, t.ID, t.Queue, t.Region, t.State, t.EndedAt, t.Holder, t.ChangedAt, t.Revision, t.BodyName, t.Edition, t.Head)
+	} else {
+		done = b.run("UPDATE tickets SET state = ?, ended_at = ?, holder = ?, changed_at = ?, revision = ?, body_name = ?, edition = ?, head = ? WHERE id = ? AND revision = ?",
+			t.State, t.EndedAt, t.Holder, t.ChangedAt, t.Revision, t.BodyName, t.Edition, t.Head, t.ID, t.Replaces)
+	}
+	if !done {
+		b.err = &store.StaleError{Ticket: t.ID}
+	}
+}
+
+func (b *batch) match(m *rows.Head) {
+	var done bool
+	if m.Replaces == store.Absent {
+		done = b.run(`INSERT OR IGNORE INTO matches (id, queue, region, state, ended_at, live, matched_at, ready_at, changed_at, revision, body_name, edition, players, head)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			m.ID, m.Queue, m.Region, m.State, m.EndedAt, m.Live, m.MatchedAt, m.ReadyAt, m.ChangedAt, m.Revision, m.BodyName, m.Edition, m.Players, m.Head)
+	} else {
+		if m.Players != "" {
+			b.run("DELETE FROM seats WHERE match_id = ?1 AND player IN (SELECT value FROM matches, json_each(players) WHERE matches.id = ?1)", m.ID)
 		}
-	}()
-	if err = work(); err == nil {
-		_, err = db.exec("COMMIT")
+		done = b.run(`UPDATE matches SET state = ?, ended_at = ?, live = ?, matched_at = ?, ready_at = ?, changed_at = ?, revision = ?, body_name = ?, edition = ?,
+			players = coalesce(nullif(?, ''), players), head = ? WHERE id = ? AND revision = ?`,
+			m.State, m.EndedAt, m.Live, m.MatchedAt, m.ReadyAt, m.ChangedAt, m.Revision, m.BodyName, m.Edition, m.Players, m.Head, m.ID, m.Replaces)
 	}
-	committed = err == nil
-	return err
-}
-
-// prepare, exec and number need the lock.
-
-func (db *database) prepare(query string) (statement *sql.Stmt, err error) {
-	if statement = db.statements[query]; statement == nil {
-		if statement, err = db.writer.PrepareContext(context.Background(), query); err == nil {
-			db.statements[query] = statement
-		}
+	if !done {
+		b.err = &store.StaleError{Match: m.ID}
 	}
-	return statement, err
-}
-
-func (db *database) exec(query string, args ...any) (changed int64, err error) {
-	statement, err := db.prepare(query) //nolint:sqlclosecheck // kept until Close
-	if err != nil {
-		return 0, err
+	if m.Players != "" {
+		b.run("INSERT OR IGNORE INTO seats (player, match_id) SELECT value, ? FROM json_each(?)", m.ID, m.Players)
 	}
-	result, err := statement.Exec(args...)
-	if err != nil {
-		return 0, err
+	if m.EndedAt > 0 {
+		b.run("INSERT OR IGNORE INTO endings (at, id) VALUES (?, ?)", m.EndedAt, m.ID)
 	}
-	return result.RowsAffected()
 }
 
-// number runs a query for one integer.
-func (db *database) number(query string, args ...any) (n int64, err error) {
-	statement, err := db.prepare(query) //nolint:sqlclosecheck // kept until Close
-	if err == nil {
-		err = statement.QueryRow(args...).Scan(&n)
-	}
-	return n, err
+func (b *batch) body(r *rows.Body) {
+	b.run("INSERT OR REPLACE INTO bodies (name, edition, body) VALUES (?, ?, ?)", r.Name, r.Edition, r.Body)
 }
 
-func (db *database) Write(_ context.Context, w *rows.Writes) error {
-	return db.transact(func() error {
-		for _, f := range w.Fences {
-			epoch, err := db.number("SELECT epoch FROM owners WHERE queue = ? AND region = ?", f.Key.Queue, f.Key.Region)
-			if err != nil && !errors.Is(err, sql.ErrNoRows) {
-				return err
-			} else if epoch != f.Epoch {
-				return &store.FencedError{Key: f.Key}
-			}
-		}
-		tables := []struct {
-			rows  []rows.Row
-			write func(*rows.Row) (int64, error)
-		}{{w.Tickets, db.writeTicket}, {w.Matches, db.writeMatch}, {w.Players, db.writePlayer}, {w.Ratings, db.writeRatings}}
-		for _, table := range tables {
-			for i := range table.rows {
-				if changed, err := table.write(&table.rows[i]); err != nil {
-					return err
-				} else if changed == 0 {
-					return store.ErrConflict
-				}
-			}
-		}
-		return db.writePages(w.Pages)
-	})
-}
-
-// Each of these returns 0 if the row conflicts with the stored one.
-
-func (db *database) writeTicket(r *rows.Row) (int64, error) {
-	const insert = "INSERT INTO tickets (id, queue, region, state, ended_at, body) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO "
-	if r.New {
-		return db.exec(insert+"NOTHING", r.ID, r.Queue, r.Region, r.State, r.EndedAt, r.Body)
-	}
-	return db.exec(insert+"UPDATE SET state = excluded.state, ended_at = excluded.ended_at, body = excluded.body",
-		r.ID, r.Queue, r.Region, r.State, r.EndedAt, r.Body)
-}
-
-func (db *database) writeMatch(r *rows.Row) (int64, error) {
-	return db.exec("INSERT OR REPLACE INTO matches (id, queue, region, state, ended_at, ready_at, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
-		r.ID, r.Queue, r.Region, r.State, r.EndedAt, r.ReadyAt, r.Body)
-}
-
-func (db *database) writePlayer(r *rows.Row) (int64, error) {
+func (b *batch) player(p *rows.Player) {
+	var done bool
 	switch {
-	case r.Body == nil && r.Replaces == 0:
-		return db.number("SELECT NOT EXISTS (SELECT 1 FROM players WHERE id = ?)", r.ID)
-	case r.Body == nil:
-		return db.exec("DELETE FROM players WHERE id = ? AND version = ?", r.ID, r.Replaces)
-	case r.Replaces == 0:
-		return db.exec("INSERT INTO players (id, version, body) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", r.ID, r.Version, r.Body)
+	case p.Head == nil && p.Replaces == 0:
+		done = !b.run("UPDATE players SET version = version WHERE id = ?", p.ID)
+	case p.Head == nil:
+		done = b.run("DELETE FROM players WHERE id = ? AND version = ?", p.ID, p.Replaces)
+	case p.Replaces == 0:
+		done = b.run("INSERT OR IGNORE INTO players (id, version, idle_at, head) VALUES (?, ?, ?, ?)", p.ID, p.Version, p.IdleAt, p.Head)
+	default:
+		done = b.run("UPDATE players SET version = ?, idle_at = ?, head = ? WHERE id = ? AND version = ?", p.Version, p.IdleAt, p.Head, p.ID, p.Replaces)
 	}
-	return db.exec("UPDATE players SET version = ?, body = ? WHERE id = ? AND version = ?", r.Version, r.Body, r.ID, r.Replaces)
+	b.conflictUnless(done)
 }
 
-func (db *database) writeRatings(r *rows.Row) (int64, error) {
-	if r.Body == nil {
-		_, err := db.exec("DELETE FROM ratings WHERE id = ?", r.ID)
-		return 1, err
+func (b *batch) conflictUnless(done bool) {
+	if !done && b.err == nil {
+		b.err = store.ErrConflict
 	}
-	return db.exec("INSERT INTO ratings (id, body) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body", r.ID, r.Body)
 }
 
-func (db *database) writePages(pages []rows.Page) error {
-	for _, p := range pages {
-		_, err := db.exec("INSERT INTO journal (last, events, at, body) VALUES ((SELECT "+latestCursor+" FROM store) + ?1, ?1, ?2, ?3)", p.Events, p.At, p.Body)
-		if err != nil {
-			return err
-		}
+func (b *batch) rating(r *rows.Rating) {
+	if r.Replaces == 0 {
+		b.conflictUnless(b.run("INSERT OR IGNORE INTO ratings (player, pool, name, mmr, uncertainty, games, place, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+			r.Player, r.Pool, r.Name, r.MMR, r.Uncertainty, r.Games, r.Place, r.Revision))
+		return
 	}
-	return nil
+	b.conflictUnless(b.run("UPDATE ratings SET name = ?, mmr = ?, uncertainty = ?, games = ?, place = ?, revision = ? WHERE player = ? AND pool = ? AND revision = ?",
+		r.Name, r.MMR, r.Uncertainty, r.Games, r.Place, r.Revision, r.Player, r.Pool, r.Replaces))
 }
 
-func (db *database) Claim(_ context.Context, key store.Key, _ string) (store.Fence, error) {
-	fence := store.Fence{Key: key}
-	err := db.transact(func() (err error) {
-		fence.Epoch, err = db.number(
-			"INSERT INTO owners (queue, region, epoch) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET epoch = epoch + 1 RETURNING epoch", key.Queue, key.Region)
-		return err
-	})
-	return fence, err
+func (b *batch) move(m *rows.Move) {
+	b.run("INSERT OR REPLACE INTO history (player, pool, slot, revision, at, match_id, mmr_before, mmr_after) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		m.Player, m.Pool, m.Slot, m.Revision, m.At, m.Match, m.Before, m.After)
+}
+
+func (b *batch) erasure(e *store.Erasure) {
+	b.run("DELETE FROM ratings WHERE player = ?1 AND ?2 IN ('', pool)", e.Player, e.Pool)
+	b.run("DELETE FROM history WHERE player = ?1 AND ?2 IN ('', pool)", e.Player, e.Pool)
+	if e.Pool == "" {
+		b.run("DELETE FROM seats WHERE player = ?", e.Player)
+	}
+}
+
+func (b *batch) lesson(l *rows.Lesson) {
+	b.run("INSERT OR REPLACE INTO lessons (queue, region, body) VALUES (?, ?, ?)", l.Queue, l.Region, l.Body)
+}
+
+func (b *batch) rules(r *store.Rules) {
+	b.conflictUnless(b.run("UPDATE rules SET version = ?1, text = ?2, given = ?3 WHERE version = ?1 - 1", r.Version, r.Text, r.Given))
+}
+
+func (b *batch) page(p *rows.Page) {
+	b.last, b.err = b.number("INSERT INTO journal (last, events, at, body) VALUES ((SELECT "+latestCursor+" FROM store) + ?1, ?1, ?2, ?3) RETURNING last", p.Events, p.At, p.Body)
 }

@@ -18,13 +18,22 @@ import (
 // Run tests the stores that open returns, which must each be empty.
 func Run(t *testing.T, open func(*testing.T) store.Store) {
 	for name, test := range map[string]func(suite){
-		"records come back whole":                 recordsComeBackWhole,
-		"a conflict stores nothing":               conflictStoresNothing,
-		"a newer owner fences off the older":      newerOwnerFences,
-		"lists filter and page":                   listsFilterAndPage,
-		"the journal has no gaps":                 journalHasNoGaps,
-		"compaction keeps what is live":           compactionKeepsLive,
-		"one of many claims on a player succeeds": oneClaimSucceeds,
+		"records come back whole":                     recordsComeBackWhole,
+		"a conflict stores nothing":                   conflictStoresNothing,
+		"a newer owner fences off the older":          newerOwnerFences,
+		"lists filter and page":                       listsFilterAndPage,
+		"the journal has no gaps":                     journalHasNoGaps,
+		"compaction keeps what is live":               compactionKeepsLive,
+		"one of many claims on a player succeeds":     oneClaimSucceeds,
+		"a stale revision is named":                   staleRevisionIsNamed,
+		"events keep the bodies of their time":        eventsKeepTheirBodies,
+		"a matched ticket lasts as long as its match": matchedTicketIsHeld,
+		"matches are found by player and time":        matchesAreFound,
+		"idle players expire":                         idlePlayersExpire,
+		"regions retire, and keep their lessons":      regionsRetire,
+		"rules take one version at a time":            rulesHaveVersions,
+		"history keeps the last changes":              historyKeepsTheLast,
+		"boards are in order":                         boardsAreInOrder,
 	} {
 		t.Run(name, func(t *testing.T) { test(suite{t, open(t)}) })
 	}
@@ -68,7 +77,8 @@ func ticket(id, region string, state domain.TicketState) *store.Ticket {
 }
 
 func match(id string, state domain.MatchState) *store.Match {
-	m := &store.Match{Match: domain.Match{ID: id, Queue: "Ranked", Region: "kr", State: state, MatchedAt: epoch}}
+	m := &store.Match{Match: domain.Match{ID: id, Queue: "Ranked", Region: "kr", State: state, MatchedAt: epoch.Add(time.Second)}}
+	m.Teams = []domain.Team{{Players: []domain.Seat{{ID: "p" + id}}}}
 	if !m.Live() {
 		m.ReadyAt = epoch
 	}
@@ -102,14 +112,14 @@ func recordsComeBackWhole(s suite) {
 	ctx, odd := s.Context(), `'; DROP TABLE "tickets"; -- <é\>`
 	t, m, p := ticket(odd, "kr", domain.TicketSearching), match(odd, domain.MatchFinished), claim(nil, odd, odd)
 	t.Data, t.Standings = json.RawMessage(`{"a":"<\u0000\n","n":12345678901234567890}`), []store.Standing{{Rated: true, Protection: 1.5}}
-	r := &store.Ratings{Player: odd, Pools: map[string]domain.Rating{"ranked": {MMR: 1516.25, Games: 1}}}
-	s.commit(store.Batch{At: epoch, Changes: []store.Change{{Ticket: t, New: true}, {Match: m}}, Players: []*store.Player{p}, Ratings: []*store.Ratings{r}})
+	r := store.Rating{Player: odd, Pool: "Ranked", Rating: domain.Rating{MMR: 1516.25, Uncertainty: 0.1, Games: 1}, Score: 1515.95, Revision: 1}
+	s.commit(store.Batch{At: epoch, Changes: []store.Change{t.After(nil), m.After(nil)}, Players: []*store.Player{p}, Ratings: []store.Rating{r}})
 	s.equal(must(s.store.Tickets(ctx, "none", odd, odd)), []*store.Ticket{nil, t, t})
 	s.equal(must(s.store.Matches(ctx, odd, "")), []*store.Match{m, nil})
 	s.equal(must(s.store.Players(ctx, odd)), []*store.Player{p})
-	s.equal(must(s.store.Ratings(ctx, odd)), []*store.Ratings{r})
+	s.equal(must(s.store.Ratings(ctx, odd)), []*store.Ratings{{Pools: []store.Rating{r}}})
 
-	s.commit(store.Batch{Players: []*store.Player{claim(p, odd, ""), claim(nil, "never", "")}, Ratings: []*store.Ratings{{Player: odd}, {Player: "never"}}})
+	s.commit(store.Batch{Players: []*store.Player{claim(p, odd, ""), claim(nil, "never", "")}, Erasures: []store.Erasure{{Player: odd}, {Player: "never"}}})
 	s.equal(must(s.store.Players(ctx, odd)), []*store.Player{nil})
 	s.equal(must(s.store.Ratings(ctx, odd)), []*store.Ratings{nil})
 	if err := s.store.Probe(ctx); err != nil || len(s.store.Secret()) < 16 {
@@ -119,11 +129,11 @@ func recordsComeBackWhole(s suite) {
 
 func conflictStoresNothing(s suite) {
 	first := claim(nil, "p", "a")
-	s.commit(store.Batch{Changes: []store.Change{{Ticket: ticket("a", "kr", domain.TicketSearching), New: true}}, Players: []*store.Player{first}})
+	s.commit(store.Batch{Changes: []store.Change{ticket("a", "kr", domain.TicketSearching).After(nil)}, Players: []*store.Player{first}})
 	s.commit(store.Batch{Players: []*store.Player{claim(first, "p", "a")}})
-	fresh := store.Change{Ticket: ticket("b", "kr", domain.TicketSearching), New: true}
+	fresh := ticket("b", "kr", domain.TicketSearching).After(nil)
 	for name, b := range map[string]store.Batch{
-		"taken id":       {Changes: []store.Change{fresh, {Ticket: ticket("a", "jp", domain.TicketSearching), New: true}}},
+		"taken id":       {Changes: []store.Change{fresh, ticket("a", "jp", domain.TicketSearching).After(nil)}},
 		"unseen player":  {Changes: []store.Change{fresh}, Players: []*store.Player{claim(nil, "p", "b")}},
 		"unseen deleted": {Changes: []store.Change{fresh}, Players: []*store.Player{claim(nil, "p", "")}},
 		"stale player":   {Changes: []store.Change{fresh}, Players: []*store.Player{claim(first, "p", "b")}},
@@ -140,9 +150,9 @@ func conflictStoresNothing(s suite) {
 
 func newerOwnerFences(s suite) {
 	ctx, key := s.Context(), store.KeyOf("ranked", "kr")
-	old, other := must(s.store.Claim(ctx, key, "one")), must(s.store.Claim(ctx, store.Key{}, "one"))
+	old, other := must(s.store.Claim(ctx, key, "one")), must(s.store.Claim(ctx, store.RatingActor, "one"))
 	current := must(s.store.Claim(ctx, key, "two"))
-	b := store.Batch{Fences: []store.Fence{other, old}, Changes: []store.Change{{Ticket: ticket("a", "kr", domain.TicketSearching), New: true}}}
+	b := store.Batch{Fences: []store.Fence{other, old}, Changes: []store.Change{ticket("a", "kr", domain.TicketSearching).After(nil)}}
 	if fenced, ok := errors.AsType[*store.FencedError](s.store.Commit(ctx, &b)); !ok || fenced.Key != key {
 		s.Fatalf("got %v, want %v fenced", fenced, key)
 	}
@@ -152,11 +162,14 @@ func newerOwnerFences(s suite) {
 }
 
 func (s suite) fill() {
+	for _, region := range []string{"jp", "kr", "na"} {
+		must(s.store.Claim(s.Context(), store.KeyOf("ranked", region), ""))
+	}
+	c := ticket("c", "na", domain.TicketSearching)
 	s.commit(store.Batch{At: epoch, Changes: []store.Change{
-		{Ticket: ticket("d", "jp", domain.TicketAccepting), New: true}, {Ticket: ticket("a", "kr", domain.TicketSearching), New: true},
-		{Ticket: ticket("B", "KR", domain.TicketSearching), New: true}, {Ticket: ticket("c", "na", domain.TicketSearching), New: true},
-		{Ticket: ticket("c", "na", domain.TicketMatched)},
-		{Match: match("m1", domain.MatchPlacing)}, {Match: match("m2", domain.MatchReady)}, {Match: match("m3", domain.MatchFinished)},
+		ticket("d", "jp", domain.TicketAccepting).After(nil), ticket("a", "kr", domain.TicketSearching).After(nil),
+		ticket("B", "KR", domain.TicketSearching).After(nil), c.After(nil), ticket("c", "na", domain.TicketMatched).After(c),
+		match("m1", domain.MatchPlacing).After(nil), match("m2", domain.MatchReady).After(nil), match("m3", domain.MatchFinished).After(nil),
 	}})
 }
 
@@ -164,6 +177,7 @@ func listsFilterAndPage(s suite) {
 	s.fill()
 	s.equal(s.ticketIDs(store.Filter{}), []string{"B", "a", "c", "d"})
 	s.equal(s.ticketIDs(store.Filter{After: "B", Limit: 2}), []string{"a", "c"})
+	s.equal(s.ticketIDs(store.Filter{After: "d", Limit: 2, Backward: true}), []string{"c", "a"})
 	s.equal(s.ticketIDs(store.Filter{Live: true}), []string{"B", "a", "d"})
 	s.equal(s.ticketIDs(store.Filter{Key: store.KeyOf("ranked", "kr"), Live: true}), []string{"B", "a"})
 	s.equal(s.ticketIDs(store.Filter{State: "matched"}), []string{"c"})
@@ -184,7 +198,7 @@ func journalHasNoGaps(s suite) {
 				for i := range size {
 					t := ticket(fmt.Sprint(w, "-", c*size+i), "kr", domain.TicketSearching)
 					t.Detail = strings.Repeat("x", c*1000) // so that some commits span pages
-					b.Changes = append(b.Changes, store.Change{Ticket: t, New: true})
+					b.Changes = append(b.Changes, t.After(nil))
 				}
 				must(0, s.store.Commit(s.Context(), &b))
 			}
@@ -217,7 +231,7 @@ func compactionKeepsLive(s suite) {
 	s.equal(s.ticketIDs(store.Filter{}), []string{"B", "a", "d"})
 	s.equal(s.matchIDs(store.Filter{}), []string{"m1", "m2"})
 	s.equal(len(must(s.store.Events(ctx, 8))), 0)
-	s.commit(store.Batch{At: epoch.Add(2 * time.Hour), Changes: []store.Change{{Ticket: ticket("c", "na", domain.TicketSearching), New: true}}})
+	s.commit(store.Batch{At: epoch.Add(2 * time.Hour), Changes: []store.Change{ticket("c", "na", domain.TicketSearching).After(nil)}})
 	oldest, latest, err := s.store.Cursors(ctx)
 	s.equal([]any{oldest, latest, err}, []any{uint64(8), uint64(9), nil})
 	s.equal(must(s.store.Events(ctx, 8))[0].Cursor, uint64(9))
@@ -234,7 +248,7 @@ func oneClaimSucceeds(s suite) {
 		group.Go(func() {
 			id := fmt.Sprint(i)
 			b := store.Batch{
-				Changes: []store.Change{{Ticket: ticket(id, "kr", domain.TicketSearching), New: true}},
+				Changes: []store.Change{ticket(id, "kr", domain.TicketSearching).After(nil)},
 				Players: []*store.Player{claim(nil, fmt.Sprint("p", i%2), id), claim(nil, fmt.Sprint("p", 1-i%2), id)},
 			}
 			if err := s.store.Commit(s.Context(), &b); err != nil && !errors.Is(err, store.ErrConflict) {

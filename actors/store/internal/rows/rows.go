@@ -1,154 +1,103 @@
-// Package rows is the part of a store that SQLite and PostgreSQL share: records
-// as rows of JSON, the journal as pages of them, and the queries that list them.
+// Package rows is the part of a store that SQLite and PostgreSQL share: how
+// records become rows, and every query that both can run.
+//
+// A ticket or a match is a small head, which each change replaces and the
+// journal repeats, and a body, which is written once and which both refer to.
 package rows
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
-	"slices"
-	"strings"
+	"log/slog"
+	"sync"
+	"sync/atomic"
 
 	"github.com/muster/muster/actors/internal/store"
-	"github.com/muster/muster/domain"
 )
 
-// A Table has at least the columns id and body.
-type Table string
+// A Scan copies the columns of one row.
+type Scan func(into ...any) error
 
-// The tables of records.
-const (
-	Tickets Table = "tickets"
-	Matches Table = "matches"
-	Players Table = "players"
-	Ratings Table = "ratings"
-)
+// A Querier runs statements whose arguments are $1, $2 and so on.
+type Querier interface {
+	// Query calls each on every row.
+	Query(ctx context.Context, query string, args []any, each func(Scan) error) error
+	// Exec returns how many rows it changed.
+	Exec(ctx context.Context, statement string, args ...any) (int64, error)
+	// Write numbers the pages on from the journal's last event, and stores everything or nothing. It returns the last number.
+	Write(context.Context, *Writes) (uint64, error)
+}
 
 // A Driver is one database. Its last methods are those of [store.Store].
 type Driver interface {
-	// Get returns the bodies that a table has of these ids.
-	Get(ctx context.Context, table Table, ids []string) (map[string][]byte, error)
-	// Bodies runs a query, with arguments $1, $2 and so on, that selects one body a row.
-	Bodies(ctx context.Context, query string, args ...any) ([][]byte, error)
-	// Pages returns the first few pages of the journal that end after a cursor.
-	Pages(ctx context.Context, after uint64) ([]Page, error)
-	// Write numbers the pages on from the journal's last event, and stores everything or nothing.
-	Write(context.Context, *Writes) error
+	Querier
+	// Lookup is Query for one that ends in a column's name, and wants the rows that have one of some values there.
+	Lookup(ctx context.Context, query string, values []string, each func(Scan) error) error
+	// Confirm returns once the events up to a cursor, which it has just shown, can no longer be lost.
+	Confirm(ctx context.Context, cursor uint64) error
+	// Tidy follows a compaction.
+	Tidy(context.Context) error
 
 	Cursors(context.Context) (oldest, latest uint64, err error)
 	Claim(ctx context.Context, key store.Key, node string) (store.Fence, error)
-	Regions(context.Context) ([]store.Key, error)
-	Compact(context.Context, store.Horizon) error
 	Probe(context.Context) error
 	Secret() []byte
 	Close() error
 }
 
 // A Store keeps its records in a database.
-type Store struct{ Driver }
-
-func (s Store) Tickets(ctx context.Context, ids ...string) ([]*store.Ticket, error) {
-	return get[store.Ticket](ctx, s, Tickets, ids)
+type Store struct {
+	Driver
+	tail     tail
+	onDamage atomic.Pointer[func(error)]
+	told     sync.Map // the cursors of damaged events
 }
 
-func (s Store) Matches(ctx context.Context, ids ...string) ([]*store.Match, error) {
-	return get[store.Match](ctx, s, Matches, ids)
+// New returns the store in a database of the present format.
+func New(d Driver) *Store {
+	s := &Store{Driver: d}
+	s.OnDamage(logDamage)
+	return s
 }
 
-func (s Store) Players(ctx context.Context, ids ...string) ([]*store.Player, error) {
-	return get[store.Player](ctx, s, Players, ids)
-}
+func logDamage(err error) { slog.Error("the store has a damaged record", "cause", err) }
 
-func (s Store) Ratings(ctx context.Context, players ...string) ([]*store.Ratings, error) {
-	return get[store.Ratings](ctx, s, Ratings, players)
-}
+func (s *Store) OnDamage(tell func(error)) { s.onDamage.Store(&tell) }
 
-func get[R any](ctx context.Context, d Driver, table Table, ids []string) ([]*R, error) {
-	if len(ids) == 0 {
-		return nil, nil
-	}
-	found, err := d.Get(ctx, table, ids)
-	bodies := make([][]byte, len(ids))
-	for i, id := range ids {
-		bodies[i] = found[id]
-	}
-	return decodeAll[R](bodies, err)
-}
-
-func decodeAll[R any](bodies [][]byte, err error) ([]*R, error) {
-	records := make([]*R, len(bodies))
-	for i := 0; i < len(bodies) && err == nil; i++ {
-		if bodies[i] != nil {
-			records[i], err = decode[R](bodies[i])
-		}
-	}
+func (s *Store) Commit(ctx context.Context, b *store.Batch) error {
+	w, err := WritesOf(b)
 	if err != nil {
+		return err
+	}
+	last, err := s.Write(ctx, w)
+	if err == nil {
+		s.tail.add(b, last)
+	}
+	return err
+}
+
+// Collect returns the rows of a query, each scanned into the fields of a T.
+func Collect[T any](ctx context.Context, q Querier, fields func(*T) []any, query string, args ...any) (all []T, err error) {
+	err = q.Query(ctx, query, args, func(scan Scan) error {
+		all = append(all, *new(T))
+		return scan(fields(&all[len(all)-1])...)
+	})
+	return all, err
+}
+
+// Column is the fields of a row that has one.
+func Column[T any](value *T) []any { return []any{value} }
+
+func (s *Store) Rules(ctx context.Context, past int) (*store.Rules, error) {
+	found, err := Collect(ctx, s, func(r *store.Rules) []any { return []any{&r.Version, &r.Text, &r.Given} },
+		"SELECT version, text, given FROM rules WHERE version > $1", past)
+	if len(found) == 0 {
 		return nil, err
 	}
-	return records, nil
+	return &found[0], err
 }
 
-func decode[R any](body []byte) (*R, error) {
-	record := new(R)
-	if err := json.Unmarshal(body, record); err != nil {
-		return nil, fmt.Errorf("a stored %T is damaged: %w", *record, err)
-	}
-	return record, nil
-}
-
-func (s Store) ListTickets(ctx context.Context, f store.Filter) ([]*store.Ticket, error) {
-	return decodeAll[store.Ticket](s.list(ctx, Tickets, f, "ended_at = 0"))
-}
-
-func (s Store) ListMatches(ctx context.Context, f store.Filter) ([]*store.Match, error) {
-	return decodeAll[store.Match](s.list(ctx, Matches, f, "ended_at = 0 AND ready_at = 0"))
-}
-
-// unended are the states of tickets and matches that have no end time.
-var unended = []string{string(domain.TicketSearching), string(domain.TicketAccepting), string(domain.TicketPlacing), string(domain.MatchReady)}
-
-// sortedPages is the most pages of one listing that are each sorted from all that is live.
-const sortedPages = 8
-
-// list reads what is live by an index that skips all that has ended, but is not in the order
-// of ids: one that is would slow every create. So a long listing goes on along the ids instead.
-func (s Store) list(ctx context.Context, table Table, f store.Filter, live string) ([][]byte, error) {
-	condition := "TRUE"
-	if f.Live {
-		condition = live
-	} else if slices.Contains(unended, f.State) {
-		condition = "ended_at = 0"
-		if f.After != "" && f.Limit > 0 {
-			whole, args := selection(table, store.Filter{Key: f.Key, State: f.State}, condition)
-			if beyond, err := s.Bodies(ctx, fmt.Sprint(whole, " LIMIT 1 OFFSET ", sortedPages*f.Limit), args...); err != nil {
-				return nil, err
-			} else if len(beyond) > 0 {
-				condition = "TRUE"
-			}
-		}
-	}
-	query, args := selection(table, f, condition)
-	if query += " ORDER BY id"; f.Limit > 0 {
-		query += fmt.Sprint(" LIMIT ", f.Limit)
-	}
-	return s.Bodies(ctx, query, args...)
-}
-
-// selection builds the query for a condition and a filter's values. Only constants become SQL.
-func selection(table Table, f store.Filter, condition string) (query string, args []any) {
-	conditions := []string{condition}
-	where := func(condition string, arg any) {
-		args = append(args, arg)
-		conditions = append(conditions, fmt.Sprintf("%s $%d", condition, len(args)))
-	}
-	for _, c := range [][2]string{{"queue =", f.Queue}, {"region =", f.Region}, {"state =", f.State}, {"id >", f.After}} {
-		if c[1] != "" {
-			where(c[0], c[1])
-		}
-	}
-	if !f.ReadyBefore.IsZero() {
-		where("state =", string(domain.MatchReady))
-		where("ended_at = 0 AND ready_at > 0 AND ready_at <", Micros(f.ReadyBefore))
-	}
-	return fmt.Sprintf("SELECT body FROM %s WHERE %s", table, strings.Join(conditions, " AND ")), args
+// A Migration takes a store to the next format, within a transaction: first its tables, and then any records that must move.
+type Migration struct {
+	Schema  string
+	Records func(context.Context, Querier) error
 }

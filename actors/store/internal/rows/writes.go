@@ -2,34 +2,79 @@ package rows
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
+	"strconv"
 	"time"
 
 	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
 )
 
-// Writes is a batch as rows. A table has each id at most once.
+// Writes is a batch as rows. A table has each key at most once.
+// PostgreSQL has a type for each struct here, with the same fields in the same order.
 type Writes struct {
-	Fences                             []store.Fence
-	Tickets, Matches, Players, Ratings []Row
-	Pages                              []Page
+	Fences           []Fence
+	Tickets, Matches []Head
+	Bodies           []Body
+	Players          []Player
+	Ratings          []Rating
+	History          []Move
+	Erasures         []store.Erasure
+	Lessons          []Lesson
+	Rules            []store.Rules // at most one
+	Pages            []Page
 }
 
-// A Row is a record and the columns that it is found by. A nil Body deletes it.
-type Row struct {
-	ID   string
-	Body []byte
+// A Fence is a [store.Fence].
+type Fence struct {
+	Queue, Region string
+	Epoch         int64
+}
 
-	// Of tickets and matches. The times are [Micros].
-	store.Key
-	State            string
-	EndedAt, ReadyAt int64
-	// New is set if the id must be free.
-	New bool
+// Stale is the error for a fence that is not the stored one.
+func (f Fence) Stale() error {
+	return &store.FencedError{Key: store.Key{Queue: f.Queue, Region: f.Region}}
+}
 
-	// Of players.
-	Version, Replaces int64
+// Held is the end time of a ticket that is kept for its match.
+const Held = -1
+
+// A Head is the row of a ticket or a match. Its times are [Micros].
+type Head struct {
+	ID, Queue, Region, State string
+	EndedAt, ChangedAt       int64
+	// Replaces is the revision that must be stored, or [store.Absent].
+	Revision, Replaces int
+	BodyName           string
+	Edition            int
+	Head               []byte
+
+	// Of a ticket: the match that it is kept for.
+	Holder string
+	// Of a match. Players is a JSON list of their ids, or empty if those are as they were. Live is 1 or 0.
+	MatchedAt, ReadyAt int64
+	Players            string
+	Live               int
+}
+
+// A Body is one edition of the bulk of a ticket or a match.
+type Body struct {
+	Name    string
+	Edition int
+	Body    []byte
+}
+
+// A Player is deleted if Head is nil.
+type Player struct {
+	ID                        string
+	Version, Replaces, IdleAt int64
+	Head                      []byte
+}
+
+// A Lesson is a [store.Lesson].
+type Lesson struct {
+	Queue, Region string
+	Body          []byte
 }
 
 // Micros is a time as a column holds it: 0 for none, or else Unix microseconds from 1 up.
@@ -40,41 +85,54 @@ func Micros(t time.Time) int64 {
 	return max(1, t.UnixMicro())
 }
 
-func (s Store) Commit(ctx context.Context, b *store.Batch) error {
-	w, err := writesOf(b)
-	if err != nil {
-		return err
-	}
-	return s.Write(ctx, w)
+// bodyName starts with the record's own start, so that bodies are stored in order whatever their ids,
+// and so that a ticket's body outlives the next use of its id.
+func bodyName(id string, began time.Time) string {
+	return strconv.FormatInt(Micros(began), 36) + " " + id
 }
 
-// writesOf encodes each change once, for both its row and the journal.
-func writesOf(b *store.Batch) (*Writes, error) {
-	e := encoder{writes: Writes{Fences: b.Fences}, tickets: map[string]int{}, matches: map[string]int{}}
+// WritesOf encodes each head once, for both its row and the journal.
+func WritesOf(b *store.Batch) (*Writes, error) {
+	e := encoder{at: Micros(b.At), tickets: map[string]int{}, matches: map[string]int{}}
 	e.json = json.NewEncoder(&e.buffer)
 	e.json.SetEscapeHTML(false)
+	for _, f := range b.Fences {
+		e.Fences = append(e.Fences, Fence{f.Key.Queue, f.Key.Region, f.Epoch})
+	}
 	for _, c := range b.Changes {
-		e.change(c, Micros(b.At))
+		if c.Match != nil {
+			e.Matches = e.put(e.Matches, e.matches, c, e.match(c))
+		} else {
+			e.Tickets = e.put(e.Tickets, e.tickets, c, e.ticket(c.Ticket))
+		}
 	}
 	for _, p := range b.Players {
-		row := Row{ID: p.ID, Version: p.Version, Replaces: p.Replaces}
+		row := Player{ID: p.ID, Version: p.Version, Replaces: p.Replaces, IdleAt: Micros(p.IdleAt())}
 		if !p.Empty() {
-			row.Body = e.encode(p)
+			row.Head = e.encode(p)
 		}
-		e.writes.Players = append(e.writes.Players, row)
+		e.Players = append(e.Players, row)
 	}
-	for _, r := range b.Ratings {
-		row := Row{ID: r.Player}
-		if len(r.Pools) > 0 {
-			row.Body = e.encode(r)
-		}
-		e.writes.Ratings = append(e.writes.Ratings, row)
+	e.ratings(b.Ratings)
+	for _, erasure := range b.Erasures {
+		e.Erasures = append(e.Erasures, store.Erasure{Player: erasure.Player, Pool: store.PoolKey(erasure.Pool)})
 	}
-	return &e.writes, e.err
+	lessons := map[store.Key][]byte{}
+	for _, l := range b.Lessons {
+		lessons[l.Key] = l.Body
+	}
+	for key, body := range lessons {
+		e.Lessons = append(e.Lessons, Lesson{key.Queue, key.Region, body})
+	}
+	if b.Rules != nil {
+		e.Rules = []store.Rules{*b.Rules}
+	}
+	return &e.Writes, e.err
 }
 
 type encoder struct {
-	writes           Writes
+	Writes
+	at               int64
 	tickets, matches map[string]int // each id's row
 	buffer           bytes.Buffer
 	json             *json.Encoder
@@ -89,24 +147,74 @@ func (e *encoder) encode(record any) []byte {
 	return bytes.Clone(bytes.TrimSpace(e.buffer.Bytes()))
 }
 
-func (e *encoder) change(c store.Change, at int64) {
-	if m := c.Match; m != nil {
-		row := Row{ID: m.ID, Body: e.encode(m), Key: store.KeyOf(m.Queue, m.Region), State: string(m.State), EndedAt: Micros(m.EndedAt), ReadyAt: Micros(m.ReadyAt)}
-		e.writes.Matches, e.writes.Pages = put(e.writes.Matches, e.matches, row), appendEvent(e.writes.Pages, matchLine, row.Body, at)
-		return
-	}
-	t := c.Ticket
-	row := Row{ID: t.ID, Body: e.encode(t), Key: store.KeyOf(t.Queue, t.Region), State: string(t.State), EndedAt: Micros(t.EndedAt), New: c.New}
-	e.writes.Tickets, e.writes.Pages = put(e.writes.Tickets, e.tickets, row), appendEvent(e.writes.Pages, ticketLine, row.Body, at)
+type ticketBody struct {
+	*domain.TicketRequest
+	Standings []store.Standing `json:"standings,omitempty"`
 }
 
-// put adds a row, or replaces an earlier one with its id.
-func put(rows []Row, index map[string]int, row Row) []Row {
-	if i, again := index[row.ID]; again {
-		row.New = rows[i].New
-		rows[i] = row
-		return rows
+type matchBody struct {
+	Teams []domain.Team `json:"teams"`
+}
+
+func (e *encoder) ticket(t *store.Ticket) Head {
+	key, head := store.KeyOf(t.Queue, t.Region), *t
+	row := Head{ID: t.ID, Queue: key.Queue, Region: key.Region, State: string(t.State), EndedAt: Micros(t.EndedAt), Edition: t.Edition, Holder: t.Holder()}
+	if row.ChangedAt = max(e.at, row.EndedAt); row.Holder != "" {
+		row.EndedAt = Held
 	}
-	index[row.ID] = len(rows)
-	return append(rows, row)
+	if t.Edition > 0 {
+		row.BodyName, head.TicketRequest, head.Standings = bodyName(t.ID, t.QueuedAt), domain.TicketRequest{ID: t.ID}, nil
+		if t.Edition == t.Revision {
+			e.Bodies = append(e.Bodies, Body{row.BodyName, t.Edition, e.encode(ticketBody{&t.TicketRequest, t.Standings})})
+		}
+	}
+	row.Head = e.encode(&head)
+	return row
+}
+
+func (e *encoder) match(c store.Change) Head {
+	m := c.Match
+	key, head := store.KeyOf(m.Queue, m.Region), *m
+	row := Head{
+		ID: m.ID, Queue: key.Queue, Region: key.Region, State: string(m.State), EndedAt: Micros(m.EndedAt), Edition: m.Edition,
+		MatchedAt: Micros(m.MatchedAt), ReadyAt: Micros(m.ReadyAt),
+	}
+	if row.ChangedAt = max(e.at, row.EndedAt); m.Live() {
+		row.Live = 1
+	}
+	if m.Edition > 0 {
+		row.BodyName, head.Teams = bodyName(m.ID, m.MatchedAt), nil
+		if m.Edition == m.Revision {
+			e.Bodies = append(e.Bodies, Body{row.BodyName, m.Edition, e.encode(matchBody{m.Teams})})
+		}
+	}
+	if c.New || m.Edition == m.Revision {
+		ids := []string{}
+		for _, s := range m.Everyone() {
+			ids = append(ids, s.ID)
+		}
+		row.Players = string(e.encode(ids))
+	}
+	row.Head = e.encode(&head)
+	return row
+}
+
+// put adds a change's row, or replaces an earlier one with its id, and journals it.
+func (e *encoder) put(rows []Head, index map[string]int, c store.Change, row Head) []Head {
+	if row.Replaces, row.Revision = c.Revisions(); !c.Quiet {
+		e.journal(c, row.Head)
+	}
+	i, again := index[row.ID]
+	if !again {
+		index[row.ID] = len(rows)
+		return append(rows, row)
+	}
+	if row.Replaces != rows[i].Revision {
+		e.err = c.Stale()
+	}
+	if row.Replaces = rows[i].Replaces; row.Players == "" {
+		row.Players = rows[i].Players
+	}
+	rows[i] = row
+	return rows
 }

@@ -1,0 +1,137 @@
+package store
+
+import (
+	"context"
+	"sync"
+)
+
+// largeBatch is the number of changes that is worth a goroutine.
+const largeBatch = 128
+
+// Commit need not wait for a large batch to be written: that cannot fail, and
+// whoever reads next waits for the lock.
+func (m *Memory) Commit(_ context.Context, b *Batch) error {
+	m.mu.Lock()
+	if err := m.check(b); err != nil {
+		m.mu.Unlock()
+		return err
+	}
+	if len(b.Changes) < largeBatch {
+		defer m.mu.Unlock()
+		m.writeChanges(b)
+		m.writeRest(b)
+		return nil
+	}
+	go func(b Batch) {
+		defer m.mu.Unlock()
+		var writers sync.WaitGroup
+		writers.Go(func() { m.writeRest(&b) })
+		m.writeChanges(&b)
+		writers.Wait()
+	}(*b)
+	return nil
+}
+
+func (m *Memory) check(b *Batch) error {
+	for _, f := range b.Fences {
+		if o := m.owners[f.Key]; o == nil || o.epoch != f.Epoch {
+			return &FencedError{f.Key}
+		}
+	}
+	for i, c := range b.Changes {
+		if from, _ := c.Revisions(); from != m.revision(c) && !follows(b.Changes, i) {
+			return c.Stale()
+		}
+	}
+	for _, p := range b.Players {
+		if stored := m.players.byID[p.ID]; stored == nil && p.Replaces != 0 || stored != nil && stored.Version != p.Replaces {
+			return ErrConflict
+		}
+	}
+	if b.Rules != nil && (m.rules == nil && b.Rules.Version != 1 || m.rules != nil && b.Rules.Version != m.rules.Version+1) {
+		return ErrConflict
+	}
+	return m.pools.check(b.Ratings)
+}
+
+// revision is that of the stored record which a change is to.
+func (m *Memory) revision(c Change) int {
+	if c.Match != nil {
+		if stored := m.matches.byID[c.Match.ID]; stored != nil {
+			return stored.Revision
+		}
+	} else if stored := m.tickets.byID[c.Ticket.ID]; stored != nil {
+		return stored.Revision
+	}
+	return Absent
+}
+
+// follows reports whether a change comes straight after an earlier one to its record.
+func follows(changes []Change, i int) bool {
+	from, _ := changes[i].Revisions()
+	for j, id := i-1, changes[i].ID(); j >= 0; j-- {
+		if c := changes[j]; c.ID() == id && (c.Match == nil) == (changes[i].Match == nil) {
+			_, to := c.Revisions()
+			return to == from
+		}
+	}
+	return false
+}
+
+func (m *Memory) writeChanges(b *Batch) {
+	if b.At.After(m.now) {
+		m.now = b.At
+	}
+	for _, c := range b.Changes {
+		if c.Match != nil {
+			m.writeMatch(c.Match)
+		} else {
+			m.writeTicket(c.Ticket)
+		}
+		if c.Quiet {
+			continue
+		}
+		if m.latest++; m.journaled {
+			m.journal = append(m.journal, Event{m.latest, b.At, Change{Ticket: c.Ticket, Match: c.Match, Updated: c.Updated}})
+		}
+	}
+}
+
+func (m *Memory) writeTicket(t *Ticket) {
+	if t.State.Final() {
+		switch was, holder := m.tickets.byID[t.ID], t.Holder(); {
+		case was != nil && was.State.Final():
+		case holder != "":
+			m.held[holder] = append(m.held[holder], t.ID)
+		default:
+			m.tickets.end(t.ID, t.EndedAt)
+		}
+	}
+	m.tickets.byID[t.ID] = t
+}
+
+func (m *Memory) writeMatch(match *Match) {
+	if was := m.matches.byID[match.ID]; !match.EndedAt.IsZero() && (was == nil || was.EndedAt.IsZero()) {
+		m.matches.end(match.ID, match.EndedAt)
+		for _, ticket := range m.held[match.ID] {
+			m.tickets.end(ticket, match.EndedAt)
+		}
+		delete(m.held, match.ID)
+	}
+	m.matches.byID[match.ID] = match
+}
+
+func (m *Memory) writeRest(b *Batch) {
+	for _, p := range b.Players {
+		if m.players.byID[p.ID] = p; p.Empty() {
+			m.players.drop(p.ID)
+		}
+	}
+	m.pools.write(b)
+	for _, l := range b.Lessons {
+		m.owner(l.Key).lesson = l.Body
+	}
+	if b.Rules != nil {
+		m.rules = b.Rules
+	}
+}

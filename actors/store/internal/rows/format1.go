@@ -1,0 +1,119 @@
+package rows
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+)
+
+// upgradePage is how many records an upgrade holds in memory.
+const upgradePage = 2000
+
+// FromFormat1 moves the records of format 1, which are in tables whose names end in _1, to the present tables.
+// It is for a migration's transaction. The journal stays as it is, since a head may be a whole record.
+func FromFormat1(ctx context.Context, q Querier) error {
+	now := time.Now().UTC()
+	var lost []string
+	for _, old := range []struct {
+		table string
+		add   func(*store.Batch, stored) error
+	}{
+		{"tickets", func(b *store.Batch, row stored) error {
+			t, err := decode[store.Ticket](row)
+			if err != nil {
+				lost = append(lost, row.id)
+			} else {
+				b.Changes = append(b.Changes, store.Change{Ticket: t, New: true, Quiet: true})
+			}
+			return err
+		}},
+		{"matches", func(b *store.Batch, row stored) error {
+			m, err := decode[store.Match](row)
+			if err == nil {
+				b.Changes = append(b.Changes, store.Change{Match: m, New: true, Quiet: true})
+			}
+			return err
+		}},
+		{"players", func(b *store.Batch, row stored) error {
+			p, err := decode[store.Player](row)
+			if err == nil {
+				p.Seen, b.Players = now, append(b.Players, p)
+			}
+			return err
+		}},
+		{"ratings", addRatings1},
+	} {
+		if err := upgrade(ctx, q, old.table, old.add); err != nil {
+			return fmt.Errorf("moving %s: %w", old.table, err)
+		}
+	}
+	// A matched ticket whose match has gone already has nothing to wait for.
+	if _, err := q.Exec(ctx, "UPDATE tickets SET ended_at = changed_at WHERE ended_at = -1 AND NOT EXISTS (SELECT 1 FROM matches WHERE matches.id = holder)"); err != nil {
+		return err
+	}
+	// Format 1 had the rating actor here, and a store that was moved to PostgreSQL had no owners at first.
+	if _, err := q.Exec(ctx, "DELETE FROM owners WHERE queue = ''"); err != nil {
+		return err
+	}
+	if _, err := q.Exec(ctx, "INSERT INTO owners (queue, region, node, epoch, retired_at) SELECT DISTINCT queue, region, '', 0, 0 FROM tickets WHERE TRUE ON CONFLICT DO NOTHING"); err != nil {
+		return err
+	}
+	return free(ctx, q, lost)
+}
+
+func upgrade(ctx context.Context, q Querier, table string, add func(*store.Batch, stored) error) error {
+	query := fmt.Sprintf("SELECT id, body, 0, NULL FROM %s_1 WHERE id > $1 ORDER BY id LIMIT %d", table, upgradePage)
+	for after := ""; ; {
+		page, err := Collect(ctx, q, (*stored).fields, query, after)
+		if err != nil {
+			return err
+		} else if len(page) == 0 {
+			_, err = q.Exec(ctx, "DROP TABLE "+table+"_1")
+			return err
+		}
+		var b store.Batch
+		for _, row := range page {
+			if d := (damage{table, row, add(&b, row)}); d.cause != nil {
+				if err := d.keep(ctx, q); err != nil {
+					return err
+				}
+				logDamage(d.told())
+			}
+		}
+		if err := write(ctx, q, &b); err != nil {
+			return err
+		}
+		after = page[len(page)-1].id
+	}
+}
+
+// addRatings1 gives each pool of a player's one record a revision for each of its changes.
+func addRatings1(b *store.Batch, row stored) error {
+	var old struct {
+		Pools  map[string]domain.Rating `json:"pools"`
+		Recent []domain.RatingChange    `json:"recent"` // newest first
+	}
+	if err := json.Unmarshal(row.head, &old); err != nil {
+		return err
+	}
+	for _, pool := range slices.Sorted(maps.Keys(old.Pools)) {
+		r := store.Rating{Player: row.id, Pool: pool, Rating: old.Pools[pool], Score: store.Score(old.Pools[pool])}
+		for _, change := range slices.Backward(old.Recent) {
+			if store.PoolKey(change.Pool) == store.PoolKey(pool) {
+				r.Revision, r.Cause = r.Revision+1, &change
+				b.Ratings = append(b.Ratings, r)
+			}
+		}
+		if r.Revision == 0 {
+			r.Revision = 1
+			b.Ratings = append(b.Ratings, r)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,219 @@
+package rows
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+)
+
+// A table is one of records, and the query for all of them as [stored].
+type table struct{ name, all string }
+
+const withBodies = "SELECT id, head, r.edition, b.body FROM %s r LEFT JOIN bodies b ON b.name = r.body_name AND b.edition = r.edition"
+
+var (
+	tickets = table{"tickets", fmt.Sprintf(withBodies, "tickets")}
+	matches = table{"matches", fmt.Sprintf(withBodies, "matches")}
+	players = table{"players", "SELECT id, head, 0, NULL FROM players"}
+)
+
+// The conditions by which the indexes find what is live.
+const (
+	liveTicket = "ended_at = 0 AND holder = ''"
+	liveMatch  = "ended_at = 0 AND live = 1"
+)
+
+// stored is a record as a database has it.
+type stored struct {
+	id         string
+	head, body []byte
+	edition    int
+}
+
+func (r *stored) fields() []any { return []any{&r.id, &r.head, &r.edition, &r.body} }
+
+// decode reads the head first, since it has the body's fields too, at zero.
+func decode[R any](r stored) (*R, error) {
+	record := new(R)
+	if err := json.Unmarshal(r.head, record); err != nil {
+		return nil, err
+	} else if r.edition > 0 {
+		if err := json.Unmarshal(r.body, record); err != nil {
+			return nil, err
+		}
+	}
+	return record, whole(record, r.id)
+}
+
+// whole catches what is JSON, but not the record that its row promises.
+func whole(record any, id string) error {
+	var sound bool
+	switch r := record.(type) {
+	case *store.Ticket:
+		sound = r.ID == id && r.State != "" && len(r.Players) > 0 && !slices.ContainsFunc(r.Players, func(p domain.Player) bool { return p.MMR == nil })
+	case *store.Match:
+		sound = r.ID == id && r.State != "" && len(r.Teams) > 0
+	case *store.Player:
+		sound = r.ID == id
+	}
+	if !sound {
+		return errors.New("it lacks fields that every such record has")
+	}
+	return nil
+}
+
+// decodeAll leaves out the damaged rows, and sets them aside.
+func decodeAll[R any](ctx context.Context, s *Store, t table, found []stored, each func(id string, record *R)) {
+	var damaged []damage
+	for _, row := range found {
+		if record, err := decode[R](row); err != nil {
+			damaged = append(damaged, damage{t.name, row, err})
+		} else {
+			each(row.id, record)
+		}
+	}
+	if len(damaged) > 0 {
+		setAside(ctx, s, damaged, *s.onDamage.Load())
+	}
+}
+
+func (s *Store) Tickets(ctx context.Context, ids ...string) ([]*store.Ticket, error) {
+	return get[store.Ticket](ctx, s, tickets, ids)
+}
+
+func (s *Store) Matches(ctx context.Context, ids ...string) ([]*store.Match, error) {
+	return get[store.Match](ctx, s, matches, ids)
+}
+
+func (s *Store) Players(ctx context.Context, ids ...string) ([]*store.Player, error) {
+	return get[store.Player](ctx, s, players, ids)
+}
+
+func get[R any](ctx context.Context, s *Store, t table, ids []string) ([]*R, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	var found []stored
+	err := s.Lookup(ctx, t.all+" WHERE id", ids, func(scan Scan) error {
+		found = append(found, stored{})
+		return scan(found[len(found)-1].fields()...)
+	})
+	if err != nil {
+		return nil, err
+	}
+	byID := make(map[string]*R, len(found))
+	decodeAll(ctx, s, t, found, func(id string, record *R) { byID[id] = record })
+	return inOrder(ids, byID), nil
+}
+
+func inOrder[R any](ids []string, byID map[string]*R) []*R {
+	records := make([]*R, len(ids))
+	for i, id := range ids {
+		records[i] = byID[id]
+	}
+	return records
+}
+
+func (s *Store) ListTickets(ctx context.Context, f store.Filter) ([]*store.Ticket, error) {
+	return list[store.Ticket](ctx, s, tickets, f, liveTicket, liveTicket)
+}
+
+func (s *Store) ListMatches(ctx context.Context, f store.Filter) ([]*store.Match, error) {
+	return list[store.Match](ctx, s, matches, f, liveMatch, "ended_at = 0")
+}
+
+func (s *Store) ListPlayers(ctx context.Context, after string, limit int) ([]*store.Player, error) {
+	return list[store.Player](ctx, s, players, store.Filter{After: after, Limit: limit}, "", "")
+}
+
+// list goes on past damaged rows, so that a short page is always the last.
+func list[R any](ctx context.Context, s *Store, t table, f store.Filter, live, unended string) (records []*R, err error) {
+	condition := "TRUE"
+	if f.Live {
+		condition = live
+	} else if slices.Contains(unendedStates, f.State) && f.Player == "" {
+		if condition, err = s.shortOrAll(ctx, t, f, unended); err != nil {
+			return nil, err
+		}
+	}
+	order := " ORDER BY id"
+	if f.Backward {
+		order += " DESC"
+	}
+	for {
+		where, args := selection(f, condition)
+		if where += order; f.Limit > 0 {
+			where, args = fmt.Sprintf("%s LIMIT $%d", where, len(args)+1), append(args, f.Limit)
+		}
+		if t != players { // so that only the page's own bodies are read
+			where = fmt.Sprintf(" WHERE id IN (SELECT id FROM %s%s)%s", t.name, where, order)
+		}
+		found, err := Collect(ctx, s, (*stored).fields, t.all+where, args...)
+		if err != nil {
+			return nil, err
+		}
+		had := len(records)
+		decodeAll(ctx, s, t, found, func(_ string, record *R) { records = append(records, record) })
+		if sound := len(records) - had; len(found) == f.Limit && sound < f.Limit {
+			f.After, f.Limit = found[len(found)-1].id, f.Limit-sound
+			continue
+		}
+		return records, nil
+	}
+}
+
+// unendedStates are those of tickets and matches that have no end time.
+var unendedStates = []string{string(domain.TicketSearching), string(domain.TicketAccepting), string(domain.TicketPlacing), string(domain.MatchReady)}
+
+// sortedPages is the most pages of one listing that are each sorted from all that is live.
+const sortedPages = 8
+
+// shortOrAll picks the way to list what has not ended. Its index skips all that has, but is not in the
+// order of ids: one that is would slow every create. So a long listing goes on along the ids instead.
+func (s *Store) shortOrAll(ctx context.Context, t table, f store.Filter, unended string) (string, error) {
+	if f.After == "" || f.Limit == 0 {
+		return unended, nil
+	}
+	where, args := selection(store.Filter{Key: f.Key, State: f.State}, unended)
+	query := fmt.Sprintf("SELECT id FROM %s%s LIMIT 1 OFFSET $%d", t.name, where, len(args)+1)
+	if beyond, err := Collect(ctx, s, Column[string], query, append(args, sortedPages*f.Limit)...); len(beyond) == 0 {
+		return unended, err
+	}
+	return "TRUE", nil
+}
+
+// selection builds the clause for a condition and a filter's values. Only constants become SQL.
+func selection(f store.Filter, condition string) (clause string, args []any) {
+	conditions, past := []string{condition}, "id > $%d"
+	if f.Backward {
+		past = "id < $%d"
+	}
+	where := func(condition string, arg any) {
+		args = append(args, arg)
+		conditions = append(conditions, fmt.Sprintf(condition, len(args)))
+	}
+	for _, c := range [][2]string{
+		{"queue = $%d", f.Queue}, {"region = $%d", f.Region}, {"state = $%d", f.State}, {past, f.After},
+		{"id IN (SELECT match_id FROM seats WHERE player = $%d)", f.Player},
+	} {
+		if c[1] != "" {
+			where(c[0], c[1])
+		}
+	}
+	for _, c := range []struct {
+		condition string
+		at        time.Time
+	}{{"ended_at = 0 AND ready_at > 0 AND ready_at < $%d", f.ReadyBefore}, {"matched_at >= $%d", f.Since}, {"matched_at < $%d", f.Until}} {
+		if !c.at.IsZero() {
+			where(c.condition, Micros(c.at))
+		}
+	}
+	return " WHERE " + strings.Join(conditions, " AND "), args
+}
