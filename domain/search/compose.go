@@ -3,43 +3,83 @@ package search
 // tradeHope is the share of a sketch's price that trades can be expected to save.
 var tradeHope = 0.1
 
+// An effort is how hard an anchor's line-up is looked for.
+type effort int
+
+const (
+	// routine gives up early on a line-up that is too dear.
+	routine effort = iota
+	// finishing goes on with it, to explain it.
+	finishing
+	// utmost also spares no steps, and looks past the nearest tickets.
+	utmost
+)
+
 // compose leaves in the draft the best legal line-up that it finds for the surveyed
-// tickets, and reports whether there is one. Unless it is to finish in any case, it
-// gives up early on one that is too dear. A short match is the last resort.
-func (c *credit) compose(thorough, finish bool) (v verdict, found bool) {
+// tickets, and reports whether there is one. A short match is the last resort.
+func (c *credit) compose(e effort) (v verdict, found bool) {
 	c.blocked, c.proved, c.assumedS = nil, true, c.anchor.waitS(c.now)
 	lack := c.census().lack(c.game, c.anchor.Size())
 	if lack == 0 {
-		if c.sketch() {
-			v = c.appraise(c.draft, true)
-			if hope := v.Parties + v.Constraints + tradeHope*v.Price(); !finish && !thorough && v.breach == 0 && v.Price()-hope > v.Credit {
-				return v, true
-			}
-			if v = c.trade(v, true); !finish && v.breach == 0 && v.Price() > v.Credit {
-				return v, true
-			}
-			if v = c.polish(); v.breach == 0 {
-				return v, true
-			}
-			c.blocked = v.broken
-			c.rank()
-		}
-		found = c.exhaust(c.total, thorough)
-		if !found && c.partial && thorough { // the nearest may all be alike, and what they need far off
-			c.gather(c.at, c.reach, farthest)
-			c.rank()
-			found = c.exhaust(c.total, thorough)
-		}
+		v, found = c.composeFull(e)
 	}
-	if !found && !c.cut && c.mayBeShort() {
-		if c.proved = false; lack == 0 || !c.soonFull() {
-			found = c.exhaustShort(thorough)
-		}
+	if found && (v.starts() || e == finishing) || c.cut || !c.mayBeShort() {
+		return v, found
 	}
-	if c.assumedS = c.anchor.waitS(c.now); !found {
+	c.proved = false
+	// Where no schedule says how long to hold out, a full match that is in sight is waited for.
+	if c.fewest(0) < c.total && (found || lack != 0 && c.soonFull()) {
+		return v, found
+	}
+	return c.composeShort(e)
+}
+
+func (c *credit) composeFull(e effort) (v verdict, found bool) {
+	if c.sketch() {
+		v = c.appraise(c.draft, true)
+		if hope := v.Parties + v.Constraints + tradeHope*v.Price(); e == routine && v.breach == 0 && v.Price()-hope > v.Credit {
+			return v, true
+		}
+		if v = c.trade(v, true); e != finishing && v.breach == 0 && v.Price() > v.Credit {
+			return v, true
+		}
+		if v = c.polish(); v.breach == 0 {
+			return v, true
+		}
+		c.blocked = v.broken
+		c.rank()
+	}
+	found = c.exhaust(c.total, e == utmost)
+	if !found && c.partial && e == utmost { // the nearest may all be alike, and what they need far off
+		c.gather(c.at, c.reach, farthest)
+		c.rank()
+		found = c.exhaust(c.total, e == utmost)
+	}
+	if !found {
 		return v, false
 	}
 	return c.polish(), true
+}
+
+// composeShort looks for the largest short line-up that can be paid for.
+func (c *credit) composeShort(e effort) (v verdict, found bool) {
+	waitS := c.anchor.waitS(c.now)
+	fewest := c.fewest(waitS)
+	for want := min(c.total-1, c.inReach()); want >= fewest; want-- {
+		if !c.divides(want, waitS) {
+			continue
+		}
+		c.rank()
+		if c.deepest = 0; c.exhaust(want, e == utmost) {
+			if v = c.polish(); v.starts() || e == finishing {
+				return v, true
+			}
+			want = min(want, max(want-want/8, fewest+1))
+		} else if c.steps <= 0 && len(c.found) >= smallPool {
+			want = min(want, c.deepest+1)
+		}
+	}
+	return v, false
 }
 
 // polish chooses sides, and goes on trading while that makes them more level.

@@ -107,7 +107,7 @@ func (c *credit) propose(t *turn) (Lineup, bool) {
 		if c.site != at.site || len(c.venues) > 1 {
 			c.deficit(c.survey(t.at, at.site, thorough))
 		}
-		v, found := c.compose(thorough, false)
+		v, found := c.compose(utmost * effort(one(thorough)))
 		if t.barren = t.barren && !found && c.proved; !found {
 			t.cut = t.cut || c.cut
 			continue

@@ -98,7 +98,7 @@ func (c *credit) explainBest(e *domain.Explanation, memo Memo, roles string) {
 		return
 	}
 	deficit := c.deficit(c.census().lack(c.game, c.anchor.Size()))
-	v, found := c.compose(false, true)
+	v, found := c.compose(finishing)
 	switch {
 	case found:
 		e.Best = &domain.Candidate{Tickets: Lineup{Seats: c.seats(c.draft)}.ids(), Cost: v.Cost, Lacks: max(0, v.Price()-v.Credit, min(deficit, maxCredit))}

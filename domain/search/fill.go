@@ -51,22 +51,6 @@ func (c *credit) exhaust(want int, thorough bool) bool {
 	return found
 }
 
-// exhaustShort looks for the largest short line-up.
-func (c *credit) exhaustShort(thorough bool) bool {
-	waitS := c.anchor.waitS(c.now)
-	for want, fewest := min(c.total-1, c.inReach()), c.fewest(waitS); want >= fewest; want-- {
-		if !c.divides(want, waitS) {
-			continue
-		}
-		if c.deepest = 0; c.exhaust(want, thorough) {
-			return true
-		} else if c.steps <= 0 && len(c.found) >= smallPool {
-			want = min(want, c.deepest+1)
-		}
-	}
-	return false
-}
-
 func (c *credit) oldestWaitS() float64 {
 	since := c.anchor.since
 	for _, i := range c.found {

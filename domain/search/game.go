@@ -10,6 +10,9 @@ import (
 // foreverS is a wait after which every schedule has settled.
 const foreverS = 1e15
 
+// pingWeight makes a ping above a ticket's best dearer than a distance from the line-up's mean, which is counted from both sides.
+var pingWeight = 2.0
+
 // A game is a queue's rules, compiled: a shape to fill, rules to keep, and prices.
 type game struct {
 	shape
@@ -41,6 +44,9 @@ func newGame(q *domain.Queue) *game {
 	g := &game{
 		shape: newShape(q), queue: q, prices: p, sited: len(q.Sites) > 0,
 		units: units{1 / p.MMRUnit, 1 / p.LatencyUnit, 1 / p.GapUnit, p.Lanes / p.MMRUnit, 1 / float64(q.Patience)}, roleCosts: [3]float64{0, p.Secondary, p.Autofill},
+	}
+	if g.sited {
+		g.perLatency *= pingWeight
 	}
 	if !q.Autofill {
 		g.roleCosts[2] = math.Inf(1)

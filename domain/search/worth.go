@@ -11,10 +11,11 @@ var (
 	// worthMemory is how many players it takes for what was learned to fade.
 	worthMemory, kindMemory = 1000.0, 200.0
 	// waitPrice is what a wait of one patience counts as paid.
-	waitPrice = 0.5
+	waitPrice = 0.35
 	// slowdown, times the share of worth that a ticket is given, stretches its patience.
-	slowdown     = 1.8
-	fullSlowdown = 1.5
+	slowdown     = 1.7
+	firstWorth   = 0.085
+	fullSlowdown = 1.25
 	// Half of a kind of ticket's difference is believed after doubtTickets, and half of all after warmTickets.
 	doubtTickets, warmTickets = 3.0, 100.0
 	// mostPaid keeps one outlier from setting the worth of their neighbours.
@@ -24,6 +25,9 @@ var (
 const (
 	// maxCredit keeps sums exact enough to compare, however small patience is.
 	maxCredit = 1e6
+
+	// catchUp is the wait, in patiences, by which a ticket earns at the full pace again.
+	catchUp = 48
 
 	worthStepMMR, worthStepLatency = 150, 12
 )
@@ -74,7 +78,7 @@ func (w *Worth) Entry(q *domain.Queue, t *domain.Ticket, seq uint64, standings [
 	}
 	// What is given at the start is earned more slowly afterwards.
 	share := trust * q.Credit.Worth
-	e.worth, e.pace = float32(share*max(worth, 0)), float32(1/(1+stretch*share))
+	e.worth, e.pace = float32(share*max(worth, 0)+(q.Credit.Worth-share)*firstWorth), float32(1/(1+stretch*share))
 	return e
 }
 
@@ -118,7 +122,10 @@ func (g *game) credit(e *Entry, at int64) float64 {
 }
 
 func (g *game) earned(e *Entry, wait int64) float64 {
-	x := float64(max(wait, 0)) * g.perWait * float64(e.pace)
+	x, pace := float64(max(wait, 0))*g.perWait, float64(e.pace)
+	if x < catchUp {
+		x *= pace + (1-pace)*x*(1.0/catchUp)
+	}
 	switch g.prices.Exponent {
 	case 1.5:
 		return min(x*math.Sqrt(x), maxCredit)
