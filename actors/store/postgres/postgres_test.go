@@ -19,6 +19,7 @@ import (
 	"github.com/muster/muster/actors/internal/servertest"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/internal/store/storetest"
+	"github.com/muster/muster/actors/store/internal/rows"
 	"github.com/muster/muster/actors/store/sqlite"
 	"github.com/muster/muster/domain"
 )
@@ -97,8 +98,8 @@ func foreignSchema(t *testing.T, url string) {
 
 func migrationIsAtomic(t *testing.T, url string) {
 	opened(t, url)
-	next := append(slices.Clone(migrations), "ALTER TABLE store ADD COLUMN note text")
-	if _, err := open(t.Context(), url, append(slices.Clone(next), "NONSENSE")); err == nil {
+	next := append(slices.Clone(migrations), rows.Migration{Schema: "ALTER TABLE store ADD COLUMN note text"})
+	if _, err := open(t.Context(), url, append(slices.Clone(next), rows.Migration{Schema: "NONSENSE"})); err == nil {
 		t.Fatal("a bad step passed")
 	}
 	opened(t, url)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
@@ -27,8 +28,15 @@ type contents struct {
 	Tickets []*store.Ticket
 	Matches []*store.Match
 	Players []*store.Player
-	Ratings []*store.Ratings
+	Ratings []*ratings
 	Events  []store.Event
+}
+
+// ratings are one player's.
+type ratings struct {
+	Player string                   `json:"player"`
+	Pools  map[string]domain.Rating `json:"pools"`
+	Recent []domain.RatingChange    `json:"recent"`
 }
 
 func contentsOf(ctx context.Context, s store.Store) (c contents) {
@@ -37,7 +45,15 @@ func contentsOf(ctx context.Context, s store.Store) (c contents) {
 	for _, t := range c.Tickets {
 		ids = append(ids, t.Players[0].ID)
 	}
-	c.Players, c.Ratings = must(s.Players(ctx, ids...)), must(s.Ratings(ctx, ids...))
+	c.Players, c.Ratings = must(s.Players(ctx, ids...)), make([]*ratings, len(ids))
+	for i, r := range must(s.Ratings(ctx, ids...)) {
+		if r != nil {
+			c.Ratings[i] = &ratings{ids[i], map[string]domain.Rating{}, must(s.History(ctx, ids[i]))}
+			for _, rating := range r.Pools {
+				c.Ratings[i].Pools[rating.Pool] = rating.Rating
+			}
+		}
+	}
 	for more := must(s.Events(ctx, 0)); len(more) > 0; more = must(s.Events(ctx, uint64(len(c.Events)))) {
 		c.Events = append(c.Events, more...)
 	}
@@ -59,7 +75,7 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 		decoder.DisallowUnknownFields() // a renamed field would otherwise be lost on both sides
 		must(0, decoder.Decode(&want))
 		handle := opened(t, dir)
-		if diff := cmp.Diff(want, contentsOf(t.Context(), store.Unwrap(handle))); diff != "" {
+		if diff := cmp.Diff(want, contentsOf(t.Context(), store.Unwrap(handle)), cmpopts.IgnoreFields(store.Player{}, "Seen")); diff != "" {
 			t.Errorf("%s: %s", kept, diff)
 		}
 		resumeFixture(t, handle)

@@ -12,60 +12,91 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// A planner notes how SQLite would run each listing.
+// A planner notes how SQLite would run each statement.
 type planner struct {
 	*database
 	plan string
 }
 
-func (p *planner) Bodies(ctx context.Context, query string, args ...any) ([][]byte, error) {
-	steps, err := collect(p.database, "EXPLAIN QUERY PLAN "+query, args, func(step *string) []any { return []any{new(int), new(int), new(int), step} })
-	p.plan = strings.Join(must(steps, err), "; ")
-	return p.database.Bodies(ctx, query, args...)
+func (p *planner) explain(ctx context.Context, query string, args []any) {
+	steps := must(rows.Collect(ctx, p.database, func(step *string) []any { return []any{new(int), new(int), new(int), step} }, "EXPLAIN QUERY PLAN "+query, args...))
+	p.plan += strings.Join(steps, "; ") + "\n"
 }
 
-func TestReadingWhatIsLiveSkipsWhatHasEnded(t *testing.T) {
-	p := &planner{database: must(open(t.TempDir()))}
-	defer p.Close()
-	kept, key := rows.Store{Driver: p}, store.KeyOf("ranked", "eu")
-	want := func(what any, index string) {
-		t.Helper()
-		if !strings.Contains(p.plan, index+" (ended_at=?") {
-			t.Errorf("%+v: %s", what, p.plan)
+func (p *planner) Query(ctx context.Context, query string, args []any, each func(rows.Scan) error) error {
+	p.explain(ctx, query, args)
+	return p.database.Query(ctx, query, args, each)
+}
+
+func (p *planner) Exec(ctx context.Context, statement string, args ...any) (int64, error) {
+	p.explain(ctx, statement, args)
+	return p.database.Exec(ctx, statement, args...)
+}
+
+// want checks the plans since the last check. A phrase that starts with ! must not be in them.
+func (p *planner) want(t *testing.T, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if text, banned := strings.CutPrefix(phrase, "!"); strings.Contains(p.plan, text) == banned {
+			t.Errorf("want %q of: %s", phrase, p.plan)
 		}
 	}
-	for _, f := range []store.Filter{{Key: key, Live: true}, {State: "searching", Limit: 100}, {Key: key, State: "placing", After: "t", Limit: 100}} {
-		must(kept.ListTickets(t.Context(), f))
-		want(f, "tickets_by_end")
+	p.plan = ""
+}
+
+func TestNoQueryReadsMoreThanItNeeds(t *testing.T) {
+	p, ctx := &planner{database: must(open(t.TempDir()))}, t.Context()
+	defer p.Close()
+	kept, key, now := rows.New(p), store.KeyOf("ranked", "eu"), time.Now()
+	must(kept.ListTickets(ctx, store.Filter{Key: key, Live: true, After: "t", Limit: 100}))
+	p.want(t, "tickets_by_end (ended_at=? AND holder=? AND queue=? AND region=? AND id>?)", "!ORDER BY")
+	for _, f := range []store.Filter{{State: "searching", Limit: 100}, {Key: key, State: "placing", After: "t", Limit: 100}} {
+		must(kept.ListTickets(ctx, f))
+		p.want(t, "tickets_by_end (ended_at=?", "!SCAN")
 	}
-	for _, f := range []store.Filter{{Key: key, Live: true}, {State: "ready", After: "m", Limit: 100}, {ReadyBefore: time.Now(), Limit: 100}} {
-		must(kept.ListMatches(t.Context(), f))
-		want(f, "matches_by_end")
+	for _, f := range []store.Filter{{Key: key, Live: true}, {State: "ready", After: "m", Limit: 100}, {ReadyBefore: now, After: "m", Limit: 100}} {
+		must(kept.ListMatches(ctx, f))
+		p.want(t, "(ended_at=?", "!SCAN")
 	}
-	must(p.Bodies(t.Context(), liveRegions))
-	want(liveRegions, "tickets_by_end")
+	must(kept.ListMatches(ctx, store.Filter{Key: key, Backward: true, Limit: 8}))
+	p.want(t, "matches_by_region", "!ORDER BY")
+	must(kept.ListMatches(ctx, store.Filter{Since: now, Until: now, Limit: 100}))
+	p.want(t, "matches_by_time")
+	must(kept.ListMatches(ctx, store.Filter{Key: key, Player: "ari", Since: now, Limit: 100}))
+	p.want(t, "seats USING PRIMARY KEY (player=?", "!SCAN", "!(queue=? AND region=?)")
+	must(kept.Regions(ctx))
+	p.want(t, "tickets_by_end (ended_at=? AND holder=? AND queue=? AND region=?)", "matches_unended")
+
+	past := store.Rating{Player: "ari"}
+	must(kept.Board(ctx, store.Board{Pool: "ranked", Past: past, MinGames: 3, Backward: true, Limit: 100}))
+	p.want(t, "ratings_board (pool=? AND (place,player)<(?,?))", "!ORDER BY")
+	must(kept.Count(ctx, store.Board{Pool: "ranked", Past: past, MinGames: 3}))
+	p.want(t, "COVERING INDEX ratings_board")
+	must(kept.Board(ctx, store.Board{Pool: "ranked", Past: past, ByPlayer: true, Limit: 100}))
+	p.want(t, "(player>?)", "!ORDER BY")
+
+	must(0, kept.Compact(ctx, store.Horizon{}))
+	p.want(t, "!SCAN tickets", "!SCAN matches", "!SCAN players", "!SCAN spent", "!SCAN endings", "!SCAN seats")
 }
 
 func TestALongListingIsNotSortedForEachPage(t *testing.T) {
 	p := &planner{database: must(open(t.TempDir()))}
 	defer p.Close()
-	kept, batch := rows.Store{Driver: p}, new(store.Batch)
+	kept, batch := rows.New(p), new(store.Batch)
 	for i := range 60 {
-		ticket, match := new(store.Ticket), new(store.Match)
-		ticket.ID, ticket.Queue, ticket.Region, ticket.State = fmt.Sprint(100+i), "ranked", "EU", domain.TicketSearching
-		match.ID, match.Queue, match.Region, match.State = ticket.ID, "ranked", "EU", domain.MatchReady
+		ticket, match := ticket(fmt.Sprint(100+i)), new(store.Match)
+		match.ID, match.Queue, match.Region, match.State, match.Teams = ticket.ID, "ranked", "EU", domain.MatchReady, make([]domain.Team, 1)
 		if i%2 == 1 {
 			ticket.State, ticket.EndedAt, match.State, match.EndedAt = domain.TicketMatched, time.Now(), domain.MatchFinished, time.Now()
 		}
-		batch.Changes = append(batch.Changes, store.Change{Ticket: ticket}, store.Change{Match: match})
+		batch.Changes = append(batch.Changes, ticket.After(nil), match.After(nil))
 	}
 	must(0, kept.Commit(t.Context(), batch))
 	for _, key := range []store.Key{{}, {Queue: "ranked"}, store.KeyOf("ranked", "eu")} {
 		tickets := must(kept.ListTickets(t.Context(), store.Filter{Key: key, State: "searching", After: "110", Limit: 2}))
-		plans := p.plan
 		matches := must(kept.ListMatches(t.Context(), store.Filter{Key: key, State: "ready", After: "110", Limit: 2}))
-		if plans += p.plan; strings.Contains(plans, "ORDER BY") || tickets[1].ID != "114" || matches[1].ID != "114" {
-			t.Errorf("%+v: got %s and %s by %s", key, tickets[1].ID, matches[1].ID, plans)
+		if p.want(t, "!ORDER BY"); tickets[1].ID != "114" || matches[1].ID != "114" {
+			t.Errorf("%+v: got %s and %s", key, tickets[1].ID, matches[1].ID)
 		}
 	}
 }
