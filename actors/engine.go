@@ -31,13 +31,14 @@ import (
 	"github.com/muster/muster/actors/internal/roster"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"golang.org/x/sync/singleflight"
 )
 
 // An Engine matches tickets. It is safe for concurrent use.
 type Engine struct {
 	options Options
 	now     func() time.Time
-	rules   atomic.Pointer[domain.Rules]
+	inForce atomic.Pointer[edition]
 
 	system *actor.ActorSystem
 	front  *actor.PID
@@ -48,6 +49,8 @@ type Engine struct {
 	store  *watchedStore
 	feed   *feed.Feed
 	meter  *meter.Meter
+
+	deleting singleflight.Group // of pools
 
 	waiting atomic.Int64
 	// inFlight counts the requests that this engine has made, and serving those that it runs for a cluster.
@@ -67,7 +70,7 @@ type Engine struct {
 func Start(ctx context.Context, options Options) (*Engine, error) {
 	e, err := start(ctx, options, nil)
 	if err == nil {
-		e.workers.Go(e.keepHouse)
+		e.keepHouse()
 	}
 	return e, err
 }
@@ -86,16 +89,26 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 		e.now = func() time.Time { return time.Now().UTC() }
 	}
 	e.meter = meter.New(e.now)
-	if err := e.adoptRules(options.Rules); err != nil {
+	rules := options.Rules
+	if rules.Queues == nil {
+		rules = domain.DefaultRules()
+	}
+	given, err := newEdition(rules)
+	if err != nil {
 		return nil, err
 	}
+	e.inForce.Store(given)
 	if e.system == nil {
 		quiet := func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }
 		e.system = actor.NewActorSystem(actor.WithLoggerFactory(quiet))
 	}
 	e.life, e.end = context.WithCancel(context.Background())
 	e.lastLife, e.halt = context.WithCancel(context.Background())
-	e.wire(clock == nil)
+	if e.wire(clock == nil); clock == nil {
+		if err := e.openRules(ctx, given); err != nil {
+			return nil, errors.Join(fmt.Errorf("storing the rules: %w", err), e.Close())
+		}
+	}
 	props := actor.PropsFromProducer(func() actor.Actor { return newFront(e) })
 	if front, err := e.system.Root.SpawnNamed(props, options.Name); err == nil {
 		e.front = front
@@ -114,7 +127,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 
 func (e *Engine) wire(clocked bool) {
 	o := e.options
-	e.store = &watchedStore{Store: store.Unwrap(o.Store), meter: e.meter, log: o.Logger}
+	e.store = watch(store.Unwrap(o.Store), e.meter, o.Logger)
 	e.feed = feed.New(e.life, e.store, o.poll())
 	e.store.committed = e.feed.Notify
 	g := &guard.Guard{Log: o.Logger, Panicked: e.meter.Panicked, Probe: o.probe}
@@ -200,38 +213,6 @@ func (e *Engine) Ready(ctx context.Context) error {
 
 // WriteMetrics writes the engine's metrics in Prometheus's text format.
 func (e *Engine) WriteMetrics(w io.Writer) { e.meter.Write(w) }
-
-// Rules returns a copy of the rules in force.
-func (e *Engine) Rules() domain.Rules { return e.currentRules().Clone() }
-
-func (e *Engine) currentRules() domain.Rules { return *e.rules.Load() }
-
-// SetRules replaces the rules. Tickets keep their waits, and those that the new
-// rules refuse are cancelled with a reason. Rules that fail their check change nothing.
-func (e *Engine) SetRules(ctx context.Context, rules domain.Rules) error {
-	if err := e.adoptRules(rules); err != nil {
-		return err
-	}
-	for _, r := range e.host.Regions() {
-		// A region that fails to reload now does so on its next message.
-		_, _ = r.Call(ctx, &call.Wake{})
-	}
-	return nil
-}
-
-func (e *Engine) adoptRules(rules domain.Rules) error {
-	if err := rules.Check(); err != nil {
-		return err
-	}
-	rules = rules.Clone()
-	for name, q := range rules.Queues {
-		if q.RatingPool == "" {
-			q.RatingPool = name
-		}
-	}
-	e.rules.Store(&rules)
-	return nil
-}
 
 // maxInFlight is how many requests may wait in mailboxes, which are unbounded.
 const maxInFlight = 4096

@@ -26,6 +26,7 @@ const (
 func (e *Engine) keepHouse() {
 	o := e.options
 	e.every(probeEvery, probeTimeout, e.store.probe)
+	e.keepRules()
 	sweeps := max(probeEvery, min(sweepEvery, o.KeepEvents/2, o.KeepMatches/2, o.ResultTimeout/2))
 	for _, half := range []func(context.Context) error{e.compact, e.voidOverdue} {
 		e.every(sweeps, sweepTimeout, func(ctx context.Context) {
@@ -37,6 +38,27 @@ func (e *Engine) keepHouse() {
 			}
 		})
 	}
+}
+
+// keepRules follows the stored rules: another node's, or those of a commit that failed and yet landed. It looks at the pools under each version.
+func (e *Engine) keepRules() {
+	period, complaint, checked := sweepEvery, "", e.inForce.Load()
+	if e.member != nil {
+		period = rulesEvery
+	}
+	e.every(period, store.Patience, func(ctx context.Context) {
+		if err := e.followRules(ctx); errors.Is(err, errUnreadRules) && err.Error() != complaint {
+			complaint = err.Error()
+			e.options.Logger.Error("keeping the rules in force", "cause", err)
+		}
+	})
+	e.workers.Go(func() { e.warnOfIdlePools(e.life) })
+	e.every(time.Second, store.Patience, func(ctx context.Context) {
+		if d := e.inForce.Load(); d != checked {
+			checked = d
+			e.warnOfIdlePools(ctx)
+		}
+	})
 }
 
 // every repeats a chore in the background, with a deadline each time.

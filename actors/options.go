@@ -20,6 +20,7 @@ type Store = store.Handle
 
 // Options configure an engine. The zero value runs the built-in rules in memory.
 type Options struct {
+	// Rules replace the stored ones if they are not those of the last start. If zero, the stored ones or else the built-in ones apply.
 	Rules domain.Rules
 	// Store serves this engine alone, or the nodes of one cluster. Nil keeps everything in memory.
 	Store *Store
@@ -71,9 +72,6 @@ func (o Options) withDefaults() (Options, error) {
 	}
 	if o.Place != nil && o.Placer != nil {
 		return o, domain.ErrInvalid.Errorf("give only one of Place and Placer")
-	}
-	if o.Rules.Queues == nil {
-		o.Rules = domain.DefaultRules()
 	}
 	if o.Store == nil {
 		o.Store = store.Wrap(store.NewMemory(true))

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/muster/muster/actors/internal/rater"
 	"github.com/muster/muster/actors/internal/store"
@@ -53,21 +55,37 @@ func (e *Engine) describePlayer(ctx context.Context, p *store.Player, profile *d
 	for _, start := range p.Starts {
 		profile.Ratings[e.spellPool(start.Pool)] = domain.Rating{MMR: start.MMR}
 	}
-	if p.PenalisedUntil.After(e.now()) {
-		profile.PenalisedUntil = p.PenalisedUntil
-	}
+	e.describeCooldowns(p, profile)
 	tickets, err := e.store.Tickets(ctx, p.Ticket)
 	if err != nil {
 		return err
-	} else if t := tickets[0]; t != nil && t.MatchID != "" && !t.State.Final() {
-		profile.MatchID = t.MatchID
-		return nil
 	}
 	matches, err := e.store.Matches(ctx, p.Match)
-	if err == nil && matches[0] != nil && matches[0].State == domain.MatchReady {
-		profile.MatchID = p.Match
+	if err != nil {
+		return err
 	}
-	return err
+	if m := matches[0]; m != nil && m.State == domain.MatchReady && slices.Contains(slices.Concat(m.PlayerIDs()...), p.ID) {
+		profile.MatchID = m.ID
+	}
+	if t := tickets[0]; t != nil && t.MatchID != "" && !t.State.Final() {
+		profile.MatchID = t.MatchID
+	}
+	return nil
+}
+
+func (e *Engine) describeCooldowns(p *store.Player, profile *domain.Profile) {
+	now := e.now()
+	if p.PenalisedUntil.After(now) {
+		profile.PenalisedUntil = p.PenalisedUntil
+	}
+	for _, kept := range p.Queues {
+		if name, _, err := e.currentRules().Queue(kept.Queue); err == nil && kept.PenalisedUntil.After(now) {
+			if profile.QueueCooldowns == nil {
+				profile.QueueCooldowns = map[string]time.Time{}
+			}
+			profile.QueueCooldowns[name] = kept.PenalisedUntil
+		}
+	}
 }
 
 // ErasePlayer cancels a player's ticket, and erases their ratings, history and
@@ -86,6 +104,25 @@ func (e *Engine) ErasePlayer(ctx context.Context, id string) (err error) {
 			return err
 		}
 	}
-	_, err = write(ctx, e, store.RatingActor, &rater.Erase{Player: id})
+	met, err := e.met(ctx, id, players[0])
+	if err == nil {
+		_, err = write(ctx, e, store.RatingActor, &rater.Erase{Player: id, Met: met})
+	}
 	return err
+}
+
+// met lists the players who may remember one, whose record may be nil: those whom they remember, and those of their latest matches.
+func (e *Engine) met(ctx context.Context, id string, p *store.Player) ([]string, error) {
+	if p == nil || len(p.Met()) == 0 {
+		return nil, nil
+	}
+	met := p.Met()
+	matches, err := e.store.ListMatches(ctx, store.Filter{Player: id, Backward: true, Limit: defaultPage})
+	for _, m := range matches {
+		for _, s := range m.Everyone() {
+			met = append(met, s.ID)
+		}
+	}
+	slices.Sort(met)
+	return slices.Compact(met), err
 }

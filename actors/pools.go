@@ -49,6 +49,24 @@ func (e *Engine) spellPool(pool string) string {
 	return spelled
 }
 
+// warnOfIdlePools names the pools that no queue uses, since a misspelt rating_pool starts everyone afresh without a word.
+func (e *Engine) warnOfIdlePools(ctx context.Context) {
+	pools, _ := e.store.Pools(ctx) // a store that fails has its own warnings
+	for _, pool := range pools {
+		e.warnIfIdle(pool.Name)
+	}
+}
+
+// warnIfIdle warns once of each pool under each version of the rules.
+func (e *Engine) warnIfIdle(pool string) {
+	rules := e.inForce.Load()
+	if queues, _ := rater.QueuesIn(rules.Rules, pool); len(queues) == 0 && !e.options.idle {
+		if _, told := rules.idlePools.LoadOrStore(store.PoolKey(pool), true); !told {
+			e.options.Logger.Warn("no queue uses this pool of ratings; name it in a queue's rating_pool, or delete it", "pool", pool)
+		}
+	}
+}
+
 // SetRating sets a player's rating in a pool. With Games at 0 their count of games stays as it is.
 func (e *Engine) SetRating(ctx context.Context, player, pool string, rating domain.Rating) (err error) {
 	defer e.settle(ctx, &err)
@@ -126,6 +144,9 @@ func checkRating(field, player string, r domain.Rating) error {
 func (e *Engine) setRatings(ctx context.Context, pool string, ratings []domain.PlayerRating) error {
 	pool = strings.TrimSpace(pool)
 	_, err := write(ctx, e, store.RatingActor, &rater.SetRatings{Pool: pool, Ratings: ratings})
+	if err == nil && len(ratings) > 0 {
+		e.warnIfIdle(pool)
+	}
 	return err
 }
 
@@ -140,7 +161,7 @@ func (e *Engine) DeletePool(ctx context.Context, pool string) (err error) {
 	}
 	pool = strings.TrimSpace(pool)
 	select {
-	case done := <-e.store.deleting.DoChan(store.PoolKey(pool), func() (any, error) { return nil, e.deletePool(pool) }):
+	case done := <-e.deleting.DoChan(store.PoolKey(pool), func() (any, error) { return nil, e.deletePool(pool) }):
 		return done.Err
 	case <-ctx.Done():
 		return ctx.Err()

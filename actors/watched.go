@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/VictoriaMetrics/metrics"
 	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/actors/internal/store"
-	"golang.org/x/sync/singleflight"
 )
 
 // A watchedStore times commits, announces them, and remembers whether the last one failed.
@@ -20,7 +20,16 @@ type watchedStore struct {
 	log       *slog.Logger
 	committed func()
 	failed    atomic.Pointer[error]
-	deleting  singleflight.Group // of pools
+	failing   *metrics.Gauge
+}
+
+func watch(kept store.Store, m *meter.Meter, log *slog.Logger) *watchedStore {
+	damaged := m.Gauge("muster_store_damaged_records")
+	kept.OnDamage(func(err error) {
+		damaged.Inc()
+		log.Error("the store has a damaged record", "cause", err)
+	})
+	return &watchedStore{Store: kept, meter: m, log: log, failing: m.Gauge("muster_store_failing")}
 }
 
 func (s *watchedStore) Commit(ctx context.Context, b *store.Batch) error {
@@ -46,7 +55,7 @@ func (s *watchedStore) Claim(ctx context.Context, key store.Key, node string) (s
 
 func (s *watchedStore) fail(cause error) {
 	if s.failed.Swap(new(fmt.Errorf("the store takes no writes: %w", cause))) == nil {
-		s.meter.Gauge("muster_store_failing").Set(1)
+		s.failing.Set(1)
 		s.log.Error("the store takes no writes; refusing them until it does", "cause", cause)
 	}
 }
@@ -61,7 +70,7 @@ func (s *watchedStore) failure() error {
 // probe lets writes through again once a failing store takes one.
 func (s *watchedStore) probe(ctx context.Context) {
 	if s.failure() != nil && s.Probe(ctx) == nil {
-		s.meter.Gauge("muster_store_failing").Set(0)
+		s.failing.Set(0)
 		s.failed.Store(nil)
 		s.committed() // the commit that failed may have landed since
 		s.log.Info("the store takes writes again")

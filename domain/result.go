@@ -118,6 +118,8 @@ type Profile struct {
 	TicketID       string            `json:"ticket_id,omitempty"`      // of their live ticket
 	MatchID        string            `json:"match_id,omitempty"`       // of their unfinished match
 	PenalisedUntil time.Time         `json:"penalised_until,omitzero"`
+	// QueueCooldowns has the end of each cooldown that keeps them from one queue alone.
+	QueueCooldowns map[string]time.Time `json:"queue_cooldowns,omitempty"`
 	// Protection multiplies, less one, the cost of seating them off their role again.
 	Protection float64 `json:"protection,omitempty"`
 }

@@ -64,6 +64,11 @@ func (t *term) compareRules(ctx context.Context, listed listing) {
 		}
 	}
 	slices.Sort(differing)
+	if len(differing) == 0 {
+		t.agreed = time.Now()
+	} else if time.Since(t.agreed) < lease { // new rules take a moment to reach every node, and its digest the others
+		return
+	}
 	switch {
 	case slices.Equal(differing, t.differing):
 	case len(differing) > 0:

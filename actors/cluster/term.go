@@ -37,7 +37,8 @@ type term struct {
 	over      atomic.Bool
 	draining  sync.WaitGroup // of grains
 
-	differing []string // nodes with other rules, as last reported
+	differing []string  // nodes with other rules, as last reported
+	agreed    time.Time // when there were last none
 }
 
 // begin joins the cluster as a new member.
@@ -48,7 +49,7 @@ func (n *node) begin(ctx context.Context) (*term, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &term{node: n, registry: registry}
+	t := &term{node: n, registry: registry, agreed: time.Now()}
 	t.view.Store(newView(nil))
 	t.confirmed.Store(new(time.Now()))
 	t.configure()

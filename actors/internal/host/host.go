@@ -177,7 +177,7 @@ func (h *Host) ratings() (*call.Mailbox, error) {
 	}
 	if c := h.config; h.rater == nil {
 		h.rater = rater.Start(h.root, h.name, rater.Config{
-			Store: c.Store, Guard: c.Guard, Node: c.Setup.Node, Now: c.Now, Rules: c.Rules, Fenced: func() { go h.Release(store.RatingActor) },
+			Life: c.Life, Store: c.Store, Guard: c.Guard, Node: c.Setup.Node, Now: c.Now, Rules: c.Rules, Fenced: func() { go h.Release(store.RatingActor) },
 		})
 	}
 	return h.rater, nil

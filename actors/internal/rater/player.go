@@ -86,5 +86,10 @@ func (m *Erase) serve(l *ledger) (call.Reply, error) {
 	p := l.revise(l.accounts[m.Player])
 	*p = store.Player{ID: p.ID, Version: p.Version, Replaces: p.Replaces, Since: l.batch.At, Seen: l.batch.At, Ticket: p.Ticket}
 	l.batch.Erasures = append(l.batch.Erasures, store.Erasure{Player: m.Player})
+	for _, id := range m.Met {
+		if a := l.accounts[id]; a.player != nil && slices.Contains(a.player.Met(), m.Player) {
+			l.revise(a).Forget(m.Player)
+		}
+	}
 	return call.Done{}, nil
 }

@@ -5,6 +5,7 @@
 package rater
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -22,6 +23,8 @@ const maxConflicts = 20
 
 // Config is what the actor works with.
 type Config struct {
+	// Life ends any call to the store.
+	Life  context.Context
 	Store store.Store
 	Guard *guard.Guard
 	Node  string
@@ -87,7 +90,7 @@ func (r *rater) attempt(letters []*call.Letter) (answers []Answer, err error) {
 }
 
 func (r *rater) commit(messages []call.Message) ([]Answer, error) {
-	ctx, cancel := store.Deadline()
+	ctx, cancel := store.Within(r.Life)
 	defer cancel()
 	if r.fence == nil {
 		fence, err := r.Store.Claim(ctx, store.RatingActor, r.Node)

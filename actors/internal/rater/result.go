@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/roster"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
@@ -102,8 +103,23 @@ func (g game) finish(result domain.Result) *store.Match {
 	if was.Pool != "" {
 		next.Changes, next.Verdict = g.rateAll(result)
 	}
+	g.penalise(result.Leavers)
 	change := next.After(was)
 	change.Updated = was.Result != nil
 	g.matches[next.ID], g.batch.Changes = &next, append(g.batch.Changes, change)
 	return &next
+}
+
+// penalise gives a cooldown to the leavers that no earlier result named, if the queue says so.
+func (g game) penalise(leavers []string) {
+	_, q, err := g.rules.Queue(g.match.Queue)
+	if err != nil || !q.Cooldown.Leavers {
+		return
+	}
+	for _, s := range g.sitters {
+		named := g.match.Result != nil && slices.Contains(g.match.Result.Leavers, s.ID)
+		if a := g.accounts[s.ID]; slices.Contains(leavers, s.ID) && !named && s.Is(a.player) {
+			roster.Penalise(g.revise(a), g.match.Queue, q, g.batch.At)
+		}
+	}
 }

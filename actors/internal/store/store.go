@@ -112,7 +112,7 @@ func (b *Batch) Empty() bool {
 type Rules struct {
 	Version int // from 1
 	Text    []byte
-	// Given is a digest of the rules that an engine was last started with or given from a file, which Text may have replaced.
+	// Given is the text of the rules that an engine was last started with or reloaded, which Text may have replaced since.
 	Given string
 }
 

@@ -191,7 +191,10 @@ func (s *Store) shortOrAll(ctx context.Context, t table, f store.Filter, unended
 
 // selection builds the clause for a condition and a filter's values. Only constants become SQL.
 func selection(f store.Filter, condition string) (clause string, args []any) {
-	conditions, past := []string{condition}, "id > $%d"
+	conditions, queue, past := []string{condition}, "queue = $%d", "id > $%d"
+	if f.Region == "" { // the empty text keeps the planner from sorting all of a queue's regions for each page
+		queue = "queue || '' = $%d"
+	}
 	if f.Backward {
 		past = "id < $%d"
 	}
@@ -200,7 +203,7 @@ func selection(f store.Filter, condition string) (clause string, args []any) {
 		conditions = append(conditions, fmt.Sprintf(condition, len(args)))
 	}
 	for _, c := range [][2]string{
-		{"queue = $%d", f.Queue}, {"region = $%d", f.Region}, {"state = $%d", f.State}, {past, f.After},
+		{queue, f.Queue}, {"region = $%d", f.Region}, {"state = $%d", f.State}, {past, f.After},
 		{"id IN (SELECT match_id FROM seats WHERE player = $%d)", f.Player},
 	} {
 		if c[1] != "" {
