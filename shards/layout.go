@@ -21,6 +21,8 @@ type Forecast struct {
 	Roams Rect
 	// Sees is how far it looks from there.
 	Sees Point
+	// Sites has the rows that it looks at on a plane of sites, as bits.
+	Sites uint64
 }
 
 // NewLayout returns the named layout. Those that read the forecast keep each
@@ -41,14 +43,14 @@ func NewLayout(name domain.Layout, maxShare float64) Layout {
 type single struct{}
 
 func (single) Partition(plane *Plane, _ []Forecast) *Partition {
-	return newPartition(plane, plane.Cell, func(int) int { return 0 })
+	return newPartition(plane, func(int) int { return 0 })
 }
 
 // grid makes each cell a band, which hears from its eight neighbours.
 type grid struct{}
 
 func (grid) Partition(plane *Plane, _ []Forecast) *Partition {
-	return newPartition(plane, plane.Cell, func(cell int) int { return cell })
+	return newPartition(plane, func(cell int) int { return cell })
 }
 
 // quadtree quarters the plane, and again each quarter that has too great a share.
@@ -61,7 +63,7 @@ func (q quadtree) Partition(plane *Plane, forecasts []Forecast) *Partition {
 	visitors, labels := visitorsOf(plane, forecasts), make([]int, plane.cells())
 	var split func(left, bottom, side int)
 	split = func(left, bottom, side int) {
-		square, load := block{left, left + side - 1, bottom, bottom + side - 1}, crowd(nil)
+		square, load := block{left: left, right: left + side - 1, bottom: bottom, top: bottom + side - 1}, crowd(nil)
 		for cell := range plane.in(square) {
 			labels[cell], load = bottom*plane.Columns+left, load.join(visitors[cell])
 		}
@@ -72,7 +74,7 @@ func (q quadtree) Partition(plane *Plane, forecasts []Forecast) *Partition {
 		}
 	}
 	split(0, 0, 1<<bits.Len(uint(max(plane.Columns, plane.Rows)-1)))
-	return newPartition(plane, plane.Cell, func(cell int) int { return labels[cell] })
+	return newPartition(plane, func(cell int) int { return labels[cell] })
 }
 
 // A crowd is a set of forecasts. Nil is the empty one.

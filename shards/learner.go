@@ -39,7 +39,7 @@ func NewLearner(q *domain.Queue, region string) *Learner {
 // Partition returns the one in use.
 func (l *Learner) Partition() *Partition { return l.current }
 
-// Observe notes an arrival. Its predicted range is its windows at its expected wait.
+// Observe notes an arrival. Its predicted range is its windows and open sites at its expected wait.
 func (l *Learner) Observe(e *search.Entry) {
 	if l.queue.Layout == domain.LayoutSingle || l.queue.Layout == domain.LayoutGrid {
 		return
@@ -48,7 +48,8 @@ func (l *Learner) Observe(e *search.Entry) {
 	if e.Ticket.Estimate != nil {
 		wait = e.Ticket.Estimate.P50S
 	}
-	f := Forecast{Rect{PointOf(e), PointOf(e)}, Point{l.queue.MMRWindow.After(wait), l.queue.LatencyWindow.After(wait)}}
+	at := l.current.Plane.Place(e)
+	f := Forecast{Rect{at, at}, Point{l.queue.MMRWindow.After(wait), l.queue.LatencyWindow.After(wait)}, e.OpenSites(l.queue, wait)}
 	if len(l.sample) < fullSample {
 		l.sample = append(l.sample, f)
 	} else {

@@ -8,10 +8,10 @@ import (
 
 // merged joins cells whose border is predicted to be crossed, busiest border
 // first, while the band stays under the cap. A cell that no forecast comes near
-// stays a band of its own. Its margin is the predicted sight, at most one cell.
+// stays a band of its own.
 type merged struct{ maxShare float64 }
 
-// A border lies between two cells next to each other.
+// A border lies between two cells next to each other, or of one column at two sites that a ticket sees.
 type border struct {
 	a, b      int
 	crossings int
@@ -28,14 +28,14 @@ func (m merged) Partition(plane *Plane, forecasts []Forecast) *Partition {
 	var best []int
 	least := math.MaxInt
 	for _, firstStep := range []int{plane.Columns, 1, 0} {
-		first := slices.DeleteFunc(slices.Clone(borders), func(b border) bool { return b.b-b.a != firstStep })
+		first := slices.DeleteFunc(slices.Clone(borders), func(b border) bool { return min(b.b-b.a, plane.Columns) != firstStep })
 		labels := t.join(append(first, borders...), limit)
 		t.refine(labels, borders, limit)
 		if cost := t.cost(t.ranges, func(cell int) int { return labels[cell] }); cost < least {
 			best, least = labels, cost
 		}
 	}
-	return newPartition(plane, t.sight, func(cell int) int { return best[cell] })
+	return newPartition(plane, func(cell int) int { return best[cell] })
 }
 
 // borders lists those that some range lies across, busiest first.
@@ -46,8 +46,8 @@ func (t *traffic) borders() (all []border) {
 			if cell%t.plane.Columns < r.right {
 				crossings[[2]int{cell, cell + 1}] += r.weight
 			}
-			if cell/t.plane.Columns < r.top {
-				crossings[[2]int{cell, cell + t.plane.Columns}] += r.weight
+			if row := cell / t.plane.Columns; row < r.top {
+				crossings[[2]int{cell, cell + (r.above(row)-row)*t.plane.Columns}] += r.weight
 			}
 		}
 	}

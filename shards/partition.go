@@ -6,17 +6,16 @@ import "slices"
 const NoBand = -1
 
 // A Partition gives each cell of a plane to a band, and never changes. A
-// band's neighbourhood is its cells and a margin around them.
+// band's neighbourhood is its cells and one more all round, whatever the layout.
 type Partition struct {
 	Plane  *Plane
 	owners []int32
 	bands  int
-	margin Point
 }
 
 // newPartition numbers the bands from 0, given any label for each cell.
-func newPartition(plane *Plane, margin Point, label func(cell int) int) *Partition {
-	p := &Partition{Plane: plane, owners: make([]int32, plane.cells()), margin: margin}
+func newPartition(plane *Plane, label func(cell int) int) *Partition {
+	p := &Partition{Plane: plane, owners: make([]int32, plane.cells())}
 	bands := slices.Repeat([]int32{NoBand}, plane.cells())
 	for cell := range p.owners {
 		if p.owners[cell] = NoBand; plane.enabled(cell) {
@@ -40,7 +39,7 @@ func (p *Partition) Audience(bands []int, at Point) []int {
 		return bands
 	}
 	owner := p.Owner(p.Plane.CellOf(at))
-	for cell := range p.Plane.in(p.Plane.blockOf(at.Around(p.margin))) {
+	for cell := range p.Plane.in(p.Plane.blockOf(at.Around(p.Plane.margin()).grow(Point{2 * rounding, 2 * rounding}))) {
 		if band := p.Owner(cell); band != owner && band != NoBand && !slices.Contains(bands, band) {
 			bands = append(bands, band)
 		}
@@ -53,8 +52,9 @@ func (p *Partition) Hears(at Point, r Rect) bool {
 	if p.bands == 1 {
 		return true
 	}
-	// Every point of r is within the margin of some point of core.
-	core := r.grow(Point{rounding/2 - p.margin.X, rounding/2 - p.margin.Y})
+	// Every point of r is within the margin of some point of core, but for a rounding that Audience allows.
+	margin := p.Plane.margin()
+	core := r.grow(Point{-margin.X - rounding, -margin.Y - rounding})
 	core = Rect{
 		Point{min(core.Min.X, at.X), min(core.Min.Y, at.Y)},
 		Point{max(core.Max.X, at.X), max(core.Max.Y, at.Y)},

@@ -1,10 +1,12 @@
-// Package shards is the MMR × latency plane of one region: the queue that holds
-// its tickets, and the layouts that share its cells among bands. It knows
-// nothing of actors.
+// Package shards is the plane of one region, of MMR by latency or by site: the
+// queue that holds its tickets, and the layouts that share its cells among
+// bands. It knows nothing of actors.
 package shards
 
 import (
 	"iter"
+	"math/bits"
+	"slices"
 
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
@@ -40,22 +42,33 @@ func (r Rect) Join(other Rect) Rect {
 }
 
 // A Plane is cut into equal cells from the origin, numbered row by row.
+//
+// In a queue with sites each row is a site, and holds the tickets whose best it is.
+// Such rows have no order, so a neighbourhood spans them all, and a [Sight] picks among them.
 type Plane struct {
 	Cell          Point // one cell's size
 	Columns, Rows int
 	// Disabled marks the cells that nothing can reach. It may be nil.
 	Disabled []bool
+
+	sited *domain.Queue // nil on a plane of latencies
 }
 
 // planeOf returns a region's plane, with the cells outside its declared range disabled.
 func planeOf(q *domain.Queue, region string) *Plane {
 	p := &Plane{Cell: Point{q.Bands.CellMMR, q.Bands.CellLatencyMS}}
 	p.Columns, p.Rows = int(domain.MaxMMR/p.Cell.X)+1, int(domain.MaxLatencyMS/p.Cell.Y)+1
+	r := q.Bands.Range(region)
+	if len(q.Sites) > 0 {
+		p.sited, p.Cell.Y, p.Rows, r.MinLatencyMS, r.MaxLatencyMS = q, 1, len(q.Sites), 0, domain.MaxSites
+		if slices.Contains(q.Sites, domain.AnySite) {
+			p.Rows = domain.MaxSites
+		}
+	}
 	p.Disabled = make([]bool, p.cells())
 	for cell := range p.Disabled {
 		p.Disabled[cell] = true
 	}
-	r := q.Bands.Range(region)
 	declared := Rect{Point{r.MinMMR, r.MinLatencyMS}, Point{r.MaxMMR, r.MaxLatencyMS}}
 	for cell := range p.in(p.blockOf(declared.grow(Point{rounding, rounding}))) {
 		p.Disabled[cell] = false
@@ -73,7 +86,15 @@ func (p *Plane) CellOf(at Point) int { return p.row(at.Y)*p.Columns + p.column(a
 func (p *Plane) Neighbourhood(at Point) Rect {
 	corner := Point{float64(p.column(at.X)) * p.Cell.X, float64(p.row(at.Y)) * p.Cell.Y}
 	own := Rect{corner, Point{corner.X + p.Cell.X - rounding, corner.Y + p.Cell.Y - rounding}}
-	return own.grow(p.Cell)
+	return own.grow(p.margin())
+}
+
+// margin is how far a neighbourhood reaches beyond its cells.
+func (p *Plane) margin() Point {
+	if p.sited != nil {
+		return Point{p.Cell.X, 4 * domain.MaxLatencyMS}
+	}
+	return p.Cell
 }
 
 func (p *Plane) column(x float64) int { return clamp(x/p.Cell.X, p.Columns) }
@@ -92,15 +113,28 @@ func clamp(position float64, count int) int {
 }
 
 // A block is a rectangle of cells, with both ends included.
-type block struct{ left, right, bottom, top int }
+type block struct {
+	left, right, bottom, top int
+	// skipped has a bit for each row that is left out, on a plane of sites.
+	skipped uint64
+}
 
 func (p *Plane) blockOf(r Rect) block {
-	return block{p.column(r.Min.X), p.column(r.Max.X), p.row(r.Min.Y), p.row(r.Max.Y)}
+	return block{left: p.column(r.Min.X), right: p.column(r.Max.X), bottom: p.row(r.Min.Y), top: p.row(r.Max.Y)}
 }
+
+// at returns a block's columns in the rows of some sites.
+func (b block) at(sites uint64) block {
+	b.bottom, b.top, b.skipped = bits.TrailingZeros64(sites), bits.Len64(sites)-1, ^sites
+	return b
+}
+
+// above returns the block's next row, which may be past its top.
+func (b block) above(row int) int { return row + 1 + bits.TrailingZeros64(^(b.skipped >> (row + 1))) }
 
 func (p *Plane) in(b block) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for row := b.bottom; row <= min(b.top, p.Rows-1); row++ {
+		for row := b.bottom; row <= min(b.top, p.Rows-1); row = b.above(row) {
 			for column := b.left; column <= min(b.right, p.Columns-1); column++ {
 				if !yield(row*p.Columns + column) {
 					return

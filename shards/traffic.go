@@ -11,7 +11,6 @@ type traffic struct {
 	visitors []crowd
 	ranges   []cellRange
 	over     map[int][]cellRange // by cell
-	sight    Point               // the mean
 }
 
 // A cellRange stands for all the forecasts whose range is the same block.
@@ -23,8 +22,7 @@ type cellRange struct {
 func newTraffic(plane *Plane, forecasts []Forecast) *traffic {
 	t := &traffic{plane: plane, visitors: visitorsOf(plane, forecasts), over: map[int][]cellRange{}}
 	index := map[block]int{}
-	add := func(r Rect, weight int) {
-		b := plane.blockOf(r)
+	add := func(b block, weight int) {
 		if _, known := index[b]; !known {
 			index[b], t.ranges = len(t.ranges), append(t.ranges, cellRange{block: b})
 		}
@@ -32,12 +30,14 @@ func newTraffic(plane *Plane, forecasts []Forecast) *traffic {
 	}
 	for _, f := range forecasts {
 		sees := Point{min(f.Sees.X, plane.Cell.X), min(f.Sees.Y, plane.Cell.Y)}
-		t.sight = Point{t.sight.X + sees.X, t.sight.Y + sees.Y}
-		if add(f.Roams.grow(sees), 1); f.Roams.Min != f.Roams.Max {
-			add(f.Roams, roamingWeight)
+		seen := plane.blockOf(f.Roams.grow(sees))
+		if f.Sites != 0 {
+			seen = seen.at(f.Sites)
+		}
+		if add(seen, 1); f.Roams.Min != f.Roams.Max {
+			add(plane.blockOf(f.Roams), roamingWeight)
 		}
 	}
-	t.sight = Point{t.sight.X / float64(len(forecasts)), t.sight.Y / float64(len(forecasts))}
 	for _, r := range t.ranges {
 		for cell := range plane.in(r.block) {
 			t.over[cell] = append(t.over[cell], r)

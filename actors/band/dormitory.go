@@ -8,9 +8,25 @@ import (
 	"github.com/muster/muster/shards"
 )
 
-// crowded is the number of arrivals near a room above which it is cheaper to
-// wake the room than to ask each sleeper. A needless wake-up changes nothing.
-const crowded = 64
+const (
+	// crowded is the number of arrivals near a room above which it is cheaper to
+	// wake the room than to ask each sleeper. A needless wake-up changes nothing.
+	crowded = 64
+	// fewBeds is how many a room may have for its hope to shrink when a sleeper leaves.
+	fewBeds = 16
+)
+
+// A hope is the arrivals that may help some sleepers.
+type hope struct {
+	sees  shards.Sight
+	wants search.Traits
+}
+
+func (h *hope) metBy(plane *shards.Plane, arrival *search.Entry) bool {
+	return arrival.Traits&h.wants != 0 && plane.Sees(&h.sees, arrival)
+}
+
+func (h hope) join(other hope) hope { return hope{h.sees.Join(other.sees), h.wants | other.wants} }
 
 // A dormitory holds sleeping anchors, in a room for each cell, so that an
 // arrival costs nothing in the rooms that it is far from.
@@ -19,39 +35,35 @@ type dormitory struct {
 	beds   map[*search.Entry]*bed
 	rooms  map[int]*room
 	timers timers
+	listed []hope // the rooms', or nil if they must be listed again
 }
 
 type room struct {
-	beds  []*bed
-	sees  shards.Rect   // at least what its sleepers do
-	wants search.Traits // likewise
+	beds []*bed
+	hope // at least that of its sleepers
 }
 
 type bed struct {
 	search.Sleeper
-	sees shards.Rect
+	hope
 
 	cell, inRoom, inTimers int
 }
 
-func sightOf(s search.Sleeper) shards.Rect {
-	return shards.PointOf(s.Anchor).Around(shards.Point{X: s.MMR, Y: s.Latency})
-}
-
 func (d *dormitory) admit(sleepers []search.Sleeper) {
-	if d.beds == nil {
+	if d.beds == nil && len(sleepers) > 0 {
 		d.beds, d.rooms = map[*search.Entry]*bed{}, map[int]*room{}
 	}
 	for _, s := range sleepers {
-		b := &bed{Sleeper: s, sees: sightOf(s), cell: d.plane.CellOf(shards.PointOf(s.Anchor))}
+		b := &bed{Sleeper: s, hope: hope{d.plane.SightOf(&s), s.Wants}, cell: d.plane.CellOf(d.plane.Place(s.Anchor))}
 		r := d.rooms[b.cell]
 		if r == nil {
-			r = &room{sees: b.sees}
+			r = &room{hope: b.hope}
 			d.rooms[b.cell] = r
 		}
 		b.inRoom = len(r.beds)
-		r.beds, r.sees, r.wants = append(r.beds, b), r.sees.Join(b.sees), r.wants|b.Wants
-		d.beds[s.Anchor] = b
+		r.beds, r.hope = append(r.beds, b), r.join(b.hope)
+		d.beds[s.Anchor], d.listed = b, nil
 		heap.Push(&d.timers, b)
 	}
 }
@@ -60,19 +72,29 @@ func (d *dormitory) remove(b *bed) {
 	r := d.rooms[b.cell]
 	last := len(r.beds) - 1
 	r.beds[b.inRoom], r.beds[last].inRoom = r.beds[last], b.inRoom
-	if r.beds = slices.Delete(r.beds, last, last+1); last == 0 {
+	if r.beds, d.listed = slices.Delete(r.beds, last, last+1), nil; last == 0 {
 		delete(d.rooms, b.cell)
+	} else if last <= fewBeds {
+		r.hope = r.beds[0].hope
+		for _, other := range r.beds[1:] {
+			r.hope = r.join(other.hope)
+		}
 	}
 	heap.Remove(&d.timers, b.inTimers)
-	if delete(d.beds, b.Anchor); len(d.beds) == 0 {
+	if delete(d.beds, b.Anchor); len(d.beds) == 0 && cap(d.timers) > fewBeds {
 		*d = dormitory{plane: d.plane} // maps never shrink
 	}
 }
 
 // hear forgets the sleepers that left, and wakes those that an arrival might help.
 func (d *dormitory) hear(changes []change) (woken []*search.Entry) {
+	if len(d.beds) == 0 || len(changes) == 0 {
+		return nil
+	}
 	for _, c := range changes {
-		if b := d.beds[c.entry]; b != nil && !c.arrived {
+		if c.arrived {
+			continue
+		} else if b := d.beds[c.entry]; b != nil {
 			d.remove(b)
 		}
 	}
@@ -80,7 +102,7 @@ func (d *dormitory) hear(changes []change) (woken []*search.Entry) {
 	for _, r := range d.rooms {
 		near = near[:0]
 		for _, c := range changes {
-			if c.arrived && helps(c.entry, r.sees, r.wants) {
+			if c.arrived && !c.quiet && r.metBy(d.plane, c.entry) {
 				if near = append(near, c.entry); len(near) > crowded {
 					break
 				}
@@ -88,7 +110,7 @@ func (d *dormitory) hear(changes []change) (woken []*search.Entry) {
 		}
 		for i := len(r.beds) - 1; i >= 0 && len(near) > 0; i-- {
 			b := r.beds[i]
-			if len(near) > crowded || slices.ContainsFunc(near, func(e *search.Entry) bool { return b.sees.Holds(shards.PointOf(e)) && b.Helped(e) }) {
+			if len(near) > crowded || slices.ContainsFunc(near, func(e *search.Entry) bool { return b.metBy(d.plane, e) && b.Helped(e) }) {
 				woken = append(woken, b.Anchor)
 				d.remove(b)
 			}
@@ -97,11 +119,8 @@ func (d *dormitory) hear(changes []change) (woken []*search.Entry) {
 	return woken
 }
 
-func helps(arrival *search.Entry, sees shards.Rect, wants search.Traits) bool {
-	return arrival.Traits&wants != 0 && sees.Holds(shards.PointOf(arrival))
-}
-
-func (d *dormitory) wakeDue(now int64) (woken []*search.Entry) {
+// wakeDue appends to woken those whose time has passed.
+func (d *dormitory) wakeDue(woken []*search.Entry, now int64) []*search.Entry {
 	for d.due() < now {
 		woken = append(woken, d.timers[0].Anchor)
 		d.remove(d.timers[0])
@@ -117,13 +136,15 @@ func (d *dormitory) due() int64 {
 	return d.timers[0].Until
 }
 
-// interest returns, by cell, where the sleepers are looking.
-func (d *dormitory) interest() map[int]shards.Rect {
-	interest := make(map[int]shards.Rect, len(d.rooms))
-	for cell, r := range d.rooms {
-		interest[cell] = r.sees
+// hopes lists the rooms'.
+func (d *dormitory) hopes() []hope {
+	if d.listed == nil && len(d.rooms) > 0 {
+		d.listed = make([]hope, 0, len(d.rooms))
+		for _, r := range d.rooms {
+			d.listed = append(d.listed, r.hope)
+		}
 	}
-	return interest
+	return d.listed
 }
 
 // timers is a heap of beds, soonest first.

@@ -5,11 +5,11 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/domain/search"
-	"github.com/muster/muster/shards"
 )
 
 // begin opens a round in which so many leaves get an update.
 type begin struct {
+	handover
 	updates int
 	now     int64
 	census  bool
@@ -17,36 +17,31 @@ type begin struct {
 
 // A summary closes a round.
 type summary struct {
-	woken      []*search.Entry
-	dues       []leafDue // later ones replace earlier ones
-	due        int64     // of the parent's own sleepers
-	interest   map[int]shards.Rect
-	broadcasts int
-	cells      map[int]Tally // if the round asked for a census
-}
-
-type leafDue struct {
-	leaf int
-	due  int64
+	woken   []*search.Entry
+	reports []*report // a leaf's later notice replaces its earlier one
+	notice            // the parent's own
+	cells   map[int]Tally
 }
 
 // The parent stands above all leaves. It hears of a change only where one of
 // its own sleepers or watchers is looking.
 type parent struct {
 	post
-	done  chan<- *summary
+	done  chan<- summary
 	cells map[int]Tally
 
-	round   begin
+	now     int64
+	census  bool
 	awaited int
-	summary *summary
+	summary summary
 }
 
 func (p *parent) Receive(ctx actor.Context) {
 	p.guard(func() {
 		switch m := ctx.Message().(type) {
-		case begin:
-			p.round, p.awaited, p.summary = m, m.updates, new(summary)
+		case *begin:
+			p.take(m.handover)
+			p.now, p.census, p.awaited, p.summary.reports = m.now, m.census, m.updates, make([]*report, 0, m.updates)
 			p.progress(0)
 		case *report:
 			p.sum(m)
@@ -54,18 +49,12 @@ func (p *parent) Receive(ctx actor.Context) {
 		case broadcast:
 			p.summary.woken = append(p.summary.woken, p.hear(m)...)
 			p.progress(-1)
-		case sleep:
-			p.admit(m)
-		case *Watcher:
-			p.watchers = append(p.watchers, m)
 		}
 	})
 }
 
 func (p *parent) sum(r *report) {
-	p.summary.woken = append(p.summary.woken, r.woken...)
-	p.summary.dues = append(p.summary.dues, leafDue{r.leaf, r.due})
-	p.summary.broadcasts += r.told
+	p.summary.woken, p.summary.reports = append(p.summary.woken, r.woken...), append(p.summary.reports, r)
 	for _, t := range r.tallies {
 		t.add(p.cells[t.cell])
 		if p.cells[t.cell] = t.Tally; t.Tickets == 0 {
@@ -76,15 +65,17 @@ func (p *parent) sum(r *report) {
 
 // progress closes the round once no message is on its way.
 func (p *parent) progress(more int) {
-	if p.awaited += more; p.awaited > 0 {
+	if p.awaited += more; p.awaited != 0 {
 		return
 	}
 	s := p.summary
-	s.woken = append(s.woken, p.wakeDue(p.round.now)...)
-	s.due, s.interest = p.due(), p.interest()
-	if p.round.census {
+	s.woken = p.dormitory.wakeDue(s.woken, p.now)
+	if s.notice = p.notice(); p.census {
 		s.cells = maps.Clone(p.cells)
 	}
-	p.summary, p.watchers = nil, tell(p.watchers, nil)
-	p.done <- s
+	p.summary = summary{}
+	select {
+	case p.done <- s:
+	default: // after a panic the count is wrong, and nobody waits
+	}
 }

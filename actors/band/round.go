@@ -1,101 +1,138 @@
 package band
 
 import (
-	"maps"
+	"math"
 	"slices"
+	"sync/atomic"
 
-	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/domain/search"
 )
 
+// sharedFrom is how many changes, sleepers and tellings of a watcher make a round worth sharing among processors.
+const sharedFrom = 4096
+
+// A dispatcher runs the bands of a small round on the sender's goroutine. Waking another would cost more than their work.
+type dispatcher struct{ shared atomic.Bool }
+
+func (d *dispatcher) Schedule(mailbox func()) {
+	if d.shared.Load() {
+		go mailbox()
+	} else {
+		mailbox()
+	}
+}
+
+func (*dispatcher) Throughput() int { return math.MaxInt }
+
 // Due is the last moment at which every sleeper still sleeps, if nothing arrives.
 func (t *Tree) Due() int64 {
-	due := t.due
-	for _, b := range t.branches {
-		due = min(due, b.due)
+	if t.fault != nil {
+		return math.MinInt64
+	}
+	due := t.board.parent.due
+	for _, b := range t.live {
+		due = min(due, t.board.leaves[b.number].due)
 	}
 	return due
 }
 
 // Deliver sends out the changes noted so far, waits until every band has heard
 // those that it should, and returns the anchors that woke by them or by the
-// time. After an error a band has panicked, and the owner must rebuild.
+// time. Some may have just departed. After an error a band has panicked, and the owner must rebuild.
 func (t *Tree) Deliver(now int64) ([]*search.Entry, error) {
-	s, err := t.round(begin{now: now})
-	return s.woken, err
+	s := t.deliver(&begin{now: now})
+	return s.woken, t.fault
 }
 
-func (t *Tree) round(b begin) (*summary, error) {
-	u := update{now: b.now, interest: t.survey(), leaves: t.listLeaves()}
-	var busy []*branch
-	for _, leaf := range t.branches {
-		if len(leaf.changes) > 0 || leaf.due < b.now {
-			busy = append(busy, leaf)
+func (t *Tree) deliver(b *begin) summary {
+	if b.prune = t.pruning.Swap(false); b.prune {
+		t.watchers = slices.DeleteFunc(t.watchers, (*Watcher).ended)
+	}
+	for _, leaf := range t.live {
+		known := &t.board.leaves[leaf.number]
+		if prune := b.prune && len(known.watchers) > 0; prune || len(leaf.changes) > 0 || known.due < b.now {
+			u := t.updateFor(leaf)
+			u.changes, u.prune, leaf.changes = leaf.changes, prune, nil
 		}
 	}
-	s := &summary{due: t.due, interest: t.interest}
-	if b.updates = len(busy); b.updates > 0 || t.due < b.now || b.census || len(t.faults) > 0 {
-		t.host.Send(t.parent, b)
-		for _, leaf := range busy {
-			own := u
-			own.changes, leaf.changes = leaf.changes, nil
-			t.host.Send(leaf.pid, &own)
+	s := t.round(b)
+	t.live = slices.DeleteFunc(t.live, t.retire)
+	return s
+}
+
+// updateFor returns what a leaf will be sent in the next round.
+func (t *Tree) updateFor(b *branch) *update {
+	if b.update == nil {
+		b.update, t.busy = new(update), append(t.busy, b)
+	}
+	return b.update
+}
+
+// round sends the updates that have been drawn up, and waits for the parent to close it.
+func (t *Tree) round(b *begin) (s summary) {
+	work := len(b.sleepers) + len(b.watchers)
+	idle := len(t.busy)+work == 0 && t.board.parent.due >= b.now && !b.census && !b.prune || t.board.parent.pid == nil
+	if b.updates = len(t.busy); !idle && t.fault == nil {
+		for _, leaf := range t.busy {
+			work += len(leaf.update.sleepers) + len(leaf.update.changes)*(1+len(t.watchers)/8)
+		}
+		t.dispatcher.shared.Store(work >= sharedFrom && len(t.busy) > 1)
+		t.host.Send(t.board.parent.pid, b)
+		for _, leaf := range t.busy {
+			leaf.update.now, leaf.update.board = b.now, t.board
+			t.host.Send(t.board.leaves[leaf.number].pid, leaf.update)
 		}
 		select {
 		case s = <-t.done:
 		case err := <-t.faults:
-			return s, err
+			t.fail(err)
 		}
+		t.dispatcher.shared.Store(false)
 	}
-	t.settle(s)
-	// A band that panicked on being handed sleepers has lost them, though it went on to answer.
+	for _, leaf := range t.busy {
+		leaf.update = nil
+	}
 	select {
 	case err := <-t.faults:
-		return s, err
+		t.fail(err)
 	default:
-		return s, nil
 	}
+	if t.busy = t.busy[:0]; !idle && t.fault == nil {
+		t.settle(&s)
+	}
+	return s
 }
 
-// survey drops the watchers that have ended, and returns where the parent is looking.
-func (t *Tree) survey() interest {
-	looking := interest{sleepers: slices.Collect(maps.Values(t.interest))}
-	for _, b := range t.branches {
-		b.watched = false
-	}
-	t.watchers = tell(t.watchers, nil)
-	for _, w := range t.watchers {
-		if t.inLeaf(w) {
-			t.branchAt(w.at).watched = true
-		} else if !slices.Contains(looking.watchers, w.sees) {
-			looking.watchers = append(looking.watchers, w.sees)
-		}
-	}
-	return looking
+// fail leaves the board to the leaves that may still be reading it.
+func (t *Tree) fail(err error) {
+	own := *t.board
+	own.leaves = slices.Clone(own.leaves)
+	t.fault, t.board = err, &own
 }
 
-func (t *Tree) listLeaves() map[int]*actor.PID {
-	if t.leaves == nil {
-		t.leaves = make(map[int]*actor.PID, len(t.branches))
-		for number, b := range t.branches {
-			t.leaves[number] = b.pid
-		}
-	}
-	return t.leaves
-}
-
-// settle takes in a round's summary, and stops the leaves that are empty.
+// settle takes in a round's summary.
 func (t *Tree) settle(s *summary) {
-	t.due, t.interest = s.due, s.interest
-	t.usage.broadcasts += s.broadcasts
-	for _, d := range s.dues {
-		t.branches[d.leaf].due = d.due
+	t.board.parent.notice = s.notice
+	for _, r := range s.reports {
+		t.board.post(r.leaf, r.notice)
+		t.usage.broadcasts += r.told
 	}
-	for number, b := range t.branches {
-		if b.tickets == 0 && !b.watched {
-			t.host.Stop(b.pid)
-			delete(t.branches, number)
-			t.leaves = nil
+	t.usage.wakeups += len(s.woken)
+	for _, e := range s.woken {
+		if t.outgrown[e] {
+			t.outgrown[e] = false
 		}
 	}
+}
+
+// retire stops a leaf that has no ticket and no watcher, and reports whether it did.
+func (t *Tree) retire(b *branch) bool {
+	known := &t.board.leaves[b.number]
+	if b.tickets > 0 || len(known.watchers) > 0 {
+		return false
+	}
+	t.host.Stop(known.pid)
+	t.board.post(b.number, notice{})
+	known.pid, t.branches[b.number] = nil, nil
+	return true
 }

@@ -2,6 +2,13 @@ package band
 
 import "math"
 
+// A Tally counts tickets and their players.
+type Tally struct{ Tickets, Players int }
+
+func (t *Tally) add(other Tally) {
+	t.Tickets, t.Players = t.Tickets+other.Tickets, t.Players+other.Players
+}
+
 // Stats is a tree's state and its work so far.
 type Stats struct {
 	Tally
@@ -11,6 +18,8 @@ type Stats struct {
 	Leaves int
 	// Broadcasts counts each change once for every band but its owner that was told of it.
 	Broadcasts int
+	// Wakeups counts the sleeps that an arrival or the time ended.
+	Wakeups int
 	// BusiestShare is the largest share of tickets that one band served, the
 	// parent included. Each partition's busiest band counts for its time.
 	BusiestShare float64
@@ -18,7 +27,7 @@ type Stats struct {
 
 // usage counts the work of a tree's bands.
 type usage struct {
-	broadcasts int
+	broadcasts, wakeups int
 	// Tickets served under this partition.
 	byLeaf   map[int]int
 	byParent int
@@ -49,14 +58,14 @@ func (t *Tree) Broadcasts() int { return t.usage.broadcasts }
 
 // Stats asks the parent for its sums. Every change must have been delivered. It fails as [Tree.Deliver] does.
 func (t *Tree) Stats() (Stats, error) {
-	s, err := t.round(begin{now: math.MinInt64, census: true})
+	s := t.deliver(&begin{now: math.MinInt64, census: true})
 	u := &t.usage
 	stats := Stats{
-		Cells: s.cells, Leaves: len(t.branches), Broadcasts: u.broadcasts,
+		Cells: s.cells, Leaves: len(t.live), Broadcasts: u.broadcasts, Wakeups: u.wakeups,
 		BusiestShare: float64(u.byBusiest+u.busiest()) / float64(max(u.tickets, 1)),
 	}
 	for _, cell := range s.cells {
 		stats.add(cell)
 	}
-	return stats, err
+	return stats, t.fault
 }

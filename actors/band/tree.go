@@ -1,7 +1,9 @@
 package band
 
 import (
+	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/domain/search"
@@ -20,36 +22,38 @@ type Guard func(work func()) error
 
 // A Tree is its owner's handle on a hierarchy of band actors. It is for one goroutine.
 type Tree struct {
-	host      Host
-	guard     Guard
-	partition *shards.Partition
+	host       Host
+	guard      Guard
+	dispatcher *dispatcher
+	partition  *shards.Partition
 
-	parent   *actor.PID
-	done     chan *summary
-	faults   chan error
-	due      int64
-	interest map[int]shards.Rect
+	board  *board
+	done   chan summary
+	faults chan error
+	fault  error // until the next rebuild
 
-	branches map[int]*branch    // the bands that are not empty, or were not at the last round
-	leaves   map[int]*actor.PID // their actors; nil when it must be listed again
+	branches []*branch // by number; nil for a leaf with no actor
+	live     []*branch // the others
+	busy     []*branch // those with an update for the next round
+
 	watchers []*Watcher
-	// outgrown is the tickets still here that the parent has served.
+	pruning  *atomic.Bool // a watcher sets it when it ends
+	// outgrown has the tickets still here that the parent has served, and whether each sleeps there now.
 	outgrown map[*search.Entry]bool
 	usage    usage
 }
 
-// A branch is what the tree knows of one leaf.
+// A branch is what the tree keeps for one leaf.
 type branch struct {
-	pid     *actor.PID
+	number  int
 	tickets int
-	watched bool
 	changes []change
-	due     int64
+	update  *update
 }
 
 // NewTree starts a hierarchy with no tickets. Leaves start when they are first needed.
 func NewTree(host Host, guard Guard, partition *shards.Partition) *Tree {
-	t := &Tree{host: host, guard: guard}
+	t := &Tree{host: host, guard: guard, dispatcher: new(dispatcher), board: new(board), pruning: new(atomic.Bool)}
 	t.Rebuild(partition, nil)
 	return t
 }
@@ -57,24 +61,20 @@ func NewTree(host Host, guard Guard, partition *shards.Partition) *Tree {
 // Rebuild replaces every band by those of a partition, and hands them the
 // tickets and the watchers. Sleepers are forgotten, so the owner must treat all as awake.
 func (t *Tree) Rebuild(partition *shards.Partition, tickets []*search.Entry) {
-	t.stopActors()
+	t.Stop()
 	t.usage.nextPartition()
-	t.partition, t.due, t.interest, t.outgrown = partition, search.Never, map[int]shards.Rect{}, nil
-	t.done, t.faults = make(chan *summary, 1), make(chan error, 1)
-	t.branches, t.leaves = map[int]*branch{}, nil
-	t.parent = t.spawn(&parent{post: t.newPost(), done: t.done, cells: map[int]Tally{}})
+	t.partition, t.outgrown, t.fault = partition, nil, nil
+	t.done, t.faults = make(chan summary, 1), make(chan error, 1)
+	t.board.parent.pid = t.spawn(&parent{post: t.newPost(), done: t.done, cells: map[int]Tally{}})
 	for _, e := range tickets {
-		t.usage.serve(t.ownerOf(shards.PointOf(e)))
-		t.note(change{entry: e, arrived: true, quiet: true})
+		t.usage.serve(t.note(change{entry: e, arrived: true, quiet: true}))
 	}
-	for _, w := range t.watchers {
-		t.attach(w)
-	}
+	t.attach(t.watchers...)
 }
 
 func (t *Tree) newPost() post {
-	guard, faults := t.guard, t.faults
-	return post{dormitory: dormitory{plane: t.partition.Plane}, guard: func(work func()) {
+	guard, faults, plane := t.guard, t.faults, t.partition.Plane
+	return post{dormitory{plane: plane}, gallery{plane: plane}, func(work func()) {
 		if err := guard(work); err != nil {
 			select {
 			case faults <- err:
@@ -85,39 +85,41 @@ func (t *Tree) newPost() post {
 }
 
 func (t *Tree) spawn(band actor.Actor) *actor.PID {
-	return t.host.Spawn(actor.PropsFromProducer(func() actor.Actor { return band }))
+	return t.host.Spawn(actor.PropsFromProducer(func() actor.Actor { return band }, actor.WithDispatcher(t.dispatcher)))
 }
 
 func (t *Tree) ownerOf(at shards.Point) int { return t.partition.Owner(t.partition.Plane.CellOf(at)) }
 
 func (t *Tree) branchAt(at shards.Point) *branch {
 	number := t.ownerOf(at)
-	b := t.branches[number]
-	if b == nil {
-		pid := t.spawn(&leaf{post: t.newPost(), number: number, partition: t.partition, parent: t.parent})
-		b = &branch{pid: pid, due: search.Never}
-		t.branches[number], t.leaves = b, nil
+	if more := number + 1 - len(t.branches); more > 0 {
+		t.branches, t.board.leaves = append(t.branches, make([]*branch, more)...), append(t.board.leaves, make([]listing, more)...)
 	}
-	return b
+	if t.branches[number] == nil {
+		pid := t.spawn(&leaf{post: t.newPost(), number: number, partition: t.partition, parent: t.board.parent.pid})
+		t.branches[number], t.board.leaves[number] = &branch{number: number}, listing{pid, notice{due: search.Never}}
+		t.live = append(t.live, t.branches[number])
+	}
+	return t.branches[number]
 }
 
-func (t *Tree) note(c change) {
-	b := t.branchAt(shards.PointOf(c.entry))
+// note keeps a change for the next round, and returns its owner.
+func (t *Tree) note(c change) (leaf int) {
+	c.at = t.partition.Plane.Place(c.entry)
+	b := t.branchAt(c.at)
 	if len(b.changes) == cap(b.changes) {
-		b.changes = slices.Grow(b.changes, len(b.changes)) // append alone would copy a burst many times over
+		b.changes = slices.Grow(b.changes, max(len(b.changes), 4)) // append alone would copy a burst many times over
 	}
 	if b.changes = append(b.changes, c); c.arrived {
 		b.tickets++
 	} else {
 		b.tickets--
 	}
+	return b.number
 }
 
 // Arrive notes a ticket for the next round.
-func (t *Tree) Arrive(e *search.Entry) {
-	t.usage.serve(t.ownerOf(shards.PointOf(e)))
-	t.note(change{entry: e, arrived: true})
-}
+func (t *Tree) Arrive(e *search.Entry) { t.usage.serve(t.note(change{entry: e, arrived: true})) }
 
 // Depart notes for the next round that a ticket has gone.
 func (t *Tree) Depart(e *search.Entry) {
@@ -129,56 +131,51 @@ func (t *Tree) Depart(e *search.Entry) {
 
 // Move notes that an entity which never sleeps has a new place. Inside one band that is news to nobody.
 func (t *Tree) Move(from, to *search.Entry) {
-	quiet := t.ownerOf(shards.PointOf(from)) == t.ownerOf(shards.PointOf(to))
-	t.note(change{entry: from, quiet: quiet})
-	t.note(change{entry: to, arrived: true, quiet: quiet})
+	quiet := t.ownerOf(t.partition.Plane.Place(from)) == t.ownerOf(t.partition.Plane.Place(to))
+	t.note(change{entry: from, moved: true, quiet: quiet})
+	t.note(change{entry: to, arrived: true, moved: true, quiet: quiet})
 }
 
 // Sleep hands each anchor to its leaf, or to the parent if it sees beyond the leaf's neighbourhood.
 func (t *Tree) Sleep(sleepers []search.Sleeper) {
-	letters := map[*actor.PID]sleep{}
+	if len(sleepers) == 0 {
+		return
+	}
+	plane, b := t.partition.Plane, &begin{now: math.MinInt64}
 	for _, s := range sleepers {
-		at, sees := shards.PointOf(s.Anchor), sightOf(s)
-		if t.partition.Hears(at, sees) {
-			b := t.branchAt(at)
-			b.due, letters[b.pid] = min(b.due, s.Until), append(letters[b.pid], s)
+		if at := plane.Place(s.Anchor); t.partition.Hears(at, plane.SightOf(&s).Rect) {
+			u := t.updateFor(t.branchAt(at))
+			u.sleepers = append(u.sleepers, s)
 			continue
 		}
-		t.due, letters[t.parent] = min(t.due, s.Until), append(letters[t.parent], s)
-		cell := t.partition.Plane.CellOf(at)
-		if known, ok := t.interest[cell]; ok {
-			sees = sees.Join(known)
-		}
-		t.interest[cell] = sees
 		if t.outgrown == nil {
 			t.outgrown = map[*search.Entry]bool{}
 		}
-		if !t.outgrown[s.Anchor] {
-			t.outgrown[s.Anchor] = true
+		if _, served := t.outgrown[s.Anchor]; !served {
 			t.usage.byParent++
 		}
+		t.outgrown[s.Anchor], b.sleepers = true, append(b.sleepers, s)
 	}
-	for to, letter := range letters {
-		t.host.Send(to, letter)
-	}
+	t.round(b)
 }
 
 // Watch adds a watcher whose snapshot has every change so far. They must all have been delivered.
 func (t *Tree) Watch(w *Watcher) {
+	w.onEnd(t.pruning)
 	t.watchers = append(t.watchers, w)
 	t.attach(w)
 }
 
-func (t *Tree) attach(w *Watcher) {
-	if t.inLeaf(w) {
-		t.host.Send(t.branchAt(w.at).pid, w)
-	} else {
-		t.host.Send(t.parent, w)
+func (t *Tree) attach(watchers ...*Watcher) {
+	b := &begin{now: math.MinInt64}
+	for _, w := range watchers {
+		to := &b.handover
+		if t.ownerOf(w.at) != shards.NoBand && t.partition.Hears(w.at, w.sees.Rect) {
+			to = &t.updateFor(t.branchAt(w.at)).handover
+		}
+		to.watchers = append(to.watchers, w)
 	}
-}
-
-func (t *Tree) inLeaf(w *Watcher) bool {
-	return t.ownerOf(w.at) != shards.NoBand && t.partition.Hears(w.at, w.sees)
+	t.round(b)
 }
 
 // Watched reports whether anyone is waiting to hear of changes.
@@ -194,15 +191,11 @@ func (t *Tree) EndWatches(err error) {
 
 // Stop stops the actors. Watchers are left as they are.
 func (t *Tree) Stop() {
-	t.stopActors()
-	t.parent, t.branches = nil, nil
-}
-
-func (t *Tree) stopActors() {
-	for _, b := range t.branches {
-		t.host.Stop(b.pid)
+	for _, b := range t.live {
+		t.host.Stop(t.board.leaves[b.number].pid)
 	}
-	if t.parent != nil {
-		t.host.Stop(t.parent)
+	if t.board.parent.pid != nil {
+		t.host.Stop(t.board.parent.pid)
 	}
+	t.board, t.branches, t.live = &board{parent: listing{notice: notice{due: search.Never}}}, nil, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
@@ -15,26 +16,42 @@ const backlog = 16384
 
 // A Watcher receives the changes in one neighbourhood. A band never waits for it.
 type Watcher struct {
-	at   shards.Point
-	sees shards.Rect
-	wake chan struct{}
+	plane *shards.Plane
+	at    shards.Point
+	sees  shards.Sight
+	wake  chan struct{}
 
 	mu       sync.Mutex
 	snapshot *shards.View // until it has been read
-	unread   []change
+	unread   []news
 	err      error
+	pruning  *atomic.Bool // its tree's
+}
+
+// news is a change as a watcher keeps it.
+type news struct {
+	entry   *search.Entry
+	arrived bool
 }
 
 // NewWatcher returns a watcher of a point's cell and its eight neighbours, which starts from a view.
+// On a plane of sites it sees those three columns at every site.
 func NewWatcher(plane *shards.Plane, at shards.Point, snapshot *shards.View) *Watcher {
-	return &Watcher{at: at, sees: plane.Neighbourhood(at), snapshot: snapshot, wake: make(chan struct{}, 1)}
+	return NewSiteWatcher(plane, at, nil, snapshot)
+}
+
+// NewSiteWatcher is [NewWatcher] for a player who may have pings, and then sees what [shards.Plane.Near] says.
+func NewSiteWatcher(plane *shards.Plane, at shards.Point, pings map[string]float64, snapshot *shards.View) *Watcher {
+	w := &Watcher{plane: plane, snapshot: snapshot, wake: make(chan struct{}, 1)}
+	w.at, w.sees = plane.Near(at, pings)
+	return w
 }
 
 // Next waits for the snapshot, and then for each run of arrivals or departures.
 func (w *Watcher) Next(ctx context.Context) (domain.NeighbourhoodChange, error) {
 	for {
-		if news, err := w.take(); news.Type != "" || err != nil {
-			return news, err
+		if next, err := w.take(); next.Type != "" || err != nil {
+			return next, err
 		}
 		select {
 		case <-w.wake:
@@ -48,7 +65,7 @@ func (w *Watcher) take() (domain.NeighbourhoodChange, error) {
 	w.mu.Lock()
 	snapshot, run, err := w.snapshot, w.unread, w.err
 	if w.snapshot = nil; snapshot == nil && len(run) > 0 {
-		if n := slices.IndexFunc(run, func(c change) bool { return c.arrived != run[0].arrived }); n > 0 {
+		if n := slices.IndexFunc(run, func(c news) bool { return c.arrived != run[0].arrived }); n > 0 {
 			run, w.unread = run[:n], run[n:]
 		} else {
 			w.unread = nil
@@ -56,23 +73,25 @@ func (w *Watcher) take() (domain.NeighbourhoodChange, error) {
 	}
 	w.mu.Unlock()
 
-	news := domain.NeighbourhoodChange{Type: domain.ChangeDeparture, Tickets: []domain.Neighbour{}}
+	next := domain.NeighbourhoodChange{Type: domain.ChangeDeparture, Tickets: []domain.Neighbour{}}
 	switch {
 	case snapshot != nil:
-		news.Type = domain.ChangeSnapshot
-		for _, e := range snapshot.Within(w.sees) {
-			news.Tickets = append(news.Tickets, neighbour(e))
+		next.Type = domain.ChangeSnapshot
+		for _, e := range snapshot.Within(w.sees.Rect) {
+			if w.plane.Sees(&w.sees, e) {
+				next.Tickets = append(next.Tickets, neighbour(e))
+			}
 		}
-		return news, nil
+		return next, nil
 	case len(run) == 0:
 		return domain.NeighbourhoodChange{}, err
 	case run[0].arrived:
-		news.Type = domain.ChangeArrival
+		next.Type = domain.ChangeArrival
 	}
 	for _, c := range run {
-		news.Tickets = append(news.Tickets, neighbour(c.entry))
+		next.Tickets = append(next.Tickets, neighbour(c.entry))
 	}
-	return news, nil
+	return next, nil
 }
 
 func neighbour(e *search.Entry) domain.Neighbour {
@@ -83,10 +102,32 @@ func neighbour(e *search.Entry) domain.Neighbour {
 func (w *Watcher) End(err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.err == nil {
-		w.err = err
-		w.signal()
+	w.end(err)
+}
+
+func (w *Watcher) end(err error) {
+	if w.err != nil {
+		return
 	}
+	if w.err = err; w.pruning != nil {
+		w.pruning.Store(true)
+	}
+	w.signal()
+}
+
+// onEnd has a flag set once the watch has ended.
+func (w *Watcher) onEnd(pruning *atomic.Bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.pruning = pruning; w.err != nil {
+		pruning.Store(true)
+	}
+}
+
+func (w *Watcher) ended() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.err != nil
 }
 
 func (w *Watcher) signal() {
@@ -96,23 +137,17 @@ func (w *Watcher) signal() {
 	}
 }
 
-// offer keeps the changes that the watcher sees, and reports whether it has ended.
-func (w *Watcher) offer(changes []change) (ended bool) {
+// offer keeps some changes that the watcher sees.
+func (w *Watcher) offer(seen []news) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, c := range changes {
-		if w.err != nil || c.quiet || !w.sees.Holds(shards.PointOf(c.entry)) {
-			continue
-		}
-		if w.unread = append(w.unread, c); len(w.unread) > backlog {
-			w.unread, w.err = nil, domain.ErrFellBehind.Errorf("the watch was dropped with over %d changes unread; start a new one", backlog)
-		}
+	switch {
+	case w.err != nil:
+	case len(w.unread)+len(seen) > backlog:
+		w.unread = nil
+		w.end(domain.ErrFellBehind.Errorf("the watch was dropped with over %d changes unread; start a new one", backlog))
+	default:
+		w.unread = append(w.unread, seen...)
 		w.signal()
 	}
-	return w.err != nil
-}
-
-// tell offers changes to watchers, and returns those that go on.
-func tell(watchers []*Watcher, changes []change) []*Watcher {
-	return slices.DeleteFunc(watchers, func(w *Watcher) bool { return w.offer(changes) })
 }

@@ -70,7 +70,7 @@ type Sleeper struct {
 	Until        int64
 	MMR, Latency float64
 	Wants        Traits
-	// Sites has the bits of those that open to it by then, or is 0 in a queue without sites.
+	// Sites has the bits of those that open to it by then and those that are failing, or is 0 in a queue without sites.
 	Sites uint64
 }
 

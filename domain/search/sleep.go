@@ -65,6 +65,9 @@ func (c *credit) sleeper(anchor *Entry, reachAt, until int64, wants Traits) Slee
 	z := Sleeper{Anchor: anchor, Until: until, MMR: w.mmrWidth + rounding, Latency: w.latencyWidth + rounding, Wants: wants}
 	if c.sited {
 		z.Sites = uint64(setOf(c.openSites(anchor, reachAt)) | anchor.more.pings[0].bit)
+		for _, site := range c.failing { // a ticket whose best site is failing goes farther than its pings say
+			z.Sites |= SiteBit(c.queue, site)
+		}
 	}
 	return z
 }

@@ -1,0 +1,122 @@
+package band
+
+import (
+	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/domain/search"
+	"github.com/muster/muster/shards"
+)
+
+// An update gives a leaf the changes in its own cells, and the time.
+type update struct {
+	handover
+	changes []change
+	now     int64
+	board   *board
+}
+
+// A report answers one update or broadcast, to the parent.
+type report struct {
+	leaf int
+	notice
+	woken   []*search.Entry
+	tallies []cellTally // how the leaf's cells changed
+	// messages is how many broadcasts follow this report, and told how many changes they carry.
+	messages, told int
+}
+
+type cellTally struct {
+	cell int
+	Tally
+}
+
+// A leaf owns some cells.
+type leaf struct {
+	post
+	number    int
+	partition *shards.Partition
+	parent    *actor.PID
+	audience  []int // scratch
+}
+
+func (l *leaf) Receive(ctx actor.Context) {
+	l.guard(func() {
+		switch m := ctx.Message().(type) {
+		case *update:
+			l.update(ctx, m)
+		case broadcast:
+			woken := l.hear(m)
+			ctx.Send(l.parent, &report{leaf: l.number, woken: woken, notice: l.notice()})
+		}
+	})
+}
+
+func (l *leaf) update(ctx actor.Context, u *update) {
+	l.take(u.handover)
+	woken, outbox := l.dormitory.wakeDue(l.hear(u.changes), u.now), l.address(u)
+	r := &report{leaf: l.number, notice: l.notice(), woken: woken, tallies: l.tally(u.changes), messages: len(outbox)}
+	for _, letter := range outbox {
+		r.told += len(letter.changes)
+	}
+	// The report goes first, so that the parent waits for the broadcasts' reports too.
+	ctx.Send(l.parent, r)
+	for _, letter := range outbox {
+		ctx.Send(letter.to, letter.changes)
+	}
+}
+
+type letter struct {
+	to      *actor.PID
+	changes broadcast
+}
+
+// address sorts changes by the bands that they can matter to.
+func (l *leaf) address(u *update) (outbox []letter) {
+	add := func(to *actor.PID, c *change) {
+		for i := range outbox {
+			if outbox[i].to == to {
+				outbox[i].changes = append(outbox[i].changes, *c)
+				return
+			}
+		}
+		outbox = append(outbox, letter{to, broadcast{*c}})
+	}
+	plane, leaves := l.partition.Plane, u.board.leaves
+	asleep, watching := u.board.listening(l.number)
+	for i := range u.changes {
+		c := &u.changes[i]
+		if c.quiet {
+			continue
+		}
+		if c.outgrown || u.board.parent.concerns(plane, c) {
+			add(l.parent, c)
+		}
+		if !c.moved && !watching && !(asleep && c.arrived) {
+			continue
+		}
+		l.audience = l.partition.Audience(l.audience[:0], c.at)
+		for _, band := range l.audience {
+			if band < len(leaves) && leaves[band].pid != nil && (c.moved || leaves[band].concerns(plane, c)) {
+				add(leaves[band].pid, c)
+			}
+		}
+	}
+	return outbox
+}
+
+func (l *leaf) tally(changes []change) (tallies []cellTally) {
+	for _, c := range changes {
+		cell, i := l.partition.Plane.CellOf(c.at), 0
+		for i < len(tallies) && tallies[i].cell != cell {
+			i++
+		}
+		if i == len(tallies) {
+			tallies = append(tallies, cellTally{cell: cell})
+		}
+		if c.arrived {
+			tallies[i].add(Tally{1, c.entry.Size()})
+		} else {
+			tallies[i].add(Tally{-1, -c.entry.Size()})
+		}
+	}
+	return tallies
+}
