@@ -153,7 +153,7 @@ const lessonEvery = 2 * time.Second
 // newID never repeats across restarts or nodes. Ids sort by time, which keeps the store's writes in key order.
 func newID(kind byte) string { return string(kind) + "_" + uuid.Must(uuid.NewV7()).String() }
 
-// resume starts every region that has live tickets.
+// resume starts every region that has live tickets, and then in a service the rest of those that were in use.
 func (e *Engine) resume(ctx context.Context) error {
 	if e.options.idle {
 		return nil
@@ -162,6 +162,14 @@ func (e *Engine) resume(ctx context.Context) error {
 	for _, key := range keys {
 		if _, err := e.site.Call(ctx, key, &call.Wake{}); err != nil {
 			return err
+		}
+	}
+	if err == nil && e.options.rescheduled == nil {
+		keys, err = e.store.Enrolled(ctx)
+	}
+	for i := 0; err == nil && i < len(keys); i++ {
+		if !e.host.Crowded(keys[i]) {
+			_, err = e.site.Call(ctx, keys[i], &call.Wake{})
 		}
 	}
 	return err
@@ -235,10 +243,17 @@ func ask[R any](ctx context.Context, e *Engine, key store.Key, m call.Request[R]
 
 // write is [ask] for a message that needs the store to take it.
 func write[R any](ctx context.Context, e *Engine, key store.Key, m call.Request[R]) (none R, err error) {
-	if e.store.failure() != nil { // the cause can name hosts and paths, and players see this
-		return none, domain.ErrOverloaded.Errorf("the store takes no writes; the log says why")
+	if err := e.writable(); err != nil {
+		return none, err
 	}
 	return ask(ctx, e, key, m)
+}
+
+func (e *Engine) writable() error {
+	if e.store.failure() != nil { // the cause can name hosts and paths, and players see this
+		return domain.ErrOverloaded.Errorf("the store takes no writes; the log says why")
+	}
+	return nil
 }
 
 // settle gives a method's error a code, and counts it. A context's error is kept for errors.Is.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
@@ -15,6 +16,8 @@ const (
 	window = 1024
 	// stallLimit is how long it may take over them.
 	stallLimit = 30 * time.Second
+	// maxUnanswered bounds the lines of all senders together.
+	maxUnanswered = 16384
 )
 
 // front is the actor at [Engine.PID]. It hands each message to a goroutine, so
@@ -23,6 +26,7 @@ type front struct {
 	engine *Engine
 	// lines has the messages not yet answered, by sender. The first of each is under way.
 	lines         map[string][]func()
+	unanswered    int
 	subscriptions map[string]context.CancelFunc
 }
 
@@ -46,6 +50,7 @@ func (f *front) Receive(ctx actor.Context) {
 	case *actor.Terminated:
 		f.unsubscribe(m.Who)
 	case answered:
+		f.unanswered--
 		if f.lines[m.sender] = f.lines[m.sender][1:]; len(f.lines[m.sender]) == 0 {
 			delete(f.lines, m.sender)
 		} else {
@@ -67,6 +72,12 @@ func keyOf(pid *actor.PID) string { return pid.GetAddress() + "/" + pid.GetId() 
 
 func (f *front) request(ctx actor.Context, m request) {
 	e, to := f.engine, ctx.Sender()
+	if err := f.full(); err != nil {
+		if to != nil {
+			ctx.Send(to, m.refuse(err))
+		}
+		return
+	}
 	f.enqueue(ctx, func() {
 		if reply := m.answer(e.life, e); to != nil {
 			e.system.Root.Send(to, reply)
@@ -74,7 +85,16 @@ func (f *front) request(ctx actor.Context, m request) {
 	})
 }
 
+func (f *front) full() error {
+	if f.unanswered < maxUnanswered {
+		return nil
+	}
+	f.engine.meter.Refused(domain.ErrOverloaded)
+	return domain.ErrOverloaded.Errorf("the limit of %d unanswered messages is reached", maxUnanswered)
+}
+
 func (f *front) enqueue(ctx actor.Context, work func()) {
+	f.unanswered++
 	sender := keyOf(ctx.Sender())
 	if f.lines[sender] = append(f.lines[sender], work); len(f.lines[sender]) == 1 {
 		f.begin(ctx, sender)
@@ -106,19 +126,23 @@ func (f *front) subscribe(ctx actor.Context, m Subscribe) {
 		return
 	}
 	f.unsubscribe(to)
+	if err := f.full(); err != nil {
+		ctx.Send(to, SubscriptionEnded{Err: err})
+		return
+	}
 	life, cancel := context.WithCancel(context.Background())
 	f.subscriptions[keyOf(to)] = cancel
 	ctx.Watch(to)
 	f.enqueue(ctx, func() {
-		_, cursor, err := e.Cursors(life)
-		if m.After != nil {
-			cursor = *m.After
-		}
+		events, cursor, err := m.open(life, e)
 		e.workers.Go(func() {
 			if err == nil {
-				cursor, err = e.forward(life, to, cursor, m.MatchesOnly)
+				cursor, err = e.forward(life, to, events, cursor, m.MatchesOnly && m.Ticket == "")
 			}
-			if errors.Is(err, context.Canceled) {
+			if watch, ok := events.(*TicketWatch); ok && watch != nil {
+				watch.Close()
+			}
+			if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 				err = nil
 			}
 			e.system.Root.Send(to, SubscriptionEnded{cursor, err})
@@ -126,10 +150,27 @@ func (f *front) subscribe(ctx actor.Context, m Subscribe) {
 	})
 }
 
+// A stream is a [Subscription] or a [TicketWatch].
+type stream interface {
+	Next(context.Context) (domain.Event, error)
+}
+
+func (m Subscribe) open(ctx context.Context, e *Engine) (events stream, cursor uint64, err error) {
+	if m.Ticket != "" {
+		events, err = e.FollowTicket(ctx, m.Ticket)
+		return events, 0, err
+	} else if m.After != nil {
+		cursor = *m.After
+	} else if _, cursor, err = e.Cursors(ctx); err != nil {
+		return nil, cursor, err
+	}
+	events, err = e.Subscribe(ctx, cursor)
+	return events, cursor, err
+}
+
 // forward sends events to an actor. A mailbox has no bound, so after each
 // window of them it waits until the actor has got that far.
-func (e *Engine) forward(ctx context.Context, to *actor.PID, cursor uint64, matchesOnly bool) (uint64, error) {
-	events, err := e.Subscribe(ctx, cursor)
+func (e *Engine) forward(ctx context.Context, to *actor.PID, events stream, cursor uint64, matchesOnly bool) (_ uint64, err error) {
 	for sent := 0; err == nil; {
 		var event domain.Event
 		if event, err = events.Next(ctx); err != nil {

@@ -44,7 +44,7 @@ func TestAnOwnerBoundsItsBacklogAndDropsWhatNobodyAwaits(t *testing.T) {
 	go ask(&call.Wake{})
 	<-busy
 	for range limit {
-		go ask(&rater.SetRatings{Sets: []rater.Set{{Player: "late", Pool: "ranked"}}})
+		go ask(&rater.SetRatings{Pool: "ranked", Ratings: []domain.PlayerRating{{ID: "late"}}})
 	}
 	if first := <-replies; !errors.Is(first, domain.ErrOverloaded) {
 		t.Errorf("one request too many got %v", first)

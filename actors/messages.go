@@ -2,6 +2,7 @@ package actors
 
 import (
 	"context"
+	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/domain"
@@ -9,7 +10,8 @@ import (
 
 // PID is where a backend's actors send this package's messages, with Request or
 // RequestFuture. Each gets one reply. One sender's messages take effect in the
-// order sent. They are local to the process, and belong to the engine once sent.
+// order sent. Past 16,384 that are unanswered, the next is refused at once with
+// [domain.ErrOverloaded]. They are local to the process, and belong to the engine once sent.
 func (e *Engine) PID() *actor.PID { return e.front }
 
 // Messages about a ticket. Each is answered by a [TicketReply].
@@ -24,12 +26,31 @@ type (
 	Accept struct{ Ticket, Player, Match string }
 	// Decline is [Engine.Decline].
 	Decline struct{ Ticket, Player, Match string }
+	// SetPlayers is [Engine.SetPlayers].
+	SetPlayers struct {
+		Ticket  string
+		Players []domain.Player
+	}
 )
 
 // Messages about matches and players.
 type (
 	// GetMatch is [Engine.Match], and is answered by a [MatchReply].
 	GetMatch struct{ ID string }
+	// Backfill is [Engine.Backfill], and is answered by a [MatchReply].
+	Backfill struct {
+		Match string
+		Left  []string
+		For   time.Duration
+	}
+	// EndBackfill is [Engine.EndBackfill], and is answered by a [MatchReply].
+	EndBackfill struct{ Match string }
+	// AbortMatch is [Engine.AbortMatch], and is answered by a [MatchReply].
+	AbortMatch struct {
+		Match   string
+		AtFault []string
+		Requeue bool
+	}
 	// GetPlayer is [Engine.Player], and is answered by a [PlayerReply].
 	GetPlayer struct{ ID string }
 	// ReportResult is [Engine.ReportResult], and is answered by a [ResultReply].
@@ -73,12 +94,14 @@ type Subscribe struct {
 	After *uint64
 	// MatchesOnly leaves out the events of tickets.
 	MatchesOnly bool
+	// Ticket, if set, stands in place of both. The events are then those of [Engine.FollowTicket], which cost other subscribers nothing.
+	Ticket string
 }
 
 // Unsubscribe ends the sender's subscription.
 type Unsubscribe struct{}
 
-// SubscriptionEnded is a subscription's last message. Err is nil if that was asked for.
+// SubscriptionEnded is a subscription's last message. Err is nil if that was asked for, or its ticket has no more to tell.
 type SubscriptionEnded struct {
 	// Cursor is where a new subscription would go on from.
 	Cursor uint64
@@ -88,6 +111,7 @@ type SubscriptionEnded struct {
 // A request is a message that a method answers.
 type request interface {
 	answer(context.Context, *Engine) any
+	refuse(error) any
 }
 
 func ticketReply(id string, t domain.Ticket, err error) TicketReply {
@@ -126,8 +150,32 @@ func (m Decline) answer(ctx context.Context, e *Engine) any {
 
 func (m GetMatch) answer(ctx context.Context, e *Engine) any {
 	match, err := e.Match(ctx, m.ID)
-	match.ID = m.ID
-	return MatchReply{match, err}
+	return matchReply(m.ID, match, err)
+}
+
+func matchReply(id string, m domain.Match, err error) MatchReply {
+	m.ID = id
+	return MatchReply{m, err}
+}
+
+func (m Backfill) answer(ctx context.Context, e *Engine) any {
+	match, err := e.Backfill(ctx, m.Match, m.Left, m.For)
+	return matchReply(m.Match, match, err)
+}
+
+func (m EndBackfill) answer(ctx context.Context, e *Engine) any {
+	match, err := e.EndBackfill(ctx, m.Match)
+	return matchReply(m.Match, match, err)
+}
+
+func (m AbortMatch) answer(ctx context.Context, e *Engine) any {
+	match, err := e.AbortMatch(ctx, m.Match, m.AtFault, m.Requeue)
+	return matchReply(m.Match, match, err)
+}
+
+func (m SetPlayers) answer(ctx context.Context, e *Engine) any {
+	t, err := e.SetPlayers(ctx, m.Ticket, m.Players)
+	return ticketReply(m.Ticket, t, err)
 }
 
 func (m GetPlayer) answer(ctx context.Context, e *Engine) any {
@@ -140,3 +188,16 @@ func (m ReportResult) answer(ctx context.Context, e *Engine) any {
 	changes, err := e.ReportResult(ctx, m.Match, m.Result)
 	return ResultReply{m.Match, changes, err}
 }
+
+func (m CreateTicket) refuse(err error) any { return ticketReply(m.Request.ID, domain.Ticket{}, err) }
+func (m GetTicket) refuse(err error) any    { return ticketReply(m.ID, domain.Ticket{}, err) }
+func (m CancelTicket) refuse(err error) any { return ticketReply(m.ID, domain.Ticket{}, err) }
+func (m Accept) refuse(err error) any       { return ticketReply(m.Ticket, domain.Ticket{}, err) }
+func (m Decline) refuse(err error) any      { return ticketReply(m.Ticket, domain.Ticket{}, err) }
+func (m SetPlayers) refuse(err error) any   { return ticketReply(m.Ticket, domain.Ticket{}, err) }
+func (m GetMatch) refuse(err error) any     { return matchReply(m.ID, domain.Match{}, err) }
+func (m Backfill) refuse(err error) any     { return matchReply(m.Match, domain.Match{}, err) }
+func (m EndBackfill) refuse(err error) any  { return matchReply(m.Match, domain.Match{}, err) }
+func (m AbortMatch) refuse(err error) any   { return matchReply(m.Match, domain.Match{}, err) }
+func (m GetPlayer) refuse(err error) any    { return PlayerReply{domain.Profile{ID: m.ID}, err} }
+func (m ReportResult) refuse(err error) any { return ResultReply{Match: m.Match, Err: err} }

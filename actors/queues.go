@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 
@@ -119,8 +120,8 @@ func (e *Engine) Region(ctx context.Context, queue, name string) (view domain.Re
 // EstimateWaits says how long a ticket would wait: for a solo player, with each role as their first pick.
 func (e *Engine) EstimateWaits(ctx context.Context, query domain.WaitQuery) (estimates []domain.RoleEstimate, err error) {
 	defer e.settle(ctx, &err)
-	key, q, err := e.locate(query.Queue, query.Region)
-	if err = cmp.Or(err, checkPoint(query.MMR, query.LatencyMS)); err != nil {
+	key, q, err := e.locatePoint(&query)
+	if err != nil {
 		return nil, err
 	}
 	if query.PartySize = cmp.Or(query.PartySize, 1); query.PartySize < 1 || query.PartySize > q.MaxParty {
@@ -132,6 +133,9 @@ func (e *Engine) EstimateWaits(ctx context.Context, query domain.WaitQuery) (est
 	}
 	for _, role := range roles {
 		player := domain.Player{MMR: &query.MMR, LatencyMS: query.LatencyMS, PrimaryRole: role}
+		if query.Pings != nil {
+			player.Pings = *query.Pings
+		}
 		question.Tickets = append(question.Tickets, domain.TicketRequest{Players: slices.Repeat([]domain.Player{player}, query.PartySize)})
 	}
 	answers, err := e.estimate(ctx, key, q, question)
@@ -148,11 +152,28 @@ func (e *Engine) estimate(ctx context.Context, key store.Key, q *domain.Queue, q
 	} else if running {
 		return ask(ctx, e, key, question)
 	}
-	lesson, err := store.Learned(ctx, e.store, key)
+	lesson, err := e.store.Learned(ctx, key)
 	if err != nil {
 		return nil, err
 	}
 	return question.From(q, lesson), nil
+}
+
+// locatePoint finds a query's region, and puts its pings in the rules' terms. Its latency is then the best of them.
+func (e *Engine) locatePoint(query *domain.WaitQuery) (key store.Key, q *domain.Queue, err error) {
+	if key, q, err = e.locate(query.Queue, query.Region); err != nil {
+		return key, q, err
+	}
+	if query.Pings != nil && len(q.Sites) == 0 {
+		return key, q, domain.ErrInvalid.Errorf("this queue has no sites; give latency_ms").In("pings")
+	} else if query.Pings != nil {
+		pings, best, err := q.FitPings(maps.Clone(*query.Pings))
+		if err != nil {
+			return key, q, err
+		}
+		query.Pings, query.LatencyMS = new(domain.Pings(pings)), best
+	}
+	return key, q, checkPoint(query.MMR, query.LatencyMS)
 }
 
 func checkPoint(mmr, latencyMS float64) error {

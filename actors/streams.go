@@ -70,7 +70,10 @@ func streamError(ctx context.Context, err error) error {
 // A TicketWatch follows one ticket. It is for one goroutine, and must be closed.
 type TicketWatch struct {
 	engine *Engine
-	watch  *feed.TicketWatch
+	watch  interface {
+		Next(context.Context) (store.Event, error)
+		Close()
+	}
 }
 
 // WatchTicket starts a watch on a ticket.
@@ -84,6 +87,16 @@ func (e *Engine) WatchTicket(ctx context.Context, id string) (w *TicketWatch, er
 		return nil, cmp.Or(err, errNoSuch("ticket", id))
 	}
 	return &TicketWatch{e, watch}, nil
+}
+
+// FollowTicket is [Engine.WatchTicket], but the watch lasts until the ticket's match
+// has ended. If that is aborted, the watch goes on into the ticket's successor.
+func (e *Engine) FollowTicket(ctx context.Context, id string) (*TicketWatch, error) {
+	w, err := e.WatchTicket(ctx, id)
+	if err == nil {
+		w.watch = &feed.Follower{TicketWatch: w.watch.(*feed.TicketWatch)}
+	}
+	return w, err
 }
 
 // Next returns the ticket's present state, then waits for each change. After a final state it returns [io.EOF].
@@ -108,9 +121,14 @@ type NeighbourhoodWatch struct{ watch call.Watch }
 
 // WatchNeighbourhood starts a watch on a point's cell of the plane and the eight around it, whatever the layout.
 func (e *Engine) WatchNeighbourhood(ctx context.Context, queue, region string, mmr, latencyMS float64) (w *NeighbourhoodWatch, err error) {
+	return e.WatchNear(ctx, domain.WaitQuery{Queue: queue, Region: region, MMR: mmr, LatencyMS: latencyMS})
+}
+
+// WatchNear is [Engine.WatchNeighbourhood] for a point that may have pings in place of a latency.
+func (e *Engine) WatchNear(ctx context.Context, near domain.WaitQuery) (w *NeighbourhoodWatch, err error) {
 	defer e.settle(ctx, &err)
-	key, q, err := e.locate(queue, region)
-	if err = cmp.Or(err, checkPoint(mmr, latencyMS)); err != nil {
+	key, q, err := e.locatePoint(&near)
+	if err != nil {
 		return nil, err
 	}
 	if len(q.Regions) == 0 {
@@ -118,7 +136,7 @@ func (e *Engine) WatchNeighbourhood(ctx context.Context, queue, region string, m
 			return nil, err
 		}
 	}
-	watch, err := e.site.Watch(ctx, key, domain.WaitQuery{MMR: mmr, LatencyMS: latencyMS})
+	watch, err := e.site.Watch(ctx, key, near)
 	if err != nil {
 		return nil, err
 	}

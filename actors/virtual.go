@@ -31,7 +31,9 @@ type Virtual struct {
 // engine, so copy what you want to change.
 type Report struct {
 	// Matches are in order of tick, queue, region and commit.
-	Matches  []*domain.Match
+	Matches []*domain.Match
+	// Updated has running matches as they stood each time that a tick seated joiners in them.
+	Updated  []*domain.Match
 	TimedOut []*domain.Ticket
 	// Cancelled are the tickets whose CancelAt came.
 	Cancelled []*domain.Ticket
@@ -162,7 +164,8 @@ func (v *Virtual) tick(ctx context.Context, at time.Time) (err error) {
 			v.agenda.note(due[i]) // it may not have had the tick
 			continue
 		}
-		did := outcomes[0].Reply.(region.Ticked)
+		did := outcomes[0].Reply.(*region.Ticked)
+		v.report.Updated = append(v.report.Updated, did.Updated...)
 		v.report.Matches, v.report.TimedOut = append(v.report.Matches, did.Matches...), append(v.report.TimedOut, did.TimedOut...)
 	}
 	return err

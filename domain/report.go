@@ -63,6 +63,7 @@ type RegionStats struct {
 // RecentStats describes the matches formed in the last five minutes.
 type RecentStats struct {
 	Matches          int     `json:"matches"`
+	Aborted          int     `json:"aborted,omitempty"` // left out of Matches and MatchesPerMinute
 	MatchesPerMinute float64 `json:"matches_per_minute"`
 	WaitP50S         float64 `json:"wait_p50_s"`
 	WaitP90S         float64 `json:"wait_p90_s"`
@@ -119,8 +120,13 @@ type WaitQuery struct {
 	Region    string  `json:"region"`
 	MMR       float64 `json:"mmr"`
 	LatencyMS float64 `json:"latency_ms"`
-	PartySize int     `json:"party_size,omitempty"` // 0 means 1
+	// Pings stand in place of LatencyMS, in a queue with sites.
+	Pings     *Pings `json:"pings,omitempty"`
+	PartySize int    `json:"party_size,omitempty"` // 0 means 1
 }
+
+// Pings are milliseconds, by site.
+type Pings map[string]float64
 
 // A RoleEstimate is the wait for one first pick. A party, or a queue without
 // roles, has a single one with no role.

@@ -77,10 +77,7 @@ func (f *Feed) hand(reader context.Context, events []store.Event, err error) (go
 		return false
 	}
 	for _, e := range events {
-		if e.Ticket == nil {
-			continue
-		}
-		for _, w := range f.watches[e.Ticket.ID] {
+		for _, w := range f.watches[subject(e)] {
 			select {
 			case w.changes <- e:
 			default:

@@ -81,12 +81,21 @@ func (m *Cancel) step(c *Core) (call.Reply, error) {
 	return &t.record.Ticket, nil
 }
 
+func (m *Answer) want(c *Core, w *Wants) {
+	if t := c.tickets[m.Ticket]; t != nil && t.record.Join != nil {
+		w.matches = append(w.matches, t.record.MatchID)
+	}
+}
+
 func (m *Answer) step(c *Core) (call.Reply, error) {
 	t := c.held(m.Ticket, m.Player)
 	switch {
 	case t == nil || t.record.State != domain.TicketAccepting || t.record.MatchID != m.Match:
 		return nil, errMissed
-	case c.now.After(t.record.AcceptBy):
+	case t.forming.into != nil && c.finished(t.forming.into):
+		c.forget(m.Match)
+		return nil, errMissed
+	case c.now.After(t.forming.record.AcceptBy):
 		c.lapse(t.forming)
 		return nil, errMissed
 	case !m.Accept:
@@ -120,7 +129,7 @@ func (c *Core) accept(t *ticket, player string) {
 		next.Accepted, next.Ready = append(slices.Clip(next.Accepted), player), count
 	})
 	if count.Accepted == count.Of {
-		c.place(f)
+		c.accepted(f)
 	} else if count.Accepted%((count.Of+CountSteps-1)/CountSteps) == 0 {
 		for _, other := range f.tickets {
 			if other != t {
@@ -134,12 +143,12 @@ func (c *Core) accept(t *ticket, player string) {
 func (c *Core) decline(t *ticket, player string) {
 	players := t.playersBut(func(id string) bool { return player != "" && id != player })
 	c.penalise(players)
-	c.abort(t.forming, domain.ReasonDeclined, only(t, fmt.Sprintf("Declined by %s.", strings.Join(players, ", "))))
+	c.fail(t.forming, domain.ReasonDeclined, only(t, fmt.Sprintf("Declined by %s.", strings.Join(players, ", "))))
 }
 
 // lapse ends a ready check whose time is up.
 func (c *Core) lapse(f *forming) {
-	c.abort(f, domain.ReasonNoAnswer, func(t *ticket) string {
+	c.fail(f, domain.ReasonNoAnswer, func(t *ticket) string {
 		silent := t.playersBut(func(id string) bool { return slices.Contains(t.record.Accepted, id) })
 		if c.penalise(silent); len(silent) == 0 {
 			return ""
@@ -158,7 +167,12 @@ func (t *ticket) playersBut(spared func(id string) bool) (ids []string) {
 }
 
 func (c *Core) penalise(players []string) {
+	c.staged.Offences = append(c.staged.Offences, c.offences(players)...)
+}
+
+func (c *Core) offences(players []string) (all []roster.Offence) {
 	for _, id := range players {
-		c.staged.Offences = append(c.staged.Offences, roster.Offence{Player: id, Queue: c.queueName})
+		all = append(all, roster.Offence{Player: id, Queue: c.queueName})
 	}
+	return all
 }

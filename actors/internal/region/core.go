@@ -35,9 +35,7 @@ import (
 type Setup struct {
 	Key   store.Key
 	Rules domain.Rules
-	// RulesVersion is noted in each match.
-	RulesVersion int64
-	Node         string
+	Node  string
 	// NewID names a match (m), a join (j) or a ticket (t).
 	NewID func(kind byte) string
 	// PlacementTimeout is zero if matches need no placing.
@@ -56,17 +54,19 @@ type Core struct {
 	setup Setup
 	fence store.Fence
 
-	source     *domain.Queue // in the setup's rules; nil if the queue is gone
-	rules      *domain.Queue // source, or the defaults
-	shape      []domain.TeamShape
-	queueName  string
-	regionName string
+	source       *domain.Queue // in the setup's rules; nil if the queue is gone
+	rulesVersion int64
+	rules        *domain.Queue // source, or the defaults
+	shape        []domain.TeamShape
+	queueName    string
+	regionName   string
 
 	now      time.Time // never goes back
 	lastTick int64
 	seq      uint64
 	tickets  map[string]*ticket // live
 	forming  map[string]*forming
+	running  map[string]*running
 	queue    *shards.Queue // those that are searching
 	players  int           // likewise
 	// successors are the searching tickets whose timeouts do not follow their places in line.
@@ -162,7 +162,7 @@ type Gauges struct {
 func (c *Core) Gauges() Gauges {
 	return Gauges{
 		Live: len(c.tickets), Tickets: c.queue.Len(), Players: c.players, Broadcasts: c.bands.Broadcasts(),
-		Due: c.nextDue(), Idle: len(c.tickets)+len(c.forming) == 0 && !c.bands.Watched(),
+		Due: c.nextDue(), Idle: len(c.tickets)+len(c.running) == 0 && !c.bands.Watched(),
 	}
 }
 
@@ -181,6 +181,8 @@ type Ready struct {
 	Abandon []string
 	// Formed has the new matches.
 	Formed []*domain.Match
+	// Joined counts the players who were seated in running matches.
+	Joined int
 	// Blamed has a rule for each ticket that timed out because of one.
 	Blamed []string
 	// Outages has the sites where placement has begun or ceased to fail.
@@ -189,8 +191,9 @@ type Ready struct {
 
 // An outbox is what a round has decided so far.
 type outbox struct {
-	known Known
-	full  *domain.Error
+	known  Known
+	full   *domain.Error
+	ticked *Ticked // in the round of a tick
 
 	staged  staged   // still growing
 	sealed  []staged // to be stored in order; the first may be on its way
@@ -211,7 +214,11 @@ type sequel struct {
 
 // propose stages a proposal whose sequel answers the present input.
 func (c *Core) propose(p roster.Proposal, then func(*Core, roster.Proposal, roster.Verdict) (call.Reply, error)) {
-	c.staged.Proposals, c.staged.sequels = append(c.staged.Proposals, p), append(c.staged.sequels, sequel{len(c.ready.Outcomes) - 1, then})
+	input := len(c.ready.Outcomes) - 1
+	if c.ticked != nil {
+		input = -1 // what a tick proposes is nobody's request
+	}
+	c.staged.Proposals, c.staged.sequels = append(c.staged.Proposals, p), append(c.staged.sequels, sequel{input, then})
 }
 
 // seal ends a transaction.
@@ -237,7 +244,7 @@ func (c *Core) Advance(verdicts []roster.Verdict) {
 		c.sealed = nil
 	}
 	for i, s := range stored.sequels {
-		if reply, err := s.then(c, stored.Proposals[i], verdicts[i]); reply != nil || err != nil {
+		if reply, err := s.then(c, stored.Proposals[i], verdicts[i]); s.input >= 0 && (reply != nil || err != nil) {
 			c.ready.Outcomes[s.input] = Outcome{reply, err}
 		}
 	}

@@ -1,8 +1,10 @@
 package region
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
@@ -37,7 +39,7 @@ func (c *Core) form(lineups []search.Lineup) {
 func (c *Core) draft(lineup search.Lineup) *forming {
 	m := &store.Match{Match: domain.Match{
 		ID: c.setup.NewID('m'), Queue: c.queueName, Region: c.regionName, MatchedAt: c.now, Cost: lineup.Cost.Rounded(),
-		Site: lineup.Site, Chosen: lineup.Chosen, RulesVersion: c.setup.RulesVersion,
+		Site: lineup.Site, Chosen: lineup.Chosen, RulesVersion: c.rulesVersion,
 		Teams: make([]domain.Team, 0, len(c.shape)), OpenSeats: c.rules.MatchSeats() - len(lineup.Seats),
 	}}
 	if c.rules.Rating != domain.RatingNone {
@@ -51,7 +53,8 @@ func (c *Core) draft(lineup search.Lineup) *forming {
 		if seat.Player == 0 {
 			f.take(t)
 		}
-		seats[i], ratings[i] = c.seatOf(t.record, seat.Player, seat.Role, seat.Fit, m.Site)
+		seats[i] = c.seatOf(t.record, seat.Player, seat.Role, seat.Fit, m.Site)
+		ratings[i] = ratingOf(t.record, &seats[i])
 		if i+1 == len(seats) || lineup.Seats[i+1].Team != seat.Team {
 			m.Teams, m.Places = append(m.Teams, teamOf(c.shape[seat.Team], seats[first:i+1:i+1])), append(m.Places, seat.Team)
 			teams, first = append(teams, ratings[first:i+1]), i+1
@@ -64,15 +67,16 @@ func (c *Core) draft(lineup search.Lineup) *forming {
 	return f
 }
 
-// seatOf returns one player's seat, and the rating that they bring to it.
-func (c *Core) seatOf(t *store.Ticket, player int, role string, fit domain.Fit, site string) (domain.Seat, domain.Rating) {
-	p, standing, since := &t.Players[player], t.Standing(player), t.QueuedAt
-	if !standing.Since.IsZero() {
-		since = standing.Since
-	}
+// arrival is when one of a ticket's players began to wait.
+func arrival(t *store.Ticket, player int) time.Time {
+	return cmp.Or(t.Standing(player).Since, t.QueuedAt)
+}
+
+func (c *Core) seatOf(t *store.Ticket, player int, role string, fit domain.Fit, site string) domain.Seat {
+	p := &t.Players[player]
 	seat := domain.Seat{
 		ID: p.ID, Name: p.Name, Ticket: t.ID, Role: role, Fit: fit, MMR: p.MMRAs(role), LatencyMS: p.LatencyMS,
-		WaitS: round(c.now.Sub(since).Seconds()), Estimate: t.Estimate, Data: p.Data, TicketData: t.Data,
+		WaitS: round(c.now.Sub(arrival(t, player)).Seconds()), Estimate: t.Estimate, Data: p.Data, TicketData: t.Data,
 	}
 	if site != "" {
 		seat.LatencyMS = p.Pings[site]
@@ -80,7 +84,16 @@ func (c *Core) seatOf(t *store.Ticket, player int, role string, fit domain.Fit, 
 	if len(p.Tags)+len(t.Tags)+len(c.rules.Tags) > 0 {
 		seat.Tags = c.rules.Resolved(&t.TicketRequest, player).Tags
 	}
-	return seat, domain.Rating{MMR: seat.MMR, Uncertainty: standing.Uncertainty, Games: standing.Games}
+	return seat
+}
+
+// ratingOf is what a player brings to their seat. Their ticket is nil if it was damaged.
+func ratingOf(t *store.Ticket, seat *domain.Seat) domain.Rating {
+	var standing store.Standing
+	if t != nil && t.Standings != nil {
+		standing = t.Standings[playerIndex(&t.TicketRequest, seat.ID)]
+	}
+	return domain.Rating{MMR: seat.MMR, Uncertainty: standing.Uncertainty, Games: standing.Games}
 }
 
 // teamOf describes a team from its seats that are taken.

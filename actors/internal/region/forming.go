@@ -18,13 +18,18 @@ const (
 	maxPardons = 3
 )
 
-// forming is a match on its way through the ready check and placement.
+// forming is a new match, or a running one's joiners, on the way through the ready check and placement.
 type forming struct {
 	id      string
 	record  *store.Match
 	tickets []*ticket
-	// failures counts the tries at placing it, and pardons the pauses that restarted a deadline.
-	failures, pardons int
+	// pardons counts the pauses that restarted a deadline.
+	pardons int
+	atFault []string
+
+	// For joiners, record has only the state and deadlines of their join, and is not stored.
+	into  *running
+	seats map[*ticket][]domain.TicketSeat
 }
 
 func (f *forming) take(t *ticket) { f.tickets, t.forming = append(f.tickets, t), f }
@@ -43,11 +48,13 @@ func (c *Core) reviseMatch(f *forming, state domain.MatchState, change func(*sto
 	} else if was.State == "" {
 		was = nil
 	}
-	c.staged.Updates, f.record = append(c.staged.Updates, next.After(was)), &next
+	if f.record = &next; f.into == nil {
+		c.staged.Updates = append(c.staged.Updates, next.After(was))
+	}
 	if state == domain.MatchAccepting || state == domain.MatchPlacing {
 		c.forming[f.id] = f
-	} else {
-		delete(c.forming, f.id)
+	} else if delete(c.forming, f.id); f.into != nil {
+		f.into.join = nil
 	}
 }
 
@@ -60,9 +67,22 @@ func (c *Core) askAll(f *forming) {
 	by, count := c.now.Add(c.rules.ReadyCheck), f.count()
 	c.reviseMatch(f, domain.MatchAccepting, func(m *store.Match) { m.AcceptBy = by })
 	for _, t := range f.tickets {
-		c.revise(t, domain.TicketAccepting, func(next *store.Ticket) {
-			next.MatchID, next.AcceptBy, next.Accepted, next.Ready = f.record.ID, by, append([]string{}, next.Accepted...), count
-		})
+		c.ask(t, by, count)
+	}
+}
+
+func (c *Core) ask(t *ticket, by time.Time, count *domain.ReadyCount) {
+	c.revise(t, domain.TicketAccepting, func(next *store.Ticket) {
+		t.bind(next)
+		next.AcceptBy, next.Accepted, next.Ready = by, append([]string{}, next.Accepted...), count
+	})
+}
+
+// bind notes a ticket's match in its next record.
+func (t *ticket) bind(next *store.Ticket) {
+	f := t.forming
+	if next.MatchID = f.record.ID; f.into != nil {
+		next.Join = &store.Join{ID: f.id, PlaceBy: f.record.PlaceBy, Seats: f.seats[t]}
 	}
 }
 
@@ -74,7 +94,7 @@ func (c *Core) place(f *forming) {
 	}
 	c.reviseMatch(f, domain.MatchPlacing, func(m *store.Match) { m.PlaceBy = c.now.Add(c.setup.PlacementTimeout) })
 	for _, t := range f.tickets {
-		c.revise(t, domain.TicketPlacing, func(next *store.Ticket) { next.MatchID = f.record.ID })
+		c.revise(t, domain.TicketPlacing, t.bind)
 	}
 	if !slices.Contains(c.placing, f) {
 		c.placing = append(c.placing, f)
@@ -83,8 +103,18 @@ func (c *Core) place(f *forming) {
 
 // start makes a match ready, which ends its tickets.
 func (c *Core) start(f *forming, server domain.Server) {
-	c.reviseMatch(f, domain.MatchReady, func(m *store.Match) { m.ReadyAt, m.Connection = c.now, server.Connection })
-	c.seatAll(f.tickets, &f.record.Match, server)
+	if f.into != nil {
+		c.seatJoiners(f, server)
+		return
+	}
+	c.reviseMatch(f, domain.MatchReady, func(m *store.Match) {
+		if m.ReadyAt, m.Connection, m.Refill = c.now, server.Connection, nil; m.OpenSeats > 0 && c.rules.Backfill.Auto > 0 && c.fits(m) {
+			m.Backfill = &domain.Offer{Since: c.now, Until: c.now.Add(c.rules.Backfill.Auto)}
+		}
+	})
+	if c.seatAll(f.tickets, &f.record.Match, server); f.record.Backfill != nil {
+		c.offer(f.record, f.records())
+	}
 }
 
 // seatAll ends tickets in a match, and tells each where its players sit.
@@ -127,7 +157,10 @@ func playerIndex(t *domain.TicketRequest, id string) int {
 
 // abort ends the tickets that blame has a sentence for. The rest search again.
 func (c *Core) abort(f *forming, reason domain.Reason, blame func(*ticket) string) {
-	c.reviseMatch(f, domain.MatchAborted, func(m *store.Match) { m.Reason, m.EndedAt = reason, c.now })
+	c.reviseMatch(f, domain.MatchAborted, func(m *store.Match) { m.Reason, m.EndedAt, m.AtFault = reason, c.now, f.atFault })
+	if f.into == nil {
+		c.recent.aborted(&f.record.Match)
+	}
 	for _, t := range f.tickets {
 		c.release(t, reason, blame(t))
 	}
@@ -138,7 +171,7 @@ func (c *Core) release(t *ticket, reason domain.Reason, blame string) {
 	if blame != "" {
 		c.end(t, domain.TicketCancelled, reason, blame)
 	} else {
-		c.sendBack(t, reason)
+		c.sendBack(t, t.record.MatchID, reason)
 	}
 }
 

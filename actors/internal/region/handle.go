@@ -26,6 +26,8 @@ type Config struct {
 	Meter  *meter.Meter
 	Now    func() time.Time
 	Rules  func() domain.Rules
+	// RulesVersion may be nil.
+	RulesVersion func() int64
 	// Setup is completed for each region.
 	Setup Setup
 	// Waiting counts the live tickets of all regions, and those being admitted.

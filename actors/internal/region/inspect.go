@@ -54,12 +54,12 @@ func init() {
 
 func (m *Inspect) step(c *Core) (call.Reply, error) {
 	v := &domain.RegionView{RegionStats: domain.RegionStats{
-		Name: c.regionName, Node: c.setup.Node, Tickets: c.queue.Len(), Players: c.players,
+		Name: c.regionName, Node: c.setup.Node, Tickets: c.queue.Len(), Players: c.players, Offers: len(c.running),
 	}}
 	if v.Tickets > 0 {
 		v.OldestWaitS = round(max(0, c.now.Sub(c.OldestSince()).Seconds()))
 	}
-	played := c.recent.describe(c.now, &v.RegionStats)
+	played := c.recent.describe(c.now, c.queue.View(), &v.RegionStats)
 	if c.describeSites(played, &v.RegionStats); !m.Closely {
 		return v, nil
 	}

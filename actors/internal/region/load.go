@@ -9,6 +9,7 @@ import (
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
 )
 
@@ -19,7 +20,9 @@ const loadPage = 10_000
 type Snapshot struct {
 	Tickets []*store.Ticket // live
 	Matches []*store.Match  // live
-	Lesson  []byte
+	// Seated has the tickets of the matches that offer seats.
+	Seated map[string]*store.Ticket
+	Lesson []byte
 }
 
 // Read fetches a region's snapshot. Claim the region first, to be sure that it stays true.
@@ -31,9 +34,18 @@ func Read(ctx context.Context, from store.Store, key store.Key, progress func(ti
 	if s.Matches, err = readLive(ctx, from.ListMatches, key, func(m *store.Match) string { return m.ID }, nil); err != nil {
 		return s, err
 	}
+	var seated []string
+	for _, m := range s.Matches {
+		if m.Backfill != nil {
+			seated = append(seated, ticketsOf(&m.Match)...)
+		}
+	}
+	if s.Seated, err = byID(ctx, from.Tickets, seated); err != nil {
+		return s, err
+	}
 	ctx, cancel := store.Within(ctx)
 	defer cancel()
-	s.Lesson, err = store.Learned(ctx, from, key)
+	s.Lesson, err = from.Learned(ctx, key)
 	return s, err
 }
 
@@ -80,7 +92,20 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 		}
 	}
 	for _, m := range s.Matches {
-		c.resume(m, reason, misfits)
+		if m.Backfill != nil {
+			c.reoffer(m, s.Seated)
+		} else {
+			f, ids := &forming{id: m.ID, record: m}, ticketsOf(&m.Match)
+			for _, id := range ids {
+				if t := c.tickets[id]; t != nil && t.record.MatchID == m.ID {
+					f.take(t)
+				}
+			}
+			c.resume(f, len(f.tickets) == len(ids), reason, misfits)
+		}
+	}
+	for _, f := range c.resumeJoins(taken) {
+		c.resume(f, true, reason, misfits)
 	}
 	for _, t := range taken {
 		if t.forming == nil && t.record.State != domain.TicketSearching && !t.record.State.Final() { // its match is gone
@@ -100,7 +125,7 @@ func reasonIf(holds bool, reason domain.Reason) domain.Reason {
 func empty(setup Setup, fence store.Fence) *Core {
 	c := &Core{
 		setup: setup, fence: fence, rules: domain.DefaultQueue(), queueName: setup.Key.Queue, regionName: setup.Key.Region,
-		tickets: map[string]*ticket{}, forming: map[string]*forming{}, successors: map[string]*ticket{}, queue: shards.NewQueue(),
+		tickets: map[string]*ticket{}, forming: map[string]*forming{}, running: map[string]*running{}, successors: map[string]*ticket{}, queue: shards.NewQueue(),
 		bands: new(noBands), learning: cmp.Or(setup.Learning, new(Learning)),
 	}
 	if name, q, err := setup.Rules.Queue(setup.Key.Queue); err == nil {
@@ -119,26 +144,36 @@ func empty(setup Setup, fence store.Fence) *Core {
 	return c
 }
 
-// resume goes on with a match that was forming.
-func (c *Core) resume(m *store.Match, reason domain.Reason, misfits map[*ticket]string) {
-	f, ids := &forming{id: m.ID, record: m}, ticketsOf(&m.Match)
-	for _, id := range ids {
-		if t := c.tickets[id]; t != nil && t.record.MatchID == m.ID {
-			f.take(t)
-		}
+// reoffer goes on with a match's offer, unless the rules no longer let it be filled.
+func (c *Core) reoffer(m *store.Match, seated map[string]*store.Ticket) {
+	if !c.fits(m) || !search.Local(c.rules) {
+		c.withdraw(m)
+		return
 	}
+	tickets := map[string]*store.Ticket{}
+	for _, id := range ticketsOf(&m.Match) {
+		tickets[id] = seated[id]
+	}
+	c.offer(m, tickets)
+}
+
+// resume goes on with a match or a join that was forming.
+func (c *Core) resume(f *forming, whole bool, reason domain.Reason, misfits map[*ticket]string) {
 	c.forming[f.id] = f
 	switch {
-	case len(f.tickets) < len(ids): // a damaged ticket was set aside
+	case !whole: // a damaged ticket was set aside
 		c.abort(f, domain.ReasonPlacementFailed, func(t *ticket) string { return misfits[t] })
 	case slices.ContainsFunc(f.tickets, func(t *ticket) bool { return misfits[t] != "" }):
 		c.abort(f, reason, func(t *ticket) string { return misfits[t] })
-	case f.overdue(c.now) || m.State == domain.MatchPlacing && c.setup.PlacementTimeout == 0:
+	case f.overdue(c.now) || f.record.State == domain.MatchPlacing && c.setup.PlacementTimeout == 0:
 		c.restart(f)
-	case m.State == domain.MatchPlacing:
+	case f.record.State == domain.MatchPlacing:
 		c.placing = append(c.placing, f)
 	}
 }
+
+// NoteRulesVersion sets the version that the matches formed from now on carry.
+func (c *Core) NoteRulesVersion(version int64) { c.rulesVersion = version }
 
 // Follows reports whether the core's rules for its queue are still those of some rules. If not, a new core is needed.
 func (c *Core) Follows(rules domain.Rules) bool {

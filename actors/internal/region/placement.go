@@ -18,7 +18,11 @@ type Placed struct {
 }
 
 func (c *Core) placement(f *forming) domain.Placement {
-	return domain.Placement{ID: f.id, Match: f.record.Match}
+	if f.into == nil {
+		return domain.Placement{ID: f.id, Match: f.record.Match}
+	}
+	m, _ := c.joined(f)
+	return domain.Placement{ID: f.id, Match: m.Match, Joining: f.joining()}
 }
 
 func (m *Placed) step(c *Core) (call.Reply, error) {
@@ -28,8 +32,12 @@ func (m *Placed) step(c *Core) (call.Reply, error) {
 	case m.Failure == "":
 		c.recovered(f.record.Site)
 		c.start(f, m.Server)
+	case f.into != nil: // one server's refusal says nothing of its site
+		if m.Final {
+			c.giveUp(f)
+			c.withdraw(f.into.record)
+		}
 	default:
-		f.failures++
 		failing := c.failed(f.record.Site, m.Failure)
 		if m.Final || failing && c.hasOtherSite(f) {
 			c.giveUp(f)
@@ -40,7 +48,11 @@ func (m *Placed) step(c *Core) (call.Reply, error) {
 
 // giveUp aborts a match that found no server, and forms none at its site for a while.
 func (c *Core) giveUp(f *forming) {
-	c.shun(f.record.Site)
+	if f.into != nil {
+		f.into.resting = c.now.Add(restAfterRefusal)
+	} else {
+		c.shun(f.record.Site)
+	}
 	c.abort(f, domain.ReasonPlacementFailed, only(nil, ""))
 }
 

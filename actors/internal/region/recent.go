@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/shards"
 )
 
 const (
@@ -19,6 +20,7 @@ const (
 	shortestWaitS   = 0.05
 
 	latestMatches = 8
+	waitingSample = 1000
 	// shortShare is the part of its demand under which a role's supply is short.
 	shortShare = 0.75
 )
@@ -34,14 +36,14 @@ type recent struct {
 }
 
 type tally struct {
-	number                   int64
-	matches, even, short     int
-	seats, primary, autofill int
-	gap                      float64
-	waits                    [waitBins]int32
-	arrivals                 int
-	picks                    [domain.MaxRoles]float64
-	sites                    map[string]siteTally
+	number                        int64
+	matches, aborted, even, short int
+	seats, primary, autofill      int
+	gap                           float64
+	waits                         [waitBins]int32
+	arrivals                      int
+	picks                         [domain.MaxRoles]float64
+	sites                         map[string]siteTally
 }
 
 type siteTally struct {
@@ -81,7 +83,10 @@ func (r *recent) arrived(t *domain.Ticket, now time.Time) {
 	if r.since.IsZero() {
 		r.since = now
 	}
-	tally := r.at(now)
+	r.supply(r.at(now), t)
+}
+
+func (r *recent) supply(tally *tally, t *domain.Ticket) {
 	for i := range t.Players {
 		tally.arrivals++
 		p := &t.Players[i]
@@ -127,6 +132,15 @@ func (r *recent) matched(m *domain.Match, now time.Time) {
 	}
 }
 
+// aborted takes a match out of the count of those that formed, if it is still in it.
+func (r *recent) aborted(m *domain.Match) {
+	number := m.MatchedAt.UnixNano() / int64(period)
+	if t := r.periods[number%periods]; t != nil && t.number == number && t.aborted < t.matches {
+		t.aborted++
+	}
+	r.latest = slices.DeleteFunc(r.latest, func(other *domain.Match) bool { return other.ID == m.ID })
+}
+
 func (r *recent) sum(now time.Time) (sum tally) {
 	for _, t := range r.periods {
 		if t == nil || t.number <= now.UnixNano()/int64(period)-periods {
@@ -134,7 +148,7 @@ func (r *recent) sum(now time.Time) (sum tally) {
 		}
 		sum.matches, sum.even, sum.gap, sum.arrivals = sum.matches+t.matches, sum.even+t.even, sum.gap+t.gap, sum.arrivals+t.arrivals
 		sum.seats, sum.primary, sum.autofill = sum.seats+t.seats, sum.primary+t.primary, sum.autofill+t.autofill
-		sum.short += t.short
+		sum.short, sum.aborted = sum.short+t.short, sum.aborted+t.aborted
 		for site, played := range t.sites {
 			sum.played(site, played)
 		}
@@ -149,16 +163,24 @@ func (r *recent) sum(now time.Time) (sum tally) {
 }
 
 // describe fills in the parts of a region's statistics that look back, and returns what was played at each site.
-func (r *recent) describe(now time.Time, stats *domain.RegionStats) map[string]siteTally {
-	t := r.sum(now)
+func (r *recent) describe(now time.Time, waiting *shards.View, stats *domain.RegionStats) map[string]siteTally {
+	t, least := r.sum(now), r.least
 	if t.matches > 0 {
 		covered := min(max(now.Sub(r.since), period), (periods-1)*period+time.Duration(now.UnixNano())%period)
 		stats.Recent = domain.RecentStats{
-			Matches: t.matches, MatchesPerMinute: round(float64(t.matches) / covered.Minutes()),
+			Matches: t.matches - t.aborted, Aborted: t.aborted, MatchesPerMinute: round(float64(t.matches-t.aborted) / covered.Minutes()),
 			WaitP50S: t.wait(0.5), WaitP90S: t.wait(0.9), WaitP99S: t.wait(0.99), TeamGap: round(t.gap / float64(t.matches)),
 			PrimaryPct: percent(float64(t.primary), t.seats), AutofillPct: percent(float64(t.autofill), t.seats),
 			EvenPartiesPct: percent(float64(t.even), t.matches), ShortPct: percent(float64(t.short), t.matches),
 		}
+	}
+	if t.arrivals == 0 { // those who still wait are then the only sign of what is short
+		for e := range waiting.Oldest() {
+			if r.supply(&t, e.Ticket); t.arrivals >= waitingSample {
+				break
+			}
+		}
+		least = 1
 	}
 	stats.Roles, stats.ShortRoles = []domain.RoleStats{}, []string{}
 	for i, role := range r.roles {
@@ -166,7 +188,7 @@ func (r *recent) describe(now time.Time, stats *domain.RegionStats) map[string]s
 	}
 	scarcest := func(a, b domain.RoleStats) int { return cmp.Compare(a.SupplyPct/a.DemandPct, b.SupplyPct/b.DemandPct) }
 	for _, role := range slices.SortedStableFunc(slices.Values(stats.Roles), scarcest) {
-		if t.arrivals >= r.least && role.SupplyPct < shortShare*role.DemandPct {
+		if t.arrivals >= least && role.SupplyPct < shortShare*role.DemandPct {
 			stats.ShortRoles = append(stats.ShortRoles, role.Role)
 		}
 	}

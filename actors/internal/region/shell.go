@@ -198,6 +198,9 @@ func (s *shell) run(round []Input) ([]Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.RulesVersion != nil {
+		s.core.NoteRulesVersion(s.RulesVersion())
+	}
 	retiring := false
 	for _, in := range round {
 		switch in.Message.(type) {
@@ -214,7 +217,7 @@ func (s *shell) run(round []Input) ([]Outcome, error) {
 	if err == nil && retiring && s.core.Gauges().Idle {
 		ctx, cancel := store.Within(s.Life)
 		defer cancel()
-		s.report.retired, err = true, store.Retire(ctx, s.Store, s.core.fence)
+		s.report.retired, err = true, s.Store.Retire(ctx, s.core.fence)
 	}
 	return outcomes, err
 }

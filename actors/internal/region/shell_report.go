@@ -80,7 +80,12 @@ func (c *Core) listed() bool {
 func (s *shell) countStored(change *roster.Change, verdicts []roster.Verdict) {
 	s.countUpdates(change.Updates)
 	for i, v := range verdicts {
-		switch change.Proposals[i].(type) {
+		switch p := change.Proposals[i].(type) {
+		case *roster.Abort:
+			if v.Err == nil {
+				s.countUpdates(p.Updates)
+				s.report.meter.Created.Add(len(v.Tickets))
+			}
 		case roster.Admit:
 			s.report.meter.Created.Add(len(v.Tickets))
 			if len(v.Tickets) > 0 {
@@ -110,6 +115,7 @@ func (s *shell) countReady(ready Ready) {
 		s.report.meter.Matched(m)
 		s.report.played = m.MatchedAt
 	}
+	s.report.meter.Joined.Add(ready.Joined)
 	for _, rule := range ready.Blamed {
 		s.report.meter.HeldBack(rule)
 	}

@@ -18,23 +18,37 @@ const widening = 8
 
 // Tick ends what is out of time, and searches.
 type Tick struct {
-	call.Returns[Ticked]
+	call.Returns[*Ticked]
 	alone
 }
 
 // Ticked is what a tick did.
 type Ticked struct {
-	Matches  []*domain.Match // in the order of their commit
+	Matches []*domain.Match // in the order of their commit
+	// Updated has the running matches in which it seated joiners.
+	Updated  []*domain.Match
 	TimedOut []*domain.Ticket
 }
 
+// A tick looks at the matches that are being joined, so that no joiner waits for one that has finished.
+func (*Tick) want(c *Core, w *Wants) {
+	for _, r := range c.offers() {
+		if r.join != nil {
+			w.matches = append(w.matches, r.record.ID)
+		}
+	}
+}
+
 func (*Tick) step(c *Core) (call.Reply, error) {
-	var did Ticked
+	did := new(Ticked)
 	var err error
-	c.lastTick = c.now.UnixNano()
+	c.lastTick, c.ticked = c.now.UnixNano(), did
+	c.expireOffers()
 	c.expire()
 	if moved := c.reviewSites(); len(c.tickets) > 0 {
 		did.TimedOut = c.timeOut()
+		c.refill()
+		c.backfill()
 		c.wake(moved)
 		err = c.search()
 	}
@@ -143,11 +157,11 @@ func (c *Core) searchStripes() error {
 
 // nextDue is the first tick that may have anything to do.
 func (c *Core) nextDue() int64 {
-	if len(c.tickets) == 0 {
+	if len(c.tickets)+len(c.running) == 0 {
 		return search.Never
 	}
 	next := TickAfter(max(c.lastTick, c.now.UnixNano()-1), c.rules.Tick)
-	if len(c.awake)+len(c.forming)+len(c.successors)+len(c.sites.shunned) > 0 || !search.Local(c.rules) {
+	if len(c.awake)+len(c.forming)+len(c.running)+len(c.successors)+len(c.sites.shunned) > 0 || !search.Local(c.rules) {
 		return next
 	}
 	due := c.bands.Due()

@@ -81,6 +81,9 @@ func (c *Core) revise(t *ticket, state domain.TicketState, change func(*store.Ti
 	if next.State = state; state != domain.TicketAccepting {
 		next.AcceptBy, next.Accepted, next.Ready = time.Time{}, nil, nil
 	}
+	if state == domain.TicketSearching || state.Final() {
+		next.Join = nil
+	}
 	if state.Final() {
 		next.EndedAt = c.now
 		delete(c.tickets, next.ID)
@@ -96,13 +99,13 @@ func (c *Core) end(t *ticket, state domain.TicketState, reason domain.Reason, de
 }
 
 // sendBack lets a ticket search again with its wait kept, unless a cancel has been waiting for this.
-func (c *Core) sendBack(t *ticket, reason domain.Reason) {
+func (c *Core) sendBack(t *ticket, match string, reason domain.Reason) {
 	if t.record.CancelWanted {
 		c.revise(t, domain.TicketCancelled, func(next *store.Ticket) { next.Reason, next.MatchID = domain.ReasonRequested, "" })
 		return
 	}
 	c.revise(t, domain.TicketSearching, func(next *store.Ticket) {
-		next.LastAbort, next.MatchID = &domain.Abort{MatchID: next.MatchID, Reason: reason, At: c.now}, ""
+		next.LastAbort, next.MatchID = &domain.Abort{MatchID: match, Reason: reason, At: c.now}, ""
 	})
 	c.enqueue(t)
 }

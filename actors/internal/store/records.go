@@ -21,6 +21,16 @@ type Ticket struct {
 	CancelWanted bool `json:"cancel_wanted,omitempty"`
 	// FirstBody is a digest of the request that made it, once its players have changed.
 	FirstBody string `json:"first_body,omitempty"`
+	// Join is set while it is on its way into a running match.
+	Join *Join `json:"join,omitempty"`
+}
+
+// A Join is one ticket's part in filling a running match's seats.
+type Join struct {
+	ID      string    `json:"id"` // shared by the tickets that join together
+	PlaceBy time.Time `json:"place_by,omitzero"`
+	// Seats has one a player. Their teams are places in the queue's shape.
+	Seats []domain.TicketSeat `json:"seats"`
 }
 
 // A Standing is what the store knew of a player when their ticket was admitted.
@@ -55,8 +65,26 @@ type Match struct {
 	// Uneven means that it started with like teams of different sizes, or with no opponent.
 	Uneven bool `json:"uneven,omitempty"`
 	// Places has each team's index in the queue's shape. It is nil if they are the same.
-	Places  []int   `json:"places,omitempty"`
+	Places []int `json:"places,omitempty"`
+	// Refill is set once its ready check has gone on without someone.
+	Refill  *Refill `json:"refill,omitempty"`
 	Verdict Verdict `json:"verdict,omitzero"`
+}
+
+// A Refill is a large lobby's search for players in place of those who failed its ready check.
+type Refill struct {
+	Wanted int           `json:"wanted"` // players in all
+	Since  time.Time     `json:"since"`
+	Reason domain.Reason `json:"reason"`
+	Lapses int           `json:"lapses,omitempty"` // of its deadline
+}
+
+// Place returns a team's index in the queue's shape.
+func (m *Match) Place(team int) int {
+	if m.Places == nil {
+		return team
+	}
+	return m.Places[team]
 }
 
 // Live reports whether the match's region still has work to do on it. Such a match is found at a load.

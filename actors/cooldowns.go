@@ -1,0 +1,76 @@
+package actors
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+)
+
+// SetCooldown keeps a player from queueing until a time: in one queue, or in all if
+// that is empty. It replaces the cooldown of that scope, and leaves a ticket that they have as it is.
+func (e *Engine) SetCooldown(ctx context.Context, player, queue string, until time.Time) (err error) {
+	defer e.settle(ctx, &err)
+	if !until.After(time.Unix(0, 0)) || until.Year() > 9000 {
+		return domain.ErrInvalid.Errorf("must be a time after 1970 and before the year 9001").In("until")
+	}
+	return e.changeCooldowns(ctx, player, queue, func(p *store.Player, queue string) {
+		if kept := p.In(queue); queue == "" {
+			p.PenalisedUntil = until.UTC()
+		} else {
+			kept.PenalisedUntil = until.UTC()
+			p.Keep(kept)
+		}
+		if until.After(p.KeepUntil) {
+			p.KeepUntil = until.UTC()
+		}
+	})
+}
+
+// LiftCooldown ends a player's cooldown in one queue, or if that is empty every one that they have, and forgets the offences behind it.
+func (e *Engine) LiftCooldown(ctx context.Context, player, queue string) (err error) {
+	defer e.settle(ctx, &err)
+	return e.changeCooldowns(ctx, player, queue, func(p *store.Player, queue string) {
+		if queue == "" {
+			p.Cooldown, p.KeepUntil = store.Cooldown{}, time.Time{}
+		}
+		for _, kept := range slices.Clone(p.Queues) {
+			if queue == "" || kept.Queue == p.In(queue).Queue {
+				kept.Cooldown = store.Cooldown{}
+				p.Keep(kept)
+			}
+		}
+	})
+}
+
+// changeCooldowns needs no actor, since a commit checks the version of each player's record.
+func (e *Engine) changeCooldowns(ctx context.Context, player, queue string, change func(p *store.Player, queue string)) (err error) {
+	if err := domain.CheckID("id", player); err != nil {
+		return err
+	}
+	if queue != "" {
+		if queue, _, err = e.currentRules().Queue(queue); err != nil {
+			return err
+		}
+	}
+	if err := e.writable(); err != nil {
+		return err
+	}
+	for err = store.ErrConflict; errors.Is(err, store.ErrConflict) && ctx.Err() == nil; {
+		var stored []*store.Player
+		if stored, err = e.store.Players(ctx, player); err != nil {
+			return err
+		}
+		p := store.Revise(stored[0], player, e.now())
+		if change(p, queue); stored[0] == nil && p.Empty() {
+			return nil
+		}
+		commit, cancel := store.Within(e.lastLife) // a caller who gives up is no sign of a failing store
+		err = e.store.Commit(commit, &store.Batch{At: e.now(), Players: []*store.Player{p}})
+		cancel()
+	}
+	return err
+}

@@ -1,0 +1,170 @@
+package region
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/roster"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search"
+)
+
+// running is a ready match that offers its open seats.
+//
+// Only its region changes its teams, so no seat is given twice. But a result may
+// finish it at any time, so each change is proposed for as long as it is ready.
+type running struct {
+	record  *store.Match
+	tickets map[string]*store.Ticket // with a seat in it
+	entries map[string]*search.Entry // of those, as far as they were needed; nil where the rules now refuse one
+	// join is the one set of joiners that is on its way in. The offer outlasts it.
+	join *forming
+	// resting is when it next looks for joiners, after some found no room on its server.
+	resting time.Time
+}
+
+// Backfill marks who has left a ready match, and offers its open seats for a time. For no time it ends the offer.
+type Backfill struct {
+	call.Returns[*domain.Match]
+	alone
+	Match string        `json:"match"`
+	Left  []string      `json:"left,omitempty"`
+	For   time.Duration `json:"for,omitempty"`
+}
+
+func init() { call.Register[*Backfill]("backfill") }
+
+func (m *Backfill) want(_ *Core, w *Wants) { w.matches, w.seated = append(w.matches, m.Match), true }
+
+func (m *Backfill) step(c *Core) (call.Reply, error) {
+	was := c.known.matches[m.Match]
+	switch {
+	case was == nil:
+		return nil, errMissed
+	case m.For == 0 && was.Backfill == nil:
+		return &was.Match, nil
+	case m.For == 0:
+		return &c.withdraw(was).Match, nil
+	case was.State != domain.MatchReady:
+		return nil, domain.ErrWrongState.Errorf("match %q is %s; only a ready match offers seats", was.ID, was.State)
+	case !c.fits(was):
+		return nil, domain.ErrWrongState.Errorf("match %q has a shape that its queue's rules no longer give", was.ID)
+	case !search.Local(c.rules):
+		return nil, domain.ErrWrongState.Errorf("the %s search of the queue %q does no backfill; that needs credit", c.rules.Search, c.queueName)
+	}
+	if err := checkPlayed(&was.Match, "left", m.Left); err != nil {
+		return nil, err
+	}
+	next := new(*was)
+	if slices.ContainsFunc(slices.Concat(was.PlayerIDs()...), func(id string) bool { return slices.Contains(m.Left, id) }) {
+		s := c.reseat(was, c.known.tickets)
+		s.remove(func(seat domain.Seat) bool { return slices.Contains(m.Left, seat.ID) })
+		next = s.done(c)
+	}
+	if next.OpenSeats == 0 {
+		return &was.Match, nil
+	}
+	next.Backfill = &domain.Offer{Since: cmp.Or(was.Backfill, &domain.Offer{Since: c.now}).Since, Until: c.now.Add(m.For)}
+	c.offer(next, c.known.tickets)
+	c.update(was, next)
+	return &next.Match, nil
+}
+
+// offer holds a match whose seats are on offer.
+func (c *Core) offer(m *store.Match, tickets map[string]*store.Ticket) {
+	r := cmp.Or(c.running[m.ID], &running{entries: map[string]*search.Entry{}})
+	r.record, r.tickets, c.running[m.ID] = m, tickets, r
+}
+
+// update proposes a change to a running match. If it has ended meanwhile, a request for that fails.
+func (c *Core) update(was, next *store.Match) {
+	change := next.After(was)
+	change.Updated = true
+	c.propose(&roster.WhileReady{Match: was.ID, Decided: roster.Decided{Updates: []store.Change{change}}},
+		func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) {
+			if v.Err == nil {
+				return nil, nil
+			}
+			c.forget(was.ID)
+			return nil, errMissed
+		})
+}
+
+// withdraw ends a match's offer, and returns the match without it.
+func (c *Core) withdraw(was *store.Match) *store.Match {
+	next := *was
+	next.Backfill = nil
+	c.forget(was.ID)
+	c.update(was, &next)
+	return &next
+}
+
+// forget lets go of a match that no longer offers seats, and sends back those who were joining it.
+func (c *Core) forget(id string) {
+	if r := c.running[id]; r != nil {
+		if delete(c.running, id); r.join != nil {
+			c.abort(r.join, domain.ReasonOfferEnded, only(nil, ""))
+		}
+	}
+}
+
+// offers lists the running matches, the longest on offer first.
+func (c *Core) offers() []*running {
+	return slices.SortedFunc(maps.Values(c.running), func(a, b *running) int {
+		return cmp.Or(a.record.Backfill.Since.Compare(b.record.Backfill.Since), cmp.Compare(a.record.ID, b.record.ID))
+	})
+}
+
+// finished reports whether the round's records show that a match has ended.
+func (c *Core) finished(r *running) bool {
+	m, read := c.known.matches[r.record.ID]
+	return read && m.State != domain.MatchReady
+}
+
+// expireOffers ends those that have run out or been overtaken by a result.
+func (c *Core) expireOffers() {
+	for _, r := range c.offers() {
+		if c.finished(r) {
+			c.forget(r.record.ID)
+		} else if r.join == nil && !c.now.Before(r.record.Backfill.Until) {
+			c.withdraw(r.record)
+		}
+	}
+}
+
+// backfill finds joiners for the matches that have none on the way.
+func (c *Core) backfill() {
+	var matches []*running
+	var offers []search.Offer
+	for _, r := range c.offers() {
+		if r.join != nil || c.now.Before(r.resting) {
+			continue
+		}
+		if o, ok := c.offerOf(r.record, r.record.Backfill.Since, func(id string) *search.Entry { return c.seatedEntry(r, id) }); ok {
+			matches, offers = append(matches, r), append(offers, o)
+		}
+	}
+	if len(offers) == 0 || c.queue.Len() == 0 {
+		return
+	}
+	for i, lineup := range c.recruit(offers, true) {
+		if len(lineup.Seats) > 0 {
+			c.beginJoin(matches[i], lineup)
+		}
+	}
+}
+
+func (c *Core) seatedEntry(r *running, id string) *search.Entry {
+	e, tried := r.entries[id]
+	if t := r.tickets[id]; !tried && t != nil {
+		if t, misfit := c.refit(t); misfit == "" {
+			e = c.entryOf(t, 0)
+		}
+		r.entries[id] = e
+	}
+	return e
+}

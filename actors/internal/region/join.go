@@ -1,0 +1,117 @@
+package region
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/roster"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search"
+)
+
+// Joiners go through a ready check and placement as a new match does. Until they
+// are seated, their match's record says nothing of them, and their tickets say it all.
+
+// restAfterRefusal is how long an offer waits once its server had no room, so that its joiners can find another match.
+const restAfterRefusal = 5 * time.Second
+
+func newJoin(id string, r *running) *forming {
+	r.join = &forming{id: id, into: r, record: &store.Match{Match: domain.Match{ID: r.record.ID, Site: r.record.Site}}}
+	return r.join
+}
+
+// beginJoin holds a line-up's tickets, and troubles them only once the match is known to be running still.
+func (c *Core) beginJoin(r *running, lineup search.Lineup) {
+	f := newJoin(c.setup.NewID('j'), r)
+	f.seats = c.enlist(f, lineup)
+	c.propose(&roster.WhileReady{Match: r.record.ID}, func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) {
+		if v.Err == nil {
+			c.askAll(f)
+			return nil, nil
+		}
+		for _, t := range f.tickets {
+			c.enqueue(t)
+		}
+		delete(c.running, r.record.ID)
+		return nil, nil
+	})
+}
+
+// joined returns a running match as it is with its joiners seated.
+func (c *Core) joined(f *forming) (*store.Match, map[string]*store.Ticket) {
+	s := c.reseat(f.into.record, maps.Clone(f.into.tickets))
+	for _, t := range f.tickets {
+		s.tickets[t.record.ID] = t.record
+		s.add(c, t.record, f.seats[t], c.now)
+	}
+	m := s.done(c)
+	if m.OpenSeats == 0 {
+		m.Backfill = nil
+	}
+	return m, s.tickets
+}
+
+// seatJoiners ends a join. If a result got there first, its tickets search again.
+func (c *Core) seatJoiners(f *forming, server domain.Server) {
+	r, before := f.into, make([]*store.Ticket, len(f.tickets))
+	for i, t := range f.tickets {
+		before[i] = t.record
+	}
+	m, tickets := c.joined(f)
+	if len(server.Connection) == 0 {
+		server.Connection = m.Connection
+	}
+	c.reviseMatch(f, domain.MatchReady, func(*store.Match) {})
+	change, decided := m.After(r.record), c.staged.Updates
+	change.Updated = true
+	c.staged.Updates = []store.Change{change}
+	c.seatAll(f.tickets, &m.Match, server)
+	p := &roster.WhileReady{Match: m.ID, Decided: roster.Decided{Updates: c.staged.Updates}}
+	if c.staged.Updates, r.record, r.tickets = decided, m, tickets; m.Backfill == nil {
+		delete(c.running, m.ID)
+	}
+	c.propose(p, func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) {
+		if v.Err == nil {
+			c.ready.Joined += len(f.joining())
+			if c.ticked != nil {
+				c.ticked.Updated = append(c.ticked.Updated, &m.Match)
+			}
+			return nil, nil
+		}
+		delete(c.running, m.ID)
+		for i, t := range f.tickets {
+			t.record, c.tickets[before[i].ID] = before[i], t
+			c.sites.use(&t.record.TicketRequest, 1)
+			c.sendBack(t, m.ID, domain.ReasonOfferEnded)
+		}
+		return nil, errMissed
+	})
+}
+
+// resumeJoins goes on with those of a loaded region. Tickets whose match no longer offers their seats are left as they are.
+func (c *Core) resumeJoins(tickets []*ticket) (joins []*forming) {
+	for _, t := range tickets {
+		join, r := t.record.Join, c.running[t.record.MatchID]
+		if join == nil || r == nil {
+			continue
+		}
+		if r.join == nil {
+			f := newJoin(join.ID, r)
+			f.record.State, f.record.AcceptBy, f.record.PlaceBy = domain.MatchState(t.record.State), t.record.AcceptBy, join.PlaceBy
+			f.seats, joins = map[*ticket][]domain.TicketSeat{}, append(joins, f)
+		}
+		r.join.take(t)
+		r.join.seats[t] = join.Seats
+	}
+	return joins
+}
+
+func (f *forming) joining() (players []string) {
+	for _, t := range f.tickets {
+		players = slices.Concat(players, t.playersBut(func(string) bool { return false }))
+	}
+	return players
+}
