@@ -53,7 +53,7 @@ func TestPanickingMatchersAndBandsChangeNoMatch(t *testing.T) {
 		_, want := play(t, actors.Options{Rules: game}, domain.LayoutGrid, arrivals)
 		d := newDice(seed)
 		_, got := play(t, actors.Options{Rules: game}.Probed(func(kind string) {
-			if kind == "matcher" && d.strikes(kind, 10) || kind == "band" && d.strikes(kind, 200) {
+			if kind == "matcher" && d.strikes(kind, 10) || kind == "band" && d.strikes(kind, 30) {
 				panic("struck")
 			}
 		}), domain.LayoutGrid, arrivals)

@@ -92,6 +92,10 @@ type Plane struct {
 
 	Bands      int `json:"bands"`      // that have an actor now
 	Broadcasts int `json:"broadcasts"` // changes told to a band other than their owner, so far
+	Wakeups    int `json:"wakeups"`    // sleeps that an arrival or the time ended, so far
+	Searches   int `json:"searches"`   // anchors handed to a matcher, so far
+	// Sites names each row in a queue with sites, where a ticket lies in the row of its best.
+	Sites []string `json:"sites,omitempty"`
 	// BusiestBandPct is the largest share of the tickets so far that one band served.
 	BusiestBandPct float64 `json:"busiest_band_pct"`
 }

@@ -75,6 +75,7 @@ type Core struct {
 	learner  *shards.Learner
 	bands    Bands
 	awake    []*search.Entry // may hold tickets that have left
+	searches int             // anchors handed to a matcher, so far
 	memo     search.Memo
 	learning *Learning
 	lesson   struct {

@@ -1,6 +1,7 @@
 package region
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -103,6 +104,7 @@ func (c *Core) plane(sums band.Stats) domain.Plane {
 	plane := domain.Plane{
 		Layout: c.rules.Layout, CellMMR: c.rules.Bands.CellMMR, CellLatencyMS: c.rules.Bands.CellLatencyMS, Cells: []domain.Cell{},
 		Bands: sums.Leaves, Broadcasts: sums.Broadcasts, BusiestBandPct: round(100 * sums.BusiestShare),
+		Wakeups: sums.Wakeups, Searches: c.searches, Sites: partition.Plane.Sites(slices.Sorted(maps.Keys(c.sites.used))),
 	}
 	columns := partition.Plane.Columns
 	left, right, bottom, top := math.MaxInt, -1, math.MaxInt, -1
@@ -153,7 +155,8 @@ func (q *Inquiry) Explain() *domain.Explanation {
 
 func (m *watch) step(c *Core) (call.Reply, error) {
 	c.deliver(math.MinInt64)
-	w := band.NewWatcher(c.learner.Partition().Plane, shards.Point{X: m.near.MMR, Y: m.near.LatencyMS}, c.queue.View())
+	pings := *cmp.Or(m.near.Pings, new(domain.Pings))
+	w := band.NewSiteWatcher(c.learner.Partition().Plane, shards.Point{X: m.near.MMR, Y: m.near.LatencyMS}, pings, c.queue.View())
 	c.bands.Watch(w)
 	return w, nil
 }

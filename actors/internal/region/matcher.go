@@ -1,6 +1,7 @@
 package region
 
 import (
+	"math"
 	"sync/atomic"
 	"time"
 
@@ -97,9 +98,13 @@ type pool struct {
 	busy  time.Duration // since its owner last took note
 }
 
-func (p *pool) spawn() *actor.PID {
-	m := &matcher{guard: p.guard}
-	return p.ctx.Spawn(actor.PropsFromProducer(func() actor.Actor { return m }))
+// spawn starts the nth matcher. The first works on its region's goroutine, which would only wait, and so spares a small pass two wake-ups.
+func (p *pool) spawn(n int) *actor.PID {
+	m, options := &matcher{guard: p.guard}, []actor.PropsOption(nil)
+	if n == 0 {
+		options = append(options, actor.WithDispatcher(actor.NewSynchronizedDispatcher(math.MaxInt)))
+	}
+	return p.ctx.Spawn(actor.PropsFromProducer(func() actor.Actor { return m }, options...))
 }
 
 // Run searches the stripes in parallel. A matcher that panics is replaced, and its stripe searched again.
@@ -108,10 +113,10 @@ func (p *pool) Run(pass Pass) (_ []search.Outcome, err error) {
 	working := min(p.limit, len(pass.Stripes))
 	b := &board{Pass: pass, outcomes: make([]search.Outcome, len(pass.Stripes)), done: make(chan shift, working)}
 	b.next.Store(int64(working - 1))
-	for i := range working {
-		if i == len(p.pids) {
-			p.pids = append(p.pids, p.spawn())
-		}
+	for len(p.pids) < working {
+		p.pids = append(p.pids, p.spawn(len(p.pids)))
+	}
+	for i := working - 1; i >= 0; i-- {
 		p.ctx.Send(p.pids[i], job{b, i, i})
 	}
 	for restarts := 0; working > 0; {
@@ -119,7 +124,7 @@ func (p *pool) Run(pass Pass) (_ []search.Outcome, err error) {
 		if ended.err != nil && restarts < maxRestarts {
 			restarts++
 			p.ctx.Stop(p.pids[ended.matcher])
-			p.pids[ended.matcher] = p.spawn()
+			p.pids[ended.matcher] = p.spawn(ended.matcher)
 			p.ctx.Send(p.pids[ended.matcher], ended.job)
 			continue
 		}

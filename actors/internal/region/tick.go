@@ -135,6 +135,7 @@ func (c *Core) searchStripes() error {
 	anchors, sleepers := c.awake, []search.Sleeper(nil)
 	c.awake = make([]*search.Entry, 0, len(anchors))
 	for size := c.stripeSize(); len(anchors) > 0; size *= widening {
+		c.searches += len(anchors)
 		outcomes, err := c.setup.Matchers.Run(c.pass(c.queue.View().Stripes(anchors, size)...))
 		if err != nil {
 			return err
