@@ -202,7 +202,7 @@ func (c *credit) everyCast(from int, roles, latencyGap float64) {
 			c.splitsLeft--
 			seat.give(*p)
 			c.everyCast(from+1, more, latencyGap)
-			seat.entry = nil
+			seat.give(pick{})
 		}
 	}
 }

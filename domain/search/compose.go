@@ -15,32 +15,36 @@ const (
 	utmost
 )
 
-// compose leaves in the draft the best legal line-up that it finds for the surveyed
-// tickets, and reports whether there is one. A short match is the last resort.
+// compose leaves in the draft the best legal line-up that it finds for the surveyed tickets, and reports whether there is one.
+//
+// A short match is never preferred. Once the tickets could pay for one, the largest line-up starts, whatever its own price.
 func (c *credit) compose(e effort) (v verdict, found bool) {
-	c.blocked, c.proved, c.assumedS = nil, true, c.anchor.waitS(c.now)
-	lack := c.census().lack(c.game, c.anchor.Size())
-	if lack == 0 {
-		v, found = c.composeFull(e)
-	}
-	if found && (v.starts() || e == finishing) || c.cut || !c.mayBeShort() {
-		return v, found
-	}
-	c.proved = false
+	c.blocked, c.proved, c.assumedS = nil, !c.mayBeShort(), c.anchor.waitS(c.now)
+	lack, due := c.census().lack(c.game, c.anchor.Size()), c.shortDeficit() <= 0
 	// Where no schedule says how long to hold out, a full match that is in sight is waited for.
-	if c.fewest(0) < c.total && (found || lack != 0 && c.soonFull()) {
-		return v, found
+	patient := due && c.fewest(0) < c.total
+	if lack == 0 {
+		v, found = c.composeFull(e, due && !patient || e == finishing)
 	}
-	return c.composeShort(e)
+	if found && patient {
+		return v, true
+	}
+	if !found && !c.cut && (due || e == finishing && c.mayBeShort()) && (!patient || lack == 0 || !c.soonFull()) {
+		v, found = c.composeShort(e)
+	}
+	if due {
+		v.Credit = max(v.Credit, v.Price())
+	}
+	return v, found
 }
 
-func (c *credit) composeFull(e effort) (v verdict, found bool) {
+func (c *credit) composeFull(e effort, finish bool) (v verdict, found bool) {
 	if c.sketch() {
 		v = c.appraise(c.draft, true)
-		if hope := v.Parties + v.Constraints + tradeHope*v.Price(); e == routine && v.breach == 0 && v.Price()-hope > v.Credit {
+		if hope := v.Parties + v.Constraints + tradeHope*v.Price(); e == routine && !finish && v.breach == 0 && v.Price()-hope > v.Credit {
 			return v, true
 		}
-		if v = c.trade(v, true); e != finishing && v.breach == 0 && v.Price() > v.Credit {
+		if v = c.trade(v, true); !finish && v.breach == 0 && v.Price() > v.Credit {
 			return v, true
 		}
 		if v = c.polish(); v.breach == 0 {
@@ -61,20 +65,16 @@ func (c *credit) composeFull(e effort) (v verdict, found bool) {
 	return c.polish(), true
 }
 
-// composeShort looks for the largest short line-up that can be paid for.
+// composeShort looks for the largest short line-up.
 func (c *credit) composeShort(e effort) (v verdict, found bool) {
 	waitS := c.anchor.waitS(c.now)
-	fewest := c.fewest(waitS)
-	for want := min(c.total-1, c.inReach()); want >= fewest; want-- {
+	c.rank()
+	for want, fewest := min(c.total-1, c.inReach()), c.fewest(waitS); want >= fewest; want-- {
 		if !c.divides(want, waitS) {
 			continue
 		}
-		c.rank()
 		if c.deepest = 0; c.exhaust(want, e == utmost) {
-			if v = c.polish(); v.starts() || e == finishing {
-				return v, true
-			}
-			want = min(want, max(want-want/8, fewest+1))
+			return c.polish(), true
 		} else if c.steps <= 0 && len(c.found) >= smallPool {
 			want = min(want, c.deepest+1)
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+var gateSlack, gateFrom = 3.0, 1.0
+
 // rank prices the gathered tickets around the anchor, less their credit at the
 // reach's time, and offers each player to the podiums of the roles that they picked.
 func (c *credit) rank() {
@@ -120,17 +122,33 @@ func (c *credit) anchorBase() float64 {
 func (c *credit) deficit(lack Traits) float64 {
 	deficit := math.Inf(1)
 	if lack == 0 {
-		deficit = c.fullDeficit()
+		// An old anchor's line-ups lie ever further to one side of it, and cost less around their own mean.
+		earned := c.credit(c.anchor, c.time) - float64(c.anchor.worth)
+		deficit = c.fullDeficit() - gateSlack*max(0, earned-gateFrom)*float64(c.anchor.Size())
 	}
-	if c.mayBeShort() {
-		each := c.openSeatCost(c.total - 1)
-		short := float64(c.anchor.Size()) * (c.anchorBase() + each)
-		for n, base := range c.bases {
-			short += float64(c.slots[c.found[n]].entry.Size()) * min(0, base+each)
+	return min(deficit, c.shortDeficit())
+}
+
+// shortDeficit is what the fewest players who may start cost beyond their credits, with all who would pay their way.
+func (c *credit) shortDeficit() float64 {
+	if !c.mayBeShort() {
+		return math.Inf(1)
+	}
+	c.order = c.order[:0]
+	for n, base := range c.bases {
+		c.order = append(c.order, bidOf(base, n))
+	}
+	slices.Sort(c.order)
+	each, missing := c.openSeatCost(c.total-1), c.fewest(c.anchor.waitS(c.time))-c.anchor.Size()
+	sum := float64(c.anchor.Size()) * (c.anchorBase() + each)
+	for _, b := range c.order {
+		players := c.slots[c.found[b.bidder()]].entry.Size()
+		if b.cost()+each > 0 {
+			players = min(players, max(missing, 0))
 		}
-		deficit = min(deficit, short)
+		sum, missing = sum+float64(players)*(b.cost()+each), missing-players
 	}
-	return deficit
+	return sum
 }
 
 func (c *credit) mayBeShort() bool {

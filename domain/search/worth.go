@@ -2,6 +2,7 @@ package search
 
 import (
 	"encoding/json"
+	"hash/crc32"
 	"math"
 
 	"github.com/muster/muster/domain"
@@ -13,7 +14,7 @@ var (
 	// waitPrice is what a wait of one patience counts as paid.
 	waitPrice = 0.35
 	// slowdown, times the share of worth that a ticket is given, stretches its patience.
-	slowdown     = 1.7
+	slowdown     = 1.85
 	firstWorth   = 0.085
 	fullSlowdown = 1.25
 	// Half of a kind of ticket's difference is believed after doubtTickets, and half of all after warmTickets.
@@ -29,6 +30,7 @@ const (
 	// catchUp is the wait, in patiences, by which a ticket earns at the full pace again.
 	catchUp = 48
 
+	tagBins                        = 61
 	worthStepMMR, worthStepLatency = 150, 12
 )
 
@@ -48,6 +50,8 @@ type learned struct {
 	MMR     [domain.MaxMMR/worthStepMMR + 1]mean           `json:"mmr"`
 	Latency [domain.MaxLatencyMS/worthStepLatency + 1]mean `json:"latency"` // or best site
 	Kind    [2*maxRoles + 1]mean                           `json:"kind"`    // first pick, or party size
+	Tags    [3][tagBins]mean                               `json:"tags"`    // of the first constraints
+	Picky   mean                                           `json:"picky"`
 }
 
 // A mean is a sum and its weight.
@@ -73,7 +77,7 @@ func (w *Worth) Entry(q *domain.Queue, t *domain.Ticket, seq uint64, standings [
 	e, all := w.game.describe(t, seq, standings), w.learned.All
 	trust, worth := all[1]/(all[1]+warmTickets), all.value(rounding)
 	stretch := slowdown * min(1, worth/fullSlowdown)
-	for _, m := range w.learned.of(e) {
+	for _, m := range w.learned.of(e, make([]*mean, 0, 8)) {
 		worth += m.value(doubtTickets)
 	}
 	// What is given at the start is earned more slowly afterwards.
@@ -82,7 +86,7 @@ func (w *Worth) Entry(q *domain.Queue, t *domain.Ticket, seq uint64, standings [
 	return e
 }
 
-func (l *learned) of(e *Entry) [3]*mean {
+func (l *learned) of(e *Entry, means []*mean) []*mean {
 	place, kind := int(e.Latency/worthStepLatency), maxRoles+min(e.Size()-1, maxRoles)
 	if e.more != nil && len(e.more.pings) > 0 {
 		place = int(math.Log2(float64(e.more.pings[0].bit)))
@@ -90,7 +94,17 @@ func (l *learned) of(e *Entry) [3]*mean {
 	if first := e.members[0].primary; e.Size() == 1 && first.single() {
 		kind = first.first()
 	}
-	return [3]*mean{&l.MMR[int(e.MMR/worthStepMMR)], &l.Latency[place], &l.Kind[kind]}
+	means = append(means, &l.MMR[int(e.MMR/worthStepMMR)], &l.Latency[place], &l.Kind[kind])
+	first := e.particulars(0)
+	for i, t := range first.ruled[:min(len(first.ruled), len(l.Tags))] {
+		if len(t.values) > 0 && t.number == 0 {
+			means = append(means, &l.Tags[i][crc32.ChecksumIEEE([]byte(t.key))%tagBins])
+		}
+	}
+	if e.picky {
+		means = append(means, &l.Picky)
+	}
+	return means
 }
 
 // Learn notes a match of the credit search that formed at a time.
@@ -102,7 +116,7 @@ func (w *Worth) Learn(q *domain.Queue, l Lineup, now int64) {
 		paid := min(float64(s.paid), mostPaid) + waitPrice*min(float64(now-s.Entry.since)/float64(q.Patience), mostPaid)
 		w.learned.All.add(paid, worthMemory)
 		paid -= w.learned.All.value(0)
-		for _, m := range w.learned.of(s.Entry) { // each learns what those before it leave unexplained
+		for _, m := range w.learned.of(s.Entry, make([]*mean, 0, 8)) { // each learns what those before it leave unexplained
 			m.add(paid, kindMemory)
 			paid -= m.value(doubtTickets)
 		}
