@@ -11,7 +11,7 @@ import (
 const foreverS = 1e15
 
 // pingWeight makes a ping above a ticket's best dearer than a distance from the line-up's mean, which is counted from both sides.
-var pingWeight = 2.0
+const pingWeight = 2
 
 // A game is a queue's rules, compiled: a shape to fill, rules to keep, and prices.
 type game struct {

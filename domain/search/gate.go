@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-var gateSlack, gateFrom = 3.0, 1.0
+// The gate allows an anchor gateSlack times what it has earned beyond gateFrom.
+const gateSlack, gateFrom = 3, 1
 
 // rank prices the gathered tickets around the anchor, less their credit at the
 // reach's time, and offers each player to the podiums of the roles that they picked.

@@ -6,15 +6,15 @@ import (
 )
 
 const (
-	tradeRounds = 4
+	// Another round of trades follows one that saved roundGain, up to tradeRounds.
+	tradeRounds, roundGain = 4, 0.3
+	// partyFlaw is the price of uneven parties above which every round tries to trade them.
+	partyFlaw = 1
 	// gain is the least that a move must save.
 	gain = 1e-4
 	// repairWeight is what a point of MMR counts in the guess at a trade, while a limit is broken.
 	repairWeight = 10
 )
-
-var roundGain = 0.3
-var partyFlaw = 1.0
 
 // A trader swaps a draft's tickets for others in reach, while that lowers its
 // price less its credits. It guesses which trades may, and appraises those.

@@ -8,30 +8,27 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-var (
-	// worthMemory is how many players it takes for what was learned to fade.
-	worthMemory, kindMemory = 1000.0, 200.0
+// These were tuned on the traces of docs/performance.md.
+const (
+	// What was learned fades over so many players: of the region, and of one kind.
+	worthMemory, kindMemory = 1000, 200
+	// Half of a kind's difference is believed after doubtPlayers, and half of the region's mean after warmPlayers.
+	doubtPlayers, warmPlayers = 3, 100
+	// firstWorth stands in until then.
+	firstWorth = 0.085
 	// waitPrice is what a wait of one patience counts as paid.
 	waitPrice = 0.35
-	// slowdown, times the share of worth that a ticket is given, stretches its patience.
-	slowdown     = 1.85
-	firstWorth   = 0.085
-	fullSlowdown = 1.25
-	// Half of a kind of ticket's difference is believed after doubtTickets, and half of all after warmTickets.
-	doubtTickets, warmTickets = 3.0, 100.0
 	// mostPaid keeps one outlier from setting the worth of their neighbours.
-	mostPaid = 50.0
-)
+	mostPaid = 50
 
-const (
+	// What a ticket is given at the start, it earns more slowly: its patience is stretched by slowdown times
+	// its share of worth, or less where that is usually under fullSlowdown. That wears off over catchUp patiences.
+	slowdown, fullSlowdown, catchUp = 2, 1.25, 32
+
 	// maxCredit keeps sums exact enough to compare, however small patience is.
 	maxCredit = 1e6
 
-	// catchUp is the wait, in patiences, by which a ticket earns at the full pace again.
-	catchUp = 48
-
-	tagBins                        = 61
-	worthStepMMR, worthStepLatency = 150, 12
+	worthStepMMR, worthStepLatency, tagBins = 150, 12, 61
 )
 
 // Worth is what a region has learned that waiting is worth: fading means of what
@@ -75,10 +72,10 @@ func (w *Worth) Entry(q *domain.Queue, t *domain.Ticket, seq uint64, standings [
 		w.game = newGame(q)
 	}
 	e, all := w.game.describe(t, seq, standings), w.learned.All
-	trust, worth := all[1]/(all[1]+warmTickets), all.value(rounding)
+	trust, worth := all[1]/(all[1]+warmPlayers), all.value(rounding)
 	stretch := slowdown * min(1, worth/fullSlowdown)
 	for _, m := range w.learned.of(e, make([]*mean, 0, 8)) {
-		worth += m.value(doubtTickets)
+		worth += m.value(doubtPlayers)
 	}
 	// What is given at the start is earned more slowly afterwards.
 	share := trust * q.Credit.Worth
@@ -118,7 +115,7 @@ func (w *Worth) Learn(q *domain.Queue, l Lineup, now int64) {
 		paid -= w.learned.All.value(0)
 		for _, m := range w.learned.of(s.Entry, make([]*mean, 0, 8)) { // each learns what those before it leave unexplained
 			m.add(paid, kindMemory)
-			paid -= m.value(doubtTickets)
+			paid -= m.value(doubtPlayers)
 		}
 	}
 }
