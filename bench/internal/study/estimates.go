@@ -73,6 +73,10 @@ func estimates(ctx context.Context, p Plan) (report.Section, error) {
 			setting{[]report.Cell{name, report.Text("quiet")}, open(search, time.Hour, population.Traffic{PerSecond: 2})},
 			vary(steady, func(s *scenario.Scenario, _ *domain.Queue) { s.Population.PrimaryRoles = population.SupportAt(8) }, name, report.Text("scarce")))
 	}
+	// This one is too much for classic.
+	peak := population.Peak().Traffic
+	peak.Curve = []population.Knot{{At: time.Minute, Times: 1}, {At: time.Minute, Times: 0}}
+	settings = append(settings, setting{[]report.Cell{report.Text(string(domain.SearchCredit)), report.Text("peak")}, open(domain.SearchCredit, time.Minute+unsettled, peak)})
 	results, err := repeat(ctx, p, "estimates", settings, func(r *sim.Record) calibration { return calibrate(settled(r)) })
 	if err != nil {
 		return report.Section{}, err
@@ -91,7 +95,7 @@ func estimates(ctx context.Context, p Plan) (report.Section, error) {
 			Name: "estimates", Title: "p90 estimates when traffic falls to a fifth", X: "minute of queueing, from the fall", Y: "waits within p90_s (%)",
 			Series: append(fallen.SeriesBy("search", "minute", "within_p90_pct"), aim),
 		}},
-		Notes: []string{"Steady is 25 tickets a second, quiet is 2, and scarce is 25 with support picked first by 8%. The fall is from 25 to 5. " +
+		Notes: []string{"Steady is 25 tickets a second, quiet is 2, and scarce is 25 with support picked first by 8%. Peak is one minute of 1,000 a second, from a cold start. The fall is from 25 to 5. " +
 			"Tickets from a run's last five minutes are left out. Calibrated is 50% within p50_s and 90% within p90_s, and an error ratio below 1 " +
 			"beats telling everyone the true median. Neither write-up publishes such figures."},
 	}, err

@@ -45,7 +45,8 @@ func tradeoffSettings() (settings []setting) {
 	}
 	for _, seconds := range patiences {
 		settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
-			q.Patience, q.Credit.LatencyGap = time.Duration(seconds)*time.Second, 4
+			// These set a millisecond against a point of MMR as the published measure does.
+			q.Patience, q.Credit.GapUnit, q.Credit.LatencyGap = time.Duration(seconds)*time.Second, 3, 13
 		}, report.Label(byGaps), report.Number(seconds, 2)))
 	}
 	return settings
@@ -77,7 +78,8 @@ func tradeoff(ctx context.Context, p Plan) (report.Section, error) {
 				"scores, a factor on both windows, or patience in seconds. Unfairness is 0.7 × the gap in team MMR / 280 + 0.1 × the gap in team latency / 12.",
 			"Published: over nine settings, one of wait and unfairness falls as the other rises. The write-up gives neither its settings nor its MMR window. " +
 				"Weights only choose within a pool, and classic starts a match as soon as a pool is full, so it is swept by its windows too.",
-			"The published measure counts the gap in team latency, which classic's split evens out and credit's does not.",
+			"Dear gaps is credit with gap_unit 3 and latency_gap 13, which weighs the two gaps as the published measure does. " +
+				"It is credit's entry for unfairness, and the default prices are for the other three.",
 		},
 	}, err
 }
