@@ -105,6 +105,8 @@ func Simulate(ctx context.Context, o Options, s Scenario, queue string, first Ca
 		runs[i] = summary.Run{Name: c.Name, Record: records[i][0]}
 		if runs[i].Prices, err = runs[i].Record.Prices(ctx, o.Progress); err != nil {
 			return nil, err
+		} else if runs[i].Unfilled, err = runs[i].WithoutBackfill(ctx); err != nil {
+			return nil, err
 		}
 	}
 	heading := fmt.Sprintf("%s, %v, seed %d", s.name, s.file.Duration, o.Seed)

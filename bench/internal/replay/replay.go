@@ -4,7 +4,6 @@ package replay
 import (
 	"context"
 	"log/slog"
-	"strconv"
 	"time"
 
 	"github.com/muster/muster/actors"
@@ -29,7 +28,7 @@ type Step struct {
 
 // Run admits a source's arrivals, and ticks until no ticket is left. It shows each step, with matches numbered m1, m2 and so on.
 func Run(ctx context.Context, engine *actors.Virtual, source Source, show func(Step) error) error {
-	matches, tick := 0, time.Hour
+	matches, tick := docket{open: map[string]*domain.Match{}}, time.Hour
 	for _, q := range engine.Rules().Queues {
 		tick = min(tick, q.Tick)
 	}
@@ -38,12 +37,7 @@ func Run(ctx context.Context, engine *actors.Virtual, source Source, show func(S
 		if err != nil {
 			return err
 		}
-		numbered := make([]domain.Match, len(report.Matches))
-		for i, m := range report.Matches {
-			matches++
-			numbered[i], report.Matches[i] = *m, &numbered[i]
-			numbered[i].ID = "m" + strconv.Itoa(matches)
-		}
+		report.Matches = matches.settle(report, to)
 		return show(Step{report, arrivals})
 	}
 
@@ -63,5 +57,6 @@ func Run(ctx context.Context, engine *actors.Virtual, source Source, show func(S
 			return err
 		}
 	}
-	return nil
+	const never = 1 << 62
+	return show(Step{Report: actors.Report{Matches: matches.settle(actors.Report{}, engine.Now().Add(never))}})
 }

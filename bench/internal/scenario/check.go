@@ -34,6 +34,7 @@ func (s Scenario) check() error {
 	return cmp.Or(
 		within("duration", s.Duration, time.Second, maxDuration),
 		within("warm_up", s.WarmUp, 0, s.Duration-time.Second),
+		within("leavers_pct", s.LeaversPct, 0, 100),
 		within("players", s.Players, 0, maxPlayers),
 		checkSpan("game", s.Game, time.Second), checkSpan("rest", s.Rest, 0), checkSpan("cancel_after", s.CancelAfter, 0),
 		checkTraffic(s.Arrivals), checkRegions(s.Population.Regions), checkProfile(s.Population),

@@ -28,10 +28,12 @@ type Scenario struct {
 	Players  int                `yaml:"players"`
 	Arrivals population.Traffic `yaml:"arrivals"`
 
-	Game        population.Span    `yaml:"game"`
-	Rest        population.Span    `yaml:"rest"`
-	CancelAfter population.Span    `yaml:"cancel_after"`
-	Population  population.Profile `yaml:"population"`
+	Game        population.Span `yaml:"game"`
+	Rest        population.Span `yaml:"rest"`
+	CancelAfter population.Span `yaml:"cancel_after"`
+	// LeaversPct is how many of a game's first players leave it, each at any moment of it.
+	LeaversPct float64            `yaml:"leavers_pct"`
+	Population population.Profile `yaml:"population"`
 
 	// RecordQueue notes every waiting ticket and the provisional team each second, and where each team stood in line.
 	RecordQueue bool `yaml:"record_queue"`
@@ -49,7 +51,7 @@ type File struct {
 var builtin embed.FS
 
 // Names lists the built-in scenarios.
-func Names() []string { return []string{"loop", "platinum", "day", "launch", "world"} }
+func Names() []string { return []string{"loop", "platinum", "day", "launch", "world", "leavers"} }
 
 // BuiltIn returns the scenario of a name, and the rules that it was made for.
 func BuiltIn(name string) (File, domain.Rules, error) {

@@ -71,9 +71,6 @@ func (l *Line) match(m *domain.Match, epoch time.Time) {
 		l.Teams = append(l.Teams, team)
 	}
 	l.lastTeam[m.Region] = m.MatchedAt
-	for _, seat := range Seats(m) {
-		l.leave(m.Region, seat.Ticket)
-	}
 }
 
 // look asks the engine about everyone who waits.

@@ -23,7 +23,7 @@ type loop struct {
 
 	resting map[population.Home][]*regular
 	wakes   agenda[*regular]
-	games   agenda[*domain.Match]
+	games   agenda[*game]
 	tickets int
 
 	seatsPlayed int
@@ -70,8 +70,8 @@ func (l *loop) rouse(home population.Home, i int) *regular {
 
 func (l *loop) arrivals(ctx context.Context, engine *actors.Virtual, until time.Time) (arrivals []domain.Arrival, err error) {
 	// A game that ends in the coming step is reported at its start, so that its players can queue within it.
-	for end, m := range l.games.due(until) {
-		if err := l.finish(ctx, engine, m, end); err != nil {
+	for end, g := range l.games.due(until) {
+		if err := l.finish(ctx, engine, g, end); err != nil {
 			return nil, err
 		}
 	}
@@ -125,18 +125,26 @@ func (l *loop) leave(t *domain.TicketRequest, at time.Time) {
 	}
 }
 
-func (l *loop) play(m *domain.Match, end time.Time) { l.games.add(end, m) }
+func (l *loop) play(g *game) { l.games.add(g.end, g) }
+
+func (l *loop) quit(player string, at time.Time) {
+	l.rest(l.byID[player], at.Add(l.Scenario.Rest.Draw(l.random)))
+}
 
 // finish reports a game's result, and takes its players' new ratings from the engine.
-func (l *loop) finish(ctx context.Context, engine *actors.Virtual, m *domain.Match, end time.Time) error {
-	changes, err := engine.ReportResult(ctx, m.ID, l.result(m))
-	for _, seat := range m.Seats {
-		p := l.byID[seat.ID]
-		if i := slices.IndexFunc(changes, func(c domain.RatingChange) bool { return c.Player == seat.ID }); i >= 0 {
-			l.rerate(p, seat.Role, changes[i])
+func (l *loop) finish(ctx context.Context, engine *actors.Virtual, g *game, end time.Time) error {
+	result := l.result(g.Match)
+	result.Leavers = g.left
+	changes, err := engine.ReportResult(ctx, g.ID, result)
+	for _, team := range g.Teams {
+		for _, seat := range slices.Concat(team.Players, team.Left) {
+			if i := slices.IndexFunc(changes, func(c domain.RatingChange) bool { return c.Player == seat.ID }); i >= 0 {
+				l.rerate(l.byID[seat.ID], seat.Role, changes[i])
+			}
+			if l.seatsPlayed++; !slices.Contains(g.left, seat.ID) {
+				l.quit(seat.ID, end)
+			}
 		}
-		l.rest(p, end.Add(l.Scenario.Rest.Draw(l.random)))
-		l.seatsPlayed++
 	}
 	l.learn()
 	return err

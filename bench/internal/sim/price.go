@@ -14,6 +14,8 @@ type waiver struct {
 	queue func(*domain.Queue)
 	// wishes drops one of the lists that a ticket and a player both have.
 	wishes func(requires *map[string][]string, avoid *[]string)
+	// backfill keeps game servers from offering seats.
+	backfill bool
 }
 
 func (w waiver) tickets(arrivals []domain.Arrival) []domain.Arrival {
@@ -49,7 +51,7 @@ func (r *Record) waivers() (all []waiver) {
 		}
 	}
 	add(requires, waiver{rule: "requires", wishes: func(requires *map[string][]string, _ *[]string) { *requires = nil }})
-	add(avoids, waiver{"avoid", func(q *domain.Queue) { q.Avoid.Tag = "" }, func(_ *map[string][]string, avoid *[]string) { *avoid = nil }})
+	add(avoids, waiver{rule: "avoid", queue: func(q *domain.Queue) { q.Avoid.Tag = "" }, wishes: func(_ *map[string][]string, avoid *[]string) { *avoid = nil }})
 	add(q.Rematch.Last > 0, waiver{rule: "rematch", queue: func(q *domain.Queue) { q.Rematch = domain.RematchRules{} }})
 	add(q.MaxTeamGap != nil, waiver{rule: "max_team_gap", queue: func(q *domain.Queue) { q.MaxTeamGap = nil }})
 	add(q.MaxLaneGap != nil, waiver{rule: "max_lane_gap", queue: func(q *domain.Queue) { q.MaxLaneGap = nil }})
@@ -70,10 +72,14 @@ func (r *Record) Prices(ctx context.Context, progress trial.Progress) ([]Price, 
 		return nil, nil
 	}
 	prices, err := trial.Grid(ctx, "without each rule", progress, waivers, 0, 1, func(ctx context.Context, w waiver, _ uint64) (Price, error) {
-		s := r.Setup
-		s.waiver, s.Progress, s.Scenario.RecordQueue = w, nil, false
-		without, err := r.again(ctx, s)
+		without, err := r.without(ctx, w)
 		return Price{w.rule, with, ServiceOf(without.Measured())}, err
 	})
 	return slices.Concat(prices...), err
+}
+
+func (r *Record) without(ctx context.Context, w waiver) (*Record, error) {
+	s := r.Setup
+	s.waiver, s.Progress, s.Scenario.RecordQueue = w, nil, false
+	return r.again(ctx, s)
 }

@@ -15,11 +15,12 @@ import (
 type Record struct {
 	Setup
 	Arrivals []domain.Arrival
-	// Matches are numbered m1, m2 and so on, as a replay of the arrivals numbers them.
+	// Matches are numbered m1, m2 and so on, as a replay of the arrivals numbers them. They are as they formed.
 	Matches []*domain.Match
 	// Visits are in order of arrival.
-	Visits  []Visit
-	Seconds []Second
+	Visits   []Visit
+	Seconds  []Second
+	SeatTime SeatTime
 	// Learning is for a closed loop, and Line for a scenario with record_queue.
 	Learning []Lesson
 	Line     Line
@@ -29,7 +30,9 @@ type Record struct {
 	drains   bool           // it goes on past its duration, until nobody waits
 	live     map[string]int // each waiting ticket's first visit
 	present  Second
-	gameEnds agenda[int] // of so many players
+	games    map[string]*game // that are running, by the engine's id
+	gameEnds agenda[*game]
+	exits    agenda[exit]
 }
 
 // A Visit is one player's one stay in the queue.
@@ -48,6 +51,7 @@ type Visit struct {
 	WaitS    float64
 	Site     string
 	PingMS   float64
+	Joined   bool // a game that was running
 	Role     string
 	Fit      domain.Fit
 	Estimate *domain.Estimate // as first given
@@ -69,7 +73,7 @@ type Second struct {
 }
 
 func newRecord(s Setup, epoch time.Time) *Record {
-	return &Record{Setup: s, epoch: epoch, live: map[string]int{}}
+	return &Record{Setup: s, epoch: epoch, live: map[string]int{}, games: map[string]*game{}}
 }
 
 func (r *Record) arrive(arrivals []domain.Arrival, refusals []actors.Refusal) {
@@ -119,28 +123,32 @@ func (r *Record) leave(t *domain.Ticket) {
 	r.Line.leave(t.Region, t.ID)
 }
 
-func (r *Record) match(formed *domain.Match, gameEnd time.Time) {
+func (r *Record) match(formed *domain.Match) {
 	m := *formed
 	m.ID = "m" + strconv.Itoa(len(r.Matches)+1)
 	r.Matches = append(r.Matches, &m)
-	seats := Seats(&m)
+	if r.Scenario.RecordQueue {
+		r.Line.match(&m, r.epoch)
+	}
+	r.admit(&m, Seats(&m))
+}
+
+// admit ends the visits of players who have these seats of a match.
+func (r *Record) admit(m *domain.Match, seats []domain.Seat) {
 	for _, seat := range seats {
 		party := r.party(seat.Ticket)
 		if i := slices.IndexFunc(party, func(v Visit) bool { return v.Player == seat.ID }); i >= 0 {
 			v := &party[i]
 			v.State, v.WaitS, v.Role, v.Fit, v.Estimate = domain.TicketMatched, seat.WaitS, seat.Role, seat.Fit, seat.Estimate
-			v.Site, v.PingMS = m.Site, seat.LatencyMS
+			v.Site, v.PingMS, v.Joined = m.Site, seat.LatencyMS, !seat.JoinedAt.IsZero()
 		}
 		r.present.WaitedS += seat.WaitS
 	}
 	for _, seat := range seats {
 		delete(r.live, seat.Ticket)
+		r.Line.leave(m.Region, seat.Ticket)
 	}
-	r.present.Matched, r.present.Playing = r.present.Matched+len(seats), r.present.Playing+len(seats)
-	r.gameEnds.add(gameEnd, len(seats))
-	if r.Scenario.RecordQueue {
-		r.Line.match(&m, r.epoch)
-	}
+	r.present.Matched += len(seats)
 }
 
 // Seats lists the players of all a match's teams.
@@ -153,8 +161,9 @@ func Seats(m *domain.Match) (seats []domain.Seat) {
 
 func (r *Record) count(now time.Time) {
 	s := &r.present
-	for _, players := range r.gameEnds.due(now) {
-		s.Playing -= players
+	for end, g := range r.gameEnds.due(now) {
+		r.seat(g, -g.playing, end)
+		delete(r.games, g.ID)
 	}
 	s.At, s.Searching = now.Sub(r.epoch), s.Arrived-s.Matched-s.Unmatched
 	r.Seconds = append(r.Seconds, *s)
@@ -162,6 +171,9 @@ func (r *Record) count(now time.Time) {
 
 // close gives those who still wait their wait so far, and their first estimate.
 func (r *Record) close(ctx context.Context, engine *actors.Virtual) error {
+	for _, running := range r.gameEnds.entries {
+		r.seat(running.thing, 0, engine.Now())
+	}
 	for id := range r.live {
 		t, err := engine.CancelTicket(ctx, id) // reading it would bring its estimate up to date
 		if err != nil {

@@ -52,8 +52,10 @@ type crowd interface {
 	refuse(t *domain.TicketRequest, at time.Time)
 	// leave hears of a ticket that ended without a match.
 	leave(t *domain.TicketRequest, at time.Time)
-	// play hears of a match, and when its game will end.
-	play(m *domain.Match, end time.Time)
+	// play hears of a game that has begun.
+	play(*game)
+	// quit hears of a player who is out of a game before the others.
+	quit(player string, at time.Time)
 }
 
 // Run plays a scenario.
@@ -81,13 +83,16 @@ func Replay(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival) 
 	return play(ctx, Setup{Scenario: scenario.Scenario{Queue: arrivals[0].Queue, Duration: last.Sub(start)}, Rules: rules})
 }
 
+// dice decide what happens in games.
+type dice struct{ lengths, leaving *rand.Rand }
+
 func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
 	engine, err := r.start(ctx)
 	if err != nil {
 		return err
 	}
 	defer engine.Close()
-	random, step := rand.New(rand.NewPCG(seed, 3)), max(time.Second, r.Scenario.Duration/mostSteps)
+	random, step := dice{rand.New(rand.NewPCG(seed, 3)), rand.New(rand.NewPCG(seed, 7))}, max(time.Second, r.Scenario.Duration/mostSteps)
 	steps := int((r.Scenario.Duration-1)/step) + 1
 	for done := range steps {
 		r.tell(done, steps)
@@ -114,13 +119,18 @@ func (r *Record) start(ctx context.Context) (*actors.Virtual, error) {
 		}
 	}).Rules
 	options := actors.Options{Rules: rules, Workers: 1, Logger: slog.Default(), KeepMatches: time.Minute, ResultTimeout: time.Minute}
-	if r.Scenario.Players > 0 {
+	if r.Scenario.Players > 0 || r.Scenario.LeaversPct > 0 {
 		options.ResultTimeout += r.Scenario.Game.Max
+	} else {
+		options.ResultTimeout += r.Queue().Backfill.Auto
 	}
 	return actors.StartVirtual(ctx, options)
 }
 
-func (r *Record) step(ctx context.Context, engine *actors.Virtual, players crowd, now time.Time, random *rand.Rand) error {
+func (r *Record) step(ctx context.Context, engine *actors.Virtual, players crowd, now time.Time, random dice) error {
+	if err := r.letLeave(ctx, engine, players); err != nil {
+		return err
+	}
 	arrivals, err := players.arrivals(ctx, engine, now)
 	if err != nil {
 		return err
@@ -138,9 +148,11 @@ func (r *Record) step(ctx context.Context, engine *actors.Virtual, players crowd
 		players.leave(&t.TicketRequest, t.EndedAt)
 	}
 	for _, m := range report.Matches {
-		end := m.MatchedAt.Add(r.Scenario.Game.Draw(random))
-		r.match(m, end)
-		players.play(m, end)
+		r.match(m)
+		players.play(r.begin(m, m.MatchedAt.Add(r.Scenario.Game.Draw(random.lengths)), random.leaving))
+	}
+	for _, m := range report.Updated {
+		r.join(m, players)
 	}
 	r.count(now)
 	if r.Scenario.RecordQueue {
@@ -163,4 +175,5 @@ func (s *stream) arrivals(_ context.Context, _ *actors.Virtual, until time.Time)
 
 func (*stream) refuse(*domain.TicketRequest, time.Time) {}
 func (*stream) leave(*domain.TicketRequest, time.Time)  {}
-func (*stream) play(*domain.Match, time.Time)           {}
+func (*stream) play(*game)                              {}
+func (*stream) quit(string, time.Time)                  {}

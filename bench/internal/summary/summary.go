@@ -19,6 +19,8 @@ type Run struct {
 	Name string
 	*sim.Record
 	Prices []sim.Price
+	// Unfilled is the same run without backfill, if it had any.
+	Unfilled *sim.Record
 }
 
 const serviceColumns = " players wait_mean_s wait_p50_s wait_p90_s wait_p99_s unmatched_pct stalled_pct off_role_pct autofill_pct ping_ms extra_ping_ms"
@@ -58,6 +60,9 @@ func Section(heading string, runs []Run) report.Section {
 	if traits.Sites {
 		s.Tables = append(s.Tables, byBestSite(runs), sites(runs))
 		s.Notes = append(s.Notes, "Extra ping is a player's ping to the match's site, less that to their ticket's best open site.")
+	}
+	if seats := backfill(runs); len(seats.Rows) > 0 {
+		s.Tables, s.Notes = append(s.Tables, seats), append(s.Notes, backfillNote)
 	}
 	if prices := Prices(runs...); len(prices.Rows) > 0 {
 		s.Tables, s.Notes = append(s.Tables, prices), append(s.Notes, PricesNote)
