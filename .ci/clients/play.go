@@ -29,7 +29,7 @@ func main() {
 	defer cancel()
 	backend, tickets := as(os.Getenv("MUSTER_API_KEY")), map[string]*Ticket{}
 	for _, player := range []string{"go-ari", "go-bo"} {
-		created := must(backend.CreateTicketWithResponse(ctx, TicketRequest{Region: "go", Players: []Player{{Id: player, LatencyMs: 30}}}))
+		created := must(backend.CreateTicketWithResponse(ctx, TicketRequest{Region: new("go"), Players: []Player{{Id: player, LatencyMs: new(30.0)}}}))
 		if tickets[player] = created.JSON201; created.JSON201 == nil {
 			log.Fatalf("creating: %s", created.Body)
 		}

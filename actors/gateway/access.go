@@ -5,6 +5,7 @@ import (
 	"crypto/subtle"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/muster/muster/actors/internal/call"
@@ -59,6 +60,10 @@ func (g *Gateway) authorise(r *http.Request, who access) (caller, error) {
 		}
 	}
 	return caller{}, errUnauthorized.Errorf("send the API key, or a token of this ticket, as Authorization: Bearer SECRET")
+}
+
+func isOn(t *domain.Ticket, player string) bool {
+	return slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.ID == player })
 }
 
 // tell returns an error as the caller may see it. A failure's cause can name hosts, users and paths.

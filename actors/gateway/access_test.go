@@ -51,9 +51,6 @@ func TestTheKeyGuardsEveryRoute(t *testing.T) {
 
 func TestATokenActsForItsPlayerAlone(t *testing.T) {
 	s := start(t)
-	duo := func(id string) string {
-		return strings.ReplaceAll(`{"id":"?","queue":"pairs","region":"eu","players":[{"id":"?1","latency_ms":1},{"id":"?2","latency_ms":1}]}`, "?", id)
-	}
 	tokens := s.create(duo("a")).Tokens
 	s.create(duo("b"))
 	first := s.as(tokens["a1"])

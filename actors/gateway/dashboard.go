@@ -3,7 +3,6 @@ package gateway
 import (
 	"cmp"
 	"embed"
-	"errors"
 	"net/http"
 	"path"
 
@@ -26,13 +25,14 @@ var dashboardTypes = map[string]string{
 	".svg":  "image/svg+xml",
 }
 
-// dashboardRoutes serves the page, and two questions of its own that are no part
-// of the API. Both say no with a 200, since a browser logs every refusal as an error.
+// dashboardRoutes serves the page, and some questions of its own that are no part
+// of the API. They say no with a 200, since a browser logs every refusal as an error.
 func (g *Gateway) dashboardRoutes() {
 	g.serve(route{pattern: "GET /{$}", access: anyone}, serveDashboardFile)
 	g.serve(route{pattern: "GET /dashboard/{file}", access: anyone}, serveDashboardFile)
 	g.serve(route{pattern: "GET /dashboard/access", access: anyone}, g.checkKey)
-	g.serve(route{pattern: "GET /dashboard/find"}, g.find)
+	g.serve(route{pattern: "GET /dashboard/find"}, answerWith((*request).find))
+	g.serve(route{pattern: "GET /dashboard/game"}, answerWith((*request).game))
 }
 
 func serveDashboardFile(r *request) error {
@@ -58,47 +58,4 @@ func (g *Gateway) checkKey(r *request) error {
 	who, refusal := g.authorise(r.Request, keyOnly)
 	send(r.w, http.StatusOK, plainJSON, keyCheck{refusal == nil, refusal == nil && !who.full})
 	return nil
-}
-
-// findings are whatever has an id, and what that leads to: a player's live
-// ticket or unfinished match, and a ticket's explanation or match.
-type findings struct {
-	Player      *domain.Profile     `json:"player,omitempty"`
-	Ticket      *domain.Ticket      `json:"ticket,omitempty"`
-	Explanation *domain.Explanation `json:"explanation,omitempty"`
-	Match       *domain.Match       `json:"match,omitempty"`
-}
-
-func (g *Gateway) find(r *request) (err error) {
-	var f findings
-	ctx, id := r.Context(), r.URL.Query().Get("id")
-	ticketID, matchID := id, id
-	if f.Player, err = ifAny(g.engine.Player(ctx, id)); err != nil {
-		return err
-	} else if f.Player != nil {
-		ticketID, matchID = cmp.Or(f.Player.TicketID, id), cmp.Or(f.Player.MatchID, id)
-	}
-	if f.Ticket, err = ifAny(g.engine.Ticket(ctx, ticketID)); err != nil {
-		return err
-	} else if f.Ticket != nil {
-		matchID, *f.Ticket = cmp.Or(f.Ticket.MatchID, matchID), r.viewTicket(*f.Ticket).Ticket
-		if f.Explanation, err = ifAny(g.engine.Explain(ctx, ticketID)); err != nil {
-			return err
-		}
-	}
-	if f.Match, err = ifAny(g.engine.Match(ctx, matchID)); err != nil {
-		return err
-	} else if f.Match != nil {
-		*f.Match = r.viewMatch(*f.Match)
-	}
-	send(r.w, http.StatusOK, plainJSON, f)
-	return nil
-}
-
-// ifAny turns the refusals that mean "there is none" into nil.
-func ifAny[T any](value T, err error) (*T, error) {
-	if errors.Is(err, domain.ErrNotFound) || errors.Is(err, domain.ErrWrongState) {
-		return nil, nil
-	}
-	return &value, err
 }

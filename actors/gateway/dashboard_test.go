@@ -63,8 +63,8 @@ func TestTheDashboardsFilesAreOpenAndItsDataIsNot(t *testing.T) {
 func TestTheDashboardFindsWhatAnIDLeadsTo(t *testing.T) {
 	get := lockedDashboard(t)
 	for id, want := range map[string][]string{
-		"../":                    {"explanation", "ticket"},
-		"a/b?c#d":                {"explanation", "player", "ticket"},
+		"../":                    {"ticket"},
+		"a/b?c#d":                {"player"},
 		"nobody":                 nil,
 		"":                       nil,
 		strings.Repeat("é", 128): nil,

@@ -17,7 +17,6 @@ import (
 	"github.com/rs/cors"
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/meter"
-	"github.com/muster/muster/domain"
 )
 
 // Options configure a gateway. The zero value serves loopback without a key.
@@ -75,8 +74,11 @@ func New(engine *actors.Engine, options Options) *Gateway {
 	g.serving, g.drain = context.WithCancel(context.Background())
 	g.ticketRoutes()
 	g.matchRoutes()
+	g.runningRoutes()
 	g.playerRoutes()
+	g.poolRoutes()
 	g.queueRoutes()
+	g.rulesRoutes()
 	g.streamRoutes()
 	g.probeRoutes()
 	g.dashboardRoutes()
@@ -94,20 +96,5 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		g.cors.ServeHTTP(w, r, g.mux.ServeHTTP)
 	} else {
 		g.mux.ServeHTTP(w, r)
-	}
-}
-
-// Reload gives the engine the rules that read returns, and logs and counts the outcome. After an error the old rules stay.
-func (g *Gateway) Reload(ctx context.Context, read func() (domain.Rules, error)) {
-	rules, err := read()
-	if err == nil {
-		ctx, cancel := context.WithTimeout(ctx, g.deadline)
-		defer cancel()
-		err = g.engine.SetRules(ctx, rules)
-	}
-	if g.meter.Reloaded(err); err != nil {
-		g.options.Logger.Error("keeping the old rules", "cause", err)
-	} else {
-		g.options.Logger.Info("reloaded the rules", "queues", rules.Names())
 	}
 }

@@ -59,7 +59,7 @@ func (g *Gateway) document(rt route, mediaType string, answer reflect.Type) {
 	}
 	refusals := slices.Clone(rt.refusals)
 	if rt.body != nil {
-		op.RequestBody = &huma.RequestBody{Required: true, Content: g.content(plainJSON[0], rt.body)}
+		op.RequestBody = &huma.RequestBody{Required: !rt.optionalBody, Content: g.content(plainJSON[0], rt.body)}
 		refusals = append(refusals, domain.ErrTooLarge)
 	}
 	if rt.body != nil || len(rt.params) > 0 {
@@ -82,7 +82,19 @@ func (g *Gateway) document(rt route, mediaType string, answer reflect.Type) {
 	for status, response := range op.Responses {
 		response.Headers = headers[status]
 	}
+	if rt.file {
+		documentFile(op)
+	}
 	g.spec.AddOperation(op)
+}
+
+func documentFile(op *huma.Operation) {
+	content := op.Responses["200"].Content
+	if op.RequestBody != nil {
+		content = op.RequestBody.Content
+	}
+	content[plainYAML] = &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
+	op.Responses["200"].Headers = map[string]*huma.Param{"ETag": {Description: "The version of the rules in force.", Schema: &huma.Schema{Type: huma.TypeString}}}
 }
 
 func (rt route) parameters(path string) (all []*huma.Param) {
@@ -102,7 +114,7 @@ func (rt route) parameters(path string) (all []*huma.Param) {
 }
 
 func (p param) schema() *huma.Schema {
-	schema := &huma.Schema{Type: p.kind, Pattern: p.pattern}
+	schema := &huma.Schema{Type: p.kind, Pattern: p.pattern, Format: p.format}
 	if p.most > 0 {
 		within(schema, p.least, p.most)
 	}

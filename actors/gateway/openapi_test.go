@@ -29,7 +29,7 @@ func (s service) conform(request *http.Request, r reply) {
 	if r.status >= 400 && !strings.Contains(documented.Description, string(parse[problem](r.body).Code)) {
 		s.Errorf("%s does not document %s", op.OperationID, r.body)
 	}
-	if r.status < 400 && op.RequestBody != nil && request.GetBody != nil {
+	if r.status < 400 && op.RequestBody != nil && op.RequestBody.Content[plainYAML] == nil && request.GetBody != nil && request.ContentLength > 0 {
 		var sent bytes.Buffer
 		must(sent.ReadFrom(must(request.GetBody())))
 		s.fit(op.RequestBody.Content["application/json"].Schema, sent.Bytes())

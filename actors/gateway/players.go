@@ -1,15 +1,22 @@
 package gateway
 
 import (
+	"cmp"
 	"reflect"
+	"time"
 
 	"github.com/muster/muster/domain"
 )
 
 type newRating struct {
-	MMR         *float64 `json:"mmr" nullable:"false" minimum:"0" maximum:"5000"`
-	Uncertainty float64  `json:"uncertainty,omitempty" minimum:"0" maximum:"5000" doc:"For openskill. Left out, it follows from the count of games."`
-	Games       int      `json:"games,omitempty" minimum:"0" doc:"Left out or 0, the count stays as it is."`
+	MMR         float64 `json:"mmr" minimum:"0" maximum:"5000"`
+	Uncertainty float64 `json:"uncertainty,omitempty" minimum:"0" maximum:"5000" doc:"For openskill. Left out, it follows from the count of games."`
+	Games       int     `json:"games,omitempty" minimum:"0" doc:"Left out or 0, the count stays as it is."`
+}
+
+type cooldown struct {
+	Until time.Time `json:"until"`
+	Queue string    `json:"queue,omitempty" doc:"Left out, it holds in every queue."`
 }
 
 type erasure struct {
@@ -25,6 +32,21 @@ func (g *Gateway) playerRoutes() {
 		id: "setRating", pattern: "PUT /v1/players/{id}/ratings/{pool}", summary: "Set a player's rating.", body: reflect.TypeFor[newRating](),
 	}, g.setRating)
 	serveJSON(g, route{
+		id: "setCooldown", pattern: "PUT /v1/players/{id}/cooldown", summary: "Keep a player from queueing until a time.", body: reflect.TypeFor[cooldown](),
+	}, func(r *request) (domain.Profile, error) {
+		body, err := readJSON[cooldown](r)
+		if err != nil {
+			return domain.Profile{}, err
+		}
+		return r.profileAfter(g.engine.SetCooldown(r.Context(), r.PathValue("id"), body.Queue, body.Until))
+	})
+	serveJSON(g, route{
+		id: "liftCooldown", pattern: "DELETE /v1/players/{id}/cooldown", summary: "Lift a player's cooldown.",
+		params: []param{{name: "queue", kind: "string", summary: "Lift only the one that is limited to this queue."}},
+	}, func(r *request) (domain.Profile, error) {
+		return r.profileAfter(g.engine.LiftCooldown(r.Context(), r.PathValue("id"), r.query().Get("queue")))
+	})
+	serveJSON(g, route{
 		id: "erasePlayer", pattern: "DELETE /v1/players/{id}", summary: "Cancel a player's ticket, and erase their ratings, history and penalties.",
 		refusals: []domain.Code{domain.ErrInvalid},
 	}, func(r *request) (erasure, error) {
@@ -36,12 +58,17 @@ func (g *Gateway) setRating(r *request) (none domain.Profile, err error) {
 	body, err := readJSON[newRating](r)
 	if err != nil {
 		return none, err
-	} else if body.MMR == nil {
-		return none, domain.ErrInvalid.Errorf("is missing").In("mmr")
 	}
-	rating := domain.Rating{MMR: *body.MMR, Uncertainty: body.Uncertainty, Games: body.Games}
-	if err := g.engine.SetRating(r.Context(), r.PathValue("id"), r.PathValue("pool"), rating); err != nil {
-		return none, err
+	rating := domain.Rating{MMR: body.MMR, Uncertainty: body.Uncertainty, Games: body.Games}
+	return r.profileAfter(g.engine.SetRating(r.Context(), r.PathValue("id"), r.PathValue("pool"), rating))
+}
+
+// profileAfter answers a change to the path's player, of whom nothing may be left.
+func (r *request) profileAfter(err error) (domain.Profile, error) {
+	empty := domain.Profile{ID: r.PathValue("id"), Ratings: map[string]domain.Rating{}}
+	if err != nil {
+		return empty, err
 	}
-	return g.engine.Player(r.Context(), r.PathValue("id"))
+	profile, err := ifAny(r.engine.Player(r.Context(), empty.ID))
+	return *cmp.Or(profile, &empty), err
 }

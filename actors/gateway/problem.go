@@ -33,9 +33,11 @@ var statuses = map[domain.Code]int{
 	domain.ErrWrongState:     http.StatusConflict,
 	domain.ErrCursorExpired:  http.StatusGone,
 	domain.ErrFellBehind:     http.StatusGone,
+	domain.ErrStaleRules:     http.StatusPreconditionFailed,
 	domain.ErrTooLarge:       http.StatusRequestEntityTooLarge,
 	domain.ErrInvalid:        http.StatusUnprocessableEntity,
 	domain.ErrPenalised:      http.StatusTooManyRequests,
+	domain.ErrQueueClosed:    http.StatusServiceUnavailable,
 	domain.ErrOverloaded:     http.StatusServiceUnavailable,
 	domain.ErrUnavailable:    http.StatusServiceUnavailable,
 }
@@ -50,6 +52,7 @@ type problem struct {
 	Field  string      `json:"field,omitempty" doc:"The field at fault."`
 	Player string      `json:"player,omitempty" doc:"Who is busy or penalised."`
 	Ticket string      `json:"ticket,omitempty" doc:"The ticket that they are busy with."`
+	Match  string      `json:"match,omitempty" doc:"The match that they are still in."`
 	Until  time.Time   `json:"until,omitzero" doc:"When their cooldown ends."`
 }
 
@@ -59,7 +62,7 @@ func problemOf(err error) problem {
 	if !known {
 		status = http.StatusInternalServerError
 	}
-	return problem{"about:blank", http.StatusText(status), status, e.Error(), e.Code, e.Field, e.Player, e.Ticket, e.Until}
+	return problem{"about:blank", http.StatusText(status), status, e.Error(), e.Code, e.Field, e.Player, e.Ticket, e.Match, e.Until}
 }
 
 func (g *Gateway) refuse(w http.ResponseWriter, err error) {

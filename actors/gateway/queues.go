@@ -1,8 +1,6 @@
 package gateway
 
 import (
-	"cmp"
-
 	"github.com/muster/muster/domain"
 )
 
@@ -16,13 +14,17 @@ type estimateList struct {
 
 var pointParams = []param{
 	{name: "mmr", kind: "number", required: true, most: domain.MaxMMR},
-	{name: "latency_ms", kind: "number", required: true, most: domain.MaxLatencyMS},
+	{name: "latency_ms", kind: "number", most: domain.MaxLatencyMS, summary: "Give this or pings."},
+	{name: "pings", kind: "string", pattern: "^.+:[0-9.]+$", summary: "In a queue with sites, such as iad:22,fra:95."},
 }
 
-func (r *request) point() (mmr, latencyMS float64, err error) {
-	mmr, noMMR := r.number("mmr")
-	latencyMS, noLatency := r.number("latency_ms")
-	return mmr, latencyMS, cmp.Or(noMMR, noLatency)
+func (r *request) point() (domain.WaitQuery, error) {
+	q := r.query()
+	point := domain.WaitQuery{Queue: r.PathValue("queue"), Region: r.PathValue("region"), MMR: q.number("mmr"), PartySize: q.count("party_size", 1)}
+	if point.Pings = q.pings("pings"); point.Pings == nil || q.Has("latency_ms") {
+		point.LatencyMS = q.number("latency_ms")
+	}
+	return point, q.err
 }
 
 func (g *Gateway) queueRoutes() {
@@ -41,18 +43,16 @@ func (g *Gateway) queueRoutes() {
 	})
 	serveJSON(g, route{
 		id: "estimateWaits", pattern: "GET /v1/queues/{queue}/regions/{region}/estimates", summary: "Estimate the wait before queueing, for each role.",
-		params:   append([]param{{name: "party_size", kind: "integer", least: 1, most: domain.MaxTeamSize, summary: "The default is 1."}}, pointParams...),
+		params:   append([]param{{name: "party_size", kind: "integer", least: 1, most: domain.MaxPartySize, summary: "The default is 1."}}, pointParams...),
 		refusals: []domain.Code{domain.ErrNotFound},
 	}, g.estimateWaits)
 }
 
 func (g *Gateway) estimateWaits(r *request) (estimateList, error) {
-	mmr, latency, noPoint := r.point()
-	size, noSize := r.count("party_size")
-	if err := cmp.Or(noPoint, noSize); err != nil {
+	point, err := r.point()
+	if err != nil {
 		return estimateList{}, err
 	}
-	query := domain.WaitQuery{Queue: r.PathValue("queue"), Region: r.PathValue("region"), MMR: mmr, LatencyMS: latency, PartySize: size}
-	estimates, err := g.engine.EstimateWaits(r.Context(), query)
+	estimates, err := g.engine.EstimateWaits(r.Context(), point)
 	return estimateList{estimates}, err
 }

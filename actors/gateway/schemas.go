@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/muster/muster/domain"
@@ -17,13 +18,30 @@ type result struct {
 	Leavers []string `json:"leavers,omitempty" doc:"Players who are rated as losing, whatever happened."`
 }
 
+// tag is how a [domain.Tag] looks in JSON.
+type tag struct{}
+
+func (tag) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{OneOf: []*huma.Schema{name(), names(), within(&huma.Schema{Type: huma.TypeNumber}, -1e15, 1e15)}}
+}
+
+func name() *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, MinLength: new(1), MaxLength: new(domain.MaxNameBytes), Pattern: `^ *[^\x00-\x20\x7f-\x9f][^\x00-\x1f\x7f-\x9f]*$`}
+}
+
+func names() *huma.Schema {
+	return &huma.Schema{Type: huma.TypeArray, Items: name(), MaxItems: new(domain.MaxTagValues)}
+}
+
 func newSchemas() huma.Registry {
-	names := map[string]string{"TicketView": "Ticket"}
+	renamed := map[string]string{"TicketView": "Ticket"}
 	schemas := huma.NewMapRegistry("#/components/schemas/", func(t reflect.Type, hint string) string {
 		name := huma.DefaultSchemaNamer(t, hint)
-		return cmp.Or(names[name], name)
+		return cmp.Or(renamed[name], name)
 	})
 	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Result](), reflect.TypeFor[result]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Tag](), reflect.TypeFor[tag]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[time.Duration](), reflect.TypeFor[string]())
 	return schemas
 }
 
@@ -46,18 +64,38 @@ func (g *Gateway) refine() {
 
 // boundRequests adds the limits that hold under any rules.
 func boundRequests(schemas map[string]*huma.Schema) {
-	ticket, player := schemas["TicketRequest"].Properties, schemas["Player"].Properties
-	for _, id := range []*huma.Schema{ticket["id"], ticket["region"], player["id"], schemas["Answer"].Properties["player"], schemas["Answer"].Properties["match_id"]} {
-		id.MinLength, id.MaxLength, id.Pattern = new(1), new(domain.MaxNameBytes), `^ *[^\x00-\x20\x7f-\x9f][^\x00-\x1f\x7f-\x9f]*$`
+	ticket, player, answer := schemas["TicketRequest"].Properties, schemas["Player"].Properties, schemas["Answer"].Properties
+	for _, id := range []*huma.Schema{ticket["id"], ticket["region"], player["id"], answer["player"], answer["match_id"]} {
+		*id = *name()
 		id.Not = &huma.Schema{Enum: []any{"/", ".", ".."}}
 	}
-	for _, name := range []*huma.Schema{ticket["queue"], player["name"], player["primary_role"], player["secondary_role"]} {
-		name.MaxLength = new(domain.MaxNameBytes)
+	for _, text := range []*huma.Schema{ticket["queue"], player["name"], player["primary_role"], player["secondary_role"]} {
+		text.MaxLength = new(domain.MaxNameBytes)
+	}
+	for _, owner := range []map[string]*huma.Schema{ticket, player} {
+		values := names()
+		values.MinItems = new(1)
+		owner["requires"].AdditionalProperties, owner["avoid"] = values, names()
+		owner["requires"].MaxProperties, owner["tags"].MaxProperties = new(domain.MaxTags), new(domain.MaxTags)
 	}
 	within(player["mmr"], 0, domain.MaxMMR)
+	within(player["role_mmr"].AdditionalProperties.(*huma.Schema), 0, domain.MaxMMR)
 	within(player["latency_ms"], 0, domain.MaxLatencyMS)
-	ticket["players"].Nullable, ticket["players"].MinItems, ticket["players"].MaxItems = false, new(1), new(domain.MaxTeamSize)
-	schemas["Result"].Not = notExactlyOne("winner", "ranks", "outcome")
+	player["pings"].MinProperties, player["pings"].MaxProperties = new(1), new(domain.MaxSites)
+	player["pings"].AdditionalProperties.(*huma.Schema).Minimum = new(0.0)
+
+	// In a queue with sites, a request has pings in place of latency_ms, and needs no region. Answers have both.
+	schemas["TicketRequest"].Required, schemas["Player"].Required = []string{"players"}, []string{"id"}
+	schemas["Ticket"].Properties["players"].Items.Required = []string{"latency_ms"}
+	for _, players := range []*huma.Schema{ticket["players"], schemas["Party"].Properties["players"]} {
+		players.Nullable, players.MinItems, players.MaxItems = false, new(1), new(domain.MaxPartySize)
+		players.Items.Not = &huma.Schema{Not: &huma.Schema{AnyOf: having("latency_ms", "pings")}}
+	}
+	schemas["TicketRequest"].Not = &huma.Schema{Not: &huma.Schema{AnyOf: append(having("region"), &huma.Schema{
+		Type: huma.TypeObject, Properties: map[string]*huma.Schema{"players": {Type: huma.TypeArray, Items: having("pings")[0]}},
+	})}}
+
+	schemas["Result"].Not = &huma.Schema{Not: &huma.Schema{OneOf: having("winner", "ranks", "outcome")}}
 	schemas["Result"].Properties["ranks"].Items.Minimum = new(1.0)
 }
 
@@ -66,15 +104,12 @@ func within(schema *huma.Schema, least, most float64) *huma.Schema {
 	return schema
 }
 
-// notExactlyOne fits an object with none or several of some fields. Put as
-// oneOf, the rule would make generated clients turn the object into a union.
-func notExactlyOne(fields ...string) *huma.Schema {
-	one := new(huma.Schema)
-	for _, field := range fields {
-		has := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{field: {}}, Required: []string{field}}
-		one.OneOf = append(one.OneOf, has)
-	}
-	return &huma.Schema{Not: one}
+// having returns a schema for an object with each field. Callers negate their
+// choice among these twice, or generated clients would turn the object into a union.
+func having(fields ...string) []*huma.Schema {
+	return each(fields, func(field string) *huma.Schema {
+		return &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{field: {}}, Required: []string{field}}
+	})
 }
 
 // closeRequests has unknown fields refused in requests alone. Answers gain fields, so clients must not refuse those.

@@ -95,7 +95,7 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 func (g *Gateway) limit(server *http.Server, listener net.Listener) net.Listener {
 	limit := int64(min(g.options.MaxConnections, spareFiles()))
 	if limit < int64(g.options.MaxConnections) {
-		g.options.Logger.Warn("the limit on open files lowers that on connections", "connections", limit)
+		g.options.Logger.Info("the limit on open files lowers that on connections", "connections", limit)
 	}
 	var (
 		mu     sync.Mutex

@@ -56,6 +56,10 @@ type setup struct {
 	deadline time.Duration
 }
 
+func withRules(text string) func(*setup) {
+	return func(o *setup) { o.engine.Rules = must(domain.ParseRules([]byte(text))) }
+}
+
 func start(t testing.TB, changes ...func(*setup)) service {
 	log := new(logBuffer)
 	logger := slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
@@ -158,6 +162,11 @@ func get[T any](s service, path string) T {
 // solo is the body of a ticket whose player is "p" and the ticket's id.
 func solo(queue, id string, mmr int) string {
 	return fmt.Sprintf(`{"id":%q,"queue":%q,"region":"eu","players":[{"id":%q,"mmr":%d,"latency_ms":30}]}`, id, queue, "p"+id, mmr)
+}
+
+// duo is the body of a ticket whose players are its id and 1 or 2.
+func duo(id string) string {
+	return strings.ReplaceAll(`{"id":"?","queue":"pairs","region":"eu","players":[{"id":"?1","latency_ms":1},{"id":"?2","latency_ms":1}]}`, "?", id)
 }
 
 func (s service) create(body string) ticketView {

@@ -11,7 +11,7 @@ import (
 
 type event struct {
 	ID   uint64    `json:"id" doc:"The cursor. On /v1/events it counts without gaps."`
-	Type string    `json:"type" doc:"ticket.STATE or match.STATE."`
+	Type string    `json:"type" doc:"ticket.STATE, match.STATE or match.updated."`
 	At   time.Time `json:"at"`
 	Data any       `json:"data" doc:"The ticket or the match."`
 }
@@ -42,6 +42,7 @@ func (g *Gateway) streamRoutes() {
 	serveStream(g, route{
 		id: "streamTicket", pattern: "GET /v1/tickets/{id}/events", summary: "Stream a ticket's present state, then each change until its last.",
 		access: keyOrToken, ends: true, refusals: []domain.Code{domain.ErrNotFound},
+		params: []param{{name: "follow", kind: "boolean", summary: "Stay until its match has ended, and go on into its successor if that match is aborted."}},
 	}, g.openTicket)
 	serveStream(g, route{
 		id: "watchNeighbourhood", pattern: "GET /v1/queues/{queue}/regions/{region}/watch", params: pointParams,
@@ -52,14 +53,11 @@ func (g *Gateway) streamRoutes() {
 
 func (g *Gateway) openEvents(r *request) (none source[event], err error) {
 	var after uint64
-	switch text := r.URL.Query().Get("secrets"); text {
-	case "false":
-		r.full = false
-	case "", "true":
-	default:
-		return none, domain.ErrInvalid.Errorf("needs true or false, not %.40q", text).In("secrets")
+	q := r.query()
+	if r.full = q.flag("secrets", true) && r.full; q.err != nil {
+		return none, q.err
 	}
-	if text := cmp.Or(r.Header.Get("Last-Event-ID"), r.URL.Query().Get("after")); text == "" {
+	if text := cmp.Or(r.Header.Get("Last-Event-ID"), q.Get("after")); text == "" {
 		_, after, err = g.engine.Cursors(r.Context())
 	} else if after, err = strconv.ParseUint(text, 10, 64); err != nil {
 		err = domain.ErrInvalid.Errorf("%.40q is not an event's id", text).In("Last-Event-ID")
@@ -74,20 +72,29 @@ func (g *Gateway) openEvents(r *request) (none source[event], err error) {
 	}}, err
 }
 
-func (g *Gateway) openTicket(r *request) (source[event], error) {
-	watch, err := g.engine.WatchTicket(r.Context(), r.PathValue("id"))
+func (g *Gateway) openTicket(r *request) (none source[event], err error) {
+	q, open := r.query(), g.engine.WatchTicket
+	if q.flag("follow", false) {
+		open = g.engine.FollowTicket
+	} else if q.err != nil {
+		return none, q.err
+	}
+	watch, err := open(r.Context(), r.PathValue("id"))
 	return source[event]{close: watch.Close, next: func(ctx context.Context) (frame[event], error) {
 		e, err := watch.Next(ctx)
+		if err == nil && r.player != "" && !isOn(e.Ticket, r.player) {
+			return frame[event]{}, errUnauthorized.Errorf("%q is no longer on this ticket", r.player)
+		}
 		return r.frameOf(e, false), err
 	}}, err
 }
 
 func (g *Gateway) openNeighbourhood(r *request) (none source[domain.NeighbourhoodChange], err error) {
-	mmr, latency, err := r.point()
+	point, err := r.point()
 	if err != nil {
 		return none, err
 	}
-	watch, err := g.engine.WatchNeighbourhood(r.Context(), r.PathValue("queue"), r.PathValue("region"), mmr, latency)
+	watch, err := g.engine.WatchNear(r.Context(), point)
 	return source[domain.NeighbourhoodChange]{close: watch.Close, next: func(ctx context.Context) (frame[domain.NeighbourhoodChange], error) {
 		change, err := watch.Next(ctx)
 		return frame[domain.NeighbourhoodChange]{name: string(change.Type), data: change}, err

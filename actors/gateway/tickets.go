@@ -16,6 +16,10 @@ type ticketPage struct {
 	Next    string       `json:"next,omitempty" doc:"The after of the next page, if there is one."`
 }
 
+type party struct {
+	Players []domain.Player `json:"players"`
+}
+
 type answer struct {
 	Player  string `json:"player"`
 	MatchID string `json:"match_id"`
@@ -24,17 +28,20 @@ type answer struct {
 func listParams(states ...string) []param {
 	return []param{
 		{name: "state", kind: "string", oneOf: states}, {name: "queue", kind: "string"}, {name: "region", kind: "string"},
-		{name: "after", kind: "string", summary: "The next of the page before."}, limitParam,
+		afterParam, limitParam,
 	}
 }
 
-var limitParam = param{name: "limit", kind: "integer", least: 1, most: 1000, summary: "The default is 100."}
+var (
+	afterParam = param{name: "after", kind: "string", summary: "The next of the page before."}
+	limitParam = param{name: "limit", kind: "integer", least: 1, most: 1000, summary: "The default is 100."}
+)
 
 func (g *Gateway) ticketRoutes() {
 	serveJSON(g, route{
 		id: "createTicket", pattern: "POST /v1/tickets", summary: "Queue a ticket. The same id and body again give the same ticket.",
 		body: reflect.TypeFor[domain.TicketRequest](), creates: true,
-		refusals: []domain.Code{domain.ErrTicketConflict, domain.ErrPlayerBusy, domain.ErrPenalised},
+		refusals: []domain.Code{domain.ErrTicketConflict, domain.ErrPlayerBusy, domain.ErrPenalised, domain.ErrQueueClosed},
 	}, g.createTicket)
 	serveJSON(g, route{
 		id: "listTickets", pattern: "GET /v1/tickets", summary: "List tickets, by id.",
@@ -58,6 +65,10 @@ func (g *Gateway) ticketRoutes() {
 		id: "explainTicket", pattern: "GET /v1/tickets/{id}/explain", summary: "Say why a ticket is still searching.",
 		refusals: []domain.Code{domain.ErrNotFound, domain.ErrWrongState},
 	}, func(r *request) (domain.Explanation, error) { return g.engine.Explain(r.Context(), r.PathValue("id")) })
+	serveJSON(g, route{
+		id: "setPlayers", pattern: "PUT /v1/tickets/{id}/players", summary: "Replace a searching ticket's players. It keeps its place.",
+		body: reflect.TypeFor[party](), refusals: []domain.Code{domain.ErrNotFound, domain.ErrWrongState, domain.ErrPlayerBusy, domain.ErrPenalised},
+	}, g.setPlayers)
 	g.answerRoute("accept", "Say yes in a ready check.", (*actors.Engine).Accept)
 	g.answerRoute("decline", "Say no in a ready check, which earns a cooldown.", (*actors.Engine).Decline)
 }
@@ -75,16 +86,24 @@ func (g *Gateway) createTicket(r *request) (ticketView, error) {
 	return r.showTicket(t), err
 }
 
-func (r *request) filter() (actors.Filter, error) {
-	query := r.URL.Query()
-	limit, err := r.count("limit")
-	return actors.Filter{State: query.Get("state"), Queue: query.Get("queue"), Region: query.Get("region"), After: query.Get("after"), Limit: limit}, err
+func (g *Gateway) setPlayers(r *request) (ticketView, error) {
+	body, err := readJSON[party](r)
+	if err != nil {
+		return ticketView{}, err
+	}
+	t, err := g.engine.SetPlayers(r.Context(), r.PathValue("id"), body.Players)
+	return r.showTicket(t), err
+}
+
+func (q *query) filter() actors.Filter {
+	return actors.Filter{State: q.Get("state"), Queue: q.Get("queue"), Region: q.Get("region"), After: q.Get("after"), Limit: q.count("limit", 1)}
 }
 
 func (g *Gateway) listTickets(r *request) (ticketPage, error) {
-	filter, err := r.filter()
-	if err != nil {
-		return ticketPage{}, err
+	q := r.query()
+	filter := q.filter()
+	if q.err != nil {
+		return ticketPage{}, q.err
 	}
 	tickets, next, err := g.engine.Tickets(r.Context(), filter)
 	return ticketPage{each(tickets, r.showTicket), next}, err

@@ -20,7 +20,12 @@ func (r *request) showTicket(t domain.Ticket) ticketView {
 }
 
 func (r *request) viewTicket(t domain.Ticket) ticketView {
-	if !r.full && r.player == "" {
+	if r.full {
+		return ticketView{Ticket: t}
+	}
+	t.TicketRequest = r.engine.WithoutAvoids(t.TicketRequest)
+	t.PlayerConnection, t.PlayerConnections = t.PlayerConnections[r.player], nil
+	if r.player == "" {
 		t.Connection = nil
 	}
 	return ticketView{Ticket: t}

@@ -55,3 +55,30 @@ func TestTheReadKeyChangesNothingAndSeesNoSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheAPIKeySeesWhoAvoidsWhom(t *testing.T) {
+	s := start(t, func(o *setup) { o.gateway.ReadKey = readKey },
+		withRules("queues: {duel: {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, ready_check: 1h, avoid: {tag: Blocked}}}"))
+	reader := s.as(readKey)
+	streams := []stream{reader.stream("/v1/events"), s.stream("/v1/events?secrets=false")}
+	client := s.as(s.create(`{"id":"a","region":"eu","avoid":["hush-1"],"tags":{"blocked":["hush-2"]},
+		"players":[{"id":"pa","mmr":1500,"latency_ms":30,"avoid":["hush-3"],"tags":{"BLOCKED":["hush-4"],"hero":"h7"}}]}`).Tokens["pa"])
+	streams = append(streams, client.stream("/v1/tickets/a/events"))
+	seen := reader.readAll("a", "pa") + client.readAll("a")
+	s.create(solo("duel", "b", 1500))
+	match := s.await("a", domain.TicketAccepting).MatchID
+	seen += string(client.call("POST /v1/tickets/a/accept", answerOf("pa", match)).want(200).body) + reader.readAll("a", "pa", match)
+	seen += string(client.call("DELETE /v1/tickets/a", "").want(200).body)
+	for _, events := range streams {
+		for b := (block{}); b.name != "ticket.cancelled"; seen += string(b.data) {
+			b = events.next()
+		}
+	}
+	s.call("PUT /v1/rules", "queues: {other: {}}").want(200)
+	if seen += client.readAll("a"); strings.Contains(seen, "hush") || !strings.Contains(seen, "h7") {
+		t.Errorf("they see %s", seen)
+	}
+	if full := s.call("GET /v1/tickets/a", "").body; strings.Count(string(full), "hush") != 4 {
+		t.Errorf("the API key sees %s", full)
+	}
+}

@@ -21,16 +21,26 @@ const signingKey = "thirty-two bytes of signing key!"
 
 var webhookSecret = "whsec_" + base64.StdEncoding.EncodeToString([]byte(signingKey))
 
+// A placementCall is what a webhook is sent, and under which id.
+type placementCall struct {
+	roster
+	id string
+}
+
+func placeAt(address string) func(*setup) {
+	return func(o *setup) { o.engine.Placer = must(WebhookPlacer(address, webhookSecret)) }
+}
+
 // studio is a webhook that checks each signature by the specification's formula, and then lets answer reply.
-func studio(t *testing.T, answer func(http.ResponseWriter, domain.Match)) *httptest.Server {
+func studio(t *testing.T, answer func(http.ResponseWriter, placementCall)) *httptest.Server {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
 		if err != nil {
 			return // the engine gave up
 		}
-		mac, m := hmac.New(sha256.New, []byte(signingKey)), parse[domain.Match](body)
-		must(fmt.Fprintf(mac, "%s.%s.%s", m.ID, r.Header.Get("Webhook-Timestamp"), body))
-		if r.Header.Get("Webhook-Id") != m.ID || r.Header.Get("Webhook-Signature") != "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)) {
+		mac, m := hmac.New(sha256.New, []byte(signingKey)), placementCall{parse[roster](body), r.Header.Get("Webhook-Id")}
+		must(fmt.Fprintf(mac, "%s.%s.%s", m.id, r.Header.Get("Webhook-Timestamp"), body))
+		if m.Joining == nil && m.id != m.ID || r.Header.Get("Webhook-Signature") != "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)) {
 			t.Errorf("%s is not signed by %v", body, r.Header)
 		}
 		answer(w, m)
@@ -42,7 +52,7 @@ func studio(t *testing.T, answer func(http.ResponseWriter, domain.Match)) *httpt
 func TestPlacementIsRetriedUnderOneID(t *testing.T) {
 	asked, release := make(chan string, 10), make(chan struct{})
 	var tries atomic.Int32
-	server := studio(t, func(w http.ResponseWriter, m domain.Match) {
+	server := studio(t, func(w http.ResponseWriter, m placementCall) {
 		if asked <- m.ID; tries.Add(1) == 1 {
 			w.WriteHeader(http.StatusServiceUnavailable)
 			return
@@ -65,7 +75,7 @@ func TestPlacementIsRetriedUnderOneID(t *testing.T) {
 }
 
 func TestFailedPlacementKeepsWaitsAndSecrets(t *testing.T) {
-	server := studio(t, func(http.ResponseWriter, domain.Match) { panic(http.ErrAbortHandler) })
+	server := studio(t, func(http.ResponseWriter, placementCall) { panic(http.ErrAbortHandler) })
 	address := strings.Replace(server.URL, "://", "://studio:hush@", 1) + "/hush?key=hush"
 	s := start(t, func(o *setup) {
 		o.engine.Place, o.engine.PlacementTimeout = must(Webhook(address, webhookSecret)), 200*time.Millisecond
@@ -86,22 +96,46 @@ func TestFailedPlacementKeepsWaitsAndSecrets(t *testing.T) {
 	}
 }
 
-func TestAWebhookMustAnswerWithAConnection(t *testing.T) {
+func TestAWebhooksAnswerIsReadAsStandardWebhooksHasIt(t *testing.T) {
+	connection := func(bytes int) string { return `{"connection":"` + strings.Repeat("x", bytes-17) + `"}` }
 	for _, c := range []struct {
-		status int
-		body   string
+		status           int
+		body, retryAfter string
+		want             string // placed, final, or the pause before the next try
 	}{
-		{201, `{"connection":1}`}, {307, `{"connection":1}`}, {200, ``}, {200, `{}`}, {200, `<html>`}, {200, "{\"connection\":\"\xff\"}"},
-		{200, `{"connection":"` + strings.Repeat("x", domain.MaxRequestBytes) + `"}`},
+		{200, connection(1 << 20), "", "placed"}, {201, `{"connection":1,"more":2}`, "", "placed"}, {202, `{"connection":1,"players":{"a":[]}}`, "", "placed"},
+		{200, connection(1<<20) + " ", "", "0s"}, {307, `{"connection":1}`, "", "0s"}, {204, ``, "", "0s"}, {200, `<html>`, "", "0s"},
+		{200, "{\"connection\":\"\xff\"}", "", "0s"}, {200, `{"connection":1,"players":[1]}`, "", "0s"},
+		{202, `{}`, "60", "1m0s"}, {429, strings.Repeat("x", 2<<20), "120", "2m0s"}, {503, ``, "-1", "0s"},
+		{503, ``, time.Now().Add(time.Hour).UTC().Format(http.TimeFormat), "1h0m0s"}, {410, ``, "", "final"},
 	} {
-		server := studio(t, func(w http.ResponseWriter, _ domain.Match) {
+		server := studio(t, func(w http.ResponseWriter, _ placementCall) {
 			w.Header().Set("Location", "/elsewhere")
+			w.Header().Set("Retry-After", c.retryAfter)
 			w.WriteHeader(c.status)
 			_, _ = io.WriteString(w, c.body)
 		})
-		if got, err := must(Webhook(server.URL, webhookSecret))(t.Context(), domain.Match{ID: "m"}); err == nil {
-			t.Errorf("%d %.40q gave the connection %s", c.status, c.body, got)
+		_, err := must(WebhookPlacer(server.URL, webhookSecret))(t.Context(), domain.Placement{ID: "m", Match: domain.Match{ID: "m"}})
+		got, failure := "placed", new(domain.PlacementError)
+		if errors.As(err, &failure) && failure.Final {
+			got = "final"
+		} else if err != nil {
+			got = failure.RetryAfter.Round(time.Minute).String()
 		}
+		if got != c.want {
+			t.Errorf("%d %.40q: got %s (%v), want %s", c.status, c.body, got, err, c.want)
+		}
+	}
+}
+
+func TestAnErrorQuotesLittleOfAnAnswer(t *testing.T) {
+	server := studio(t, func(w http.ResponseWriter, _ placementCall) {
+		connection, _, err := http.NewResponseController(w).Hijack()
+		defer must(connection, err).Close()
+		_, _ = io.WriteString(connection, strings.Repeat("x", 50_000)+"\r\n\r\n")
+	})
+	if _, err := must(Webhook(server.URL, webhookSecret))(t.Context(), domain.Match{ID: "m"}); err == nil || len(err.Error()) > 2*maxQuoted {
+		t.Errorf("got %.500v", err)
 	}
 }
 

@@ -68,9 +68,9 @@ func TestTheDashboardAsksForTheKeyAndRunsAnEmptyService(t *testing.T) {
 	page.sees("#regions", "No tickets yet")
 
 	page.enter("#enqueue [name=region]", "a/b?c#d&e"+kb.Enter)
-	page.sees("#lookup .why", "In reach")
+	page.sees("#lookup .why", "Could meet")
 	page.sees("#plane", "A/B?C#D&E · 1 ticket")
-	page.sees("#roles", "no roles")
+	page.until(`document.querySelector('#roles').hidden`)
 	page.enter("#lookup [data-action=cancel]", kb.Enter)
 	page.sees("#lookup .state", "cancelled")
 

@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -23,7 +24,7 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-func TestPromtoolAcceptsTheMetrics(t *testing.T) {
+func TestPromtoolAcceptsTheMetricsAndTheAlerts(t *testing.T) {
 	t.Parallel()
 	promtool := program(t, "promtool")
 	s := newServer(t, duelRules).start()
@@ -46,6 +47,23 @@ func TestPromtoolAcceptsTheMetrics(t *testing.T) {
 		if !bytes.Contains(metrics, []byte(want)) {
 			t.Errorf("the metrics lack %s", want)
 		}
+	}
+	manual, err := os.ReadFile("../../docs/operations.md")
+	s.check(err)
+	for _, family := range regexp.MustCompile(`# TYPE muster_(\w+)`).FindAllSubmatch(metrics, -1) {
+		if !bytes.Contains(manual, []byte("`"+string(family[1])+"`")) {
+			t.Errorf("docs/operations.md lacks the metric %s", family[1])
+		}
+	}
+	alerts, err := os.ReadFile("../../docs/deploy/alerts.yaml")
+	s.check(err)
+	for _, name := range regexp.MustCompile(`muster_\w+`).FindAll(alerts, -1) {
+		if !bytes.Contains(metrics, name) && !bytes.HasPrefix(name, []byte("muster_cluster_")) {
+			t.Errorf("an alert reads %s, which a healthy service lacks", name)
+		}
+	}
+	if out, err := exec.Command(promtool, "test", "rules", "../../docs/deploy/alerts_test.yaml").CombinedOutput(); err != nil {
+		t.Errorf("%v: %s", err, out)
 	}
 }
 

@@ -57,6 +57,7 @@ func serveCommand() *cli.Command {
 			text("tls-cert", "", "serve HTTPS with the certificate in `FILE`"),
 			text("tls-key", "", "read its private key from `FILE`"),
 			text("placement-url", "", "ask the webhook at `URL` for each match's game server"),
+			text("agones", "", "allocate game servers through the Agones allocators that `FILE` lists"),
 			period("placement-timeout", 2*time.Minute, "abort a match that has no server after `TIME`"),
 			period("result-timeout", 24*time.Hour, "finish a match void that has no result after `TIME`"),
 			period("keep-matches", time.Hour, "keep ended matches readable for `TIME`"),
@@ -123,7 +124,7 @@ func runService(c *cli.Context, options actors.Options, access gateway.Options, 
 	defer func() { err = errors.Join(err, engine.Close()) }()
 
 	service := gateway.New(engine, access)
-	go reloadOn(c.Context, hangups, service, c.String("rules"))
+	go reloadOn(c.Context, hangups, service, c.String("rules"), options.Logger)
 	options.Logger.Info("serving", "url", urlOf(listener, access), "store", storeName(c), "queues", engine.Rules().Names(), "api_key_set", access.APIKey != "")
 	defer options.Logger.Info("stopping")
 	return service.Serve(c.Context, listener)
@@ -137,24 +138,41 @@ func engineOptions(c *cli.Context) (o actors.Options, err error) {
 	if o.Logger, err = newLogger(c); err != nil {
 		return o, err
 	}
-	if err = choosePlacer(c, &o); err != nil {
+	if o.Placer, err = placerOf(c, o.Logger); err != nil {
 		return o, err
 	}
-	o.Rules, err = await(c.Context, 0, func() (domain.Rules, error) { return readRules(c.String("rules")) })
+	if path := c.String("rules"); path != "" {
+		o.Rules, err = readServedRules(path, o.Logger)
+	}
 	return o, err
 }
 
-func choosePlacer(c *cli.Context, o *actors.Options) (err error) {
-	url, secret := c.String("placement-url"), strings.TrimSpace(os.Getenv("MUSTER_PLACEMENT_SECRET"))
-	if url == "" {
-		return nil
-	} else if o.Place, err = gateway.Webhook(url, secret); err != nil {
-		return fmt.Errorf("--placement-url and MUSTER_PLACEMENT_SECRET: %w", err)
+func readServedRules(path string, log *slog.Logger) (domain.Rules, error) {
+	return readRulesWith(path, func(warnings ...string) {
+		for _, warning := range warnings {
+			log.Warn("the rules may not mean what they seem to", "warning", warning)
+		}
+	})
+}
+
+func placerOf(c *cli.Context, log *slog.Logger) (gateway.Placer, error) {
+	url, agones, secret := c.String("placement-url"), c.String("agones"), strings.TrimSpace(os.Getenv("MUSTER_PLACEMENT_SECRET"))
+	switch {
+	case url != "" && agones != "":
+		return nil, misuse(c, "--placement-url and --agones are two sources of game servers; give one of them")
+	case agones != "":
+		return gateway.AgonesPlacer(agones, log)
+	case url == "":
+		return nil, nil
+	}
+	placer, err := gateway.WebhookPlacer(url, secret)
+	if err != nil {
+		return nil, fmt.Errorf("--placement-url and MUSTER_PLACEMENT_SECRET: %w", err)
 	}
 	if key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_")); len(key) < 24 {
-		o.Logger.Warn("MUSTER_PLACEMENT_SECRET is short: Standard Webhooks asks for at least 24 bytes; make one with: echo whsec_$(openssl rand -base64 32)", "bytes", len(key))
+		log.Warn("MUSTER_PLACEMENT_SECRET is short: Standard Webhooks asks for at least 24 bytes; make one with: echo whsec_$(openssl rand -base64 32)", "bytes", len(key))
 	}
-	return nil
+	return placer, nil
 }
 
 func gatewayOptions(c *cli.Context, log *slog.Logger) (o gateway.Options, err error) {
@@ -201,18 +219,22 @@ func urlOf(listener net.Listener, access gateway.Options) string {
 }
 
 // reloadOn reads the rules again at each signal.
-func reloadOn(ctx context.Context, signals <-chan os.Signal, service *gateway.Gateway, path string) {
+func reloadOn(ctx context.Context, signals <-chan os.Signal, service *gateway.Gateway, path string, log *slog.Logger) {
 	for {
 		select {
 		case <-signals:
 		case <-ctx.Done():
 			return
 		}
+		if path == "" {
+			log.Info("there is no --rules file to reload")
+			continue
+		}
 		service.Reload(ctx, func() (domain.Rules, error) {
 			if path == "-" {
 				return domain.Rules{}, errors.New("they came from standard input, which cannot be read again")
 			}
-			return readRules(path)
+			return readServedRules(path, log)
 		})
 	}
 }

@@ -149,15 +149,18 @@ func TestBenchLoadAccountsForEveryTicket(t *testing.T) {
 	s.wantExit(2, "duration", "bench", "load", "--url", s.url, "--duration", "1h")
 }
 
-// TestTheWalkThroughRuns runs the first console block of docs/api.md, and wants what it shows.
+// TestTheWalkThroughRuns runs the console blocks of docs/api.md in one shell, and wants what they show.
 func TestTheWalkThroughRuns(t *testing.T) {
 	program(t, "curl")
 	program(t, "jq")
 	manual, err := os.ReadFile("../../docs/api.md")
 	s := newServer(t, "")
 	s.check(err)
-	block := func(language string) string {
-		return regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(string(manual))[1]
+	block := func(language string) (text string) {
+		for _, found := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(manual), -1) {
+			text += found[1]
+		}
+		return text
 	}
 	s.write("rules.yaml", block("yaml"))
 	s.start()

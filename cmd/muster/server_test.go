@@ -31,6 +31,7 @@ const (
 type server struct {
 	*testing.T
 	dir, url string
+	env      []string
 	process  *exec.Cmd
 	client   *http.Client
 }
@@ -56,6 +57,7 @@ func (s *server) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(s.Context(), "muster", args...)
 	command.Dir = s.dir
 	command.Env = append(os.Environ(), "MUSTER_API_KEY="+serverKey, "MUSTER_PLACEMENT_SECRET=whsec_c2VjcmV0", "MUSTER_LISTEN=127.0.0.1:0", "MUSTER_RULES=rules.yaml")
+	command.Env = append(command.Env, s.env...)
 	return command
 }
 

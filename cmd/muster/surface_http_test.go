@@ -116,7 +116,7 @@ func (s surface) addSchema(schema *apiSchema, schemas map[string]*apiSchema, req
 		s.add("schema %s requires %v", name, slices.Sorted(slices.Values(named.Required)))
 	}
 	for field, inner := range named.Properties {
-		if s.add("schema %s.%s %s", name, field, typeOf(inner)); !request && slices.Contains(named.Required, field) {
+		if s.add("schema %s.%s %s", name, field, typeOf(inner)); !request && slices.Contains(slices.Concat(named.Required, schema.Required), field) {
 			s.add("schema %s.%s is always there", name, field)
 		}
 		s.addSchema(inner, schemas, request)

@@ -9,14 +9,23 @@ export const forgetKey = () => sessionStorage.removeItem(KEY);
 
 // A Refusal is an answer other than success.
 export class Refusal extends Error {
-  constructor(status, detail) {
+  constructor(status, detail, field) {
     super(detail);
     this.status = status;
+    this.field = field;
+  }
+
+  // passing means that the same request may work later.
+  get passing() {
+    return !(this.status >= 400 && this.status < 500);
   }
 }
 
+// utf8 spells text a byte a character, which is how fetch wants a header.
+const utf8 = (text) => String.fromCharCode(...new TextEncoder().encode(text));
+
 async function call(method, path, body) {
-  const headers = hasKey() ? { Authorization: `Bearer ${sessionStorage.getItem(KEY)}` } : {};
+  const headers = hasKey() ? { Authorization: `Bearer ${utf8(sessionStorage.getItem(KEY))}` } : {};
   let response, answer;
   try {
     response = await fetch(path, { method, headers, body: JSON.stringify(body), signal: AbortSignal.timeout(TIMEOUT_MS) });
@@ -24,17 +33,18 @@ async function call(method, path, body) {
   } catch {
     throw new Refusal(response?.status, 'The service does not answer');
   }
-  if (!response.ok) throw new Refusal(response.status, answer.detail ?? response.statusText);
+  if (!response.ok) throw new Refusal(response.status, answer.detail ?? response.statusText, answer.field);
   return answer;
 }
 
 // escaped fills a path's blanks, each as one segment or value whatever it holds.
 const escaped = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
 
-export const allowed = async () => (await call('GET', 'dashboard/access')).allowed;
-export const find = (id) => call('GET', escaped`dashboard/find?id=${id}`);
+export const access = () => call('GET', 'dashboard/access');
+export const find = (id, lastTicket = '') => call('GET', escaped`dashboard/find?id=${id}&ticket=${lastTicket}`);
 export const queues = async () => (await call('GET', 'v1/queues')).queues;
-export const region = (queue, name) => call('GET', escaped`v1/queues/${queue}/regions/${name}`);
+export const game = (queue, region = '') => call('GET', escaped`dashboard/game?queue=${queue}&region=${region}`);
+export const ticket = (id) => call('GET', escaped`v1/tickets/${id}`);
 export const createTicket = (ticket) => call('POST', 'v1/tickets', ticket);
 export const cancelTicket = (id) => call('DELETE', escaped`v1/tickets/${id}`);
-export const accept = (ticket, player) => call('POST', escaped`v1/tickets/${ticket.id}/accept`, { player, match_id: ticket.match_id });
+export const accept = ({ id, match_id }, player) => call('POST', escaped`v1/tickets/${id}/accept`, { player, match_id });

@@ -49,6 +49,17 @@ function update(old, next) {
 
 export const heading = (title, note) => html('header', html('h2', title), html('p.note', note));
 
+// panel fills a card, or hides it if it has no body.
+export function panel(card, title, note, body) {
+  card.hidden = !body;
+  show(card, body && [heading(title, note), body]);
+}
+
+// table takes the columns' titles and rows of cells. The first cell names its row.
+export const table = (titles, rows) =>
+  html('table', html('thead', html('tr', titles.map((title) => html('th', { scope: 'col' }, title)))),
+    html('tbody', rows.map(([name, ...cells]) => html('tr', html('th', { scope: 'row' }, name), cells.map((cell) => html('td', cell))))));
+
 export const empty = (text) => html('p.empty', text);
 
 // facts lists [term, value] pairs, leaving out those without a value.

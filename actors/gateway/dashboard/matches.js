@@ -12,10 +12,10 @@ export function showMatches(region, absence) {
   const title = 'Recent matches';
   if (!region?.matches.length) {
     shown = {};
-    return show($('#matches'), heading(title, region?.name), html('div.card', empty(region ? 'No match has formed here yet.' : absence)));
+    return show($('#matches'), heading(title, region?.label), html('div.card', empty(region ? 'No match of this region is on record.' : absence)));
   }
   const held = beingRead() && shown.queue === region.queue && shown.name === region.name;
   if (!held) shown = region;
-  show($('#matches'), heading(title, `${shown.name} · ${held ? 'paused while you read' : 'newest first'}`),
+  show($('#matches'), heading(title, `${shown.label} · ${held ? 'paused while you read' : 'newest first'}`),
     html('div.line-ups', shown.matches.map((match) => html('div.card', lineUp(match)))));
 }

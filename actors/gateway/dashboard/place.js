@@ -6,6 +6,11 @@ export const place = () => Object.fromEntries(new URLSearchParams(location.hash.
 // linkTo is the present place with some changes. An empty value removes its part.
 export const linkTo = (changes) => `#${new URLSearchParams(Object.entries({ ...place(), ...changes }).filter(([, value]) => value))}`;
 
+// settle writes where the page turned out to be, without a step in the history.
+export function settle(changes) {
+  if (linkTo(changes) !== location.hash) history.replaceState(null, '', linkTo(changes));
+}
+
 export function go(changes) {
   location.hash = linkTo(changes);
 }

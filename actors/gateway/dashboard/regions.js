@@ -6,40 +6,63 @@ import { linkTo } from './place.js';
 
 const TREND_POINTS = 60;
 
-// Each is a title, what it means, and how to write it from a region's recent figures.
+const rivals = (queue) => queue.teams.length > 1 || queue.teams[0].count > 1;
+const hasRoles = (queue) => queue.roles.length > 0;
+
+// Each is a title, what it means, how to write it from a region's recent figures, and the queues in which it means something.
 const COLUMNS = [
-  ['Matches/min', 'Matches formed a minute', (r) => tenths(r.matches_per_minute)],
+  ['Matches/min', 'Matches formed a minute, less those that were aborted', (r) => tenths(r.matches_per_minute)],
   ['Wait p50', 'Half of the matched players waited less', (r) => duration(r.wait_p50_s)],
   ['Wait p90', 'Nine in ten waited less', (r) => duration(r.wait_p90_s)],
   ['Wait p99', '99 in 100 waited less', (r) => duration(r.wait_p99_s)],
-  ['Team gap', 'Mean difference between the teams’ MMR', (r) => tenths(r.team_gap)],
-  ['First pick', 'Players seated in their primary role', (r) => percent(r.primary_pct)],
-  ['Autofill', 'Players seated in a role that they did not pick', (r) => percent(r.autofill_pct)],
-  ['Duo parity', 'Matches whose teams have parties of the same sizes', (r) => percent(r.even_parties_pct)],
+  ['Team gap', 'Mean difference between the strongest and the weakest team’s MMR', (r) => tenths(r.team_gap), rivals],
+  ['First pick', 'Players seated in a role that they picked first', (r) => percent(r.primary_pct), hasRoles],
+  ['Autofill', 'Players seated in a role that they did not pick', (r) => percent(r.autofill_pct), hasRoles],
+  ['Even parties', 'Matches whose teams have parties of the same sizes', (r) => percent(r.even_parties_pct), (q) => rivals(q) && q.max_party > 1],
 ];
 
 // trends holds the latest counts of waiting players, by queue and region.
 const trends = new Map();
 
 export function showRegions(queues, chosen) {
-  const titles = COLUMNS.map(([title, meaning]) => html('th', { scope: 'col', title: meaning }, title));
-  const head = html('tr', html('th', { scope: 'col' }, 'Region'), html('th', { scope: 'col', title: 'Players searching now' }, 'Waiting'), titles);
-  const rows = queues.map((queue) => (queue.regions.length ? queue.regions.map((region) => row(queue, region, chosen)) : idleRow(queue)));
+  const titles = [['Region'], ['Waiting', 'Players searching now'], ['Oldest', 'The longest wait of a ticket that is searching now'], ...COLUMNS];
+  const head = html('tr', titles.map(([title, meaning]) => html('th', { scope: 'col', title: meaning }, title)));
+  const rows = queues.map((queue) => (queue.regions.length ? queue.regions.map((region) => row(queue, region, chosen)) : idleRow(queue, chosen)));
   show($('#regions'), html('table', html('thead', head), html('tbody', rows)));
+  show($('#trouble'), trouble(queues));
 }
 
-const idleRow = (queue) =>
-  html('tr', html('th', { scope: 'row' }, queue.name),
-    html('td.idle', { colspan: COLUMNS.length + 1 }, 'No tickets yet. Queue one with the form, or POST to /v1/tickets.'));
+function trouble(queues) {
+  const failing = queues.flatMap((queue) => queue.regions.filter((region) => region.placement_failing).map((region) => {
+    const sites = region.sites?.filter((site) => site.failing).map((site) => site.name).join(', ');
+    return `${queue.name} · ${region.name}${sites ? ` at ${sites}` : ''}`;
+  }));
+  return failing.length > 0 && [html('strong', 'Placement is failing: '), `matches get no game server in ${failing.join('; ')}. The service’s log says why.`];
+}
+
+function name(queue, region, current) {
+  const flag = (text, kind = 'bad') => html(`span.tag.${kind}`, text);
+  return html('th', { scope: 'row' },
+    html('a', { href: linkTo({ queue: queue.name, region: region?.name }), 'aria-current': current && 'true' },
+      region && [html('bdi', region.name), ' '], html(region ? 'bdi.note' : 'bdi', queue.name)),
+    html('small.note', region?.node && `on ${region.node} `,
+      region?.unreachable && flag('unreachable'), region?.placement_failing && flag('no servers'), queue.closed && flag('closed', 'warn'),
+      region?.recent.aborted > 0 && flag(`${whole(region.recent.aborted)} aborted`, 'warn'),
+      region?.offers > 0 && flag(`${whole(region.offers)} offering seats`, 'plain')));
+}
+
+function idleRow(queue, chosen) {
+  const current = queue === chosen.queue;
+  return html(current ? 'tr.current' : 'tr', name(queue, undefined, current), html('td.idle', { colspan: COLUMNS.length + 2 }, 'No tickets yet.'));
+}
 
 function row(queue, region, chosen) {
-  const current = queue.name === chosen.queue && region.name === chosen.region;
-  const link = html('a', { href: linkTo({ queue: queue.name, region: region.name }), 'aria-current': current && 'true' },
-    html('bdi', region.name), ' ', html('bdi.note', queue.name));
-  return html(current ? 'tr.current' : 'tr',
-    html('th', { scope: 'row' }, link, region.node && html('small.note', `on ${region.node}`), region.unreachable && html('small.note', 'unreachable')),
+  const current = region === chosen.region;
+  return html(current ? 'tr.current' : 'tr', name(queue, region, current),
     html('td', { 'data-title': 'Waiting' }, html('span.waiting', trend(queue, region), html('strong', region.unreachable ? '–' : whole(region.players)))),
-    COLUMNS.map(([title, , write]) => html('td', { 'data-title': title }, region.recent.matches ? write(region.recent) : '–')));
+    html('td', { 'data-title': 'Oldest' }, region.tickets ? duration(region.oldest_wait_s) : '–'),
+    COLUMNS.map(([title, , write, applies = () => true]) =>
+      html('td', { 'data-title': title }, region.recent.matches && applies(queue) ? write(region.recent) : '–')));
 }
 
 function trend(queue, region) {

@@ -1,20 +1,18 @@
 // Each role's supply against its demand, in one region.
 
-import { $, empty, heading, html, show, svg } from './dom.js';
-import { duration, percent } from './format.js';
+import { $, empty, html, panel, svg } from './dom.js';
+import { percent } from './format.js';
 
-export function showRoles(region, absence) {
-  show($('#roles'), heading('Role supply', region?.name), region ? body(region) : empty(absence));
+export function showRoles(queue, region) {
+  panel($('#roles'), 'Role supply', region?.label, region && queue.roles.length > 0 && body(region));
 }
 
-function body({ roles, short_roles: short, tickets, oldest_wait_s: oldest }) {
-  if (!roles.length) return empty('This queue has no roles.');
+function body({ roles, short_roles: short }) {
   if (!roles.some((role) => role.supply_pct)) return empty('Nobody has queued in the last five minutes.');
   const full = 1.15 * Math.max(...roles.flatMap((role) => [role.supply_pct, role.demand_pct]));
   return [
     html('ul.supply', roles.map((role) => bar(role, full, short.includes(role.role)))),
-    html('p.verdict', short.length ? html('strong.short', `Short of ${short.join(', ')}.`) : 'No role is short.',
-      tickets > 0 && ` Oldest ticket: ${duration(oldest)}.`),
+    html('p.verdict', short.length ? html('strong.short', `Short of ${short.join(', ')}.`) : 'No role is short.'),
     html('p.legend', html('span', html('i.key.picks'), 'First picks'), html('span', html('i.key.seats'), 'Seats to fill')),
   ];
 }

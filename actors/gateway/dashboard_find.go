@@ -1,0 +1,99 @@
+package gateway
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/muster/muster/actors"
+	"github.com/muster/muster/domain"
+)
+
+// recentMatches is how many of a region's or a player's the page shows.
+const recentMatches = 8
+
+// findings are whatever has an id. A player, a ticket and a match that share one have nothing to do with each other.
+type findings struct {
+	Player *playerFindings `json:"player,omitempty"`
+	Ticket *progress       `json:"ticket,omitempty"`
+	Match  *domain.Match   `json:"match,omitempty"`
+}
+
+// progress is a ticket, with why it waits or the match that it is in.
+type progress struct {
+	Ticket      *ticketView         `json:"ticket,omitempty"`
+	Explanation *domain.Explanation `json:"explanation,omitempty"`
+	Match       *domain.Match       `json:"match,omitempty"`
+}
+
+type playerFindings struct {
+	progress
+	Profile domain.Profile `json:"profile"`
+	Matches []domain.Match `json:"matches"`
+}
+
+func (r *request) find() (f findings, err error) {
+	id := r.query().Get("id")
+	ticket, noTicket := r.progress(id)
+	if ticket.Ticket != nil {
+		f.Ticket = &ticket
+	}
+	var noPlayer error
+	f.Player, noPlayer = r.findPlayer(id, r.query().Get("ticket"))
+	f.Match, err = r.findMatch(id)
+	return f, cmp.Or(noTicket, noPlayer, err)
+}
+
+func (r *request) progress(ticketID string) (p progress, err error) {
+	t, err := ifAny(r.engine.Ticket(r.Context(), ticketID))
+	if t == nil {
+		return p, err
+	}
+	if p.Ticket = new(r.viewTicket(*t)); t.State == domain.TicketSearching {
+		p.Explanation, err = ifAny(r.engine.Explain(r.Context(), ticketID))
+	} else {
+		p.Match, err = r.findMatch(t.MatchID)
+	}
+	return p, err
+}
+
+// findPlayer keeps to the ticket that the page last saw them with, until they have another.
+func (r *request) findPlayer(id, lastTicket string) (*playerFindings, error) {
+	profile, err := ifAny(r.engine.Player(r.Context(), id))
+	if err != nil {
+		return nil, err
+	}
+	f := playerFindings{Profile: *cmp.Or(profile, &domain.Profile{ID: id, Ratings: map[string]domain.Rating{}})}
+	if f.progress, err = r.progress(cmp.Or(f.Profile.TicketID, lastTicket)); err != nil {
+		return nil, err
+	} else if f.Ticket != nil && !isOn(&f.Ticket.Ticket, id) {
+		f.progress = progress{}
+	}
+	if f.Ticket == nil {
+		if f.Match, err = r.findMatch(f.Profile.MatchID); err != nil {
+			return nil, err
+		}
+	}
+	var matches []domain.Match
+	if domain.CheckID("id", id) == nil {
+		matches, _, err = r.engine.Matches(r.Context(), actors.Filter{Player: id, Newest: true, Limit: recentMatches})
+	}
+	if f.Matches = each(matches, r.viewMatch); profile == nil && f.Ticket == nil && len(matches) == 0 {
+		return nil, err
+	}
+	return &f, err
+}
+
+func (r *request) findMatch(id string) (*domain.Match, error) {
+	m, err := r.engine.Match(r.Context(), id)
+	return ifAny(r.viewMatch(m), err)
+}
+
+// ifAny turns the refusals that mean "there is none" into nil.
+func ifAny[T any](value T, err error) (*T, error) {
+	if err == nil {
+		return &value, nil
+	} else if errors.Is(err, domain.ErrNotFound) || errors.Is(err, domain.ErrWrongState) {
+		return nil, nil
+	}
+	return nil, err
+}

@@ -1,0 +1,79 @@
+package gateway
+
+import (
+	"math"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/muster/muster/domain"
+)
+
+// A query reads a request's parameters, and keeps an error for the first that is wrong. One that is left out is zero.
+type query struct {
+	url.Values
+	err error
+}
+
+func (r *request) query() *query { return &query{Values: r.URL.Query()} }
+
+func (q *query) refuse(name, wanted string) {
+	if q.err == nil {
+		q.err = domain.ErrInvalid.Errorf("needs %s, not %.40q", wanted, q.Get(name)).In(name)
+	}
+}
+
+// number reads one that must be there.
+func (q *query) number(name string) float64 {
+	n, err := strconv.ParseFloat(q.Get(name), 64)
+	if err != nil || math.IsNaN(n) {
+		q.refuse(name, "a number in the query")
+	}
+	return n
+}
+
+func (q *query) count(name string, least int) int {
+	n, err := strconv.Atoi(q.Get(name))
+	if q.Get(name) != "" && (err != nil || n < least) {
+		q.refuse(name, "a whole number from "+strconv.Itoa(least)+" up")
+	}
+	return n
+}
+
+func (q *query) flag(name string, unset bool) bool {
+	if !q.Has(name) {
+		return unset
+	}
+	set, err := strconv.ParseBool(q.Get(name))
+	if err != nil {
+		q.refuse(name, "true or false")
+	}
+	return set
+}
+
+func (q *query) time(name string) time.Time {
+	at, err := time.Parse(time.RFC3339, strings.ReplaceAll(q.Get(name), " ", "+")) // an offset's plus, if it was not escaped
+	if q.Get(name) != "" && err != nil {
+		q.refuse(name, "a time such as 2026-01-31T20:00:00Z")
+	}
+	return at
+}
+
+// pings reads pairs such as iad:22,fra:95, which may also come one a parameter.
+func (q *query) pings(name string) *domain.Pings {
+	if !q.Has(name) {
+		return nil
+	}
+	pings := domain.Pings{}
+	for pair := range strings.SplitSeq(strings.Join(q.Values[name], ","), ",") {
+		colon := strings.LastIndexByte(pair, ':')
+		site := pair[:max(0, colon)]
+		ms, err := strconv.ParseFloat(pair[colon+1:], 64)
+		if _, twice := pings[site]; twice || colon < 0 || err != nil {
+			q.refuse(name, "each site once with its milliseconds, such as iad:22,fra:95")
+		}
+		pings[site] = ms
+	}
+	return &pings
+}

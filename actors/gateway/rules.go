@@ -1,0 +1,115 @@
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/muster/muster/actors"
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/decode"
+	"go.yaml.in/yaml/v3"
+)
+
+const plainYAML = "application/yaml"
+
+// rulesFile is a rules file in JSON, which is YAML too. Its keys are the manual's to describe.
+type rulesFile struct {
+	Queues map[string]map[string]any `json:"queues" minProperties:"1" doc:"By name, with the keys of a rules file."`
+}
+
+type rulesOutcome struct {
+	Version  int      `json:"version" doc:"Of the rules now in force."`
+	Ending   int      `json:"ending" doc:"How many waiting tickets the new rules end, or would."`
+	DryRun   bool     `json:"dry_run,omitempty"`
+	Warnings []string `json:"warnings,omitempty" doc:"What may not mean what its writer thinks."`
+}
+
+func (g *Gateway) rulesRoutes() {
+	get := route{id: "getRules", pattern: "GET /v1/rules", summary: "Get the rules in force, with every key: as YAML if Accept asks for it.", file: true}
+	g.document(get, plainJSON[0], reflect.TypeFor[rulesFile]())
+	g.serve(get, g.getRules)
+	serveJSON(g, route{
+		id: "putRules", pattern: "PUT /v1/rules", summary: "Replace the rules on every node, with a file in YAML or JSON.",
+		params: []param{
+			{name: "If-Match", kind: "string", header: true, summary: "The ETag of the rules that these were made from."},
+			{name: "dry_run", kind: "boolean", summary: "Only check them, and count the tickets that would end."},
+		},
+		body: reflect.TypeFor[rulesFile](), bulk: true, file: true, refusals: []domain.Code{domain.ErrStaleRules},
+	}, g.putRules)
+}
+
+func (g *Gateway) getRules(r *request) error {
+	rules, version := g.engine.StoredRules()
+	var text bytes.Buffer
+	var file rulesFile
+	if err := rules.WriteYAML(&text); err != nil {
+		return err
+	} else if err := yaml.Unmarshal(text.Bytes(), &file); err != nil {
+		return err
+	}
+	header := r.w.Header()
+	header["Etag"], header["Vary"], header["Cache-Control"] = etag(version), []string{"Accept"}, noStore
+	if strings.Contains(r.Header.Get("Accept"), "yaml") {
+		header.Set("Content-Type", plainYAML)
+		_, _ = text.WriteTo(r.w) // fails only if the client has gone
+	} else {
+		header["Content-Type"] = plainJSON
+		_ = json.NewEncoder(r.w).Encode(file) // likewise
+	}
+	return nil
+}
+
+func etag(version int) []string { return []string{`"` + strconv.Itoa(version) + `"`} }
+
+func (g *Gateway) putRules(r *request) (out rulesOutcome, err error) {
+	q := r.query()
+	change := actors.RulesChange{DryRun: q.flag("dry_run", false)}
+	if q.err != nil {
+		return out, q.err
+	}
+	// A proxy that compresses makes a tag weak, and it still names one version.
+	if tag := r.Header.Get("If-Match"); tag != "" && tag != "*" {
+		if change.IfVersion, _ = strconv.Atoi(strings.Trim(strings.TrimPrefix(tag, "W/"), `"`)); change.IfVersion < 1 {
+			return out, domain.ErrStaleRules.Errorf("%.40q is not an ETag of GET /v1/rules", tag).In("If-Match")
+		}
+	}
+	rules, err := readBody(r, func(_ *decode.Decoder, text []byte) (rules domain.Rules, err error) {
+		// An empty file stands for the built-in rules. An empty body is a slip, which would end every other queue.
+		if rules, out.Warnings, err = domain.ReadRules(text); err == nil && !bytes.Contains(bytes.ToLower(text), []byte("queues")) {
+			err = domain.ErrInvalid.Errorf("is missing").In("queues")
+		}
+		return rules, err
+	})
+	if err != nil {
+		return out, err
+	}
+	outcome, err := g.engine.PutRules(r.Context(), rules, change)
+	if err != nil {
+		return out, err
+	}
+	out.Version, out.Ending, out.DryRun = outcome.Version, outcome.Ending, change.DryRun
+	if r.w.Header()["Etag"] = etag(out.Version); !change.DryRun {
+		g.meter.Reloaded(nil)
+		g.options.Logger.Info("replaced the rules", "version", out.Version, "queues", rules.Names(), "warnings", out.Warnings)
+	}
+	return out, nil
+}
+
+// Reload gives the engine the rules that read returns, and logs and counts the outcome. After an error the old rules stay.
+func (g *Gateway) Reload(ctx context.Context, read func() (domain.Rules, error)) {
+	rules, err := read()
+	if err == nil {
+		ctx, cancel := context.WithTimeout(ctx, g.deadline)
+		defer cancel()
+		err = g.engine.SetRules(ctx, rules)
+	}
+	if g.meter.Reloaded(err); err != nil {
+		g.options.Logger.Error("keeping the old rules", "cause", err)
+	} else {
+		g.options.Logger.Info("reloaded the rules", "queues", rules.Names())
+	}
+}

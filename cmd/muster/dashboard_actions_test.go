@@ -1,0 +1,173 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/muster/muster/domain"
+)
+
+// A wire is the network between a page and its service.
+type wire struct {
+	url string
+	// down fails every request. lose fails each change, after the service has made it.
+	down, lose atomic.Bool
+	// held keeps the page's questions waiting while it is locked.
+	held sync.RWMutex
+}
+
+func (s *server) wire() *wire {
+	target, err := url.Parse(s.url)
+	s.check(err)
+	w, proxy := new(wire), httputil.NewSingleHostReverseProxy(target)
+	proxy.ErrorLog = log.New(s.Output(), "", 0)
+	front := httptest.NewServer(http.HandlerFunc(func(answer http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/" && !strings.Contains(r.URL.Path, ".") {
+			w.held.RLock()
+			defer w.held.RUnlock()
+		}
+		switch {
+		case w.lose.Load() && r.Method != http.MethodGet:
+			proxy.ServeHTTP(httptest.NewRecorder(), r)
+			fallthrough
+		case w.down.Load():
+			answer.WriteHeader(http.StatusBadGateway)
+		default:
+			proxy.ServeHTTP(answer, r)
+		}
+	}))
+	s.Cleanup(front.Close)
+	w.url = front.URL
+	return w
+}
+
+func (b *tab) unlock(key string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`(form => form?.checkVisibility() && (form.key.value = %q, form.requestSubmit(), true))(document.querySelector('#unlock'))`, key))
+	b.sees("#status", "Live")
+}
+
+// middleOf scrolls an element into view, and returns a script for whatever is later at that spot of the screen.
+func (b *tab) middleOf(selector string) string {
+	b.t.Helper()
+	return b.until(fmt.Sprintf(`(e => {
+		if (!e?.checkVisibility()) return;
+		e.scrollIntoView({block: 'nearest'});
+		const box = e.getBoundingClientRect();
+		return 'document.elementFromPoint(' + [box.x + box.width / 2, box.y + box.height / 2] + ')';
+	})(document.querySelector(%q))`, selector))
+}
+
+func (b *tab) click(element string) {
+	b.t.Helper()
+	b.until(element + `.click() || true`)
+}
+
+func TestTheDashboardsActionsAreSafe(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, "queues: {duel: {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, ready_check: 10m, regions: [eu], mmr_window: 50}}").start()
+	page, network := openTab(t), s.wire()
+	wantTickets := func(n int) []domain.Ticket {
+		t.Helper()
+		tickets := ask[struct{ Tickets []domain.Ticket }](s, 200, "GET /v1/tickets", "").Tickets
+		if len(tickets) != n {
+			t.Fatalf("there are %d tickets, want %d", len(tickets), n)
+		}
+		return tickets
+	}
+	network.held.Lock()
+	page.do(chromedp.Navigate(network.url))
+	page.sees("#loading", "Loading")
+	page.until(`!document.querySelector('main').checkVisibility()`)
+	network.held.Unlock()
+	page.unlock(serverKey)
+
+	page.enter("#enqueue [name=region]", "mars"+kb.Enter)
+	page.sees("#enqueue .error", `Region: "mars" is not one of eu`)
+	network.lose.Store(true)
+	page.enter("#enqueue [name=region]", "eu"+kb.Enter)
+	page.sees("#enqueue .error", "safe to try again")
+	network.lose.Store(false)
+	page.until(`(button => (button.click(), button.click(), true))(document.querySelector('#enqueue button'))`)
+	page.sees("#lookup .ticket", "Whole wait")
+	mine := wantTickets(1)[0].ID
+	page.until(`!/Windows|Shut out|Main flaw|\btick\b/.test(document.querySelector('#lookup').innerText) && !document.querySelector('#enqueue .error').innerText`)
+
+	network.down.Store(true)
+	page.sees("#status", "Disconnected")
+	page.enter("#lookup [data-action=cancel]", kb.Enter)
+	page.sees("#lookup .error", "does not answer")
+	network.down.Store(false)
+	page.until(`document.body.dataset.state === 'live' && !document.querySelector('#lookup .error').innerText`)
+
+	cancel := page.middleOf("#lookup [data-action=cancel]")
+	s.create("duel", "rival", 1500)
+	page.sees("#lookup .state", "accepting")
+	page.until(cancel + ` === document.activeElement`) // it has kept its place and the focus
+	page.click(cancel)
+	page.sees("#lookup .warning", "cooldown")
+
+	accept := page.middleOf("#lookup [data-action=accept]")
+	network.held.Lock()
+	page.click(accept)
+	page.until(accept + `.textContent === 'Accepted'`)
+	network.held.Unlock()
+	page.sees("#lookup .facts", "1 other player (1 of 2 accepted)")
+	page.until(accept + `.textContent === 'Accepted'`)
+	page.click(accept)
+	if got := s.ticket(mine); got.State != domain.TicketAccepting || len(got.Accepted) != 1 {
+		t.Errorf("got %+v", got)
+	}
+
+	page.enter("#search input", "prival"+kb.Enter)
+	page.sees("#lookup .player", "prival")
+	page.enter("#lookup [data-action=cancel]", kb.Enter)
+	page.enter("#lookup [data-action=decline]", kb.Enter)
+	page.sees("#lookup .player", "Cooldown")
+	page.sees("#lookup .ticket", "A player declined the match") // their panel keeps the ticket that has ended
+	page.sees("#lookup .history", "aborted")
+	page.until(`document.querySelector('#lookup').contains(document.activeElement)`)
+	wantTickets(2)
+}
+
+func TestTheDashboardShowsAPlacementOutageAndOutlastsARestart(t *testing.T) {
+	t.Parallel()
+	webhook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) }))
+	defer webhook.Close()
+	s := newServer(t, duelRules).start("--placement-url", webhook.URL, "--placement-timeout", "1s")
+	s.awaitLog("MUSTER_PLACEMENT_SECRET is short")
+	s.create("duel", "a", 1500)
+	s.create("duel", "b", 1500)
+	page := openTab(t)
+	page.do(chromedp.Navigate(s.url))
+	page.unlock(serverKey)
+	page.sees("#trouble", "Placement is failing")
+	page.sees("#matches .aborted", "No game server could be had")
+	for _, id := range []string{"a", "b"} {
+		s.eventually("the ticket is cancelled", func() bool {
+			status, _ := s.call("DELETE /v1/tickets/"+id, "")
+			return status == http.StatusOK
+		})
+	}
+	page.until(`document.querySelector('#regions [data-title="Matches/min"]').innerText === '–'`)
+	s.awaitLog(`"level":"ERROR"[^\n]*placement`)
+
+	s.kill()
+	page.sees("#status", "Disconnected")
+	s.start("--listen", strings.TrimPrefix(s.url, "http://"))
+	page.sees("#status", "Live")
+	page.sees("#regions .current", "EU")
+	page.sees("#matches .aborted", "pa")
+}
