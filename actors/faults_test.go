@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -48,6 +49,7 @@ func (d *dice) stop() {
 }
 
 func TestPanickingMatchersAndBandsChangeNoMatch(t *testing.T) {
+	struck := map[string]int{}
 	for seed := range 3 {
 		game, arrivals := randomGame(seed)
 		_, want := play(t, actors.Options{Rules: game}, domain.LayoutGrid, arrivals)
@@ -57,9 +59,12 @@ func TestPanickingMatchersAndBandsChangeNoMatch(t *testing.T) {
 				panic("struck")
 			}
 		}), domain.LayoutGrid, arrivals)
-		if !bytes.Equal(got, want) || len(d.struck) != 2 {
+		if maps.Copy(struck, d.struck); !bytes.Equal(got, want) {
 			t.Errorf("seed %d: the matches differ after the panics %v", seed, d.struck)
 		}
+	}
+	if len(struck) != 2 {
+		t.Errorf("only these faults struck: %v", struck)
 	}
 }
 

@@ -2,9 +2,12 @@ package actors_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -174,4 +177,28 @@ func TestEstimatesSurviveARestart(t *testing.T) {
 	w.want(*must(w.EstimateWaits(t.Context(), query))[0].Estimate, want)
 	w.players = before.players
 	w.want(*w.queue(1500, "top").Estimate, want)
+}
+
+func TestAReplayThatKeepsLittleMakesTheSameMatches(t *testing.T) {
+	var stories [2][]string
+	for i := range stories {
+		w := newWorld(t, actors.Options{Rules: rules("roles: [top, mid], rematch: {last: 1, until: 5s}"), ReportsOnly: i == 1})
+		random, arrivals := rand.New(rand.NewPCG(1, 2)), make([]domain.Arrival, 2000)
+		for n := range arrivals {
+			p := domain.Player{ID: fmt.Sprint(random.IntN(100)), PrimaryRole: []string{"top", "top", "mid"}[random.IntN(3)]}
+			if random.IntN(2) == 0 {
+				p.MMR = new(1400 + 200*random.Float64())
+			}
+			request := domain.TicketRequest{ID: fmt.Sprint(max(0, n-random.IntN(20)/19*50)), Region: "KR", Players: []domain.Player{p}}
+			arrivals[n] = domain.Arrival{TicketRequest: request, QueuedAt: epoch.Add(time.Duration(n) * 200 * time.Millisecond)}
+		}
+		report := must(w.Advance(t.Context(), epoch.Add(time.Hour), arrivals))
+		for _, m := range report.Matches {
+			stories[i] = append(stories[i], string(must(json.Marshal(m.Teams))))
+		}
+		stories[i] = append(stories[i], fmt.Sprint(report.Refused))
+	}
+	if len(stories[0]) < 100 || !slices.Equal(stories[0], stories[1]) {
+		t.Errorf("%d and %d matches, which differ or are too few", len(stories[0]), len(stories[1]))
+	}
 }

@@ -53,6 +53,10 @@ type Options struct {
 	// KeepEvents is how far back a subscription can start. The default is an hour.
 	KeepEvents time.Duration
 
+	// ReportsOnly is for [StartVirtual] with no Store, where no result will come and all is read from each
+	// [Report]. It keeps no match, little of a ticket that has ended, and a few bytes of a player.
+	ReportsOnly bool
+
 	// idle engines leave the store's live tickets as they are.
 	idle bool
 	// rescheduled is for an engine in virtual time.

@@ -16,13 +16,16 @@ const (
 	keepPlayed = 10 * time.Minute
 )
 
+// lookEvery spaces the looks for the oldest ticket, each of which writes the queue's table.
+const lookEvery = 50 * time.Millisecond
+
 // report is what a shell has told the metrics and its engine.
 type report struct {
-	meter   *meter.Region // nil until the first load
-	gauges  Gauges
-	waiting int // its share of Config.Waiting
-	played  time.Time
-	retired bool
+	meter                  *meter.Region // nil until the first load
+	gauges                 Gauges
+	waiting                int // its share of Config.Waiting
+	played, oldest, looked time.Time
+	retired                bool
 }
 
 // introduce follows a load.
@@ -53,7 +56,10 @@ func (s *shell) count(live int) {
 func (s *shell) publish() {
 	g, m, now := s.core.Gauges(), s.report.meter, s.Now()
 	s.count(g.Live)
-	m.Set(g.Tickets, g.Players, s.core.OldestSince())
+	if s.report.gauges.Tickets == 0 || time.Since(s.report.looked) >= lookEvery {
+		s.report.oldest, s.report.looked = s.core.OldestSince(), time.Now()
+	}
+	m.Set(g.Tickets, g.Players, s.report.oldest)
 	m.Broadcasts.Add(g.Broadcasts - s.report.gauges.Broadcasts)
 	m.Search.Add(s.matchers.busy.Seconds())
 	s.report.gauges, s.matchers.busy = g, 0

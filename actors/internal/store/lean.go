@@ -1,0 +1,176 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/muster/muster/domain"
+)
+
+// wholeEnded is how many of the latest tickets to end a [Lean] store keeps whole.
+const wholeEnded = 8192
+
+// Lean is a store for a replay in which no result comes and nothing is looked up.
+// It keeps only what can change a later match, and trusts its one writer.
+type Lean struct {
+	*Memory // for the claims and the rules
+
+	mu      sync.RWMutex
+	tickets map[string]*Ticket
+	ended   []ending          // in order
+	matches map[string]*Match // live
+	players map[string]leanPlayer
+	pools   []string
+	written map[Key]bool
+}
+
+type ending struct {
+	ticket string
+	at     int64
+}
+
+// forgotten stands for a ticket of which only the id is kept. A request for that id is a conflict, and never a repeat.
+var forgotten = &Ticket{Ticket: domain.Ticket{State: domain.TicketMatched}}
+
+// A leanPlayer has a whole record only if that says more than protection and one start.
+type leanPlayer struct {
+	whole           *Player
+	protection, mmr float64
+	pool            int // from 1
+}
+
+// NewLean returns an empty store.
+func NewLean() *Lean {
+	return &Lean{
+		Memory: NewMemory(false), tickets: map[string]*Ticket{}, matches: map[string]*Match{}, players: map[string]leanPlayer{}, written: map[Key]bool{},
+	}
+}
+
+func each[R any](l *Lean, ids []string, find func(id string) *R) ([]*R, error) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	records := make([]*R, len(ids))
+	for i, id := range ids {
+		records[i] = find(id)
+	}
+	return records, nil
+}
+
+func (l *Lean) Tickets(_ context.Context, ids ...string) ([]*Ticket, error) {
+	return each(l, ids, func(id string) *Ticket {
+		t := l.tickets[id]
+		if t == forgotten {
+			t = new(*forgotten)
+			t.ID = id
+		}
+		return t
+	})
+}
+
+func (l *Lean) Matches(_ context.Context, ids ...string) ([]*Match, error) {
+	return each(l, ids, func(id string) *Match { return l.matches[id] })
+}
+
+func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
+	return each(l, ids, func(id string) *Player {
+		kept, known := l.players[id]
+		if !known || kept.whole != nil {
+			return kept.whole
+		}
+		p := &Player{ID: id, Protection: kept.protection}
+		if kept.pool > 0 {
+			p.Starts = []Start{{l.pools[kept.pool-1], kept.mmr}}
+		}
+		return p
+	})
+}
+
+func (l *Lean) Commit(ctx context.Context, b *Batch) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, f := range b.Fences {
+		l.written[f.Key] = true
+	}
+	for _, c := range b.Changes {
+		switch {
+		case c.Match != nil && c.Match.Live():
+			l.matches[c.Match.ID] = c.Match
+		case c.Match != nil:
+			delete(l.matches, c.Match.ID)
+		case c.Ticket.State.Final():
+			l.end(c.Ticket)
+		default:
+			l.tickets[c.Ticket.ID] = c.Ticket
+		}
+	}
+	for _, p := range b.Players {
+		l.keep(p)
+	}
+	if len(b.Lessons) == 0 {
+		return nil
+	}
+	return l.Memory.Commit(ctx, &Batch{At: b.At, Lessons: b.Lessons})
+}
+
+func (l *Lean) end(t *Ticket) {
+	l.tickets[t.ID], l.ended = t, append(l.ended, ending{t.ID, t.EndedAt.UnixNano()})
+	if older := len(l.ended) - 1 - wholeEnded; older >= 0 {
+		l.tickets[l.ended[older].ticket] = forgotten
+	}
+}
+
+func (l *Lean) keep(p *Player) {
+	kept := leanPlayer{protection: p.Protection}
+	if p.Ticket != "" || len(p.Starts) > 1 || len(p.Queues) > 0 || p.Cooldown != (Cooldown{}) {
+		kept.whole = p
+	} else if len(p.Starts) == 1 {
+		if !slices.Contains(l.pools, p.Starts[0].Pool) {
+			l.pools = append(l.pools, p.Starts[0].Pool)
+		}
+		kept.pool, kept.mmr = 1+slices.Index(l.pools, p.Starts[0].Pool), p.Starts[0].MMR
+	}
+	if kept == (leanPlayer{}) {
+		delete(l.players, p.ID)
+	} else {
+		l.players[p.ID] = kept
+	}
+}
+
+// Compact frees the ids of tickets that ended before the horizon.
+func (l *Lean) Compact(_ context.Context, h Horizon) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	horizon := h.Tickets.UnixNano()
+	l.ended = slices.DeleteFunc(l.ended, func(e ending) bool {
+		if e.at < horizon {
+			delete(l.tickets, e.ticket)
+		}
+		return e.at < horizon
+	})
+	return nil
+}
+
+// ListTickets has a region's live ones on its first page. It looks for them only if the region has ever had one, so that starting many stays cheap.
+func (l *Lean) ListTickets(_ context.Context, f Filter) ([]*Ticket, error) {
+	return listLive(l, l.tickets, f, func(t *Ticket) bool { return !t.State.Final() && KeyOf(t.Queue, t.Region) == f.Key }), nil
+}
+
+// ListMatches is as ListTickets.
+func (l *Lean) ListMatches(_ context.Context, f Filter) ([]*Match, error) {
+	return listLive(l, l.matches, f, func(m *Match) bool { return KeyOf(m.Queue, m.Region) == f.Key }), nil
+}
+
+func listLive[R any](l *Lean, table map[string]*R, f Filter, wanted func(*R) bool) (records []*R) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	if !f.Live || f.After != "" || !l.written[f.Key] {
+		return nil
+	}
+	for _, r := range table {
+		if wanted(r) {
+			records = append(records, r)
+		}
+	}
+	return records
+}
