@@ -18,14 +18,14 @@ type Lean struct {
 
 	mu      sync.RWMutex
 	tickets map[string]*Ticket
-	ended   []ending          // in order
+	ended   []leanEnd         // in order
 	matches map[string]*Match // live
 	players map[string]leanPlayer
 	pools   []string
 	written map[Key]bool
 }
 
-type ending struct {
+type leanEnd struct {
 	ticket string
 	at     int64
 }
@@ -114,7 +114,7 @@ func (l *Lean) Commit(ctx context.Context, b *Batch) error {
 }
 
 func (l *Lean) end(t *Ticket) {
-	l.tickets[t.ID], l.ended = t, append(l.ended, ending{t.ID, t.EndedAt.UnixNano()})
+	l.tickets[t.ID], l.ended = t, append(l.ended, leanEnd{t.ID, t.EndedAt.UnixNano()})
 	if older := len(l.ended) - 1 - wholeEnded; older >= 0 {
 		l.tickets[l.ended[older].ticket] = forgotten
 	}
@@ -142,7 +142,7 @@ func (l *Lean) Compact(_ context.Context, h Horizon) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	horizon := h.Tickets.UnixNano()
-	l.ended = slices.DeleteFunc(l.ended, func(e ending) bool {
+	l.ended = slices.DeleteFunc(l.ended, func(e leanEnd) bool {
 		if e.at < horizon {
 			delete(l.tickets, e.ticket)
 		}
