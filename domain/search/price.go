@@ -10,6 +10,9 @@ import (
 // breachPrice is more than any price or credit that one move changes, so that repairs come first.
 const breachPrice = 1e8
 
+// closeEnough is the gap in MMR between direct opponents that costs nothing.
+const closeEnough = 15
+
 // A verdict is what a draft costs, and whether it may start at all.
 type verdict struct {
 	domain.Cost
@@ -64,7 +67,7 @@ func (j *judge) appraise(d draft, rough bool) (v verdict) {
 	}
 	j.compare(d)
 	v.Lanes = j.perLane * b.lanes
-	v.Parties = j.prices.UnevenParties*float64(b.unevenness) + j.prices.PartySpread*j.perMMR*b.innerSpread
+	v.Parties = j.prices.UnevenParties*float64(b.unevenness) + j.prices.PartySpread*j.perMMR*max(0, b.innerSpread-4*closeEnough)
 	v.OpenSeats = j.openSeatCost(players) * float64(players)
 	if !rough {
 		v.TeamGap = j.perGap*b.gap + j.prices.Newcomers*b.doubt
@@ -181,7 +184,7 @@ func (j *judge) compareLanes(d draft, teams []int) {
 			}
 		}
 		if b.widestLane = max(b.widestLane, rivals.width()); size > 1 { // or the lane is the team gap over again
-			b.lanes += rivals.width()
+			b.lanes += max(0, rivals.width()-closeEnough)
 		}
 	}
 }

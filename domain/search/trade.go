@@ -120,7 +120,7 @@ func (c *credit) misfit(seat int, mmr float64) (cost float64) {
 	p, repair := &c.draft[seat], repairWeight*float64(one(c.standing.breach > 0))
 	if len(c.teams) == 2 && c.teams[1].twin == 0 && c.scarce.has(int(p.role)) {
 		if rival := &c.draft[(seat+c.total/2)%c.total]; rival.entry != nil {
-			cost = (c.perLane + repair*float64(one(c.queue.MaxLaneGap != nil))) * math.Abs(mmr-rival.mmr)
+			cost = (c.perLane + repair*float64(one(c.queue.MaxLaneGap != nil))) * max(0, math.Abs(mmr-rival.mmr)-closeEnough*float64(one(repair == 0)))
 		}
 	}
 	if c.rough {

@@ -15,7 +15,7 @@ const (
 	// Half of a kind's difference is believed after doubtPlayers, and half of the region's mean after warmPlayers.
 	doubtPlayers, warmPlayers = 3, 100
 	// firstWorth stands in until then.
-	firstWorth = 0.085
+	firstWorth = 0.05
 	// waitPrice is what a wait of one patience counts as paid.
 	waitPrice = 0.35
 	// mostPaid keeps one outlier from setting the worth of their neighbours.
@@ -23,7 +23,7 @@ const (
 
 	// What a ticket is given at the start, it earns more slowly: its patience is stretched by slowdown times
 	// its share of worth, or less where that is usually under fullSlowdown. That wears off over catchUp patiences.
-	slowdown, fullSlowdown, catchUp = 2, 1.25, 32
+	slowdown, fullSlowdown, catchUp = 2.1, 1.25, 32
 
 	// maxCredit keeps sums exact enough to compare, however small patience is.
 	maxCredit = 1e6
