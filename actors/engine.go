@@ -141,7 +141,7 @@ func (e *Engine) wire(clocked bool) {
 		config.Setup.PlacementTimeout = o.PlacementTimeout
 	}
 	if clocked {
-		config.Setup.LessonEvery = lessonEvery
+		config.Setup.LessonEvery, config.Setup.ReviewEvery = lessonEvery, time.Second
 	}
 	e.host = host.New(e.system.Root, o.Name, config, clocked)
 	e.site = e.host

@@ -202,3 +202,17 @@ func TestAReplayThatKeepsLittleMakesTheSameMatches(t *testing.T) {
 		t.Errorf("%d and %d matches, which differ or are too few", len(stories[0]), len(stories[1]))
 	}
 }
+
+func TestRulesThatHoldTicketsBackAreCountedWithoutTheirValues(t *testing.T) {
+	bubble(t, actors.Options{Rules: rules("team_size: 1, timeout: 10s, constraints: [{name: builds, same: version}]")}, func(t *testing.T, e *actors.Engine, _ *ailingStore) {
+		for _, id := range []string{"secret1", "secret2"} {
+			_, _, err := e.CreateTicket(t.Context(), domain.TicketRequest{Region: "KR", Players: []domain.Player{{ID: id}}, Tags: map[string]domain.Tag{"version": {Values: []string{id}}}})
+			must(0, err)
+		}
+		for _, want := range []string{`held_back_tickets{queue="ranked",region="KR",rule="builds"} 2`, `timeouts_total{queue="ranked",region="KR",rule="builds"} 2`} {
+			if time.Sleep(6500 * time.Millisecond); !strings.Contains(metrics(e), want) || strings.Contains(metrics(e), "secret") {
+				t.Errorf("want %s in\n%s", want, metrics(e))
+			}
+		}
+	})
+}

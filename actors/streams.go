@@ -53,6 +53,7 @@ func (s *Subscription) Next(ctx context.Context) (event domain.Event, err error)
 	}
 	event, s.unread = copyEvent(s.unread[0]), s.unread[1:]
 	s.cursor = event.Cursor
+	catchUp(event.Ticket, event.At)
 	return event, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/region"
@@ -58,7 +59,7 @@ func (e *Engine) refresh(ctx context.Context, t *domain.Ticket) {
 		if estimates, err := ask(ctx, e, key, query); err == nil {
 			t.Estimate = cmp.Or(estimates[0], t.Estimate)
 		}
-		e.catchUp(t)
+		catchUp(t, e.now())
 	case t.Ready != nil && t.Ready.Of > region.CountSteps:
 		if count, err := ask(ctx, e, key, &region.Count{Ticket: t.ID}); err == nil {
 			t.Ready = count
@@ -67,9 +68,9 @@ func (e *Engine) refresh(ctx context.Context, t *domain.Ticket) {
 }
 
 // catchUp keeps a searching ticket's estimate, which must be its own copy, from lying below its wait.
-func (e *Engine) catchUp(t *domain.Ticket) {
+func catchUp(t *domain.Ticket, now time.Time) {
 	if t != nil && t.State == domain.TicketSearching && t.Estimate != nil {
-		waited := math.Ceil(e.now().Sub(t.QueuedAt).Seconds()*100) / 100
+		waited := math.Ceil(now.Sub(t.QueuedAt).Seconds()*100) / 100
 		t.Estimate.P50S, t.Estimate.P90S = max(t.Estimate.P50S, waited), max(t.Estimate.P90S, waited)
 	}
 }

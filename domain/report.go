@@ -56,6 +56,8 @@ type RegionStats struct {
 	Sites      []SiteStats `json:"sites,omitempty"`
 	// PlacementFailing means that game servers cannot be had, at one site or at all.
 	PlacementFailing bool `json:"placement_failing,omitempty"`
+	// HeldBack says, by rule, how many of the first 32 tickets in line it keeps from others. It is a few seconds old.
+	HeldBack map[string]int `json:"held_back,omitempty"`
 	// Offers counts the running matches that offer seats.
 	Offers int `json:"offers,omitempty"`
 }

@@ -45,7 +45,12 @@ type Region struct {
 
 	mu    sync.Mutex
 	sites map[string]*site
-	rules map[string]*metrics.Counter
+	rules map[string]*rule
+}
+
+type rule struct {
+	timeouts *metrics.Counter
+	held     *metrics.Gauge
 }
 
 type site struct {
@@ -67,7 +72,7 @@ func (m *Meter) Region(queue, region string) *Region {
 }
 
 func (m *Meter) newRegion(labels string) *Region {
-	r := &Region{meter: m, set: metrics.NewSet(), labels: labels, seats: map[domain.Fit]*metrics.Counter{}, sites: map[string]*site{}, rules: map[string]*metrics.Counter{}}
+	r := &Region{meter: m, set: metrics.NewSet(), labels: labels, seats: map[domain.Fit]*metrics.Counter{}, sites: map[string]*site{}, rules: map[string]*rule{}}
 	r.Created, r.Cancelled, r.TimedOut = r.counter("tickets_created_total", ""), r.counter("tickets_cancelled_total", ""), r.counter("tickets_timed_out_total", "")
 	r.Broadcasts, r.PlacementRetries = r.counter("band_broadcasts_total", ""), r.counter("placement_retries_total", "")
 	r.Joined, r.Search = r.counter("players_joined_total", ""), r.set.NewFloatCounter(r.name("search_seconds_total", ""))
@@ -119,6 +124,7 @@ func (r *Region) Release(gone bool) {
 	}
 	r.Set(0, 0, time.Time{})
 	r.owned.Set(0)
+	r.HoldingBack(nil)
 	if r.ForgetOutages(); gone {
 		delete(r.meter.regions, r.labels)
 	}
@@ -182,9 +188,25 @@ func (r *Region) site(name string) *site {
 	})
 }
 
-// HeldBack counts a ticket that timed out under the rule which kept most others from it.
-func (r *Region) HeldBack(rule string) {
-	bounded(r, r.rules, rule, func(name string) *metrics.Counter { return r.counter("rule_timeouts_total", label("rule", name)) }).Inc()
+func (r *Region) rule(name string) *rule {
+	return bounded(r, r.rules, name, func(name string) *rule {
+		return &rule{r.counter("rule_timeouts_total", label("rule", name)), r.gauge("rule_held_back_tickets", label("rule", name))}
+	})
+}
+
+// TimedOutBy counts a ticket that timed out under the rule which kept most others from it.
+func (r *Region) TimedOutBy(name string) { r.rule(name).timeouts.Inc() }
+
+// HoldingBack says how many tickets each rule does, and that the others hold none back.
+func (r *Region) HoldingBack(byRule map[string]int) {
+	for name := range byRule {
+		r.rule(name)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for name, rule := range r.rules {
+		rule.held.Set(float64(byRule[name]))
+	}
 }
 
 // Outage says whether placement is failing at a site, which is empty in a queue without any.

@@ -42,6 +42,8 @@ type Setup struct {
 	PlacementTimeout time.Duration
 	// LessonEvery is how often what was learned is stored. Zero leaves that to [Remember].
 	LessonEvery time.Duration
+	// ReviewEvery is how often, at most, the rules that hold tickets back are counted. Zero is never.
+	ReviewEvery time.Duration
 
 	// Without these, searches run inline, no anchor sleeps, and the core learns for itself alone.
 	Matchers Matchers
@@ -84,6 +86,7 @@ type Core struct {
 	}
 	sites  sites
 	recent recent
+	survey survey
 	// crowded is set while there are tickets, whose maps must then be made anew to shrink.
 	crowded bool
 
@@ -152,7 +155,8 @@ func (c *Core) advance(to time.Time) {
 type Gauges struct {
 	// Live counts the tickets that have not ended, and Tickets and Players those that search.
 	Live, Tickets, Players int
-	Broadcasts             int // so far
+	Broadcasts             int            // so far
+	ByRule                 map[string]int // see [domain.RegionStats.HeldBack]
 	// Due is the first tick that may have anything to do, or [search.Never].
 	Due int64
 	// Idle means that the region holds nothing that the store lacks, and nobody watches it.
@@ -163,7 +167,7 @@ type Gauges struct {
 func (c *Core) Gauges() Gauges {
 	return Gauges{
 		Live: len(c.tickets), Tickets: c.queue.Len(), Players: c.players, Broadcasts: c.bands.Broadcasts(),
-		Due: c.nextDue(), Idle: len(c.tickets)+len(c.running) == 0 && !c.bands.Watched(),
+		ByRule: c.survey.byRule, Due: c.nextDue(), Idle: len(c.tickets)+len(c.running) == 0 && !c.bands.Watched(),
 	}
 }
 
@@ -220,6 +224,16 @@ func (c *Core) propose(p roster.Proposal, then func(*Core, roster.Proposal, rost
 		input = -1 // what a tick proposes is nobody's request
 	}
 	c.staged.Proposals, c.staged.sequels = append(c.staged.Proposals, p), append(c.staged.sequels, sequel{input, then})
+}
+
+// commitSize is about the most records in one transaction, so that no burst holds up other regions or outlasts the store's patience.
+const commitSize = 2560
+
+// sealIfFull is for the places between changes that need not be stored together.
+func (c *Core) sealIfFull() {
+	if len(c.staged.Updates) >= commitSize {
+		c.seal()
+	}
 }
 
 // seal ends a transaction.

@@ -12,16 +12,10 @@ import (
 	"github.com/muster/muster/domain/search"
 )
 
-// commitSize is the most seats that one commit fills, so that a large tick holds up no other region for long.
-const commitSize = 2560
-
 // form makes a match of each line-up.
 func (c *Core) form(lineups []search.Lineup) {
 	for i, lineup := range lineups {
-		if len(c.staged.Updates) >= commitSize {
-			c.seal()
-		}
-		if c.staged.Updates == nil {
+		if c.sealIfFull(); c.staged.Updates == nil {
 			c.staged.Updates = make([]store.Change, 0, min((len(lineups)-i)*(len(lineup.Seats)+1), commitSize+len(lineup.Seats)))
 		}
 		f := c.draft(lineup)

@@ -198,9 +198,12 @@ func (c *Core) overdue() (late []*forming) {
 
 func (c *Core) expire() {
 	for _, f := range c.overdue() {
-		if f.record.State == domain.MatchAccepting {
+		if c.sealIfFull(); f.record.State == domain.MatchAccepting {
 			c.lapse(f)
 		} else {
+			if f.into == nil {
+				c.failed(f.record.Site, "no server was found in time", failingAfter)
+			}
 			c.giveUp(f)
 		}
 	}

@@ -55,7 +55,7 @@ func init() {
 
 func (m *Inspect) step(c *Core) (call.Reply, error) {
 	v := &domain.RegionView{RegionStats: domain.RegionStats{
-		Name: c.regionName, Node: c.setup.Node, Tickets: c.queue.Len(), Players: c.players, Offers: len(c.running),
+		Name: c.regionName, Node: c.setup.Node, Tickets: c.queue.Len(), Players: c.players, Offers: len(c.running), HeldBack: maps.Clone(c.survey.byRule),
 	}}
 	if v.Tickets > 0 {
 		v.OldestWaitS = round(max(0, c.now.Sub(c.OldestSince()).Seconds()))

@@ -80,6 +80,7 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 	var taken []*ticket
 	for _, record := range s.Tickets {
 		c.advance(record.QueuedAt)
+		c.sealIfFull()
 		record, misfit := c.refit(record)
 		t := c.adopt(record, c.nextSeq())
 		switch {
@@ -92,7 +93,7 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 		}
 	}
 	for _, m := range s.Matches {
-		if m.Backfill != nil {
+		if c.sealIfFull(); m.Backfill != nil {
 			c.reoffer(m, s.Seated)
 		} else {
 			f, ids := &forming{id: m.ID, record: m}, ticketsOf(&m.Match)

@@ -38,7 +38,7 @@ func (m *Placed) step(c *Core) (call.Reply, error) {
 			c.withdraw(f.into.record)
 		}
 	default:
-		failing := c.failed(f.record.Site, m.Failure)
+		failing := c.failed(f.record.Site, m.Failure, 1)
 		if m.Final || failing && c.hasOtherSite(f) {
 			c.giveUp(f)
 		}

@@ -1,6 +1,7 @@
 package region
 
 import (
+	"maps"
 	"time"
 
 	"github.com/muster/muster/actors/internal/meter"
@@ -60,6 +61,9 @@ func (s *shell) publish() {
 		s.report.oldest, s.report.looked = s.core.OldestSince(), time.Now()
 	}
 	m.Set(g.Tickets, g.Players, s.report.oldest)
+	if !maps.Equal(g.ByRule, s.report.gauges.ByRule) {
+		m.HoldingBack(g.ByRule)
+	}
 	m.Broadcasts.Add(g.Broadcasts - s.report.gauges.Broadcasts)
 	m.Search.Add(s.matchers.busy.Seconds())
 	s.report.gauges, s.matchers.busy = g, 0
@@ -123,7 +127,7 @@ func (s *shell) countReady(ready Ready) {
 	}
 	s.report.meter.Joined.Add(ready.Joined)
 	for _, rule := range ready.Blamed {
-		s.report.meter.HeldBack(rule)
+		s.report.meter.TimedOutBy(rule)
 	}
 	for _, o := range ready.Outages {
 		s.report.meter.Outage(o.Site, o.Cause != "")

@@ -101,10 +101,11 @@ func (c *Core) troubleAt(site string) *trouble {
 	return t
 }
 
-// failed notes a try that found no server, and reports whether placement is failing at its site.
-func (c *Core) failed(site, cause string) bool {
+// failed notes what counts as so many tries that found no server, and reports whether placement is failing at its site.
+func (c *Core) failed(site, cause string, tries int) bool {
 	t := c.troubleAt(site)
-	if t.failures++; t.failures == failingAfter {
+	was := t.failures
+	if t.failures += tries; was < failingAfter && t.failures >= failingAfter {
 		c.ready.Outages = append(c.ready.Outages, Outage{site, cause})
 	}
 	return t.failures >= failingAfter

@@ -55,6 +55,9 @@ func (*Tick) step(c *Core) (call.Reply, error) {
 	if every := c.setup.LessonEvery; every > 0 && c.now.Sub(c.lesson.savedAt) >= every {
 		c.remember()
 	}
+	if c.setup.ReviewEvery > 0 && err == nil {
+		c.takeSurvey()
+	}
 	did.Matches = c.ready.Formed
 	return did, err
 }
@@ -94,6 +97,7 @@ func (c *Core) timeOut() (ended []*domain.Ticket) {
 		c.dequeue(t, false)
 		c.end(t, domain.TicketTimedOut, why.Reason, why.Summary)
 		ended = append(ended, &t.record.Ticket)
+		c.sealIfFull()
 	}
 	return ended
 }
