@@ -17,7 +17,7 @@ func Start(ctx context.Context, rules domain.Rules, workers int) (*actors.Virtua
 	for _, q := range rules.Queues {
 		q.ReadyCheck = 0
 	}
-	return actors.StartVirtual(ctx, actors.Options{Rules: rules, Workers: workers, Logger: slog.Default()})
+	return actors.StartVirtual(ctx, actors.Options{Rules: rules, Workers: workers, ReportsOnly: true, Logger: slog.Default()})
 }
 
 // A Step is a report, with the arrivals that its refusals index.
