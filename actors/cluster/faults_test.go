@@ -134,12 +134,12 @@ func restartPostgres(l *load) {
 // unfenced builds muster with one line changed, so that commits carry no epochs.
 func unfenced() string {
 	source := must(filepath.Abs("../store/internal/rows/writes.go"))
-	before, after, found := bytes.Cut(must(os.ReadFile(source)), []byte("Fences: b.Fences"))
+	before, after, found := bytes.Cut(must(os.ReadFile(source)), []byte("range b.Fences"))
 	if !found {
 		panic(source + " no longer passes fences on as this test expects")
 	}
 	changed, overlay := filepath.Join(builds, "writes.go"), filepath.Join(builds, "overlay.json")
-	must(0, os.WriteFile(changed, bytes.Join([][]byte{before, after}, []byte("Fences: nil")), 0o600))
+	must(0, os.WriteFile(changed, bytes.Join([][]byte{before, after}, []byte("range b.Fences[:0]")), 0o600))
 	must(0, os.WriteFile(overlay, must(json.Marshal(map[string]map[string]string{"Replace": {source: changed}})), 0o600))
 	return build("muster-unfenced", "-overlay", overlay)
 }

@@ -54,7 +54,7 @@ func (l *links) configure(n *node) *remote.Config {
 			grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: pingEvery / 2})),
 		remote.WithDialOptions(
 			grpc.WithTransportCredentials(security), grpc.WithStreamInterceptor(l.intercept(n)), grpc.WithNoProxy(), quickReconnects,
-			grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: pingEvery, Timeout: lease})))
+			grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: pingEvery, Timeout: patience})))
 	config.MaxRetryCount = 1 // a request does its own retrying
 	return config
 }

@@ -33,6 +33,8 @@ type node struct {
 	shared store.Shared
 	// prefix is where the cluster is in etcd. It comes from the store, so nodes of different stores never meet.
 	prefix string
+	etcd   *etcd
+	hangUp context.CancelFunc // on etcd
 	meter  *meter.Cluster
 
 	term     atomic.Pointer[term] // nil between terms
@@ -53,8 +55,11 @@ func join(ctx context.Context, config Config, bind *net.TCPAddr, engine call.Nod
 		Node: engine, config: config, bind: bind, shared: shared, prefix: fmt.Sprintf("/muster/%x", name[:8]),
 		meter: engine.Meter.Cluster(config.Address), moved: make(chan struct{}, 1),
 	}
+	connected, hangUp := context.WithCancel(context.Background())
+	n.etcd, n.hangUp = newEtcd(connected, config), hangUp
 	first, err := n.begin(ctx)
 	if err != nil {
+		hangUp()
 		return nil, err
 	}
 	life, end := context.WithCancel(context.Background())
@@ -131,6 +136,7 @@ func (n *node) Owns(key store.Key) bool {
 func (n *node) Leave() {
 	n.end()
 	n.workers.Wait()
+	n.hangUp()
 }
 
 func without[T comparable](all, some []T) []T {

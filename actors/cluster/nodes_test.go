@@ -49,7 +49,7 @@ func TestThreeNodes(t *testing.T) {
 	}{
 		{"any node answers", anyNodeAnswers},
 		{"any node streams", anyNodeStreams},
-		{"nodes whose rules differ say so", differingRulesAreReported},
+		{"one node's reload reaches all", rulesAreShared},
 		{"the limit on regions is shared", regionLimitIsShared},
 		{"regions come back without a request", regionsComeBack},
 	} {
@@ -116,22 +116,21 @@ func anyNodeStreams(t *testing.T, f *fleet) {
 	}
 }
 
-func differingRulesAreReported(t *testing.T, f *fleet) {
-	odd := f.nodes[0]
-	for differing, text := range []string{rules, strings.Replace(rules, "100ms", "200ms", 1), rules} {
-		must(0, os.WriteFile(odd.rules, []byte(text), 0o600))
-		odd.Signal(syscall.SIGHUP)
-		servertest.Await(t, "the nodes compare rules", func() bool {
-			return odd.metric("muster_cluster_rules_differ") == 2*(differing%2) && f.nodes[1].metric("muster_cluster_rules_differ") == differing%2
-		})
-	}
-	if log := f.nodes[1].Log(); !strings.Contains(log, `different rules; each region follows those of its owner" nodes=[`+odd.address+"]") {
-		t.Errorf("the log does not name the node:\n%s", log)
+func rulesAreShared(t *testing.T, f *fleet) {
+	for _, text := range []string{strings.Replace(rules, "100ms", "200ms", 1), rules} {
+		must(0, os.WriteFile(f.nodes[0].rules, []byte(text), 0o600))
+		f.nodes[0].Signal(syscall.SIGHUP)
+		for _, n := range f.nodes {
+			servertest.Await(t, "the node has the rules", func() bool {
+				_, answer := n.send("GET", "/v1/rules", "")
+				return strings.Contains(string(answer), "200ms") == (text != rules)
+			})
+		}
 	}
 }
 
 func regionLimitIsShared(t *testing.T, f *fleet) {
-	fill := fmt.Sprintf("INSERT INTO muster.owners SELECT 'duel', 'FULL' || n, 0, '' FROM generate_series(1, %d) n", domain.MaxRegions-regions)
+	fill := fmt.Sprintf("INSERT INTO muster.owners SELECT 'duel', 'FULL' || n, 0, '', 0 FROM generate_series(1, %d) n", domain.MaxRegions-regions)
 	must(0, servertest.Exec(f.postgres.URL("postgres"), fill))
 	for _, n := range f.nodes {
 		var problem json.RawMessage

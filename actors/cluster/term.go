@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,8 +17,6 @@ import (
 )
 
 const (
-	// lease is how long etcd keeps a silent member. Proto.Actor fixes it.
-	lease = 3 * time.Second
 	// joinTimeout bounds one try at joining.
 	joinTimeout = 10 * time.Second
 	// handover is how long the end of a term waits for etcd and for requests under way.
@@ -33,36 +32,34 @@ type term struct {
 	links    links
 
 	view      atomic.Pointer[view]
-	confirmed atomic.Pointer[time.Time] // when etcd last listed this member
+	confirmed atomic.Pointer[time.Time] // when etcd last showed it not to be evicted
 	over      atomic.Bool
 	draining  sync.WaitGroup // of grains
 
-	differing []string  // nodes with other rules, as last reported
-	agreed    time.Time // when there were last none
+	roll roll
 }
 
 // begin joins the cluster as a new member.
 func (n *node) begin(ctx context.Context) (*term, error) {
-	ctx, cancel := context.WithTimeout(ctx, joinTimeout)
+	t := &term{node: n, registry: &registry{etcd: n.etcd, prefix: n.prefix}}
+	t.roll = roll{members: map[string]entry{}, missing: map[string]time.Time{}, gone: map[string]bool{}, agreed: time.Now()}
+	reaching, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
-	registry, err := openRegistry(ctx, n.config, n.prefix)
-	if err != nil {
-		return nil, err
+	if _, err := t.registry.read(reaching); err != nil {
+		return nil, fmt.Errorf("reaching etcd at %s (check the address, TLS and credentials): %w", strings.Join(n.config.Etcd, ", "), err)
 	}
-	t := &term{node: n, registry: registry, agreed: time.Now()}
 	t.view.Store(newView(nil))
 	t.confirmed.Store(new(time.Now()))
 	t.configure()
-	// The provider's calls have no deadline, and only closing its client ends them.
-	defer context.AfterFunc(ctx, registry.close)()
 	if err := t.start(); err != nil {
-		registry.close()
 		return nil, err
-	} else if registry.refusal != nil {
-		t.finish()
-		return nil, fmt.Errorf("registering in etcd: %w", registry.refusal)
 	}
-	t.confirmed.Store(new(time.Now()))
+	joining, cancel := context.WithTimeout(ctx, joinTimeout)
+	defer cancel()
+	if err := t.check(joining); err != nil {
+		t.finish()
+		return nil, fmt.Errorf("registering in etcd: %w", err)
+	}
 	return t, nil
 }
 
@@ -70,10 +67,10 @@ func (t *term) configure() {
 	quiet := func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }
 	system := actor.NewActorSystem(actor.WithLoggerFactory(quiet))
 	grains := protocluster.NewKind(kind, actor.PropsFromProducer(func() actor.Actor { return &grain{term: t} }))
-	config := protocluster.Configure(membersFolder, t.registry, disthash.New(), t.links.configure(t.node), protocluster.WithKinds(grains))
+	config := protocluster.Configure(membersFolder, provider{}, disthash.New(), t.links.configure(t.node), protocluster.WithKinds(grains))
 	// etcd alone says who is a member. Gossip would ban nodes that etcd still lists, and nothing else here uses it.
 	config.GossipInterval = math.MaxInt64
-	t.cluster = protocluster.New(system, config)
+	t.cluster, t.registry.id = protocluster.New(system, config), system.ID
 	system.EventStream.Subscribe(func(event any) {
 		if topology, ok := event.(*protocluster.ClusterTopology); ok {
 			t.see(topology.Members)
@@ -105,35 +102,33 @@ func (t *term) see(members protocluster.Members) {
 	}
 }
 
-// id is the name that the provider gives this member.
-func (t *term) id() string { return membersFolder + "@" + t.cluster.ActorSystem.ID }
-
 // standing reports whether the others can still be counting on this node. After a pause it is false at once.
-func (t *term) standing() bool { return !t.over.Load() && time.Since(*t.confirmed.Load()) < lease }
+func (t *term) standing() bool { return !t.over.Load() && time.Since(*t.confirmed.Load()) < patience }
 
 func (t *term) owns(key store.Key) bool {
 	return t.standing() && t.view.Load().owner(key) == t.config.Address
 }
 
 // finish leaves etcd, which moves this node's keys, and stops its grains. It takes
-// the library's steps one by one, since its Shutdown sleeps, and hangs without etcd.
+// the library's steps one by one, since its Shutdown sleeps.
 func (t *term) finish() {
 	t.over.Store(true)
 	t.meter.Members.Set(0)
+	ctx, cancel := context.WithTimeout(context.Background(), handover)
+	defer cancel()
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		var steps sync.WaitGroup
-		steps.Go(func() { _ = t.registry.Shutdown(true) }) // failing that, the lease runs out
+		steps.Go(func() { _ = t.registry.evict(ctx, t.registry.id) }) // failing that, the lease runs out
 		t.cluster.IdentityLookup.Shutdown()
 		t.draining.Wait()
 		steps.Wait()
 	}()
 	select {
 	case <-done:
-	case <-time.After(handover):
+	case <-ctx.Done():
 	}
-	t.registry.close()
 	t.cluster.Gossip.Shutdown()
 	t.cluster.Remote.Shutdown(false)
 	t.links.close()

@@ -47,17 +47,13 @@ func (v *view) owner(key store.Key) string {
 	return v.placement.GetByClusterIdentity(protocluster.NewClusterIdentity(identity(key), kind))
 }
 
-func (v *view) ids() []string { return v.sorted((*protocluster.Member).GetId) }
-
 // addresses has a node once, even while etcd lists its last term too.
-func (v *view) addresses() []string { return slices.Compact(v.sorted((*protocluster.Member).Address)) }
-
-func (v *view) sorted(field func(*protocluster.Member) string) (values []string) {
+func (v *view) addresses() (addresses []string) {
 	for _, m := range v.members {
-		values = append(values, field(m))
+		addresses = append(addresses, m.Address())
 	}
-	slices.Sort(values)
-	return values
+	slices.Sort(addresses)
+	return slices.Compact(addresses)
 }
 
 // find activates a key's grain in the background, since the library's lookup takes no deadline.

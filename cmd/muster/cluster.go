@@ -8,6 +8,7 @@ import (
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/cluster"
+	"github.com/muster/muster/actors/gateway"
 	"github.com/muster/muster/domain"
 	"github.com/urfave/cli/v2"
 )
@@ -65,11 +66,10 @@ func readTLS(c *cli.Context, peer string) (*tls.Config, error) {
 	}
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if cert+key != "" {
-		certificate, err := tls.LoadX509KeyPair(cert, key)
-		if err != nil {
+		var err error
+		if config, err = gateway.RenewedTLS(cert, key, nil); err != nil {
 			return nil, domain.ErrInvalid.Errorf("--%[1]s-cert and --%[1]s-key must name a matching pair of PEM files: %v", peer, err)
 		}
-		config.Certificates = []tls.Certificate{certificate}
 	}
 	if ca != "" {
 		text, err := os.ReadFile(ca)

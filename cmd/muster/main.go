@@ -57,6 +57,7 @@ func newApp() *cli.App {
 			serveCommand(),
 			backupCommand(),
 			moveCommand(),
+			ratingsCommand(),
 			recordCommand(),
 			matchCommand(),
 			rateCommand(),

@@ -33,6 +33,28 @@ type Postgres struct {
 func StartPostgres(t testing.TB) *Postgres {
 	t.Helper()
 	Need(t, "initdb", "postgres")
+	return startIn(t, "initdb", "-U", "muster", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+}
+
+// StartStandby starts a copy of the server that follows it through an address, and that its commits wait for.
+func (p *Postgres) StartStandby(through string) *Postgres {
+	p.t.Helper()
+	Need(p.t, "pg_basebackup")
+	standby := startIn(p.t, "pg_basebackup", "-d", "postgres://muster@"+through+"/postgres?sslmode=disable", "-R", "--checkpoint=fast", "--no-sync")
+	for _, statement := range []string{"ALTER SYSTEM SET synchronous_standby_names = '*'", "SELECT pg_reload_conf()"} {
+		if err := Exec(p.URL("postgres"), statement); err != nil {
+			p.t.Fatal(err)
+		}
+	}
+	Await(p.t, "the standby is synchronous", func() bool {
+		return Exec(p.URL("postgres"), "SELECT 1 / count(*) FROM pg_stat_replication WHERE sync_state = 'sync'") == nil
+	})
+	return standby
+}
+
+// startIn starts a server in a folder that a program fills.
+func startIn(t testing.TB, program string, args ...string) *Postgres {
+	t.Helper()
 	dir, err := os.MkdirTemp("", "muster-postgres-") // nobody cannot enter a test's own folders
 	if err != nil {
 		t.Fatal(err)
@@ -44,8 +66,8 @@ func StartPostgres(t testing.TB) *Postgres {
 			t.Fatal(err)
 		}
 	}
-	if out, err := p.command("initdb", "-U", "muster", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync").CombinedOutput(); err != nil {
-		t.Fatalf("initdb: %v\n%s", err, out)
+	if out, err := p.command(program, args...).CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", program, err, out)
 	}
 	p.Start()
 	return p

@@ -5,6 +5,7 @@ package servertest
 import (
 	"net"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -12,6 +13,7 @@ import (
 type Proxy struct {
 	Address string
 	flowing sync.RWMutex
+	era     atomic.Int64 // how often its connections were silenced
 }
 
 // StartProxy forwards connections to an address until the test ends.
@@ -34,8 +36,8 @@ func StartProxy(t testing.TB, target string) *Proxy {
 				_ = client.Close()
 				continue
 			}
-			go p.forward(client, server)
-			go p.forward(server, client)
+			go p.forward(client, server, p.era.Load())
+			go p.forward(server, client, p.era.Load())
 		}
 	}()
 	return p
@@ -47,13 +49,19 @@ func (p *Proxy) Cut() (heal func()) {
 	return p.flowing.Unlock
 }
 
-func (p *Proxy) forward(from, to net.Conn) {
+// Silence drops every byte of the connections that are open now, as a firewall does that has forgotten them. New ones work.
+func (p *Proxy) Silence() { p.era.Add(1) }
+
+func (p *Proxy) forward(from, to net.Conn, era int64) {
 	defer to.Close()
 	buffer := make([]byte, 32<<10)
 	for {
 		n, err := from.Read(buffer)
 		p.flowing.RLock()
 		p.flowing.RUnlock() //nolint:staticcheck // only waits for the cut to heal
+		if p.era.Load() != era {
+			n = 0
+		}
 		if _, unsent := to.Write(buffer[:n]); err != nil || unsent != nil {
 			return
 		}

@@ -49,6 +49,7 @@ func solo(id, region string) domain.TicketRequest {
 }
 
 func TestOnAServer(t *testing.T) {
+	t.Parallel()
 	server := servertest.StartPostgres(t)
 	t.Run("suite", func(t *testing.T) {
 		storetest.Run(t, func(t *testing.T) store.Store { return store.Unwrap(opened(t, server.NewDatabase(t))) })
@@ -61,6 +62,7 @@ func TestOnAServer(t *testing.T) {
 		"format 1 is still read":                    format1IsRead,
 		"a queue's regions are limited":             regionsAreLimited,
 		"two lone engines stay safe":                twoLoneEngines,
+		"libpq's parameters are followed":           libpqIsFollowed,
 		"an import keeps everything":                importKeepsEverything,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, server.NewDatabase(t)) })
@@ -89,6 +91,17 @@ func newerFormat(t *testing.T, url string) {
 	opened(t, url)
 	must(0, servertest.Exec(url, "UPDATE muster.store SET format = 99"))
 	wantRefusal(t, url, "format 99")
+}
+
+func libpqIsFollowed(t *testing.T, url string) {
+	url = strings.Replace(url, "127.0.0.1", "no-such-host.invalid", 1) + "&hostaddr=127.0.0.1"
+	kept := opened(t, url+"&keepalives=1&keepalives_idle=30&keepalives_interval=10&keepalives_count=3&tcp_user_timeout=9000&gssencmode=disable"+
+		"&sslcompression=0&sslcrl=absent.pem&ssl_min_protocol_version=TLSv1.2&load_balance_hosts=disable&client_encoding=auto&fallback_application_name=lobby")
+	if names := must(rows.Collect(t.Context(), store.Unwrap(kept).(rows.Querier), rows.Column[string], "SHOW application_name")); names[0] != "lobby" {
+		t.Errorf("the application is %q", names)
+	}
+	wantRefusal(t, url+"&gssencmode=require", "GSSAPI")
+	wantRefusal(t, url+"&keepalives_idle=soon", `keepalives_idle="soon"`)
 }
 
 func foreignSchema(t *testing.T, url string) {
