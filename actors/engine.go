@@ -134,8 +134,9 @@ func (e *Engine) wire(clocked bool) {
 	e.roster = roster.Start(e.lastLife, e.system.Root, o.Name, e.store, g)
 	config := &region.Config{
 		Life: e.lastLife, Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.currentRules,
-		Setup:   region.Setup{Node: call.Address(o.Cluster), NewID: newID},
-		Waiting: &e.waiting, MaxWaiting: o.MaxWaiting, Workers: o.Workers, Place: o.placer(), Rescheduled: o.rescheduled, Sleepless: o.sleepless,
+		RulesVersion: func() int64 { return int64(e.inForce.Load().version) },
+		Setup:        region.Setup{Node: call.Address(o.Cluster), NewID: newID},
+		Waiting:      &e.waiting, MaxWaiting: o.MaxWaiting, Workers: o.Workers, Place: o.placer(), Rescheduled: o.rescheduled, Sleepless: o.sleepless,
 	}
 	config.RulesVersion = func() int64 { return int64(e.inForce.Load().version) }
 	if config.Place != nil {

@@ -112,7 +112,7 @@ func (e *Engine) Region(ctx context.Context, queue, name string) (view domain.Re
 		return view, err
 	}
 	for i := range reply.Matches {
-		reply.Matches[i] = copyMatch(&reply.Matches[i])
+		reply.Matches[i] = reply.Matches[i].Clone()
 	}
 	return *reply, nil
 }

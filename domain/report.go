@@ -80,7 +80,7 @@ type RecentStats struct {
 // RoleStats sets a role's supply against its demand.
 type RoleStats struct {
 	Role      string  `json:"role"`
-	SupplyPct float64 `json:"supply_pct"` // of recent arrivals' first picks
+	SupplyPct float64 `json:"supply_pct"` // of recent arrivals' first picks, or where those are few of the waiting players'
 	DemandPct float64 `json:"demand_pct"` // of a match's seats
 }
 

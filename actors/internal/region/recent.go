@@ -174,7 +174,8 @@ func (r *recent) describe(now time.Time, waiting *shards.View, stats *domain.Reg
 			EvenPartiesPct: percent(float64(t.even), t.matches), ShortPct: percent(float64(t.short), t.matches),
 		}
 	}
-	if t.arrivals == 0 { // those who still wait are then the only sign of what is short
+	if t.arrivals < least && waiting.Len() > 0 { // those who wait are then the better sign of what is short
+		t.arrivals, t.picks = 0, [domain.MaxRoles]float64{}
 		for e := range waiting.Oldest() {
 			if r.supply(&t, e.Ticket); t.arrivals >= waitingSample {
 				break
