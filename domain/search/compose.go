@@ -1,7 +1,7 @@
 package search
 
 // tradeHope is the share of a sketch's price that trades can be expected to save.
-const tradeHope = 0.1
+const tradeHope = 0.12
 
 // An effort is how hard an anchor's line-up is looked for.
 type effort int
