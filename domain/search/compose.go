@@ -3,6 +3,9 @@ package search
 // tradeHope is the share of a sketch's price that trades can be expected to save.
 const tradeHope = 0.12
 
+// levelEnough is the price of a team gap that is not worth more trades.
+const levelEnough = 0.25
+
 // An effort is how hard an anchor's line-up is looked for.
 type effort int
 
@@ -47,7 +50,7 @@ func (c *credit) composeFull(e effort, finish bool) (v verdict, found bool) {
 		if v = c.trade(v, true); !finish && v.breach == 0 && v.Price() > v.Credit {
 			return v, true
 		}
-		if v = c.polish(); v.breach == 0 {
+		if v = c.polish(true); v.breach == 0 {
 			return v, true
 		}
 		c.blocked = v.broken
@@ -62,7 +65,7 @@ func (c *credit) composeFull(e effort, finish bool) (v verdict, found bool) {
 	if !found {
 		return v, false
 	}
-	return c.polish(), true
+	return c.polish(false), true
 }
 
 // composeShort looks for the largest short line-up.
@@ -74,7 +77,7 @@ func (c *credit) composeShort(e effort) (v verdict, found bool) {
 			continue
 		}
 		if c.deepest = 0; c.exhaust(want, e == utmost) {
-			return c.polish(), true
+			return c.polish(false), true
 		} else if c.steps <= 0 && len(c.found) >= smallPool {
 			want = min(want, c.deepest+1)
 		}
@@ -83,10 +86,13 @@ func (c *credit) composeShort(e effort) (v verdict, found bool) {
 }
 
 // polish chooses sides, and goes on trading while that makes them more level.
-func (c *credit) polish() verdict {
-	sided := c.chooseSides()
-	if traded := c.trade(c.appraise(c.draft, false), false); traded.net() < sided.net() {
-		return c.chooseSides()
+func (c *credit) polish(traded bool) verdict {
+	c.chooseSides()
+	sided := c.appraise(c.draft, false)
+	if sided.breach == 0 && traded && sided.TeamGap < levelEnough {
+		return sided
+	} else if v := c.trade(sided, false); v.net() < sided.net() {
+		c.chooseSides()
 	}
 	return c.appraise(c.draft, false)
 }

@@ -23,7 +23,7 @@ const (
 
 	// What a ticket is given at the start, it earns more slowly: its patience is stretched by slowdown times
 	// its share of worth, or less where that is usually under fullSlowdown. That wears off over catchUp patiences.
-	slowdown, fullSlowdown, catchUp = 2, 1.2, 32
+	slowdown, fullSlowdown, catchUp = 2.05, 1.2, 32
 
 	// maxCredit keeps sums exact enough to compare, however small patience is.
 	maxCredit = 1e6
