@@ -5,6 +5,7 @@ package cluster_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/muster/muster/domain"
@@ -31,7 +32,7 @@ func (l *load) audit() []string {
 			unknown++
 		}
 	}
-	l.Logf("%d requests, %d of them unanswered or 503; %d tickets, %d matches, %d events", len(l.requests), unknown, len(a.states), len(a.finished), len(events))
+	l.Logf("%d requests, %d of them unanswered or 503; %d tickets, %d matches, %d joiners, %d events", len(l.requests), unknown, len(a.states), len(a.finished), a.joiners, len(events))
 	return a.breaches
 }
 
@@ -42,6 +43,7 @@ type auditor struct {
 	seated   map[string]string // each ticket's match
 	finished map[string]bool
 	games    map[string]int // by player
+	joiners  int
 }
 
 func (a *auditor) breach(format string, args ...any) {
@@ -65,19 +67,21 @@ func (a *auditor) replay(e event) {
 	}
 	m := e.match
 	for _, team := range m.Teams {
-		for _, seat := range team.Players {
+		if len(team.Players) > 2 || a.finished[m.ID] {
+			a.breach("match %s has a team of %d, and had finished: %v", m.ID, len(team.Players), a.finished[m.ID])
+		}
+		for _, seat := range slices.Concat(team.Players, team.Left) {
 			if other := a.seated[seat.Ticket]; other != "" && other != m.ID {
 				a.breach("ticket %s is in the matches %s and %s", seat.Ticket, other, m.ID)
 			}
-			if a.seated[seat.Ticket] = m.ID; m.State == domain.MatchReady {
-				a.games[seat.ID]++
+			if a.seated[seat.Ticket] = m.ID; m.State == domain.MatchFinished {
+				if a.games[seat.ID]++; !seat.JoinedAt.IsZero() {
+					a.joiners++
+				}
 			}
 		}
 	}
 	if m.State == domain.MatchFinished {
-		if a.finished[m.ID] {
-			a.breach("match %s finished twice", m.ID)
-		}
 		a.finished[m.ID] = true
 	}
 }

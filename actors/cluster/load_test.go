@@ -23,7 +23,7 @@ const (
 )
 
 // A load is clients that create, cancel and read tickets on any node, and a
-// backend that follows the events and reports each result twice. It records all.
+// backend that follows the events backfills some matches and reports each result twice. It records all.
 type load struct {
 	*fleet
 	stopClients func()
@@ -121,12 +121,25 @@ func (l *load) follow() {
 			l.mu.Lock()
 			defer l.mu.Unlock()
 			if cursor, l.events = e.ID, append(l.events, e); e.Type == "match.ready" {
-				go l.report(e.match.ID)
-				go l.report(e.match.ID)
+				go l.host(e.match, e.ID%3 == 0)
 			}
 		})
 		cancel()
 	}
+}
+
+// host is a match's game server. If a player leaves it offers the seat, and its result then races a renewal and the joiner.
+func (l *load) host(m domain.Match, leaves bool) {
+	if leaves {
+		offer := func() {
+			l.anyNode().send("PUT", "/v1/matches/"+m.ID+"/backfill", fmt.Sprintf(`{"left":[%q],"for":"10s"}`, m.Teams[0].Players[0].ID))
+		}
+		offer()
+		time.Sleep(rand.N(2 * time.Second))
+		go offer()
+	}
+	go l.report(m.ID)
+	l.report(m.ID)
 }
 
 func (l *load) report(match string) {
