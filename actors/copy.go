@@ -7,10 +7,6 @@ import (
 
 // What crosses the API is copied, so that a caller cannot change what the engine holds.
 
-func copyTicket(stored *domain.Ticket) domain.Ticket { return stored.Clone() }
-
-func copyMatch(stored *domain.Match) domain.Match { return stored.Clone() }
-
 func copyResult(r domain.Result) domain.Result { return *domain.Match{Result: &r}.Clone().Result }
 
 func copyEvent(e store.Event) domain.Event {

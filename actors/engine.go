@@ -138,7 +138,6 @@ func (e *Engine) wire(clocked bool) {
 		Setup:        region.Setup{Node: call.Address(o.Cluster), NewID: newID},
 		Waiting:      &e.waiting, MaxWaiting: o.MaxWaiting, Workers: o.Workers, Place: o.placer(), Rescheduled: o.rescheduled, Sleepless: o.sleepless,
 	}
-	config.RulesVersion = func() int64 { return int64(e.inForce.Load().version) }
 	if config.Place != nil {
 		config.Setup.PlacementTimeout = o.PlacementTimeout
 	}

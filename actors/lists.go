@@ -41,14 +41,18 @@ func (e *Engine) Tickets(ctx context.Context, f Filter) (page []domain.Ticket, n
 	states := []domain.TicketState{
 		domain.TicketSearching, domain.TicketAccepting, domain.TicketPlacing, domain.TicketMatched, domain.TicketCancelled, domain.TicketTimedOut,
 	}
-	return list(ctx, f, states, e.store.ListTickets, func(t *store.Ticket) (domain.Ticket, string) { return copyTicket(&t.Ticket), t.ID })
+	return list(ctx, f, states, e.store.ListTickets, func(t *store.Ticket) (domain.Ticket, string) {
+		shown := t.Clone()
+		catchUp(&shown, e.now())
+		return shown, t.ID
+	})
 }
 
 // Matches lists matches. Next is empty on the last page.
 func (e *Engine) Matches(ctx context.Context, f Filter) (page []domain.Match, next string, err error) {
 	defer e.settle(ctx, &err)
 	states := []domain.MatchState{domain.MatchAccepting, domain.MatchPlacing, domain.MatchReady, domain.MatchFinished, domain.MatchAborted}
-	return list(ctx, f, states, e.store.ListMatches, func(m *store.Match) (domain.Match, string) { return copyMatch(&m.Match), m.ID })
+	return list(ctx, f, states, e.store.ListMatches, func(m *store.Match) (domain.Match, string) { return m.Clone(), m.ID })
 }
 
 func checkLimit(limit int) error {

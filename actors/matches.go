@@ -16,7 +16,7 @@ func (e *Engine) Match(ctx context.Context, id string) (m domain.Match, err erro
 	if err != nil {
 		return m, err
 	}
-	return copyMatch(&stored.Match), nil
+	return stored.Clone(), nil
 }
 
 // ReportResult finishes a ready match, and returns how it moved its players'
