@@ -28,7 +28,7 @@ func Spawn(root *actor.RootContext, prefix string, a actor.Actor) *Mailbox {
 		if _, last := ctx.Message().(*actor.Stopped); last {
 			close(b.stopped)
 		}
-	}), prefix)
+	}, Resident(b.stopped)), prefix)
 	return b
 }
 

@@ -114,6 +114,9 @@ func (c *Core) forget(id string) {
 
 // offers lists the running matches, the longest on offer first.
 func (c *Core) offers() []*running {
+	if len(c.running) == 0 {
+		return nil
+	}
 	return slices.SortedFunc(maps.Values(c.running), func(a, b *running) int {
 		return cmp.Or(a.record.Backfill.Since.Compare(b.record.Backfill.Since), cmp.Compare(a.record.ID, b.record.ID))
 	})

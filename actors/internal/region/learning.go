@@ -98,10 +98,10 @@ func (l *Learning) save() []byte {
 	return text
 }
 
-func (l *Learning) follow(t *domain.Ticket, now time.Time) *estimate.Wait {
+func (l *Learning) follow(t *domain.Ticket, since, now time.Time) *estimate.Wait {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.estimator.Follow(l.estimator.ProfileOf(t), t.QueuedAt.UnixNano(), now.UnixNano())
+	return l.estimator.Follow(l.estimator.ProfileOf(t), since.UnixNano(), now.UnixNano())
 }
 
 func (l *Learning) end(w *estimate.Wait, matched bool, now time.Time) {

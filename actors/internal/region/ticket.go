@@ -1,6 +1,7 @@
 package region
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/muster/muster/actors/internal/store"
@@ -13,7 +14,7 @@ import (
 type ticket struct {
 	record *store.Ticket
 	entry  *search.Entry
-	wait   *estimate.Wait // nil once the estimator is done with it
+	wait   *estimate.Wait // nil outside the queue
 	// forming is nil while it searches.
 	forming *forming
 }
@@ -45,9 +46,7 @@ func (c *Core) entryOf(record *store.Ticket, seq uint64) *search.Entry {
 
 // arrive puts a ticket in the queue for the first time.
 func (c *Core) arrive(t *ticket) {
-	if c.enqueue(t); t.record.TimeoutFrom.IsZero() { // a successor's wait was counted once already
-		t.wait = c.learning.follow(&t.record.Ticket, c.now)
-	}
+	c.enqueue(t)
 	c.learner.Observe(t.entry)
 	c.recent.arrived(&t.record.Ticket, c.now)
 }
@@ -57,6 +56,9 @@ func (c *Core) enqueue(t *ticket) {
 	c.bands.Arrive(t.entry)
 	c.sites.prefer(t.entry, 1)
 	c.players, c.awake, t.forming = c.players+t.entry.Size(), append(c.awake, t.entry), nil
+	if t.wait == nil {
+		t.wait = c.learning.follow(&t.record.Ticket, cmp.Or(t.record.TimeoutFrom, t.record.QueuedAt), c.now)
+	}
 	if !t.record.TimeoutFrom.IsZero() {
 		c.successors[t.record.ID] = t
 	}

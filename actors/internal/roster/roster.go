@@ -11,6 +11,7 @@ import (
 	"context"
 
 	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/group"
 	"github.com/muster/muster/actors/internal/guard"
 	"github.com/muster/muster/actors/internal/store"
@@ -25,7 +26,7 @@ type Roster struct {
 
 // Start spawns the actor. Once life has ended, nothing waits for the store.
 func Start(life context.Context, root *actor.RootContext, name string, records store.Store, g *guard.Guard) *Roster {
-	props := actor.PropsFromProducer(func() actor.Actor { return &committer{life: life, store: records, guard: g} })
+	props := actor.PropsFromProducer(func() actor.Actor { return &committer{life: life, store: records, guard: g} }, call.Resident(life.Done()))
 	return &Roster{life, root, root.SpawnPrefix(props, name+"/roster")}
 }
 
