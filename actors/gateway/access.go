@@ -35,8 +35,9 @@ func (g *Gateway) authorise(r *http.Request, who access) (caller, error) {
 	if secret = strings.TrimSpace(secret); !strings.EqualFold(scheme, "Bearer") {
 		secret = ""
 	}
+	keyless := g.options.APIKey == ""
 	switch {
-	case who == anyone || g.options.APIKey == "" || sameSecret(secret, g.options.APIKey):
+	case who == anyone || who == keyOnly && keyless || !keyless && sameSecret(secret, g.options.APIKey):
 		return caller{full: true}, nil
 	case g.options.ReadKey != "" && sameSecret(secret, g.options.ReadKey):
 		if r.Method != http.MethodGet && r.Method != http.MethodHead {
@@ -58,6 +59,9 @@ func (g *Gateway) authorise(r *http.Request, who access) (caller, error) {
 				return caller{player: player}, nil
 			}
 		}
+	}
+	if keyless { // where a right token still gets what it would in production
+		return caller{full: true}, nil
 	}
 	return caller{}, errUnauthorized.Errorf("send the API key, or a token of this ticket, as Authorization: Bearer SECRET")
 }

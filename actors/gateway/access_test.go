@@ -184,3 +184,13 @@ func TestAClientThatNeverFinishesItsHeadersIsDropped(t *testing.T) {
 		t.Errorf("the connection was left open: %v", err)
 	}
 }
+
+func TestWithoutAKeyATokenIsStillOnePlayers(t *testing.T) {
+	s := start(t, func(o *setup) { o.gateway.APIKey = "" })
+	token := s.create(duo("a")).Tokens["a1"]
+	for secret, tokens := range map[string]int{token: 0, "": 2, "anything": 2} {
+		if got := get[ticketView](s.as(secret), "/v1/tickets/a"); len(got.Tokens) != tokens {
+			t.Errorf("%q sees %v", secret, got.Tokens)
+		}
+	}
+}

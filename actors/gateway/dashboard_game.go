@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/muster/muster/actors"
@@ -17,7 +16,6 @@ type game struct {
 	Leaders      []leaderboard          `json:"leaders,omitempty"`
 	Examples     []domain.TicketRequest `json:"examples"`
 	Region       *domain.RegionView     `json:"region,omitempty"`
-	Sample       *sample                `json:"sample,omitempty"`
 }
 
 type constraintSummary struct {
@@ -29,13 +27,6 @@ type constraintSummary struct {
 type leaderboard struct {
 	Pool    string                `json:"pool"`
 	Ratings []domain.PlayerRating `json:"ratings"`
-}
-
-// A sample says what each rule shuts out for one waiting ticket.
-type sample struct {
-	Ticket  string         `json:"ticket"`
-	Others  int            `json:"others"`
-	ShutOut map[string]int `json:"shut_out"`
 }
 
 func (r *request) game() (g game, err error) {
@@ -53,9 +44,7 @@ func (r *request) game() (g game, err error) {
 		return g, err
 	}
 	if region := r.query().Get("region"); region != "" {
-		if g.Region, err = r.region(name, region); err == nil && g.Region != nil && len(g.Constraints) > 0 {
-			g.Sample, err = r.sample(name, g.Region)
-		}
+		g.Region, err = r.region(name, region)
 	}
 	g.Examples = examples(name, q, g.Region)
 	return g, err
@@ -98,22 +87,4 @@ func (r *request) region(queue, name string) (*domain.RegionView, error) {
 	matches, _, err := r.engine.Matches(r.Context(), actors.Filter{Queue: queue, Region: name, Newest: true, Limit: recentMatches})
 	view.Matches = each(matches, r.viewMatch)
 	return view, err
-}
-
-// sample explains the oldest of a page of the region's tickets.
-func (r *request) sample(queue string, region *domain.RegionView) (*sample, error) {
-	tickets, _, err := r.engine.Tickets(r.Context(), actors.Filter{Queue: queue, Region: region.Name, State: string(domain.TicketSearching), Limit: 50})
-	if len(tickets) == 0 {
-		return nil, err
-	}
-	oldest := slices.MinFunc(tickets, func(a, b domain.Ticket) int { return a.QueuedAt.Compare(b.QueuedAt) })
-	why, err := ifAny(r.engine.Explain(r.Context(), oldest.ID))
-	if why == nil {
-		return nil, err
-	}
-	s := &sample{Ticket: oldest.ID, Others: max(0, region.Tickets-1), ShutOut: map[string]int{}}
-	for _, rule := range why.Rules {
-		s.ShutOut[rule.Rule] = rule.ShutOut
-	}
-	return s, nil
 }

@@ -37,8 +37,8 @@ func newTrace(w io.Writer, anonymise bool) *trace {
 func (t *trace) note(ticket domain.Ticket) error {
 	l := t.live[ticket.ID]
 	if l == nil {
-		if ticket.State != domain.TicketSearching {
-			return nil // it was queued before the recording began
+		if ticket.State != domain.TicketSearching || ticket.FirstTicketID != "" {
+			return nil // it was queued before the recording began, or is the successor of one that a replay has matched
 		}
 		l = &line{Arrival: domain.Arrival{QueuedAt: ticket.QueuedAt}}
 		t.live[ticket.ID], t.held = l, append(t.held, l)

@@ -59,7 +59,7 @@ func TestTheDashboardSuitsEveryGame(t *testing.T) {
 	s.queueUp("ranked", "theirs", "ap-southeast-2", player("1001"))
 	s.queueUp("ranked", "far", "ap-southeast-2", `"id":"far-off","mmr":4900,"latency_ms":900,"primary_role":"mid"`)
 	for _, version := range []string{markupName, "2"} {
-		s.queueUp("world", "v"+version, "", fmt.Sprintf(`"id":"p%s","pings":{"iad":20,"fra":90},"tags":{"version":%[1]q,"modes":["a"],"level":1}`, version))
+		s.queueUp("world", "v"+version, "", fmt.Sprintf(`"id":"p%s","pings":{"iad":20,"fra":90},"tags":{"version":%[1]q,"modes":["a1"],"level":1}`, version))
 	}
 	ask[struct{}](s, 200, "POST /v1/matches/"+s.await("left", domain.TicketMatched).MatchID+"/result", `{"winner":0}`)
 
@@ -99,7 +99,7 @@ func TestTheDashboardSuitsEveryGame(t *testing.T) {
 
 	page.visit("queue=world")
 	page.sees("#sites", "iad")
-	page.until(`[...document.querySelectorAll('#constraints tr')].some(row => /same version\s+binds\s+1/.test(row.innerText))`)
+	page.until(`[...document.querySelectorAll('#constraints tr')].some(row => /same version\s+binds\s+2/.test(row.innerText))`)
 	page.enter("#enqueue [data-tag=version]", markupName+kb.Enter)
 	page.sees("#lookup .match", "at iad")
 	page.sees("#lookup .seat:not(.mine)", markupName)

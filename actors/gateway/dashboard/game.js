@@ -4,6 +4,8 @@ import { $, empty, html, panel, table } from './dom.js';
 import { count, duration, mmr, whole } from './format.js';
 import { linkTo } from './place.js';
 
+const FIRST_IN_LINE = 32; // the tickets that the service counts rules for
+
 const scroll = (label, ...children) => html('div.scroll', { tabindex: 0, role: 'group', 'aria-label': label }, children);
 
 export function showSites(queue, region) {
@@ -15,16 +17,18 @@ export function showSites(queue, region) {
     (rows?.length ? scroll('Sites', table(['Site', 'Nearest for', 'Matches', 'Mean ping', 'Servers'], rows)) : empty('No site is in use.')));
 }
 
-// showConstraints counts what each shuts out for one ticket, since that depends on who asks.
+// showConstraints also lists the players' own wishes, such as whom to avoid, while they hold someone back.
 export function showConstraints(queue, game, region) {
-  const sample = game?.sample;
-  const rows = game?.constraints?.map(({ name, cost, until_s: until }) => [
+  const held = new Map(Object.entries(region?.held_back ?? {}));
+  const listed = game?.constraints ?? [];
+  const wishes = [...held.keys()].filter((name) => !listed.some((rule) => rule.name === name)).map((name) => ({ name }));
+  const rows = [...listed, ...wishes].map(({ name, cost, until_s: until }) => [
     html('bdi', name), [cost ? `costs ${cost}` : 'binds', until > 0 && `for ${duration(until)}`].filter(Boolean).join(' '),
-    sample ? whole(sample.shut_out[name] ?? 0) : '–',
+    region?.tickets ? whole(held.get(name) ?? 0) : '–',
   ]);
-  panel($('#constraints'), 'Constraints', region?.label ?? queue?.name, rows && [
-    scroll('Constraints', table(['Rule', 'Effect', 'Shuts out'], rows)),
-    sample && html('p.note', `Of the ${count(sample.others, 'other ticket')}, for `, html('a', { href: linkTo({ find: sample.ticket }) }, html('u', 'one that has waited long')), '.'),
+  panel($('#constraints'), 'Constraints', region?.label ?? queue?.name, rows.length > 0 && [
+    scroll('Constraints', table(['Rule', 'Effect', 'Holds back'], rows)),
+    region?.tickets > 0 && html('p.note', `How many of the ${count(Math.min(region.tickets, FIRST_IN_LINE), 'ticket')} first in line each rule keeps from meeting someone.`),
   ]);
 }
 

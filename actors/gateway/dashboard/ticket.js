@@ -70,7 +70,7 @@ function why(e, ticket) {
     ['Could meet', count(e.in_reach, 'waiting ticket')],
     ['Cannot meet', ruledOut.join('; ')],
     ['Nobody picked', e.unfilled_seats?.join(', ')],
-    ['Best match so far has', cost(flaw) > 0 && FLAWS[flaw]]));
+    ['Held back by', cost(flaw) > 0 && FLAWS[flaw]]));
 }
 
 const byRule = ({ rule: name, shut_out: n, relaxes_in_s: relaxes }) => [n, `under “${name}”${relaxes ? `, which eases in ${duration(relaxes)}` : ''}`];
