@@ -52,7 +52,7 @@ func (m *Backfill) step(c *Core) (call.Reply, error) {
 	case was.State != domain.MatchReady:
 		return nil, domain.ErrWrongState.Errorf("match %q is %s; only a ready match offers seats", was.ID, was.State)
 	case !c.fits(was):
-		return nil, domain.ErrWrongState.Errorf("match %q has a shape that its queue's rules no longer give", was.ID)
+		return nil, domain.ErrWrongState.Errorf("match %q has a shape or a site that its queue's rules no longer give", was.ID)
 	case !search.Local(c.rules):
 		return nil, domain.ErrWrongState.Errorf("the %s search of the queue %q does no backfill; that needs credit", c.rules.Search, c.queueName)
 	}

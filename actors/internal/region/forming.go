@@ -28,8 +28,7 @@ type forming struct {
 	atFault []string
 
 	// For joiners, record has only the state and deadlines of their join, and is not stored.
-	into  *running
-	seats map[*ticket][]domain.TicketSeat
+	into *running
 }
 
 func (f *forming) take(t *ticket) { f.tickets, t.forming = append(f.tickets, t), f }
@@ -82,7 +81,7 @@ func (c *Core) ask(t *ticket, by time.Time, count *domain.ReadyCount) {
 func (t *ticket) bind(next *store.Ticket) {
 	f := t.forming
 	if next.MatchID = f.record.ID; f.into != nil {
-		next.Join = &store.Join{ID: f.id, PlaceBy: f.record.PlaceBy, Seats: f.seats[t]}
+		next.Join = &store.Join{ID: f.id, PlaceBy: f.record.PlaceBy, Seats: t.seats}
 	}
 }
 
@@ -125,17 +124,20 @@ func (c *Core) seatAll(tickets []*ticket, m *domain.Match, server domain.Server)
 	}
 	seats := make([]domain.TicketSeat, players)
 	for _, t := range tickets {
-		own := seats[:len(t.record.Players):len(t.record.Players)]
-		seats = seats[len(own):]
-		for team, seat := range m.Seats {
-			if seat.Ticket == t.record.ID {
-				own[playerIndex(&t.record.TicketRequest, seat.ID)] = domain.TicketSeat{
-					ID: seat.ID, Team: team, Side: m.Teams[team].Name, Role: seat.Role, Fit: seat.Fit, Site: m.Site,
-				}
-			}
+		t.seats, seats = seats[:len(t.record.Players):len(t.record.Players)], seats[len(t.record.Players):]
+	}
+	for team, seat := range m.Seats {
+		t := c.tickets[seat.Ticket]
+		if t == nil || t.forming != tickets[0].forming {
+			continue // seated before
 		}
+		t.seats[playerIndex(&t.record.TicketRequest, seat.ID)] = domain.TicketSeat{
+			ID: seat.ID, Team: team, Side: m.Teams[team].Name, Role: seat.Role, Fit: seat.Fit, Site: m.Site,
+		}
+	}
+	for _, t := range tickets {
 		c.revise(t, domain.TicketMatched, func(next *store.Ticket) {
-			next.MatchID, next.Seats, next.Connection, next.CancelWanted = m.ID, own, server.Connection, false
+			next.MatchID, next.Seats, next.Connection, next.CancelWanted = m.ID, t.seats, server.Connection, false
 			next.Seq, next.Epoch = t.entry.Seq, c.fence.Epoch
 			if len(server.Players) > 0 {
 				next.PlayerConnections = maps.Clone(server.Players)

@@ -26,7 +26,7 @@ func newJoin(id string, r *running) *forming {
 // beginJoin holds a line-up's tickets, and troubles them only once the match is known to be running still.
 func (c *Core) beginJoin(r *running, lineup search.Lineup) {
 	f := newJoin(c.setup.NewID('j'), r)
-	f.seats = c.enlist(f, lineup)
+	c.enlist(f, lineup)
 	c.propose(&roster.WhileReady{Match: r.record.ID}, func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) {
 		if v.Err == nil {
 			c.askAll(f)
@@ -42,10 +42,11 @@ func (c *Core) beginJoin(r *running, lineup search.Lineup) {
 
 // joined returns a running match as it is with its joiners seated.
 func (c *Core) joined(f *forming) (*store.Match, map[string]*store.Ticket) {
-	s := c.reseat(f.into.record, maps.Clone(f.into.tickets))
+	s := c.reseat(f.into.record, map[string]*store.Ticket{})
+	maps.Copy(s.tickets, f.into.tickets)
 	for _, t := range f.tickets {
 		s.tickets[t.record.ID] = t.record
-		s.add(c, t.record, f.seats[t], c.now)
+		s.add(c, t.record, t.seats, c.now)
 	}
 	m := s.done(c)
 	if m.OpenSeats == 0 {
@@ -101,10 +102,10 @@ func (c *Core) resumeJoins(tickets []*ticket) (joins []*forming) {
 		if r.join == nil {
 			f := newJoin(join.ID, r)
 			f.record.State, f.record.AcceptBy, f.record.PlaceBy = domain.MatchState(t.record.State), t.record.AcceptBy, join.PlaceBy
-			f.seats, joins = map[*ticket][]domain.TicketSeat{}, append(joins, f)
+			joins = append(joins, f)
 		}
 		r.join.take(t)
-		r.join.seats[t] = join.Seats
+		t.seats = join.Seats
 	}
 	return joins
 }

@@ -79,7 +79,9 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 	}
 	var taken []*ticket
 	for _, record := range s.Tickets {
-		c.advance(record.QueuedAt)
+		for i := range record.Players {
+			c.advance(arrival(record, i))
+		}
 		c.sealIfFull()
 		record, misfit := c.refit(record)
 		t := c.adopt(record, c.nextSeq())
@@ -164,7 +166,8 @@ func (c *Core) resume(f *forming, whole bool, reason domain.Reason, misfits map[
 	switch {
 	case !whole: // a damaged ticket was set aside
 		c.abort(f, domain.ReasonPlacementFailed, func(t *ticket) string { return misfits[t] })
-	case slices.ContainsFunc(f.tickets, func(t *ticket) bool { return misfits[t] != "" }):
+	case slices.ContainsFunc(f.tickets, func(t *ticket) bool { return misfits[t] != "" }),
+		f.record.Refill != nil && (!c.fits(f.record) || !search.Local(c.rules)):
 		c.abort(f, reason, func(t *ticket) string { return misfits[t] })
 	case f.overdue(c.now) || f.record.State == domain.MatchPlacing && c.setup.PlacementTimeout == 0:
 		c.restart(f)

@@ -139,10 +139,10 @@ func (c *Core) refill() {
 	}
 	for i, lineup := range c.recruit(offers, false) {
 		if f, old := lobbies[i], len(lobbies[i].tickets); len(lineup.Seats) > 0 {
-			seats := c.enlist(f, lineup)
+			c.enlist(f, lineup)
 			s := c.reseat(f.record, f.records())
 			for _, t := range f.tickets[old:] {
-				s.add(c, t.record, seats[t], time.Time{})
+				s.add(c, t.record, t.seats, time.Time{})
 			}
 			c.askRest(f, s.done(c))
 		}

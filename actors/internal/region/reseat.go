@@ -96,16 +96,27 @@ func (s seating) tidy() {
 	}
 }
 
-// fits reports whether a match has the shape that the rules now give.
+// fits reports whether a match has the shape, and a site, that the rules now give.
 func (c *Core) fits(m *store.Match) bool {
+	if site, known := c.rules.Site(m.Site); c.source == nil || site != m.Site || !known && len(c.rules.Sites) > 0 {
+		return false
+	}
 	seats := m.OpenSeats
 	for i, team := range m.Teams {
-		if m.Place(i) >= len(c.shape) || len(team.Players)+team.OpenSeats != c.shape[m.Place(i)].Seats {
+		if m.Place(i) >= len(c.shape) {
+			return false
+		}
+		shape := c.shape[m.Place(i)]
+		now := teamOf(shape, team.Players)
+		misplaced := func(s domain.Seat) bool {
+			return (s.Role != "" || len(shape.Roles) > 0) && !slices.Contains(shape.Roles, s.Role)
+		}
+		if now.Name != team.Name || len(team.Players)+team.OpenSeats != shape.Seats || !slices.Equal(now.OpenRoles, team.OpenRoles) || slices.ContainsFunc(team.Players, misplaced) {
 			return false
 		}
 		seats += len(team.Players)
 	}
-	return c.source != nil && seats == c.rules.MatchSeats()
+	return seats == c.rules.MatchSeats()
 }
 
 // offerOf describes a match to the search, unless one of its tickets has no entry.
@@ -150,17 +161,15 @@ func (c *Core) recruit(offers []search.Offer, running bool) []search.Lineup {
 	return search.Backfill(c.rules, batch, offers)
 }
 
-// enlist takes a line-up's tickets out of the queue and into a match, and returns each one's seats.
-func (c *Core) enlist(f *forming, lineup search.Lineup) map[*ticket][]domain.TicketSeat {
-	seats := map[*ticket][]domain.TicketSeat{}
+// enlist takes a line-up's tickets out of the queue and into a match that has formed already.
+func (c *Core) enlist(f *forming, lineup search.Lineup) {
 	for _, seat := range lineup.Seats {
 		t := c.tickets[seat.Entry.Ticket.ID]
-		if seats[t] == nil {
-			seats[t] = make([]domain.TicketSeat, len(t.record.Players))
+		if t.forming == nil {
+			t.seats = make([]domain.TicketSeat, len(t.record.Players))
 			c.dequeue(t, false)
 			f.take(t)
 		}
-		seats[t][seat.Player] = domain.TicketSeat{ID: t.record.Players[seat.Player].ID, Team: seat.Team, Role: seat.Role, Fit: seat.Fit}
+		t.seats[seat.Player] = domain.TicketSeat{ID: t.record.Players[seat.Player].ID, Team: seat.Team, Role: seat.Role, Fit: seat.Fit}
 	}
-	return seats
 }

@@ -17,6 +17,8 @@ type ticket struct {
 	wait   *estimate.Wait // nil outside the queue
 	// forming is nil while it searches.
 	forming *forming
+	// seats are those that it is taking, one a player.
+	seats []domain.TicketSeat
 }
 
 func (c *Core) nextSeq() uint64 {

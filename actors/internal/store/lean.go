@@ -21,7 +21,9 @@ type Lean struct {
 	ended   []leanEnd         // in order
 	matches map[string]*Match // live
 	players map[string]leanPlayer
-	pools   []string
+	whole   map[string]*Player
+	kinds   []leanKind
+	indexes map[leanKind]int
 	written map[Key]bool
 }
 
@@ -33,17 +35,23 @@ type leanEnd struct {
 // forgotten stands for a ticket of which only the id is kept. A request for that id is a conflict, and never a repeat.
 var forgotten = &Ticket{Ticket: domain.Ticket{State: domain.TicketMatched}}
 
-// A leanPlayer has a whole record only if that says more than protection and one start.
+// A leanPlayer is a start's MMR, and the index of the rest of what there is to say. At -1 that takes a whole record.
 type leanPlayer struct {
-	whole           *Player
-	protection, mmr float64
-	pool            int // from 1
+	mmr  float64
+	kind int
+}
+
+// A leanKind is shared by many players.
+type leanKind struct {
+	pool       string // of their one start, if they have it
+	protection float64
 }
 
 // NewLean returns an empty store.
 func NewLean() *Lean {
 	return &Lean{
 		Memory: NewMemory(false), tickets: map[string]*Ticket{}, matches: map[string]*Match{}, players: map[string]leanPlayer{}, written: map[Key]bool{},
+		whole: map[string]*Player{}, indexes: map[leanKind]int{},
 	}
 }
 
@@ -75,12 +83,15 @@ func (l *Lean) Matches(_ context.Context, ids ...string) ([]*Match, error) {
 func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
 	return each(l, ids, func(id string) *Player {
 		kept, known := l.players[id]
-		if !known || kept.whole != nil {
-			return kept.whole
+		if !known {
+			return nil
+		} else if kept.kind < 0 {
+			return l.whole[id]
 		}
-		p := &Player{ID: id, Protection: kept.protection}
-		if kept.pool > 0 {
-			p.Starts = []Start{{l.pools[kept.pool-1], kept.mmr}}
+		kind := l.kinds[kept.kind]
+		p := &Player{ID: id, Protection: kind.protection}
+		if kind.pool != "" {
+			p.Starts = []Start{{kind.pool, kept.mmr}}
 		}
 		return p
 	})
@@ -121,20 +132,21 @@ func (l *Lean) end(t *Ticket) {
 }
 
 func (l *Lean) keep(p *Player) {
-	kept := leanPlayer{protection: p.Protection}
 	if p.Ticket != "" || len(p.Starts) > 1 || len(p.Queues) > 0 || p.Cooldown != (Cooldown{}) {
-		kept.whole = p
-	} else if len(p.Starts) == 1 {
-		if !slices.Contains(l.pools, p.Starts[0].Pool) {
-			l.pools = append(l.pools, p.Starts[0].Pool)
-		}
-		kept.pool, kept.mmr = 1+slices.Index(l.pools, p.Starts[0].Pool), p.Starts[0].MMR
+		l.players[p.ID], l.whole[p.ID] = leanPlayer{kind: -1}, p
+		return
 	}
-	if kept == (leanPlayer{}) {
-		delete(l.players, p.ID)
-	} else {
-		l.players[p.ID] = kept
+	delete(l.whole, p.ID)
+	kind, mmr := leanKind{protection: p.Protection}, 0.0
+	if len(p.Starts) == 1 {
+		kind.pool, mmr = p.Starts[0].Pool, p.Starts[0].MMR
 	}
+	index, known := l.indexes[kind]
+	if !known {
+		index = len(l.kinds)
+		l.kinds, l.indexes[kind] = append(l.kinds, kind), index
+	}
+	l.players[p.ID] = leanPlayer{mmr, index}
 }
 
 // Compact frees the ids of tickets that ended before the horizon.
