@@ -38,7 +38,6 @@ func Backfill(q *domain.Queue, b Batch, offers []Offer) []Lineup {
 	lineups := make([]Lineup, len(offers))
 	for i := range offers {
 		if o := &offers[i]; len(o.Seated) < c.total && c.pin(o) && c.gatherJoiners(o) {
-			c.excuse()
 			lineups[i] = c.join()
 		}
 	}
@@ -80,40 +79,73 @@ func (c *credit) pin(o *Offer) bool {
 	return len(o.Seated) > 0
 }
 
-// excuse lets joiners leave as it is whatever the leavers have broken.
-func (c *credit) excuse() {
+// excuse lets joiners leave as it is whatever the leavers have broken. Only those who fill the match must make its teams level again.
+func (c *credit) excuse(filling bool) {
+	c.begin()
 	c.appraise(c.draft, true)
+	waitS := max(c.assumedS, c.oldestWaitS()) // no joiner's own wait excuses more
 	for i := range c.rules {
-		if r := &c.rules[i]; r.final {
-			r.excused = r.strain(c.ask(c.draft, c.assumedS))
+		r := &c.rules[i]
+		if r.excused = 0; r.teams == nil && (!filling || !r.final) {
+			r.excused = r.strain(c.ask(c.draft, waitS))
+		}
+		for team, within := range r.teams {
+			if g := c.ask(c.draft.of(&c.teams[team]), waitS); within && len(g.picks) > 0 {
+				r.excused = max(r.excused, r.strain(g))
+			}
 		}
 	}
-	c.excused = c.appraise(c.draft, false).breach
 }
 
-// gatherJoiners finds the nearest tickets that the offer's windows cover, or whose own cover the match.
+// wantedMMR is the rating that would level the teams if just one has open seats, and otherwise the match's.
+func (c *credit) wantedMMR() float64 {
+	c.tally(c.draft, new(verdict))
+	short, others := -1, noRange
+	for i, t := range c.balance.teams {
+		if t.players == c.teams[i].size {
+			others.add(t.mmr / float64(t.players))
+		} else if short >= 0 {
+			return c.mmr
+		} else {
+			short = i
+		}
+	}
+	if len(c.teams) == 1 {
+		return c.mmr
+	}
+	t, size := &c.balance.teams[short], c.teams[short].size
+	wanted := ((others.low+others.high)/2*float64(size) - t.mmr) / float64(size-t.players)
+	return min(max(wanted, c.mmr-c.mmrWidth), c.mmr+c.mmrWidth)
+}
+
+// gatherJoiners finds the tickets nearest to the rating that is wanted, of those that the offer's windows cover, or whose own cover the match.
 func (c *credit) gatherJoiners(o *Offer) bool {
 	barred := slices.Clone(o.Barred)
 	for _, s := range o.Seated {
 		barred = append(barred, s.Entry.Ticket.Players[s.Player].ID)
 	}
 	slices.Sort(barred)
-	middle := sort.Search(len(c.slots), func(i int) bool { return c.slots[i].mmr >= c.mmr })
+	wanted := c.wantedMMR()
+	middle := sort.Search(len(c.slots), func(i int) bool { return c.slots[i].mmr >= wanted })
 	widest := c.queue.MMRWindow.After(foreverS)
 	c.found = c.found[:0]
+	c.excuse(true)
 	for way, step := range ways {
 		full := len(c.found) + c.nearest()
 		for i, left := middle+way-1, maxWalk; uint(i) < uint(len(c.slots)) && len(c.found) < full && left > 0 && math.Abs(c.slots[i].mmr-c.mmr) <= widest; i, left = i+step, left-1 {
-			if c.mayJoin(i, o.Seated[0].Entry, barred) {
+			if c.mayJoin(i, o.Seated[0].Entry, barred, c.total-len(o.Seated)) {
 				c.found = append(c.found, int32(i))
 			}
 		}
 	}
 	c.rank()
+	for n, i := range c.found {
+		c.bases[n] += c.perGap * math.Abs(c.slots[i].mmr-wanted) * float64(len(c.teams)-1) / float64(c.total)
+	}
 	return len(c.found) > 0
 }
 
-func (c *credit) mayJoin(i int, seated *Entry, barred []string) bool {
+func (c *credit) mayJoin(i int, seated *Entry, barred []string, open int) bool {
 	s := &c.slots[i]
 	e := s.entry
 	if c.taken(i) || !c.covers(e) && !windowsOf(c.queue, e, c.now).covers(c.anchor) || e.pool() != seated.pool() {
@@ -124,12 +156,18 @@ func (c *credit) mayJoin(i int, seated *Entry, barred []string) bool {
 	}
 	for team := range c.teams {
 		seats := c.draft.of(&c.teams[team])
-		if _, cost := c.openSeat(seats, &e.members[0]); c.spareCredit(s) >= cost {
-			p := c.pickOf(int32(i), 0)
-			fits := c.place(seats, p, new(roleSet)) && c.objection(c.draft, e, team) == nil
-			if vacate(seats, e); fits {
-				return true
-			}
+		if _, cost := c.openSeat(seats, &e.members[0]); c.spareCredit(s) < cost {
+			continue
+		}
+		fits := true
+		for player := 0; fits && player < e.Size(); player++ {
+			fits = c.place(seats, c.pickOf(int32(i), player), new(roleSet))
+		}
+		if fits = fits && c.objection(c.draft, e, team) == nil; fits && e.Size() == open && slices.ContainsFunc(c.rules, func(r rule) bool { return r.levels() }) {
+			fits = c.appraise(c.draft, false).breach == 0
+		}
+		if vacate(seats, e); fits {
+			return true
 		}
 	}
 	return false
@@ -145,20 +183,21 @@ func (c *credit) join() Lineup {
 	seated := c.begin()
 	for want := min(c.total, seated+c.inReach()); want > seated; want-- {
 		c.want, c.deepest = want, 0
-		if c.lineUpByCost(); !c.fillFromStart(len(c.found) + 8*c.total + smallSteps/8) {
+		c.excuse(want == c.total)
+		if c.lineUpByCost(); !c.fillFromStart(c.quickSteps() + smallSteps/2) {
 			want = min(want, c.deepest+1)
 			continue
 		}
 		c.trade(c.appraise(c.draft, false), false)
 		joiners := 0
 		for i := range c.draft {
-			if p := &c.draft[i]; p.entry != nil && p.slot != pinned && c.roleCost(p.member(), int(p.role)) > c.spareCredit(&c.slots[p.slot]) {
+			if p := &c.draft[i]; p.entry != nil && p.slot != pinned && !c.welcome(p) {
 				vacate(c.draft, p.entry)
 			}
 		}
 		v := c.appraise(c.draft, false)
 		for i := range c.draft {
-			if p := &c.draft[i]; p.entry != nil && p.slot != pinned && v.breach <= c.excused {
+			if p := &c.draft[i]; p.entry != nil && p.slot != pinned && v.breach == 0 {
 				c.take(int(p.slot))
 				joiners++
 			}
@@ -170,4 +209,9 @@ func (c *credit) join() Lineup {
 		}
 	}
 	return Lineup{}
+}
+
+// welcome reports whether a joiner can pay for their role, and has not traded one breach for another that was excused.
+func (c *credit) welcome(p *pick) bool {
+	return c.roleCost(p.member(), int(p.role)) <= c.spareCredit(&c.slots[p.slot]) && c.objection(c.draft, p.entry, int(p.team)) == nil
 }

@@ -46,6 +46,8 @@ func (c *credit) hopeful(left *stock, toCome int) bool {
 		return false
 	} else if c.want < c.total || c.forced == 0 {
 		return true
+	} else if !c.queue.Autofill && !c.rolesMayFit(left) {
+		return false
 	}
 	q, waitS := c.queue, c.assumedS
 	blame := func(limit *domain.Schedule, least func(*stock) float64) bool {
@@ -55,8 +57,8 @@ func (c *credit) hopeful(left *stock, toCome int) bool {
 		c.blocked = &c.rules[slices.IndexFunc(c.rules, func(r rule) bool { return slices.Contains(r.schedules, limit) })]
 		return true
 	}
-	return (q.Autofill || c.rolesMayFit(left)) &&
-		!blame(q.MaxPartyDifference, c.leastPartyDifference) && !blame(q.MaxTeamGap, c.leastGap) && !blame(q.MaxLaneGap, c.leastLaneGap)
+	return c.lenient || !blame(q.MaxPartyDifference, c.leastPartyDifference) && !blame(q.MaxTeamGap, c.leastGap) &&
+		!blame(q.MaxLaneGap, func(left *stock) float64 { return c.leastLaneGap(c.draft, left.ratings) })
 }
 
 func (c *credit) sizesMayFit(left *stock, toCome int) bool {
@@ -64,6 +66,18 @@ func (c *credit) sizesMayFit(left *stock, toCome int) bool {
 		return mayPack(c.free, &left.sizes, c.maxParty)
 	} else if c.forced == 0 {
 		return true // a running match takes as many as it can get
+	}
+	if gap := c.queue.MaxSizeGap; gap != nil && c.queue.MinTeams == nil {
+		largest, owed := 0, 0
+		for i := range c.teams {
+			largest = max(largest, c.teams[i].size-c.free[i])
+		}
+		for i := range c.teams {
+			owed += max(0, largest-*gap-c.teams[i].size+c.free[i])
+		}
+		if owed > toCome {
+			return false
+		}
 	}
 	// In a short match, each team that has anybody is owed its least size.
 	exact, owed, teams, smallest := make([]int, 0, 32), 0, 0, c.total
@@ -89,7 +103,8 @@ func (g *game) divides(players int, waitS float64) bool {
 	slices.Sort(most)
 	low, high := 0, 0
 	for n := range least {
-		if low, high = low+least[n], high+most[len(most)-1-n]; low <= players && players <= high && n+1 >= atLeast(g.queue.MinTeams, waitS, len(least)) {
+		if low, high = low+least[n], high+most[len(most)-1-n]; low <= players && players <= high && n+1 >= atLeast(g.queue.MinTeams, waitS, len(least)) &&
+			(g.queue.MaxSizeGap == nil || *g.queue.MaxSizeGap > 0 || players%(n+1) == 0) {
 			return true
 		}
 	}
@@ -140,16 +155,16 @@ func (c *credit) leastGap(left *stock) float64 {
 }
 
 // leastLaneGap pairs two teams by rank, which no choice of roles betters, with the open seats as strong or as weak as they could be.
-func (c *credit) leastLaneGap(left *stock) (least float64) {
+func (c *credit) leastLaneGap(d draft, left extent) (least float64) {
 	if !c.mirrored() {
 		return 0
 	}
 	size := c.teams[0].size
 	c.ratings = slices.Grow(c.ratings[:0], 4*size)[:4*size]
 	lows, highs := c.ratings[:2*size], c.ratings[2*size:]
-	for i := range c.draft {
-		own := left.ratings
-		if p := &c.draft[i]; p.entry != nil {
+	for i := range d {
+		own := left
+		if p := &d[i]; p.entry != nil {
 			own = p.entry.ratings(int(p.player))
 		}
 		lows[i], highs[i] = own.low, own.high

@@ -58,6 +58,8 @@ func (c *credit) cast(gap, latencyGap float64) {
 		}
 		if v := c.consider(); v.breach == 0 || c.best.breach == 0 || !c.castMatters() || v.broken.label != labelLaneGap {
 			return
+		} else if len(c.players) == c.total && over(c.leastLaneGap(c.trial, noRange), c.queue.MaxLaneGap, c.waitS) > 0 {
+			return
 		}
 	}
 	vacate(c.trial, nil)
@@ -200,11 +202,24 @@ func (c *credit) everyCast(from int, roles, latencyGap float64) {
 		tried |= 1 << seat.role
 		if more := roles + c.roleCost(p.member(), int(seat.role)); c.splitsLeft > 0 && more < math.Inf(1) && (more == roles || c.promising(0, latencyGap, more)) {
 			c.splitsLeft--
-			seat.give(*p)
-			c.everyCast(from+1, more, latencyGap)
+			if seat.give(*p); !c.outmatched(seat) {
+				c.everyCast(from+1, more, latencyGap)
+			}
 			seat.give(pick{})
 		}
 	}
+}
+
+// outmatched reports whether some like team of the trial has filled a player's role with none near enough to face them.
+func (c *credit) outmatched(p *pick) bool {
+	for i := 0; i < len(c.teams) && c.queue.MaxLaneGap != nil; i++ {
+		if t := &c.teams[i]; i != int(p.team) && t.roleSeats == c.teams[p.team].roleSeats && !slices.ContainsFunc(c.trial.of(t), func(rival pick) bool {
+			return rival.role == p.role && (rival.entry == nil || over(math.Abs(rival.mmr-p.mmr), c.queue.MaxLaneGap, c.waitS) == 0)
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *credit) trialGap() float64 {

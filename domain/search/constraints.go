@@ -15,7 +15,7 @@ func (g *game) constraints() (rules []rule) {
 			label: c.Label(), schedules: []*domain.Schedule{c.Min, c.Max},
 			untilS: c.Until.Seconds(), cost: c.Cost, teams: g.within(c.Within), constraint: i,
 		}
-		k, who := constraint{c, i}, "everyone"
+		k, who := constraint{c, i, r.teams}, "everyone"
 		if r.teams != nil {
 			who = "teammates"
 		}
@@ -26,10 +26,10 @@ func (g *game) constraints() (rules []rule) {
 		case c.Overlap != "":
 			r.strain, r.about = k.overlap, fmt.Sprintf("%s must share a choice of %s", who, c.Overlap)
 		case c.Distinct != "":
-			r.strain, r.about = k.distinct, fmt.Sprintf("%s must differ in %s", who, c.Distinct)
+			r.strain, r.supplies, r.about = k.distinct, k.enoughDistinct, fmt.Sprintf("%s must differ in %s", who, c.Distinct)
 		case c.Count != "":
 			k.Is = domain.Fold(c.Is)
-			r.strain, r.about = k.count, fmt.Sprintf("limits how many players have %s %s", c.Count, c.Is)
+			r.strain, r.supplies, r.about = k.count, k.enoughCounted, fmt.Sprintf("limits how many players have %s %s", c.Count, c.Is)
 		case c.Near != "":
 			r.strain, r.about = k.near, fmt.Sprintf("%s must be close in %s", who, c.Near)
 		case c.Level != "":
@@ -44,6 +44,7 @@ func (g *game) constraints() (rules []rule) {
 type constraint struct {
 	domain.Constraint
 	index int
+	teams []bool // as its rule's
 }
 
 func (c constraint) tag(p *pick) *tag { return p.entry.more.players[p.player].ruled[c.index] }
@@ -106,8 +107,23 @@ func (c constraint) choice(picks []pick) (chosen string, ok bool) {
 	return chosen, ok
 }
 
-func (c constraint) distinct(g *group) float64 {
-	return g.pairs(func(a, b *pick) bool { return c.tag(a).key == c.tag(b).key })
+// distinct counts the players who repeat a value, leaving out the pairs known to be fine.
+func (c constraint) distinct(g *group) (repeats float64) {
+	for i := range g.picks {
+		a, others := &g.picks[i], g.picks[:i]
+		if g.newcomer != nil {
+			if others = g.picks; a.entry != g.newcomer {
+				continue
+			}
+		}
+		for k, key := 0, c.tag(a).key; k < len(others); k++ {
+			if b := &others[k]; (k < i || b.entry != a.entry) && c.tag(b).key == key {
+				repeats++
+				break
+			}
+		}
+	}
+	return repeats
 }
 
 func (c constraint) count(g *group) float64 {
@@ -136,6 +152,9 @@ func (c constraint) near(g *group) float64 {
 func (c constraint) level(g *group) float64 {
 	means, sum, players := noRange, 0.0, 0.0
 	for i := range g.picks {
+		if c.teams != nil && !c.teams[g.picks[i].team] {
+			continue
+		}
 		sum, players = sum+c.tag(&g.picks[i]).number, players+1
 		if i == len(g.picks)-1 || g.picks[i+1].team != g.picks[i].team {
 			means.add(sum / players)
@@ -151,7 +170,7 @@ func (g *game) chosen(picks []pick) (chosen map[string]string) {
 		if c.Overlap == "" {
 			continue
 		}
-		if value, ok := (constraint{c, i}).choice(picks); ok {
+		if value, ok := (constraint{Constraint: c, index: i}).choice(picks); ok {
 			if chosen == nil {
 				chosen = map[string]string{}
 			}

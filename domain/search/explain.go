@@ -44,7 +44,9 @@ func (c *credit) explain(at int, b Batch) domain.Explanation {
 	count := *c.census()
 	if names := c.roleNames; names[0] != "" {
 		for _, role := range count.unfilled(&c.shape) {
-			e.UnfilledSeats = append(e.UnfilledSeats, names[role])
+			if names[role] != "" {
+				e.UnfilledSeats = append(e.UnfilledSeats, names[role])
+			}
 		}
 	}
 	roles, full := strings.Join(slices.Compact(slices.Clone(e.UnfilledSeats)), " or "), e.Needed == c.total

@@ -9,8 +9,10 @@ import (
 const (
 	// smallPool is the most tickets that a thorough search goes through to the end, as far as thoroughSteps allow.
 	smallPool     = 20
-	smallSteps    = 8 << 10
-	thoroughSteps = 2 << 20
+	smallSteps    = 2 << 10
+	thoroughSteps = 1 << 20
+	// usualSeats is the largest match that gets all those steps. In a larger one each costs more, and is less likely to help.
+	usualSeats = 10
 )
 
 // A filler tries every way to give tickets a team or none, and stops at the first legal line-up.
@@ -23,32 +25,54 @@ type filler struct {
 	deepest      int // the most players seated so far
 	// proved stays set while every search that failed went to its end.
 	proved bool
-	// excused is a breach that a running match has already.
-	excused float64
+	// lenient lets a line-up pass whose teams are not level.
+	lenient bool
 }
 
 // exhaust looks for a legal line-up of so many players: first among the cheapest
 // tickets, and then in the order that rules out dead ends soonest.
 func (c *credit) exhaust(want int, thorough bool) bool {
-	c.want = want
-	quick := len(c.found) + 8*c.total
-	if c.lineUpByCost(); c.fillFromStart(quick) {
+	c.want, c.steps = want, 1
+	if c.lineUpByCost(); !c.supplied() {
+		return false
+	} else if c.mend() || c.fillFromStart(c.quickSteps()) {
 		return true
 	} else if c.steps > 0 && c.assumedS >= c.oldestWaitS() {
 		return false
 	}
-	steps := quick
+	steps, share := c.quickSteps(), min(1, usualSeats*usualSeats/float64(c.total*want))
 	switch small := len(c.found) < smallPool; {
 	case small && thorough:
-		steps = thoroughSteps
-	case small || thorough:
-		steps += smallSteps
+		steps += int(thoroughSteps * share * share)
+		c.leaveOutElders()
+	case thorough:
+		steps += int(4 * smallSteps * share)
+	case small:
+		steps += int(smallSteps * share)
 	}
 	c.lineUpByNeed()
 	c.assumedS = c.oldestWaitS() // a line-up may yet be relaxed by a ticket that is older than its anchor
 	found := c.fillFromStart(steps)
 	c.assumedS, c.proved = c.anchor.waitS(c.now), c.proved && c.steps > 0
 	return found
+}
+
+func (c *credit) quickSteps() int { return len(c.found) + 8*c.total }
+
+// leaveOutElders drops from the line the older tickets that are searched as thoroughly on
+// this tick, and have all the others in their windows. So tickets that came together share the work.
+func (c *credit) leaveOutElders() {
+	if c.want < c.total {
+		return
+	}
+	all := slices.Clone(c.line)
+	c.line = slices.DeleteFunc(c.line, func(slot int32) bool {
+		e := c.slots[slot].entry
+		w := windowsOf(c.queue, e, c.now)
+		return e.Seq < c.anchor.Seq && e.since <= c.anchor.since && c.thorough(e) &&
+			!slices.ContainsFunc(all, func(other int32) bool { return !w.covers(c.slots[other].entry) })
+	})
+	c.proved = c.proved && len(c.line) == len(all)
 }
 
 func (c *credit) oldestWaitS() float64 {
@@ -127,11 +151,14 @@ func (c *credit) fill(from, seated int) bool {
 // legal judges a draft that has all its players, whose roles it may change to that end.
 func (c *credit) legal() bool {
 	assumedS := c.assumedS
-	c.assumedS, c.steps = c.leastS, c.steps-2
-	v := c.appraise(c.draft, false)
-	if v.breach > c.excused && v.broken.final && c.forced > 0 && c.castMatters() {
+	c.assumedS, c.steps = c.leastS, c.steps-1-c.total/6
+	v := c.appraise(c.draft, c.lenient)
+	if c.lenient {
+		waitS, _ := c.clock(c.draft)
+		v.breach += c.tooShort(c.ask(c.draft, waitS))
+	} else if v.breach > 0 && v.broken.final && c.forced > 0 && c.castMatters() {
 		v = c.recast(v)
 	}
 	c.assumedS, c.blocked = assumedS, cmp.Or(v.broken, c.blocked)
-	return v.breach <= c.excused
+	return v.breach == 0
 }

@@ -17,6 +17,9 @@ func (g *game) limits() (rules []rule) {
 	}
 	bound("max_team_gap", "limits the gap in rating between the teams", q.MaxTeamGap, func(b *balance) float64 { return b.gap })
 	bound(labelLaneGap, "limits the gap in rating between direct opponents", q.MaxLaneGap, func(b *balance) float64 { return b.widestLane })
+	if q.MaxLaneGap != nil {
+		rules[len(rules)-1].supplies = g.enoughLanes
+	}
 	bound("max_party_difference", "parties must face parties of about their size", q.MaxPartyDifference, func(b *balance) float64 { return float64(b.unevenness) })
 
 	if g.shortens {
@@ -55,10 +58,20 @@ func (g *game) tooShort(of *group) float64 {
 	return float64(missing)
 }
 
-func (g *game) apart(of *group) float64 {
-	return of.pairs(func(a, b *pick) bool {
-		return !windowsOf(g.queue, a.entry, of.now).covers(b.entry) || !windowsOf(g.queue, b.entry, of.now).covers(a.entry)
-	})
+// apart counts the players whose windows miss somebody.
+func (g *game) apart(of *group) (players float64) {
+	mmr, latency := noRange, noRange
+	for i := range of.picks {
+		mmr.add(of.picks[i].entry.MMR)
+		latency.add(of.picks[i].entry.Latency)
+	}
+	for i := range of.picks {
+		w := windowsOf(g.queue, of.picks[i].entry, of.now)
+		if !w.coversMMR(mmr.low) || !w.coversMMR(mmr.high) || !w.coversLatency(latency.low) || !w.coversLatency(latency.high) {
+			players++
+		}
+	}
+	return players
 }
 
 func (g *game) tooFar(of *group) float64 {

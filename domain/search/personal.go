@@ -6,14 +6,14 @@ import "slices"
 func (g *game) personalRules() []rule {
 	q := g.queue
 	rules := []rule{
-		{label: "requires", about: "players get only the company that they asked for", strain: either(unmet), personal: true},
+		{label: "requires", about: "players get only the company that they asked for", strain: either(demanding, unmet), personal: true},
 		{
-			label: "avoid", about: "players may avoid one another", strain: either(shunned(avoided)), personal: true,
+			label: "avoid", about: "players may avoid one another", strain: shunning(avoided), personal: true,
 			untilS: q.Avoid.Until.Seconds(), teams: g.within(q.Avoid.Within),
 		},
 	}
 	if q.Rematch.Last > 0 {
-		r := rule{label: "rematch", about: "recent opponents do not meet again", strain: either(shunned(metLately)), personal: true, untilS: q.Rematch.Until.Seconds()}
+		r := rule{label: "rematch", about: "recent opponents do not meet again", strain: shunning(metLately), personal: true, untilS: q.Rematch.Until.Seconds()}
 		if most := q.Rematch.MaxShared; most != nil {
 			r.strain = func(g *group) float64 { return float64(max(0, reunited(g.picks)-*most)) }
 		}
@@ -22,13 +22,28 @@ func (g *game) personalRules() []rule {
 	return rules
 }
 
-// either is the strain of a rule that one player of a pair is enough to invoke.
-func either(refuses func(a, b *pick) bool) func(*group) float64 {
-	clash := func(a, b *pick) bool {
-		return a.entry != b.entry && (a.entry.picky && refuses(a, b) || b.entry.picky && refuses(b, a))
+// either is the strain of a rule that one player of a pair is enough to invoke: the number of refusals.
+func either(invokes func(*particulars) bool, refuses func(a, b *pick) bool) func(*group) float64 {
+	return func(g *group) (refusals float64) {
+		newcomers := g.newcomers()
+		for i := range g.picks {
+			a, others := &g.picks[i], newcomers
+			if !a.entry.picky || !invokes(a.particulars()) {
+				continue
+			} else if a.entry == g.newcomer {
+				others = g.picks
+			}
+			for k := range others {
+				if b := &others[k]; a.entry != b.entry && (g.newcomer == nil || a.entry == g.newcomer || b.entry == g.newcomer) && refuses(a, b) {
+					refusals++
+				}
+			}
+		}
+		return refusals
 	}
-	return func(g *group) float64 { return g.pairs(clash) }
 }
+
+func demanding(p *particulars) bool { return len(p.requires) > 0 }
 
 func unmet(a, b *pick) bool {
 	for _, r := range a.particulars().requires {
@@ -39,8 +54,11 @@ func unmet(a, b *pick) bool {
 	return false
 }
 
-func shunned(list int) func(a, b *pick) bool {
-	return func(a, b *pick) bool { return holds(a.particulars().shuns[list], b.id()) }
+func shunning(list int) func(*group) float64 {
+	return either(
+		func(p *particulars) bool { return len(p.shuns[list]) > 0 },
+		func(a, b *pick) bool { return holds(a.particulars().shuns[list], b.id()) },
+	)
 }
 
 // reunited is the most players of one earlier match, unless they are all of one party.

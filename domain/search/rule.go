@@ -16,6 +16,8 @@ type rule struct {
 	// strain is 0 if the group keeps the rule, or still could. Otherwise it is
 	// at least 1, and grows with the breach. A longer wait never raises it.
 	strain func(*group) float64
+	// supplies, if set, reports whether a group that is larger than a match may hold enough players who keep the rule.
+	supplies func(*group, demand) bool
 	// schedules are those that strain reads.
 	schedules []*domain.Schedule
 	untilS    float64 // 0 if it lasts
@@ -45,23 +47,16 @@ type group struct {
 	balance *balance
 }
 
-// pairs counts the players who clash with one before them, leaving out the pairs known to be fine.
-func (g *group) pairs(clash func(a, b *pick) bool) (players float64) {
-	for i := range g.picks {
-		a, others := &g.picks[i], g.picks[:i]
-		if g.newcomer != nil {
-			if others = g.picks; a.entry != g.newcomer {
-				continue
-			}
-		}
-		for k := range others {
-			if b := &others[k]; (k < i || b.entry != a.entry) && clash(a, b) {
-				players++
-				break
-			}
-		}
+// newcomers is the run of picks from the newcomer's first to its last, or without one all of them.
+func (g *group) newcomers() []pick {
+	picks := g.picks
+	for g.newcomer != nil && len(picks) > 0 && picks[0].entry != g.newcomer {
+		picks = picks[1:]
 	}
-	return players
+	for g.newcomer != nil && len(picks) > 0 && picks[len(picks)-1].entry != g.newcomer {
+		picks = picks[:len(picks)-1]
+	}
+	return picks
 }
 
 // over is the strain of a measure that has a maximum.
@@ -71,6 +66,9 @@ func over(measure float64, limit *domain.Schedule, waitS float64) float64 {
 	}
 	return 0
 }
+
+// levels reports whether the rule binds the teams to be level in something.
+func (r *rule) levels() bool { return r.final && r.cost == 0 && r.label != labelShort }
 
 func (r *rule) holdsAt(waitS float64) bool { return r.untilS == 0 || waitS < r.untilS }
 

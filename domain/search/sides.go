@@ -11,8 +11,11 @@ const (
 	splitSteps = 200_000
 	// appraisalSteps is what appraising one split counts as.
 	appraisalSteps = 40
-	// laneShare is how much of their price lanes have in the choice of sides, where the gap comes first.
+	// laneShare is how much of their price lanes have in the choice of roles, where picks come first.
 	laneShare = 0.1
+	// In the choice of sides the gap comes first. Close lanes are worth at most
+	// laneWorth of it, and half of that is gone when opponents are laneHalf apart.
+	laneWorth, laneHalf = 2.5, 15
 	// tieBreak, for each point of MMR by which the teams' spreads differ, decides between equal splits.
 	tieBreak = 1e-5
 )
@@ -128,7 +131,10 @@ func (c *credit) startSiding(v verdict) (all load) {
 
 // score is what sides are chosen by, for a draft that was just appraised.
 func (c *credit) score(d draft, v *verdict) float64 {
-	score := v.net() - (1-laneShare)*v.Lanes
+	b := &c.balance
+	score := v.net() - v.Lanes - v.Parties + c.prices.UnevenParties*float64(b.unevenness)
+	apart := b.lanes*float64(one(c.prices.Lanes > 0)) + b.innerSpread*float64(one(c.prices.PartySpread > 0))
+	score += c.perGap * laneWorth * apart / (apart + laneHalf*float64(c.teams[0].size))
 	if c.mirrored() {
 		lead := 0.0
 		for i := range d {
