@@ -84,6 +84,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 type crowd struct {
 	// prefix keeps a run's ids apart from those of earlier runs.
 	prefix, queue string
+	rules         domain.Rules
 
 	mu       sync.Mutex
 	players  *population.Generator
@@ -99,12 +100,26 @@ func newCrowd(o Options) (*crowd, error) {
 		return nil, domain.ErrInvalid.Errorf("results need a queue with no ready_check, since nobody would answer it")
 	}
 	return &crowd{
-		prefix: "load-" + strconv.FormatInt(time.Now().UnixMilli(), 36) + "-", queue: name,
+		prefix: "load-" + strconv.FormatInt(time.Now().UnixMilli(), 36) + "-", queue: name, rules: o.Rules,
 		players: population.NewGenerator(population.Default().For(q), q, o.Seed), statuses: map[string]int{},
 	}, nil
 }
 
+// next passes over the odd party that the rules refuse, as for its pings. If they refuse all, the service says why.
 func (c *crowd) next() (id string, body []byte) {
+	const tries = 100
+	t := c.draw()
+	for range tries {
+		if _, err := c.rules.Normalise(t); err == nil {
+			break
+		}
+		t = c.draw()
+	}
+	body, _ = json.Marshal(t) // its numbers are finite
+	return t.ID, body
+}
+
+func (c *crowd) draw() domain.TicketRequest {
 	c.mu.Lock()
 	c.sent++
 	number, party := c.sent, c.players.Party()
@@ -114,8 +129,7 @@ func (c *crowd) next() (id string, body []byte) {
 		p.ID = c.prefix + p.ID
 		t.Players = append(t.Players, p.Member())
 	}
-	body, _ = json.Marshal(t) // its numbers are finite
-	return t.ID, body
+	return t
 }
 
 func (c *crowd) answered(id string, status int) {

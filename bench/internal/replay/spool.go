@@ -32,6 +32,10 @@ func (s *spool) Write(p []byte) (_ int, err error) {
 			return 0, fmt.Errorf("a long replay needs a temporary file; set TMPDIR to a folder with room: %v", err) //nolint:errorlint // it is no fault of the input's
 		}
 		_ = os.Remove(s.file.Name()) // where an open file can go, no crash leaves it behind
+		_, err := s.memory.WriteTo(s.file)
+		if s.memory = (bytes.Buffer{}); err != nil {
+			return 0, err
+		}
 	}
 	return s.file.Write(p)
 }
@@ -41,7 +45,7 @@ func (s *spool) reader() io.Reader {
 	if s.file == nil {
 		return &s.memory
 	}
-	return io.MultiReader(&s.memory, io.NewSectionReader(s.file, 0, 1<<62))
+	return io.NewSectionReader(s.file, 0, 1<<62)
 }
 
 // release writes out what is held, and passes on whatever comes later.

@@ -2,19 +2,19 @@ package replay
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/bench/internal/report"
 	"github.com/muster/muster/domain"
 )
 
 // A Tally adds up a run. The zero value is empty.
 type Tally struct {
-	sum   Summary // with totals in place of means
-	waits []float64
+	sum   Summary       // with totals in place of means
+	waits map[int64]int // players by their wait, in whole milliseconds, so that it does not grow with the run
 }
 
 // A Summary is the waits and the quality of a run. Waits and fits are over
@@ -58,7 +58,9 @@ func (t *Tally) Add(r actors.Report) {
 // AddMatch counts one match.
 func (t *Tally) AddMatch(m *domain.Match) {
 	s := &t.sum
-	s.Matches++
+	if s.Matches++; t.waits == nil {
+		t.waits = map[int64]int{}
+	}
 	if s.TeamGap += m.TeamGap(); !m.EvenParties() {
 		s.UnevenPartiesPct += 100
 	}
@@ -72,7 +74,8 @@ func (t *Tally) AddMatch(m *domain.Match) {
 			lowMMR, highMMR = min(lowMMR, seat.MMR), max(highMMR, seat.MMR)
 			lowLatency, highLatency = min(lowLatency, seat.LatencyMS), max(highLatency, seat.LatencyMS)
 			s.Players, s.PingMS = s.Players+1, s.PingMS+seat.LatencyMS
-			t.waits, s.WaitMeanS = append(t.waits, seat.WaitS), s.WaitMeanS+seat.WaitS
+			s.WaitMeanS += seat.WaitS
+			t.waits[int64(math.Round(1000*seat.WaitS))]++
 			if seat.Fit != domain.FitPrimary {
 				s.OffRolePct += 100
 			}
@@ -90,14 +93,24 @@ func (t *Tally) Summary() Summary {
 	if s.Players == 0 {
 		return s
 	}
-	slices.Sort(t.waits)
 	players, matches := float64(s.Players), float64(s.Matches)
-	s.WaitP50S, s.WaitP90S, s.WaitP99S = report.Quantile(0.5, t.waits), report.Quantile(0.9, t.waits), report.Quantile(0.99, t.waits)
+	s.WaitP50S, s.WaitP90S, s.WaitP99S = t.wait(0.5), t.wait(0.9), t.wait(0.99)
 	s.WaitMeanS, s.OffRolePct, s.AutofillPct = s.WaitMeanS/players, s.OffRolePct/players, s.AutofillPct/players
 	s.TeamGap, s.UnevenPartiesPct = s.TeamGap/matches, s.UnevenPartiesPct/matches
 	s.MMRSpread, s.LatencySpread = s.MMRSpread/matches, s.LatencySpread/matches
 	s.PingMS, s.ShortPct, s.OpenSeats = s.PingMS/players, s.ShortPct/matches, s.OpenSeats/matches
 	return s
+}
+
+// wait is the least, in seconds, that a share of the players did not exceed.
+func (t *Tally) wait(share float64) float64 {
+	seen := 0
+	for _, ms := range slices.Sorted(maps.Keys(t.waits)) {
+		if seen += t.waits[ms]; float64(seen) >= share*float64(t.sum.Players) {
+			return float64(ms) / 1000
+		}
+	}
+	return 0
 }
 
 // String is the summary as a few lines for a person.

@@ -90,8 +90,10 @@ func (s *Sheet) readRows(text []byte) error {
 		cells, err := r.Read()
 		if broken, ok := errors.AsType[*csv.ParseError](err); ok {
 			return Row{Line: s.header.Line + broken.StartLine}.Errorf(`%v; a cell with a quote in it is written "like ""this"""`, broken.Err)
+		} else if errors.Is(err, io.EOF) {
+			return nil
 		} else if err != nil {
-			return nil // the text has ended
+			return err
 		}
 		line, _ := r.FieldPos(0)
 		row := Row{s.header.Line + line, cells}
