@@ -49,8 +49,9 @@ func (c Column) digits(r Row) string { return strings.ReplaceAll(c.Text(r), "−
 // Number returns a cell of a column from [Sheet.Numbers]. It does not guess at one such as 1,500.
 func (c Column) Number(r Row) (float64, error) {
 	text := c.digits(r)
-	if whole, err := strconv.Atoi(text); err == nil {
-		return float64(whole), nil
+	marks := strings.Trim(text, "0123456789")
+	if n, err := strconv.ParseFloat(text, 64); err == nil && (marks == "" || marks == "." && c.sheet.decimal == '.') {
+		return n, nil // as nearly all are
 	}
 	byPoint, point := readAs(text, '.')
 	byComma, comma := readAs(text, ',')
