@@ -7,8 +7,6 @@ import (
 
 // What crosses the API is copied, so that a caller cannot change what the engine holds.
 
-func copyResult(r domain.Result) domain.Result { return *domain.Match{Result: &r}.Clone().Result }
-
 func copyEvent(e store.Event) domain.Event {
 	if e.Match != nil {
 		return domain.Event{Cursor: e.Cursor, At: e.At, Match: new(e.Match.Clone()), Updated: e.Updated}

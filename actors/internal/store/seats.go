@@ -11,16 +11,17 @@ import (
 type Sitter struct {
 	*domain.Seat
 	Team int
-	// Since is when they took the seat.
+	// Since is when the seat was theirs for good.
 	Since time.Time
 }
 
 // Everyone lists those who have had a seat, team by team.
 func (m *Match) Everyone() (all []Sitter) {
+	began := cmp.Or(m.ReadyAt, m.MatchedAt) // until it is ready, a seat can be filled again
 	for t, team := range m.Teams {
 		for _, seats := range [][]domain.Seat{team.Players, team.Left} {
 			for i := range seats {
-				all = append(all, Sitter{&seats[i], t, cmp.Or(seats[i].JoinedAt, m.MatchedAt)})
+				all = append(all, Sitter{&seats[i], t, cmp.Or(seats[i].JoinedAt, began)})
 			}
 		}
 	}
