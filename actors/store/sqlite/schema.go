@@ -39,8 +39,8 @@ func (db *database) migrate(steps []rows.Migration) error {
 	case format > len(steps):
 		return fmt.Errorf("it has format %d, and this release reads up to format %d; use the release that wrote it, or a later one", format, len(steps))
 	}
-	// The first takes effect only in a new file, so it must come before the second.
-	if _, err := db.writer.ExecContext(ctx, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"); err != nil || format == len(steps) {
+	// The first two take effect only in a new file, so they must come before the third.
+	if _, err := db.writer.ExecContext(ctx, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"); err != nil || format == len(steps) {
 		return err
 	}
 	err = db.transact(func() error {

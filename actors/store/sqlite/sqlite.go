@@ -34,7 +34,7 @@ func Open(dir string) (*actors.Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the store in %s: %w", dir, err)
 	}
-	return store.Wrap(rows.New(db)), nil
+	return store.Wrap(rows.NewAlone(db)), nil
 }
 
 // OpenExisting is [Open] for a folder that must have a store already.
@@ -84,7 +84,7 @@ func open(dir string) (_ *database, err error) {
 	if err := makePrivate(dir); err != nil {
 		return nil, err
 	}
-	if db.pool, err = connect(dir, "synchronous(FULL)", "secure_delete(true)", "cache_size(-65536)", "wal_autocheckpoint(8192)", "journal_size_limit(50331648)"); err != nil {
+	if db.pool, err = connect(dir, "synchronous(FULL)", "secure_delete(true)", "cache_size(-65536)", "wal_autocheckpoint(4096)", "journal_size_limit(50331648)"); err != nil {
 		return nil, err
 	}
 	if db.writer, err = db.pool.Conn(context.Background()); err != nil {

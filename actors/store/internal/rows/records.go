@@ -81,6 +81,7 @@ func decodeAll[R any](ctx context.Context, s *Store, t table, found []stored, ea
 	}
 	if len(damaged) > 0 {
 		setAside(ctx, s, damaged, *s.onDamage.Load())
+		s.recent.empty() // it may have freed some
 	}
 }
 
@@ -93,7 +94,17 @@ func (s *Store) Matches(ctx context.Context, ids ...string) ([]*store.Match, err
 }
 
 func (s *Store) Players(ctx context.Context, ids ...string) ([]*store.Player, error) {
-	return get[store.Player](ctx, s, players, ids)
+	records, missing := s.recent.find(ids)
+	rest, err := get[store.Player](ctx, s, players, missing)
+	if err != nil {
+		return nil, err
+	}
+	for i := range records {
+		if records[i] == nil {
+			records[i], rest = rest[0], rest[1:]
+		}
+	}
+	return records, nil
 }
 
 func get[R any](ctx context.Context, s *Store, t table, ids []string) ([]*R, error) {

@@ -48,6 +48,7 @@ type Driver interface {
 type Store struct {
 	Driver
 	tail     tail
+	recent   *recent
 	onDamage atomic.Pointer[func(error)]
 	told     sync.Map // the cursors of damaged events
 }
@@ -56,6 +57,13 @@ type Store struct {
 func New(d Driver) *Store {
 	s := &Store{Driver: d}
 	s.OnDamage(logDamage)
+	return s
+}
+
+// NewAlone is [New] for a database that no other process writes.
+func NewAlone(d Driver) *Store {
+	s := New(d)
+	s.recent = new(recent)
 	return s
 }
 
@@ -68,11 +76,13 @@ func (s *Store) Commit(ctx context.Context, b *store.Batch) error {
 	if err != nil {
 		return err
 	}
-	last, err := s.Write(ctx, w)
-	if err == nil {
-		s.tail.add(b, last)
-	}
-	return err
+	return s.recent.around(b.Players, func() error {
+		last, err := s.Write(ctx, w)
+		if err == nil {
+			s.tail.add(b, last)
+		}
+		return err
+	})
 }
 
 // Collect returns the rows of a query, each scanned into the fields of a T.
