@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/gofrs/flock"
 	"github.com/muster/muster/actors"
@@ -57,13 +56,13 @@ type database struct {
 	lock    *flock.Flock
 	readers *sql.DB
 	secret  []byte
-	erased  atomic.Bool // while the log may have what was erased
-	queries sync.Map    // the readers' statements, by their text
+	queries sync.Map // the readers' statements, by their text
 
 	mu         sync.Mutex // of the rest
 	pool       *sql.DB
 	writer     *sql.Conn
 	statements map[string]*sql.Stmt
+	erased     bool // since the last scrub
 }
 
 func open(dir string) (_ *database, err error) {
@@ -138,7 +137,7 @@ func (db *database) Secret() []byte { return db.secret }
 func (db *database) Close() (err error) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	if db.readers != nil {
+	if db.scrub(); db.readers != nil {
 		err = db.readers.Close()
 	}
 	for _, statement := range db.statements {

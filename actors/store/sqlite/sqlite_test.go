@@ -19,6 +19,7 @@ import (
 	"github.com/muster/muster/actors/internal/store/storetest"
 	"github.com/muster/muster/actors/store/internal/rows"
 	"github.com/muster/muster/domain"
+	"golang.org/x/sync/errgroup"
 )
 
 func must[T any](value T, err error) T {
@@ -159,7 +160,8 @@ func TestTheFilesArePrivate(t *testing.T) {
 
 func TestAnErasedPlayerLeavesTheFiles(t *testing.T) {
 	dir, ctx := t.TempDir(), t.Context()
-	engine := must(actors.Start(ctx, actors.Options{Store: opened(t, dir)}))
+	kept := opened(t, dir)
+	engine := must(actors.Start(ctx, actors.Options{Store: kept}))
 	defer engine.Close()
 	id := func(i int) string { return fmt.Sprintf("someone-%04d.", i*7919%3000) }
 	for round := range 6 { // in no order, and twice, so that pages split and rows move
@@ -169,11 +171,15 @@ func TestAnErasedPlayerLeavesTheFiles(t *testing.T) {
 		}
 		must(0, engine.SetRatings(ctx, "ranked", ratings))
 	}
-	for i := range 100 {
-		before := count(dir, id(i))
-		must(0, engine.ErasePlayer(ctx, id(i)))
-		if after := count(dir, id(i)); before == 0 || after > 0 {
-			t.Errorf("%s was in the files %d times, and is %d times", id(i), before, after)
+	const erased = 100
+	erasing := new(errgroup.Group)
+	for i := range erased {
+		erasing.Go(func() error { return engine.ErasePlayer(ctx, id(i)) })
+	}
+	must(0, errors.Join(erasing.Wait(), store.Unwrap(kept).Compact(ctx, store.Horizon{})))
+	for i := range erased + 1 {
+		if n := count(dir, id(i)); (n == 0) != (i < erased) {
+			t.Errorf("%s is in the files %d times", id(i), n)
 		}
 	}
 }

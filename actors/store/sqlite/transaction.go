@@ -94,7 +94,10 @@ func (db *database) Write(ctx context.Context, w *rows.Writes) (last uint64, err
 		return err
 	})
 	if err == nil && slices.ContainsFunc(w.Erasures, func(e store.Erasure) bool { return e.Pool == "" }) {
-		db.scrub()
+		db.mu.Lock()
+		defer db.mu.Unlock()
+		db.erased = true
+		db.emptyLog()
 	}
 	return last, err
 }

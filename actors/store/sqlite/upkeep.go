@@ -20,20 +20,33 @@ func (db *database) Tidy(ctx context.Context) (err error) {
 			return err
 		})
 	}
-	if err == nil && db.erased.Load() {
-		db.scrub()
-	}
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.scrub()
 	return err
 }
 
-// scrub empties the write-ahead log, which still has pages as they were before an erasure.
-// A reader can keep it from that, and then the next [database.Tidy] tries again.
+// rebuildable is the size of a database that can be written anew while tickets wait.
+const rebuildable = 32 << 20
+
+// scrub follows erasures. SQLite zeroes a row that it deletes, but not a copy that it left
+// in a page's spare room when it once moved the row. Only a rebuild ends those. It needs the lock.
 func (db *database) scrub() {
-	db.mu.Lock()
-	defer db.mu.Unlock()
+	if !db.erased {
+		return
+	}
+	size, err := db.number("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+	if err == nil && size <= rebuildable {
+		_, err = db.writer.ExecContext(context.Background(), "VACUUM")
+	}
+	db.erased = !db.emptyLog() || err != nil
+}
+
+// emptyLog ends the pages as they were before, unless a reader is still using them. It needs the lock.
+func (db *database) emptyLog() (done bool) {
 	var busy int
 	err := db.writer.QueryRowContext(context.Background(), "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int))
-	db.erased.Store(err != nil || busy != 0)
+	return err == nil && busy == 0
 }
 
 // shrink gives some free pages back to the disk, while they are over a quarter of the file.
