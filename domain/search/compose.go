@@ -6,6 +6,9 @@ const tradeHope = 0.12
 // levelEnough is the price of a team gap that is not worth more trades.
 const levelEnough = 0.25
 
+// busyTicks is how far back arrivals count as a sign that more will come.
+const busyTicks = 10
+
 // An effort is how hard an anchor's line-up is looked for.
 type effort int
 
@@ -32,7 +35,7 @@ func (c *credit) compose(e effort) (v verdict, found bool) {
 	if found && patient {
 		return v, true
 	}
-	if !found && !c.cut && (due || e == finishing && c.mayBeShort()) && (!patient || lack == 0 || !c.soonFull()) {
+	if !found && !c.cut && (due || e == finishing && c.mayBeShort()) && !c.filling() && (!patient || lack == 0 || !c.soonFull()) {
 		v, found = c.composeShort(e)
 	}
 	if due {
@@ -95,6 +98,18 @@ func (c *credit) polish(traded bool) verdict {
 		c.chooseSides()
 	}
 	return c.appraise(c.draft, false)
+}
+
+// filling reports whether as many players have lately come into reach, and still wait, as a full match lacks.
+func (c *credit) filling() bool {
+	missing, lately := c.total-c.inReach(), max(c.now-busyTicks*int64(c.queue.Tick), c.anchor.since+int64(c.queue.Tick))
+	newcomers := 0
+	for _, i := range c.found {
+		if e := c.slots[i].entry; e.QueuedAt > lately {
+			newcomers += e.Size()
+		}
+	}
+	return missing > 0 && newcomers >= missing && c.now-c.anchor.QueuedAt+int64(c.queue.Tick) < int64(c.queue.Timeout)
 }
 
 // soonFull reports whether the anchor's reach is about to take in enough tickets for a full match.
