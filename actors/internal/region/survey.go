@@ -1,8 +1,11 @@
 package region
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
+	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
 )
 
@@ -20,7 +23,7 @@ type survey struct {
 }
 
 func (c *Core) takeSurvey() {
-	if c.queue.Len() == 0 {
+	if c.queue.Len() < 2 {
 		c.survey.byRule = nil
 		return
 	} else if c.now.Sub(c.survey.at) < max(c.setup.ReviewEvery, time.Duration(c.queue.Len())*surveyRestPerTicket) {
@@ -32,7 +35,9 @@ func (c *Core) takeSurvey() {
 			break
 		}
 	}
-	c.survey = survey{c.now, map[string]int{}}
+	if c.survey = (survey{c.now, map[string]int{}}); !hasRules(c.rules) && !slices.ContainsFunc(first, hasWishes) {
+		return
+	}
 	for _, why := range search.Explain(c.rules, c.pass(c.queue.View().Whole(first)).batch(0)) {
 		if why.Rule != "" {
 			c.survey.byRule[why.Rule]++
@@ -43,4 +48,14 @@ func (c *Core) takeSurvey() {
 			}
 		}
 	}
+}
+
+// hasRules reports whether a queue has any that a survey would count.
+func hasRules(q *domain.Queue) bool {
+	return len(q.Constraints)+q.Rematch.Last > 0 || q.Avoid.Tag != "" || cmp.Or(q.MaxTeamGap, q.MaxLaneGap, q.MaxPartyDifference) != nil
+}
+
+func hasWishes(e *search.Entry) bool {
+	t := e.Ticket
+	return t.Avoid != nil || t.Requires != nil || slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.Avoid != nil || p.Requires != nil })
 }
