@@ -106,12 +106,14 @@ func (c *Core) fits(m *store.Match) bool {
 		if m.Place(i) >= len(c.shape) {
 			return false
 		}
-		shape := c.shape[m.Place(i)]
-		now := teamOf(shape, team.Players)
-		misplaced := func(s domain.Seat) bool {
-			return (s.Role != "" || len(shape.Roles) > 0) && !slices.Contains(shape.Roles, s.Role)
+		shape, roles := c.shape[m.Place(i)], slices.Clone(team.OpenRoles)
+		for _, seat := range team.Players {
+			if seat.Role != "" {
+				roles = append(roles, seat.Role)
+			}
 		}
-		if now.Name != team.Name || len(team.Players)+team.OpenSeats != shape.Seats || !slices.Equal(now.OpenRoles, team.OpenRoles) || slices.ContainsFunc(team.Players, misplaced) {
+		slices.Sort(roles)
+		if shape.Name != team.Name || len(team.Players)+team.OpenSeats != shape.Seats || !slices.Equal(roles, slices.Sorted(slices.Values(shape.Roles))) {
 			return false
 		}
 		seats += len(team.Players)
