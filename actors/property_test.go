@@ -67,12 +67,24 @@ func play(t *testing.T, options actors.Options, layout domain.Layout, arrivals [
 		t.Errorf("%d tickets outlived their timeout", v.Waiting())
 	}
 	var text bytes.Buffer
-	for _, m := range report.Matches {
+	for _, m := range slices.Concat(report.Matches, report.Updated) {
 		anonymous := *m
 		anonymous.ID = ""
 		must(0, json.NewEncoder(&text).Encode(anonymous))
 	}
 	return report, text.Bytes()
+}
+
+var (
+	layouts = []domain.Layout{domain.LayoutSingle, domain.LayoutGrid, domain.LayoutQuadtree, domain.LayoutMerged}
+	workers = []int{1, 2, 8}
+)
+
+func wantTwin(t *testing.T, options actors.Options, layout domain.Layout, arrivals []domain.Arrival, twin []byte) {
+	t.Helper()
+	if _, got := play(t, options, layout, arrivals); !bytes.Equal(got, twin) {
+		t.Errorf("%s with %d workers differs from the twin that never sleeps", layout, options.Workers)
+	}
 }
 
 func TestRandomGamesKeepTheHardRulesUnderEveryLayout(t *testing.T) {
@@ -86,11 +98,8 @@ func TestRandomGamesKeepTheHardRulesUnderEveryLayout(t *testing.T) {
 			report, twin := play(t, actors.Options{Rules: game, Workers: 1}.Sleepless(), domain.LayoutSingle, arrivals)
 			audit(t, game.Queues["ranked"], arrivals, report)
 			matches += len(report.Matches)
-			for i, layout := range []domain.Layout{domain.LayoutSingle, domain.LayoutGrid, domain.LayoutQuadtree, domain.LayoutMerged} {
-				workers := []int{1, 2, 8}[(seed+i)%3]
-				if _, got := play(t, actors.Options{Rules: game, Workers: workers}, layout, arrivals); !bytes.Equal(got, twin) {
-					t.Errorf("%s with %d workers differs from the twin that never sleeps", layout, workers)
-				}
+			for i, layout := range layouts {
+				wantTwin(t, actors.Options{Rules: game, Workers: workers[(seed+i)%len(workers)]}, layout, arrivals, twin)
 			}
 		})
 	}
@@ -121,6 +130,9 @@ func audit(t *testing.T, q *domain.Queue, arrivals []domain.Arrival, report acto
 		busy := slices.ContainsFunc(a.Players, func(p domain.Player) bool { return busyUntil[p.ID].After(a.QueuedAt) })
 		free := !slices.ContainsFunc(a.Players, func(p domain.Player) bool { return !busyUntil[p.ID].Before(a.QueuedAt) })
 		refused := slices.ContainsFunc(report.Refused, func(r actors.Refusal) bool { return r.Arrival == i })
+		if _, invalid := q.Refit(a.TicketRequest); invalid != nil {
+			busy, free = true, false
+		}
 		if busy && !refused || free && refused || refused != (len(ends[a.ID]) == 0) || len(ends[a.ID]) > 1 {
 			t.Fatalf("%s: busy %v, refused %v, ended at %v", a.ID, busy, refused, ends[a.ID])
 		}

@@ -52,7 +52,8 @@ func (c *credit) exhaust(want int, thorough bool) bool {
 	}
 	c.lineUpByNeed()
 	c.assumedS = c.oldestWaitS() // a line-up may yet be relaxed by a ticket that is older than its anchor
-	found := c.fillFromStart(steps)
+	c.steps = 1
+	found := c.findCompany() && c.fillFromStart(steps)
 	c.assumedS, c.proved = c.anchor.waitS(c.now), c.proved && c.steps > 0
 	return found
 }
