@@ -73,6 +73,9 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 	if len(s.Tickets)+len(s.Matches) > 0 {
 		c.advance(now)
 	}
+	for _, m := range s.Matches { // this clock may be behind the last owner's
+		c.advance(m.MatchedAt)
+	}
 	reason, misfits := domain.ReasonRulesChanged, map[*ticket]string{}
 	if c.source == nil {
 		reason = domain.ReasonQueueRemoved
