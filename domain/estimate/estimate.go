@@ -22,8 +22,9 @@ import (
 const leastGuess = 0.3
 
 // levels are the shares still waiting at p50 and p90. They are a little under
-// 0.5 and 0.1, since the table hears of a span's matches before its survivors.
-var levels = [2]float64{0.475, 0.083}
+// 0.5 and 0.1, since the table hears of a span's matches before its survivors,
+// and the slowest tickets have causes that no factor sees. The estimates study checks them.
+var levels = [2]float64{0.465, 0.072}
 
 // A Wait is one ticket that the estimator follows.
 type Wait struct {

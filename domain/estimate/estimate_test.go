@@ -40,7 +40,7 @@ func feed(fate func(*rand.Rand) (Profile, float64, bool)) *Estimator {
 // wantExponential holds an estimate to waits with a given mean, after some time waited already.
 func wantExponential(t *testing.T, got *domain.Estimate, mean, waited float64) {
 	t.Helper()
-	p50, p90 := mean*math.Ln2, mean*math.Ln10
+	p50, p90 := -mean*math.Log(levels[0]), -mean*math.Log(levels[1])
 	if got == nil || math.Abs(got.P50S-waited-p50) > 0.2*p50 || math.Abs(got.P90S-waited-p90) > 0.2*p90 {
 		t.Errorf("got %+v, want about %.1f and %.1f", got, waited+p50, waited+p90)
 	}
