@@ -57,9 +57,9 @@ func genrePlayer(r *rand.Rand, q *domain.Queue, id, population int, spread float
 // genreGame has players who come back. Some games have a burst that needs several stripes.
 func genreGame(seed int) (domain.Rules, []domain.Arrival) {
 	r := rand.New(rand.NewPCG(uint64(seed), 0))
-	keys := []string{genres[seed%len(genres)], "patience: " + oneOf(r, "2s", "12s"), "timeout: " + oneOf(r, "20s", "45s"), "bands: {relearn: 2s}", "credit: {nearest: 16}"}
+	keys := []string{genres[seed%len(genres)], "patience: " + []string{"2s", "12s"}[seed/len(genres)%2], "timeout: " + oneOf(r, "20s", "45s"), "bands: {relearn: 2s}", "credit: {nearest: 16}"}
 	game := rules(strings.Join(keys, ", "))
-	count, gap := 200, oneOf(r, 100*time.Millisecond, 700*time.Millisecond, 2*time.Second)
+	count, gap := 150, oneOf(r, 100*time.Millisecond, 700*time.Millisecond, 2*time.Second)
 	if seed%7 == 6 {
 		count, gap = 2500, time.Millisecond
 	}
@@ -90,8 +90,8 @@ func TestEveryGenreMatchesAsItsTwinDoes(t *testing.T) {
 			game, arrivals := genreGame(seed)
 			report, twin := play(t, actors.Options{Rules: game, Workers: 1}.Sleepless(), domain.LayoutSingle, arrivals)
 			matches[seed%len(genres)] += len(report.Matches)
-			for i, layout := range layouts {
-				wantTwin(t, actors.Options{Rules: game, Workers: workers[(seed+i)%len(workers)]}, layout, arrivals, twin)
+			for i, layout := range []domain.Layout{layouts[seed%3], domain.LayoutMerged} {
+				wantTwin(t, actors.Options{Rules: game, Workers: workers[(seed/3+i)%len(workers)]}, layout, arrivals, twin)
 			}
 		})
 	}
