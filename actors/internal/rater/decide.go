@@ -12,7 +12,7 @@ import (
 
 // A group takes no more messages once it names this many records, so that no commit holds the store for long.
 const (
-	groupMatches = 256
+	groupMatches = 64
 	groupPlayers = 8000
 )
 
@@ -36,6 +36,29 @@ type Answer struct {
 // Decide serves the first messages of a group, at least one, each as if those before it were stored. It only
 // reads the store, and depends on nothing but its arguments. The batch still needs the rating actor's fence.
 func Decide(ctx context.Context, from store.Store, rules domain.Rules, now time.Time, group []call.Message) (*store.Batch, []Answer, error) {
+	d, err := decide(ctx, from, rules, now, group)
+	if err != nil {
+		return nil, nil, err
+	}
+	return &d.batch, d.answers, nil
+}
+
+// A decision is the messages that were served, and what came of them.
+type decision struct {
+	*ledger
+	served  []call.Message
+	answers []Answer
+}
+
+// restsOn reports whether the decision rests on any record that a batch changes.
+func (d *decision) restsOn(b *store.Batch) bool {
+	return slices.ContainsFunc(b.Changes, func(c store.Change) bool { return d.matches[c.ID()] != nil }) ||
+		slices.ContainsFunc(b.Players, func(p *store.Player) bool { return d.accounts[p.ID] != nil }) ||
+		slices.ContainsFunc(b.Ratings, func(r store.Rating) bool { return d.accounts[r.Player] != nil }) ||
+		slices.ContainsFunc(b.Erasures, func(e store.Erasure) bool { return d.accounts[e.Player] != nil })
+}
+
+func decide(ctx context.Context, from store.Store, rules domain.Rules, now time.Time, group []call.Message) (*decision, error) {
 	var matches, players []string
 	erasing := false
 	for i, m := range group {
@@ -51,7 +74,7 @@ func Decide(ctx context.Context, from store.Store, rules domain.Rules, now time.
 	}
 	l := &ledger{rules: rules, batch: store.Batch{At: now}}
 	if err := l.read(ctx, from, matches, players); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	answers := make([]Answer, len(group))
 	for i, m := range group {
@@ -61,7 +84,7 @@ func Decide(ctx context.Context, from store.Store, rules domain.Rules, now time.
 			answers[i].Reply = call.Done{} // to a call.Wake
 		}
 	}
-	return &l.batch, answers, nil
+	return &decision{l, group, answers}, nil
 }
 
 // A ledger is the records that a group touches, as they stand after its messages so far, and the batch that says so.

@@ -44,10 +44,12 @@ type rater struct {
 	letters group.Gatherer[*call.Letter]
 	fence   *store.Fence
 	fenced  error
+	ahead   *decision // for the first of the letters that are left
 }
 
 func (r *rater) Receive(ctx actor.Context) {
 	letters := r.letters.Gather(ctx)
+	defer func() { r.ahead = nil }()
 	for {
 		if letters = slices.DeleteFunc(letters, call.Drop); len(letters) == 0 {
 			return
@@ -99,10 +101,37 @@ func (r *rater) commit(messages []call.Message) ([]Answer, error) {
 		}
 		r.fence = &fence
 	}
-	batch, answers, err := Decide(ctx, r.Store, r.Rules(), r.Now(), messages)
-	if err != nil || batch.Empty() {
-		return answers, err
+	d, err := r.ahead, error(nil)
+	if r.ahead = nil; d == nil || !slices.Equal(d.served, messages[:min(len(messages), len(d.served))]) {
+		d, err = decide(ctx, r.Store, r.Rules(), r.Now(), messages)
 	}
-	batch.Fences = []store.Fence{*r.fence}
-	return answers, r.Store.Commit(ctx, batch)
+	if err != nil {
+		return nil, err
+	} else if d.batch.Empty() {
+		return d.answers, nil
+	}
+	d.batch.Fences = []store.Fence{*r.fence}
+	next := r.lookAhead(ctx, messages[len(d.served):])
+	err = r.Store.Commit(ctx, &d.batch)
+	if ahead := <-next; err == nil && ahead != nil && !ahead.restsOn(&d.batch) {
+		r.ahead = ahead
+	}
+	return d.answers, err
+}
+
+// lookAhead decides the next group while the last is being committed. It gives nil if
+// anything goes wrong, which then happens again in that group's own turn.
+func (r *rater) lookAhead(ctx context.Context, messages []call.Message) <-chan *decision {
+	next := make(chan *decision, 1)
+	if len(messages) == 0 {
+		close(next)
+		return next
+	}
+	go func() {
+		defer close(next)
+		defer func() { _ = recover() }()
+		d, _ := decide(ctx, r.Store, r.Rules(), r.Now(), messages)
+		next <- d
+	}()
+	return next
 }
