@@ -59,7 +59,8 @@ func TestOnAServer(t *testing.T) {
 		"a newer format is refused by name":         newerFormat,
 		"another program's schema is left alone":    foreignSchema,
 		"a migration is all or nothing":             migrationIsAtomic,
-		"format 1 is still read":                    format1IsRead,
+		"format 1 is still read":                    formatIsRead(1),
+		"format 2 is still read":                    formatIsRead(2),
 		"a queue's regions are limited":             regionsAreLimited,
 		"two lone engines stay safe":                twoLoneEngines,
 		"libpq's parameters are followed":           libpqIsFollowed,
@@ -121,8 +122,14 @@ func migrationIsAtomic(t *testing.T, url string) {
 	wantRefusal(t, url, fmt.Sprint("format ", len(next)))
 }
 
-func format1IsRead(t *testing.T, url string) {
-	must(0, servertest.Exec(url, string(must(os.ReadFile("testdata/format1.sql")))))
+func formatIsRead(format int) func(*testing.T, string) {
+	return func(t *testing.T, url string) {
+		must(0, servertest.Exec(url, string(must(os.ReadFile(fmt.Sprintf("testdata/format%d.sql", format))))))
+		fixtureIsRead(t, url)
+	}
+}
+
+func fixtureIsRead(t *testing.T, url string) {
 	rules := must(domain.ParseRules([]byte("queues:\n  duel: {team_size: 1, max_party: 1}")))
 	kept := opened(t, url)
 	if live := must(store.Unwrap(kept).ListTickets(t.Context(), store.Filter{Live: true})); len(live) != 1 || live[0].ID != "waiting" {
@@ -135,6 +142,9 @@ func format1IsRead(t *testing.T, url string) {
 	defer engine.Close()
 	if rating := must(engine.Player(t.Context(), "ari")).Ratings["duel"]; rating.Games != 1 || rating.MMR == 1500 {
 		t.Errorf("the rating is %+v", rating)
+	}
+	if matches, _, err := engine.Matches(t.Context(), actors.Filter{Player: "ari"}); len(must(matches, err)) != 1 || len(matches[0].Changes) != 2 {
+		t.Errorf("the player's matches are %+v", matches)
 	}
 	if _, created, err := engine.CreateTicket(t.Context(), solo("new", "KR")); !created {
 		t.Errorf("it takes no ticket: %v", err)

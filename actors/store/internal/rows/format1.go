@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"maps"
 	"slices"
 	"time"
@@ -53,23 +54,26 @@ func FromFormat1(ctx context.Context, q Querier) error {
 			return fmt.Errorf("moving %s: %w", old.table, err)
 		}
 	}
-	// A matched ticket whose match has gone already has nothing to wait for.
-	if _, err := q.Exec(ctx, "UPDATE tickets SET ended_at = changed_at WHERE ended_at = -1 AND NOT EXISTS (SELECT 1 FROM matches WHERE matches.id = holder)"); err != nil {
-		return err
-	}
-	// Format 1 had the rating actor here, and a store that was moved to PostgreSQL had no owners at first.
-	if _, err := q.Exec(ctx, "DELETE FROM owners WHERE queue = ''"); err != nil {
-		return err
-	}
-	if _, err := q.Exec(ctx, "INSERT INTO owners (queue, region, node, epoch, retired_at) SELECT DISTINCT queue, region, '', 0, 0 FROM tickets WHERE TRUE ON CONFLICT DO NOTHING"); err != nil {
-		return err
+	for _, statement := range afterFormat1 {
+		if _, err := q.Exec(ctx, statement); err != nil {
+			return err
+		}
 	}
 	return free(ctx, q, lost)
 }
 
+var afterFormat1 = []string{
+	// A matched ticket whose match has gone already has nothing to wait for.
+	"UPDATE tickets SET ended_at = changed_at WHERE ended_at = -1 AND NOT EXISTS (SELECT 1 FROM matches WHERE matches.id = holder)",
+	// Format 1 kept every region's name for ever, and a store that was moved to PostgreSQL started with none.
+	"DELETE FROM owners",
+	`INSERT INTO owners (queue, region, node, epoch, retired_at)
+		SELECT queue, region, '', 0, 0 FROM (SELECT queue, region FROM tickets UNION SELECT queue, region FROM matches) AS used`,
+}
+
 func upgrade(ctx context.Context, q Querier, table string, add func(*store.Batch, stored) error) error {
 	query := fmt.Sprintf("SELECT id, body, 0, NULL FROM %s_1 WHERE id > $1 ORDER BY id LIMIT %d", table, upgradePage)
-	for after := ""; ; {
+	for after, moved := "", 0; ; {
 		page, err := Collect(ctx, q, (*stored).fields, query, after)
 		if err != nil {
 			return err
@@ -89,7 +93,9 @@ func upgrade(ctx context.Context, q Querier, table string, add func(*store.Batch
 		if err := write(ctx, q, &b); err != nil {
 			return err
 		}
-		after = page[len(page)-1].id
+		if after, moved = page[len(page)-1].id, moved+len(page); moved%(50*upgradePage) == 0 {
+			slog.Info("migrating the store", "table", table, "rows", moved)
+		}
 	}
 }
 
