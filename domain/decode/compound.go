@@ -20,6 +20,14 @@ type field struct {
 	form     *form
 }
 
+// of is FieldByIndex without its search for pointers.
+func (f *field) of(v reflect.Value) reflect.Value {
+	for _, i := range f.index {
+		v = v.Field(i)
+	}
+	return v
+}
+
 // fields are those of one struct, of which there may be up to 64.
 type fields []field
 
@@ -53,9 +61,11 @@ func (all fields) read(d *Decoder, v *value, into reflect.Value) (err *domain.Er
 		if seen>>i&1 == 1 {
 			err = invalid("is given twice")
 		} else if given, err = f.form.given(d, v); given && err == nil {
-			filled, err = filled|1<<i, f.form.read(d, v, into.FieldByIndex(f.index))
+			filled, err = filled|1<<i, f.form.read(d, v, f.of(into))
 		}
-		seen, err = seen|1<<i, in(f.name, err)
+		if seen |= 1 << i; err != nil {
+			err = in(f.name, err)
+		}
 	})
 	for i := 0; i < len(all) && err == nil; i++ {
 		if all[i].required && filled>>i&1 == 0 {
@@ -67,7 +77,7 @@ func (all fields) read(d *Decoder, v *value, into reflect.Value) (err *domain.Er
 
 func (all fields) find(key []byte, tolerant bool) int {
 	for i := range all {
-		if all[i].name == string(key) {
+		if name := all[i].name; len(name) == len(key) && name[0] == key[0] && name == string(key) {
 			return i
 		}
 	}
@@ -97,12 +107,9 @@ func shown(key []byte) string {
 	return strings.ToValidUTF8(string(key[:min(len(key), domain.MaxNameBytes)]), "?")
 }
 
-// in names the field at fault, if there is a fault. No dot comes before an index.
+// in names the field at fault. No dot comes before an index.
 func in(name string, err *domain.Error) *domain.Error {
-	switch {
-	case err == nil:
-		return nil
-	case strings.HasPrefix(err.Field, "["):
+	if strings.HasPrefix(err.Field, "[") {
 		err.Field = name + err.Field
 		return err
 	}
@@ -120,7 +127,9 @@ func listReader(item *form) reader {
 		}
 		into.Grow(min(len(items), firstItems))
 		for i, v := range items {
-			into.Grow(1)
+			if i >= firstItems {
+				into.Grow(1)
+			}
 			into.SetLen(i + 1)
 			_, err := item.given(d, v)
 			if err == nil {

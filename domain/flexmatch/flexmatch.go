@@ -44,8 +44,10 @@ func Import(ruleSet []byte, o Options) (rules []byte, notes []string, err error)
 			return nil, nil, err
 		}
 	}
-	rules, err = t.write()
-	return rules, t.notes, err
+	if rules, err = t.write(); err != nil {
+		return nil, nil, err
+	}
+	return rules, t.notes, nil
 }
 
 // A translation is a queue that is being built from a rule set.
