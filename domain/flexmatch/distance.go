@@ -57,7 +57,7 @@ func scaled(s domain.Schedule, factor float64) domain.Schedule {
 	if factor == 1 {
 		return s
 	}
-	return each(s, func(limit float64) float64 { return min(max(limit, math.Floor(limit*factor*1000)/1000), noLimit) })
+	return each(s, func(limit float64) float64 { return min(max(limit, math.Floor(limit*factor*1000+1e-9)/1000), noLimit) })
 }
 
 // spansTeams reports whether two expressions of teams, between them, reach every pair of teams.

@@ -55,7 +55,7 @@ func crowd(seed uint64, mmr string) (arrivals []domain.Arrival, attributes map[s
 	for i := range 120 {
 		at = at.Add(time.Duration(random.ExpFloat64()*700) * time.Millisecond)
 		a := domain.Arrival{QueuedAt: at, TicketRequest: domain.TicketRequest{ID: fmt.Sprint("t", i), Region: "EU"}}
-		for range 1 + random.IntN(5)/4 {
+		for range []int{1, 1, 1, 1, 1, 1, 2, 3}[random.IntN(8)] {
 			n := len(attributes)
 			p := domain.Player{ID: fmt.Sprint("p", n), LatencyMS: 1 + 900*random.Float64(), Tags: map[string]domain.Tag{
 				"skill":   {Number: new(float64(1000 + random.IntN(500)))},
@@ -116,6 +116,7 @@ func TestImportedRulesMakeOnlyMatchesThatTheirSourceAllows(t *testing.T) {
 				q.Constraints, q.MaxTeamGap, q.MaxSizeGap, q.Avoid.Tag = nil, nil, nil, ""
 				q.MMRWindow, q.MaxPing = domain.Fixed(domain.MaxMMR), domain.Fixed(domain.MaxLatencyMS)
 				q.Credit.GapUnit, q.Credit.MMRUnit = 1e9, 1e9
+				q.Sides[0].MinTeamSize = new(domain.Fixed(1))
 				if len(q.Sites) > 0 {
 					q.Sites = []string{"iad"}
 				}
