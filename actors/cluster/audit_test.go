@@ -54,6 +54,7 @@ func (a *auditor) replay(e event) {
 	if t := e.ticket; t.ID != "" {
 		player, before := t.Players[0].ID, a.states[t.ID]
 		switch a.states[t.ID] = t.State; {
+		case before == t.State && !t.State.Final() && t.LastAbort != nil && a.finished[t.LastAbort.MatchID]: // a joiner lost to a result
 		case before.Final() || before == t.State:
 			a.breach("ticket %s was %s, and then %s", t.ID, before, t.State)
 		case t.State.Final():

@@ -43,9 +43,9 @@ func (db *database) Query(ctx context.Context, query string, args []any, visit f
 
 // Lookup prefers the writer's connection if that is free, since a commit empties the caches of the others.
 func (db *database) Lookup(ctx context.Context, query string, values []string, visit func(rows.Scan) error) error {
-	condition, arg := " = ?", ""
+	var condition, arg string
 	if len(values) == 1 {
-		arg = values[0]
+		condition, arg = " = ?", values[0]
 	} else {
 		list, err := json.Marshal(values)
 		if err != nil {
