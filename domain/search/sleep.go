@@ -5,15 +5,15 @@ import (
 )
 
 const (
-	// An anchor tries for a long sleep, of its wait so far or this many ticks, and then for a short one.
-	longSleepTicks  = 8
-	shortSleepTicks = 2
+	// An anchor tries for a long sleep, of its wait so far or this many beats, and then for a short one.
+	longSleepBeats  = 8
+	shortSleepBeats = 2
 	// rounding is the margin by which a gate must fail to prove that it failed earlier too.
 	rounding = 1e-6
 )
 
 func horizon(q *domain.Queue, e *Entry, now int64) int64 {
-	return now + max(longSleepTicks*int64(q.Tick), now-e.QueuedAt)
+	return now + max(longSleepBeats*beatOf(q), now-e.QueuedAt)
 }
 
 // Span is how far in MMR a local search may look from an anchor.
@@ -37,7 +37,7 @@ func (c *credit) settle(t turn, out *Outcome) {
 		out.Cut = append(out.Cut, anchor)
 		return
 	}
-	for _, until := range []int64{horizon(c.queue, anchor, c.now), c.now + shortSleepTicks*int64(c.queue.Tick)} {
+	for _, until := range []int64{horizon(c.queue, anchor, c.now), c.now + shortSleepBeats*beatOf(c.queue)} {
 		// Proving a sleep costs as much as a search, so it is tried only where it may well work.
 		barren := t.barren && t.deficit <= 0
 		if !barren && t.deficit <= float64(2*c.total)*(c.credit(anchor, until)-c.slots[t.at].credit) {

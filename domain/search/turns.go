@@ -5,14 +5,25 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"time"
+
+	"github.com/muster/muster/domain"
 )
 
 const (
-	// In a crowd, a solo anchor is searched once it has earned this much or has waited this many ticks.
-	leastCredit, freshTicks = 0.06, 2
+	// In a crowd, a solo anchor is searched once it has earned this much or has waited this many beats.
+	leastCredit, freshBeats = 0.06, 2
 	// In a large match, one anchor for so many seats takes a turn on each tick. Its neighbours would propose much the same.
 	seatsATurn = 12
+	// A beat is at most a second, and at most this part of the queue's patience.
+	beatsAPatience = 12
 )
+
+// beatOf is the time, in whole ticks, over which waiting changes an anchor's answer enough to ask again.
+// Effort is measured out in beats, so that a short tick answers arrivals sooner and costs little more.
+func beatOf(q *domain.Queue) int64 {
+	return int64(max(min(time.Second, q.Patience/beatsAPatience)/q.Tick, 1) * q.Tick)
+}
 
 // A turn is an anchor, and what became of it.
 type turn struct {
@@ -65,13 +76,16 @@ func (c *credit) inTurn(anchors []int) iter.Seq[*turn] {
 	}
 	// Plain numbers sort quickest: a bit for going later, then the age, then the turn.
 	const later = 1 << 63
-	turnBits := bits.Len(uint(len(anchors)))
+	turnBits, beat := bits.Len(uint(len(anchors))), beatOf(c.queue)
+	ticksABeat := int(beat / int64(c.queue.Tick))
 	for i, at := range anchors {
 		s := &c.slots[at]
 		place := (s.entry.Seq-oldest)<<turnBits | uint64(i)
-		fresh := s.credit-float64(s.entry.worth) < leastCredit && c.now-s.entry.QueuedAt < freshTicks*int64(c.queue.Tick)
+		if c.leavesItToOthers(at, ticksABeat) {
+			continue
+		}
+		fresh := s.credit-float64(s.entry.worth) < leastCredit && c.now-s.entry.QueuedAt < freshBeats*beat
 		switch crowd := (fresh || !s.solo()) && c.crowded(at); {
-		case c.leavesItToOthers(at):
 		case !crowd:
 			c.places = append(c.places, later|place)
 		case !s.solo():
@@ -88,9 +102,28 @@ func (c *credit) inTurn(anchors []int) iter.Seq[*turn] {
 	}
 }
 
-func (c *credit) leavesItToOthers(at int) bool {
-	every, e := c.total/seatsATurn, c.slots[at].entry
-	return every > 1 && (e.Seq+uint64(c.now/int64(c.queue.Tick)))%uint64(every) != 0 && c.flanked(at, every) && !c.thorough(e)
+// leavesItToOthers reports whether an anchor sits this tick out. With company it
+// takes a turn on its first tick and then once a beat, and less often in a large match.
+func (c *credit) leavesItToOthers(at, ticksABeat int) bool {
+	every, e := 1, c.slots[at].entry
+	if ticksABeat > 1 && c.now-e.since >= int64(c.queue.Tick) && c.accompanied(at) {
+		every = ticksABeat
+	}
+	if others := c.total / seatsATurn; others > 1 && c.flanked(at, others) {
+		every *= others
+	}
+	return every > 1 && (e.Seq+uint64(c.now/int64(c.queue.Tick)))%uint64(every) != 0 && !c.thorough(e)
+}
+
+// accompanied reports whether an anchor's MMR window holds more other tickets than a match has seats.
+func (c *credit) accompanied(at int) bool {
+	w, others := windowsOf(c.queue, c.slots[at].entry, c.now), 0
+	for _, step := range ways {
+		for i := at + step; others <= c.total && uint(i) < uint(len(c.slots)) && w.coversMMR(c.slots[i].mmr); i += step {
+			others++
+		}
+	}
+	return others > c.total
 }
 
 // crowded reports whether an anchor's MMR window holds, each way, half as many tickets as it could look at.
@@ -105,12 +138,13 @@ func (c *credit) flanked(at, by int) bool {
 }
 
 // thorough reports whether this is one of the few ticks on which no effort is spared for an anchor:
-// its 8th, 32nd and 128th, every 256th, and its last.
+// the first of its 8th, 32nd and 128th beats and of every 256th, and its last.
 func (c *credit) thorough(e *Entry) bool {
 	waited, tick := c.now-e.QueuedAt, int64(c.queue.Tick)
-	if waited < 8*tick && waited+tick < int64(c.queue.Timeout) {
-		return false
+	if last := waited+tick >= int64(c.queue.Timeout); last || waited < 8*tick {
+		return last
 	}
-	ticks := waited / tick
-	return ticks == 8 || ticks == 32 || ticks == 128 || ticks%256 == 0 || waited+tick >= int64(c.queue.Timeout)
+	beat := beatOf(c.queue)
+	beats := waited / beat
+	return waited%beat < tick && (beats == 8 || beats == 32 || beats == 128 || beats%256 == 0)
 }
