@@ -110,7 +110,7 @@ func (d *dormitory) hear(changes []change) (woken []*search.Entry) {
 		}
 		for i := len(r.beds) - 1; i >= 0 && len(near) > 0; i-- {
 			b := r.beds[i]
-			if len(near) > crowded || slices.ContainsFunc(near, func(e *search.Entry) bool { return b.metBy(d.plane, e) && b.Helped(e) }) {
+			if len(near) > crowded || slices.ContainsFunc(near, func(e *search.Entry) bool { return b.metBy(d.plane, e) && b.Wakes(e) }) {
 				woken = append(woken, b.Anchor)
 				d.remove(b)
 			}

@@ -72,6 +72,7 @@ type Sleeper struct {
 	Wants        Traits
 	// Sites has the bits of those that open to it by then and those that are failing, or is 0 in a queue without sites.
 	Sites uint64
+	slack slack
 }
 
 // Helped reports whether an arrival inside the two half-widths may change the sleeper's answer.

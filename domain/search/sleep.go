@@ -5,15 +5,14 @@ import (
 )
 
 const (
-	// An anchor tries for a long sleep, of its wait so far or this many beats, and then for a short one.
-	longSleepBeats  = 8
-	shortSleepBeats = 2
+	// An anchor tries to sleep for as long as it has waited, and at least this many beats. A shorter sleep costs more than it saves.
+	sleepBeats = 8
 	// rounding is the margin by which a gate must fail to prove that it failed earlier too.
 	rounding = 1e-6
 )
 
 func horizon(q *domain.Queue, e *Entry, now int64) int64 {
-	return now + max(longSleepBeats*beatOf(q), now-e.QueuedAt)
+	return now + max(sleepBeats*beatOf(q), now-e.QueuedAt)
 }
 
 // Span is how far in MMR a local search may look from an anchor.
@@ -37,27 +36,24 @@ func (c *credit) settle(t turn, out *Outcome) {
 		out.Cut = append(out.Cut, anchor)
 		return
 	}
-	for _, until := range []int64{horizon(c.queue, anchor, c.now), c.now + shortSleepBeats*beatOf(c.queue)} {
-		// Proving a sleep costs as much as a search, so it is tried only where it may well work.
-		barren := t.barren && t.deficit <= 0
-		if !barren && t.deficit <= float64(2*c.total)*(c.credit(anchor, until)-c.slots[t.at].credit) {
-			continue
-		}
-		wants, lasting, cut := c.proveSleep(t.at, until, barren)
-		if cut {
-			out.Cut = append(out.Cut, anchor)
-			return
-		} else if wants == 0 {
-			continue
-		}
-		z := c.sleeper(anchor, until, until, wants)
-		if lasting && windowsOf(c.queue, anchor, until) == windowsOf(c.queue, anchor, last) {
+	// Proving a sleep costs as much as a search, so it is tried only where it may well work.
+	until, barren := horizon(c.queue, anchor, c.now), t.barren && t.deficit <= 0
+	if !barren && (t.deficit <= 0 || t.deficit <= float64(2*c.total)*(c.credit(anchor, until)-c.slots[t.at].credit)) {
+		out.Restless = append(out.Restless, anchor)
+		return
+	}
+	switch p, cut := c.proveSleep(t.at, until, barren); {
+	case cut:
+		out.Cut = append(out.Cut, anchor)
+	case p.wants == 0:
+		out.Restless = append(out.Restless, anchor)
+	default:
+		z := c.sleeper(anchor, until, until, p.wants)
+		if z.slack = p.slack; p.lasting && windowsOf(c.queue, anchor, until) == windowsOf(c.queue, anchor, last) {
 			z.Until = Never
 		}
 		out.Sleepers = append(out.Sleepers, z)
-		return
 	}
-	out.Restless = append(out.Restless, anchor)
 }
 
 func (c *credit) sleeper(anchor *Entry, reachAt, until int64, wants Traits) Sleeper {
@@ -72,35 +68,51 @@ func (c *credit) sleeper(anchor *Entry, reachAt, until int64, wants Traits) Slee
 	return z
 }
 
-// proveSleep returns the traits of the arrivals that could help an anchor before a
-// time, or 0 if it may succeed anyway. A lasting proof holds for as long as its windows do.
-func (c *credit) proveSleep(at int, until int64, barren bool) (wants Traits, lasting, cut bool) {
+// A proof says what it would take for an anchor to succeed before some time.
+type proof struct {
+	wants Traits // of the arrivals that could help it, or 0 if it may succeed anyway
+	slack slack
+	// A lasting proof holds for as long as the anchor's windows do.
+	lasting bool
+}
+
+func (c *credit) proveSleep(at int, until int64, barren bool) (_ proof, cut bool) {
 	anchor := c.slots[at].entry
-	lasting = !c.relaxes && !c.sited
 	sites := c.openSites(anchor, until)
 	if len(sites) == 0 {
-		return anyTrait, false, false
+		return proof{wants: anyTrait}, false
 	}
+	fewest := c.fewest(anchor.waitS(until))
+	p := proof{slack: boundless, lasting: !c.relaxes && !c.sited && fewest == c.fewest(foreverS)}
 	for _, site := range sites {
 		c.gather(at, c.reachOf(anchor, site, until), c.nearest())
 		lack := c.complete()
-		switch {
+		switch missing := fewest - c.counted.sizes.players() - anchor.Size(); {
 		case c.cut && lack != 0:
-			return 0, false, true
+			return proof{}, true
 		case c.weary:
-			return 0, false, false
-		case lack != 0 && (!c.shortens || c.fewest(anchor.waitS(until)) == c.total):
-			wants |= lack
+			return proof{}, false
+		case missing > 1 && !c.partial:
+			p.wants, p.slack.players = anyTrait, min(p.slack.players, missing)
+			continue
+		case lack != 0 && fewest == c.total:
+			p.wants, p.slack.players = p.wants|lack, 1
 			continue
 		case c.partial || c.cut:
-			return 0, false, false
+			return proof{}, false
 		}
-		if c.rank(); c.deficit(lack) <= rounding && (!barren || c.mayBeShort() || !c.staysBarren()) {
-			return 0, false, false
+		c.rank()
+		switch deficit := c.deficit(lack); {
+		case deficit > rounding && fewest == c.total:
+			c.noteGate(&p.slack, deficit)
+		case deficit > rounding || barren && !c.mayBeShort() && c.staysBarren():
+			p.slack.players = 1
+		default:
+			return proof{}, false
 		}
-		wants, lasting = anyTrait, false
+		p.wants, p.lasting = anyTrait, false
 	}
-	return wants, lasting, false
+	return p, false
 }
 
 // staysBarren reports that the gathered tickets hold no legal line-up, even at the reach's time.

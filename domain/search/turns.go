@@ -17,6 +17,8 @@ const (
 	seatsATurn = 12
 	// A beat is at most a second, and at most this part of the queue's patience.
 	beatsAPatience = 12
+	// After so many beats, one more is little beside an anchor's wait.
+	manyBeats = 16
 )
 
 // beatOf is the time, in whole ticks, over which waiting changes an anchor's answer enough to ask again.
@@ -77,11 +79,10 @@ func (c *credit) inTurn(anchors []int) iter.Seq[*turn] {
 	// Plain numbers sort quickest: a bit for going later, then the age, then the turn.
 	const later = 1 << 63
 	turnBits, beat := bits.Len(uint(len(anchors))), beatOf(c.queue)
-	ticksABeat := int(beat / int64(c.queue.Tick))
 	for i, at := range anchors {
 		s := &c.slots[at]
 		place := (s.entry.Seq-oldest)<<turnBits | uint64(i)
-		if c.leavesItToOthers(at, ticksABeat) {
+		if c.rests(at, beat) || c.leavesItToOthers(at, beat) {
 			continue
 		}
 		fresh := s.credit-float64(s.entry.worth) < leastCredit && c.now-s.entry.QueuedAt < freshBeats*beat
@@ -102,28 +103,31 @@ func (c *credit) inTurn(anchors []int) iter.Seq[*turn] {
 	}
 }
 
-// leavesItToOthers reports whether an anchor sits this tick out. With company it
-// takes a turn on its first tick and then once a beat, and less often in a large match.
-func (c *credit) leavesItToOthers(at, ticksABeat int) bool {
-	every, e := 1, c.slots[at].entry
-	if ticksABeat > 1 && c.now-e.since >= int64(c.queue.Tick) && c.accompanied(at) {
-		every = ticksABeat
+// rests reports whether an anchor sits out a tick between two beats of its own wait. With more company in
+// its MMR window than a match has seats, it does. With less it does once it has waited long, unless someone has just come.
+func (c *credit) rests(at int, beat int64) bool {
+	e, tick := c.slots[at].entry, int64(c.queue.Tick)
+	if beat == tick || (c.now-e.since)%beat < tick || c.thorough(e) {
+		return false
 	}
-	if others := c.total / seatsATurn; others > 1 && c.flanked(at, others) {
-		every *= others
-	}
-	return every > 1 && (e.Seq+uint64(c.now/int64(c.queue.Tick)))%uint64(every) != 0 && !c.thorough(e)
+	others, newcomer := c.company(at)
+	return others > c.total || !newcomer && c.now-e.since >= manyBeats*beat
 }
 
-// accompanied reports whether an anchor's MMR window holds more other tickets than a match has seats.
-func (c *credit) accompanied(at int) bool {
-	w, others := windowsOf(c.queue, c.slots[at].entry, c.now), 0
+// company counts the other tickets in an anchor's MMR window, up to one more than a match has seats.
+func (c *credit) company(at int) (others int, newcomer bool) {
+	w, lastTick := windowsOf(c.queue, c.slots[at].entry, c.now), c.now-int64(c.queue.Tick)
 	for _, step := range ways {
 		for i := at + step; others <= c.total && uint(i) < uint(len(c.slots)) && w.coversMMR(c.slots[i].mmr); i += step {
-			others++
+			others, newcomer = others+1, newcomer || c.slots[i].entry.since > lastTick
 		}
 	}
-	return others > c.total
+	return others, newcomer
+}
+
+func (c *credit) leavesItToOthers(at int, beat int64) bool {
+	every, e := c.total/seatsATurn, c.slots[at].entry
+	return every > 1 && (e.Seq+uint64(c.now/beat))%uint64(every) != 0 && c.flanked(at, every) && !c.thorough(e)
 }
 
 // crowded reports whether an anchor's MMR window holds, each way, half as many tickets as it could look at.
