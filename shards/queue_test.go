@@ -17,10 +17,10 @@ func TestAQueueAgreesWithASetAndItsViewsNeverChange(t *testing.T) {
 		pool[i] = &search.Entry{Seq: uint64(i + 1), MMR: float64(r.IntN(300))}
 	}
 	earlier, then := q.View(), []*search.Entry{}
-	for round := range 60 {
-		for range r.IntN(3000) {
+	for round := range 120 {
+		for range r.IntN([]int{3000, 100, 100}[round%3]) {
 			i := r.IntN(len(pool))
-			if e, filling := pool[i], round%20 < 8; live[e] && r.IntN(4) == 0 { // its party changes, and maybe its MMR
+			if e, filling := pool[i], round%40 < 16; live[e] && r.IntN(4) == 0 { // its party changes, and maybe its MMR
 				pool[i] = &search.Entry{Seq: e.Seq, MMR: e.MMR + float64(r.IntN(3)*20)}
 				q.Remove(e)
 				q.Add(pool[i])
@@ -39,6 +39,9 @@ func TestAQueueAgreesWithASetAndItsViewsNeverChange(t *testing.T) {
 			!slices.Equal(slices.Collect(view.Oldest()), slices.SortedFunc(maps.Keys(live), byAge)) || q.Len() != len(live) {
 			t.Fatalf("round %d: the view differs from the set", round)
 		}
+		if q.Len() > 0 && q.Oldest() != slices.MinFunc(view.All(), byAge) {
+			t.Fatalf("round %d: ticket %d is not the oldest", round, q.Oldest().Seq)
+		}
 		if !slices.Equal(earlier.All(), then) || len(slices.Collect(earlier.Oldest())) != len(then) {
 			t.Fatalf("round %d: the last view changed", round)
 		}
@@ -47,7 +50,7 @@ func TestAQueueAgreesWithASetAndItsViewsNeverChange(t *testing.T) {
 	for e := range live {
 		q.Remove(e)
 	}
-	if v := q.View(); len(v.chunks) != 0 || must(q.db.Txn(false).First(table, "id")) != nil {
+	if v := q.View(); q.Oldest() != nil || len(v.chunks) != 0 || must(q.db.Txn(false).First(table, "id")) != nil {
 		t.Error("an emptied queue keeps chunks or rows")
 	}
 }

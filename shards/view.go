@@ -14,10 +14,11 @@ const chunkSize = 512
 
 // A View is a queue at one moment. It never changes, so anyone may read it.
 type View struct {
-	byAge  *memdb.MemDB
-	chunks [][]key // in [search.Compare] order; none is empty
-	starts []int   // each chunk's position, then the length
-	traits [16]int // how many tickets have each
+	byAge     *memdb.MemDB
+	unwritten []change // what byAge lacks
+	chunks    [][]key  // in [search.Compare] order; none is empty
+	starts    []int    // each chunk's position, then the length
+	traits    [16]int  // how many tickets have each
 }
 
 // A key spares a search of the order from following each entry's pointer.
@@ -44,13 +45,11 @@ func sortKeys(keys []key) {
 // Len is the number of tickets.
 func (v *View) Len() int { return v.starts[len(v.chunks)] }
 
-// with returns a view with some tickets more and some fewer, that shares the untouched chunks.
+// with returns a view with some tickets more and some fewer, that shares the untouched chunks. Both lists are in order.
 func (v *View) with(added, removed []key) *View {
 	next := &View{chunks: make([][]key, 0, len(v.chunks)+1), traits: v.traits}
 	next.count(added, 1)
 	next.count(removed, -1)
-	sortKeys(added)
-	sortKeys(removed)
 	var open []key // rewritten, and too small to stand alone so far
 	for i, chunk := range v.chunks {
 		last := chunk[len(chunk)-1]
