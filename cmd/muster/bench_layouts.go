@@ -10,7 +10,7 @@ import (
 func benchLayoutsCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "layouts",
-		Usage:     "run every layout on the same work, and count its broadcasts",
+		Usage:     "run every layout on the same work, and count its broadcasts, wake-ups, searches and CPU",
 		ArgsUsage: "[TICKETS]",
 		Description: "It runs your own trace if you give one, or else the built-in workloads:\n" +
 			strings.Join(harness.Workloads(), ", ") + ".\n\n" +

@@ -60,7 +60,7 @@ func walk(host band.Host, w *world, layout shards.Layout) (cost, error) {
 		}
 	}
 	stats, err := tree.Stats()
-	return cost{stats.Leaves, stats.Broadcasts, seen.busiestPct(), time.Since(start).Seconds(), seen.picture()}, err
+	return cost{stats.Leaves, stats.Broadcasts, seen.busiestPct(), time.Since(start).Seconds(), seen.picture(), none, none, none}, err
 }
 
 // footprints records where entities have been.

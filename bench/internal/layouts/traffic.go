@@ -23,26 +23,44 @@ const densitySample = 8192
 // A place is one region of one queue.
 type place struct{ queue, region string }
 
+// work is a replay, in which the first so many arrivals' places are watched throughout.
+type work struct {
+	rules    domain.Rules
+	arrivals []domain.Arrival
+	watchers int
+}
+
+// An outcome is what no layout may change.
+type outcome struct {
+	replay.Summary
+	heard int
+}
+
 // traffic replays tickets under each layout. The runs take turns, since they are timed.
-func (c *comparison) traffic(ctx context.Context, name string, arrivals []domain.Arrival) error {
-	home := busiestPlace(arrivals)
+func (c *comparison) traffic(ctx context.Context, name string, w work) error {
+	home, rules := busiestPlace(w.arrivals), w.rules
 	var costs [][]cost
-	var first replay.Summary
+	var first outcome
 	for i, who := range contenders {
 		c.Progress.Tell(name, i, len(contenders))
-		spent, summary, err := replayUnder(ctx, who.apply(c.Rules), arrivals, home)
+		w.rules = who.apply(rules)
+		spent, did, err := w.run(ctx, home)
 		if err != nil {
 			return err
 		}
 		if i == 0 {
-			first = summary
-		} else if summary != first {
-			return fmt.Errorf("%s: the layouts %s and %s formed different matches, which is a bug", name, contenders[0].name, who.name)
+			first = did
+		} else if did != first {
+			return fmt.Errorf("%s: the layouts %s and %s differ in their matches or in what watchers heard, which is a bug", name, contenders[0].name, who.name)
 		}
 		costs = append(costs, []cost{spent})
 	}
 	c.Progress.Tell(name, len(contenders), len(contenders))
-	c.add(name, "MMR", "latency (ms)", fmt.Sprintf("%s: region %s late in the run, and the broadcasts of all regions", name, home.region), costs)
+	rows := "latency (ms)"
+	if _, q, err := rules.Queue(home.queue); err == nil && len(q.Sites) > 0 {
+		rows = "best site, by its row"
+	}
+	c.add(name, "MMR", rows, fmt.Sprintf("%s: region %s late in the run, and the broadcasts of all regions", name, home.region), costs)
 	return nil
 }
 
@@ -67,34 +85,46 @@ func busiestPlace(arrivals []domain.Arrival) (busiest place) {
 	return busiest
 }
 
-func replayUnder(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival, home place) (cost, replay.Summary, error) {
-	var tally replay.Tally
+func (w work) run(ctx context.Context, home place) (spent cost, _ outcome, _ error) {
 	runtime.GC() // so that no run pays for the one before
 	start := time.Now()
-	engine, err := replay.Start(ctx, rules, 0)
+	before, err := processorTime()
 	if err != nil {
-		return cost{}, replay.Summary{}, err
+		return spent, outcome{}, err
+	}
+	engine, err := replay.Start(ctx, w.rules, 0)
+	if err != nil {
+		return spent, outcome{}, err
 	}
 	defer engine.Close()
-	lens, bands, counted := camera{home: home, arrivals: arrivals}, 0, false
-	err = replay.Run(ctx, engine, replay.Pages(trace.File[domain.Arrival]{Items: arrivals}), func(s replay.Step) error {
+	var tally replay.Tally
+	var crowd audience
+	if err := crowd.seat(ctx, engine, w.arrivals[:w.watchers]); err != nil {
+		return spent, outcome{}, err
+	}
+	lens, counted := camera{home: home, arrivals: w.arrivals}, false
+	err = replay.Run(ctx, engine, replay.Pages(trace.File[domain.Arrival]{Items: w.arrivals}), func(s replay.Step) error {
 		tally.Add(s.Report)
 		// Bands are counted at the last arrival: at first every layout is a grid, and in the end no band has a ticket.
-		if !counted && !engine.Now().Before(arrivals[len(arrivals)-1].QueuedAt) {
+		if !counted && !engine.Now().Before(w.arrivals[len(w.arrivals)-1].QueuedAt) {
 			counted = true
-			if err := eachPlane(ctx, engine, func(p domain.Plane) { bands += p.Bands }); err != nil {
+			if err := eachPlane(ctx, engine, func(p domain.Plane) { spent.bands += p.Bands }); err != nil {
 				return err
 			}
 		}
-		return lens.look(ctx, engine)
+		return errors.Join(crowd.listen(ctx), lens.look(ctx, engine))
 	})
-	spent := cost{bands: bands, seconds: time.Since(start).Seconds(), picture: lens.picture()}
-	if err == nil {
-		err = eachPlane(ctx, engine, func(p domain.Plane) {
-			spent.broadcasts, spent.busiestPct = spent.broadcasts+p.Broadcasts, max(spent.busiestPct, p.BusiestBandPct)
-		})
+	after, failure := processorTime()
+	spent.seconds, spent.cpuSeconds, spent.picture = time.Since(start).Seconds(), (after - before).Seconds(), lens.picture()
+	if err = errors.Join(err, failure); err == nil {
+		err = eachPlane(ctx, engine, spent.add)
 	}
-	return spent, tally.Summary(), err
+	return spent, outcome{tally.Summary(), crowd.heard}, err
+}
+
+func (c *cost) add(p domain.Plane) {
+	c.broadcasts, c.busiestPct = c.broadcasts+p.Broadcasts, max(c.busiestPct, p.BusiestBandPct)
+	c.wakeups, c.searches = c.wakeups+float64(p.Wakeups), c.searches+float64(p.Searches)
 }
 
 // eachPlane visits the plane of every region.
@@ -138,6 +168,9 @@ func (c *camera) look(ctx context.Context, engine *actors.Virtual) error {
 
 func (c *camera) picture() report.Map {
 	m := report.Map{Width: c.plane.CellMMR, Height: c.plane.CellLatencyMS, Tiles: map[image.Point]report.Tile{}}
+	if c.plane.Sites != nil {
+		m.Height = 1
+	}
 	for _, cell := range c.plane.Cells {
 		m.Tiles[image.Pt(cell.Column, cell.Row)] = report.Tile{Owner: cell.Band}
 	}
@@ -148,6 +181,9 @@ func (c *camera) picture() report.Map {
 		}
 		mmr, latency := (&domain.Ticket{TicketRequest: a.TicketRequest}).Means()
 		at := image.Pt(int(mmr/m.Width), int(latency/m.Height))
+		if c.plane.Sites != nil {
+			at.Y = slices.Index(c.plane.Sites, a.BestSite())
+		}
 		if tile, ok := m.Tiles[at]; ok {
 			tile.Density++
 			m.Tiles[at] = tile
