@@ -78,7 +78,7 @@ func (m *Inspect) step(c *Core) (call.Reply, error) {
 
 // OldestSince is when the first ticket in line was queued, or zero.
 func (c *Core) OldestSince() time.Time {
-	if oldest := c.oldest(); oldest != nil {
+	if oldest := c.queue.Oldest(); oldest != nil {
 		return oldest.Ticket.QueuedAt
 	}
 	return time.Time{}

@@ -64,11 +64,14 @@ func (*Tick) step(c *Core) (call.Reply, error) {
 
 // late lists the searching tickets that have waited too long.
 func (c *Core) late() (late []*search.Entry) {
-	for e := range c.queue.View().Oldest() {
-		if c.lastTick-e.QueuedAt < int64(c.rules.Timeout) {
-			break
-		} else if c.successors[e.Ticket.ID] == nil {
-			late = append(late, e)
+	overdue := func(e *search.Entry) bool { return e != nil && c.lastTick-e.QueuedAt >= int64(c.rules.Timeout) }
+	if overdue(c.queue.Oldest()) { // which spares most ticks a walk of the age order
+		for e := range c.queue.View().Oldest() {
+			if !overdue(e) {
+				break
+			} else if c.successors[e.Ticket.ID] == nil {
+				late = append(late, e)
+			}
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.successors)) {
@@ -170,18 +173,10 @@ func (c *Core) nextDue() int64 {
 		return next
 	}
 	due := c.bands.Due()
-	if oldest := c.oldest(); oldest != nil {
+	if oldest := c.queue.Oldest(); oldest != nil {
 		due = min(due, oldest.QueuedAt+int64(c.rules.Timeout)-1)
 	}
 	return max(next, TickAfter(due, c.rules.Tick))
-}
-
-// oldest is nil in an empty queue.
-func (c *Core) oldest() *search.Entry {
-	for e := range c.queue.View().Oldest() {
-		return e
-	}
-	return nil
 }
 
 // TickAfter is the first whole multiple of a tick after a time, in Unix nanoseconds.
