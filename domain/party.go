@@ -118,7 +118,7 @@ func (q *Queue) checkOnSide(players []Player, side Side) (broken, err *Error) {
 func (c Constraint) checkType(tags map[string]Tag) *Error {
 	kind, name := c.Kind()
 	tag, ok := tags[name]
-	want := ""
+	var want string
 	switch {
 	case !ok:
 		return nil

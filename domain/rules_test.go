@@ -16,6 +16,7 @@ func TestBadRulesNameTheirLineAndKey(t *testing.T) {
 	for text, want := range map[string]string{
 		"queue: {}":                                                       `line 1: unknown key "queue"; the nearest is "queues"`,
 		"queues:\n\ta: {}":                                                "indent with spaces, not tabs",
+		"```yaml\nqueues: {}\n```":                                        "lines of Markdown",
 		"queues: {}":                                                      "line 1: queues: there are 0",
 		"queues: [a]":                                                     "line 1: queues: needs keys with values",
 		"queues:\n a:\n  teams: 201":                                      "line 3: queues.a.teams: 201 is not from 1 to 200",

@@ -57,7 +57,8 @@ func (all fields) read(d *Decoder, v *value, into reflect.Value) (err *domain.Er
 			err = d.unknown(key, all)
 			return
 		}
-		f, given := &all[i], false
+		var given bool
+		f := &all[i]
 		if seen>>i&1 == 1 {
 			err = invalid("is given twice")
 		} else if given, err = f.form.given(d, v); given && err == nil {
@@ -156,7 +157,7 @@ func mapReader(entry *form) reader {
 			if err != nil {
 				return
 			}
-			if _, err = entry.given(d, v); err == nil && !(d.Tolerant && d.blank(v)) {
+			if _, err = entry.given(d, v); err == nil && (!d.Tolerant || !d.blank(v)) {
 				before := into.Len()
 				element.SetZero()
 				name.SetString(d.intern(key))

@@ -64,6 +64,8 @@ func syntaxError(text []byte, err error) error {
 		hint = "; the file has a no-break space, where YAML needs a plain one"
 	} else if bytes.Contains(text, []byte("\n\t")) {
 		hint = "; indent with spaces, not tabs"
+	} else if bytes.Contains(text, []byte("```")) {
+		hint = "; take out the ``` lines of Markdown around it"
 	}
 	return fmt.Errorf("not YAML: %.200s%s", strings.TrimPrefix(err.Error(), "yaml: "), hint)
 }
