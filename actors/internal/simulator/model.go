@@ -1,0 +1,187 @@
+package simulator
+
+import (
+	"context"
+	"fmt"
+	"hash"
+	"hash/fnv"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/actors/internal/region"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+)
+
+// An Invariant is something that holds whatever goes wrong.
+type Invariant string
+
+const (
+	kept        Invariant = "nothing acknowledged is lost"
+	oneMatch    Invariant = "nobody is in two matches"
+	countsOnce  Invariant = "no result counts twice"
+	noGap       Invariant = "events have no gap"
+	drains      Invariant = "the queue drains"
+	oneSeat     Invariant = "no seat is given twice"
+	keepsWait   Invariant = "a ticket keeps its wait"
+	ratedRight  Invariant = "ratings are right"
+	cooledDown  Invariant = "a cooldown holds"
+	lawful      Invariant = "a match keeps the rules"
+	repeatable  Invariant = "a request is safe to repeat"
+	inStep      Invariant = "an owner agrees with the store"
+	neverPanics Invariant = "nothing panics"
+)
+
+// A Violation ends a run.
+type Violation struct {
+	Invariant Invariant
+	Detail    string
+}
+
+func (v *Violation) Error() string { return fmt.Sprintf("%q is broken: %s", v.Invariant, v.Detail) }
+
+func (i Invariant) require(holds bool, format string, args ...any) {
+	if !holds {
+		panic(&Violation{i, fmt.Sprintf(format, args...)})
+	}
+}
+
+// A model is what must be true, worked out from the journal and from what was
+// asked for. It keeps facts of its own, and no record that real code could alter.
+type model struct {
+	store *store.Memory
+	// steady means that no clock is ever off, and placed that matches need a server.
+	steady, placed bool
+	// landed is the batch that the present step has stored, if any.
+	landed       *store.Batch
+	epochs       map[store.Key]int64
+	rulesSettled time.Time // zero if they never changed
+
+	now     time.Time
+	cursor  uint64
+	tickets map[string]*ticket
+	live    []*ticket
+	holder  map[string]*ticket // each player's live one
+	lines   map[string]*ticket // the latest of each line of successors, by its first
+	matches map[string]*match
+	open    []*match // not finished or aborted
+	accounts
+
+	seen   map[string]int
+	digest hash.Hash64
+}
+
+func newModel(s *store.Memory, steady, placed bool) *model {
+	return &model{
+		store: s, steady: steady, placed: placed, epochs: map[store.Key]int64{},
+		tickets: map[string]*ticket{}, holder: map[string]*ticket{}, lines: map[string]*ticket{}, matches: map[string]*match{},
+		accounts: newAccounts(), seen: map[string]int{}, digest: fnv.New64a(),
+	}
+}
+
+// row reads one record behind the faults' back. The memory store's reads never fail.
+func row[R any](read func(context.Context, ...string) ([]*R, error), id string) *R {
+	rows, _ := read(context.Background(), id)
+	return rows[0]
+}
+
+// follow takes in a step's events, checks all that they may have changed, and returns them.
+func (m *model) follow(now time.Time) []store.Event {
+	events, err := m.store.Events(context.Background(), m.cursor)
+	if err != nil {
+		noGap.require(false, "%v", err)
+	} else if len(events) == 0 && m.landed == nil {
+		return nil
+	}
+	noGap.require(m.landed != nil, "there are events with no commit")
+	m.now = now
+	for _, e := range events {
+		m.cursor++
+		noGap.require(e.Cursor == m.cursor, "cursor %d follows %d", e.Cursor, m.cursor-1)
+		if e.Ticket != nil {
+			m.followTicket(e.Ticket)
+		} else {
+			m.followMatch(e.Match, e.Updated)
+		}
+		_, _ = fmt.Fprintln(m.digest, e.ID(), e.At.UnixNano()) // a hash takes every write
+	}
+	m.followPlayers(m.landed)
+	m.checkRows(m.landed)
+	m.checkSeating()
+	m.landed = nil
+	return events
+}
+
+// checkRows holds the records that a batch wrote to what the events have said.
+func (m *model) checkRows(b *store.Batch) {
+	for _, c := range b.Changes {
+		if c.Ticket != nil {
+			m.checkTicketRow(c.Ticket.ID)
+		} else {
+			m.checkMatchRow(c.Match.ID)
+			for _, s := range c.Match.Everyone() {
+				m.checkRatingRow(s.ID)
+			}
+		}
+	}
+	for _, p := range b.Players {
+		m.checkPlayerRow(p.ID)
+	}
+	for _, r := range b.Ratings {
+		m.checkRatingRow(r.Player)
+	}
+}
+
+// checkAllRows does that for all records that there ever were.
+func (m *model) checkAllRows() {
+	for _, id := range sortedKeys(m.tickets) {
+		m.checkTicketRow(id)
+	}
+	for _, id := range sortedKeys(m.matches) {
+		m.checkMatchRow(id)
+	}
+	for _, id := range sortedKeys(m.ratings) {
+		m.checkRatingRow(id)
+	}
+}
+
+// checkGauges holds a core to the store, if it is the latest owner of its region.
+func (m *model) checkGauges(fence store.Fence, g region.Gauges) {
+	live, searching := 0, 0
+	for _, t := range m.live {
+		if t.key == fence.Key {
+			if live++; t.state == domain.TicketSearching {
+				searching++
+			}
+		}
+	}
+	inStep.require(m.epochs[fence.Key] != fence.Epoch || g.Live == live && g.Tickets == searching,
+		"%v has %d tickets of which %d search, and the store has %d and %d", fence.Key, g.Live, g.Tickets, live, searching)
+}
+
+// checkPaired makes sure that the queue drains by matching, and not only by timeouts.
+func (m *model) checkPaired(now time.Time) {
+	for i, t := range m.live {
+		j := slices.IndexFunc(m.live[:i], func(other *ticket) bool { return other.key == t.key && other.waiting(now) })
+		drains.require(t.key.Queue != duel || !t.waiting(now) || j < 0, "%s is still waiting beside another duellist", t.id)
+	}
+}
+
+// unfinished names something that has not ended, or is empty.
+func (m *model) unfinished() string {
+	switch {
+	case len(m.live) > 0:
+		return fmt.Sprintf("%s is %s", m.live[0].id, m.live[0].state)
+	case len(m.open) > 0:
+		return fmt.Sprintf("%s is %s", m.open[0].id, m.open[0].state)
+	}
+	return ""
+}
+
+func (m *model) rulesChanged(settled time.Time) { m.rulesSettled = settled }
+
+// rulesMoved reports whether any node's rules may have changed since a time.
+func (m *model) rulesMoved(since time.Time) bool { return m.rulesSettled.After(since) }
+
+func sortedKeys[V any](of map[string]V) []string { return slices.Sorted(maps.Keys(of)) }

@@ -1,0 +1,135 @@
+//go:build !race
+
+package simulator
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// A bug is a condition that is put into a copy of the real code, where it holds only if its bug is the one asked for.
+type bug struct {
+	name, file string
+	// The one place that reads was reads now in the copy, where BUG stands for that condition.
+	was, now string
+	breaks   Invariant
+}
+
+var bugs = []bug{
+	{
+		"the store ignores fences", "store/memory_commit.go",
+		"o == nil || o.epoch != f.Epoch {", "!BUG && (o == nil || o.epoch != f.Epoch) {", inStep,
+	},
+	{
+		"a cancel is answered and not stored", "region/answer.go",
+		"	case t.forming == nil:\n", "	case BUG:\n	case t.forming == nil:\n", kept,
+	},
+	{
+		"the store ignores the versions of players", "store/memory_commit.go",
+		"	for _, p := range b.Players {\n		if stored :=", "	for _, p := range b.Players {\n		if BUG {\n			break\n		}\n		if stored :=", oneMatch,
+	},
+	{
+		"a repeated result is rated again", "rater/result.go",
+		"	case finished && reflect.DeepEqual(", "	case finished && BUG:\n	case finished && reflect.DeepEqual(", countsOnce,
+	},
+	{
+		"a correction leaves the old result's changes", "rater/moves.go",
+		"			s.without, s.undone = g.undo(s.stored, i, c), true\n", "			if !BUG {\n				s.without, s.undone = g.undo(s.stored, i, c), true\n			}\n", countsOnce,
+	},
+	{
+		"a replaced result has no event", "rater/result.go",
+		"	change.Updated = was.Result != nil\n", "	change.Updated = was.Result != nil\n	change.Quiet = BUG && change.Updated\n", noGap,
+	},
+	{
+		"a ready check never lapses", "region/forming.go",
+		"			c.lapse(f)\n", "			if !BUG {\n				c.lapse(f)\n			}\n", drains,
+	},
+	{
+		"a leaver may join their match again", "region/reseat.go",
+		"			o.Barred = append(o.Barred, seat.ID)\n", "			if !BUG {\n				o.Barred = append(o.Barred, seat.ID)\n			}\n", oneSeat,
+	},
+	{
+		"a newcomer borrows the ticket's wait", "region/party.go",
+		"stayed >= 0 {\n", "BUG {\n			next.Standings[i].Since = was.QueuedAt\n		} else if stayed >= 0 {\n", keepsWait,
+	},
+	{
+		"a dodge earns no cooldown", "roster/running.go",
+		"	v := p.WhileReady.judge(l, c)\n", "	if BUG {\n		p.Offences = nil\n	}\n	v := p.WhileReady.judge(l, c)\n", cooledDown,
+	},
+}
+
+// TestPlantedBugsAreCaught builds this package's tests once more, over copies of the files that have the bugs.
+func TestPlantedBugsAreCaught(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	binary := filepath.Join(dir, "planted.exe")
+	if out, err := exec.Command("go", "test", "-c", "-vet=off", "-ldflags=-s -w", "-overlay", plant(t, dir), "-o", binary).CombinedOutput(); err != nil {
+		t.Fatalf("the planted bugs do not build: %v\n%s", err, out)
+	}
+	for _, b := range bugs {
+		t.Run(b.name, func(t *testing.T) {
+			t.Parallel()
+			hunt(t, binary, b)
+		})
+	}
+}
+
+// hunt runs seeds until one breaks the invariant that the bug is meant to. Others may break first.
+func hunt(t *testing.T, binary string, b bug) {
+	run := exec.Command(binary, "-test.run=^TestFaults$", "-test.v", "-survey", "-faults=300000")
+	run.Env = append(os.Environ(), "PLANTED="+b.name, "GOMAXPROCS=1")
+	out, err := run.StdoutPipe()
+	must(t, err)
+	must(t, run.Start())
+	defer func() { _, _ = run.Process.Kill(), run.Wait() }() // it has said all that is wanted
+	for lines := bufio.NewScanner(out); lines.Scan(); {
+		if strings.Contains(lines.Text(), fmt.Sprintf("%q is broken", b.breaks)) {
+			t.Log(strings.TrimSpace(lines.Text()))
+			return
+		}
+	}
+	t.Errorf("no seed broke %q", b.breaks)
+}
+
+// plant writes the copies, and returns the file that lays them over the real ones.
+func plant(t *testing.T, dir string) string {
+	texts := map[string]string{}
+	for _, b := range bugs {
+		path, err := filepath.Abs(filepath.Join("..", b.file))
+		must(t, err)
+		if texts[path] == "" {
+			text, err := os.ReadFile(path)
+			must(t, err)
+			texts[path] = strings.ReplaceAll(string(text), "\r\n", "\n")
+		}
+		if n := strings.Count(texts[path], b.was); n != 1 {
+			t.Fatalf("%q can no longer be planted: %s has %q %d times", b.name, b.file, b.was, n)
+		}
+		texts[path] = strings.Replace(texts[path], b.was, strings.ReplaceAll(b.now, "BUG", fmt.Sprintf("(planted == %q)", b.name)), 1)
+		folder := filepath.Dir(path)
+		texts[filepath.Join(folder, "planted.go")] = fmt.Sprintf("package %s\n\nimport \"os\"\n\nvar planted = os.Getenv(\"PLANTED\")\n", filepath.Base(folder))
+	}
+	overlay := struct{ Replace map[string]string }{map[string]string{}}
+	for path, text := range texts {
+		overlay.Replace[path] = filepath.Join(dir, fmt.Sprint(len(overlay.Replace), ".go"))
+		must(t, os.WriteFile(overlay.Replace[path], []byte(text), 0o600))
+	}
+	text, err := json.Marshal(overlay)
+	must(t, err)
+	path := filepath.Join(dir, "overlay.json")
+	must(t, os.WriteFile(path, text, 0o600))
+	return path
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,172 @@
+package simulator
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/rater"
+	"github.com/muster/muster/actors/internal/region"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+)
+
+// visit is one thing that a player or an operator does unprompted.
+func (w *world) visit() {
+	switch n, live := w.rand.IntN(100), w.model.live; {
+	case w.calm:
+	case n < 82 || len(live) == 0:
+		w.create()
+	case n < 86:
+		w.cancel(pick(w, live), domain.ReasonRequested, nil)
+	case n < 95:
+		w.changeParty(pick(w, live))
+	case n < 97:
+		w.erase(pick(w, w.players))
+	default:
+		w.setCooldown(pick(w, w.players))
+	}
+}
+
+// someone is more often free than not.
+func (w *world) someone() string {
+	id := pick(w, w.players)
+	for i := 0; i < 3 && w.model.holder[id] != nil; i++ {
+		id = pick(w, w.players)
+	}
+	return id
+}
+
+// request returns one for a party as some node's rules take it, if they do.
+func (w *world) request(key store.Key, id string, party []string) (*region.Create, bool) {
+	r, rules := domain.TicketRequest{ID: id, Queue: key.Queue, Region: key.Region}, pick(w, w.nodes).rules
+	for _, id := range party {
+		r.Players = append(r.Players, w.gameOf(key).player(w, id))
+	}
+	if w.chance(0.1) {
+		r.JoinRunning = new(false)
+	}
+	r, err := rules.Normalise(r)
+	return &region.Create{Request: r, Under: rules.Queues[r.Queue]}, err == nil
+}
+
+func (w *world) create() {
+	key, party := pick(w, w.keys()), []string{w.someone()}
+	for len(party) < w.gameOf(key).party && w.chance(0.3) {
+		party = append(party, w.someone())
+	}
+	m, valid := w.request(key, w.newID('c'), party)
+	if !valid {
+		return
+	}
+	sent, made := w.now, false
+	ask(w, key, m, func(reply region.Created, err error) {
+		repeatable.require(!errors.Is(err, domain.ErrTicketConflict) || w.model.rulesMoved(sent), "%s conflicts with itself", m.Request.ID)
+		repeatable.require(!made || !reply.New, "%s was created twice", m.Request.ID)
+		if made = made || reply.New; err == nil {
+			w.model.checkHad(m.Request.ID, party)
+		}
+	}, nil)
+}
+
+func (w *world) cancel(t *ticket, reason domain.Reason, then func()) {
+	t.asked[reason] = true
+	ask(w, t.key, &region.Cancel{Ticket: t.id, Reason: reason}, func(_ *domain.Ticket, err error) {
+		kept.require(err != nil || t.state.Final(), "%s was cancelled, and is %s", t.id, t.state)
+	}, then)
+}
+
+func (w *world) changeParty(t *ticket) {
+	party := slices.DeleteFunc(slices.Clone(t.players), func(string) bool { return w.chance(0.3) })
+	if len(party) == 0 || len(party) < w.gameOf(t.key).party && w.chance(0.7) {
+		party = append(party, w.someone())
+	}
+	m, valid := w.request(t.key, t.id, party)
+	if !valid {
+		return
+	}
+	t.invite(party, w.now)
+	ask(w, t.key, &region.SetPlayers{Ticket: t.id, Players: m.Request.Players}, func(_ *domain.Ticket, err error) {
+		if err == nil {
+			w.model.checkHad(t.id, party)
+		}
+	}, nil)
+}
+
+// answer is a player's in a ready check, if they give one.
+func (w *world) answer(t *ticket, player, match string) {
+	const fickle = 0.03
+	m := &region.Answer{Ticket: t.id, Player: player, Match: match, Accept: w.calm || !w.chance(fickle)}
+	if !w.calm && w.chance(fickle) {
+		return
+	} else if !m.Accept {
+		t.asked[domain.ReasonDeclined] = true
+	}
+	ask(w, t.key, m, func(_ *domain.Ticket, err error) {
+		kept.require(err != nil || !m.Accept || t.accepted[acceptance{match, player}], "%s accepted %s, which is not stored", player, match)
+		kept.require(err != nil || m.Accept || t.state.Final(), "%s declined %s, and %s is %s", player, match, t.id, t.state)
+	}, nil)
+}
+
+// erase takes the engine's two steps: it ends the player's ticket, and then has them forgotten.
+func (w *world) erase(player string) {
+	forget := func() {
+		m := &rater.Erase{Player: player}
+		if p := row(w.store.Players, player); p != nil {
+			m.Met = p.Met()
+		}
+		before := w.model.erasures[player]
+		ask(w, store.RatingActor, m, func(_ call.Done, err error) {
+			kept.require(err != nil || w.model.erasures[player] > before, "%s was erased, which is not stored", player)
+		}, nil)
+	}
+	if t := w.model.holder[player]; t != nil {
+		w.cancel(t, domain.ReasonPlayerErased, forget)
+	} else {
+		forget()
+	}
+}
+
+// setCooldown sets or lifts one as the engine does: from any node, and under no fence.
+func (w *world) setCooldown(player string) {
+	n := pick(w, w.nodes)
+	w.spawn(func() {
+		stored, err := n.disk().Players(context.Background(), player)
+		if err != nil {
+			return
+		}
+		p := store.Revise(stored[0], player, n.clock())
+		if p.Cooldown = (store.Cooldown{}); w.chance(0.7) {
+			p.PenalisedUntil = n.clock().Add(w.upTo(15 * time.Second))
+		}
+		_ = n.disk().Commit(context.Background(), &store.Batch{At: n.clock(), Players: []*store.Player{p}}) // the model sees whether it lands
+	})
+}
+
+// react has players and game servers answer a change that was stored.
+func (w *world) react(c store.Change) {
+	if c.Match != nil {
+		if c.Match.State == domain.MatchReady && !c.Updated {
+			w.play(w.model.matches[c.Match.ID])
+		}
+		return
+	}
+	record, t := c.Ticket, w.model.tickets[c.Ticket.ID]
+	if record.State == domain.TicketAccepting && !t.prompted.Equal(record.AcceptBy) {
+		t.prompted = record.AcceptBy
+		for _, player := range t.players {
+			w.after(w.upTo(1500*time.Millisecond), func() { w.answer(t, player, record.MatchID) })
+		}
+	}
+	switch {
+	case w.calm:
+	case record.Join != nil && w.chance(0.2): // a race with the join
+		w.after(w.upTo(time.Second), func() { pick(w, serverMoves)(w, w.model.matches[record.MatchID]) })
+	case record.State == domain.TicketPlacing && w.chance(0.02):
+		w.cancel(t, domain.ReasonRequested, nil)
+	case record.MatchID != "" && !record.State.Final() && w.chance(0.002):
+		w.abort(w.model.matches[record.MatchID])
+	}
+}
