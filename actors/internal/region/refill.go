@@ -46,8 +46,8 @@ func (c *Core) fail(f *forming, reason domain.Reason, blame func(*ticket) string
 		refill.Since, refill.Reason = c.now, reason
 		c.vacate(f, &refill, sentences)
 	}
-	switch {
-	case waited && c.legal(f): // it has had its time to fill up
+	switch count := f.count(); {
+	case waited && count.Accepted == count.Of && c.legal(f): // it has had its time to fill up
 		c.place(f)
 	case !lost:
 		c.abort(f, refill.Reason, only(nil, ""))
