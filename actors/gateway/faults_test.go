@@ -65,7 +65,8 @@ func TestIdleConnectionsMakeWayAtTheLimit(t *testing.T) {
 		return bufio.NewReader(connection)
 	}
 	for range 10 {
-		response := must(http.ReadResponse(ask(), nil))
+		response, err := http.ReadResponse(ask(), nil)
+		must(0, err)
 		if response.Body.Close(); response.StatusCode != http.StatusOK || s.gateway.connections.Load() > 4 { // one may be closed and not yet counted so
 			t.Fatalf("got %d with %d connections open", response.StatusCode, s.gateway.connections.Load())
 		}

@@ -37,6 +37,7 @@ export function ticketView(ticket, explanation) {
 
 function awaited({ players, accepted = [], ready }) {
   const own = players.filter((player) => !accepted.includes(player.id)).map((player) => player.name || player.id);
+  if (!ready) return own.join(', '); // a ready check that an earlier release began
   const others = ready.of - ready.accepted - own.length;
   return `${[...own, others > 0 && count(others, 'other player')].filter(Boolean).join(', ')} (${ready.accepted} of ${ready.of} accepted)`;
 }
