@@ -138,6 +138,7 @@ func engineOptions(c *cli.Context) (o actors.Options, err error) {
 	if o.Logger, err = newLogger(c); err != nil {
 		return o, err
 	}
+	slog.SetDefault(o.Logger) // a store logs its migration and its damaged rows there
 	if o.Placer, err = placerOf(c, o.Logger); err != nil {
 		return o, err
 	}
