@@ -27,7 +27,7 @@ type particulars struct {
 	ruled    []*tag // for each of the queue's constraints
 	requires []requirement
 	shuns    [2][]string // sorted ids: those they avoid, and those they met lately
-	recent   []Past
+	recent   []meeting // under max_shared
 	sides    Sides
 }
 
@@ -108,8 +108,8 @@ func (g *game) detail(e *Entry, i int, standing *Standing) {
 		}
 	}
 	p.noteTags(q, resolved)
-	p.noteShunned(q, resolved.Avoid, standing.Recent)
-	e.picky = e.picky || len(p.requires)+len(p.shuns[avoided])+len(p.recent) > 0
+	p.noteShunned(q, given.ID, resolved.Avoid, standing.Recent)
+	e.picky = e.picky || len(p.requires)+len(p.shuns[avoided])+len(p.shuns[metLately])+len(p.recent) > 0
 }
 
 func (p *particulars) noteTags(q *domain.Queue, player domain.Player) {
@@ -135,11 +135,14 @@ func (p *particulars) tag(name string) *tag {
 	return noTag
 }
 
-func (p *particulars) noteShunned(q *domain.Queue, avoid []string, recent []Past) {
+func (p *particulars) noteShunned(q *domain.Queue, id string, avoid []string, recent []Past) {
 	p.shuns[avoided] = slices.Sorted(slices.Values(avoid))
 	for _, past := range recent[:min(len(recent), q.Rematch.Last)] {
-		p.recent = append(p.recent, Past{slices.Sorted(slices.Values(past.Allies)), slices.Sorted(slices.Values(past.Opponents))})
-		p.shuns[metLately] = append(p.shuns[metLately], past.Opponents...)
+		if q.Rematch.MaxShared != nil {
+			p.recent = append(p.recent, newMeeting(id, past))
+		} else {
+			p.shuns[metLately] = append(p.shuns[metLately], past.Opponents...)
+		}
 	}
 	slices.Sort(p.shuns[metLately])
 }

@@ -1,6 +1,9 @@
 package search
 
-import "slices"
+import (
+	"hash/fnv"
+	"slices"
+)
 
 // personalRules compiles the rules by which players shut one another out. None holds inside a party.
 func (g *game) personalRules() []rule {
@@ -15,7 +18,7 @@ func (g *game) personalRules() []rule {
 	if q.Rematch.Last > 0 {
 		r := rule{label: "rematch", about: "recent opponents do not meet again", strain: shunning(metLately), personal: true, untilS: q.Rematch.Until.Seconds()}
 		if most := q.Rematch.MaxShared; most != nil {
-			r.strain = func(g *group) float64 { return float64(max(0, reunited(g.picks)-*most)) }
+			r.strain = func(g *group) float64 { return reunited(g, *most) }
 		}
 		rules = append(rules, r)
 	}
@@ -61,20 +64,41 @@ func shunning(list int) func(*group) float64 {
 	)
 }
 
-// reunited is the most players of one earlier match, unless they are all of one party.
-func reunited(picks []pick) (most int) {
-	for i := range picks {
-		for _, past := range picks[i].particulars().recent {
-			players, strangers := 1, false
-			for k := range picks {
-				if id := picks[k].id(); k != i && (holds(past.Allies, id) || holds(past.Opponents, id)) {
-					players, strangers = players+1, strangers || picks[k].entry != picks[i].entry
+// A meeting is one of a player's earlier matches.
+type meeting struct {
+	players []string // sorted
+	key     uint64   // the same for all of them
+}
+
+func newMeeting(player string, past Past) meeting {
+	m, hash := meeting{players: slices.Concat(past.Allies, past.Opponents, []string{player})}, fnv.New64a()
+	slices.Sort(m.players)
+	for _, id := range m.players {
+		hash.Write(append([]byte(id), 0))
+	}
+	m.key = hash.Sum64()
+	return m
+}
+
+// reunited counts the players of each earlier match beyond the most that may meet again, unless they are all of one party.
+func reunited(g *group, most int) (excess float64) {
+	seen, newcomers := make([]uint64, 0, 64), g.newcomers()
+	for i := 0; i < len(g.picks) && len(g.picks) > most; i++ {
+		for _, m := range g.picks[i].particulars().recent {
+			was := func(p pick) bool { return holds(m.players, p.id()) }
+			if slices.Contains(seen, m.key) {
+				continue
+			} else if seen = append(seen, m.key); !slices.ContainsFunc(newcomers, was) {
+				continue
+			}
+			players, strangers := 0, false
+			for k := range g.picks {
+				if was(g.picks[k]) {
+					players, strangers = players+1, strangers || g.picks[k].entry != g.picks[i].entry
 				}
 			}
-			if strangers {
-				most = max(most, players)
-			}
+			excess += float64(max(0, players-most) * one(strangers))
 		}
 	}
-	return most
+	return excess
 }
