@@ -151,7 +151,7 @@ func (c *credit) mayJoin(i int, seated *Entry, barred []string, open int) bool {
 	if c.taken(i) || !c.covers(e) && !windowsOf(c.queue, e, c.now).covers(c.anchor) || e.pool() != seated.pool() {
 		return false
 	}
-	if s.lag = c.judge.lag(&c.reach, e); math.IsInf(s.lag, 1) || slices.ContainsFunc(e.Ticket.Players, func(p domain.Player) bool { return holds(barred, p.ID) }) {
+	if s.lag = c.lag(&c.reach, e); math.IsInf(s.lag, 1) || slices.ContainsFunc(e.Ticket.Players, func(p domain.Player) bool { return holds(barred, p.ID) }) {
 		return false
 	}
 	for team := range c.teams {

@@ -27,7 +27,7 @@ type particulars struct {
 	ruled    []*tag // for each of the queue's constraints
 	requires []requirement
 	shuns    [2][]string // sorted ids: those they avoid, and those they met lately
-	recent   []meeting // under max_shared
+	recent   []meeting   // under max_shared
 	sides    Sides
 }
 

@@ -200,14 +200,14 @@ func (d *dealing) choose(from, chosen uint32, room int) {
 	t := &d.teams[d.team]
 	for ; from != 0 && d.splitsLeft > 0; from &= from - 1 {
 		i := bits.TrailingZeros32(from)
-		u, before := &d.tickets[i], d.split.offRole
+		u, before := &d.tickets[i], d.offRole
 		if d.splitsLeft--; u.size <= room {
 			d.want(u, t, 1)
-			if d.split.offRole == before || d.promising(0, 0, d.credit.offRole*float64(d.split.offRole)) {
+			if d.offRole == before || d.promising(0, 0, d.credit.offRole*float64(d.offRole)) {
 				d.choose(from&(from-1), chosen|1<<i, room-u.size)
 			}
 			d.want(u, t, -1)
-			d.split.offRole = before
+			d.offRole = before
 		}
 		if d.restPlayers == 0 || d.named && chosen == 0 {
 			return
@@ -219,7 +219,7 @@ func (d *dealing) want(u *unit, t *team, by int) {
 	for i := u.first; i < u.first+u.size && len(d.roleSeats) > 1; i++ {
 		if first := d.players[i].member().primary; first.single() {
 			d.wanted[first.first()] += by
-			d.split.offRole += one(d.wanted[first.first()] > t.roleSeats[first.first()])
+			d.offRole += one(d.wanted[first.first()] > t.roleSeats[first.first()])
 		}
 	}
 }
