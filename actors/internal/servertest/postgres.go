@@ -10,10 +10,13 @@ import (
 	"os"
 	"os/exec"
 	"os/user"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -129,4 +132,22 @@ func Exec(url, statements string) error {
 	defer conn.Close(ctx)
 	_, err = conn.Exec(ctx, statements)
 	return err
+}
+
+// CPU returns the processor time that the server has used, as Linux counts it. Elsewhere it is 0.
+func (p *Postgres) CPU() (used time.Duration) {
+	const tick = 10 * time.Millisecond
+	server := strconv.Itoa(p.process.command.Process.Pid)
+	files, _ := filepath.Glob("/proc/[0-9]*/stat") // the pattern is sound
+	for _, file := range files {
+		text, _ := os.ReadFile(file) // the process may have ended
+		id, rest, _ := strings.Cut(string(text), " (postgres) ")
+		if fields := strings.Fields(rest); len(fields) > 14 && (id == server || fields[1] == server) {
+			for _, field := range fields[11:15] { // its own and its ended children's, in user and kernel mode
+				ticks, _ := strconv.Atoi(field)
+				used += time.Duration(ticks) * tick
+			}
+		}
+	}
+	return used
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -39,6 +40,24 @@ func inParallel(n int, work func(i int)) float64 {
 	return float64(n) / time.Since(began).Seconds()
 }
 
+// A stopwatch reports the processor time of this process and the server together, which other work on the machine does not add to.
+type stopwatch struct {
+	*testing.B
+	server *servertest.Postgres
+	last   time.Duration
+}
+
+// lap reports the time since the last lap, for each of n. Without a unit it only starts the next.
+func (s *stopwatch) lap(n int, unit string) {
+	var own syscall.Rusage
+	must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &own))
+	now := time.Duration(own.Utime.Nano()+own.Stime.Nano()) + s.server.CPU()
+	if unit != "" {
+		s.ReportMetric(float64((now-s.last).Microseconds())/float64(n), unit)
+	}
+	s.last = now
+}
+
 // BenchmarkCosts measures what sizing needs, with 50,000 solo tickets waiting in one region.
 func BenchmarkCosts(b *testing.B) {
 	const tickets = 50_000
@@ -48,11 +67,14 @@ func BenchmarkCosts(b *testing.B) {
 	for b.Loop() {
 		options := actors.Options{Store: opened(b, server.NewDatabase(b)), Rules: rules}
 		engine := must(actors.Start(ctx, options))
+		watch := &stopwatch{B: b, server: server}
+		watch.lap(0, "")
 		b.ReportMetric(inParallel(tickets, func(i int) {
 			player := domain.Player{ID: fmt.Sprint("player-", i), MMR: new(float64(500 + i%1999)), LatencyMS: float64(10 + i%97), PrimaryRole: roles[i%len(roles)]}
 			_, _, err := engine.CreateTicket(ctx, domain.TicketRequest{Region: "KR", Players: []domain.Player{player}})
 			must(0, err)
 		}), "creates/s")
+		watch.lap(tickets, "create-µs")
 		must(0, engine.Close())
 
 		var size float64
@@ -61,23 +83,27 @@ func BenchmarkCosts(b *testing.B) {
 		b.ReportMetric(size/tickets, "disk-B/ticket")
 
 		before, began := liveHeap(), time.Now()
+		watch.lap(0, "")
 		engine = must(actors.Start(ctx, options))
 		b.ReportMetric(tickets/time.Since(began).Seconds(), "loaded/s")
+		watch.lap(tickets, "load-µs")
 		b.ReportMetric((liveHeap()-before)/tickets, "heap-B/ticket")
 		if waiting := must(engine.Queues(ctx))[0].Tickets; waiting != tickets {
 			b.Fatalf("%d of %d tickets came back", waiting, tickets)
 		}
 
 		live := must(store.Unwrap(options.Store).ListTickets(ctx, store.Filter{Limit: tickets / 5}))
+		watch.lap(0, "")
 		b.ReportMetric(inParallel(len(live), func(i int) { must(engine.CancelTicket(ctx, live[i].ID)) }), "cancels/s")
-		measureGames(b, engine, tickets-len(live))
+		watch.lap(len(live), "cancel-µs")
+		measureGames(watch, engine, tickets-len(live))
 		must(0, engine.Close())
 	}
 	b.ReportMetric(0, "ns/op")
 }
 
 // measureGames lets the waiting tickets match, from a reload on, and reports the results of some matches.
-func measureGames(b *testing.B, engine *actors.Engine, waiting int) {
+func measureGames(b *stopwatch, engine *actors.Engine, waiting int) {
 	ctx, rules, began, left := b.Context(), engine.Rules(), time.Now(), waiting
 	rules.Queues["ranked"].Tick = 100 * time.Millisecond
 	must(0, engine.SetRules(ctx, rules))
@@ -86,7 +112,11 @@ func measureGames(b *testing.B, engine *actors.Engine, waiting int) {
 		return left < waiting/10
 	})
 	b.ReportMetric(float64(waiting-left)/time.Since(began).Seconds(), "matched/s")
+	b.lap(waiting-left, "match-µs")
+	rules.Queues["ranked"].Tick = time.Hour // so that the results have the store to themselves
+	must(0, engine.SetRules(ctx, rules))
 	matches, _, err := engine.Matches(ctx, actors.Filter{Limit: 1000})
-	must(0, err)
+	b.lap(must(0, err), "")
 	b.ReportMetric(inParallel(len(matches), func(i int) { must(engine.ReportResult(ctx, matches[i].ID, domain.Result{Winner: new(0)})) }), "results/s")
+	b.lap(len(matches), "result-µs")
 }
