@@ -71,6 +71,7 @@ func FuzzRules(f *testing.F) {
 	f.Add("queues:\n a: &a {team_size: 3, max_party: 3, regions: [eu], bands: {ranges: {eu: {max_mmr: 900}}}}\n b: {<<: *a, teams: 1}")
 	f.Add("queues: {x: {roles: [a, a, b], tick: 50ms, classic: {group: {duos: 2}}}}")
 	f.Add(everyKey)
+	f.Add(`queues: {"a\Lb": {rating_pool: "c\Pd"}, "<<": {}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		rules, err := domain.ParseRules([]byte(text))
 		if err != nil {

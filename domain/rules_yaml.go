@@ -147,11 +147,19 @@ func (q *Queue) idleKeys() (idle []*Error) {
 
 // WriteYAML writes the rules as a file that [ParseRules] reads back, with every key.
 func (r Rules) WriteYAML(w io.Writer) error {
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(r), encoder.Close()); err != nil {
-		return err
+	text := bytes.NewBufferString("queues:\n")
+	// One queue at a time, since the encoder holds on to every value that it has written.
+	for _, name := range r.Names() {
+		var queue bytes.Buffer
+		encoder := yaml.NewEncoder(&queue)
+		encoder.SetIndent(2)
+		if err := errors.Join(encoder.Encode(map[string]*Queue{name: r.Queues[name]}), encoder.Close()); err != nil {
+			return err
+		}
+		for line := range bytes.Lines(queue.Bytes()) {
+			text.WriteString("  ")
+			text.Write(line)
+		}
 	}
 	_, err := text.WriteTo(w)
 	return err
