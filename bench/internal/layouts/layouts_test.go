@@ -2,7 +2,9 @@ package layouts
 
 import (
 	"testing"
+	"time"
 
+	"github.com/muster/muster/bench/internal/population"
 	"github.com/muster/muster/bench/internal/report"
 	"github.com/muster/muster/domain"
 )
@@ -43,6 +45,28 @@ func TestWalkersStayOnOpenGroundInTheirRange(t *testing.T) {
 			if w.step(&w.walkers[i]); !w.open(w.walkers[i].at) || !w.walkers[i].camp.Roams.Holds(w.walkers[i].at) {
 				t.Fatalf("%+v has strayed", w.walkers[i])
 			}
+		}
+	}
+}
+
+func TestWatchersAndSitesCostFewerBroadcastsUnderMerged(t *testing.T) {
+	for _, sites := range [][]string{nil, population.WorldSites()} {
+		rules, stream := domain.DefaultRules(), brisk(8*time.Second)
+		q := rules.Queues["ranked"]
+		q.Sites, q.Timeout, stream.Profile = sites, 20*time.Second, stream.Profile.In([]string{"KR"})
+		stream.Profile = stream.Profile.For(q)
+		w := work{arrivals: stream.Arrivals("ranked", q, 1), watchers: 50}
+		run := func(who contender) (cost, outcome) {
+			w.rules = who.apply(rules)
+			spent, did, err := w.run(t.Context(), place{"ranked", w.arrivals[0].Region})
+			if err != nil || did.heard == 0 || spent.searches == 0 || spent.wakeups == 0 || spent.cpuSeconds <= 0 {
+				t.Fatalf("sites %v, %s: watchers heard %d, with %v searches and %v wake-ups in %v s: %v", sites, who.name, did.heard, spent.searches, spent.wakeups, spent.cpuSeconds, err)
+			}
+			return spent, did
+		}
+		many, want := run(contenders[grid])
+		if few, got := run(contenders[merged]); got != want || few.broadcasts >= many.broadcasts {
+			t.Errorf("sites %v: merged took %d broadcasts for %+v, and grid %d for %+v", sites, few.broadcasts, got, many.broadcasts, want)
 		}
 	}
 }
