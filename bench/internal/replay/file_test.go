@@ -3,13 +3,16 @@ package replay
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/muster/muster/actors"
 	"github.com/muster/muster/bench/internal/population"
+	"github.com/muster/muster/bench/internal/trace"
 	"github.com/muster/muster/domain"
 )
 
@@ -58,5 +61,34 @@ func TestASpoolKeepsItsOrderPastItsMemory(t *testing.T) {
 	}
 	if !bytes.Equal(got.Bytes(), want.Bytes()) {
 		t.Error("the bytes differ")
+	}
+}
+
+func TestACrowdTakenInStepsMeetsAsIfTakenAtOnce(t *testing.T) {
+	t.Parallel()
+	rules, err := domain.ParseRules([]byte("queues: {duel: {team_size: 1}}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	crowd := population.Stream{Profile: population.Default(), Traffic: population.Traffic{Backlog: 2*stepSize + 500}}.Arrivals("duel", rules.Queues["duel"], 1)
+	var tallies [2]Tally
+	for i := range tallies {
+		engine, err := Start(t.Context(), rules, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if i == 0 {
+			err = Run(t.Context(), engine, Pages(trace.File[domain.Arrival]{Items: crowd}), func(s Step) error { tallies[0].Add(s.Report); return nil })
+		} else {
+			var report actors.Report
+			report, err = engine.Advance(t.Context(), population.Epoch.Add(time.Hour), crowd)
+			tallies[1].Add(report)
+		}
+		if err = errors.Join(err, engine.Close()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, want := tallies[0].Summary(), tallies[1].Summary(); got != want || got.Matches < stepSize {
+		t.Errorf("in steps: %+v\nat once: %+v", got, want)
 	}
 }

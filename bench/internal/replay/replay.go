@@ -32,8 +32,14 @@ func Run(ctx context.Context, engine *actors.Virtual, source Source, show func(S
 	for _, q := range engine.Rules().Queues {
 		tick = min(tick, q.Tick)
 	}
-	advance := func(to time.Time, arrivals trace.File[domain.Arrival]) error {
-		report, err := engine.Advance(ctx, to, arrivals.Items)
+	steps := stepper{source: source}
+	advance := func(to time.Time, arrivals trace.File[domain.Arrival]) (err error) {
+		var report actors.Report
+		if steps.open {
+			report, err = engine.Admit(ctx, arrivals.Items)
+		} else {
+			report, err = engine.Advance(ctx, to, arrivals.Items)
+		}
 		if err != nil {
 			return err
 		}
@@ -41,7 +47,7 @@ func Run(ctx context.Context, engine *actors.Virtual, source Source, show func(S
 		return show(Step{report, arrivals})
 	}
 
-	for steps := (stepper{source: source}); ; {
+	for {
 		arrivals, err := steps.next()
 		if err != nil {
 			return err

@@ -37,12 +37,14 @@ type stepper struct {
 	source Source
 	rest   trace.File[domain.Arrival]
 	latest time.Time
+	// open says that more arrivals come at the latest moment.
+	open bool
 }
 
-// next returns a step, which is empty at the end. It keeps the arrivals of one moment together, since a tick at that moment must see them all.
+// next returns a step, which is empty at the end. It ends with a whole moment, unless that has a crowd.
 func (s *stepper) next() (step trace.File[domain.Arrival], err error) {
 	step = trace.File[domain.Arrival]{Items: make([]domain.Arrival, 0, stepSize+16), Lines: make([]int, 0, stepSize+16)}
-	for {
+	for s.open = false; ; {
 		for len(s.rest.Items) == 0 {
 			if s.rest, err = s.source(); errors.Is(err, io.EOF) {
 				return step, nil
@@ -54,6 +56,8 @@ func (s *stepper) next() (step trace.File[domain.Arrival], err error) {
 		if a.QueuedAt.Before(s.latest) {
 			return step, errOutOfOrder
 		} else if len(step.Items) >= stepSize && a.QueuedAt.After(s.latest) {
+			return step, nil
+		} else if s.open = len(step.Items) >= 2*stepSize; s.open {
 			return step, nil
 		}
 		step.Items, step.Lines, s.latest = append(step.Items, *a), append(step.Lines, s.rest.Lines[0]), a.QueuedAt
