@@ -96,7 +96,7 @@ func (g *game) nearest() int { return max(g.prices.Nearest, g.total) }
 func (g *gatherer) gather(at int, r reach, wanted int) {
 	g.number, g.at, g.reach, g.found = g.number+1, at, r, g.found[:0]
 	g.partial, g.cut, g.weary = false, false, false
-	g.slots[at].lag, g.slots[at].toll = g.judge.lag(&g.reach, r.anchor), 0
+	g.slots[at].lag, g.slots[at].toll = g.lag(&g.reach, r.anchor), 0
 	for way, step := range ways {
 		before, slots := len(g.found), [2]int{at, len(g.slots) - at - 1}[way]
 		left := slots
@@ -132,7 +132,7 @@ func (g *gatherer) reaches(i int) bool {
 	if g.taken(i) || g.sited && g.time == g.now && s.sites&g.site.bit == 0 {
 		return false
 	}
-	if s.lag = g.judge.lag(&g.reach, s.entry); !g.coversLatency(s.lag) {
+	if s.lag = g.lag(&g.reach, s.entry); !g.coversLatency(s.lag) {
 		return false
 	}
 	var broken *rule
