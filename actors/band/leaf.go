@@ -90,7 +90,7 @@ func (l *leaf) address(u *update) (outbox []letter) {
 		if c.outgrown || u.board.parent.concerns(plane, c) {
 			add(l.parent, c)
 		}
-		if !c.moved && !watching && !(asleep && c.arrived) {
+		if !c.moved && !watching && (!asleep || !c.arrived) {
 			continue
 		}
 		l.audience = l.partition.Audience(l.audience[:0], c.at)
