@@ -70,9 +70,10 @@ func (m *model) followMatch(r *store.Match, updated bool) {
 		g.offersEnded++
 	}
 	oneSeat.require(r.Backfill == nil || r.State == domain.MatchReady, "%s is %s, and offers seats", g.id, r.State)
-	if r.State == domain.MatchFinished {
+	switch r.State {
+	case domain.MatchFinished:
 		m.followResult(g, r)
-	} else if r.State == domain.MatchAborted {
+	case domain.MatchAborted:
 		kept.require(g.state != domain.MatchReady || g.abortAsked, "%s was aborted, for no cause", g.id)
 		g.atFault = slices.Clone(r.AtFault)
 		m.penalise(r.AtFault, g.key.Queue, r.EndedAt)
