@@ -29,7 +29,9 @@ func (c *credit) compose(e effort) (v verdict, found bool) {
 	lack, due := c.census().lack(c.game, c.anchor.Size()), c.shortDeficit() <= 0
 	// Where no schedule says how long to hold out, a full match that is in sight is waited for.
 	patient := due && c.fewest(0) < c.total
-	if lack == 0 {
+	// A full search would find as much, but for a ticket that is held up this is the quicker way to know.
+	c.want = c.total
+	if lack == 0 && (e == utmost || c.slots[c.at].credit < stuckCredit || c.supplied()) {
 		v, found = c.composeFull(e, due && !patient || e == finishing)
 	}
 	if found && patient {
@@ -73,10 +75,15 @@ func (c *credit) composeFull(e effort, finish bool) (v verdict, found bool) {
 
 // composeShort looks for the largest short line-up.
 func (c *credit) composeShort(e effort) (v verdict, found bool) {
-	waitS := c.anchor.waitS(c.now)
+	fewest := c.fewest(c.anchor.waitS(c.now))
+	if c.want = fewest; !c.supplied() {
+		return v, false
+	}
 	c.rank()
-	for want, fewest := min(c.total-1, c.inReach()), c.fewest(waitS); want >= fewest; want-- {
-		if !c.divides(want, waitS) {
+	arrivals := c.arrivals()
+	defer func() { c.cutoff = 0 }()
+	for want := min(c.total-1, c.inReach()); want >= fewest; want-- {
+		if !c.ripe(want, arrivals) {
 			continue
 		}
 		if c.deepest = 0; c.exhaust(want, e == utmost) {

@@ -110,7 +110,7 @@ func (c *credit) explainBest(e *domain.Explanation, memo Memo, roles string) {
 			e.Reason = domain.ReasonBlockedByRule
 		}
 		e.Summary = fmt.Sprintf("There are enough players, but every line-up so far breaks the rule that %s (%s).%s", c.blocked.about, c.blocked.label, c.easing(c.blocked))
-	case e.Needed < c.total && roles == "":
+	case e.Needed < c.total && (roles == "" || c.queue.Autofill):
 		e.Reason, e.Summary = domain.ReasonTooFewPlayers, "Too few players near this rating are searching for a full match, and more may soon be found."
 	case len(c.roleSeats) > 1 && !c.queue.Autofill:
 		e.Reason, e.Summary = domain.ReasonMissingRoles, "The players and parties near this rating cannot all play roles that they picked."

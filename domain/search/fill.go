@@ -25,6 +25,8 @@ type filler struct {
 	deepest      int // the most players seated so far
 	// proved stays set while every search that failed went to its end.
 	proved bool
+	// cutoff, unless it is 0, is the time from which arrivals are left out of the line.
+	cutoff int64
 	// lenient lets a line-up pass whose teams are not level.
 	lenient bool
 }
@@ -33,9 +35,9 @@ type filler struct {
 // tickets, and then in the order that rules out dead ends soonest.
 func (c *credit) exhaust(want int, thorough bool) bool {
 	c.want, c.steps = want, 1
-	if c.lineUpByCost(); !c.supplied() {
+	if !c.supplied() {
 		return false
-	} else if c.mend() || c.fillFromStart(c.quickSteps()) {
+	} else if c.lineUpByCost(); c.mend() || c.fillFromStart(c.quickSteps()) {
 		return true
 	} else if c.steps > 0 && c.assumedS >= c.oldestWaitS() {
 		return false
@@ -91,8 +93,9 @@ func (c *credit) lineUpByCost() {
 	prices := c.podiumPrices()
 	c.order, c.line = c.order[:0], append(c.line[:0], int32(c.at))[:c.forced]
 	for n, i := range c.found {
-		e := c.slots[i].entry
-		c.order = append(c.order, bidOf(c.margin(e, c.bases[n], &prices)/float64(e.Size()), n))
+		if e := c.slots[i].entry; c.cutoff == 0 || e.since < c.cutoff {
+			c.order = append(c.order, bidOf(c.margin(e, c.bases[n], &prices)/float64(e.Size()), n))
+		}
 	}
 	slices.Sort(c.order)
 	enough, players := c.forced, 0

@@ -174,8 +174,10 @@ func (p *pool) enqueue(t *ticket) *ticket {
 	p.waiting = append(p.waiting, t)
 	for anchor, z := range p.asleep {
 		near := math.Abs(anchor.MMR-t.mmr) <= z.MMR && (len(p.Sites) > 0 || math.Abs(anchor.Latency-t.latency) <= z.Latency)
-		if near && z.Helped(t.entry) {
+		if near && z.Wakes(t.entry) {
 			delete(p.asleep, anchor)
+		} else {
+			p.asleep[anchor] = z
 		}
 	}
 	return t

@@ -146,3 +146,14 @@ func TestSeatsAreWeighedByTheirRole(t *testing.T) {
 		t.Errorf("got %v", m)
 	}
 }
+
+func TestAShortStartLeavesOutThoseTooNewForIt(t *testing.T) {
+	t.Parallel()
+	p := newPool(t, paidUp+wide+"teams: 1, team_size: 200, relax_by: newest, min_team_size: {steps: {0s: 175, 15s: 100}}")
+	p.solos(slices.Repeat([]float64{1400, 1600}, 50)...)
+	p.wait(14 * time.Second)
+	p.solos(slices.Repeat([]float64{1500}, 30)...)
+	if matches := p.wait(time.Second); len(matches) != 1 || len(matches[0].Seats) != 100 {
+		t.Errorf("got %d matches, and %d tickets wait", len(matches), len(p.waiting))
+	}
+}

@@ -13,7 +13,7 @@ type demand struct {
 	full bool
 }
 
-// supplied reports whether counting leaves any hope that the tickets in line keep every rule. A no is certain.
+// supplied reports whether counting leaves any hope that the tickets in reach keep every rule. A no is certain.
 func (c *credit) supplied() bool {
 	var g *group
 	for i := range c.rules {
@@ -22,7 +22,7 @@ func (c *credit) supplied() bool {
 			continue
 		}
 		if g == nil {
-			g = c.askLine()
+			g = c.askReach()
 		}
 		d := demand{seats: c.want, scopes: 1, full: c.want == c.total}
 		if r.teams != nil {
@@ -39,13 +39,17 @@ func (c *credit) supplied() bool {
 	return true
 }
 
-// askLine makes a group of everyone in line, at the longest wait that any of them has.
-func (c *credit) askLine() *group {
+// askReach makes a group of the anchor and everyone found, at the longest wait that any of them has.
+func (c *credit) askReach() *group {
 	g := c.ask(nil, max(c.assumedS, c.oldestWaitS()))
-	for _, slot := range c.line {
-		for player := range c.slots[slot].entry.members {
-			g.picks = append(g.picks, pick{entry: c.slots[slot].entry, player: uint8(player)})
+	add := func(e *Entry) {
+		for player := range e.members {
+			g.picks = append(g.picks, pick{entry: e, player: uint8(player)})
 		}
+	}
+	add(c.anchor)
+	for _, i := range c.found {
+		add(c.slots[i].entry)
 	}
 	return g
 }

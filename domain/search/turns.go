@@ -13,6 +13,8 @@ import (
 const (
 	// In a crowd, a solo anchor is searched once it has earned this much or has waited this many beats.
 	leastCredit, freshBeats = 0.06, 2
+	// Under rules, an anchor that has earned stuckCredit sits one more beat out for each stuckBeats that it has waited.
+	stuckCredit, stuckBeats, mostBeatsOut = 20, 6, 32
 	// In a large match, one anchor for so many seats takes a turn on each tick. Its neighbours would propose much the same.
 	seatsATurn = 12
 	// A beat is at most a second, and at most this part of the queue's patience.
@@ -82,7 +84,7 @@ func (c *credit) inTurn(anchors []int) iter.Seq[*turn] {
 	for i, at := range anchors {
 		s := &c.slots[at]
 		place := (s.entry.Seq-oldest)<<turnBits | uint64(i)
-		if c.rests(at, beat) || c.leavesItToOthers(at, beat) {
+		if c.rests(at, beat) || c.leavesItToOthers(at, beat) || c.backsOff(at, beat) {
 			continue
 		}
 		fresh := s.credit-float64(s.entry.worth) < leastCredit && c.now-s.entry.QueuedAt < freshBeats*beat
@@ -128,6 +130,24 @@ func (c *credit) company(at int) (others int, newcomer bool) {
 func (c *credit) leavesItToOthers(at int, beat int64) bool {
 	every, e := c.total/seatsATurn, c.slots[at].entry
 	return every > 1 && (e.Seq+uint64(c.now/beat))%uint64(every) != 0 && c.flanked(at, every) && !c.thorough(e)
+}
+
+// backsOff reports whether an anchor sits a beat out. One that could long have paid is held up by a
+// rule, which most likely still does. It has many neighbours, who take turns and can seat it meanwhile.
+func (c *credit) backsOff(at int, beat int64) bool {
+	s := &c.slots[at]
+	if s.credit-float64(s.entry.worth) < stuckCredit || !c.ruled && !slices.ContainsFunc(c.rules, func(r rule) bool { return r.levels() }) {
+		return false
+	}
+	every := min((c.now-s.entry.since)/beat/stuckBeats, mostBeatsOut)
+	if every < 2 || (s.entry.Seq+uint64(c.now/beat))%uint64(every) == 0 || c.thorough(s.entry) {
+		return false
+	}
+	w := windowsOf(c.queue, s.entry, c.now)
+	return slices.ContainsFunc(ways[:], func(step int) bool {
+		i := at + step*max(int(every), smallPool)/2
+		return uint(i) < uint(len(c.slots)) && w.coversMMR(c.slots[i].mmr)
+	})
 }
 
 // crowded reports whether an anchor's MMR window holds, each way, half as many tickets as it could look at.
