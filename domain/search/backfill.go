@@ -148,7 +148,7 @@ func (c *credit) gatherJoiners(o *Offer) bool {
 func (c *credit) mayJoin(i int, seated *Entry, barred []string, open int) bool {
 	s := &c.slots[i]
 	e := s.entry
-	if c.taken(i) || !c.covers(e) && !windowsOf(c.queue, e, c.now).covers(c.anchor) || e.pool() != seated.pool() {
+	if c.taken(i) || !c.covers(e) && !windowsOf(c.queue, e, c.now).covers(c.anchor) || e.pool != seated.pool {
 		return false
 	}
 	if s.lag = c.lag(&c.reach, e); math.IsInf(s.lag, 1) || slices.ContainsFunc(e.Ticket.Players, func(p domain.Player) bool { return holds(barred, p.ID) }) {

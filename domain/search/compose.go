@@ -3,6 +3,9 @@ package search
 // tradeHope is the share of a sketch's price that trades can be expected to save.
 const tradeHope = 0.12
 
+// sidesShare is what the gaps between teams usually add to a price. A line-up that cannot pay that is spared its sides.
+const sidesShare = 0.025
+
 // levelEnough is the price of a team gap that is not worth more trades.
 const levelEnough = 0.25
 
@@ -52,7 +55,8 @@ func (c *credit) composeFull(e effort, finish bool) (v verdict, found bool) {
 		if hope := v.Parties + v.Constraints + tradeHope*v.Price(); e == routine && !finish && v.breach == 0 && v.Price()-hope > v.Credit {
 			return v, true
 		}
-		if v = c.trade(v, true); !finish && v.breach == 0 && v.Price() > v.Credit {
+		if v = c.trade(v, true); !finish && v.breach == 0 && (1+sidesShare)*v.Price() > v.Credit {
+			v.TeamGap = sidesShare * v.Price()
 			return v, true
 		}
 		if v = c.polish(true); v.breach == 0 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unique"
 
 	"github.com/muster/muster/domain"
 )
@@ -13,8 +14,6 @@ type details struct {
 	players []particulars
 	pings   []ping // lowest first
 	sites   siteSet
-	// pool has the values that the ticket's matches must always share. Tickets of different pools never meet.
-	pool string
 	// rated is set if a player has a rating by role.
 	rated bool
 }
@@ -155,18 +154,15 @@ func (g *game) detailTicket(e *Entry) {
 		}
 		g.notePings(e)
 	}
+	pool := ""
 	for _, r := range g.rules {
 		if r.pools {
-			e.more.pool += e.more.players[0].ruled[r.constraint].key + "\x01"
+			pool += e.more.players[0].ruled[r.constraint].key + "\x01"
 		}
 	}
-}
-
-func (e *Entry) pool() string {
-	if e.more == nil {
-		return ""
+	if pool != "" {
+		e.pool = unique.Make(pool)
 	}
-	return e.more.pool
 }
 
 // rating is a player's MMR in a role.

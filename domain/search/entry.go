@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"time"
+	"unique"
 
 	"github.com/muster/muster/domain"
 )
@@ -20,7 +21,9 @@ type Entry struct {
 	members      []member
 	solo         [1]member // backs members for most tickets
 	more         *details  // nil for most
-	Ticket       *domain.Ticket
+	// pool has the values that its matches must always share. Tickets of different pools never meet.
+	pool   unique.Handle[string]
+	Ticket *domain.Ticket
 }
 
 // A member is one player of an entry.

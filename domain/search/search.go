@@ -80,8 +80,7 @@ func (s *Sleeper) Helped(by *Entry) bool {
 	if by.Traits&s.Wants == 0 {
 		return false
 	}
-	own := s.Anchor.more
-	return own == nil || by.more == nil || own.pool == by.more.pool && (s.Sites == 0 || siteSet(s.Sites)&by.more.sites != 0)
+	return s.Anchor.pool == by.pool && (s.Sites == 0 || by.more == nil || siteSet(s.Sites)&by.more.sites != 0)
 }
 
 func seconds(nanoseconds int64) float64 { return float64(nanoseconds) * 1e-9 }

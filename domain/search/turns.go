@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 	"time"
+	"unique"
 
 	"github.com/muster/muster/domain"
 )
@@ -47,18 +48,18 @@ func (g *game) pools(b Batch) iter.Seq[Batch] {
 		return slices.Values([]Batch{b})
 	}
 	var pools []Batch
-	numbers := map[string]int{}
+	numbers := map[unique.Handle[string]]int{}
 	for _, at := range b.Anchors {
-		if key := b.Tickets[at].more.pool; numbers[key] == 0 {
+		if key := b.Tickets[at].pool; numbers[key] == 0 {
 			part := b
-			part.Tickets, part.Anchors = nil, nil
+			part.Tickets, part.Anchors = make([]*Entry, 0, 16), make([]int, 0, 16)
 			pools = append(pools, part)
 			numbers[key] = len(pools)
 		}
 	}
 	anchors := slices.Sorted(slices.Values(b.Anchors))
 	for at, e := range b.Tickets {
-		if number := numbers[e.more.pool]; number > 0 {
+		if number := numbers[e.pool]; number > 0 {
 			part := &pools[number-1]
 			for ; len(anchors) > 0 && anchors[0] == at; anchors = anchors[1:] {
 				part.Anchors = append(part.Anchors, len(part.Tickets))
