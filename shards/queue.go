@@ -50,9 +50,10 @@ func (q *Queue) Remove(e *search.Entry) {
 // Len is the number of tickets.
 func (q *Queue) Len() int { return q.length }
 
-// Oldest returns the first ticket in line, or nil. It seldom needs a new view.
+// Oldest returns the first ticket in line, or nil. It seldom needs a new view: changes wait until they
+// outnumber the last one's tickets, or a burst that comes in parts would rewrite the whole order for each.
 func (q *Queue) Oldest() *search.Entry {
-	if q.oldest == nil || len(q.pending) > mostUnwritten {
+	if q.oldest == nil || len(q.pending) > max(mostUnwritten, q.view.Len()) {
 		for q.oldest = range q.View().Oldest() {
 			break
 		}

@@ -54,3 +54,20 @@ func TestAQueueAgreesWithASetAndItsViewsNeverChange(t *testing.T) {
 		t.Error("an emptied queue keeps chunks or rows")
 	}
 }
+
+func TestABurstThatComesInPartsIsNotSortedAgainForEach(t *testing.T) {
+	q, first := NewQueue(), &search.Entry{Seq: 1}
+	q.Add(first)
+	rewritten := 0
+	for seq := 2; seq <= 100_000; seq++ {
+		q.Add(&search.Entry{Seq: uint64(seq), MMR: float64(seq * 7 % 3000)})
+		if before := q.view; q.Oldest() != first {
+			t.Fatalf("after %d tickets, the first is not the oldest", seq)
+		} else if q.view != before {
+			rewritten += q.view.Len()
+		}
+	}
+	if rewritten > 2*q.Len() || len(q.pending) > q.view.Len() {
+		t.Errorf("views of %d tickets in all were made for %d, and %d changes wait", rewritten, q.Len(), len(q.pending))
+	}
+}
