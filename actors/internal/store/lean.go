@@ -21,6 +21,7 @@ type Lean struct {
 	ended   []leanEnd         // in order
 	matches map[string]*Match // live
 	players map[string]leanPlayer
+	queued  map[string]string // each waiting player's ticket
 	whole   map[string]*Player
 	kinds   []leanKind
 	indexes map[leanKind]int
@@ -51,7 +52,7 @@ type leanKind struct {
 func NewLean() *Lean {
 	return &Lean{
 		Memory: NewMemory(false), tickets: map[string]*Ticket{}, matches: map[string]*Match{}, players: map[string]leanPlayer{}, written: map[Key]bool{},
-		whole: map[string]*Player{}, indexes: map[leanKind]int{},
+		queued: map[string]string{}, whole: map[string]*Player{}, indexes: map[leanKind]int{},
 	}
 }
 
@@ -89,7 +90,7 @@ func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
 			return l.whole[id]
 		}
 		kind := l.kinds[kept.kind]
-		p := &Player{ID: id, Protection: kind.protection}
+		p := &Player{ID: id, Ticket: l.queued[id], Protection: kind.protection}
 		if kind.pool != "" {
 			p.Starts = []Start{{kind.pool, kept.mmr}}
 		}
@@ -132,11 +133,15 @@ func (l *Lean) end(t *Ticket) {
 }
 
 func (l *Lean) keep(p *Player) {
-	if p.Ticket != "" || len(p.Starts) > 1 || len(p.Queues) > 0 || p.Cooldown != (Cooldown{}) {
+	if len(p.Starts) > 1 || len(p.Queues) > 0 || p.Cooldown != (Cooldown{}) {
 		l.players[p.ID], l.whole[p.ID] = leanPlayer{kind: -1}, p
 		return
 	}
-	delete(l.whole, p.ID)
+	if delete(l.whole, p.ID); p.Ticket == "" {
+		delete(l.queued, p.ID)
+	} else {
+		l.queued[p.ID] = p.Ticket
+	}
 	kind, mmr := leanKind{protection: p.Protection}, 0.0
 	if len(p.Starts) == 1 {
 		kind.pool, mmr = p.Starts[0].Pool, p.Starts[0].MMR
