@@ -58,6 +58,40 @@ func TestEnginesShareASystemAndCloseAlone(t *testing.T) {
 	two.wantRefusal((<-messages).(actors.ResultReply).Err, domain.ErrNotFound)
 }
 
+func TestABackendPlaysAWholeMatchByMessages(t *testing.T) {
+	system := newSystem()
+	defer system.Shutdown()
+	w := newWorld(t, actors.Options{System: system, Rules: rules("team_size: 1, ready_check: 10s")})
+	backend, messages := inbox(system, 1)
+	ticket := func(m any) domain.Ticket {
+		system.Root.RequestWithCustomSender(w.PID(), m, backend)
+		reply := (<-messages).(actors.TicketReply)
+		return must(reply.Ticket, reply.Err)
+	}
+	match := func(m any) domain.Match {
+		system.Root.RequestWithCustomSender(w.PID(), m, backend)
+		reply := (<-messages).(actors.MatchReply)
+		return must(reply.Match, reply.Err)
+	}
+	w.queue(1500, "")
+	w.queue(2500, "")
+	changed := ticket(actors.SetPlayers{Ticket: "t2", Players: []domain.Player{{ID: "friend", MMR: new(1500.0), LatencyMS: w.get("t1").Players[0].LatencyMS}}})
+	w.want(changed.Players[0].ID, "friend")
+	w.pass(2 * time.Second)
+	w.want(ticket(actors.Decline{Ticket: "t2", Player: "friend", Match: w.get("t2").MatchID}).Reason, domain.ReasonDeclined)
+
+	w.queue(1500, "")
+	w.pass(2 * time.Second)
+	id := w.get("t1").MatchID
+	w.want(ticket(actors.Accept{Ticket: "t1", Player: "p1", Match: id}).Accepted, []string{"p1"})
+	w.want(ticket(actors.Accept{Ticket: "t3", Player: "p3", Match: id}).State, domain.TicketMatched)
+	offered := match(actors.Backfill{Match: id, Left: []string{"p3"}, For: time.Minute})
+	w.want([]any{offered.OpenSeats, offered.Backfill != nil}, "[1 true]")
+	w.want(match(actors.EndBackfill{Match: id}).Backfill == nil, true)
+	w.want(match(actors.AbortMatch{Match: id, AtFault: []string{"p3"}, Requeue: true}).State, domain.MatchAborted)
+	w.want(w.get(w.get("t1").NextTicketID).State, domain.TicketSearching)
+}
+
 func TestAStuckSubscriberIsToldThatItFellBehind(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		system := newSystem()

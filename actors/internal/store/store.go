@@ -151,11 +151,6 @@ type Horizon struct {
 // Patience is how long one call to a store may take before the store counts as silent.
 const Patience = 8 * time.Second
 
-// Deadline bounds one call to a store by an actor, which has no caller's context.
-func Deadline() (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.Background(), Patience)
-}
-
 // ErrConflict means that a record is no longer the one that its replacement was made from.
 var ErrConflict = errors.New("a record changed since it was read")
 
