@@ -97,7 +97,7 @@ func (e *Engine) compact(ctx context.Context) error {
 func (e *Engine) voidOverdue(ctx context.Context) error {
 	filter := store.Filter{ReadyBefore: e.now().Add(-e.options.ResultTimeout), Limit: overduePage}
 	for more := true; more; {
-		page, cancel := context.WithTimeout(ctx, store.Patience)
+		page, cancel := store.Within(ctx)
 		overdue, err := e.store.ListMatches(page, filter)
 		if cancel(); len(overdue) == 0 {
 			return err

@@ -78,10 +78,15 @@ func (v *Virtual) Waiting() int { return int(v.waiting.Load()) }
 // own moment. The engine keeps the arrivals' data, so do not change them afterwards.
 func (v *Virtual) Advance(ctx context.Context, to time.Time, arrivals []domain.Arrival) (Report, error) {
 	err := v.advance(ctx, to, arrivals)
+	return v.takeReport(), err
+}
+
+// takeReport hands over what has happened since the last one.
+func (v *Virtual) takeReport() Report {
 	report := v.report
 	v.report = Report{}
 	slices.SortFunc(report.Refused, func(a, b Refusal) int { return cmp.Compare(a.Arrival, b.Arrival) })
-	return report, err
+	return report
 }
 
 func (v *Virtual) advance(ctx context.Context, to time.Time, arrivals []domain.Arrival) error {

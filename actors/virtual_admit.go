@@ -1,9 +1,7 @@
 package actors
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/muster/muster/domain"
 )
@@ -21,7 +19,5 @@ func (v *Virtual) Admit(ctx context.Context, arrivals []domain.Arrival) (report 
 	if err == nil {
 		err = v.flush(ctx)
 	}
-	report, v.report = v.report, Report{}
-	slices.SortFunc(report.Refused, func(a, b Refusal) int { return cmp.Compare(a.Arrival, b.Arrival) })
-	return report, err
+	return v.takeReport(), err
 }

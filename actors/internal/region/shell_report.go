@@ -17,7 +17,7 @@ const (
 	keepPlayed = 10 * time.Minute
 )
 
-// lookEvery spaces the looks for the oldest ticket, each of which writes the queue's table.
+// lookEvery spaces the looks for the oldest ticket, which write the queue's table once the last oldest has left.
 const lookEvery = 50 * time.Millisecond
 
 // report is what a shell has told the metrics and its engine.

@@ -4,7 +4,7 @@ import (
 	"context"
 )
 
-// Within is [Deadline] for an actor whose wait for the store can be ended early.
+// Within bounds one call to a store by [Patience]. The end of life ends it sooner.
 func Within(life context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(life, Patience)
 }

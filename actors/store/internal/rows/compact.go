@@ -35,7 +35,7 @@ const (
 func (s *Store) Compact(ctx context.Context, h store.Horizon) error {
 	s.tail.empty()
 	exec := func(statement string, args ...any) (int64, error) {
-		ctx, cancel := context.WithTimeout(ctx, store.Patience)
+		ctx, cancel := store.Within(ctx)
 		defer cancel()
 		return s.Exec(ctx, statement, args...)
 	}
