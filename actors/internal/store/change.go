@@ -1,7 +1,6 @@
 package store
 
 import (
-	"reflect"
 	"time"
 
 	"github.com/muster/muster/domain"
@@ -85,12 +84,13 @@ func (s Stamp) next(sameBody bool) Stamp {
 }
 
 // After stamps t as the state that follows was, which is nil for a new ticket. Nothing may change t afterwards.
+// A request that differs in any way must have a slice of players of its own.
 func (t *Ticket) After(was *Ticket) Change {
 	if was == nil {
 		t.Stamp = Stamp{}.next(false)
 		return Change{Ticket: t, New: true}
 	}
-	t.Stamp = was.next(t.QueuedAt.Equal(was.QueuedAt) && same(t.Standings, was.Standings) && reflect.DeepEqual(&t.TicketRequest, &was.TicketRequest))
+	t.Stamp = was.next(t.QueuedAt.Equal(was.QueuedAt) && same(t.Standings, was.Standings) && same(t.Players, was.Players))
 	return Change{Ticket: t}
 }
 

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"hash/maphash"
+	"maps"
 	"slices"
 	"sync"
 
@@ -9,50 +11,54 @@ import (
 )
 
 // wholeEnded is how many of the latest tickets to end a [Lean] store keeps whole.
-const wholeEnded = 8192
+const wholeEnded = 1024
 
 // Lean is a store for a replay in which no result comes and nothing is looked up.
 // It keeps only what can change a later match, and trusts its one writer.
+// What grows with the trace has no pointers, so that the collector passes over it.
 type Lean struct {
 	*Memory // for the claims and the rules
+	seeds   [2]maphash.Seed
 
 	mu      sync.RWMutex
-	tickets map[string]*Ticket
-	ended   []leanEnd         // in order
+	tickets map[digest]leanTicket
+	shelf   []*Ticket // the live ones, with gaps
+	gaps    []int32
+	ended   [wholeEnded]*Ticket // a ring
+	ends    int
 	matches map[string]*Match // live
-	players map[string]leanPlayer
-	queued  map[string]string // each waiting player's ticket
+	players map[digest]leanPlayer
 	whole   map[string]*Player
-	kinds   []leanKind
-	indexes map[leanKind]int
+	pools   []string // from the empty name
 	written map[Key]bool
 }
 
-type leanEnd struct {
-	ticket string
-	at     int64
+// A digest stands for an id. No two of a trace's will share 128 bits.
+type digest [2]uint64
+
+func (l *Lean) digest(id string) digest {
+	return digest{maphash.String(l.seeds[0], id), maphash.String(l.seeds[1], id)}
 }
 
-// forgotten stands for a ticket of which only the id is kept. A request for that id is a conflict, and never a repeat.
-var forgotten = &Ticket{Ticket: domain.Ticket{State: domain.TicketMatched}}
+// A leanTicket is the time at which one ended, in Unix nanoseconds, or while it is live the complement of its place on the shelf.
+type leanTicket int64
 
-// A leanPlayer is a start's MMR, and the index of the rest of what there is to say. At -1 that takes a whole record.
+func (t leanTicket) live() bool   { return t < 0 }
+func (t leanTicket) place() int32 { return int32(^t) }
+
+// A leanPlayer has at most one start, and neither a cooldown nor a past. Any other takes a whole record.
 type leanPlayer struct {
-	mmr  float64
-	kind int
-}
-
-// A leanKind is shared by many players.
-type leanKind struct {
-	pool       string // of their one start, if they have it
-	protection float64
+	mmr, protection float64
+	pool            int32 // of their start
+	ticket          int32 // one more than its place on the shelf, or 0
 }
 
 // NewLean returns an empty store.
 func NewLean() *Lean {
 	return &Lean{
-		Memory: NewMemory(false), tickets: map[string]*Ticket{}, matches: map[string]*Match{}, players: map[string]leanPlayer{}, written: map[Key]bool{},
-		queued: map[string]string{}, whole: map[string]*Player{}, indexes: map[leanKind]int{},
+		Memory: NewMemory(false), seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()},
+		tickets: map[digest]leanTicket{}, matches: map[string]*Match{}, players: map[digest]leanPlayer{}, whole: map[string]*Player{},
+		pools: []string{""}, written: map[Key]bool{},
 	}
 }
 
@@ -66,14 +72,21 @@ func each[R any](l *Lean, ids []string, find func(id string) *R) ([]*R, error) {
 	return records, nil
 }
 
+// Tickets gives only the id of one that ended long ago. A request for that id is a conflict, and never a repeat.
 func (l *Lean) Tickets(_ context.Context, ids ...string) ([]*Ticket, error) {
 	return each(l, ids, func(id string) *Ticket {
-		t := l.tickets[id]
-		if t == forgotten {
-			t = new(*forgotten)
-			t.ID = id
+		kept, known := l.tickets[l.digest(id)]
+		if !known {
+			return nil
+		} else if kept.live() {
+			return l.shelf[kept.place()]
 		}
-		return t
+		for _, t := range &l.ended {
+			if t != nil && t.EndedAt.UnixNano() == int64(kept) && t.ID == id {
+				return t
+			}
+		}
+		return &Ticket{Ticket: domain.Ticket{TicketRequest: domain.TicketRequest{ID: id}, State: domain.TicketMatched}}
 	})
 }
 
@@ -82,19 +95,29 @@ func (l *Lean) Matches(_ context.Context, ids ...string) ([]*Match, error) {
 }
 
 func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
+	type unpacked struct {
+		Player
+		start [1]Start
+	}
+	var room []unpacked
 	return each(l, ids, func(id string) *Player {
-		kept, known := l.players[id]
+		if p := l.whole[id]; p != nil {
+			return p
+		}
+		kept, known := l.players[l.digest(id)]
 		if !known {
 			return nil
-		} else if kept.kind < 0 {
-			return l.whole[id]
+		} else if len(room) == 0 {
+			room = make([]unpacked, min(len(ids), 32))
 		}
-		kind := l.kinds[kept.kind]
-		p := &Player{ID: id, Ticket: l.queued[id], Protection: kind.protection}
-		if kind.pool != "" {
-			p.Starts = []Start{{kind.pool, kept.mmr}}
+		p := &room[0]
+		if p.ID, p.Protection, room = id, kept.protection, room[1:]; kept.ticket > 0 {
+			p.Ticket = l.shelf[kept.ticket-1].ID
 		}
-		return p
+		if kept.pool > 0 {
+			p.Starts = append(p.start[:0], Start{l.pools[kept.pool], kept.mmr})
+		}
+		return &p.Player
 	})
 }
 
@@ -106,18 +129,16 @@ func (l *Lean) Commit(ctx context.Context, b *Batch) error {
 	}
 	for _, c := range b.Changes {
 		switch {
-		case c.Match != nil && c.Match.Live():
+		case c.Match == nil:
+			l.keepTicket(c)
+		case c.Match.Live():
 			l.matches[c.Match.ID] = c.Match
-		case c.Match != nil:
-			delete(l.matches, c.Match.ID)
-		case c.Ticket.State.Final():
-			l.end(c.Ticket)
 		default:
-			l.tickets[c.Ticket.ID] = c.Ticket
+			delete(l.matches, c.Match.ID)
 		}
 	}
 	for _, p := range b.Players {
-		l.keep(p)
+		l.keepPlayer(p)
 	}
 	if len(b.Lessons) == 0 {
 		return nil
@@ -125,69 +146,73 @@ func (l *Lean) Commit(ctx context.Context, b *Batch) error {
 	return l.Memory.Commit(ctx, &Batch{At: b.At, Lessons: b.Lessons})
 }
 
-func (l *Lean) end(t *Ticket) {
-	l.tickets[t.ID], l.ended = t, append(l.ended, leanEnd{t.ID, t.EndedAt.UnixNano()})
-	if older := len(l.ended) - 1 - wholeEnded; older >= 0 {
-		l.tickets[l.ended[older].ticket] = forgotten
+func (l *Lean) keepTicket(c Change) {
+	t, key, kept := c.Ticket, l.digest(c.Ticket.ID), leanTicket(0)
+	if !c.New {
+		kept = l.tickets[key]
+	}
+	switch {
+	case t.State.Final():
+		if kept.live() {
+			l.shelf[kept.place()], l.gaps = nil, append(l.gaps, kept.place())
+		}
+		l.tickets[key], l.ended[l.ends%wholeEnded], l.ends = leanTicket(t.EndedAt.UnixNano()), t, l.ends+1
+	case kept.live():
+		l.shelf[kept.place()] = t
+	case len(l.gaps) == 0:
+		l.tickets[key], l.shelf = ^leanTicket(len(l.shelf)), append(l.shelf, t)
+	default:
+		place := l.gaps[len(l.gaps)-1]
+		l.tickets[key], l.shelf[place], l.gaps = ^leanTicket(place), t, l.gaps[:len(l.gaps)-1]
 	}
 }
 
-func (l *Lean) keep(p *Player) {
+func (l *Lean) keepPlayer(p *Player) {
 	if len(p.Starts) > 1 || len(p.Queues) > 0 || p.Cooldown != (Cooldown{}) {
-		l.players[p.ID], l.whole[p.ID] = leanPlayer{kind: -1}, p
+		l.whole[p.ID] = p
 		return
 	}
-	if delete(l.whole, p.ID); p.Ticket == "" {
-		delete(l.queued, p.ID)
-	} else {
-		l.queued[p.ID] = p.Ticket
+	kept := leanPlayer{protection: p.Protection}
+	if delete(l.whole, p.ID); p.Ticket != "" {
+		kept.ticket = l.tickets[l.digest(p.Ticket)].place() + 1
 	}
-	kind, mmr := leanKind{protection: p.Protection}, 0.0
-	if len(p.Starts) == 1 {
-		kind.pool, mmr = p.Starts[0].Pool, p.Starts[0].MMR
+	for _, start := range p.Starts {
+		if !slices.Contains(l.pools, start.Pool) {
+			l.pools = append(l.pools, start.Pool)
+		}
+		kept.pool, kept.mmr = int32(slices.Index(l.pools, start.Pool)), start.MMR
 	}
-	index, known := l.indexes[kind]
-	if !known {
-		index = len(l.kinds)
-		l.kinds, l.indexes[kind] = append(l.kinds, kind), index
-	}
-	l.players[p.ID] = leanPlayer{mmr, index}
+	l.players[l.digest(p.ID)] = kept
 }
 
 // Compact frees the ids of tickets that ended before the horizon.
 func (l *Lean) Compact(_ context.Context, h Horizon) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	horizon := h.Tickets.UnixNano()
-	l.ended = slices.DeleteFunc(l.ended, func(e leanEnd) bool {
-		if e.at < horizon {
-			delete(l.tickets, e.ticket)
-		}
-		return e.at < horizon
-	})
+	horizon := leanTicket(h.Tickets.UnixNano())
+	maps.DeleteFunc(l.tickets, func(_ digest, t leanTicket) bool { return !t.live() && t < horizon })
 	return nil
 }
 
-// ListTickets has a region's live ones on its first page. It looks for them only if the region has ever had one, so that starting many stays cheap.
+// ListTickets has a region's live ones on its first page.
 func (l *Lean) ListTickets(_ context.Context, f Filter) ([]*Ticket, error) {
-	return listLive(l, l.tickets, f, func(t *Ticket) bool { return !t.State.Final() && KeyOf(t.Queue, t.Region) == f.Key }), nil
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	if !l.lists(f) {
+		return nil, nil
+	}
+	return slices.DeleteFunc(slices.Clone(l.shelf), func(t *Ticket) bool { return t == nil || KeyOf(t.Queue, t.Region) != f.Key }), nil
 }
 
 // ListMatches is as ListTickets.
 func (l *Lean) ListMatches(_ context.Context, f Filter) ([]*Match, error) {
-	return listLive(l, l.matches, f, func(m *Match) bool { return KeyOf(m.Queue, m.Region) == f.Key }), nil
-}
-
-func listLive[R any](l *Lean, table map[string]*R, f Filter, wanted func(*R) bool) (records []*R) {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
-	if !f.Live || f.After != "" || !l.written[f.Key] {
-		return nil
+	if !l.lists(f) {
+		return nil, nil
 	}
-	for _, r := range table {
-		if wanted(r) {
-			records = append(records, r)
-		}
-	}
-	return records
+	return slices.DeleteFunc(slices.Collect(maps.Values(l.matches)), func(m *Match) bool { return KeyOf(m.Queue, m.Region) != f.Key }), nil
 }
+
+// lists is false for a region that has never had a record, so that starting many stays cheap.
+func (l *Lean) lists(f Filter) bool { return f.Live && f.After == "" && l.written[f.Key] }

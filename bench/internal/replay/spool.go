@@ -4,17 +4,19 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"sync"
 )
 
 // spoolMemory is how much a spool holds before it takes a file.
-const spoolMemory = 8 << 20
+const spoolMemory = 32 << 20
 
 // A spool holds bytes until it is known where they go. It must be closed.
 type spool struct {
 	mu     sync.Mutex
-	memory bytes.Buffer
+	memory net.Buffers
+	size   int // of memory
 	file   *os.File
 	to     io.Writer // once released
 }
@@ -25,15 +27,15 @@ func (s *spool) Write(p []byte) (_ int, err error) {
 	switch {
 	case s.to != nil:
 		return s.to.Write(p)
-	case s.file == nil && s.memory.Len()+len(p) <= spoolMemory:
-		return s.memory.Write(p)
+	case s.file == nil && s.size+len(p) <= spoolMemory:
+		s.memory, s.size = append(s.memory, bytes.Clone(p)), s.size+len(p)
+		return len(p), nil
 	case s.file == nil:
 		if s.file, err = os.CreateTemp("", "muster-replay-"); err != nil {
 			return 0, fmt.Errorf("a long replay needs a temporary file; set TMPDIR to a folder with room: %v", err) //nolint:errorlint // it is no fault of the input's
 		}
 		_ = os.Remove(s.file.Name()) // where an open file can go, no crash leaves it behind
-		_, err := s.memory.WriteTo(s.file)
-		if s.memory = (bytes.Buffer{}); err != nil {
+		if _, err := s.memory.WriteTo(s.file); err != nil {
 			return 0, err
 		}
 	}
@@ -53,7 +55,7 @@ func (s *spool) release(to io.Writer) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_, err := io.Copy(to, s.reader())
-	s.to, s.memory = to, bytes.Buffer{}
+	s.to, s.memory = to, nil
 	return err
 }
 
