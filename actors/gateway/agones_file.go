@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -68,10 +67,9 @@ func readAgones(path string, log *slog.Logger) (agones, error) {
 }
 
 func (a allocator) connect(dir string, log *slog.Logger) (*http.Client, *domain.Error) {
-	u, err := url.Parse(a.Endpoint)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if scheme := schemeOf(a.Endpoint); scheme == "" {
 		return nil, domain.ErrInvalid.Errorf("needs the allocator's URL, such as https://allocator.example.com").In("endpoint")
-	} else if u.Scheme == "http" && a.CA+a.Cert+a.Key != "" {
+	} else if scheme == "http" && a.CA+a.Cert+a.Key != "" {
 		return nil, domain.ErrInvalid.Errorf("must be https:// to use ca, cert and key").In("endpoint")
 	}
 	beside := func(name string) string {
@@ -82,6 +80,7 @@ func (a allocator) connect(dir string, log *slog.Logger) (*http.Client, *domain.
 	}
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if a.Cert+a.Key != "" {
+		var err error
 		if config, err = RenewedTLS(beside(a.Cert), beside(a.Key), log); err != nil {
 			return nil, domain.ErrInvalid.Errorf("it and key must name a matching pair of PEM files: %v", err).In("cert")
 		}

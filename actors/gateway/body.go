@@ -9,6 +9,9 @@ import (
 	"github.com/muster/muster/domain/decode"
 )
 
+// maxBulkBytes is the most that a rules file, a list of ratings or a placer's answer may hold.
+const maxBulkBytes = 1 << 20
+
 // A reader is the memory that reading a body takes.
 type reader struct {
 	body    bytes.Buffer

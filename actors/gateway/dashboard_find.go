@@ -58,11 +58,11 @@ func (r *request) progress(ticketID string) (p progress, err error) {
 
 // findPlayer keeps to the ticket that the page last saw them with, until they have another.
 func (r *request) findPlayer(id, lastTicket string) (*playerFindings, error) {
-	profile, err := ifAny(r.engine.Player(r.Context(), id))
+	profile, known, err := r.profile(id)
 	if err != nil {
 		return nil, err
 	}
-	f := playerFindings{Profile: *cmp.Or(profile, &domain.Profile{ID: id, Ratings: map[string]domain.Rating{}})}
+	f := playerFindings{Profile: profile}
 	if f.progress, err = r.progress(cmp.Or(f.Profile.TicketID, lastTicket)); err != nil {
 		return nil, err
 	} else if f.Ticket != nil && !isOn(&f.Ticket.Ticket, id) {
@@ -77,7 +77,7 @@ func (r *request) findPlayer(id, lastTicket string) (*playerFindings, error) {
 	if domain.CheckID("id", id) == nil {
 		matches, _, err = r.engine.Matches(r.Context(), actors.Filter{Player: id, Newest: true, Limit: recentMatches})
 	}
-	if f.Matches = each(matches, r.viewMatch); profile == nil && f.Ticket == nil && len(matches) == 0 {
+	if f.Matches = each(matches, r.viewMatch); !known && f.Ticket == nil && len(matches) == 0 {
 		return nil, err
 	}
 	return &f, err

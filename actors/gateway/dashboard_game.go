@@ -73,7 +73,7 @@ func (r *request) leaders(q *domain.Queue) (boards []leaderboard, err error) {
 		if _, err := ifAny(ratings, err); err != nil {
 			return nil, err
 		}
-		boards = append(boards, leaderboard{pool, append([]domain.PlayerRating{}, ratings...)})
+		boards = append(boards, leaderboard{pool, listed(ratings)})
 	}
 	return boards, nil
 }

@@ -25,7 +25,7 @@ func (g *Gateway) matchRoutes() {
 			param{name: "player", kind: "string", summary: "Only those that this player was in."},
 			param{name: "since", kind: "string", format: "date-time", summary: "Only those that formed at or after this time."},
 			param{name: "until", kind: "string", format: "date-time", summary: "Only those that formed before it."},
-			param{name: "newest", kind: "boolean", summary: "List the newest first."}),
+			param{name: "order", kind: "string", oneOf: []string{"id", "newest"}, summary: "The default is id, which puts the oldest first."}),
 	}, g.listMatches)
 	serveJSON(g, route{id: "getMatch", pattern: "GET /v1/matches/{id}", summary: "Get a match.", refusals: []domain.Code{domain.ErrNotFound}},
 		func(r *request) (domain.Match, error) {
@@ -46,14 +46,14 @@ func (g *Gateway) resultRoute(id, method, summary string, give func(context.Cont
 			return ratingChanges{}, err
 		}
 		changes, err := give(r.Context(), r.PathValue("id"), body)
-		return ratingChanges{r.PathValue("id"), append([]domain.RatingChange{}, changes...)}, err
+		return ratingChanges{r.PathValue("id"), listed(changes)}, err
 	})
 }
 
 func (g *Gateway) listMatches(r *request) (matchPage, error) {
 	q := r.query()
 	filter := q.filter()
-	filter.Player, filter.Since, filter.Until, filter.Newest = q.Get("player"), q.time("since"), q.time("until"), q.flag("newest", false)
+	filter.Player, filter.Since, filter.Until, filter.Newest = q.Get("player"), q.time("since"), q.time("until"), q.word("order", "id", "newest") == "newest"
 	if q.err != nil {
 		return matchPage{}, q.err
 	}

@@ -20,11 +20,17 @@ type Placer = func(context.Context, domain.Placement) (domain.Server, error)
 const (
 	// placementTimeout bounds one try at placement.
 	placementTimeout = 15 * time.Second
-	// maxBulkBytes is the most that a placer's answer, a rules file or a list of ratings may hold.
-	maxBulkBytes = 1 << 20
 	// maxQuoted is how much of another service's text an error carries into the log.
 	maxQuoted = 200
 )
+
+// schemeOf is http or https for an address that can be called, and otherwise empty.
+func schemeOf(address string) string {
+	if u, err := url.Parse(address); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
+		return u.Scheme
+	}
+	return ""
+}
 
 func newPlacementClient(config *tls.Config) *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()

@@ -65,10 +65,15 @@ func (g *Gateway) setRating(r *request) (none domain.Profile, err error) {
 
 // profileAfter answers a change to the path's player, of whom nothing may be left.
 func (r *request) profileAfter(err error) (domain.Profile, error) {
-	empty := domain.Profile{ID: r.PathValue("id"), Ratings: map[string]domain.Rating{}}
 	if err != nil {
-		return empty, err
+		return domain.Profile{}, err
 	}
-	profile, err := ifAny(r.engine.Player(r.Context(), empty.ID))
-	return *cmp.Or(profile, &empty), err
+	profile, _, err := r.profile(r.PathValue("id"))
+	return profile, err
+}
+
+// profile is an empty one for a player who is not known.
+func (r *request) profile(id string) (_ domain.Profile, known bool, _ error) {
+	profile, err := ifAny(r.engine.Player(r.Context(), id))
+	return *cmp.Or(profile, &domain.Profile{ID: id, Ratings: map[string]domain.Rating{}}), profile != nil, err
 }

@@ -40,7 +40,7 @@ func (g *Gateway) poolRoutes() {
 	serveJSON(g, route{id: "listPools", pattern: "GET /v1/pools", summary: "List the pools of ratings."},
 		func(r *request) (poolList, error) {
 			pools, err := g.engine.Pools(r.Context())
-			return poolList{append([]domain.Pool{}, pools...)}, err
+			return poolList{listed(pools)}, err
 		})
 	serveJSON(g, route{
 		id: "listRatings", pattern: "GET /v1/pools/{pool}/ratings", summary: "List a pool's ratings, best first.",
@@ -67,16 +67,14 @@ func (g *Gateway) poolRoutes() {
 func (g *Gateway) listRatings(r *request) (ratingPage, error) {
 	q := r.query()
 	filter := actors.RatingFilter{
-		MinGames: q.count("min_games", 0), Around: q.Get("around"), After: q.Get("after"), Limit: q.count("limit", 1), ByID: q.Get("order") == "id",
-	}
-	if order := q.Get("order"); order != "" && order != "rank" && order != "id" {
-		q.refuse("order", "rank or id")
+		MinGames: q.count("min_games", 0), Around: q.Get("around"), After: q.Get("after"), Limit: q.count("limit", 1),
+		ByID: q.word("order", "rank", "id") == "id",
 	}
 	if q.err != nil {
 		return ratingPage{}, q.err
 	}
 	ratings, next, err := g.engine.Ratings(r.Context(), r.PathValue("pool"), filter)
-	return ratingPage{append([]domain.PlayerRating{}, ratings...), next}, err
+	return ratingPage{listed(ratings), next}, err
 }
 
 func (g *Gateway) setRatings(r *request) (ratingsSet, error) {

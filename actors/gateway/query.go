@@ -3,6 +3,7 @@ package gateway
 import (
 	"math"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -50,6 +51,14 @@ func (q *query) flag(name string, unset bool) bool {
 		q.refuse(name, "true or false")
 	}
 	return set
+}
+
+func (q *query) word(name string, known ...string) string {
+	word := q.Get(name)
+	if word != "" && !slices.Contains(known, word) {
+		q.refuse(name, strings.Join(known, " or "))
+	}
+	return word
 }
 
 func (q *query) time(name string) time.Time {

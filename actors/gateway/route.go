@@ -101,3 +101,11 @@ func send[T any](w http.ResponseWriter, status int, contentType []string, body T
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
 }
+
+// patternOf returns the route that a request would reach with a method.
+func (g *Gateway) patternOf(r *http.Request, method string) string {
+	other := *r
+	other.Method = method
+	_, pattern := g.mux.Handler(&other)
+	return pattern
+}

@@ -3,7 +3,7 @@ package gateway
 import (
 	"bytes"
 	"context"
-	"encoding/json"
+	"net/http"
 	"reflect"
 	"strconv"
 	"strings"
@@ -11,6 +11,7 @@ import (
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/decode"
+	"github.com/muster/muster/domain/strictyaml"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -33,7 +34,7 @@ func (g *Gateway) rulesRoutes() {
 	g.document(get, plainJSON[0], reflect.TypeFor[rulesFile]())
 	g.serve(get, g.getRules)
 	serveJSON(g, route{
-		id: "putRules", pattern: "PUT /v1/rules", summary: "Replace the rules on every node, with a file in YAML or JSON.",
+		id: "changeRules", pattern: "PUT /v1/rules", summary: "Replace the rules on every node, with a file in YAML or JSON.",
 		params: []param{
 			{name: "If-Match", kind: "string", header: true, summary: "The ETag of the rules that these were made from."},
 			{name: "dry_run", kind: "boolean", summary: "Only check them, and count the tickets that would end."},
@@ -52,13 +53,12 @@ func (g *Gateway) getRules(r *request) error {
 		return err
 	}
 	header := r.w.Header()
-	header["Etag"], header["Vary"], header["Cache-Control"] = etag(version), []string{"Accept"}, noStore
+	header["Etag"], header["Vary"] = etag(version), []string{"Accept"}
 	if strings.Contains(r.Header.Get("Accept"), "yaml") {
-		header.Set("Content-Type", plainYAML)
+		header["Content-Type"], header["Cache-Control"] = []string{plainYAML}, noStore
 		_, _ = text.WriteTo(r.w) // fails only if the client has gone
 	} else {
-		header["Content-Type"] = plainJSON
-		_ = json.NewEncoder(r.w).Encode(file) // likewise
+		send(r.w, http.StatusOK, plainJSON, file)
 	}
 	return nil
 }
@@ -78,8 +78,7 @@ func (g *Gateway) putRules(r *request) (out rulesOutcome, err error) {
 		}
 	}
 	rules, err := readBody(r, func(_ *decode.Decoder, text []byte) (rules domain.Rules, err error) {
-		// An empty file stands for the built-in rules. An empty body is a slip, which would end every other queue.
-		if rules, out.Warnings, err = domain.ReadRules(text); err == nil && !bytes.Contains(bytes.ToLower(text), []byte("queues")) {
+		if rules, out.Warnings, err = domain.ReadRules(text); err == nil && !hasQueues(text) {
 			err = domain.ErrInvalid.Errorf("is missing").In("queues")
 		}
 		return rules, err
@@ -99,8 +98,22 @@ func (g *Gateway) putRules(r *request) (out rulesOutcome, err error) {
 	return out, nil
 }
 
-// Reload gives the engine the rules that read returns, and logs and counts the outcome. After an error the old rules stay.
-func (g *Gateway) Reload(ctx context.Context, read func() (domain.Rules, error)) {
+// hasQueues reports whether a sound rules file has any. A file without stands for the
+// built-in rules, but as a body it is a slip, which would end every other queue.
+func hasQueues(text []byte) bool {
+	var file struct {
+		Queues *unread `yaml:"queues"`
+	}
+	_, err := strictyaml.Decode(text, &file)
+	return err == nil && file.Queues != nil
+}
+
+type unread struct{}
+
+func (*unread) ReadYAML(strictyaml.Node) error { return nil }
+
+// ReloadRules gives the engine the rules that read returns, and logs and counts the outcome. After an error the old rules stay.
+func (g *Gateway) ReloadRules(ctx context.Context, read func() (domain.Rules, error)) {
 	rules, err := read()
 	if err == nil {
 		ctx, cancel := context.WithTimeout(ctx, g.deadline)

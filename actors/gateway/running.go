@@ -7,12 +7,12 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-type seatOffer struct {
+type backfillRequest struct {
 	Left []string      `json:"left,omitempty" doc:"Players who have left. Naming one again changes nothing."`
 	For  time.Duration `json:"for,omitempty" pattern:"^([0-9.]+(ns|us|µs|ms|s|m|h))+$" doc:"How long the seats are offered, such as 90s. The default is 2m."`
 }
 
-type matchAbort struct {
+type abortRequest struct {
 	AtFault []string `json:"at_fault,omitempty" doc:"Players who get a cooldown."`
 	Requeue bool     `json:"requeue,omitempty" doc:"Queue the blameless tickets again, with their waits kept."`
 }
@@ -21,22 +21,22 @@ type matchAbort struct {
 func (g *Gateway) runningRoutes() {
 	refusals := []domain.Code{domain.ErrNotFound, domain.ErrWrongState}
 	serveJSON(g, route{
-		id: "offerSeats", pattern: "PUT /v1/matches/{id}/backfill", summary: "Mark who has left a ready match, and offer its open seats. Repeating it renews the offer.",
-		body: reflect.TypeFor[seatOffer](), optionalBody: true, refusals: refusals,
+		id: "backfillMatch", pattern: "PUT /v1/matches/{id}/backfill", summary: "Mark who has left a ready match, and offer its open seats. Repeating it renews the offer.",
+		body: reflect.TypeFor[backfillRequest](), optionalBody: true, refusals: refusals,
 	}, func(r *request) (domain.Match, error) {
-		body, err := readJSON[seatOffer](r)
+		body, err := readJSON[backfillRequest](r)
 		if err != nil {
 			return domain.Match{}, err
 		}
 		return g.engine.Backfill(r.Context(), r.PathValue("id"), body.Left, body.For)
 	})
-	serveJSON(g, route{id: "endOffer", pattern: "DELETE /v1/matches/{id}/backfill", summary: "End a match's offer of seats.", refusals: refusals},
+	serveJSON(g, route{id: "endBackfill", pattern: "DELETE /v1/matches/{id}/backfill", summary: "End a match's offer of seats.", refusals: refusals},
 		func(r *request) (domain.Match, error) { return g.engine.EndBackfill(r.Context(), r.PathValue("id")) })
 	serveJSON(g, route{
 		id: "abortMatch", pattern: "POST /v1/matches/{id}/abort", summary: "Abort a match that has no result. It is not rated.",
-		body: reflect.TypeFor[matchAbort](), optionalBody: true, refusals: refusals,
+		body: reflect.TypeFor[abortRequest](), optionalBody: true, refusals: refusals,
 	}, func(r *request) (domain.Match, error) {
-		body, err := readJSON[matchAbort](r)
+		body, err := readJSON[abortRequest](r)
 		if err != nil {
 			return domain.Match{}, err
 		}

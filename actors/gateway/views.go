@@ -46,3 +46,11 @@ func each[T, V any](items []T, view func(T) V) []V {
 	}
 	return views
 }
+
+// listed is never nil either.
+func listed[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"net/url"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -18,7 +17,7 @@ import (
 // describes, and expects a 2xx with {"connection": …}. The secret is base64,
 // usually after "whsec_".
 func WebhookPlacer(address, secret string) (Placer, error) {
-	if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if schemeOf(address) == "" {
 		return nil, domain.ErrInvalid.Errorf("the placement webhook must be an http:// or https:// URL")
 	}
 	signer, err := webhooks.NewWebhook(secret)

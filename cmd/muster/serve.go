@@ -231,7 +231,7 @@ func reloadOn(ctx context.Context, signals <-chan os.Signal, service *gateway.Ga
 			log.Info("there is no --rules file to reload")
 			continue
 		}
-		service.Reload(ctx, func() (domain.Rules, error) {
+		service.ReloadRules(ctx, func() (domain.Rules, error) {
 			if path == "-" {
 				return domain.Rules{}, errors.New("they came from standard input, which cannot be read again")
 			}
