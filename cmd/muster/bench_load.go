@@ -42,7 +42,7 @@ func benchLoad(c *cli.Context) (err error) {
 		return err
 	}
 	o := load.Options{
-		URL: c.String("url"), APIKey: strings.TrimSpace(os.Getenv("MUSTER_API_KEY")),
+		URL: c.String("url"), APIKey: apiKey(),
 		Queue: c.String("queue"), Duration: c.Duration("duration"), Connections: c.Int("connections"), Seed: c.Uint64("seed"), Results: c.Bool("results"),
 	}
 	if o.Rules, err = readRules(c.String("rules")); err != nil {

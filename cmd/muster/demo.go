@@ -15,7 +15,6 @@ import (
 	"github.com/muster/muster/bench/crowd"
 	"github.com/muster/muster/domain"
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 )
 
 const mostDemoPlayers = 20_000
@@ -50,7 +49,7 @@ func demo(c *cli.Context) (err error) {
 		}
 	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-	access := gateway.Options{APIKey: strings.TrimSpace(os.Getenv("MUSTER_API_KEY")), ReadKey: strings.TrimSpace(os.Getenv("MUSTER_READ_KEY")), Logger: log}
+	access := gateway.Options{APIKey: apiKey(), ReadKey: readKey(), Logger: log}
 	listener, err := listen(c.String("listen"), access)
 	if err != nil {
 		return err
@@ -91,7 +90,7 @@ func untilOneEnds(ctx context.Context, tasks ...func(context.Context) error) err
 // showStatus keeps one line fresh on a terminal, and elsewhere adds one now and then.
 func showStatus(ctx context.Context, engine *actors.Engine) error {
 	every, format := 5*time.Second, "%s\n"
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if onTerminal() {
 		every, format = time.Second, "\r\x1b[K%s"
 		defer fmt.Fprintln(os.Stderr)
 	}

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"fmt"
 	"os"
 
 	"github.com/muster/muster/bench/harness"
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 )
 
 func queueFlag() cli.Flag {
@@ -47,19 +45,4 @@ func experiment(c *cli.Context, run func(harness.Options) (*harness.Result, erro
 		return err
 	}
 	return result.WriteReport(out)
-}
-
-// showStages draws a bar for each stage on a terminal, and elsewhere prints a line as each one starts.
-func showStages() func(stage string, done, total int) {
-	var bar progress
-	shown := 0
-	return func(stage string, done, total int) {
-		if done == 0 {
-			if bar, shown = newProgress(stage, total), 0; !term.IsTerminal(int(os.Stderr.Fd())) {
-				fmt.Fprintln(os.Stderr, "running", stage)
-			}
-		}
-		bar.add(done - shown)
-		shown = done
-	}
 }

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
-	"github.com/muster/muster/bench/record"
+	"github.com/muster/muster/cmd/muster/internal/remote"
 	"github.com/urfave/cli/v2"
 )
 
@@ -31,6 +29,10 @@ func recordTrace(c *cli.Context) error {
 	if _, err := arguments(c, 0, 0); err != nil {
 		return err
 	}
+	service, err := remoteService(c)
+	if err != nil {
+		return err
+	}
 	ctx := c.Context
 	if c.IsSet("for") {
 		if err := positive(c, "for", int64(c.Duration("for"))); err != nil {
@@ -40,8 +42,7 @@ func recordTrace(c *cli.Context) error {
 		ctx, stop = context.WithTimeout(ctx, c.Duration("for"))
 		defer stop()
 	}
-	tickets, err := record.Run(ctx, record.Options{
-		URL: c.String("url"), APIKey: strings.TrimSpace(cmp.Or(os.Getenv("MUSTER_API_KEY"), os.Getenv("MUSTER_READ_KEY"))),
+	tickets, err := service.Record(ctx, remote.Recording{
 		After: c.String("after"), Anonymise: c.Bool("anonymise"), Tell: func(news string) { fmt.Fprintln(os.Stderr, news) },
 	}, os.Stdout)
 	if err == nil || tickets > 0 {

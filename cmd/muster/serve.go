@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -128,80 +127,6 @@ func runService(c *cli.Context, options actors.Options, access gateway.Options, 
 	options.Logger.Info("serving", "url", urlOf(listener, access), "store", storeName(c), "queues", engine.Rules().Names(), "api_key_set", access.APIKey != "")
 	defer options.Logger.Info("stopping")
 	return service.Serve(c.Context, listener)
-}
-
-func engineOptions(c *cli.Context) (o actors.Options, err error) {
-	o = actors.Options{
-		MaxWaiting: c.Int("max-waiting"), PlacementTimeout: c.Duration("placement-timeout"), ResultTimeout: c.Duration("result-timeout"),
-		KeepMatches: c.Duration("keep-matches"), KeepEvents: c.Duration("keep-events"),
-	}
-	if o.Logger, err = newLogger(c); err != nil {
-		return o, err
-	}
-	slog.SetDefault(o.Logger) // a store logs its migration and its damaged rows there
-	if o.Placer, err = placerOf(c, o.Logger); err != nil {
-		return o, err
-	}
-	if path := c.String("rules"); path != "" {
-		o.Rules, err = readServedRules(path, o.Logger)
-	}
-	return o, err
-}
-
-func readServedRules(path string, log *slog.Logger) (domain.Rules, error) {
-	return readRulesWith(path, func(warnings ...string) {
-		for _, warning := range warnings {
-			log.Warn("the rules may not mean what they seem to", "warning", warning)
-		}
-	})
-}
-
-func placerOf(c *cli.Context, log *slog.Logger) (gateway.Placer, error) {
-	url, agones, secret := c.String("placement-url"), c.String("agones"), strings.TrimSpace(os.Getenv("MUSTER_PLACEMENT_SECRET"))
-	switch {
-	case url != "" && agones != "":
-		return nil, misuse(c, "--placement-url and --agones are two sources of game servers; give one of them")
-	case agones != "":
-		return gateway.AgonesPlacer(agones, log)
-	case url == "":
-		return nil, nil
-	}
-	placer, err := gateway.WebhookPlacer(url, secret)
-	if err != nil {
-		return nil, fmt.Errorf("--placement-url and MUSTER_PLACEMENT_SECRET: %w", err)
-	}
-	if key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_")); len(key) < 24 {
-		log.Warn("MUSTER_PLACEMENT_SECRET is short: Standard Webhooks asks for at least 24 bytes; make one with: echo whsec_$(openssl rand -base64 32)", "bytes", len(key))
-	}
-	return placer, nil
-}
-
-func gatewayOptions(c *cli.Context, log *slog.Logger) (o gateway.Options, err error) {
-	o = gateway.Options{
-		APIKey: strings.TrimSpace(os.Getenv("MUSTER_API_KEY")), ReadKey: strings.TrimSpace(os.Getenv("MUSTER_READ_KEY")),
-		AllowOrigins: strings.Join(c.StringSlice("allow-origin"), ","),
-		MaxStreams:   c.Int("max-streams"), MaxConnections: c.Int("max-connections"), Logger: log,
-	}
-	if c.String("tls-cert")+c.String("tls-key") != "" {
-		if o.TLS, err = gateway.RenewedTLS(c.String("tls-cert"), c.String("tls-key"), log); err != nil {
-			return o, domain.ErrInvalid.Errorf("--tls-cert and --tls-key must name a matching pair of PEM files: %v", err)
-		}
-	}
-	return o, nil
-}
-
-func newLogger(c *cli.Context) (*slog.Logger, error) {
-	var level slog.Level
-	if level.UnmarshalText([]byte(c.String("log-level"))) != nil {
-		return nil, misuse(c, "--log-level must be debug, info, warn or error")
-	}
-	switch options := (&slog.HandlerOptions{Level: level}); strings.ToLower(c.String("log-format")) {
-	case "json":
-		return slog.New(slog.NewJSONHandler(os.Stderr, options)), nil
-	case "text":
-		return slog.New(slog.NewTextHandler(os.Stderr, options)), nil
-	}
-	return nil, misuse(c, "--log-format must be json or text")
 }
 
 func listen(address string, access gateway.Options) (net.Listener, error) {

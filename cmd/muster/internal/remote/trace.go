@@ -1,4 +1,4 @@
-package record
+package remote
 
 import (
 	"crypto/hmac"

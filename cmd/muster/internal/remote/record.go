@@ -1,6 +1,4 @@
-// Package record follows a running service, and writes its tickets as a trace
-// that a replay can read. It only reads, so the read key is enough.
-package record
+package remote
 
 import (
 	"bufio"
@@ -24,34 +22,28 @@ const (
 	silenceLimit = 30 * time.Second
 )
 
-// Options say what to record.
-type Options struct {
-	URL, APIKey string
+// A Recording says what to record.
+type Recording struct {
 	// After is the cursor of the event to start after. Empty starts now.
 	After string
 	// Anonymise replaces ids with ones that hold within this trace alone, and leaves out names, data and avoid lists.
 	Anonymise bool
-	// Tell, if set, hears when the service is reached and when it is lost.
+	// Tell hears when the service is reached and when it is lost.
 	Tell func(news string)
 }
 
-// Run writes a line for each ticket until the context ends, and returns how many.
-// Once it has reached the service it rides out faults and restarts, and misses nothing.
-func Run(ctx context.Context, o Options, w io.Writer) (tickets int, err error) {
-	if u, err := url.Parse(o.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return 0, domain.ErrInvalid.Errorf("the service's address must be a URL such as http://127.0.0.1:7455")
-	}
-	if o.Tell == nil {
-		o.Tell = func(string) {}
-	}
-	r := recorder{Options: o, trace: newTrace(w, o.Anonymise)}
+// Record writes a line of a trace for each ticket until the context ends, and returns how many. It only
+// reads. Once it has reached the service it rides out faults and restarts, and misses nothing.
+func (s Service) Record(ctx context.Context, o Recording, w io.Writer) (tickets int, err error) {
+	r := recorder{Recording: o, service: s, trace: newTrace(w, o.Anonymise)}
 	err = r.follow(ctx)
 	err = cmp.Or(err, r.trace.close())
 	return r.trace.written, err
 }
 
 type recorder struct {
-	Options
+	Recording
+	service       Service
 	trace         *trace
 	reached, away bool
 }
@@ -115,31 +107,11 @@ func (r *recorder) open(ctx context.Context) (io.ReadCloser, error) {
 	if r.Anonymise {
 		query.Set("secrets", "false")
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(r.URL, "/")+"/v1/events?"+query.Encode(), nil)
-	if err != nil {
-		return nil, err
+	stream, err := r.service.open(ctx, http.MethodGet, "/v1/events?"+query.Encode(), nil, "text/event-stream")
+	if _, answered := errors.AsType[*domain.Error](err); err != nil && !answered {
+		err = domain.ErrUnavailable.Errorf("%v", err)
 	}
-	request.Header.Set("Authorization", "Bearer "+r.APIKey)
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, domain.ErrUnavailable.Errorf("%v", err)
-	} else if response.StatusCode == http.StatusOK && response.Header.Get("Content-Type") == "text/event-stream" {
-		return response.Body, nil
-	}
-	defer response.Body.Close()
-	var problem struct {
-		Code   domain.Code
-		Detail string
-	}
-	switch err := json.NewDecoder(io.LimitReader(response.Body, domain.MaxRequestBytes)).Decode(&problem); {
-	case response.StatusCode >= http.StatusInternalServerError:
-		return nil, domain.ErrUnavailable.Errorf("the service answered %d", response.StatusCode)
-	case response.StatusCode == http.StatusUnauthorized:
-		return nil, domain.ErrInvalid.Errorf("the service wants a key; set MUSTER_READ_KEY or MUSTER_API_KEY to one of its own")
-	case err != nil || problem.Code == "":
-		return nil, domain.ErrInvalid.Errorf("the URL is not a Muster service's: it answered %d with no event stream", response.StatusCode)
-	}
-	return nil, problem.Code.Errorf("%s", problem.Detail)
+	return stream, err
 }
 
 func (r *recorder) hear(data string) error {
