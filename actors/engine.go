@@ -134,7 +134,7 @@ func (e *Engine) wire(clocked bool) {
 	e.roster = roster.Start(e.lastLife, e.system.Root, o.Name, e.store, g)
 	config := &region.Config{
 		Life: e.lastLife, Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.currentRules,
-		RulesVersion: func() int64 { return int64(e.inForce.Load().version) },
+		RulesVersion: func() int { return e.inForce.Load().version },
 		Setup:        region.Setup{Node: call.Address(o.Cluster), NewID: newID},
 		Waiting:      &e.waiting, MaxWaiting: o.MaxWaiting, Workers: o.Workers, Place: o.placer(), Rescheduled: o.rescheduled, Sleepless: o.sleepless,
 	}

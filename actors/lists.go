@@ -23,8 +23,8 @@ type Filter struct {
 	After string
 	// Limit is at most 1,000. The default is 100.
 	Limit int
-	// Newest turns the order round. The ids that an engine makes rise with time.
-	Newest bool
+	// NewestFirst turns the order round. The ids that an engine makes rise with time.
+	NewestFirst bool
 
 	// The rest select matches only: those in which a player has had a seat,
 	// and those that formed at or after Since, and before Until.
@@ -79,7 +79,7 @@ func list[R, T any, S ~string](
 		}
 	}
 	records, err := read(ctx, store.Filter{
-		Key: key, State: f.State, Player: f.Player, Since: f.Since, Until: f.Until, Backward: f.Newest, After: f.After, Limit: limit + 1,
+		Key: key, State: f.State, Player: f.Player, Since: f.Since, Until: f.Until, Backward: f.NewestFirst, After: f.After, Limit: limit + 1,
 	})
 	page = make([]T, min(limit, len(records)))
 	for i := range page {

@@ -14,8 +14,8 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// MaxRatings is the most ratings that one call of [Engine.SetRatings] takes.
-const MaxRatings = 1000
+// MaxBulkRatings is the most ratings that one call of [Engine.SetRatings] takes.
+const MaxBulkRatings = 1000
 
 // Pools lists the pools that have a rating or that a rated queue uses, in the order of their names.
 func (e *Engine) Pools(ctx context.Context) (pools []domain.Pool, err error) {
@@ -76,13 +76,13 @@ func (e *Engine) SetRating(ctx context.Context, player, pool string, rating doma
 	return e.setRatings(ctx, pool, []domain.PlayerRating{{ID: player, Rating: rating}})
 }
 
-// SetRatings is [Engine.SetRating] for up to [MaxRatings] players. It sets all or none, ignores their ranks, and may be repeated.
+// SetRatings is [Engine.SetRating] for up to [MaxBulkRatings] players. It sets all or none, ignores their ranks, and may be repeated.
 func (e *Engine) SetRatings(ctx context.Context, pool string, ratings []domain.PlayerRating) (err error) {
 	defer e.settle(ctx, &err)
 	if err := domain.CheckID("pool", pool); err != nil {
 		return err
-	} else if len(ratings) > MaxRatings {
-		return domain.ErrInvalid.Errorf("has %d; the limit is %d a request", len(ratings), MaxRatings).In("ratings")
+	} else if len(ratings) > MaxBulkRatings {
+		return domain.ErrInvalid.Errorf("has %d; the limit is %d a request", len(ratings), MaxBulkRatings).In("ratings")
 	}
 	seen := make(map[string]bool, len(ratings))
 	for i, r := range ratings {
@@ -112,7 +112,7 @@ func LoadRatings(ctx context.Context, store *Store, pool string, byPlayer map[st
 	if err != nil {
 		return err
 	}
-	for some := range slices.Chunk(ratings, 8*MaxRatings) {
+	for some := range slices.Chunk(ratings, 8*MaxBulkRatings) {
 		if err = e.setRatings(ctx, pool, some); err != nil {
 			break
 		}
@@ -178,14 +178,14 @@ func (e *Engine) checkUnused(pool string) error {
 // deletePool also looks at every player, since one who has no rating in the pool yet may have a start there.
 func (e *Engine) deletePool(pool string) error {
 	rated := func(ctx context.Context, after string) (ids []string, last string, err error) {
-		page, err := e.store.Board(ctx, store.Board{Pool: pool, ByPlayer: true, Past: store.Rating{Player: after}, Limit: 4 * MaxRatings})
+		page, err := e.store.Board(ctx, store.Board{Pool: pool, ByPlayer: true, Past: store.Rating{Player: after}, Limit: 4 * MaxBulkRatings})
 		for _, r := range page {
 			ids, last = append(ids, r.Player), r.Player
 		}
 		return ids, last, err
 	}
 	started := func(ctx context.Context, after string) (ids []string, last string, err error) {
-		page, err := e.store.ListPlayers(ctx, after, 4*MaxRatings)
+		page, err := e.store.ListPlayers(ctx, after, 4*MaxBulkRatings)
 		for _, p := range page {
 			if _, has := store.RatingOf(p, nil, pool); has {
 				ids = append(ids, p.ID)

@@ -89,19 +89,19 @@ func TestStoredRules(t *testing.T) {
 	e := startOn(t, options, file)
 	want := func(want string) {
 		t.Helper()
-		if rules, version := e.StoredRules(); fmt.Sprint(rules.Names(), version) != want {
+		if rules, version := e.VersionedRules(); fmt.Sprint(rules.Names(), version) != want {
 			t.Errorf("got %v at version %d, want %s", rules.Names(), version, want)
 		}
 	}
 	_, _, err := e.CreateTicket(ctx, domain.TicketRequest{ID: "t", Region: "KR", Players: []domain.Player{{ID: "p"}}})
 	put := must(domain.ParseRules([]byte("queues: {put: {team_size: 1}}")))
-	dry := must(e.PutRules(ctx, must(put, err), actors.RulesChange{DryRun: true}))
+	dry := must(e.ChangeRules(ctx, must(put, err), actors.RulesChange{DryRun: true}))
 	want("[a] 1")
-	done, again := must(e.PutRules(ctx, put, actors.RulesChange{IfVersion: 1})), must(e.PutRules(ctx, put, actors.RulesChange{}))
+	done, again := must(e.ChangeRules(ctx, put, actors.RulesChange{IfVersion: 1})), must(e.ChangeRules(ctx, put, actors.RulesChange{}))
 	if got := fmt.Sprint(dry, done, again, must(e.Ticket(ctx, "t")).Reason); got != "{1 1} {2 1} {2 0}queue_removed" {
 		t.Errorf("got %s", got)
 	}
-	if _, err := e.PutRules(ctx, domain.DefaultRules(), actors.RulesChange{IfVersion: 1}); !errors.Is(err, domain.ErrStaleRules) {
+	if _, err := e.ChangeRules(ctx, domain.DefaultRules(), actors.RulesChange{IfVersion: 1}); !errors.Is(err, domain.ErrStaleRules) {
 		t.Errorf("a lost update gave %v", err)
 	}
 	for _, start := range [][2]string{{file, "[put] 2"}, {"", "[put] 2"}, {edited, "[b] 3"}, {edited, "[b] 3"}} {

@@ -130,7 +130,7 @@ func audit(t *testing.T, q *domain.Queue, arrivals []domain.Arrival, report acto
 		busy := slices.ContainsFunc(a.Players, func(p domain.Player) bool { return busyUntil[p.ID].After(a.QueuedAt) })
 		free := !slices.ContainsFunc(a.Players, func(p domain.Player) bool { return !busyUntil[p.ID].Before(a.QueuedAt) })
 		refused := slices.ContainsFunc(report.Refused, func(r actors.Refusal) bool { return r.Arrival == i })
-		if _, invalid := q.Refit(a.TicketRequest); invalid != nil {
+		if _, invalid := q.Renormalise(a.TicketRequest); invalid != nil {
 			busy, free = true, false
 		}
 		if busy && !refused || free && refused || refused != (len(ends[a.ID]) == 0) || len(ends[a.ID]) > 1 {

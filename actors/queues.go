@@ -167,7 +167,7 @@ func (e *Engine) locatePoint(query *domain.WaitQuery) (key store.Key, q *domain.
 	if query.Pings != nil && len(q.Sites) == 0 {
 		return key, q, domain.ErrInvalid.Errorf("this queue has no sites; give latency_ms").In("pings")
 	} else if query.Pings != nil {
-		pings, best, err := q.FitPings(maps.Clone(*query.Pings))
+		pings, best, err := q.NormalisePings(maps.Clone(*query.Pings))
 		if err != nil {
 			return key, q, err
 		}

@@ -67,8 +67,8 @@ func (d *edition) is(text []byte) bool {
 // Rules returns a copy of the rules in force.
 func (e *Engine) Rules() domain.Rules { return e.currentRules().Clone() }
 
-// StoredRules is [Engine.Rules] with their version, which counts from 1. In virtual time no rules are stored, and it is 0.
-func (e *Engine) StoredRules() (rules domain.Rules, version int) {
+// VersionedRules is [Engine.Rules] with their version, which counts from 1. In virtual time no rules are stored, and it is 0.
+func (e *Engine) VersionedRules() (rules domain.Rules, version int) {
 	d := e.inForce.Load()
 	return d.Clone(), d.version
 }
@@ -76,7 +76,7 @@ func (e *Engine) StoredRules() (rules domain.Rules, version int) {
 func (e *Engine) currentRules() domain.Rules { return e.inForce.Load().Rules }
 
 // openRules settles which rules an engine starts with. The given ones do if
-// they are not those given last time, so that a restart undoes no [Engine.PutRules].
+// they are not those given last time, so that a restart undoes no [Engine.ChangeRules].
 func (e *Engine) openRules(ctx context.Context, given *edition) error {
 	for {
 		stored, err := e.store.Rules(ctx, 0)
@@ -146,12 +146,12 @@ func (e *Engine) enforce(ctx context.Context, d *edition) {
 func (e *Engine) SetRules(ctx context.Context, rules domain.Rules) error {
 	d, err := newEdition(rules)
 	if err == nil {
-		_, err = e.changeRules(ctx, d, 0, true)
+		_, err = e.replaceRules(ctx, d, 0, true)
 	}
 	return err
 }
 
-// A RulesChange says how [Engine.PutRules] goes about it.
+// A RulesChange says how [Engine.ChangeRules] goes about it.
 type RulesChange struct {
 	// IfVersion, if set, refuses the change with [domain.ErrStaleRules] unless that version is the latest.
 	IfVersion int
@@ -167,8 +167,8 @@ type RulesOutcome struct {
 	Ending int
 }
 
-// PutRules is [Engine.SetRules] for rules that also outlast a restart with unchanged [Options.Rules].
-func (e *Engine) PutRules(ctx context.Context, rules domain.Rules, change RulesChange) (outcome RulesOutcome, err error) {
+// ChangeRules is [Engine.SetRules] for rules that also outlast a restart with unchanged [Options.Rules].
+func (e *Engine) ChangeRules(ctx context.Context, rules domain.Rules, change RulesChange) (outcome RulesOutcome, err error) {
 	defer e.settle(ctx, &err)
 	d, err := newEdition(rules)
 	if err != nil {
@@ -189,7 +189,7 @@ func (e *Engine) PutRules(ctx context.Context, rules domain.Rules, change RulesC
 	counting, cancel := context.WithTimeout(ctx, countFor)
 	defer cancel()
 	outcome.Ending, _ = e.misfits(counting, d.Rules) // the change matters more than its count
-	outcome.Version, err = e.changeRules(ctx, d, change.IfVersion, false)
+	outcome.Version, err = e.replaceRules(ctx, d, change.IfVersion, false)
 	return outcome, err
 }
 
@@ -201,7 +201,7 @@ func (e *Engine) latestRules(ctx context.Context, ifVersion int) (*store.Rules, 
 	return stored, err
 }
 
-func (e *Engine) changeRules(ctx context.Context, d *edition, ifVersion int, isGiven bool) (version int, err error) {
+func (e *Engine) replaceRules(ctx context.Context, d *edition, ifVersion int, isGiven bool) (version int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*store.Patience)
 	defer cancel()
 	for done := e.inForce.Load().version == 0; !done; { // an engine that stored none at its start never does

@@ -57,9 +57,9 @@ func (r Rules) Normalise(t TicketRequest) (TicketRequest, error) {
 	return t, err
 }
 
-// Refit is [Rules.Normalise] for a ticket that was admitted before, under other
+// Renormalise is [Rules.Normalise] for a ticket that was admitted before, under other
 // rules or by an earlier release. It checks only what depends on the rules.
-func (q *Queue) Refit(t TicketRequest) (TicketRequest, error) {
+func (q *Queue) Renormalise(t TicketRequest) (TicketRequest, error) {
 	err := q.admit(&t, false)
 	return t, err
 }
@@ -86,7 +86,7 @@ func (q *Queue) admit(t *TicketRequest, isNew bool) (err error) {
 	if wrong != nil {
 		return wrong
 	}
-	return q.CheckSpread(t.Players)
+	return q.CheckPartySpread(t.Players)
 }
 
 // checkForm checks what no rules have a say in.
@@ -198,7 +198,7 @@ func (q *Queue) fitLatency(p *Player, limits Range) (err *Error) {
 	field := "latency_ms"
 	switch {
 	case len(q.Sites) > 0:
-		if p.Pings, p.LatencyMS, err = q.fitPings(p.Pings); err != nil {
+		if p.Pings, p.LatencyMS, err = q.normalisePings(p.Pings); err != nil {
 			return err.In("pings")
 		}
 		field = "pings"

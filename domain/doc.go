@@ -16,7 +16,6 @@ const (
 	MaxTags         = 16  // of one player or ticket
 	MaxTagValues    = 100 // in a list: a tag, a requirement or the ids to avoid
 	MaxConstraints  = 32
-	MaxRematchLast  = 100      // matches that a rematch rule looks back over
 	MaxDataDepth    = 256      // of lists and objects, in data or a connection
 	MaxNameBytes    = 128      // an id or a name
 	MaxRequestBytes = 64 << 10 // a request body or a trace line

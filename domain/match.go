@@ -22,7 +22,7 @@ type Match struct {
 	// Chosen has a value that all players share, for the tag of each overlap constraint.
 	Chosen       map[string]string `json:"chosen,omitempty"`
 	Cost         Cost              `json:"cost"`
-	RulesVersion int64             `json:"rules_version,omitempty"`
+	RulesVersion int               `json:"rules_version,omitempty"`
 
 	Connection json.RawMessage `json:"connection,omitempty"`
 	// Backfill is set while it offers its open seats.

@@ -15,7 +15,7 @@ func (q *Queue) checkParty(t *TicketRequest, wishes bool) *Error {
 	if wishes || len(q.Constraints) > 0 {
 		players = make([]Player, len(t.Players))
 		for i := range players {
-			players[i] = q.Resolved(t, i)
+			players[i] = q.ResolvedPlayer(t, i)
 		}
 		if err := q.checkWishes(t, players); err != nil {
 			return err

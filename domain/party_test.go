@@ -174,7 +174,7 @@ func TestAnAdmittedTicketIsInTheRulesTerms(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	resolved, _ := json.Marshal(q.Resolved(&got, 0))
+	resolved, _ := json.Marshal(q.ResolvedPlayer(&got, 0))
 	want := `{"id":"p","mmr":1600,"role_mmr":{"sup":1200,"tank":2000},"latency_ms":25,"pings":{"FRA":40,"iad":25},"roles":["sup","tank"],` +
 		`"tags":{"hero":"Ox","os":"pc","v":2},"avoid":["x","Y"]}`
 	if string(resolved) != want || got.Region != "GLOBAL" || string(got.Data) != `"\u0001\ud800<"` {
@@ -200,7 +200,7 @@ func TestATicketOfAnEarlierReleaseStillFits(t *testing.T) {
 	if _, err := rules.Normalise(old); err == nil {
 		t.Error("it was admitted as a new one")
 	}
-	if _, err := q.Refit(old); err != nil {
+	if _, err := q.Renormalise(old); err != nil {
 		t.Error(err)
 	}
 }

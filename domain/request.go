@@ -40,7 +40,7 @@ type TicketRequest struct {
 	Queue   string   `json:"queue,omitempty" decode:"word"` // may be empty if there is only one
 	Region  string   `json:"region" decode:"optional,word"`
 	Players []Player `json:"players"`
-	// These three stand for each player who lacks their own: see [Queue.Resolved].
+	// These three stand for each player who lacks their own: see [Queue.ResolvedPlayer].
 	Tags     map[string]Tag      `json:"tags,omitempty"`
 	Requires map[string][]string `json:"requires,omitempty"`
 	Avoid    []string            `json:"avoid,omitempty"`

@@ -95,8 +95,8 @@ func (q *Queue) meanOverPicks(p *Player) (mean float64, lacking string) {
 	return sum / max(n, 1), lacking
 }
 
-// CheckSpread returns an error if a party is past max_party_spread. It passes over players with no MMR yet.
-func (q *Queue) CheckSpread(players []Player) error {
+// CheckPartySpread returns an error if a party is past max_party_spread. It passes over players with no MMR yet.
+func (q *Queue) CheckPartySpread(players []Player) error {
 	if q.MaxPartySpread == nil {
 		return nil
 	}

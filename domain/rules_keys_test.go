@@ -43,7 +43,7 @@ func queue(t testing.TB, keys string) (domain.Rules, *domain.Queue) {
 }
 
 func TestASchedulesThreeForms(t *testing.T) {
-	for text, want := range map[string][6]float64{ // after 0, 14.9, 15 and 600 s; then Final and Settled
+	for text, want := range map[string][6]float64{ // after 0, 14.9, 15 and 600 s; then Final and SettledAfterS
 		"50":                                   {50, 50, 50, 50, 50, 0},
 		"{start: 20, per_second: 2, max: 100}": {20, 49.8, 50, 100, 100, 40},
 		"{start: 20}":                          {20, 20, 20, 20, 20, 0},
@@ -52,7 +52,7 @@ func TestASchedulesThreeForms(t *testing.T) {
 	} {
 		_, q := queue(t, "max_team_gap: "+text)
 		s := q.MaxTeamGap
-		if got := [6]float64{s.After(0), s.After(14.9), s.After(15), s.After(600), s.Final(), s.Settled()}; got != want {
+		if got := [6]float64{s.After(0), s.After(14.9), s.After(15), s.After(600), s.Final(), s.SettledAfterS()}; got != want {
 			t.Errorf("%s: got %v, want %v", text, got, want)
 		}
 	}

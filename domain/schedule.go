@@ -89,8 +89,8 @@ func (w Window) After(waitS float64) float64 {
 // Final returns the limit at its loosest.
 func (w Window) Final() float64 { return w.After(math.MaxFloat64) }
 
-// Settled returns the wait, in seconds, from which the limit no longer changes.
-func (w Window) Settled() (waitS float64) {
+// SettledAfterS returns the wait, in seconds, from which the limit no longer changes.
+func (w Window) SettledAfterS() (waitS float64) {
 	if w.Steps.IsZero() && w.PerSecond > 0 && w.Start < w.Max {
 		return (w.Max - w.Start) / w.PerSecond
 	}
@@ -100,8 +100,8 @@ func (w Window) Settled() (waitS float64) {
 	return waitS
 }
 
-// Map returns the schedule with f of each of its values. For one that grows steadily, f must be a scaling.
-func (w Window) Map(f func(float64) float64) Window {
+// mapped returns the schedule with f of each of its values. For one that grows steadily, f must be a scaling.
+func (w Window) mapped(f func(float64) float64) Window {
 	if w.Steps.IsZero() {
 		return Window{Start: f(w.Start), PerSecond: f(w.PerSecond), Max: f(w.Max)}
 	}

@@ -43,7 +43,7 @@ func (q *Queue) team(side Side) TeamShape {
 	side = q.filledIn(side)
 	team := TeamShape{Name: side.Name, Roles: side.Roles, Seats: side.seats(), MinSize: cmp.Or(side.MinTeamSize, q.MinTeamSize)}
 	if seats := float64(team.Seats); team.MinSize != nil && team.MinSize.After(0) > seats {
-		team.MinSize = new(team.MinSize.Map(func(size float64) float64 { return min(size, seats) }))
+		team.MinSize = new(team.MinSize.mapped(func(size float64) float64 { return min(size, seats) }))
 	}
 	return team
 }

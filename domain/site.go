@@ -49,17 +49,17 @@ func (q *Queue) checkSites() *Error {
 	return checkNames(q.Sites, false).in("sites")
 }
 
-// FitPings returns the pings to the queue's sites, in the rules' spelling, and
+// NormalisePings returns the pings to the queue's sites, in the rules' spelling, and
 // the best of them. The map is the one given if that needed no change.
-func (q *Queue) FitPings(given map[string]float64) (pings map[string]float64, best float64, err error) {
-	pings, best, wrong := q.fitPings(given)
+func (q *Queue) NormalisePings(given map[string]float64) (pings map[string]float64, best float64, err error) {
+	pings, best, wrong := q.normalisePings(given)
 	if wrong != nil {
 		return nil, 0, wrong.In("pings")
 	}
 	return pings, best, nil
 }
 
-func (q *Queue) fitPings(given map[string]float64) (pings map[string]float64, best float64, err *Error) {
+func (q *Queue) normalisePings(given map[string]float64) (pings map[string]float64, best float64, err *Error) {
 	switch {
 	case len(given) == 0:
 		return nil, 0, ErrInvalid.Errorf("is missing; this queue has sites, so give the milliseconds to each, by its name")

@@ -56,10 +56,10 @@ func (t *Tag) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, &t.Number)
 }
 
-// Resolved returns player i of a normalised ticket as the search is to see them:
+// ResolvedPlayer returns player i of a normalised ticket as the search is to see them:
 // with each tag and requirement that they lack taken from the ticket or else the
 // queue, and with the list that avoid.tag names moved from Tags into Avoid.
-func (q *Queue) Resolved(t *TicketRequest, i int) Player {
+func (q *Queue) ResolvedPlayer(t *TicketRequest, i int) Player {
 	p := t.Players[i]
 	p.Tags, p.Requires = withDefaults(withDefaults(p.Tags, t.Tags), q.Tags), withDefaults(p.Requires, t.Requires)
 	if len(p.Avoid) == 0 {

@@ -48,7 +48,7 @@ func (l *Learner) Observe(e *search.Entry) {
 	if e.Ticket.Estimate != nil {
 		wait = e.Ticket.Estimate.P50S
 	}
-	at := l.current.Plane.Place(e)
+	at := l.current.Plane.Locate(e)
 	f := Forecast{Rect{at, at}, Point{l.queue.MMRWindow.After(wait), l.queue.LatencyWindow.After(wait)}, e.OpenSites(l.queue, wait)}
 	if len(l.sample) < fullSample {
 		l.sample = append(l.sample, f)

@@ -43,7 +43,7 @@ func (p *Plane) SightOf(s *search.Sleeper) Sight {
 
 // Near returns the place of a player who is not queued, and the tickets near them. On a plane of
 // sites those are within a column, and have from the start a site that would be open to the player too.
-// Pings are as [domain.Queue.FitPings] returns them.
+// Pings are as [domain.Queue.NormalisePings] returns them.
 func (p *Plane) Near(at Point, pings map[string]float64) (Point, Sight) {
 	if p.sited == nil {
 		return at, Sight{Rect: p.Neighbourhood(at)}
@@ -64,8 +64,8 @@ func (p *Plane) Near(at Point, pings map[string]float64) (Point, Sight) {
 	return at, sight
 }
 
-// Place returns the point by which a ticket belongs to a cell.
-func (p *Plane) Place(e *search.Entry) Point {
+// Locate returns the point by which a ticket belongs to a cell.
+func (p *Plane) Locate(e *search.Entry) Point {
 	if p.sited == nil {
 		return PointOf(e)
 	}

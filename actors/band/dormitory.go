@@ -55,7 +55,7 @@ func (d *dormitory) admit(sleepers []search.Sleeper) {
 		d.beds, d.rooms = map[*search.Entry]*bed{}, map[int]*room{}
 	}
 	for _, s := range sleepers {
-		b := &bed{Sleeper: s, hope: hope{d.plane.SightOf(&s), s.Wants}, cell: d.plane.CellOf(d.plane.Place(s.Anchor))}
+		b := &bed{Sleeper: s, hope: hope{d.plane.SightOf(&s), s.Wants}, cell: d.plane.CellOf(d.plane.Locate(s.Anchor))}
 		r := d.rooms[b.cell]
 		if r == nil {
 			r = &room{hope: b.hope}

@@ -105,7 +105,7 @@ func (t *Tree) branchAt(at shards.Point) *branch {
 
 // note keeps a change for the next round, and returns its owner.
 func (t *Tree) note(c change) (leaf int) {
-	c.at = t.partition.Plane.Place(c.entry)
+	c.at = t.partition.Plane.Locate(c.entry)
 	b := t.branchAt(c.at)
 	if len(b.changes) == cap(b.changes) {
 		b.changes = slices.Grow(b.changes, max(len(b.changes), 4)) // append alone would copy a burst many times over
@@ -131,7 +131,7 @@ func (t *Tree) Depart(e *search.Entry) {
 
 // Move notes that an entity which never sleeps has a new place. Inside one band that is news to nobody.
 func (t *Tree) Move(from, to *search.Entry) {
-	quiet := t.ownerOf(t.partition.Plane.Place(from)) == t.ownerOf(t.partition.Plane.Place(to))
+	quiet := t.ownerOf(t.partition.Plane.Locate(from)) == t.ownerOf(t.partition.Plane.Locate(to))
 	t.note(change{entry: from, moved: true, quiet: quiet})
 	t.note(change{entry: to, arrived: true, moved: true, quiet: quiet})
 }
@@ -143,7 +143,7 @@ func (t *Tree) Sleep(sleepers []search.Sleeper) {
 	}
 	plane, b := t.partition.Plane, &begin{now: math.MinInt64}
 	for _, s := range sleepers {
-		if at := plane.Place(s.Anchor); t.partition.Hears(at, plane.SightOf(&s).Rect) {
+		if at := plane.Locate(s.Anchor); t.partition.Hears(at, plane.SightOf(&s).Rect) {
 			u := t.updateFor(t.branchAt(at))
 			u.sleepers = append(u.sleepers, s)
 			continue

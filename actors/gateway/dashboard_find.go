@@ -75,7 +75,7 @@ func (r *request) findPlayer(id, lastTicket string) (*playerFindings, error) {
 	}
 	var matches []domain.Match
 	if domain.CheckID("id", id) == nil {
-		matches, _, err = r.engine.Matches(r.Context(), actors.Filter{Player: id, Newest: true, Limit: recentMatches})
+		matches, _, err = r.engine.Matches(r.Context(), actors.Filter{Player: id, NewestFirst: true, Limit: recentMatches})
 	}
 	if f.Matches = each(matches, r.viewMatch); !known && f.Ticket == nil && len(matches) == 0 {
 		return nil, err

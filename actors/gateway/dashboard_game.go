@@ -30,7 +30,7 @@ type leaderboard struct {
 }
 
 func (r *request) game() (g game, err error) {
-	rules, version := r.engine.StoredRules()
+	rules, version := r.engine.VersionedRules()
 	name, q, err := rules.Queue(r.query().Get("queue"))
 	if err != nil {
 		return g, err
@@ -84,7 +84,7 @@ func (r *request) region(queue, name string) (*domain.RegionView, error) {
 	if view == nil {
 		return nil, err
 	}
-	matches, _, err := r.engine.Matches(r.Context(), actors.Filter{Queue: queue, Region: name, Newest: true, Limit: recentMatches})
+	matches, _, err := r.engine.Matches(r.Context(), actors.Filter{Queue: queue, Region: name, NewestFirst: true, Limit: recentMatches})
 	view.Matches = each(matches, r.viewMatch)
 	return view, err
 }

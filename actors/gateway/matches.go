@@ -53,7 +53,7 @@ func (g *Gateway) resultRoute(id, method, summary string, give func(context.Cont
 func (g *Gateway) listMatches(r *request) (matchPage, error) {
 	q := r.query()
 	filter := q.filter()
-	filter.Player, filter.Since, filter.Until, filter.Newest = q.Get("player"), q.time("since"), q.time("until"), q.word("order", "id", "newest") == "newest"
+	filter.Player, filter.Since, filter.Until, filter.NewestFirst = q.Get("player"), q.time("since"), q.time("until"), q.word("order", "id", "newest") == "newest"
 	if q.err != nil {
 		return matchPage{}, q.err
 	}

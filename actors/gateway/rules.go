@@ -44,7 +44,7 @@ func (g *Gateway) rulesRoutes() {
 }
 
 func (g *Gateway) getRules(r *request) error {
-	rules, version := g.engine.StoredRules()
+	rules, version := g.engine.VersionedRules()
 	var text bytes.Buffer
 	var file rulesFile
 	if err := rules.WriteYAML(&text); err != nil {
@@ -86,7 +86,7 @@ func (g *Gateway) putRules(r *request) (out rulesOutcome, err error) {
 	if err != nil {
 		return out, err
 	}
-	outcome, err := g.engine.PutRules(r.Context(), rules, change)
+	outcome, err := g.engine.ChangeRules(r.Context(), rules, change)
 	if err != nil {
 		return out, err
 	}

@@ -88,7 +88,7 @@ func TestMatchesAreFoundAndTheirResultsReplaced(t *testing.T) {
 		t.Errorf("got %+v", m)
 	}
 	at := get[domain.Match](s, "/v1/matches/"+late).MatchedAt.In(time.FixedZone("", 3600)).Format(time.RFC3339Nano)
-	for query, want := range map[string]string{"player=pa": early, "since=" + at: late, "until=" + at: early, "newest=true&limit=1": late} {
+	for query, want := range map[string]string{"player=pa": early, "since=" + at: late, "until=" + at: early, "order=newest&limit=1": late} {
 		if page := get[matchPage](s, "/v1/matches?"+query); len(page.Matches) != 1 || page.Matches[0].ID != want {
 			t.Errorf("%s finds %+v, want %s", query, page, want)
 		}

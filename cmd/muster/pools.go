@@ -58,7 +58,7 @@ func named(all []domain.Pool) string {
 
 // scan returns all of a pool's ratings with so many games, in the order of their ids.
 func (p pools) scan(ctx context.Context, pool string, minGames int) (all []domain.PlayerRating, err error) {
-	f := actors.RatingFilter{ByID: true, MinGames: minGames, Limit: actors.MaxRatings}
+	f := actors.RatingFilter{ByID: true, MinGames: minGames, Limit: actors.MaxBulkRatings}
 	for more := true; more && err == nil; more = f.After != "" {
 		err = insist(ctx, func() error {
 			page, next, err := p.at.Ratings(ctx, pool, f)
@@ -87,7 +87,7 @@ func (p pools) write(ctx context.Context, pool string, ratings []domain.PlayerRa
 	count := &tally{format: "set %d of %d ratings", bar: newProgress("setting ratings", len(ratings)), total: len(ratings), told: time.Now()}
 	group, writing := errgroup.WithContext(ctx)
 	group.SetLimit(remote.Connections) // the rating actor commits them together
-	for some := range slices.Chunk(ratings, actors.MaxRatings) {
+	for some := range slices.Chunk(ratings, actors.MaxBulkRatings) {
 		group.Go(func() error {
 			err := cmp.Or(writing.Err(), insist(writing, func() error { return p.at.SetRatings(writing, pool, some) }))
 			if err == nil {

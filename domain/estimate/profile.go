@@ -40,7 +40,7 @@ func (e *Estimator) ProfileOf(t *domain.Ticket) Profile {
 	}
 	if len(e.sameTags) > 0 {
 		var values []string
-		tags := e.queue.Resolved(&t.TicketRequest, 0).Tags
+		tags := e.queue.ResolvedPlayer(&t.TicketRequest, 0).Tags
 		for _, name := range e.sameTags {
 			values = append(values, tags[name].Keys()...)
 		}

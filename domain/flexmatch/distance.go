@@ -107,7 +107,7 @@ func (t *translation) sizeGap(c clause) error {
 		return nil // the teams' sizes see to it
 	case !short:
 		return invalid("no match keeps it, since the teams' sizes are fixed")
-	case c.maxDistance.Settled() > 0:
+	case c.maxDistance.SettledAfterS() > 0:
 		t.note("%s is stricter: max_size_gap does not relax, so its expansion is left out", c.subject)
 	}
 	if !t.spansTeams(c.measured, c.reference) {
@@ -151,7 +151,7 @@ func (t *translation) near(c clause, limit domain.Schedule) error {
 		t.note("%s is stricter: mmr_window holds over the whole match", c.subject)
 	}
 	switch last := limit.Final(); {
-	case limit.Settled() == 0:
+	case limit.SettledAfterS() == 0:
 	case q.RelaxBy != domain.RelaxByNewest:
 		t.note("%s is stricter: mmr_window follows each ticket's own wait, and not the oldest's", c.subject)
 	case q.MatchSeats() > 2:

@@ -151,7 +151,7 @@ func (t *translation) side(team team) (domain.Side, error) {
 	most := t.maximum(subject, target{"teams", team.Name, "maxPlayers"}, team.MaxPlayers)
 	least := t.minimum(subject, target{"teams", team.Name, "minPlayers"}, team.MinPlayers)
 	side := domain.Side{Name: team.Name, TeamSize: int(most.After(0))}
-	if most.Settled() > 0 {
+	if most.SettledAfterS() > 0 {
 		t.note("%s is stricter: it keeps to %d players, since a team's size does not grow", subject, side.TeamSize)
 	}
 	if least.Final() < 1 {

@@ -161,7 +161,7 @@ func (t *translation) latency(c clause) error {
 	if q.MaxParty > 1 && c.PartyAggregation != "max" {
 		t.note("%s is stricter for parties: a ticket's ping is its worst player's", c.subject)
 	}
-	if q.RelaxBy != domain.RelaxByNewest && q.MaxPing.Settled() > 0 {
+	if q.RelaxBy != domain.RelaxByNewest && q.MaxPing.SettledAfterS() > 0 {
 		t.note("%s is stricter: max_ping follows each ticket's own wait, and not the oldest's", c.subject)
 	}
 	if q.MaxPing.Final() > domain.MaxLatencyMS {

@@ -44,8 +44,8 @@ func Backfill(q *domain.Queue, b Batch, offers []Offer) []Lineup {
 	return lineups
 }
 
-// Legal reports whether those who remain of an offer may start as they sit.
-func Legal(q *domain.Queue, o Offer, now int64) bool {
+// MayStart reports whether those who remain of an offer may start as they sit.
+func MayStart(q *domain.Queue, o Offer, now int64) bool {
 	c := newCredit(q)
 	c.now = now
 	return c.pin(&o) && c.appraise(c.draft, false).breach == 0

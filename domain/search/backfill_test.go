@@ -199,7 +199,7 @@ func TestLegalAsksWhetherThoseWhoRemainMayStart(t *testing.T) {
 		want    bool
 	}{{0, 0, true}, {1, 29, false}, {1, 30, true}, {2, 30, false}} {
 		o := p.offer(m.without(func(s seat) bool { return slices.Contains(m.teams[0][:tc.leavers], s) }))
-		if o.WaitS = tc.waitS; search.Legal(p.Queue, o, p.now.UnixNano()) != tc.want {
+		if o.WaitS = tc.waitS; search.MayStart(p.Queue, o, p.now.UnixNano()) != tc.want {
 			t.Errorf("%+v: got the opposite", tc)
 		}
 	}

@@ -27,7 +27,7 @@ type particulars struct {
 	requires []requirement
 	shuns    [2][]string // sorted ids: those they avoid, and those they met lately
 	recent   []meeting   // under max_shared
-	sides    Sides
+	sides    SideHistory
 }
 
 const (
@@ -93,7 +93,7 @@ func (g *game) detail(e *Entry, i int, standing *Standing) {
 	if e.more == nil {
 		e.more = &details{players: make([]particulars, len(t.Players))}
 	}
-	p, resolved := &e.more.players[i], q.Resolved(t, i)
+	p, resolved := &e.more.players[i], q.ResolvedPlayer(t, i)
 	if p.sides = standing.Sides; !standing.Since.IsZero() {
 		p.since = standing.Since.UnixNano()
 		e.since = max(e.since, p.since)
@@ -134,7 +134,7 @@ func (p *particulars) tag(name string) *tag {
 	return noTag
 }
 
-func (p *particulars) noteShunned(q *domain.Queue, id string, avoid []string, recent []Past) {
+func (p *particulars) noteShunned(q *domain.Queue, id string, avoid []string, recent []PastMatch) {
 	p.shuns[avoided] = slices.Sorted(slices.Values(avoid))
 	for _, past := range recent[:min(len(recent), q.Rematch.Last)] {
 		if q.Rematch.MaxShared != nil {

@@ -44,12 +44,12 @@ type Standing struct {
 	// Since is when they joined the ticket, if that was after it was queued.
 	Since time.Time
 	// Recent has their last matches in this queue, newest first, where the rules have a rematch key.
-	Recent []Past
-	Sides  Sides
+	Recent []PastMatch
+	Sides  SideHistory
 }
 
-// A Past is the others in one of a player's matches.
-type Past struct {
+// A PastMatch is the others in one of a player's matches.
+type PastMatch struct {
 	Allies    []string `json:"allies,omitempty"`
 	Opponents []string `json:"opponents,omitempty"`
 }

@@ -8,16 +8,16 @@ import (
 // maxSides is how many names of sides a player's record keeps count of.
 const maxSides = 16
 
-// Sides is what is remembered of the sides that a player has had in a queue.
-type Sides struct {
+// A SideHistory is what is remembered of the sides that a player has had in a queue.
+type SideHistory struct {
 	Games map[string]int `json:"games,omitempty"`
 	Last  string         `json:"last,omitempty"`
 	Run   int            `json:"run,omitempty"` // games in a row on the last one
 }
 
 // With returns the memory after one more game.
-func (s Sides) With(side string) Sides {
-	next := Sides{Games: map[string]int{}, Last: side, Run: 1}
+func (s SideHistory) With(side string) SideHistory {
+	next := SideHistory{Games: map[string]int{}, Last: side, Run: 1}
 	if _, known := s.Games[side]; known || len(s.Games) < maxSides {
 		maps.Copy(next.Games, s.Games)
 	}
@@ -28,7 +28,7 @@ func (s Sides) With(side string) Sides {
 }
 
 // weariness is how much a player has had of a side. A third game running counts most.
-func (s *Sides) weariness(side string) int {
+func (s *SideHistory) weariness(side string) int {
 	weariness := 2 * s.Games[side]
 	if side == s.Last {
 		weariness += 1 + 8*(s.Run-1)

@@ -70,7 +70,7 @@ type meeting struct {
 	key     uint64   // the same for all of them
 }
 
-func newMeeting(player string, past Past) meeting {
+func newMeeting(player string, past PastMatch) meeting {
 	m, hash := meeting{players: slices.Concat(past.Allies, past.Opponents, []string{player})}, fnv.New64a()
 	slices.Sort(m.players)
 	for _, id := range m.players {

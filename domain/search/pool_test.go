@@ -159,7 +159,7 @@ func (p *pool) admit(players ...domain.Player) (*ticket, error) {
 	}
 	t := &ticket{Ticket: &domain.Ticket{TicketRequest: request, QueuedAt: p.now}}
 	for i := range players {
-		t.players, t.standings = append(t.players, p.Resolved(&request, i)), append(t.standings, p.standings[request.Players[i].ID])
+		t.players, t.standings = append(t.players, p.ResolvedPlayer(&request, i)), append(t.standings, p.standings[request.Players[i].ID])
 	}
 	t.mmr, t.latency = t.Means()
 	p.admitted++
@@ -292,8 +292,8 @@ func (p *pool) played(teams ...[]string) {
 		for k, id := range team {
 			standing := p.standings[id]
 			if p.Rematch.Last > 0 {
-				past := search.Past{Allies: slices.Concat(team[:k], team[k+1:]), Opponents: slices.Concat(slices.Concat(teams[:i]...), slices.Concat(teams[i+1:]...))}
-				standing.Recent = append([]search.Past{past}, standing.Recent...)
+				past := search.PastMatch{Allies: slices.Concat(team[:k], team[k+1:]), Opponents: slices.Concat(slices.Concat(teams[:i]...), slices.Concat(teams[i+1:]...))}
+				standing.Recent = append([]search.PastMatch{past}, standing.Recent...)
 			}
 			if i < len(shape) && shape[i].Name != "" {
 				standing.Sides = standing.Sides.With(shape[i].Name)

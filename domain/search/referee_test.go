@@ -118,7 +118,7 @@ func (r referee) company(everyone []seat, waitS float64, whole bool) string {
 // meetsAgain does not hold it against a party that its own players have met.
 func (r referee) meetsAgain(s seat, everyone []seat) bool {
 	recent := s.standings[s.player].Recent
-	return slices.ContainsFunc(recent[:min(len(recent), r.Rematch.Last)], func(past search.Past) bool {
+	return slices.ContainsFunc(recent[:min(len(recent), r.Rematch.Last)], func(past search.PastMatch) bool {
 		shared, strangers, opponents := 1, false, false
 		for _, other := range everyone {
 			opposed := slices.Contains(past.Opponents, other.who().ID)

@@ -75,8 +75,8 @@ type Sleeper struct {
 	slack slack
 }
 
-// Helped reports whether an arrival inside the two half-widths may change the sleeper's answer.
-func (s *Sleeper) Helped(by *Entry) bool {
+// helped reports whether an arrival inside the two half-widths may change the sleeper's answer.
+func (s *Sleeper) helped(by *Entry) bool {
 	if by.Traits&s.Wants == 0 {
 		return false
 	}

@@ -29,7 +29,7 @@ func (c *credit) noteGate(s *slack, deficit float64) {
 // Wakes counts an arrival inside the two half-widths, and reports whether those so far may have
 // changed the sleeper's answer: there are enough of them, or they are cheap enough.
 func (s *Sleeper) Wakes(by *Entry) bool {
-	if !s.Helped(by) {
+	if !s.helped(by) {
 		return false
 	}
 	if s.slack.players -= by.Size(); s.slack.game != nil {

@@ -57,7 +57,7 @@ type Core struct {
 	fence store.Fence
 
 	source       *domain.Queue // in the setup's rules; nil if the queue is gone
-	rulesVersion int64
+	rulesVersion int
 	rules        *domain.Queue // source, or the defaults
 	shape        []domain.TeamShape
 	queueName    string

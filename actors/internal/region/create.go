@@ -71,7 +71,7 @@ func (c *Core) build(m *Create) (t *store.Ticket, err error) {
 // fit puts a request that was normalised once in the terms of this region's rules.
 func (c *Core) fit(r domain.TicketRequest) (domain.TicketRequest, error) {
 	r.Queue = c.queueName
-	return c.rules.Refit(r)
+	return c.rules.Renormalise(r)
 }
 
 // complete gives a ticket's players their stored ratings and standings, and checks what depends on those.
@@ -89,7 +89,7 @@ func (c *Core) complete(t *store.Ticket) error {
 		rating := c.known.rating(id, mainRole(p, c.rules), c.rules)
 		t.Standings[i] = store.Standing{Rated: rated, Uncertainty: rating.Uncertainty, Games: rating.Games}
 	}
-	if err := c.rules.CheckSpread(t.Players); err != nil {
+	if err := c.rules.CheckPartySpread(t.Players); err != nil {
 		return err
 	}
 	return c.sites.checkRoom(&t.TicketRequest)

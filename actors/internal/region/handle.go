@@ -27,7 +27,7 @@ type Config struct {
 	Now    func() time.Time
 	Rules  func() domain.Rules
 	// RulesVersion may be nil.
-	RulesVersion func() int64
+	RulesVersion func() int
 	// Setup is completed for each region.
 	Setup Setup
 	// Waiting counts the live tickets of all regions, and those being admitted.

@@ -180,7 +180,7 @@ func (c *Core) resume(f *forming, whole bool, reason domain.Reason, misfits map[
 }
 
 // NoteRulesVersion sets the version that the matches formed from now on carry.
-func (c *Core) NoteRulesVersion(version int64) { c.rulesVersion = version }
+func (c *Core) NoteRulesVersion(version int) { c.rulesVersion = version }
 
 // Follows reports whether the core's rules for its queue are still those of some rules. If not, a new core is needed.
 func (c *Core) Follows(rules domain.Rules) bool {

@@ -107,7 +107,7 @@ func (c *Core) lobbyOffer(f *forming) search.Offer {
 
 // legal reports whether a lobby that has changed may start as it is.
 func (c *Core) legal(f *forming) bool {
-	return search.Legal(c.rules, c.lobbyOffer(f), c.now.UnixNano())
+	return search.MayStart(c.rules, c.lobbyOffer(f), c.now.UnixNano())
 }
 
 // accepted follows the last acceptance of those who are in a lobby.

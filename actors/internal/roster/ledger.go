@@ -128,7 +128,7 @@ func remember(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Q
 	if kept.Past != nil {
 		past = *kept.Past
 	}
-	var met search.Past
+	var met search.PastMatch
 	for team, other := range m.Seats {
 		if q.Rematch.Last == 0 {
 			break
@@ -138,7 +138,7 @@ func remember(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Q
 			met.Allies = append(met.Allies, other.ID)
 		}
 	}
-	past.Recent = slices.Concat([]search.Past{met}, past.Recent)[:min(len(past.Recent)+1, q.Rematch.Last)]
+	past.Recent = slices.Concat([]search.PastMatch{met}, past.Recent)[:min(len(past.Recent)+1, q.Rematch.Last)]
 	if s.Side != "" {
 		past.Sides = past.Sides.With(s.Side)
 	}

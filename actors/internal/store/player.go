@@ -47,8 +47,8 @@ type InQueue struct {
 
 // A Past is what a player's earlier matches in a queue mean for their next. It never changes.
 type Past struct {
-	Recent []search.Past `json:"recent,omitempty"` // newest first
-	Sides  search.Sides  `json:"sides,omitzero"`
+	Recent []search.PastMatch `json:"recent,omitempty"` // newest first
+	Sides  search.SideHistory `json:"sides,omitzero"`
 }
 
 // Met lists the others in the matches that are remembered, some more than once.
@@ -73,7 +73,7 @@ func (p *Player) Forget(id string) bool {
 		if kept.Past != nil {
 			past := &Past{Sides: kept.Past.Sides}
 			for _, m := range kept.Past.Recent {
-				past.Recent = append(past.Recent, search.Past{Allies: without(m.Allies), Opponents: without(m.Opponents)})
+				past.Recent = append(past.Recent, search.PastMatch{Allies: without(m.Allies), Opponents: without(m.Opponents)})
 			}
 			kept.Past = past
 			p.Keep(kept)

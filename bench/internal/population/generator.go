@@ -90,7 +90,7 @@ func (g *Generator) GetAlong(party []Player) bool {
 		p.Pings = nil
 		t.Players = append(t.Players, p.Member())
 	}
-	_, err := q.Refit(t)
+	_, err := q.Renormalise(t)
 	return err == nil
 }
 

@@ -136,6 +136,6 @@ func respell[V any](given map[string]V, key string, spell func(string) (string, 
 func spellRole(q *domain.Queue, name string) (string, error) {
 	bare := domain.DefaultQueue()
 	bare.Roles = q.RoleNames()
-	t, err := bare.Refit(domain.TicketRequest{Region: "region", Players: []domain.Player{{ID: "player", PrimaryRole: name}}})
+	t, err := bare.Renormalise(domain.TicketRequest{Region: "region", Players: []domain.Player{{ID: "player", PrimaryRole: name}}})
 	return t.Players[0].PrimaryRole, err
 }

@@ -86,7 +86,7 @@ func (r *Record) arrive(arrivals []domain.Arrival, refusals []actors.Refusal) {
 		} else if r.live[a.ID] = len(r.Visits); r.Scenario.RecordQueue {
 			r.Line.join(a)
 		}
-		ticket, _ := r.Queue().Refit(a.TicketRequest) // one that is refused counts as it came
+		ticket, _ := r.Queue().Renormalise(a.TicketRequest) // one that is refused counts as it came
 		site := ticket.BestSite()
 		for _, p := range ticket.Players {
 			v := Visit{
