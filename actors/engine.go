@@ -142,7 +142,7 @@ func (e *Engine) wire(clocked bool) {
 		config.Setup.PlacementTimeout = o.PlacementTimeout
 	}
 	if clocked {
-		config.Setup.LessonEvery, config.Setup.ReviewEvery = lessonEvery, time.Second
+		config.Setup.LessonEvery, config.Setup.ReviewEvery, config.Setup.Portion = lessonEvery, time.Second, portion
 	}
 	e.host = host.New(e.system.Root, o.Name, config, clocked)
 	e.site = e.host
@@ -150,6 +150,9 @@ func (e *Engine) wire(clocked bool) {
 
 // lessonEvery is how much of what a region learns a crash can lose.
 const lessonEvery = 2 * time.Second
+
+// portion is how many seats of a tick are stored before the requests that have come meanwhile get a turn.
+const portion = 512
 
 // newID never repeats across restarts or nodes. Ids sort by time, which keeps the store's writes in key order.
 func newID(kind byte) string { return string(kind) + "_" + uuid.Must(uuid.NewV7()).String() }

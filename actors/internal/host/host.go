@@ -160,8 +160,7 @@ func (h *Host) tick(g *guest) {
 		select {
 		case <-time.After(min(wait, recheckEvery)):
 			if wait <= recheckEvery || time.Until(next) <= 0 {
-				// The region logs a failure, and reloads.
-				_, _ = g.Call(context.Background(), &region.Bundle{Inputs: []region.Input{{Message: &region.Tick{}, At: next}}})
+				g.Tick(next)
 			}
 		case <-g.Stopped():
 			return

@@ -40,6 +40,8 @@ type Setup struct {
 	NewID func(kind byte) string
 	// PlacementTimeout is zero if matches need no placing.
 	PlacementTimeout time.Duration
+	// Portion is about how many seats a [Tick] or a [Form] fills. Zero is as many as suit one transaction.
+	Portion int
 	// LessonEvery is how often what was learned is stored. Zero leaves that to [Remember].
 	LessonEvery time.Duration
 	// ReviewEvery is how often, at most, the rules that hold tickets back are counted. Zero is never.
@@ -79,6 +81,7 @@ type Core struct {
 	awake    []*search.Entry // may hold tickets that have left
 	searches int             // anchors handed to a matcher, so far
 	memo     search.Memo
+	found    found
 	learning *Learning
 	lesson   struct {
 		due     bool

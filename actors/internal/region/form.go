@@ -12,25 +12,23 @@ import (
 	"github.com/muster/muster/domain/search"
 )
 
-// form makes a match of each line-up.
-func (c *Core) form(lineups []search.Lineup) {
-	for i, lineup := range lineups {
-		if c.sealIfFull(); c.staged.Updates == nil {
-			c.staged.Updates = make([]store.Change, 0, min((len(lineups)-i)*(len(lineup.Seats)+1), commitSize+len(lineup.Seats)))
-		}
-		f := c.draft(lineup)
-		for _, t := range f.tickets {
-			c.dequeue(t, true)
-		}
-		c.askAll(f)
-		c.learning.worth.Learn(c.rules, lineup, c.lastTick)
-		c.recent.matched(&f.record.Match, c.now)
-		c.ready.Formed = append(c.ready.Formed, &f.record.Match)
+// form makes a match of a line-up, given the ticket in each of its seats.
+func (c *Core) form(lineup search.Lineup, seated []*ticket) {
+	if c.sealIfFull(); c.staged.Updates == nil {
+		c.staged.Updates = make([]store.Change, 0, min(len(c.found.lineups), c.portion()/len(seated)+1)*(len(seated)+1))
 	}
+	f := c.draft(lineup, seated)
+	for _, t := range f.tickets {
+		c.dequeue(t, true)
+	}
+	c.askAll(f)
+	c.learning.worth.Learn(c.rules, lineup, c.lastTick)
+	c.recent.matched(&f.record.Match, c.now)
+	c.ready.Formed = append(c.ready.Formed, &f.record.Match)
 }
 
 // draft describes a line-up as a match that has no state yet.
-func (c *Core) draft(lineup search.Lineup) *forming {
+func (c *Core) draft(lineup search.Lineup, seated []*ticket) *forming {
 	m := &store.Match{Match: domain.Match{
 		ID: c.setup.NewID('m'), Queue: c.queueName, Region: c.regionName, MatchedAt: c.now, Cost: lineup.Cost.Rounded(),
 		Site: lineup.Site, Chosen: lineup.Chosen, RulesVersion: c.rulesVersion,
@@ -43,7 +41,7 @@ func (c *Core) draft(lineup search.Lineup) *forming {
 	seats, ratings := make([]domain.Seat, len(lineup.Seats)), make([]domain.Rating, len(lineup.Seats))
 	teams, first := make([][]domain.Rating, 0, len(c.shape)), 0
 	for i, seat := range lineup.Seats {
-		t := c.tickets[seat.Entry.Ticket.ID]
+		t := seated[i]
 		if seat.Player == 0 {
 			f.take(t)
 		}

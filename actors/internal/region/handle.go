@@ -90,6 +90,18 @@ func (r *Region) Call(ctx context.Context, m call.Message) (call.Reply, error) {
 	return reply, err
 }
 
+// Tick runs the tick of a moment on the wall clock, and waits until all of it is stored. The region logs a failure, and reloads.
+func (r *Region) Tick(at time.Time) {
+	for in := (Input{Message: &Tick{}, At: at}); ; in = (Input{Message: &Form{}, At: time.Now().UTC()}) {
+		reply, err := r.Mailbox.Call(context.Background(), &Bundle{Inputs: []Input{in}})
+		if err != nil {
+			return
+		} else if did := reply.([]Outcome)[0]; did.Err != nil || !did.Reply.(*Ticked).More {
+			return
+		}
+	}
+}
+
 // Watch starts a watch on the neighbourhood of a point.
 func (r *Region) Watch(ctx context.Context, near domain.WaitQuery) (call.Watch, error) {
 	letter := r.Post(context.WithoutCancel(ctx), &watch{near: near})

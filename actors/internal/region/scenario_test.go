@@ -83,6 +83,10 @@ func (s *stage) do(verb string, args []string) {
 		s.load()
 	case "placing":
 		s.setup.PlacementTimeout = must(time.ParseDuration(args[0]))
+	case "portion":
+		s.setup.Portion = must(strconv.Atoi(args[0]))
+	case "form":
+		s.send(&region.Form{})
 	case "quiet":
 		s.quiet = true
 	case "pause":

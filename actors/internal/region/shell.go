@@ -190,9 +190,8 @@ func (s *shell) plant(partition *shards.Partition) Bands {
 
 // run takes a core through one round.
 func (s *shell) run(round []Input) ([]Outcome, error) {
-	_, ticking := round[0].Message.(*Tick)
-	if ticking && s.report.gauges.Live > 0 {
-		defer s.report.meter.Tick.UpdateDuration(time.Now())
+	if _, ticking := round[0].Message.(*Tick); ticking && s.report.gauges.Live > 0 {
+		s.report.tickBegan = time.Now()
 	}
 	known, err := s.core.Wants(round).Read(s.Life, s.Store)
 	if err != nil {

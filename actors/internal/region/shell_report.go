@@ -26,6 +26,7 @@ type report struct {
 	gauges                 Gauges
 	waiting                int // its share of Config.Waiting
 	played, oldest, looked time.Time
+	tickBegan              time.Time // zero once the tick is all stored
 	retired                bool
 }
 
@@ -65,6 +66,10 @@ func (s *shell) publish() {
 		m.HoldingBack(g.ByRule)
 	}
 	m.Broadcasts.Add(g.Broadcasts - s.report.gauges.Broadcasts)
+	if !s.report.tickBegan.IsZero() && !s.core.found.pending() {
+		m.Tick.UpdateDuration(s.report.tickBegan)
+		s.report.tickBegan = time.Time{}
+	}
 	m.Search.Add(s.matchers.busy.Seconds())
 	s.report.gauges, s.matchers.busy = g, 0
 	if s.readOnly != nil {

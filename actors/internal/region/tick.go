@@ -1,22 +1,17 @@
 package region
 
 import (
-	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
-	"github.com/muster/muster/shards"
 )
 
-// A matcher sees only its own stripe, so no two proposals share a ticket.
-// Anchors that a stripe's end left short go again on stripes so many times wider.
-const widening = 8
-
-// Tick ends what is out of time, and searches.
+// Tick ends what is out of time, searches, and forms the first portion of what it finds.
 type Tick struct {
 	call.Returns[*Ticked]
 	alone
@@ -28,6 +23,8 @@ type Ticked struct {
 	// Updated has the running matches in which it seated joiners.
 	Updated  []*domain.Match
 	TimedOut []*domain.Ticket
+	// More asks for a [Form].
+	More bool
 }
 
 // A tick looks at the matches that are being joined, so that no joiner waits for one that has finished.
@@ -41,8 +38,11 @@ func (*Tick) want(c *Core, w *Wants) {
 
 func (*Tick) step(c *Core) (call.Reply, error) {
 	did := new(Ticked)
-	var err error
 	c.lastTick, c.ticked = c.now.UnixNano(), did
+	err := c.formFound(math.MaxInt) // whatever the last tick was not asked for
+	if err != nil {
+		return nil, err
+	}
 	c.expireOffers()
 	c.expire()
 	if moved := c.reviewSites(); len(c.tickets) > 0 {
@@ -58,7 +58,7 @@ func (*Tick) step(c *Core) (call.Reply, error) {
 	if c.setup.ReviewEvery > 0 && err == nil {
 		c.takeSurvey()
 	}
-	did.Matches = c.ready.Formed
+	did.Matches, did.More = c.ready.Formed, c.found.pending()
 	return did, err
 }
 
@@ -112,64 +112,13 @@ func (c *Core) unplaced(t *ticket) bool {
 	return c.sites.held() || t.record.LastAbort != nil && t.record.LastAbort.Reason == domain.ReasonPlacementFailed
 }
 
-func (c *Core) pass(stripes ...shards.Stripe) Pass {
-	return Pass{Rules: c.rules, Stripes: stripes, Now: c.lastTick, Memo: c.memo, Failing: c.sites.shunned}
-}
-
-func (c *Core) search() error {
-	switch {
-	case c.sites.held():
-		return nil
-	case search.Local(c.rules):
-		return c.searchStripes()
-	}
-	outcomes, err := c.setup.Matchers.Run(c.pass(c.queue.View().Whole(nil)))
-	if err == nil {
-		c.awake, c.memo = nil, outcomes[0].Memo
-		c.form(outcomes[0].Lineups)
-	}
-	return err
-}
-
-// stripeSize gives matchers enough stripes to share evenly. It changes from
-// tick to tick, so that no ticket stays at a stripe's end.
-func (c *Core) stripeSize() int {
-	size := min(max(1024, c.queue.Len()/4), 4096)
-	return size + size/2*int(c.lastTick/int64(c.rules.Tick)%2)
-}
-
-func (c *Core) searchStripes() error {
-	anchors, sleepers := c.awake, []search.Sleeper(nil)
-	c.awake = make([]*search.Entry, 0, len(anchors))
-	for size := c.stripeSize(); len(anchors) > 0; size *= widening {
-		c.searches += len(anchors)
-		outcomes, err := c.setup.Matchers.Run(c.pass(c.queue.View().Stripes(anchors, size)...))
-		if err != nil {
-			return err
-		}
-		var lineups []search.Lineup
-		anchors = nil
-		for _, o := range outcomes {
-			lineups, anchors = append(lineups, o.Lineups...), append(anchors, o.Cut...)
-			c.awake, sleepers = append(c.awake, o.Restless...), append(sleepers, o.Sleepers...)
-		}
-		slices.SortFunc(lineups, func(a, b search.Lineup) int { return cmp.Compare(a.Anchor.Seq, b.Anchor.Seq) })
-		c.form(lineups)
-	}
-	c.bands.Sleep(slices.DeleteFunc(sleepers, func(z search.Sleeper) bool {
-		t := c.tickets[z.Anchor.Ticket.ID]
-		return t == nil || t.forming != nil // a later round took it
-	}))
-	return nil
-}
-
 // nextDue is the first tick that may have anything to do.
 func (c *Core) nextDue() int64 {
 	if len(c.tickets)+len(c.running) == 0 {
 		return search.Never
 	}
 	next := TickAfter(max(c.lastTick, c.now.UnixNano()-1), c.rules.Tick)
-	if len(c.awake)+len(c.forming)+len(c.running)+len(c.successors)+len(c.sites.shunned) > 0 || !search.Local(c.rules) {
+	if len(c.awake)+len(c.forming)+len(c.running)+len(c.successors)+len(c.sites.shunned) > 0 || c.found.pending() || !search.Local(c.rules) {
 		return next
 	}
 	due := c.bands.Due()
