@@ -56,6 +56,8 @@ func (d *Decoder) read(text []byte, f *form, into reflect.Value) *domain.Error {
 	return f.read(d, root, into)
 }
 
+func (d *Decoder) maxBytes() int { return cmp.Or(d.MaxBytes, domain.MaxRequestBytes) }
+
 type value = fastjson.Value
 
 func invalid(format string, args ...any) *domain.Error {
@@ -66,7 +68,7 @@ func invalid(format string, args ...any) *domain.Error {
 // The check comes second, as it has no limit on depth and takes quadratic time to fail.
 func (d *Decoder) parse(text []byte) (*value, *domain.Error) {
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	if limit := cmp.Or(d.MaxBytes, domain.MaxRequestBytes); len(text) > limit {
+	if limit := d.maxBytes(); len(text) > limit {
 		return nil, domain.ErrTooLarge.Errorf("%d bytes is over the limit of %d KiB", len(text), limit>>10)
 	}
 	d.surrogates = bytes.Contains(text, []byte(`\u`))

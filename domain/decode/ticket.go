@@ -16,6 +16,10 @@ var (
 // Ticket reads the body of a request for a ticket. What the queue's rules decide,
 // such as whether it needs a region, is left to [domain.Rules.Normalise].
 func (d *Decoder) Ticket(text []byte) (domain.TicketRequest, error) {
+	var usual domain.Arrival
+	if d.usual(text, &usual, false) {
+		return usual.TicketRequest, nil
+	}
 	d.arrival = domain.Arrival{}
 	err := d.read(text, requestForm, reflect.ValueOf(&d.arrival.TicketRequest).Elem())
 	return d.arrival.TicketRequest, asError(err)
@@ -23,6 +27,10 @@ func (d *Decoder) Ticket(text []byte) (domain.TicketRequest, error) {
 
 // Arrival reads a line of a trace.
 func (d *Decoder) Arrival(text []byte) (domain.Arrival, error) {
+	var usual domain.Arrival
+	if d.usual(text, &usual, true) {
+		return usual, nil
+	}
 	a := &d.arrival
 	*a = domain.Arrival{}
 	err := d.read(text, arrivalForm, reflect.ValueOf(a).Elem())

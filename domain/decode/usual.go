@@ -1,0 +1,155 @@
+package decode
+
+import (
+	"time"
+
+	"github.com/muster/muster/domain"
+)
+
+// A glance reads the usual ticket in a third of the time that its form takes: one with only the commonest
+// fields, in plain ASCII and plain numbers. At anything else it gives up, so it never has an error to tell.
+type glance struct {
+	*Decoder
+	rest []byte // nil once it has given up
+}
+
+// usual reports whether it could read a ticket, with its time if that is wanted.
+func (d *Decoder) usual(text []byte, a *domain.Arrival, timed bool) bool {
+	if len(text) > d.maxBytes() {
+		return false
+	}
+	g := glance{d, text}
+	for more := g.need('{'); more; more = g.more('}') {
+		switch key := g.key(); {
+		case string(key) == "id" && a.ID == "":
+			a.ID = string(g.text())
+		case string(key) == "region" && a.Region == "":
+			a.Region = d.intern(g.text())
+		case string(key) == "queued_at" && timed && a.QueuedAt.IsZero():
+			a.QueuedAt = g.time()
+		case string(key) == "players" && a.Players == nil:
+			a.Players = g.players()
+		case string(key) == "queue" && a.Queue == "":
+			a.Queue = d.intern(g.text())
+		default:
+			return false
+		}
+	}
+	return g.rest != nil && len(g.rest) == 0 && a.Players != nil && timed != a.QueuedAt.IsZero()
+}
+
+func (g *glance) players() []domain.Player {
+	if !g.need('[') {
+		return nil
+	}
+	solo := new(struct { // one allocation for most tickets
+		players [1]domain.Player
+		mmr     float64
+	})
+	players := solo.players[:]
+	for g.player(&players[0], &solo.mmr); g.more(']'); {
+		if players = append(players, domain.Player{}); len(players) > domain.MaxPartySize {
+			g.rest = nil
+		}
+		g.player(&players[len(players)-1], new(float64))
+	}
+	return players
+}
+
+func (g *glance) player(p *domain.Player, mmr *float64) {
+	p.LatencyMS = domain.NoLatency
+	for more := g.need('{'); more; more = g.more('}') {
+		switch key := g.key(); {
+		case string(key) == "id" && p.ID == "":
+			p.ID = string(g.text())
+		case string(key) == "mmr" && p.MMR == nil:
+			p.MMR, *mmr = mmr, g.number()
+		case string(key) == "latency_ms" && p.LatencyMS == domain.NoLatency:
+			p.LatencyMS = g.number()
+		case string(key) == "primary_role" && p.PrimaryRole == "":
+			p.PrimaryRole = g.intern(g.text())
+		case string(key) == "secondary_role" && p.SecondaryRole == "":
+			p.SecondaryRole = g.intern(g.text())
+		case string(key) == "name" && p.Name == "":
+			p.Name = string(g.text())
+		default:
+			g.rest = nil
+		}
+	}
+	if p.ID == "" {
+		g.rest = nil
+	}
+}
+
+// need passes over a mark, and a space after it.
+func (g *glance) need(mark byte) bool {
+	if len(g.rest) == 0 || g.rest[0] != mark {
+		g.rest = nil
+		return false
+	}
+	if g.rest = g.rest[1:]; len(g.rest) > 0 && g.rest[0] == ' ' {
+		g.rest = g.rest[1:]
+	}
+	return true
+}
+
+// more passes over a comma, or else the closing mark.
+func (g *glance) more(closing byte) bool {
+	if len(g.rest) > 0 && g.rest[0] == ',' {
+		return g.need(',')
+	}
+	g.need(closing)
+	return false
+}
+
+func (g *glance) key() []byte {
+	key := g.text()
+	g.need(':')
+	return key
+}
+
+// text reads a string that is not empty.
+func (g *glance) text() []byte {
+	rest := g.rest
+	for i := 1; i < len(rest) && rest[0] == '"' && rest[i]-' ' <= '~'-' ' && rest[i] != '\\'; i++ {
+		if rest[i] == '"' && i > 1 {
+			g.rest = rest[i+1:]
+			return rest[1:i]
+		} else if rest[i] == '"' {
+			break
+		}
+	}
+	g.rest = nil
+	return nil
+}
+
+// number reads up to 15 digits, with or without a point. Their quotient is then exactly what strconv would give.
+func (g *glance) number() float64 {
+	digits, scale := g.digits(0)
+	if scale == 1 || scale > 10 && digits < scale/10 { // none, or a leading zero
+		g.rest = nil
+	} else if len(g.rest) == 0 || g.rest[0] != '.' {
+		return digits
+	} else {
+		whole := scale
+		g.rest = g.rest[1:]
+		if digits, scale = g.digits(digits); scale == 1 || whole*scale > 1e15 {
+			g.rest = nil
+		}
+	}
+	return digits / scale
+}
+
+func (g *glance) digits(before float64) (value, scale float64) {
+	for value, scale = before, 1; len(g.rest) > 0 && g.rest[0]-'0' < 10 && scale < 1e15; g.rest = g.rest[1:] {
+		value, scale = 10*value+float64(g.rest[0]-'0'), 10*scale
+	}
+	return value, scale
+}
+
+func (g *glance) time() (t time.Time) {
+	if t.UnmarshalText(g.text()) != nil || t.Before(earliest) || t.After(latest) {
+		g.rest = nil
+	}
+	return t.UTC()
+}
