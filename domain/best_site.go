@@ -2,7 +2,7 @@ package domain
 
 // BestSite returns the site with a normalised ticket's lowest ping, the first by name of equals, or "" if it has none.
 func (t *TicketRequest) BestSite() (best string) {
-	if len(t.Players) == 0 {
+	if len(t.Players) == 0 || t.Players[0].Pings == nil {
 		return ""
 	}
 	least := 0.0

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"hash/maphash"
 	"maps"
 	"slices"
 	"sync"
@@ -18,26 +17,18 @@ const wholeEnded = 1024
 // What grows with the trace has no pointers, so that the collector passes over it.
 type Lean struct {
 	*Memory // for the claims and the rules
-	seeds   [2]maphash.Seed
 
 	mu      sync.RWMutex
-	tickets map[digest]leanTicket
+	tickets *idTable[leanTicket]
 	shelf   []*Ticket // the live ones, with gaps
 	gaps    []int32
 	ended   [wholeEnded]*Ticket // a ring
 	ends    int
 	matches map[string]*Match // live
-	players map[digest]leanPlayer
+	players *idTable[leanPlayer]
 	whole   map[string]*Player
 	pools   []string // from the empty name
 	written map[Key]bool
-}
-
-// A digest stands for an id. No two of a trace's will share 128 bits.
-type digest [2]uint64
-
-func (l *Lean) digest(id string) digest {
-	return digest{maphash.String(l.seeds[0], id), maphash.String(l.seeds[1], id)}
 }
 
 // A leanTicket is the time at which one ended, in Unix nanoseconds, or while it is live the complement of its place on the shelf.
@@ -56,9 +47,8 @@ type leanPlayer struct {
 // NewLean returns an empty store.
 func NewLean() *Lean {
 	return &Lean{
-		Memory: NewMemory(false), seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()},
-		tickets: map[digest]leanTicket{}, matches: map[string]*Match{}, players: map[digest]leanPlayer{}, whole: map[string]*Player{},
-		pools: []string{""}, written: map[Key]bool{},
+		Memory: NewMemory(false), tickets: newIDTable[leanTicket](), matches: map[string]*Match{},
+		players: newIDTable[leanPlayer](), whole: map[string]*Player{}, pools: []string{""}, written: map[Key]bool{},
 	}
 }
 
@@ -75,14 +65,14 @@ func each[R any](l *Lean, ids []string, find func(id string) *R) ([]*R, error) {
 // Tickets gives only the id of one that ended long ago. A request for that id is a conflict, and never a repeat.
 func (l *Lean) Tickets(_ context.Context, ids ...string) ([]*Ticket, error) {
 	return each(l, ids, func(id string) *Ticket {
-		kept, known := l.tickets[l.digest(id)]
-		if !known {
+		kept := l.tickets.find(id)
+		if kept == nil {
 			return nil
 		} else if kept.live() {
 			return l.shelf[kept.place()]
 		}
 		for _, t := range &l.ended {
-			if t != nil && t.EndedAt.UnixNano() == int64(kept) && t.ID == id {
+			if t != nil && t.EndedAt.UnixNano() == int64(*kept) && t.ID == id {
 				return t
 			}
 		}
@@ -104,8 +94,8 @@ func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
 		if p := l.whole[id]; p != nil {
 			return p
 		}
-		kept, known := l.players[l.digest(id)]
-		if !known {
+		kept := l.players.find(id)
+		if kept == nil {
 			return nil
 		} else if len(room) == 0 {
 			room = make([]unpacked, min(len(ids), 32))
@@ -130,7 +120,7 @@ func (l *Lean) Commit(ctx context.Context, b *Batch) error {
 	for _, c := range b.Changes {
 		switch {
 		case c.Match == nil:
-			l.keepTicket(c)
+			l.keepTicket(c.Ticket)
 		case c.Match.Live():
 			l.matches[c.Match.ID] = c.Match
 		default:
@@ -146,24 +136,21 @@ func (l *Lean) Commit(ctx context.Context, b *Batch) error {
 	return l.Memory.Commit(ctx, &Batch{At: b.At, Lessons: b.Lessons})
 }
 
-func (l *Lean) keepTicket(c Change) {
-	t, key, kept := c.Ticket, l.digest(c.Ticket.ID), leanTicket(0)
-	if !c.New {
-		kept = l.tickets[key]
-	}
+func (l *Lean) keepTicket(t *Ticket) {
+	kept := l.tickets.at(t.ID)
 	switch {
 	case t.State.Final():
 		if kept.live() {
 			l.shelf[kept.place()], l.gaps = nil, append(l.gaps, kept.place())
 		}
-		l.tickets[key], l.ended[l.ends%wholeEnded], l.ends = leanTicket(t.EndedAt.UnixNano()), t, l.ends+1
+		*kept, l.ended[l.ends%wholeEnded], l.ends = leanTicket(t.EndedAt.UnixNano()), t, l.ends+1
 	case kept.live():
 		l.shelf[kept.place()] = t
 	case len(l.gaps) == 0:
-		l.tickets[key], l.shelf = ^leanTicket(len(l.shelf)), append(l.shelf, t)
+		*kept, l.shelf = ^leanTicket(len(l.shelf)), append(l.shelf, t)
 	default:
 		place := l.gaps[len(l.gaps)-1]
-		l.tickets[key], l.shelf[place], l.gaps = ^leanTicket(place), t, l.gaps[:len(l.gaps)-1]
+		*kept, l.shelf[place], l.gaps = ^leanTicket(place), t, l.gaps[:len(l.gaps)-1]
 	}
 }
 
@@ -174,7 +161,7 @@ func (l *Lean) keepPlayer(p *Player) {
 	}
 	kept := leanPlayer{protection: p.Protection}
 	if delete(l.whole, p.ID); p.Ticket != "" {
-		kept.ticket = l.tickets[l.digest(p.Ticket)].place() + 1
+		kept.ticket = l.tickets.find(p.Ticket).place() + 1
 	}
 	for _, start := range p.Starts {
 		if !slices.Contains(l.pools, start.Pool) {
@@ -182,7 +169,7 @@ func (l *Lean) keepPlayer(p *Player) {
 		}
 		kept.pool, kept.mmr = int32(slices.Index(l.pools, start.Pool)), start.MMR
 	}
-	l.players[l.digest(p.ID)] = kept
+	*l.players.at(p.ID) = kept
 }
 
 // Compact frees the ids of tickets that ended before the horizon.
@@ -190,7 +177,7 @@ func (l *Lean) Compact(_ context.Context, h Horizon) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	horizon := leanTicket(h.Tickets.UnixNano())
-	maps.DeleteFunc(l.tickets, func(_ digest, t leanTicket) bool { return !t.live() && t < horizon })
+	l.tickets = l.tickets.without(func(t leanTicket) bool { return !t.live() && t < horizon })
 	return nil
 }
 

@@ -20,7 +20,7 @@ func Start(ctx context.Context, rules domain.Rules, workers int) (*actors.Virtua
 	return actors.StartVirtual(ctx, actors.Options{Rules: rules, Workers: workers, ReportsOnly: true, Logger: slog.Default()})
 }
 
-// A Step is a report, with the arrivals that its refusals index.
+// A Step is a report, with the arrivals that its refusals index. Those hold only while it is shown.
 type Step struct {
 	actors.Report
 	Arrivals trace.File[domain.Arrival]

@@ -36,14 +36,16 @@ func Pages(file trace.File[domain.Arrival]) Source {
 type stepper struct {
 	source Source
 	rest   trace.File[domain.Arrival]
+	step   trace.File[domain.Arrival]
 	latest time.Time
 	// open says that more arrivals come at the latest moment.
 	open bool
 }
 
-// next returns a step, which is empty at the end. It ends with a whole moment, unless that has a crowd.
+// next returns a step, which holds until the next call and is empty at the end. It ends with a whole moment, unless that has a crowd.
 func (s *stepper) next() (step trace.File[domain.Arrival], err error) {
-	step = trace.File[domain.Arrival]{Items: make([]domain.Arrival, 0, stepSize+16), Lines: make([]int, 0, stepSize+16)}
+	step.Items, step.Lines = s.step.Items[:0], s.step.Lines[:0]
+	defer func() { s.step = step }()
 	for s.open = false; ; {
 		for len(s.rest.Items) == 0 {
 			if s.rest, err = s.source(); errors.Is(err, io.EOF) {

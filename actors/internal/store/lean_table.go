@@ -1,0 +1,102 @@
+package store
+
+import (
+	"hash/maphash"
+	"slices"
+)
+
+// tablePage is how many values an [idTable] grows by.
+const tablePage = 1024
+
+// An idTable is a map from ids that only grows, and keeps 128 bits of hash in place of each.
+// A Go map misses the cache twice for each lookup. Here the values lie in the order in which
+// they came, so that those of waiting tickets stay close together, under a small index.
+type idTable[V any] struct {
+	seeds [2]maphash.Seed
+	index []uint64 // half of a digest's first word, above one more than its row's number; under half full
+	pages [][]idRow[V]
+	rows  int
+}
+
+type idRow[V any] struct {
+	digest [2]uint64
+	value  V
+}
+
+func newIDTable[V any]() *idTable[V] {
+	return &idTable[V]{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, index: make([]uint64, 2*tablePage)}
+}
+
+func (t *idTable[V]) digest(id string) [2]uint64 {
+	return [2]uint64{maphash.String(t.seeds[0], id), maphash.String(t.seeds[1], id)}
+}
+
+// probe returns a digest's value, or else nil and the place in the index that it would take.
+func (t *idTable[V]) probe(digest [2]uint64) (_ *V, at uint64) {
+	mask, tag := uint64(len(t.index)-1), digest[0]>>32
+	for at = tag & mask; t.index[at] != 0; at = (at + 1) & mask {
+		if t.index[at]>>32 == tag {
+			n := uint32(t.index[at]) - 1
+			if row := &t.pages[n/tablePage][n%tablePage]; row.digest == digest {
+				return &row.value, at
+			}
+		}
+	}
+	return nil, at
+}
+
+// find returns nil for an id that has no value.
+func (t *idTable[V]) find(id string) *V {
+	v, _ := t.probe(t.digest(id))
+	return v
+}
+
+// at gives an id the zero value if it has none.
+func (t *idTable[V]) at(id string) *V { return t.insert(t.digest(id)) }
+
+func (t *idTable[V]) insert(digest [2]uint64) *V {
+	v, at := t.probe(digest)
+	if v != nil {
+		return v
+	} else if t.rows%tablePage == 0 {
+		t.pages = append(t.pages, make([]idRow[V], 0, tablePage))
+	}
+	page := &t.pages[len(t.pages)-1]
+	*page, t.rows = append(*page, idRow[V]{digest: digest}), t.rows+1
+	if t.index[at] = digest[0]>>32<<32 | uint64(t.rows); 2*t.rows > len(t.index) {
+		t.grow()
+	}
+	return &(*page)[len(*page)-1].value
+}
+
+func (t *idTable[V]) grow() {
+	old, mask := t.index, uint64(2*len(t.index)-1)
+	t.index = make([]uint64, 2*len(old))
+	for _, word := range old {
+		at := word >> 32 & mask
+		for word != 0 && t.index[at] != 0 {
+			at = (at + 1) & mask
+		}
+		t.index[at] |= word
+	}
+}
+
+// without returns a table that lacks some values. It is the same one if there are none.
+func (t *idTable[V]) without(gone func(V) bool) *idTable[V] {
+	hasAny := func(page []idRow[V]) bool {
+		return slices.ContainsFunc(page, func(row idRow[V]) bool { return gone(row.value) })
+	}
+	if !slices.ContainsFunc(t.pages, hasAny) {
+		return t
+	}
+	next := newIDTable[V]()
+	next.seeds = t.seeds
+	for _, page := range t.pages {
+		for _, row := range page {
+			if !gone(row.value) {
+				*next.insert(row.digest) = row.value
+			}
+		}
+	}
+	return next
+}
