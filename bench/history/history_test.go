@@ -117,16 +117,12 @@ func TestABadGameIsNamedOrSkipped(t *testing.T) {
 }
 
 func TestRatingsComeBackAsTheyWent(t *testing.T) {
-	var players []Player
+	var players []domain.PlayerRating
 	for i, id := range []string{"=1+1", "'=1+1", "''@a", "'a", "-", " a ", "a", `b,";`, "id", "007", "1.5E+16", "é"} {
-		players = append(players, Player{id, domain.Rating{MMR: 987.125, Games: i, Uncertainty: float64(i) / 8}})
+		players = append(players, domain.PlayerRating{ID: id, Rating: domain.Rating{MMR: 987.125, Games: i, Uncertainty: float64(i) / 8}})
 	}
 	var text bytes.Buffer
-	err := WriteRatings(&text, func(yield func(Player, error) bool) {
-		for i := 0; i < len(players) && yield(players[i], nil); i++ {
-		}
-	})
-	if err != nil || !strings.HasPrefix(text.String(), "id,mmr,games,uncertainty\n'=1+1,987.125,0,0\n") {
+	if err := WriteRatings(&text, players); err != nil || !strings.HasPrefix(text.String(), "id,mmr,games,uncertainty\n'=1+1,987.125,0,0\n") {
 		t.Errorf("%v\n%s", err, &text)
 	}
 	if got, _, err := ReadRatings(&text); err != nil || !slices.Equal(got, players) {
@@ -136,22 +132,25 @@ func TestRatingsComeBackAsTheyWent(t *testing.T) {
 
 func TestNumbersAreReadOrRefusedNeverGuessed(t *testing.T) {
 	for text, want := range map[string]string{
-		"ID;MMR\na;1523,5":                 "1523.5",
-		"id;mmr\na;1.523,5":                "1523.5",
-		"id;mmr\na;1\u00a0523,5":           "1523.5",
-		"id,mmr\na,\"1,523.5\"":            "1523.5",
-		"id;mmr\na;1.523\nb;7,5":           "1523",
-		"id,mmr\na,\"1,523\"\nb,7.5":       "1523",
-		"id;mmr;uncertainty\na;1,523;80,5": "1.523",
-		"id;mmr\na;1.523":                  `line 2: mmr: "1.523" may be 1523 or 1.523`,
-		"id,mmr\na,\"1,523\"":              `line 2: mmr: "1,523" may be 1523 or 1.523`,
-		"id,mmr\na,1523,5":                 "line 2: it has 3 cells, and the header 2",
-		"id,mmr\na,NaN":                    `line 2: mmr: "NaN" is not a number`,
-		"id,mmr\n\na,5001":                 "line 3: mmr: 5001 is not from 0 to 5000",
-		"id,mmr\na,1\na,2":                 `line 3: "a" has another rating on line 2`,
-		"id,mmr\na,1\n\"b,2\nc,3":          `line 3: extraneous or missing "`,
-		"id,mmr,MMR\na,1,2":                "line 1: two columns are named mmr",
-		"Roster\nid,elo\na,1":              `line 2: the header "id,elo" has no column mmr; a file of ratings starts`,
+		"ID;MMR\na;1523,5":                  "1523.5",
+		"id;mmr\na;1.523,5":                 "1523.5",
+		"id;mmr\na;1\u00a0523,5":            "1523.5",
+		"id,mmr\na,\"1,523.5\"":             "1523.5",
+		"id;mmr\na;1.523\nb;7,5":            "1523",
+		"id,mmr\na,\"1,523\"\nb,7.5":        "1523",
+		"id;mmr;uncertainty\na;1,523;80,5":  "1.523",
+		"id;mmr\na;1.523":                   `line 2: mmr: "1.523" may be 1523 or 1.523`,
+		"id,mmr\na,\"1,523\"":               `line 2: mmr: "1,523" may be 1523 or 1.523`,
+		"id,mmr\na,1523,5":                  "line 2: it has 3 cells, and the header 2",
+		"id,mmr\na,NaN":                     `line 2: mmr: "NaN" is not a number`,
+		"id,mmr\n\na,5001":                  "line 3: mmr: 5001 is not from 0 to 5000",
+		"id,mmr\na,1\na,2":                  `line 3: "a" has another rating on line 2`,
+		"id,mmr\na,1\n\"b,2\nc,3":           `line 3: extraneous or missing "`,
+		"id,mmr\na,900\nb,1201\nTotal,2101": `line 4: "Total" sums up the rows above it`,
+		"id,mmr\na,900\nb,1201\nAVG,1051":   `line 4: "AVG" sums up the rows above it`,
+		"id,mmr\na,900\nb,1201\nTotal,800":  "900",
+		"id,mmr,MMR\na,1,2":                 "line 1: two columns are named mmr",
+		"Roster\nid,elo\na,1":               `line 2: the header "id,elo" has no column mmr; a file of ratings starts`,
 	} {
 		players, _, err := ReadRatings(strings.NewReader(text))
 		if err != nil && !strings.HasPrefix(err.Error(), want) || err == nil && fmt.Sprint(players[0].MMR) != want {

@@ -5,8 +5,8 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"iter"
 	"math"
+	"regexp"
 	"strconv"
 
 	"github.com/muster/muster/bench/internal/sheet"
@@ -17,7 +17,7 @@ const ratingsAdvice = "a file of ratings starts with the line id,mmr,games,uncer
 
 // ReadRatings reads CSV with the columns id and mmr, and optionally games and uncertainty. An
 // error names the first bad line. A row that repeats another exactly counts once, with a warning.
-func ReadRatings(r io.Reader) (players []Player, warnings []string, err error) {
+func ReadRatings(r io.Reader) (players []domain.PlayerRating, warnings []string, err error) {
 	s, err := sheet.Read(sheet.Decode(r), []sheet.Need{{"id"}, {"mmr"}}, ratingsAdvice)
 	if err != nil {
 		return nil, nil, err
@@ -39,10 +39,29 @@ func ReadRatings(r io.Reader) (players []Player, warnings []string, err error) {
 			return nil, nil, row.Errorf("%q has another rating on line %d; keep one of the two", p.ID, first.line)
 		}
 	}
+	if endsInTotal(players) {
+		id := players[len(players)-1].ID
+		return nil, nil, sheet.Row{Line: seen[id].line}.Errorf("%q sums up the rows above it; take it out, or move it up if it is a player", id)
+	}
 	if repeats > 0 {
 		warnings = append(warnings, fmt.Sprintf("%d rows repeat an earlier one, and count once", repeats))
 	}
 	return players, warnings, nil
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|average|avg|mean):?$`)
+
+// endsInTotal reports whether the last row is a spreadsheet's sum or mean of the others, by both its name and its figure.
+func endsInTotal(players []domain.PlayerRating) bool {
+	n := len(players) - 1
+	if n < 2 || !totalLabel.MatchString(players[n].ID) {
+		return false
+	}
+	sum := 0.0
+	for _, p := range players[:n] {
+		sum += p.MMR
+	}
+	return math.Abs(players[n].MMR-sum) <= 0.5 || math.Abs(players[n].MMR-sum/float64(n)) <= 0.5 // it may be shown rounded
 }
 
 type ratingColumns struct{ id, mmr, games, uncertainty sheet.Column }
@@ -56,7 +75,7 @@ func ratingColumnsOf(s *sheet.Sheet) (c ratingColumns, _ error) {
 	return c, cmp.Or(errs[:]...)
 }
 
-func (c ratingColumns) read(row sheet.Row) (p Player, err error) {
+func (c ratingColumns) read(row sheet.Row) (p domain.PlayerRating, err error) {
 	number := func(column sheet.Column, most float64) float64 {
 		if err != nil || column != c.mmr && column.Blank(row) {
 			return 0
@@ -76,22 +95,13 @@ func (c ratingColumns) read(row sheet.Row) (p Player, err error) {
 	return p, err
 }
 
-// WriteRatings writes what [ReadRatings] reads back the same, and stops at the first error.
+// WriteRatings writes what [ReadRatings] reads back the same.
 // An id that a spreadsheet would run as a formula gets an apostrophe in front.
-func WriteRatings(w io.Writer, players iter.Seq2[Player, error]) error {
-	out := csv.NewWriter(w)
+func WriteRatings(w io.Writer, players []domain.PlayerRating) error {
 	exact := func(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
-	if err := out.Write([]string{"id", "mmr", "games", "uncertainty"}); err != nil {
-		return err
+	rows := [][]string{{"id", "mmr", "games", "uncertainty"}}
+	for _, p := range players {
+		rows = append(rows, []string{sheet.Guard(p.ID), exact(p.MMR), strconv.Itoa(p.Games), exact(p.Uncertainty)})
 	}
-	for p, err := range players {
-		if err == nil {
-			err = out.Write([]string{sheet.Guard(p.ID), exact(p.MMR), strconv.Itoa(p.Games), exact(p.Uncertainty)})
-		}
-		if err != nil {
-			return err
-		}
-	}
-	out.Flush()
-	return out.Error()
+	return csv.NewWriter(w).WriteAll(rows)
 }

@@ -82,10 +82,7 @@ func exportRatings(c *cli.Context) error {
 			return err
 		}
 		slices.SortStableFunc(ratings, func(a, b domain.PlayerRating) int { return cmp.Compare(b.MMR, a.MMR) })
-		return history.WriteRatings(os.Stdout, func(yield func(history.Player, error) bool) {
-			for i := 0; i < len(ratings) && yield(history.Player{ID: ratings[i].ID, Rating: ratings[i].Rating}, nil); i++ {
-			}
-		})
+		return history.WriteRatings(os.Stdout, ratings)
 	})
 }
 
@@ -96,17 +93,13 @@ func importRatings(c *cli.Context) error {
 	} else if err := domain.CheckID("POOL", args[0]); err != nil {
 		return err
 	}
-	players, err := readFile(args[1], func(r io.Reader) ([]history.Player, error) {
-		players, warnings, err := history.ReadRatings(r)
+	ratings, err := readFile(args[1], func(r io.Reader) ([]domain.PlayerRating, error) {
+		ratings, warnings, err := history.ReadRatings(r)
 		warn(warnings...)
-		return players, err
+		return ratings, err
 	})
 	if err != nil {
 		return err
-	}
-	ratings := make([]domain.PlayerRating, len(players))
-	for i, p := range players {
-		ratings[i] = domain.PlayerRating{ID: p.ID, Rating: p.Rating}
 	}
 	return withPools(c, true, func(p pools) error { return p.write(c.Context, args[0], ratings) })
 }
