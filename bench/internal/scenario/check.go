@@ -3,7 +3,6 @@ package scenario
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -26,6 +25,13 @@ const (
 func within[T int | float64 | time.Duration](key string, value, low, high T) error {
 	if value < low || value > high {
 		return domain.ErrInvalid.Errorf("%v is not from %v to %v", value, low, high).In(key)
+	}
+	return nil
+}
+
+func atMost(key string, count, limit int) error {
+	if count > limit {
+		return domain.ErrTooLarge.Errorf("there are %d; the limit is %d", count, limit).In(key)
 	}
 	return nil
 }
@@ -63,53 +69,6 @@ func checkTraffic(t population.Traffic) error {
 		within("arrivals.backlog", t.Backlog, 0, MaxTickets),
 		within("arrivals.drift_mmr", t.DriftMMR, -domain.MaxMMR, domain.MaxMMR),
 	)
-}
-
-func checkRegions(regions map[string]population.Region) error {
-	var shares []float64
-	for _, name := range slices.Sorted(maps.Keys(regions)) {
-		r, key := regions[name], "population.regions."+name
-		if err := cmp.Or(within(key+".latency_ms", r.LatencyMS, 0, domain.MaxLatencyMS), within(key+".latency_deviation_ms", r.LatencyDeviationMS, 0, domain.MaxLatencyMS)); err != nil {
-			return err
-		}
-		shares = append(shares, r.Share)
-	}
-	if len(regions) > domain.MaxRegions {
-		return domain.ErrTooLarge.Errorf("there are %d; the limit is %d", len(regions), domain.MaxRegions).In("population.regions")
-	}
-	return checkShares("population.regions", shares)
-}
-
-func checkProfile(p population.Profile) error {
-	err := cmp.Or(
-		within("population.mmr.min", p.MMR.Min, 0, domain.MaxMMR),
-		within("population.mmr.max", p.MMR.Max, p.MMR.Min, domain.MaxMMR),
-		within("population.skill_correlation", p.SkillCorrelation, 0, 1),
-		within("population.secondary_role_pct", p.SecondaryRolePct, 0, 100),
-		within("population.party_mmr_deviation", p.PartyMMRDeviation, 0, domain.MaxMMR),
-		within("population.role_mmr_deviation", p.RoleMMRDeviation, 0, domain.MaxMMR),
-		checkShape(p.MMR), checkShares("population.parties", p.Parties),
-	)
-	if len(p.RoleSets) > 0 {
-		err = cmp.Or(err, checkShares("population.role_sets", p.RoleSets))
-	}
-	if len(p.PrimaryRoles) > 0 {
-		err = cmp.Or(err, checkShares("population.primary_roles", slices.Sorted(maps.Values(p.PrimaryRoles))))
-	}
-	if len(p.SecondaryRoles) > 0 {
-		err = cmp.Or(err, checkShares("population.secondary_roles", slices.Sorted(maps.Values(p.SecondaryRoles))))
-	}
-	return err
-}
-
-func checkShape(d population.Distribution) error {
-	switch d.Shape {
-	case "normal":
-		return cmp.Or(within("population.mmr.mean", d.Mean, d.Min, d.Max), within("population.mmr.deviation", d.Deviation, 0, domain.MaxMMR))
-	case "beta":
-		return cmp.Or(within("population.mmr.alpha", d.Alpha, 0.1, 1000), within("population.mmr.beta", d.Beta, 0.1, 1000))
-	}
-	return domain.ErrInvalid.Errorf("%q is not one of normal, beta", d.Shape).In("population.mmr.shape")
 }
 
 func checkShares(key string, shares []float64) error {

@@ -15,15 +15,52 @@ const (
 	maxTagNumber = 1e12
 )
 
-func checkPlace(key string, latitude, longitude float64) error {
-	return cmp.Or(within(key+".latitude", latitude, -90, 90), within(key+".longitude", longitude, -180, 180))
+func checkRegions(regions map[string]population.Region) error {
+	var shares []float64
+	for _, name := range slices.Sorted(maps.Keys(regions)) {
+		r, key := regions[name], "population.regions."+name
+		if err := cmp.Or(within(key+".latency_ms", r.LatencyMS, 0, domain.MaxLatencyMS), within(key+".latency_deviation_ms", r.LatencyDeviationMS, 0, domain.MaxLatencyMS)); err != nil {
+			return err
+		}
+		shares = append(shares, r.Share)
+	}
+	return cmp.Or(atMost("population.regions", len(regions), domain.MaxRegions), checkShares("population.regions", shares))
 }
 
-func atMost(key string, count, limit int) error {
-	if count > limit {
-		return domain.ErrTooLarge.Errorf("there are %d; the limit is %d", count, limit).In(key)
+func checkProfile(p population.Profile) error {
+	err := cmp.Or(
+		within("population.mmr.min", p.MMR.Min, 0, domain.MaxMMR),
+		within("population.mmr.max", p.MMR.Max, p.MMR.Min, domain.MaxMMR),
+		within("population.skill_correlation", p.SkillCorrelation, 0, 1),
+		within("population.secondary_role_pct", p.SecondaryRolePct, 0, 100),
+		within("population.party_mmr_deviation", p.PartyMMRDeviation, 0, domain.MaxMMR),
+		within("population.role_mmr_deviation", p.RoleMMRDeviation, 0, domain.MaxMMR),
+		checkShape(p.MMR), checkShares("population.parties", p.Parties),
+	)
+	if len(p.RoleSets) > 0 {
+		err = cmp.Or(err, checkShares("population.role_sets", p.RoleSets))
 	}
-	return nil
+	if len(p.PrimaryRoles) > 0 {
+		err = cmp.Or(err, checkShares("population.primary_roles", slices.Sorted(maps.Values(p.PrimaryRoles))))
+	}
+	if len(p.SecondaryRoles) > 0 {
+		err = cmp.Or(err, checkShares("population.secondary_roles", slices.Sorted(maps.Values(p.SecondaryRoles))))
+	}
+	return err
+}
+
+func checkShape(d population.Distribution) error {
+	switch d.Shape {
+	case "normal":
+		return cmp.Or(within("population.mmr.mean", d.Mean, d.Min, d.Max), within("population.mmr.deviation", d.Deviation, 0, domain.MaxMMR))
+	case "beta":
+		return cmp.Or(within("population.mmr.alpha", d.Alpha, 0.1, 1000), within("population.mmr.beta", d.Beta, 0.1, 1000))
+	}
+	return domain.ErrInvalid.Errorf("%q is not one of normal, beta", d.Shape).In("population.mmr.shape")
+}
+
+func checkPlace(key string, latitude, longitude float64) error {
+	return cmp.Or(within(key+".latitude", latitude, -90, 90), within(key+".longitude", longitude, -180, 180))
 }
 
 func checkWorld(p population.Profile) error {

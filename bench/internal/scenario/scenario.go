@@ -61,7 +61,7 @@ func BuiltIn(name string) (File, domain.Rules, error) {
 		return File{}, rules, domain.ErrInvalid.Errorf("%q is not one of the scenarios %s", name, strings.Join(Names(), ", "))
 	}
 	if q := rules.Queues["ranked"]; folded == "platinum" {
-		wideOpen := domain.Window{Start: domain.MaxMMR, Max: domain.MaxMMR}
+		wideOpen := domain.Fixed(domain.MaxMMR)
 		q.Teams, q.MaxParty, q.Search, q.Autofill, q.StartMMR = 1, 1, domain.SearchNarrowing, false, 160
 		q.MMRWindow, q.LatencyWindow, q.Timeout = wideOpen, wideOpen, 24*time.Hour
 	} else if folded == "world" {

@@ -14,7 +14,7 @@ func duoSettings() (settings []setting) {
 	loop := shortLoop().With(func(_ *scenario.Scenario, q *domain.Queue) {
 		q.Roles, q.TeamSize, q.Classic.Ticket = nil, 5, domain.TicketWeights{MMR: 0.7, Latency: 0.1, Wait: 0.2}
 	})
-	defaults, unbounded, published := loop.Queue(), domain.Window{Start: domain.MaxMMR, Max: domain.MaxMMR}, domain.Window{Start: 12, Max: 12}
+	defaults, unbounded, published := loop.Queue(), domain.Fixed(domain.MaxMMR), domain.Fixed(12)
 	for _, reach := range []struct {
 		name         string
 		mmr, latency domain.Window
