@@ -1,10 +1,10 @@
 package gateway
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"reflect"
@@ -92,14 +92,18 @@ func pump[T any](g *Gateway, r *request, s source[T], out *eventWriter) {
 	ctx, cancel := context.WithCancel(r.connected)
 	defer cancel()
 	defer context.AfterFunc(g.serving, cancel)()
-	for out.err == nil {
-		beat, stop := context.WithTimeout(ctx, g.heartbeat)
+	for more := false; out.err == nil; {
+		beat, stop := ctx, func() {}
+		if !more {
+			beat, stop = context.WithTimeout(ctx, g.heartbeat)
+		}
 		f, err := s.next(beat)
 		quiet := beat.Err() != nil
 		stop()
+		more = f.more
 		switch {
 		case err == nil:
-			out.write(f.text(), f.more)
+			f.writeTo(out)
 		case r.connected.Err() != nil:
 			return
 		case errors.Is(err, io.EOF):
@@ -124,29 +128,37 @@ type streamEnd struct {
 	Data problem   `json:"data"`
 }
 
-func (f frame[T]) text() string {
-	data, _ := json.Marshal(f.data) // what the engine holds was JSON when it came in
-	if f.id == "" {
-		return fmt.Sprintf("event: %s\ndata: %s\n\n", f.name, data)
+func (f frame[T]) writeTo(e *eventWriter) {
+	if f.id != "" {
+		e.held.WriteString("id: " + f.id + "\n")
 	}
-	return fmt.Sprintf("id: %s\nevent: %s\ndata: %s\n\n", f.id, f.name, data)
+	e.held.WriteString("event: " + f.name + "\ndata: ")
+	_ = json.NewEncoder(&e.held).Encode(f.data) // what the engine holds was JSON when it came in
+	e.write("\n", f.more)
 }
+
+// mostHeld is how many bytes of frames may wait for those that follow at once.
+const mostHeld = 64 << 10
 
 type eventWriter struct {
 	w          io.Writer
 	control    *http.ResponseController
 	stallLimit time.Duration
+	held       bytes.Buffer
 	err        error
 }
 
 func (e *eventWriter) write(text string, more bool) {
+	if e.held.WriteString(text); more && e.held.Len() < mostHeld {
+		return
+	}
 	_ = e.control.SetWriteDeadline(time.Now().Add(e.stallLimit)) // a writer without deadlines is its owner's affair
-	if _, e.err = io.WriteString(e.w, text); e.err == nil && !more {
-		e.err = e.control.Flush()
-		_ = e.control.SetWriteDeadline(time.Time{}) // HTTP/2 would enforce it on an idle stream too
+	if _, e.err = e.held.WriteTo(e.w); e.err == nil && !more {
+		e.err, e.held = e.control.Flush(), bytes.Buffer{} // an idle stream keeps no memory
+		_ = e.control.SetWriteDeadline(time.Time{})       // HTTP/2 would enforce it on an idle stream too
 	}
 }
 
 func (e *eventWriter) end(cause error) {
-	e.write(frame[streamEnd]{name: "stream.ended", data: streamEnd{"stream.ended", time.Now().UTC(), problemOf(cause)}}.text(), false)
+	frame[streamEnd]{name: "stream.ended", data: streamEnd{"stream.ended", time.Now().UTC(), problemOf(cause)}}.writeTo(e)
 }

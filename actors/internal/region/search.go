@@ -26,6 +26,8 @@ type found struct {
 	// cut are the anchors of the next pass, and stripe the size of its stripes.
 	cut    []*search.Entry
 	stripe int
+	// newcomers counts the players who came while it was pending, since its last portion.
+	newcomers int
 }
 
 func (f *found) pending() bool { return len(f.lineups)+len(f.cut) > 0 }
@@ -36,7 +38,8 @@ func (*Form) step(c *Core) (call.Reply, error) {
 	return &Ticked{Matches: c.ready.Formed, More: c.found.pending()}, err
 }
 
-func (c *Core) portion() int { return cmp.Or(c.setup.Portion, commitSize) }
+// portion outruns the players who have come since the last one, or a flood of them could keep a tick from ever ending.
+func (c *Core) portion() int { return max(cmp.Or(c.setup.Portion, commitSize), 2*c.found.newcomers) }
 
 func (c *Core) pass(stripes ...shards.Stripe) Pass {
 	return Pass{Rules: c.rules, Stripes: stripes, Now: c.lastTick, Memo: c.memo, Failing: c.sites.shunned}
@@ -81,7 +84,7 @@ func (c *Core) formFound(seats int) (err error) {
 	}
 	// No sleeper may wait for the next portion, since the bands might hear of an arrival meanwhile.
 	c.bands.Sleep(slices.DeleteFunc(c.found.sleepers, func(z search.Sleeper) bool { return c.searching(z.Anchor) == nil }))
-	c.found.sleepers = nil
+	c.found.sleepers, c.found.newcomers = nil, 0
 	return err
 }
 

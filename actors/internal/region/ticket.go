@@ -50,6 +50,9 @@ func (c *Core) entryOf(record *store.Ticket, seq uint64) *search.Entry {
 func (c *Core) arrive(t *ticket) {
 	c.enqueue(t)
 	c.learner.Observe(t.entry)
+	if c.found.pending() {
+		c.found.newcomers += t.entry.Size()
+	}
 	c.recent.arrived(&t.record.Ticket, c.now)
 }
 
