@@ -30,6 +30,7 @@ func browse(t *testing.T, n *node) (await func(script string)) {
 }
 
 func TestABrowserRidesOutTheDatabasesRestartAndSeesWhichNodeIsAway(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	f := newFleet(t).launch()
 	f.park(regions)

@@ -16,6 +16,7 @@ import (
 
 // TestOneSilentEtcdMemberEvictsNobody pauses a follower and the leader in turn, each for longer than a lease, and then revokes every lease.
 func TestOneSilentEtcdMemberEvictsNobody(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	members := servertest.StartEtcds(t, 3, "http")
 	var addresses []string

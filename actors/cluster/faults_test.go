@@ -5,6 +5,7 @@ package cluster_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,23 +21,21 @@ import (
 const outage = 10 * time.Second
 
 func TestFaults(t *testing.T) {
+	slow(t)
+	t.Parallel()
 	for _, fault := range []struct {
 		name  string
-		short bool
 		cause func(*load)
 	}{
-		{"an owner is killed", true, killOwner},
-		{"an owner is paused", true, pauseOwner},
-		{"a node joins", false, func(l *load) { l.add() }},
-		{"a rolling restart", false, restartAll},
-		{"an owner is cut off from etcd", false, cutFromEtcd},
-		{"the writes of an owner arrive late", false, delayOwner},
-		{"etcd is paused", false, pauseEtcd},
-		{"PostgreSQL restarts", false, restartPostgres},
+		{"an owner is killed", killOwner},
+		{"an owner is paused", pauseOwner},
+		{"a node joins", func(l *load) { l.add() }},
+		{"a rolling restart", restartAll},
+		{"an owner is cut off from etcd", cutFromEtcd},
+		{"the writes of an owner arrive late", delayOwner},
+		{"etcd is paused", pauseEtcd},
+		{"PostgreSQL restarts", restartPostgres},
 	} {
-		if testing.Short() && !fault.short {
-			continue
-		}
 		t.Run(fault.name, func(t *testing.T) {
 			t.Parallel()
 			if breaches := endure(newFleet(t), fault.cause); len(breaches) > 0 {
@@ -107,12 +106,24 @@ func cutFromEtcd(l *load) {
 	}
 }
 
-// delayOwner lets what an owner decided reach the store after its regions have moved on.
+// delayOwner lets a ticket that an owner has taken reach the store after its regions have moved on.
 func delayOwner(l *load) {
-	owner, _ := l.busiest()
+	l.resting.Store(true)
+	time.Sleep(2 * time.Second) // so that the ticket has its commit to itself, which no conflict of another's then stops
+	var owner *node
+	var heal func()
+	servertest.Await(l, "an owner commits the ticket", func() bool {
+		var owned []string
+		owner, owned = l.busiest()
+		id := fmt.Sprint("late", time.Now().UnixNano())
+		name := "Player " + id // which no read sends to the store
+		body := strings.Replace(ticket(id, id, owned[0]), `"mmr"`, fmt.Sprintf(`"name":%q,"mmr"`, name), 1)
+		heal = owner.toStore.CutAt(name, func() { l.record(owner, request{method: "POST", player: id, ticket: id}, "/v1/tickets", body) })
+		return heal != nil
+	})
+	defer heal()
 	defer owner.toEtcd.Cut()()
-	time.Sleep(time.Second) // so that it is at work until just before its eviction
-	defer owner.toStore.Cut()()
+	l.resting.Store(false)
 	l.without(owner)
 }
 
@@ -145,23 +156,20 @@ func unfenced() string {
 }
 
 func TestTheAuditFailsWithoutFencing(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	servertest.Need(t, "etcd", "initdb", "postgres")
 	binary := sync.OnceValue(unfenced)
-	var breaches []string
-	// An owner may happen to have decided nothing harmful when it is cut off.
-	for try := 0; try < 4 && len(breaches) == 0; try++ {
-		t.Run("the writes of an owner arrive late", func(t *testing.T) {
-			f := newFleet(t)
-			f.binary = binary
-			if breaches = endure(f, delayOwner); len(breaches) > 0 {
-				t.Logf("as expected, %d breaches, first:\n%s", len(breaches), firstFew(breaches))
-			}
-		})
+	// The region may happen to load again after the late commit, and then no harm is done.
+	for range 3 {
+		f := newFleet(t)
+		f.binary = binary
+		if breaches := endure(f, delayOwner); len(breaches) > 0 {
+			t.Logf("as expected, %d breaches, first:\n%s", len(breaches), firstFew(breaches))
+			return
+		}
 	}
-	if len(breaches) == 0 {
-		t.Error("the audit passed a build without fencing")
-	}
+	t.Error("the audit passed a build without fencing")
 }
 
 // BenchmarkFailover times how long after an owner's end every region has formed a new match, under load.

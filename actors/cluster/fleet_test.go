@@ -33,6 +33,7 @@ var builds string // a folder
 func TestMain(m *testing.M) {
 	builds = must(os.MkdirTemp("", "muster-builds-"))
 	defer os.RemoveAll(builds)
+	servertest.RunAtOnce(3)
 	m.Run()
 }
 
@@ -47,7 +48,7 @@ func must[T any](value T, err error) T {
 // tests of a fleet are left out of a run with it, where it would watch only their clients.
 func build(name string, flags ...string) string {
 	binary := filepath.Join(builds, name)
-	args := slices.Concat([]string{"build", "-race=false", "-buildvcs=false", "-o", binary}, flags, []string{"../../cmd/muster"})
+	args := slices.Concat([]string{"build", "-race=false", "-buildvcs=false", "-ldflags=-s -w", "-o", binary}, flags, []string{"../../cmd/muster"})
 	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("building muster: %v\n%s", err, out))
 	}
@@ -55,6 +56,13 @@ func build(name string, flags ...string) string {
 }
 
 var shipped = sync.OnceValue(func() string { return build("muster") })
+
+// slow leaves a test out of a short run. CI's is with the race detector, and so has none of these files.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short leaves out all but one of the tests that start a cluster")
+	}
+}
 
 // A fleet is muster processes with a PostgreSQL and an etcd of their own.
 type fleet struct {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/muster/muster/actors/internal/servertest"
@@ -27,6 +28,7 @@ const (
 type load struct {
 	*fleet
 	stopClients func()
+	resting     atomic.Bool // the clients send nothing while it is set
 
 	mu       sync.Mutex
 	tickets  int
@@ -63,7 +65,9 @@ func (f *fleet) startLoad() *load {
 	}
 	clients.Go(func() {
 		for ; ctx.Err() == nil; time.Sleep(requestEvery) {
-			clients.Go(l.play)
+			if !l.resting.Load() {
+				clients.Go(l.play)
+			}
 		}
 	})
 	backend.Go(l.follow)
@@ -90,9 +94,14 @@ func (l *load) try(r request) request {
 	if r.method == "POST" {
 		path, body = "/v1/tickets", ticket(r.ticket, r.player, fmt.Sprint("R", rand.IntN(regions)))
 	}
+	return l.record(l.anyNode(), r, path, body)
+}
+
+// record sends a request, and keeps it with its answer for the audit.
+func (l *load) record(via *node, r request, path, body string) request {
 	var answer []byte
 	r.sent = time.Now()
-	r.status, answer = l.anyNode().send(r.method, path, body)
+	r.status, answer = via.send(r.method, path, body)
 	if r.answered = time.Now(); definite(r.status) {
 		must(0, json.Unmarshal(answer, &r.answer))
 	}

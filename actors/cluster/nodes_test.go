@@ -155,6 +155,7 @@ func regionsComeBack(t *testing.T, f *fleet) {
 }
 
 func TestQueuesOutliveAnUnreachableRegion(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	f := newFleet(t).launch()
 	f.park(regions)

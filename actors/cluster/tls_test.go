@@ -55,6 +55,7 @@ func requireUser(t *testing.T, address string, config *tls.Config, password stri
 }
 
 func TestTLSAndCredentials(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	cert, key, trusted := certify(t)
 	f := &fleet{TB: t, binary: shipped, postgres: servertest.StartPostgres(t)}

@@ -99,7 +99,9 @@ func (p *Postgres) command(name string, args ...string) *exec.Cmd {
 func (p *Postgres) Start() {
 	p.t.Helper()
 	host, port, _ := net.SplitHostPort(p.Address)
-	p.process = Start(p.t, p.command("postgres", "-h", host, "-p", port, "-k", ""), syscall.SIGQUIT)
+	// No test crashes the machine, so only a benchmark has a reason to wait for the disk.
+	_, timed := p.t.(*testing.B)
+	p.process = Start(p.t, p.command("postgres", "-h", host, "-p", port, "-k", "", "-c", fmt.Sprint("fsync=", timed)), syscall.SIGQUIT)
 	Await(p.t, "PostgreSQL answers", func() bool { return Exec(p.URL("postgres"), "SELECT") == nil })
 }
 

@@ -5,12 +5,15 @@
 package servertest
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -29,6 +32,11 @@ func Need(t testing.TB, programs ...string) {
 			t.Skipf("skipped: this test needs %s on PATH", name)
 		}
 	}
+}
+
+// RunAtOnce lets so many tests run in parallel on fewer cores, since they mostly wait. Call it from TestMain; -parallel overrides it.
+func RunAtOnce(tests int) {
+	_ = flag.Set("test.parallel", strconv.Itoa(max(tests, runtime.GOMAXPROCS(0)))) // it takes any number
 }
 
 // FreeAddress returns an address on loopback that nothing listens on. Its port

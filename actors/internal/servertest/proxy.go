@@ -3,6 +3,7 @@
 package servertest
 
 import (
+	"bytes"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -14,6 +15,13 @@ type Proxy struct {
 	Address string
 	flowing sync.RWMutex
 	era     atomic.Int64 // how often its connections were silenced
+	trap    atomic.Pointer[trap]
+}
+
+// A trap is a cut that waits for some text to come by.
+type trap struct {
+	text   []byte
+	sprung chan struct{}
 }
 
 // StartProxy forwards connections to an address until the test ends.
@@ -49,6 +57,27 @@ func (p *Proxy) Cut() (heal func()) {
 	return p.flowing.Unlock
 }
 
+// CutAt runs some work, and makes a [Proxy.Cut] just before the first bytes that have a text in them.
+// It returns then, while the work goes on, or with nil if the work ends first.
+func (p *Proxy) CutAt(text string, work func()) (heal func()) {
+	t := &trap{[]byte(text), make(chan struct{})}
+	p.trap.Store(t)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	select {
+	case <-t.sprung:
+	case <-done:
+		if p.trap.CompareAndSwap(t, nil) {
+			return nil
+		}
+		<-t.sprung
+	}
+	return p.flowing.Unlock
+}
+
 // Silence drops every byte of the connections that are open now, as a firewall does that has forgotten them. New ones work.
 func (p *Proxy) Silence() { p.era.Add(1) }
 
@@ -57,6 +86,10 @@ func (p *Proxy) forward(from, to net.Conn, era int64) {
 	buffer := make([]byte, 32<<10)
 	for {
 		n, err := from.Read(buffer)
+		if t := p.trap.Load(); t != nil && bytes.Contains(buffer[:n], t.text) && p.trap.CompareAndSwap(t, nil) {
+			p.flowing.Lock()
+			close(t.sprung)
+		}
 		p.flowing.RLock()
 		p.flowing.RUnlock() //nolint:staticcheck // only waits for the cut to heal
 		if p.era.Load() != era {

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/servertest"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
@@ -58,32 +59,43 @@ func TestNothingIsAnnouncedThatTheStandbyLacks(t *testing.T) {
 	}
 }
 
-func TestFaultsPass(t *testing.T) {
-	t.Parallel()
+// proxied starts a server, and an engine that reaches it through a proxy.
+func proxied(t *testing.T) (*servertest.Postgres, *servertest.Proxy, *actors.Store, *actors.Engine) {
 	server := servertest.StartPostgres(t)
 	proxy := servertest.StartProxy(t, server.Address)
 	kept := opened(t, strings.Replace(server.URL("postgres"), server.Address, proxy.Address, 1))
-	engine := started(t, kept)
-	queue := func(id string) {
-		servertest.Await(t, "a ticket is taken", func() bool {
-			_, _, err := engine.CreateTicket(briefly(t), solo(id, id[:1]))
-			return err == nil
-		})
-	}
+	return server, proxy, kept, started(t, kept)
+}
+
+func queue(t *testing.T, engine *actors.Engine, id string) {
+	servertest.Await(t, "a ticket is taken", func() bool {
+		_, _, err := engine.CreateTicket(briefly(t), solo(id, id[:1]))
+		return err == nil
+	})
+}
+
+func TestFaultsPass(t *testing.T) {
+	t.Parallel()
+	server, proxy, _, engine := proxied(t)
 	for i, fault := range []func(){proxy.Silence, func() { server.Crash(); server.Start() }} {
 		first := fmt.Sprint(i, "-first")
-		queue(first)
+		queue(t, engine, first)
 		watch := must(engine.WatchTicket(t.Context(), first))
 		must(watch.Next(t.Context()))
 		fault()
-		queue(fmt.Sprint(i, "-second"))
+		queue(t, engine, fmt.Sprint(i, "-second"))
 		if event, err := watch.Next(t.Context()); err != nil || event.Ticket.State != domain.TicketMatched {
 			t.Errorf("after fault %d the watch gave %+v, %v", i, event.Ticket, err)
 		}
 		watch.Close()
 	}
+}
 
-	// Both would wait for as long as the cut lasts, if nothing bounded them.
+// Both the engine and the store would wait for as long as the cut lasts, if nothing bounded them.
+func TestASilentServerHoldsUpNoClose(t *testing.T) {
+	t.Parallel()
+	_, proxy, kept, engine := proxied(t)
+	queue(t, engine, "first")
 	defer proxy.Cut()()
 	if _, _, err := engine.CreateTicket(briefly(t), solo("last", "KR")); err == nil {
 		t.Error("a silent store took a ticket")

@@ -24,6 +24,11 @@ import (
 	"github.com/muster/muster/domain"
 )
 
+func TestMain(m *testing.M) {
+	servertest.RunAtOnce(4)
+	m.Run()
+}
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
