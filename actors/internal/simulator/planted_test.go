@@ -47,8 +47,8 @@ var bugs = []bug{
 		"	change.Updated = was.Result != nil\n", "	change.Updated = was.Result != nil\n	change.Quiet = BUG && change.Updated\n", noGap,
 	},
 	{
-		"a ready check never lapses", "region/forming.go",
-		"			c.lapse(f)\n", "			if !BUG {\n				c.lapse(f)\n			}\n", drains,
+		"a ticket never times out", "region/tick.go",
+		"	if len(late) == 0 {\n", "	if len(late) == 0 || BUG {\n", drains,
 	},
 	{
 		"a leaver may join their match again", "region/reseat.go",
@@ -66,6 +66,9 @@ var bugs = []bug{
 
 // TestPlantedBugsAreCaught builds this package's tests once more, over copies of the files that have the bugs.
 func TestPlantedBugsAreCaught(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short leaves out the second build")
+	}
 	t.Parallel()
 	dir := t.TempDir()
 	binary := filepath.Join(dir, "planted.exe")
