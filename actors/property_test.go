@@ -88,6 +88,7 @@ func wantTwin(t *testing.T, options actors.Options, layout domain.Layout, arriva
 }
 
 func TestRandomGamesKeepTheHardRulesUnderEveryLayout(t *testing.T) {
+	t.Parallel()
 	seeds, matches := 6*len(shapes), 0
 	if testing.Short() {
 		seeds = len(shapes)

@@ -31,8 +31,13 @@ func thinTraffic(r *rand.Rand, q *domain.Queue) (arrivals []domain.Arrival) {
 }
 
 func TestSleepChangesNoMatchWithShortTicksOrSites(t *testing.T) {
+	t.Parallel()
 	games := []string{"autofill: true", "autofill: false", "team_size: 1", "team_size: 4, min_team_size: {steps: {0s: 4, 10s: 2}}"}
-	for seed := range 3 * len(games) {
+	seeds := 3 * len(games)
+	if testing.Short() {
+		seeds = len(games) // still each game and each setting, but not each pair
+	}
+	for seed := range seeds {
 		text := games[seed%len(games)] + ", timeout: 40s, " + []string{"tick: 250ms", "sites: [a, b, c, d]", `sites: ["*"], tick: 500ms`}[seed%3]
 		t.Run(text, func(t *testing.T) {
 			game := rules(text)

@@ -81,6 +81,7 @@ func genreGame(seed int) (domain.Rules, []domain.Arrival) {
 }
 
 func TestEveryGenreMatchesAsItsTwinDoes(t *testing.T) {
+	t.Parallel()
 	rounds, matches := *twinRounds, make([]int, len(genres))
 	if testing.Short() {
 		rounds = 1

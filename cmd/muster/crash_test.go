@@ -23,6 +23,7 @@ const crashRules = `queues:
 
 // TestNothingIsLostToKill9 runs a game's backend against a process that is killed again and again.
 func TestNothingIsLostToKill9(t *testing.T) {
+	t.Parallel()
 	kills, events, random := 20, 1000, rand.New(rand.NewPCG(1, 9))
 	if testing.Short() {
 		kills, events = 3, 200

@@ -15,25 +15,16 @@ import (
 const markupName = `<img src=x onerror=alert(1)>`
 
 func TestTheDashboardFollowsTheDemoThroughARestart(t *testing.T) {
+	t.Parallel()
 	page := openTab(t)
 	s := startSite(t, "", "demo", "--listen", "127.0.0.1:0")
 	page.do(chromedp.Navigate("http://" + s.address + "/#queue=ranked&region=KR"))
 	page.seesMatchesArrive()
 	page.until(`document.querySelector('#plane .cell') && document.querySelector('#plane path.border').getAttribute('d')`)
 	page.sees("#roles li", "sup")
-
-	page.enter("#enqueue [name=name]", markupName+kb.Enter)
-	page.sees("#lookup .members", markupName)
-	page.sees("#lookup .ticket .state", "matched")
-	page.sees("#lookup .seat.mine", markupName)
-	page.until(`document.querySelectorAll('#lookup .seat').length === 10 && !document.querySelector('main img')`)
-
-	match, player := page.until(`document.querySelector('#lookup .match').dataset.id`), page.until(`document.querySelector('#lookup .seat:not(.mine) a').textContent`)
-	page.searches(player)
-	page.sees("#lookup .player", player)
-	page.searches(match)
-	page.until(`!document.querySelector('#lookup .player')`)
-	page.sees("#lookup .seat", markupName)
+	if !testing.Short() { // a ticket waits as long as a real player's would
+		page.playsAMatch()
+	}
 
 	page.do(chromedp.EmulateViewport(360, 740))
 	page.until(`innerWidth === 360 && document.documentElement.scrollWidth <= innerWidth`)
@@ -56,6 +47,7 @@ func TestTheDashboardFollowsTheDemoThroughARestart(t *testing.T) {
 }
 
 func TestTheDashboardAsksForTheKeyAndRunsAnEmptyService(t *testing.T) {
+	t.Parallel()
 	page, rules := openTab(t), filepath.Join(t.TempDir(), "rules.yaml")
 	if err := os.WriteFile(rules, []byte("queues: {duel: {team_size: 1, max_party: 1, ready_check: 5m}}"), 0o600); err != nil {
 		t.Fatal(err)
@@ -90,6 +82,23 @@ func TestTheDashboardAsksForTheKeyAndRunsAnEmptyService(t *testing.T) {
 	page.do(chromedp.Reload())
 	page.sees("#matches .seat", "Right")
 	page.wantsQuietConsole()
+}
+
+// playsAMatch queues in the demo, and looks its match and another player up.
+func (b *tab) playsAMatch() {
+	b.t.Helper()
+	b.enter("#enqueue [name=name]", markupName+kb.Enter)
+	b.sees("#lookup .members", markupName)
+	b.sees("#lookup .ticket .state", "matched")
+	b.sees("#lookup .seat.mine", markupName)
+	b.until(`document.querySelectorAll('#lookup .seat').length === 10 && !document.querySelector('main img')`)
+
+	match, player := b.until(`document.querySelector('#lookup .match').dataset.id`), b.until(`document.querySelector('#lookup .seat:not(.mine) a').textContent`)
+	b.searches(player)
+	b.sees("#lookup .player", player)
+	b.searches(match)
+	b.until(`!document.querySelector('#lookup .player')`)
+	b.sees("#lookup .seat", markupName)
 }
 
 func (b *tab) seesMatchesArrive() {

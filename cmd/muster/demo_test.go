@@ -69,6 +69,7 @@ func (s *site) stop() {
 }
 
 func TestTheDemoMakesMatchesAndLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
 	s := startSite(t, "", "demo", "--listen", "127.0.0.1:0")
 	s.prints(`\d+ waiting, [1-9]\d* matches a minute`)
 

@@ -13,6 +13,7 @@ import (
 
 // The program in the docs is built as a module of its own.
 func TestTheEmbeddingPageRuns(t *testing.T) {
+	t.Parallel()
 	root, dir := filepath.Dir(strings.TrimSpace(goList(t, "-m", "-f", "{{.GoMod}}"))), t.TempDir()
 	read := func(name string) string {
 		text, err := os.ReadFile(filepath.Join(root, name))

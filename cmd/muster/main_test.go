@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +22,8 @@ import (
 
 // TestMain lets tests run this binary as the real muster command.
 func TestMain(m *testing.M) {
+	// Most tests wait for another process, so more run at once than there are cores, unless -parallel says otherwise.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(6, runtime.GOMAXPROCS(0))))
 	testscript.Main(m, map[string]func(){"muster": main})
 }
 
@@ -27,6 +31,7 @@ func TestScripts(t *testing.T) { runScripts(t, false) }
 
 // runScripts runs the scripts of the harness's commands, or all the others.
 func runScripts(t *testing.T, harness bool) {
+	t.Parallel()
 	docs, err := filepath.Abs("../../docs")
 	if err != nil {
 		t.Fatal(err)

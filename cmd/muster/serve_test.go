@@ -30,6 +30,7 @@ func (s *server) wantExit(code int, says string, args ...string) {
 }
 
 func TestServeRefusesWhatItCannotUse(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, duelRules).start()
 	s.wantExit(1, "another process", "serve")
 	s.wantExit(1, "is taken", "serve", "--data", "other", "--listen", strings.TrimPrefix(s.url, "http://"))
@@ -41,6 +42,7 @@ func TestServeRefusesWhatItCannotUse(t *testing.T) {
 }
 
 func TestServeShutsDownGracefully(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, duelRules).start()
 	queued := s.create("duel", "a", 1500)
 	stream, err := s.open("GET /v1/tickets/a/events", "")
@@ -60,6 +62,7 @@ func TestServeShutsDownGracefully(t *testing.T) {
 }
 
 func TestServeReloadsItsRules(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, duelRules+"  old: {team_size: 2}\n").start()
 	kept, wide := s.create("duel", "kept", 3000), s.create("duel", "wide", 1000)
 	s.create("duel", "wider", 1200)
@@ -84,6 +87,7 @@ func TestServeReloadsItsRules(t *testing.T) {
 }
 
 func TestServeSpeaksTLS(t *testing.T) {
+	t.Parallel()
 	lender := httptest.NewUnstartedServer(nil) // of a certificate for loopback, and a client that trusts it
 	lender.EnableHTTP2 = true
 	lender.StartTLS()
@@ -105,6 +109,7 @@ func TestServeSpeaksTLS(t *testing.T) {
 }
 
 func TestBackupCopiesARunningStore(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, duelRules).start()
 	queued := s.create("duel", "a", 3000)
 	done, stopped := make(chan struct{}), make(chan struct{})
@@ -151,6 +156,7 @@ func TestBenchLoadAccountsForEveryTicket(t *testing.T) {
 
 // TestTheWalkThroughRuns runs the console blocks of docs/api.md in one shell, and wants what they show.
 func TestTheWalkThroughRuns(t *testing.T) {
+	t.Parallel()
 	program(t, "curl")
 	program(t, "jq")
 	manual, err := os.ReadFile("../../docs/api.md")

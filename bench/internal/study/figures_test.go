@@ -18,6 +18,9 @@ import (
 // once measures some settings on one seed.
 func once[Measure any](t *testing.T, measure func(*sim.Record) Measure, settings ...setting) (measures []Measure) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out long simulations")
+	}
 	results, err := repeat(t.Context(), Plan{Seed: 1, Seeds: 1}, "", settings, measure)
 	if err != nil {
 		t.Fatal(err)

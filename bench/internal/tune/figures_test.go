@@ -24,6 +24,9 @@ func traffic(perSecond float64, seed uint64) Data {
 
 func search(t *testing.T, text string, heldOut Data) *Outcome {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out long simulations")
+	}
 	budget, err := ParseBudget(text)
 	if err != nil {
 		t.Fatal(err)
