@@ -108,8 +108,8 @@ func (n *node) revive(life context.Context) {
 		live, _ := n.shared.Regions(ctx)
 		running, _ := n.Host.Keys(ctx)
 		cancel()
-		for _, key := range without(live, running) {
-			if n.Owns(key) {
+		for _, key := range live {
+			if !slices.Contains(running, key) && n.Owns(key) {
 				n.workers.Go(func() { _, _ = n.Call(life, key, &call.Wake{}) })
 			}
 		}
@@ -137,8 +137,4 @@ func (n *node) Leave() {
 	n.end()
 	n.workers.Wait()
 	n.hangUp()
-}
-
-func without[T comparable](all, some []T) []T {
-	return slices.DeleteFunc(all, func(v T) bool { return slices.Contains(some, v) })
 }
