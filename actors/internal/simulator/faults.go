@@ -109,7 +109,7 @@ func (w *world) changeRules() {
 	variant := w.rand.IntN(len(g.variants) + 1)
 	w.log("%s has variant %d", g.name, variant)
 	w.rules = w.rules.with(g, variant)
-	w.model.rulesChanged(w.now.Add(rulesSpread))
+	w.model.rulesSettled = w.now.Add(rulesSpread)
 	for i := range w.nodes {
 		w.after(w.upTo(rulesSpread), func() { w.nodes[i].rules = w.rules })
 	}

@@ -56,7 +56,7 @@ type model struct {
 	// landed is the batch that the present step has stored, if any.
 	landed       *store.Batch
 	epochs       map[store.Key]int64
-	rulesSettled time.Time // zero if they never changed
+	rulesSettled time.Time // when every node has the latest rules, or zero if they never changed
 
 	now     time.Time
 	cursor  uint64
@@ -178,8 +178,6 @@ func (m *model) unfinished() string {
 	}
 	return ""
 }
-
-func (m *model) rulesChanged(settled time.Time) { m.rulesSettled = settled }
 
 // rulesMoved reports whether any node's rules may have changed since a time.
 func (m *model) rulesMoved(since time.Time) bool { return m.rulesSettled.After(since) }

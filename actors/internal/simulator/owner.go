@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
@@ -28,6 +29,16 @@ type owner struct {
 }
 
 func (o *owner) post(l letter) { o.letters.post(&o.scheduler, l, o.serve) }
+
+// advance posts a tick or its next portion, and then asks for the one after. If that is lost, the next tick has the rest to form.
+func (o *owner) advance(m call.Message) {
+	o.post(letter{m, func(reply call.Reply, err error) {
+		if did, ok := reply.(*region.Ticked); ok && err == nil && did.More {
+			o.model.seen["tick left unfinished"]++
+			o.carry(func() { o.advance(&region.Form{}) })
+		}
+	}})
+}
 
 func (o *owner) serve(letters []letter) {
 	inputs := make([]region.Input, len(letters))
@@ -89,6 +100,7 @@ func (o *owner) load() (err error) {
 		return err
 	}
 	setup := region.Setup{Key: o.key, Rules: o.rules.Rules, Node: o.name, NewID: o.newID, LessonEvery: 30 * time.Second}
+	setup.Portion = pick(o.world, []int{0, 1, 1, 8}) // at 1, a match at a time
 	if o.model.placed {
 		setup.PlacementTimeout = placementTimeout
 	}

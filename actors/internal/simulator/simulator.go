@@ -4,7 +4,7 @@
 //
 // It stands in for what surrounds the cores: the actors' shells, the network,
 // the clocks, the game servers and the players. A model follows the journal, and
-// checks its invariants after every step. Only tests import this package.
+// checks its invariants after every step. Only its own tests run it.
 package simulator
 
 import (
