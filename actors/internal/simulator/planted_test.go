@@ -83,6 +83,17 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 	}
 }
 
+func TestTheAdviceAfterAFailurePrintsTheRun(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("-short leaves out the second build")
+	}
+	out, err := exec.Command("go", append([]string{"test", "-vet=off", "."}, repeating(1)...)...).CombinedOutput()
+	if err != nil || strings.Count(string(out), "the faults stop") != 1 {
+		t.Errorf("%v after %.1000s", err, out)
+	}
+}
+
 // hunt runs seeds until one breaks the invariant that the bug is meant to. Others may break first.
 func hunt(t *testing.T, binary string, b bug) {
 	run := exec.Command(binary, "-test.run=^TestFaults$", "-test.v", "-survey", "-faults=300000")

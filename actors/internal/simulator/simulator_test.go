@@ -6,13 +6,14 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 )
 
 var (
 	seed   = flag.Uint64("seed", 1, "the first seed to run")
 	faults = flag.Int("faults", 0, "go on to further seeds until there have been so many faults")
-	trace  = flag.Bool("trace", false, "run one seed, and print all that happens")
+	story  = flag.Bool("story", false, "run one seed, and print all that happens") // go test keeps -trace for itself
 	survey = flag.Bool("survey", false, "go on after a seed fails")
 )
 
@@ -20,7 +21,7 @@ var (
 const usualFaults = 15_000
 
 func TestFaults(t *testing.T) {
-	if *trace {
+	if *story {
 		if _, err := Run(*seed, os.Stdout); err != nil {
 			t.Fatal(err)
 		}
@@ -40,7 +41,7 @@ func TestFaults(t *testing.T) {
 		if total.Add(report); err == nil {
 			continue
 		}
-		t.Errorf("%v\nrepeat it with: go test ./actors/internal/simulator -run TestFaults -trace -seed %d", err, next)
+		t.Errorf("%v\nrepeat it with: go test ./actors/internal/simulator %s", err, strings.Join(repeating(next), " "))
 		if !*survey {
 			return
 		}
@@ -49,6 +50,11 @@ func TestFaults(t *testing.T) {
 	if want >= usualFaults {
 		checkReach(t, total)
 	}
+}
+
+// repeating returns the arguments of go test that print one seed's run.
+func repeating(seed uint64) []string {
+	return []string{"-run", "TestFaults", "-v", "-story", "-seed", fmt.Sprint(seed)}
 }
 
 func table[K ~string](counts map[K]int) (text string) {
