@@ -13,6 +13,9 @@ import (
 )
 
 func TestOnlyLearningKeepsTheCapWhenPlayersDrift(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short leaves out long simulations")
+	}
 	drift := population.Drift()
 	drift.Duration, drift.Profile = time.Minute, drift.Profile.In([]string{"KR"})
 	drift.Traffic.PerSecond, drift.Traffic.DriftMMR = 200, 600
@@ -23,6 +26,9 @@ func TestOnlyLearningKeepsTheCapWhenPlayersDrift(t *testing.T) {
 }
 
 func TestBandsAreCountedAfterALayoutHasLearned(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short leaves out long simulations")
+	}
 	peak := population.Peak()
 	peak.Duration, peak.Traffic.PerSecond, peak.Profile = 12*time.Second, 200, peak.Profile.In([]string{"KR"})
 	runs := compare(t, Plan{Trace: peak.Arrivals("ranked", domain.DefaultQueue(), 1)})
