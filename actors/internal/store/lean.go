@@ -52,27 +52,27 @@ func NewLean() *Lean {
 	}
 }
 
-func each[R any](l *Lean, ids []string, find func(id string) *R) ([]*R, error) {
+// each takes the address of its table, which a compaction replaces under the lock.
+func each[V, R any](l *Lean, table **idTable[V], ids []string, unpack func(id string, kept V) *R) ([]*R, error) {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
 	records := make([]*R, len(ids))
-	for i, id := range ids {
-		records[i] = find(id)
+	for i, kept := range (*table).findAll(ids) {
+		if kept != nil {
+			records[i] = unpack(ids[i], *kept)
+		}
 	}
 	return records, nil
 }
 
 // Tickets gives only the id of one that ended long ago. A request for that id is a conflict, and never a repeat.
 func (l *Lean) Tickets(_ context.Context, ids ...string) ([]*Ticket, error) {
-	return each(l, ids, func(id string) *Ticket {
-		kept := l.tickets.find(id)
-		if kept == nil {
-			return nil
-		} else if kept.live() {
+	return each(l, &l.tickets, ids, func(id string, kept leanTicket) *Ticket {
+		if kept.live() {
 			return l.shelf[kept.place()]
 		}
 		for _, t := range &l.ended {
-			if t != nil && t.EndedAt.UnixNano() == int64(*kept) && t.ID == id {
+			if t != nil && t.EndedAt.UnixNano() == int64(kept) && t.ID == id {
 				return t
 			}
 		}
@@ -81,7 +81,13 @@ func (l *Lean) Tickets(_ context.Context, ids ...string) ([]*Ticket, error) {
 }
 
 func (l *Lean) Matches(_ context.Context, ids ...string) ([]*Match, error) {
-	return each(l, ids, func(id string) *Match { return l.matches[id] })
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	matches := make([]*Match, len(ids))
+	for i, id := range ids {
+		matches[i] = l.matches[id]
+	}
+	return matches, nil
 }
 
 func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
@@ -90,13 +96,9 @@ func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
 		start [1]Start
 	}
 	var room []unpacked
-	return each(l, ids, func(id string) *Player {
+	return each(l, &l.players, ids, func(id string, kept leanPlayer) *Player {
 		if p := l.whole[id]; p != nil {
 			return p
-		}
-		kept := l.players.find(id)
-		if kept == nil {
-			return nil
 		} else if len(room) == 0 {
 			room = make([]unpacked, min(len(ids), 32))
 		}
@@ -111,8 +113,21 @@ func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
 	})
 }
 
+// Commit does not wait for a large batch to be written, as [Memory.Commit] does not.
 func (l *Lean) Commit(ctx context.Context, b *Batch) error {
-	l.mu.Lock()
+	if l.mu.Lock(); len(b.Changes) < largeBatch {
+		l.write(*b)
+	} else {
+		go l.write(*b)
+	}
+	if len(b.Lessons) == 0 {
+		return nil
+	}
+	return l.Memory.Commit(ctx, &Batch{At: b.At, Lessons: b.Lessons})
+}
+
+// write gives the lock back.
+func (l *Lean) write(b Batch) {
 	defer l.mu.Unlock()
 	for _, f := range b.Fences {
 		l.written[f.Key] = true
@@ -130,10 +145,6 @@ func (l *Lean) Commit(ctx context.Context, b *Batch) error {
 	for _, p := range b.Players {
 		l.keepPlayer(p)
 	}
-	if len(b.Lessons) == 0 {
-		return nil
-	}
-	return l.Memory.Commit(ctx, &Batch{At: b.At, Lessons: b.Lessons})
 }
 
 func (l *Lean) keepTicket(t *Ticket) {
@@ -155,11 +166,12 @@ func (l *Lean) keepTicket(t *Ticket) {
 }
 
 func (l *Lean) keepPlayer(p *Player) {
+	kept := l.players.at(p.ID)
 	if len(p.Starts) > 1 || len(p.Queues) > 0 || p.Cooldown != (Cooldown{}) {
 		l.whole[p.ID] = p
 		return
 	}
-	kept := leanPlayer{protection: p.Protection}
+	*kept = leanPlayer{protection: p.Protection}
 	if delete(l.whole, p.ID); p.Ticket != "" {
 		kept.ticket = l.tickets.find(p.Ticket).place() + 1
 	}
@@ -169,7 +181,6 @@ func (l *Lean) keepPlayer(p *Player) {
 		}
 		kept.pool, kept.mmr = int32(slices.Index(l.pools, start.Pool)), start.MMR
 	}
-	*l.players.at(p.ID) = kept
 }
 
 // Compact frees the ids of tickets that ended before the horizon.

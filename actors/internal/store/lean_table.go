@@ -51,6 +51,18 @@ func (t *idTable[V]) find(id string) *V {
 	return v
 }
 
+// findAll is find for each id. Its loops are short, so that the processor waits for several of their misses at once.
+func (t *idTable[V]) findAll(ids []string) []*V {
+	digests, values := make([][2]uint64, len(ids)), make([]*V, len(ids))
+	for i, id := range ids {
+		digests[i] = t.digest(id)
+	}
+	for i, digest := range digests {
+		values[i], _ = t.probe(digest)
+	}
+	return values
+}
+
 // at gives an id the zero value if it has none.
 func (t *idTable[V]) at(id string) *V { return t.insert(t.digest(id)) }
 
