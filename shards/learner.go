@@ -70,20 +70,30 @@ func (l *Learner) Relearn(now int64, waiting int) bool {
 	}
 	forecasts := l.forecast(min(l.seen-l.seenAtTry, fullSample) / 2)
 	l.seenAtTry, l.triedAt = l.seen, now
-	t := newTraffic(l.current.Plane, forecasts)
-	load := t.busiest(l.current)
+	load := busiest(l.current, forecasts)
 	overloaded := float64(load) > l.queue.Bands.MaxShare*float64(len(l.sample))
 	if !overloaded && l.seen < min(2*l.seenAtPlan, l.seenAtPlan+4*fullSample) {
 		return false // planning is dear, and much the same sample gives much the same plan
 	}
 	l.seenAtPlan = l.seen
-	next := l.layout.Partition(l.current.Plane, forecasts)
-	relieves := overloaded && t.busiest(next) < load
+	next, t := l.layout.Partition(l.current.Plane, forecasts), newTraffic(l.current.Plane, forecasts)
+	relieves := overloaded && busiest(next, forecasts) < load
 	saves := float64(t.cost(t.ranges, next.Owner)) < worthwhile*float64(t.cost(t.ranges, l.current.Owner))
 	if relieves || saves {
 		l.current, l.seenAtUse = next, l.seen
 	}
 	return relieves || saves
+}
+
+// busiest returns how many of some tickets the busiest band of a partition serves.
+func busiest(p *Partition, tickets []Forecast) int {
+	loads := make([]int, p.bands)
+	for i := range tickets {
+		if band := p.Owner(p.Plane.CellOf(tickets[i].Roams.Min)); band != NoBand {
+			loads[band]++
+		}
+	}
+	return slices.Max(loads)
 }
 
 // forecast returns the sample as it would be so many arrivals from now. If

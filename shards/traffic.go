@@ -71,11 +71,3 @@ func (t *traffic) loads(label func(cell int) int) map[int]crowd {
 	}
 	return loads
 }
-
-// busiest returns how many forecasts the busiest band of a partition serves.
-func (t *traffic) busiest(p *Partition) (most int) {
-	for _, load := range t.loads(p.Owner) {
-		most = max(most, load.count())
-	}
-	return most
-}

@@ -33,12 +33,13 @@ func (h hope) join(other hope) hope { return hope{h.sees.Join(other.sees), h.wan
 type dormitory struct {
 	plane  *shards.Plane
 	beds   map[*search.Entry]*bed
-	rooms  map[int]*room
+	rooms  []*room // in the order of their cells
 	timers timers
 	listed []hope // the rooms', or nil if they must be listed again
 }
 
 type room struct {
+	cell int
 	beds []*bed
 	hope // at least that of its sleepers
 }
@@ -47,33 +48,39 @@ type bed struct {
 	search.Sleeper
 	hope
 
-	cell, inRoom, inTimers int
+	room             *room
+	inRoom, inTimers int
 }
 
 func (d *dormitory) admit(sleepers []search.Sleeper) {
 	if d.beds == nil && len(sleepers) > 0 {
-		d.beds, d.rooms = map[*search.Entry]*bed{}, map[int]*room{}
+		d.beds = map[*search.Entry]*bed{}
 	}
 	for _, s := range sleepers {
-		b := &bed{Sleeper: s, hope: hope{d.plane.SightOf(&s), s.Wants}, cell: d.plane.CellOf(d.plane.Locate(s.Anchor))}
-		r := d.rooms[b.cell]
-		if r == nil {
-			r = &room{hope: b.hope}
-			d.rooms[b.cell] = r
+		b, cell := &bed{Sleeper: s, hope: hope{d.plane.SightOf(&s), s.Wants}}, d.plane.CellOf(d.plane.Locate(s.Anchor))
+		at, found := d.find(cell)
+		if !found {
+			d.rooms = slices.Insert(d.rooms, at, &room{cell: cell, hope: b.hope})
 		}
-		b.inRoom = len(r.beds)
+		r := d.rooms[at]
+		b.room, b.inRoom = r, len(r.beds)
 		r.beds, r.hope = append(r.beds, b), r.join(b.hope)
 		d.beds[s.Anchor], d.listed = b, nil
 		heap.Push(&d.timers, b)
 	}
 }
 
+func (d *dormitory) find(cell int) (at int, found bool) {
+	return slices.BinarySearchFunc(d.rooms, cell, func(r *room, cell int) int { return r.cell - cell })
+}
+
 func (d *dormitory) remove(b *bed) {
-	r := d.rooms[b.cell]
+	r := b.room
 	last := len(r.beds) - 1
 	r.beds[b.inRoom], r.beds[last].inRoom = r.beds[last], b.inRoom
 	if r.beds, d.listed = slices.Delete(r.beds, last, last+1), nil; last == 0 {
-		delete(d.rooms, b.cell)
+		at, _ := d.find(r.cell)
+		d.rooms = slices.Delete(d.rooms, at, at+1)
 	} else if last <= fewBeds {
 		r.hope = r.beds[0].hope
 		for _, other := range r.beds[1:] {
@@ -99,10 +106,10 @@ func (d *dormitory) hear(changes []change) (woken []*search.Entry) {
 		}
 	}
 	near := make([]*search.Entry, 0, crowded+1)
-	for _, r := range d.rooms {
+	for _, r := range slices.Backward(d.rooms) { // a room that empties goes
 		near = near[:0]
-		for _, c := range changes {
-			if c.arrived && !c.quiet && r.metBy(d.plane, c.entry) {
+		for i := range changes {
+			if c := &changes[i]; c.arrived && !c.quiet && r.metBy(d.plane, c.entry) {
 				if near = append(near, c.entry); len(near) > crowded {
 					break
 				}

@@ -1,6 +1,8 @@
 package band
 
 import (
+	"maps"
+
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
@@ -11,6 +13,7 @@ type update struct {
 	handover
 	changes []change
 	now     int64
+	census  bool
 	board   *board
 }
 
@@ -18,15 +21,10 @@ type update struct {
 type report struct {
 	leaf int
 	notice
-	woken   []*search.Entry
-	tallies []cellTally // how the leaf's cells changed
+	woken []*search.Entry
+	cells map[int]Tally // for a census
 	// messages is how many broadcasts follow this report, and told how many changes they carry.
 	messages, told int
-}
-
-type cellTally struct {
-	cell int
-	Tally
 }
 
 // A leaf owns some cells.
@@ -35,7 +33,8 @@ type leaf struct {
 	number    int
 	partition *shards.Partition
 	parent    *actor.PID
-	audience  []int // scratch
+	cells     map[int]Tally // those with a ticket
+	audience  []int         // scratch
 }
 
 func (l *leaf) Receive(ctx actor.Context) {
@@ -53,7 +52,10 @@ func (l *leaf) Receive(ctx actor.Context) {
 func (l *leaf) update(ctx actor.Context, u *update) {
 	l.take(u.handover)
 	woken, outbox := l.dormitory.wakeDue(l.hear(u.changes), u.now), l.address(u)
-	r := &report{leaf: l.number, notice: l.notice(), woken: woken, tallies: l.tally(u.changes), messages: len(outbox)}
+	r := &report{leaf: l.number, notice: l.notice(), woken: woken, messages: len(outbox)}
+	if l.tally(u.changes); u.census {
+		r.cells = maps.Clone(l.cells)
+	}
 	for _, letter := range outbox {
 		r.told += len(letter.changes)
 	}
@@ -103,20 +105,16 @@ func (l *leaf) address(u *update) (outbox []letter) {
 	return outbox
 }
 
-func (l *leaf) tally(changes []change) (tallies []cellTally) {
+func (l *leaf) tally(changes []change) {
 	for _, c := range changes {
-		cell, i := l.partition.Plane.CellOf(c.at), 0
-		for i < len(tallies) && tallies[i].cell != cell {
-			i++
+		cell, by := l.partition.Plane.CellOf(c.at), Tally{1, c.entry.Size()}
+		if !c.arrived {
+			by = Tally{-1, -by.Players}
 		}
-		if i == len(tallies) {
-			tallies = append(tallies, cellTally{cell: cell})
-		}
-		if c.arrived {
-			tallies[i].add(Tally{1, c.entry.Size()})
+		if by.add(l.cells[cell]); by.Tickets == 0 {
+			delete(l.cells, cell)
 		} else {
-			tallies[i].add(Tally{-1, -c.entry.Size()})
+			l.cells[cell] = by
 		}
 	}
-	return tallies
 }

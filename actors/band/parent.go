@@ -27,11 +27,9 @@ type summary struct {
 // its own sleepers or watchers is looking.
 type parent struct {
 	post
-	done  chan<- summary
-	cells map[int]Tally
+	done chan<- summary
 
 	now     int64
-	census  bool
 	awaited int
 	summary summary
 }
@@ -41,7 +39,9 @@ func (p *parent) Receive(ctx actor.Context) {
 		switch m := ctx.Message().(type) {
 		case *begin:
 			p.take(m.handover)
-			p.now, p.census, p.awaited, p.summary.reports = m.now, m.census, m.updates, make([]*report, 0, m.updates)
+			if p.now, p.awaited, p.summary.reports = m.now, m.updates, make([]*report, 0, m.updates); m.census {
+				p.summary.cells = map[int]Tally{}
+			}
 			p.progress(0)
 		case *report:
 			p.sum(m)
@@ -55,12 +55,7 @@ func (p *parent) Receive(ctx actor.Context) {
 
 func (p *parent) sum(r *report) {
 	p.summary.woken, p.summary.reports = append(p.summary.woken, r.woken...), append(p.summary.reports, r)
-	for _, t := range r.tallies {
-		t.add(p.cells[t.cell])
-		if p.cells[t.cell] = t.Tally; t.Tickets == 0 {
-			delete(p.cells, t.cell)
-		}
-	}
+	maps.Copy(p.summary.cells, r.cells)
 }
 
 // progress closes the round once no message is on its way.
@@ -70,10 +65,7 @@ func (p *parent) progress(more int) {
 	}
 	s := p.summary
 	s.woken = p.dormitory.wakeDue(s.woken, p.now)
-	if s.notice = p.notice(); p.census {
-		s.cells = maps.Clone(p.cells)
-	}
-	p.summary = summary{}
+	s.notice, p.summary = p.notice(), summary{}
 	select {
 	case p.done <- s:
 	default: // after a panic the count is wrong, and nobody waits

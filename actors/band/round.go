@@ -11,6 +11,9 @@ import (
 // sharedFrom is how many changes, sleepers and tellings of a watcher make a round worth sharing among processors.
 const sharedFrom = 4096
 
+// keptChanges is the most room for changes that a leaf keeps from one round to the next.
+const keptChanges = 1024
+
 // A dispatcher runs the bands of a small round on the sender's goroutine. Waking another would cost more than their work.
 type dispatcher struct{ shared atomic.Bool }
 
@@ -50,9 +53,9 @@ func (t *Tree) deliver(b *begin) summary {
 	}
 	for _, leaf := range t.live {
 		known := &t.board.leaves[leaf.number]
-		if prune := b.prune && len(known.watchers) > 0; prune || len(leaf.changes) > 0 || known.due < b.now {
+		if prune := b.prune && len(known.watchers) > 0; prune || b.census || len(leaf.changes) > 0 || known.due < b.now {
 			u := t.updateFor(leaf)
-			u.changes, u.prune, leaf.changes = leaf.changes, prune, nil
+			u.changes, u.prune, u.census, leaf.changes = leaf.changes, prune, b.census, nil
 		}
 	}
 	s := t.round(b)
@@ -89,13 +92,17 @@ func (t *Tree) round(b *begin) (s summary) {
 		}
 		t.dispatcher.shared.Store(false)
 	}
-	for _, leaf := range t.busy {
-		leaf.update = nil
-	}
 	select {
 	case err := <-t.faults:
 		t.fail(err)
 	default:
+	}
+	for _, leaf := range t.busy {
+		if spent := leaf.update.changes; t.fault == nil && leaf.changes == nil && cap(spent) <= keptChanges {
+			clear(spent)
+			leaf.changes = spent[:0]
+		}
+		leaf.update = nil
 	}
 	if t.busy = t.busy[:0]; !idle && t.fault == nil {
 		t.settle(&s)

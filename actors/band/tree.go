@@ -65,7 +65,7 @@ func (t *Tree) Rebuild(partition *shards.Partition, tickets []*search.Entry) {
 	t.usage.nextPartition()
 	t.partition, t.outgrown, t.fault = partition, nil, nil
 	t.done, t.faults = make(chan summary, 1), make(chan error, 1)
-	t.board.parent.pid = t.spawn(&parent{post: t.newPost(), done: t.done, cells: map[int]Tally{}})
+	t.board.parent.pid = t.spawn(&parent{post: t.newPost(), done: t.done})
 	for _, e := range tickets {
 		t.usage.serve(t.note(change{entry: e, arrived: true, quiet: true}))
 	}
@@ -96,7 +96,7 @@ func (t *Tree) branchAt(at shards.Point) *branch {
 		t.branches, t.board.leaves = append(t.branches, make([]*branch, more)...), append(t.board.leaves, make([]listing, more)...)
 	}
 	if t.branches[number] == nil {
-		pid := t.spawn(&leaf{post: t.newPost(), number: number, partition: t.partition, parent: t.board.parent.pid})
+		pid := t.spawn(&leaf{post: t.newPost(), number: number, partition: t.partition, parent: t.board.parent.pid, cells: map[int]Tally{}})
 		t.branches[number], t.board.leaves[number] = &branch{number: number}, listing{pid, notice{due: search.Never}}
 		t.live = append(t.live, t.branches[number])
 	}
