@@ -3,30 +3,11 @@ package domain
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/muster/muster/domain/internal/tagged"
 )
-
-// A Constraint is a rule on one tag. Exactly one of the six fields from Same to Level names that tag.
-type Constraint struct {
-	Name     string `yaml:"name,omitempty"`
-	Same     string `yaml:"same,omitempty"`
-	Overlap  string `yaml:"overlap,omitempty"`
-	Distinct string `yaml:"distinct,omitempty"`
-	Count    string `yaml:"count,omitempty"`
-	Near     string `yaml:"near,omitempty"`
-	Level    string `yaml:"level,omitempty"`
-
-	Is  string    `yaml:"is,omitempty"`       // the value that Count counts
-	Min *Schedule `yaml:"min,flow,omitempty"` // for Overlap nil stands for 1
-	Max *Schedule `yaml:"max,flow,omitempty"`
-	// Within is [WithinMatch] or empty, [WithinTeam], or a side's name: then the
-	// rule holds in each team of that side, and Level holds between them.
-	Within string `yaml:"within,omitempty"`
-	// Until is the wait that ends the rule. At 0 it lasts.
-	Until time.Duration `yaml:"until,omitempty" range:"0s,168h"`
-	// Cost is the price of breaking the rule. At 0 it binds.
-	Cost float64 `yaml:"cost,omitempty" range:"0,1e6"`
-}
 
 // The scopes of a rule, besides the name of a side.
 const (
@@ -34,33 +15,42 @@ const (
 	WithinTeam  = "team"
 )
 
-// A ConstraintKind is the way in which a constraint compares its tag.
-type ConstraintKind string
+// A tagType is what a kind of constraint can read.
+type tagType int
 
-// The kinds of constraint.
 const (
-	ConstraintSame     ConstraintKind = "same"
-	ConstraintOverlap  ConstraintKind = "overlap"
-	ConstraintDistinct ConstraintKind = "distinct"
-	ConstraintCount    ConstraintKind = "count"
-	ConstraintNear     ConstraintKind = "near"
-	ConstraintLevel    ConstraintKind = "level"
+	oneValue tagType = iota
+	someStrings
+	aNumber
+	// likeIs is strings, or a number too where the value that it looks for is one.
+	likeIs
 )
 
-var constraintKinds = [...]ConstraintKind{ConstraintSame, ConstraintOverlap, ConstraintDistinct, ConstraintCount, ConstraintNear, ConstraintLevel}
-
-func (c Constraint) tagsByKind() [len(constraintKinds)]string {
-	return [...]string{c.Same, c.Overlap, c.Distinct, c.Count, c.Near, c.Level}
+// kind is the first that the constraint names, or has no name.
+func (c Constraint) kind() *kind {
+	for i := range constraintKinds {
+		if constraintKinds[i].tag(c) != "" {
+			return &constraintKinds[i]
+		}
+	}
+	return &kind{tag: func(Constraint) string { return "" }}
 }
 
 // Kind returns the constraint's kind, and the folded name of its tag.
 func (c Constraint) Kind() (kind ConstraintKind, tag string) {
-	for i, tag := range c.tagsByKind() {
-		if tag != "" {
-			return constraintKinds[i], Fold(tag)
-		}
+	k := c.kind()
+	return k.name, Fold(k.tag(c))
+}
+
+// Meaning is for the search. Its type is no part of the API.
+func (c Constraint) Meaning() tagged.Rule {
+	k, who := c.kind(), "everyone"
+	if c.Within != "" && c.Within != WithinMatch {
+		who = "teammates"
 	}
-	return "", ""
+	rule := k.Rule
+	rule.About = strings.NewReplacer("{who}", who, "{tag}", k.tag(c), "{is}", c.Is).Replace(rule.About)
+	return rule
 }
 
 // Label is the constraint's name, or else such as "same version". No two of a queue's have one label.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 func (q *Queue) checkConstraints() *Error {
@@ -35,8 +36,8 @@ func (q *Queue) checkConstraints() *Error {
 
 func (q *Queue) checkConstraint(c Constraint, earlier []Constraint) *Error {
 	kind, tag := c.Kind()
-	if tags := c.tagsByKind(); len(slices.DeleteFunc(tags[:], func(tag string) bool { return tag == "" })) != 1 {
-		return ErrInvalid.Errorf("needs exactly one of same, overlap, distinct, count, near and level, with the name of a tag")
+	if len(kindsThat(c.isOf)) != 1 {
+		return ErrInvalid.Errorf("needs exactly one of %s, with the name of a tag", inWords(kindsThat(nil)))
 	}
 	if err := cmp.Or(checkTagName(tag).in(string(kind)), checkBounds(reflect.ValueOf(c)), c.checkKeys()); err != nil {
 		return err
@@ -61,25 +62,44 @@ func (q *Queue) checkConstraint(c Constraint, earlier []Constraint) *Error {
 	return q.checkAgainstShape(c)
 }
 
+func (c Constraint) isOf(k *kind) bool { return k.tag(c) != "" }
+
+// kindsThat names the kinds that pass a test, or with none all of them.
+func kindsThat(pass func(*kind) bool) (names []string) {
+	for i := range constraintKinds {
+		if pass == nil || pass(&constraintKinds[i]) {
+			names = append(names, string(constraintKinds[i].name))
+		}
+	}
+	return names
+}
+
+func inWords(names []string) string {
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}
+
+func (k *kind) takes(key string) bool { return slices.Contains(k.keys, key) }
+
 // checkKeys wants the keys that the constraint's kind needs, and no others.
 func (c Constraint) checkKeys() *Error {
-	kind, _ := c.Kind()
-	measures := kind == ConstraintNear || kind == ConstraintLevel
-	switch {
-	case c.Is != "" && kind != ConstraintCount:
-		return ErrInvalid.Errorf("belongs to count, not to %s", kind).In("is")
-	case c.Min != nil && kind != ConstraintCount && kind != ConstraintOverlap:
-		return ErrInvalid.Errorf("belongs to count and overlap, not to %s", kind).In("min")
-	case c.Max != nil && kind != ConstraintCount && !measures:
-		return ErrInvalid.Errorf("belongs to count, near and level, not to %s", kind).In("max")
-	case measures && c.Max == nil:
-		return ErrInvalid.Errorf("is missing; %s needs it", kind).In("max")
-	case kind == ConstraintCount && checkName(c.Is) != nil:
+	k, given := c.kind(), map[string]bool{"is": c.Is != "", "min": c.Min != nil, "max": c.Max != nil}
+	for _, key := range []string{"is", "min", "max"} {
+		if given[key] && !k.takes(key) {
+			return ErrInvalid.Errorf("belongs to %s, not to %s", inWords(kindsThat(func(other *kind) bool { return other.takes(key) })), k.name).In(key)
+		}
+	}
+	switch unbounded := c.Min == nil && c.Max == nil && k.Least == 0; {
+	case k.takes("is") && checkName(c.Is) != nil:
 		return checkName(c.Is).In("is")
-	case kind == ConstraintCount && c.Min == nil && c.Max == nil:
-		return ErrInvalid.Errorf("count needs min, max or both")
-	case kind == ConstraintOverlap:
-		return c.Min.checkMinimum(0, MaxTagValues).in("min")
+	case unbounded && k.takes("min") && k.takes("max"):
+		return ErrInvalid.Errorf("%s needs min, max or both", k.name)
+	case unbounded && (k.takes("min") || k.takes("max")):
+		return ErrInvalid.Errorf("is missing; %s needs it", k.name).In(k.keys[len(k.keys)-1])
+	case k.reads == someStrings:
+		return cmp.Or(c.Min.checkMinimum(0, MaxTagValues).in("min"), c.Max.checkMaximum().in("max"))
 	}
 	return cmp.Or(c.Min.checkMinimum(0, MaxSeats).in("min"), c.Max.checkMaximum().in("max"))
 }
@@ -87,23 +107,21 @@ func (c Constraint) checkKeys() *Error {
 // lasts reports whether no wait or price gets round the constraint.
 func (c Constraint) lasts() bool { return c.Until == 0 && c.Cost == 0 }
 
-// least is a count's or an overlap's minimum at its loosest.
+// least is the constraint's minimum at its loosest.
 func (c Constraint) least() int {
 	if c.Min != nil {
 		return int(c.Min.Final())
-	} else if c.Overlap != "" {
-		return 1
 	}
-	return 0
+	return c.kind().Least
 }
 
 func (q *Queue) checkAgainstShape(c Constraint) *Error {
 	seats, teams := q.scopeSize(c.Within)
-	switch {
-	case c.Level != "" && c.Within == WithinTeam:
-		return ErrInvalid.Errorf("level compares teams, so it cannot hold within one").In("within")
-	case c.Level != "" && teams == 1:
-		return ErrInvalid.Errorf("compares teams, and there is only one").In("level")
+	switch k := c.kind(); {
+	case k.Across && c.Within == WithinTeam:
+		return ErrInvalid.Errorf("%s compares teams, so it cannot hold within one", k.name).In("within")
+	case k.Across && teams == 1:
+		return ErrInvalid.Errorf("compares teams, and there is only one").In(string(k.name))
 	case c.Count != "" && c.least() > seats:
 		return ErrInvalid.Errorf("%d is more than the %d seats that it counts over", c.least(), seats).In("min")
 	case c.Count != "" && c.Max != nil && float64(c.least()) > c.Max.Final():
@@ -120,7 +138,7 @@ func (q *Queue) checkAgreement(c, other Constraint) *Error {
 		return nil
 	}
 	either := func(a, b ConstraintKind) bool { return kind == a && otherKind == b || kind == b && otherKind == a }
-	if either(ConstraintOverlap, ConstraintNear) || either(ConstraintOverlap, ConstraintLevel) {
+	if a, b := c.kind().reads, other.kind().reads; a == someStrings && b == aNumber || a == aNumber && b == someStrings {
 		return ErrInvalid.Errorf("%q cannot be both a list and a number, as this and %q need", tag, other.Label()).In(string(kind))
 	}
 	scope, otherScope := cmp.Or(c.Within, WithinMatch), cmp.Or(other.Within, WithinMatch)

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/muster/muster/domain/internal/tagged"
 )
 
 // checkParty refuses a ticket that could never be in a match, whoever else came.
@@ -105,10 +108,8 @@ func (q *Queue) checkOnSide(players []Player, side Side) (broken, err *Error) {
 				return nil, inPlayer(i, err.In("tags."+name))
 			}
 		}
-		if broken == nil && c.lasts() {
-			if why := c.brokenBy(players, seats); why != "" {
-				broken = ErrInvalid.Errorf("this ticket by itself breaks the constraint %q: %s", c.Label(), why)
-			}
+		if broken == nil && c.lasts() && !c.kind().Across && c.brokenBy(players, seats) {
+			broken = ErrInvalid.Errorf("this ticket by itself breaks the constraint %q: %s%s", c.Label(), c.Meaning().About, c.loosest())
 		}
 	}
 	return broken, nil
@@ -116,19 +117,19 @@ func (q *Queue) checkOnSide(players []Player, side Side) (broken, err *Error) {
 
 // checkType wants the constraint's tag, if it is among these, to be one that it can read.
 func (c Constraint) checkType(tags map[string]Tag) *Error {
-	kind, name := c.Kind()
+	_, name := c.Kind()
 	tag, ok := tags[name]
 	var want string
-	switch {
+	switch reads := c.kind().reads; {
 	case !ok:
 		return nil
-	case (kind == ConstraintNear || kind == ConstraintLevel) && tag.Number == nil:
+	case reads == aNumber && tag.Number == nil:
 		want = "a number"
-	case (kind == ConstraintSame || kind == ConstraintDistinct) && tag.isList():
+	case reads == oneValue && tag.isList():
 		want = "a string or a number, not a list"
-	case kind == ConstraintOverlap && tag.Number != nil:
+	case reads == someStrings && tag.Number != nil:
 		want = "a list of strings, not a number"
-	case kind == ConstraintCount && tag.Number != nil && !isNumber(c.Is):
+	case reads == likeIs && tag.Number != nil && !isNumber(c.Is):
 		want = "a string or a list of strings, not a number"
 	default:
 		return nil
@@ -136,42 +137,28 @@ func (c Constraint) checkType(tags map[string]Tag) *Error {
 	return ErrInvalid.Errorf("the constraint %q needs %s", c.Label(), want)
 }
 
-// brokenBy says how a party breaks the constraint at its loosest, whoever takes the rest of the seats.
-func (c Constraint) brokenBy(players []Player, seats int) (why string) {
-	kind, name := c.Kind()
-	var keys []string
-	var numbers []float64
-	counted := 0
+// brokenBy reports whether a party breaks the constraint at its loosest, whoever takes the rest of the seats.
+func (c Constraint) brokenBy(players []Player, seats int) bool {
+	_, name := c.Kind()
+	g := tagged.Group{Room: seats - len(players), Is: Fold(c.Is), Min: c.least(), Max: math.Inf(1)}
+	if c.Max != nil {
+		g.Max = c.Max.Final()
+	}
 	for i := range players {
 		tag := players[i].Tags[name]
-		switch {
-		case kind == ConstraintNear:
-			numbers = append(numbers, *tag.Number)
-		case kind == ConstraintCount && slices.Contains(tag.Keys(), Fold(c.Is)):
-			counted++
-		case kind == ConstraintOverlap && i > 0:
-			keys = shared(keys, tag.Keys())
-		default:
-			keys = append(keys, tag.Keys()...)
-		}
+		g.Players = append(g.Players, tagged.Player{Tag: tagged.NewTag(tag.Values, tag.Keys(), tag.Number)})
 	}
-	slices.Sort(keys)
-	different := len(slices.Compact(keys))
-	switch {
-	case kind == ConstraintSame && different > 1:
-		return "its players differ in " + name
-	case kind == ConstraintDistinct && different < len(players):
-		return "two of its players have the same " + name
-	case kind == ConstraintOverlap && different < c.least():
-		return fmt.Sprintf("its players have %d %s in common, and a match needs %d", different, name, c.least())
-	case kind == ConstraintNear && slices.Max(numbers)-slices.Min(numbers) > c.Max.Final():
-		return fmt.Sprintf("%s runs from %v to %v, and at most %v apart is allowed", name, slices.Min(numbers), slices.Max(numbers), c.Max.Final())
-	case kind == ConstraintCount && c.Max != nil && float64(counted) > c.Max.Final():
-		return fmt.Sprintf("%d of its players are %s, and at most %v may be", counted, c.Is, c.Max.Final())
-	case kind == ConstraintCount && counted+seats-len(players) < c.least():
-		return fmt.Sprintf("it leaves no room for the %d who must be %s", c.least(), c.Is)
+	return c.kind().Strain(&g) > 0
+}
+
+func (c Constraint) loosest() (bounds string) {
+	if c.Min != nil {
+		bounds = fmt.Sprintf(", at least %d", c.least())
 	}
-	return ""
+	if c.Max != nil {
+		bounds += fmt.Sprintf(", at most %v", c.Max.Final())
+	}
+	return bounds
 }
 
 // shared keeps those of keys that are also in others.

@@ -2,11 +2,10 @@ package search
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 	"unique"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/internal/tagged"
 )
 
 // details are what only some games know of a ticket.
@@ -22,8 +21,8 @@ type details struct {
 type particulars struct {
 	since    int64
 	roleMMR  []float64 // by role, or nil
-	tags     map[string]*tag
-	ruled    []*tag // for each of the queue's constraints
+	tags     map[string]*tagged.Tag
+	ruled    []*tagged.Tag // for each of the queue's constraints
 	requires []requirement
 	shuns    [2][]string // sorted ids: those they avoid, and those they met lately
 	recent   []meeting   // under max_shared
@@ -35,30 +34,12 @@ const (
 	metLately
 )
 
-// A tag is a [domain.Tag] as rules compare it.
-type tag struct {
-	given  []string // in the player's order and spelling
-	values []string // folded and sorted
-	key    string   // the same for equal tags
-	number float64
-}
-
 type requirement struct {
 	tag    string
 	values []string // folded and sorted
 }
 
-var noParticulars, noTag = new(particulars), new(tag)
-
-func newTag(given domain.Tag) *tag {
-	t := &tag{given: given.Values}
-	if given.Number != nil {
-		t.number, t.given = *given.Number, []string{strconv.FormatFloat(*given.Number, 'f', -1, 64)}
-	}
-	t.values = folded(t.given)
-	t.key = strings.Join(t.values, "\x00")
-	return t
-}
+var noParticulars, noTag = new(particulars), new(tagged.Tag)
 
 func folded(values []string) []string {
 	all := make([]string, len(values))
@@ -113,10 +94,10 @@ func (g *game) detail(e *Entry, i int, standing *Standing) {
 
 func (p *particulars) noteTags(q *domain.Queue, player domain.Player) {
 	if len(player.Tags) > 0 {
-		p.tags = make(map[string]*tag, len(player.Tags))
+		p.tags = make(map[string]*tagged.Tag, len(player.Tags))
 	}
 	for name, given := range player.Tags {
-		p.tags[domain.Fold(name)] = newTag(given)
+		p.tags[domain.Fold(name)] = tagged.NewTag(given.Values, given.Keys(), given.Number)
 	}
 	for _, c := range q.Constraints {
 		_, name := c.Kind()
@@ -127,7 +108,7 @@ func (p *particulars) noteTags(q *domain.Queue, player domain.Player) {
 	}
 }
 
-func (p *particulars) tag(name string) *tag {
+func (p *particulars) tag(name string) *tagged.Tag {
 	if t := p.tags[name]; t != nil {
 		return t
 	}
@@ -157,7 +138,7 @@ func (g *game) detailTicket(e *Entry) {
 	pool := ""
 	for _, r := range g.rules {
 		if r.pools {
-			pool += e.more.players[0].ruled[r.constraint].key + "\x01"
+			pool += e.more.players[0].ruled[r.constraint].Key + "\x01"
 		}
 	}
 	if pool != "" {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/internal/tagged"
 )
 
 // A pick is a seat of a draft, and who has it.
@@ -73,6 +74,7 @@ type judge struct {
 	leastS float64
 
 	asked   group
+	tagged  tagged.Group
 	balance balance
 	ratings []float64
 }
@@ -104,7 +106,7 @@ func (j *judge) ask(seats []pick, waitS float64) *group {
 			picks = append(picks, seats[i])
 		}
 	}
-	j.asked = group{picks: picks, waitS: waitS, now: j.now, balance: &j.balance}
+	j.asked = group{picks: picks, waitS: waitS, now: j.now, balance: &j.balance, tagged: &j.tagged}
 	return &j.asked
 }
 

@@ -50,7 +50,7 @@ func demanding(p *particulars) bool { return len(p.requires) > 0 }
 
 func unmet(a, b *pick) bool {
 	for _, r := range a.particulars().requires {
-		if !slices.ContainsFunc(b.particulars().tag(r.tag).values, func(value string) bool { return holds(r.values, value) }) {
+		if !slices.ContainsFunc(b.particulars().tag(r.tag).Values, func(value string) bool { return holds(r.values, value) }) {
 			return true
 		}
 	}

@@ -91,6 +91,6 @@ func (j *judge) pair(r *reach, e *Entry) *group {
 	if j.queue.RelaxBy == domain.RelaxByNewest {
 		since = max(r.anchor.since, e.since)
 	}
-	j.asked = group{picks: picks, newcomer: e, room: j.total - len(picks), waitS: seconds(r.time - since), now: r.time}
+	j.asked = group{picks: picks, newcomer: e, room: j.total - len(picks), waitS: seconds(r.time - since), now: r.time, tagged: &j.tagged}
 	return &j.asked
 }

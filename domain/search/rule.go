@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/internal/tagged"
 )
 
 // A rule is anything that a line-up can break, from a constraint to a limit on the team gap.
@@ -17,7 +18,7 @@ type rule struct {
 	// at least 1, and grows with the breach. A longer wait never raises it.
 	strain func(*group) float64
 	// supplies, if set, reports whether a group that is larger than a match may hold enough players who keep the rule.
-	supplies func(*group, demand) bool
+	supplies func(*group, tagged.Demand) bool
 	// schedules are those that strain reads.
 	schedules []*domain.Schedule
 	untilS    float64 // 0 if it lasts
@@ -45,6 +46,7 @@ type group struct {
 	now      int64
 	// balance is that of the whole line-up, for final rules.
 	balance *balance
+	tagged  *tagged.Group // scratch
 }
 
 // newcomers is the run of picks from the newcomer's first to its last, or without one all of them.
@@ -61,10 +63,7 @@ func (g *group) newcomers() []pick {
 
 // over is the strain of a measure that has a maximum.
 func over(measure float64, limit *domain.Schedule, waitS float64) float64 {
-	if most := limit.After(waitS); measure > most+rounding {
-		return 1 + (measure-most)/(1+most)
-	}
-	return 0
+	return tagged.Over(measure, limit.After(waitS))
 }
 
 // levels reports whether the rule binds the teams to be level in something.

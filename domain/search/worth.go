@@ -94,8 +94,8 @@ func (l *learned) of(e *Entry, means []*mean) []*mean {
 	means = append(means, &l.MMR[int(e.MMR/worthStepMMR)], &l.Latency[place], &l.Kind[kind])
 	first := e.particulars(0)
 	for i, t := range first.ruled[:min(len(first.ruled), len(l.Tags))] {
-		if len(t.values) > 0 && t.number == 0 {
-			means = append(means, &l.Tags[i][crc32.ChecksumIEEE([]byte(t.key))%tagBins])
+		if len(t.Values) > 0 && t.Number == 0 {
+			means = append(means, &l.Tags[i][crc32.ChecksumIEEE([]byte(t.Key))%tagBins])
 		}
 	}
 	if e.picky {
