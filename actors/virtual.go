@@ -77,7 +77,22 @@ func (v *Virtual) Waiting() int { return int(v.waiting.Load()) }
 // every tick that has work. A tick sees what happened up to and including its
 // own moment. The engine keeps the arrivals' data, so do not change them afterwards.
 func (v *Virtual) Advance(ctx context.Context, to time.Time, arrivals []domain.Arrival) (Report, error) {
-	err := v.advance(ctx, to, arrivals)
+	err := v.admitAll(ctx, to, arrivals)
+	if err == nil {
+		err = v.runUpTo(ctx, to, true)
+	}
+	return v.takeReport(), err
+}
+
+// Admit is [Virtual.Advance] to the last of some arrivals, but leaves that moment open: a tick
+// at it waits for the next Advance. So a crowd that comes at once need not be held at once.
+func (v *Virtual) Admit(ctx context.Context, arrivals []domain.Arrival) (_ Report, err error) {
+	if len(arrivals) > 0 {
+		err = v.admitAll(ctx, arrivals[len(arrivals)-1].QueuedAt, arrivals)
+	}
+	if err == nil {
+		err = v.flush(ctx)
+	}
 	return v.takeReport(), err
 }
 
@@ -89,7 +104,7 @@ func (v *Virtual) takeReport() Report {
 	return report
 }
 
-func (v *Virtual) advance(ctx context.Context, to time.Time, arrivals []domain.Arrival) error {
+func (v *Virtual) admitAll(ctx context.Context, to time.Time, arrivals []domain.Arrival) error {
 	for i := range arrivals {
 		a := &arrivals[i]
 		if a.QueuedAt.After(to) || a.QueuedAt.Before(v.Now()) {
@@ -102,7 +117,7 @@ func (v *Virtual) advance(ctx context.Context, to time.Time, arrivals []domain.A
 			return err
 		}
 	}
-	return v.runUpTo(ctx, to, true)
+	return nil
 }
 
 // runUpTo runs the cancels and ticks before a time, and the cancels at it. The last call of an Advance finishes that moment too.
