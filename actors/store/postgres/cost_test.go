@@ -102,7 +102,7 @@ func BenchmarkCosts(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// measureGames lets the waiting tickets match, from a reload on, and reports the results of some matches.
+// measureGames lets the waiting tickets match, from a reload on, and reports the result of each match.
 func measureGames(b *stopwatch, engine *actors.Engine, waiting int) {
 	ctx, rules, began, left := b.Context(), engine.Rules(), time.Now(), waiting
 	rules.Queues["ranked"].Tick = 100 * time.Millisecond
@@ -115,8 +115,12 @@ func measureGames(b *stopwatch, engine *actors.Engine, waiting int) {
 	b.lap(waiting-left, "match-µs")
 	rules.Queues["ranked"].Tick = time.Hour // so that the results have the store to themselves
 	must(0, engine.SetRules(ctx, rules))
-	matches, _, err := engine.Matches(ctx, actors.Filter{Limit: 1000})
-	b.lap(must(0, err), "")
+	var matches []domain.Match
+	for filter, more := (actors.Filter{Limit: 1000}), true; more; more = filter.After != "" {
+		page, next, err := engine.Matches(ctx, filter)
+		matches, filter.After = append(matches, must(page, err)...), next
+	}
+	b.lap(0, "")
 	b.ReportMetric(inParallel(len(matches), func(i int) { must(engine.ReportResult(ctx, matches[i].ID, domain.Result{Winner: new(0)})) }), "results/s")
 	b.lap(len(matches), "result-µs")
 }
