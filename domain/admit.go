@@ -76,7 +76,7 @@ func (q *Queue) admit(t *TicketRequest, isNew bool) (err error) {
 			return err
 		}
 	}
-	wishes, wrong := q.fit(t)
+	wishes, wrong := q.normalise(t)
 	if wrong == nil && len(q.Sites) > 0 {
 		wrong = q.checkSomeSiteOpens(t)
 	}
@@ -126,24 +126,24 @@ func (p *Player) checkForm(earlier []Player) *Error {
 	return checkData(p.Data).in("data")
 }
 
-// fit puts a ticket in the rules' terms, and reports whether it has any tags, requirements or ids to avoid.
-func (q *Queue) fit(t *TicketRequest) (wishes bool, err *Error) {
+// normalise puts a ticket in the rules' terms, and reports whether it has any tags, requirements or ids to avoid.
+func (q *Queue) normalise(t *TicketRequest) (wishes bool, err *Error) {
 	size := 0
 	if wishes = t.Tags != nil || t.Requires != nil || t.Avoid != nil; wishes {
-		if size, err = q.fitWishes(&t.Tags, &t.Requires, &t.Avoid); err != nil {
+		if size, err = q.normaliseWishes(&t.Tags, &t.Requires, &t.Avoid); err != nil {
 			return false, err
 		}
 	}
 	limits, shared := q.Bands.Range(t.Region), true
 	for i := range t.Players {
-		if q.fitsAsItIs(&t.Players[i], limits) {
+		if q.isNormal(&t.Players[i], limits) {
 			continue
 		}
 		p := t.Players[i]
-		if err := q.fitPlayer(&p, limits); err != nil {
+		if err := q.normalisePlayer(&p, limits); err != nil {
 			return false, inPlayer(i, err)
 		}
-		more, err := q.fitWishes(&p.Tags, &p.Requires, &p.Avoid)
+		more, err := q.normaliseWishes(&p.Tags, &p.Requires, &p.Avoid)
 		if err != nil {
 			return false, inPlayer(i, err)
 		}
@@ -160,8 +160,8 @@ func (q *Queue) fit(t *TicketRequest) (wishes bool, err *Error) {
 
 func (p *Player) hasWishes() bool { return p.Tags != nil || p.Requires != nil || p.Avoid != nil }
 
-// fitsAsItIs spares the commonest player, whose few fields are right already, a copy.
-func (q *Queue) fitsAsItIs(p *Player, limits Range) bool {
+// isNormal spares the commonest player, whose few fields are right already, a copy.
+func (q *Queue) isNormal(p *Player, limits Range) bool {
 	if len(q.Sites) > 0 || p.Pings != nil || p.Roles != nil || p.RoleMMR != nil || p.hasWishes() ||
 		p.MMR != nil && !limits.hasMMR(*p.MMR) || !limits.hasLatency(p.LatencyMS) {
 		return false
@@ -174,27 +174,27 @@ func (q *Queue) fitsAsItIs(p *Player, limits Range) bool {
 		(p.SecondaryRole == "" || slices.Contains(roles, p.SecondaryRole) || p.SecondaryRole == RoleFill)
 }
 
-func (q *Queue) fitPlayer(p *Player, limits Range) *Error {
+func (q *Queue) normalisePlayer(p *Player, limits Range) *Error {
 	if p.MMR != nil && !limits.hasMMR(*p.MMR) {
 		return limits.errMMR(*p.MMR).In("mmr")
 	}
-	if err := q.fitLatency(p, limits); err != nil {
+	if err := q.normaliseLatency(p, limits); err != nil {
 		return err
 	}
 	if len(p.Roles) == 0 {
 		p.Roles = nil
 	}
-	if err := q.fitRoles(p); err != nil {
+	if err := q.normaliseRoles(p); err != nil {
 		return err
 	}
 	if len(p.RoleMMR) == 0 {
 		p.RoleMMR = nil
 		return nil
 	}
-	return q.fitRoleMMR(p, limits).in("role_mmr")
+	return q.normaliseRoleMMR(p, limits).in("role_mmr")
 }
 
-func (q *Queue) fitLatency(p *Player, limits Range) (err *Error) {
+func (q *Queue) normaliseLatency(p *Player, limits Range) (err *Error) {
 	field := "latency_ms"
 	switch {
 	case len(q.Sites) > 0:

@@ -9,7 +9,7 @@ import (
 )
 
 func (q *Queue) checkConstraints() *Error {
-	defaults, err := fitNamed(q.Tags, fitTag)
+	defaults, err := normaliseNamed(q.Tags, normaliseTag)
 	switch {
 	case err != nil:
 		return err.In("tags")
@@ -108,12 +108,7 @@ func (c Constraint) checkKeys() *Error {
 func (c Constraint) lasts() bool { return c.Until == 0 && c.Cost == 0 }
 
 // least is the constraint's minimum at its loosest.
-func (c Constraint) least() int {
-	if c.Min != nil {
-		return int(c.Min.Final())
-	}
-	return c.kind().Least
-}
+func (c Constraint) least() int { return loosest(c.Min, c.kind().Least) }
 
 func (q *Queue) checkAgainstShape(c Constraint) *Error {
 	seats, teams := q.scopeSize(c.Within)

@@ -24,6 +24,8 @@ const (
 	ErrCursorExpired  Code = "cursor_expired"
 	// ErrQueueClosed refuses a ticket for a queue that is being drained.
 	ErrQueueClosed Code = "queue_closed"
+	// ErrStaleRules refuses a change of rules that was made from a version which is no longer in force.
+	ErrStaleRules Code = "stale_rules"
 	// ErrFellBehind ends a stream whose reader did not keep up.
 	ErrFellBehind Code = "fell_behind"
 	// ErrOverloaded means that nothing was done, and a later try may work.

@@ -109,7 +109,7 @@ func (q *Queue) checkOnSide(players []Player, side Side) (broken, err *Error) {
 			}
 		}
 		if broken == nil && c.lasts() && !c.kind().Across && c.brokenBy(players, seats) {
-			broken = ErrInvalid.Errorf("this ticket by itself breaks the constraint %q: %s%s", c.Label(), c.Meaning().About, c.loosest())
+			broken = ErrInvalid.Errorf("this ticket by itself breaks the constraint %q: %s%s", c.Label(), c.Meaning().About, c.bounds())
 		}
 	}
 	return broken, nil
@@ -151,7 +151,8 @@ func (c Constraint) brokenBy(players []Player, seats int) bool {
 	return c.kind().Strain(&g) > 0
 }
 
-func (c Constraint) loosest() (bounds string) {
+// bounds words those that it has, at their loosest.
+func (c Constraint) bounds() (bounds string) {
 	if c.Min != nil {
 		bounds = fmt.Sprintf(", at least %d", c.least())
 	}

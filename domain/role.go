@@ -112,14 +112,14 @@ func (q *Queue) CheckPartySpread(players []Player) error {
 	return nil
 }
 
-func (q *Queue) fitRoles(p *Player) (err *Error) {
+func (q *Queue) normaliseRoles(p *Player) (err *Error) {
 	known := q.seatRoles()
 	if len(known) == 0 {
 		p.PrimaryRole, p.SecondaryRole, p.Roles = "", "", nil
 		return nil
 	}
 	if len(p.Roles) > 0 {
-		if err := q.fitRoleSet(p, known); err != nil {
+		if err := q.normaliseRoleSet(p, known); err != nil {
 			return err.In("roles")
 		}
 	} else if p.PrimaryRole, err = q.role(known, p.PrimaryRole); err != nil {
@@ -133,7 +133,7 @@ func (q *Queue) fitRoles(p *Player) (err *Error) {
 	return nil
 }
 
-func (q *Queue) fitRoleSet(p *Player, known []string) *Error {
+func (q *Queue) normaliseRoleSet(p *Player, known []string) *Error {
 	switch {
 	case q.Search != SearchCredit:
 		return q.errBaseline()
@@ -173,9 +173,9 @@ func (q *Queue) role(known []string, name string) (string, *Error) {
 	return "", notOneOf(name, q.RoleNames())
 }
 
-// fitRoleMMR spells the roles as the rules do, and makes MMR the mean over the
+// normaliseRoleMMR spells the roles as the rules do, and makes MMR the mean over the
 // picks. An MMR that was given, and is not that mean, rates the roles left out.
-func (q *Queue) fitRoleMMR(p *Player, limits Range) *Error {
+func (q *Queue) normaliseRoleMMR(p *Player, limits Range) *Error {
 	known := q.seatRoles()
 	switch {
 	case len(known) == 0 && p.MMR != nil:

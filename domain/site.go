@@ -39,6 +39,20 @@ func (t *TicketRequest) Ping(site string) (ms float64, ok bool) {
 	return ms, true
 }
 
+// BestSite returns the site with a normalised ticket's lowest ping, the first by name of equals, or "" if it has none.
+func (t *TicketRequest) BestSite() (best string) {
+	if len(t.Players) == 0 || t.Players[0].Pings == nil {
+		return ""
+	}
+	least := 0.0
+	for site := range t.Players[0].Pings {
+		if ms, ok := t.Ping(site); ok && (best == "" || ms < least || ms == least && site < best) {
+			best, least = site, ms
+		}
+	}
+	return best
+}
+
 func (q *Queue) checkSites() *Error {
 	switch {
 	case len(q.Sites) > MaxSites:
@@ -100,10 +114,8 @@ func isPing(ms float64) bool { return ms >= 0 && ms <= math.MaxFloat64 }
 // checkSomeSiteOpens needs only max_ping, since extra_ping never closes a ticket's best site.
 func (q *Queue) checkSomeSiteOpens(t *TicketRequest) *Error {
 	best := math.Inf(1)
-	for site := range t.Players[0].Pings {
-		if ms, ok := t.Ping(site); ok {
-			best = min(best, ms)
-		}
+	if site := t.BestSite(); site != "" {
+		best, _ = t.Ping(site)
 	}
 	if best <= q.MaxPing.Final() {
 		return nil

@@ -102,8 +102,8 @@ func withDefaults[V any](own, defaults map[string]V) map[string]V {
 	return all
 }
 
-// fitWishes normalises the three fields that a player and a ticket both have, and counts their bytes.
-func (q *Queue) fitWishes(tags *map[string]Tag, requires *map[string][]string, avoid *[]string) (size int, err *Error) {
+// normaliseWishes normalises the three fields that a player and a ticket both have, and counts their bytes.
+func (q *Queue) normaliseWishes(tags *map[string]Tag, requires *map[string][]string, avoid *[]string) (size int, err *Error) {
 	switch {
 	case q.Search != SearchCredit && len(*requires) > 0:
 		return 0, q.errBaseline().In("requires")
@@ -115,10 +115,10 @@ func (q *Queue) fitWishes(tags *map[string]Tag, requires *map[string][]string, a
 	if err := checkValues(*avoid); err != nil {
 		return 0, err.In("avoid")
 	}
-	if *tags, err = fitNamed(*tags, fitTag); err != nil {
+	if *tags, err = normaliseNamed(*tags, normaliseTag); err != nil {
 		return 0, err.In("tags")
 	}
-	if *requires, err = fitNamed(*requires, fitRequirement); err != nil {
+	if *requires, err = normaliseNamed(*requires, normaliseRequirement); err != nil {
 		return 0, err.In("requires")
 	}
 	size = bytesOf(*avoid)
@@ -131,8 +131,8 @@ func (q *Queue) fitWishes(tags *map[string]Tag, requires *map[string][]string, a
 	return size, nil
 }
 
-// fitNamed returns a new map with its names folded and its values fitted, or nil for an empty one.
-func fitNamed[V any](given map[string]V, fit func(V) (V, *Error)) (map[string]V, *Error) {
+// normaliseNamed returns a new map with its names folded and its values normalised, or nil for an empty one.
+func normaliseNamed[V any](given map[string]V, normalise func(V) (V, *Error)) (map[string]V, *Error) {
 	if len(given) == 0 {
 		return nil, nil
 	} else if len(given) > MaxTags {
@@ -145,7 +145,7 @@ func fitNamed[V any](given map[string]V, fit func(V) (V, *Error)) (map[string]V,
 		if err := checkTagName(name); err != nil {
 			return nil, err
 		}
-		value, err := fit(given[name])
+		value, err := normalise(given[name])
 		if _, twice := fitted[Fold(name)]; twice {
 			err = ErrInvalid.Errorf("is given twice")
 		}
@@ -164,7 +164,7 @@ func checkTagName(name string) *Error {
 	return nil
 }
 
-func fitTag(t Tag) (Tag, *Error) {
+func normaliseTag(t Tag) (Tag, *Error) {
 	switch {
 	case t.Number == nil:
 		return Tag{Values: trimmed(t.Values), List: t.isList()}, checkValues(t.Values)
@@ -179,7 +179,7 @@ func fitTag(t Tag) (Tag, *Error) {
 // maxTagNumber keeps whole numbers exact, so that two ids never count as one, and sums finite.
 const maxTagNumber = 1e15
 
-func fitRequirement(values []string) ([]string, *Error) {
+func normaliseRequirement(values []string) ([]string, *Error) {
 	if len(values) == 0 {
 		return nil, ErrInvalid.Errorf("lists no value, so nobody could meet it")
 	}

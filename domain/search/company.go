@@ -63,7 +63,7 @@ func (c *credit) between(a, b *Entry) *rule {
 	g := c.pair(&reach{anchor: a, time: c.now}, b)
 	g.waitS = c.assumedS
 	for i := range c.rules {
-		if r := &c.rules[i]; !r.final && !r.pools && r.teams == nil && r.cost == 0 && (picky || !r.personal) && r.holdsAt(g.waitS) && r.strain(g) > 0 {
+		if r := &c.rules[i]; !r.pools && (picky || !r.personal) && r.bans(g) {
 			return r
 		}
 	}

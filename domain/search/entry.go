@@ -116,6 +116,9 @@ func (g *game) doubt(s *Standing) uint8 {
 // Size is the number of players.
 func (e *Entry) Size() int { return len(e.members) }
 
+// WaitS is the wait that the ticket's limits follow at a time. It is 0 before its newest player came.
+func (e *Entry) WaitS(at int64) float64 { return e.waitS(max(at, e.since)) }
+
 func (e *Entry) waitS(at int64) float64 { return seconds(at - e.since) }
 
 // innerSpread is how far a party's players lie from its mean, summed.

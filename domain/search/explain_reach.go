@@ -60,7 +60,7 @@ func (j *judge) countReach(anchor *Entry, tickets []*Entry, e *domain.Explanatio
 func (j *judge) countBreaches(r *reach, other *Entry, byRule []int) (broke bool) {
 	g := j.pair(r, other)
 	for i := range j.rules {
-		if rule := &j.rules[i]; !rule.final && rule.teams == nil && rule.cost == 0 && rule.holdsAt(g.waitS) && rule.strain(g) > 0 {
+		if j.rules[i].bans(g) {
 			byRule[i], broke = byRule[i]+1, true
 		}
 	}

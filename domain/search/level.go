@@ -19,8 +19,9 @@ func (c *credit) level() {
 	standing := c.appraise(c.draft, true)
 	centre, sizes := c.balance.mmr, make([]float64, len(c.teams))
 	leanings, tickets := make([]leaning, len(c.teams)), c.seatsByTicket()
+	players := 0.0
 	for i, t := range c.balance.teams {
-		sizes[i] = float64(t.players)
+		sizes[i], players = float64(t.players), players+float64(t.players)
 	}
 	weigh := func(p *pick, role uint8) leaning {
 		mmr := p.entry.rating(int(p.player), int(role)) - centre
@@ -30,7 +31,7 @@ func (c *credit) level() {
 	for i := range c.draft {
 		if p := &c.draft[i]; p.entry != nil {
 			leanings[p.team].add(weigh(p, p.role), 1/sizes[p.team])
-			mean.add(weigh(p, p.role), 1/float64(c.total-openSeats(c.balance.teams, c.total)))
+			mean.add(weigh(p, p.role), 1/players)
 		}
 	}
 	for i := range leanings {
@@ -66,13 +67,6 @@ func (c *credit) level() {
 			}
 		}
 	}
-}
-
-func openSeats(teams []tally, total int) int {
-	for i := range teams {
-		total -= teams[i].players
-	}
-	return total
 }
 
 // swapTickets exchanges two tickets' seats, unless a rule would be the worse for it.

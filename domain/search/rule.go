@@ -69,6 +69,11 @@ func over(measure float64, limit *domain.Schedule, waitS float64) float64 {
 // levels reports whether the rule binds the teams to be level in something.
 func (r *rule) levels() bool { return r.final && r.cost == 0 && r.label != labelShort }
 
+// bans reports whether the rule keeps a pair of tickets out of any one match.
+func (r *rule) bans(pair *group) bool {
+	return !r.final && r.teams == nil && r.cost == 0 && r.holdsAt(pair.waitS) && r.strain(pair) > 0
+}
+
 func (r *rule) holdsAt(waitS float64) bool { return r.untilS == 0 || waitS < r.untilS }
 
 // relaxes returns the next wait at which the rule is looser, if there is one. A steady rise counts from the next second.

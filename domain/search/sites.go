@@ -38,16 +38,24 @@ func (e *Entry) Sites() (best string, all uint64) {
 	return e.more.pings[0].site, uint64(e.more.sites)
 }
 
+// OpenSites returns the bits of the ticket's best site, and of those that are open to it after a wait if none is failing.
+func (e *Entry) OpenSites(q *domain.Queue, waitS float64) uint64 {
+	if e.more == nil || len(e.more.pings) == 0 {
+		return 0
+	}
+	pings := e.more.pings
+	most, n := min(q.MaxPing.After(waitS), pings[0].ms+q.ExtraPing.After(waitS)), 1
+	for n < len(pings) && pings[n].ms <= most {
+		n++
+	}
+	return uint64(setOf(pings[:n]))
+}
+
 func (g *game) notePings(e *Entry) {
-	players, most := e.Ticket.Players, g.queue.MaxPing.After(foreverS)
-	for site, ms := range players[0].Pings {
-		for i := range players[1:] {
-			other, known := players[i+1].Pings[site]
-			if ms = max(ms, other); !known {
-				ms = math.Inf(1)
-			}
-		}
-		if p := (ping{site, siteSet(SiteBit(g.queue, site)), ms}); ms <= most {
+	most := g.queue.MaxPing.Final()
+	for site := range e.Ticket.Players[0].Pings {
+		if ms, shared := e.Ticket.Ping(site); shared && ms <= most {
+			p := ping{site, siteSet(SiteBit(g.queue, site)), ms}
 			e.more.pings, e.more.sites = append(e.more.pings, p), e.more.sites|p.bit
 		}
 	}

@@ -115,17 +115,14 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 	}
 	for _, t := range taken {
 		if t.forming == nil && t.record.State != domain.TicketSearching && !t.record.State.Final() { // its match is gone
-			c.release(t, cmp.Or(reasonIf(misfits[t] != "", reason), domain.ReasonOfferEnded), misfits[t])
+			if misfits[t] != "" {
+				c.release(t, reason, misfits[t])
+			} else {
+				c.release(t, domain.ReasonOfferEnded, "")
+			}
 		}
 	}
 	return c
-}
-
-func reasonIf(holds bool, reason domain.Reason) domain.Reason {
-	if holds {
-		return reason
-	}
-	return ""
 }
 
 func empty(setup Setup, fence store.Fence) *Core {

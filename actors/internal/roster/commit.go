@@ -103,7 +103,7 @@ func try(ctx context.Context, to store.Store, group []*Change) ([][]Verdict, err
 		return nil, err
 	}
 	batch, verdicts := Settle(records, group)
-	if len(batch.Changes)+len(batch.Players)+len(batch.Lessons) == 0 {
+	if batch.Empty() {
 		return verdicts, nil
 	}
 	return verdicts, to.Commit(ctx, batch)
