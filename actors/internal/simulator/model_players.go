@@ -16,14 +16,19 @@ type accounts struct {
 	// ratings has each player's by pool: where they began, and the moves of the results that stand.
 	ratings  map[string]map[string]domain.Rating
 	erasures map[string]int
-	// returned has those who have had a record again after an erasure.
-	returned map[string]bool
+	erasedAt map[string]time.Time // last
+	// returned has those who have had a record again after an erasure, and overtaken those
+	// whose erasure was stored while the request that brought them back was under way.
+	returned, overtaken map[string]bool
 	// barred has the least that each player's cooldown lasts, by queue, or for all under the empty name.
 	barred map[string]map[string]time.Time
 }
 
 func newAccounts() accounts {
-	return accounts{map[string]map[string]domain.Rating{}, map[string]int{}, map[string]bool{}, map[string]map[string]time.Time{}}
+	return accounts{
+		ratings: map[string]map[string]domain.Rating{}, erasures: map[string]int{}, erasedAt: map[string]time.Time{},
+		returned: map[string]bool{}, overtaken: map[string]bool{}, barred: map[string]map[string]time.Time{},
+	}
 }
 
 // A move is what one result did to one rating.
@@ -110,6 +115,7 @@ func (m *model) followPlayers(b *store.Batch) {
 	for _, e := range b.Erasures {
 		m.seen["erasure"]++
 		m.erasures[e.Player]++
+		m.erasedAt[e.Player] = m.now
 		if t := m.holder[e.Player]; t != nil {
 			t.raced, m.returned[e.Player] = true, true
 		}
@@ -146,8 +152,11 @@ func (m *model) checkPlayerRow(id string) {
 }
 
 // blurred reports whether a player's ratings cannot be vouched for. Only time tells one
-// who was erased from their next self, so clocks that are off can confuse the two.
-func (m *model) blurred(player string) bool { return !m.steady && m.returned[player] }
+// who was erased from their next self, so clocks that are off can confuse the two,
+// and so can a request whose time is from before the erasure.
+func (m *model) blurred(player string) bool {
+	return !m.steady && m.returned[player] || m.overtaken[player]
+}
 
 func (m *model) checkRatingRow(player string) {
 	if m.blurred(player) {

@@ -135,6 +135,10 @@ func (m *model) setPlayers(t *ticket, r *store.Ticket) {
 			m.seen["newcomer"]++
 			t.arrivals[id] = span{t.invited[id], m.now}
 		}
+		if m.steady && t.arrivals[id].from.Before(m.erasedAt[id]) {
+			m.seen["request overtaken by an erasure"]++
+			m.overtaken[id] = true
+		}
 	}
 	t.players, t.parties = players, append(t.parties, strings.Join(players, " "))
 }
