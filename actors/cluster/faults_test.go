@@ -125,6 +125,7 @@ func delayOwner(l *load) {
 	defer owner.toEtcd.Cut()()
 	l.resting.Store(false)
 	l.without(owner)
+	l.remove(owner) // or it would load its regions again, with whatever has landed
 }
 
 func pauseEtcd(l *load) {

@@ -121,6 +121,14 @@ func (n *node) start() {
 	n.Process = servertest.Start(n.fleet, command, syscall.SIGKILL)
 }
 
+// remove ends a node for good.
+func (f *fleet) remove(n *node) {
+	n.Stop(syscall.SIGKILL)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.nodes = f.others(n)
+}
+
 func (f *fleet) anyNode() *node {
 	f.mu.Lock()
 	defer f.mu.Unlock()
