@@ -14,8 +14,8 @@ INSERT INTO rules VALUES (0, NULL, '');
 
 -- ended_at is 0 while a ticket is live, and -1 while it is kept for the match in holder.
 CREATE TABLE tickets (
-	id TEXT PRIMARY KEY, queue TEXT NOT NULL, region TEXT NOT NULL, state TEXT NOT NULL, ended_at INTEGER NOT NULL, holder TEXT NOT NULL,
-	changed_at INTEGER NOT NULL, revision INTEGER NOT NULL, body_name TEXT NOT NULL, edition INTEGER NOT NULL, head BLOB NOT NULL) WITHOUT ROWID;
+	id TEXT NOT NULL PRIMARY KEY, queue TEXT NOT NULL, region TEXT NOT NULL, state TEXT NOT NULL, ended_at INTEGER NOT NULL, holder TEXT NOT NULL,
+	changed_at INTEGER NOT NULL, revision INTEGER NOT NULL, body_name TEXT NOT NULL, edition INTEGER NOT NULL, head BLOB NOT NULL);
 CREATE INDEX tickets_by_end ON tickets (ended_at, holder, queue, region);
 
 CREATE TABLE matches (
@@ -30,7 +30,7 @@ CREATE TABLE seats (player TEXT, match_id TEXT, PRIMARY KEY (player, match_id)) 
 
 CREATE TABLE bodies (name TEXT NOT NULL, edition INTEGER NOT NULL, body BLOB NOT NULL, PRIMARY KEY (name, edition));
 
-CREATE TABLE players (id TEXT PRIMARY KEY, version INTEGER NOT NULL, idle_at INTEGER NOT NULL, head BLOB NOT NULL) WITHOUT ROWID;
+CREATE TABLE players (id TEXT NOT NULL PRIMARY KEY, version INTEGER NOT NULL, idle_at INTEGER NOT NULL, head BLOB NOT NULL);
 CREATE INDEX players_idle ON players (idle_at) WHERE idle_at > 0;
 
 CREATE TABLE ratings (
