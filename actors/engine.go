@@ -152,7 +152,7 @@ func (e *Engine) wire(clocked bool) {
 const lessonEvery = 2 * time.Second
 
 // portion is how many seats of a tick are stored before the requests that have come meanwhile get a turn.
-const portion = 512
+const portion = 128
 
 // newID never repeats across restarts or nodes. Ids sort by time, which keeps the store's writes in key order.
 func newID(kind byte) string { return string(kind) + "_" + uuid.Must(uuid.NewV7()).String() }
