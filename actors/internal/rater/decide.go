@@ -43,10 +43,9 @@ func Decide(ctx context.Context, from store.Store, rules domain.Rules, now time.
 	return &d.batch, d.answers, nil
 }
 
-// A decision is the messages that were served, and what came of them.
+// A decision is what came of the messages that were served.
 type decision struct {
 	*ledger
-	served  []call.Message
 	answers []Answer
 }
 
@@ -84,7 +83,7 @@ func decide(ctx context.Context, from store.Store, rules domain.Rules, now time.
 			answers[i].Reply = call.Done{} // to a call.Wake
 		}
 	}
-	return &decision{l, group, answers}, nil
+	return &decision{l, answers}, nil
 }
 
 // A ledger is the records that a group touches, as they stand after its messages so far, and the batch that says so.

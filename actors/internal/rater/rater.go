@@ -42,43 +42,36 @@ func Start(root *actor.RootContext, name string, config Config) *call.Mailbox {
 type rater struct {
 	Config
 	letters group.Gatherer[*call.Letter]
+	left    []*call.Letter // of those that were gathered, not yet answered
 	fence   *store.Fence
 	fenced  error
-	ahead   *decision // for the first of the letters that are left
 }
 
 func (r *rater) Receive(ctx actor.Context) {
-	letters := r.letters.Gather(ctx)
-	defer func() { r.ahead = nil }()
-	for {
-		if letters = slices.DeleteFunc(letters, call.Drop); len(letters) == 0 {
-			return
+	for r.left = r.letters.Gather(ctx); len(r.left) > 0; {
+		if err := r.attempt(); err != nil {
+			r.answer(0, slices.Repeat([]Answer{{Err: err}}, len(r.left)))
 		}
-		answers, err := r.attempt(letters)
-		if err != nil {
-			answers = slices.Repeat([]Answer{{Err: err}}, len(letters))
-		}
-		for i, a := range answers {
-			letters[i].Answer(a.Reply, a.Err)
-		}
-		letters = letters[len(answers):]
 	}
 }
 
-// attempt answers the first few letters, or fails them all.
-func (r *rater) attempt(letters []*call.Letter) (answers []Answer, err error) {
-	if r.fenced != nil {
-		return nil, r.fenced
+// answer does so for some letters in a row, which then leave.
+func (r *rater) answer(from int, answers []Answer) {
+	for i, a := range answers {
+		r.left[from+i].Answer(a.Reply, a.Err)
 	}
-	messages := make([]call.Message, len(letters))
-	for i, l := range letters {
-		messages[i] = l.Message
+	r.left = slices.Delete(r.left, from, from+len(answers))
+}
+
+// attempt answers the first few letters. After an error the rest are to fail.
+func (r *rater) attempt() (err error) {
+	if r.fenced != nil {
+		return r.fenced
 	}
 	for range maxConflicts {
-		if panicked := r.Guard.Run("rating", func() { answers, err = r.commit(messages) }); panicked != nil {
-			err = panicked
-		}
-		if !errors.Is(err, store.ErrConflict) {
+		if r.left = slices.DeleteFunc(r.left, call.Drop); len(r.left) == 0 {
+			return nil
+		} else if err = r.guarded(r.serve); !errors.Is(err, store.ErrConflict) {
 			break
 		}
 	}
@@ -88,50 +81,74 @@ func (r *rater) attempt(letters []*call.Letter) (answers []Answer, err error) {
 	} else if err != nil {
 		r.fence = nil // a new epoch keeps a write of unknown fate from landing later
 	}
-	return answers, err
+	return err
 }
 
-func (r *rater) commit(messages []call.Message) ([]Answer, error) {
+func (r *rater) guarded(work func() error) (err error) {
+	if panicked := r.Guard.Run("rating", func() { err = work() }); panicked != nil {
+		return panicked
+	}
+	return err
+}
+
+// serve stores one group, and beside it the next if the two have no match or player in common.
+func (r *rater) serve() error {
 	ctx, cancel := store.Within(r.Life)
 	defer cancel()
 	if r.fence == nil {
 		fence, err := r.Store.Claim(ctx, store.RatingActor, r.Node)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		r.fence = &fence
 	}
-	d, err := r.ahead, error(nil)
-	if r.ahead = nil; d == nil || !slices.Equal(d.served, messages[:min(len(messages), len(d.served))]) {
-		d, err = decide(ctx, r.Store, r.Rules(), r.Now(), messages)
-	}
+	first, err := r.decide(ctx, 0)
 	if err != nil {
-		return nil, err
-	} else if d.batch.Empty() {
-		return d.answers, nil
+		return err
 	}
-	d.batch.Fences = []store.Fence{*r.fence}
-	next := r.lookAhead(ctx, messages[len(d.served):])
-	err = r.Store.Commit(ctx, &d.batch)
-	if ahead := <-next; err == nil && ahead != nil && !ahead.restsOn(&d.batch) {
-		r.ahead = ahead
+	n, stored := len(first.answers), make(chan error, 1)
+	var beside error
+	if n == len(r.left) {
+		stored <- r.commit(ctx, first)
+	} else {
+		go func() { stored <- r.guarded(func() error { return r.commit(ctx, first) }) }()
+		beside = r.guarded(func() error { return r.serveBeside(ctx, first) })
 	}
-	return d.answers, err
+	if err = <-stored; err == nil {
+		r.answer(0, first.answers)
+	}
+	switch { // a conflict is tried again, so it must not hide a failure
+	case beside == nil || errors.Is(beside, store.ErrConflict):
+		return err
+	case errors.Is(err, store.ErrConflict):
+		return beside
+	}
+	return errors.Join(err, beside)
 }
 
-// lookAhead decides the next group while the last is being committed. It gives nil if
-// anything goes wrong, which then happens again in that group's own turn.
-func (r *rater) lookAhead(ctx context.Context, messages []call.Message) <-chan *decision {
-	next := make(chan *decision, 1)
-	if len(messages) == 0 {
-		close(next)
-		return next
+func (r *rater) serveBeside(ctx context.Context, first *decision) error {
+	next, err := r.decide(ctx, len(first.answers))
+	if err != nil || next.restsOn(&first.batch) {
+		return err
+	} else if err = r.commit(ctx, next); err == nil {
+		r.answer(len(first.answers), next.answers)
 	}
-	go func() {
-		defer close(next)
-		defer func() { _ = recover() }()
-		d, _ := decide(ctx, r.Store, r.Rules(), r.Now(), messages)
-		next <- d
-	}()
-	return next
+	return err
+}
+
+// decide takes a group from some letter on.
+func (r *rater) decide(ctx context.Context, from int) (*decision, error) {
+	messages := make([]call.Message, len(r.left)-from)
+	for i, l := range r.left[from:] {
+		messages[i] = l.Message
+	}
+	return decide(ctx, r.Store, r.Rules(), r.Now(), messages)
+}
+
+func (r *rater) commit(ctx context.Context, d *decision) error {
+	if d.batch.Empty() {
+		return nil
+	}
+	d.batch.Fences = []store.Fence{*r.fence}
+	return r.Store.Commit(ctx, &d.batch)
 }
