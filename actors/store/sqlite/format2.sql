@@ -16,7 +16,7 @@ INSERT INTO rules VALUES (0, NULL, '');
 CREATE TABLE tickets (
 	id TEXT NOT NULL PRIMARY KEY, queue TEXT NOT NULL, region TEXT NOT NULL, state TEXT NOT NULL, ended_at INTEGER NOT NULL, holder TEXT NOT NULL,
 	changed_at INTEGER NOT NULL, revision INTEGER NOT NULL, body_name TEXT NOT NULL, edition INTEGER NOT NULL, head BLOB NOT NULL);
-CREATE INDEX tickets_by_end ON tickets (ended_at, holder, queue, region);
+CREATE INDEX tickets_by_end ON tickets (ended_at, holder, queue, region, id);
 
 CREATE TABLE matches (
 	id TEXT NOT NULL PRIMARY KEY, queue TEXT NOT NULL, region TEXT NOT NULL, state TEXT NOT NULL, ended_at INTEGER NOT NULL, live INTEGER NOT NULL,
