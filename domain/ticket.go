@@ -25,11 +25,8 @@ type Ticket struct {
 	// These come with a match.
 	Seats      []TicketSeat    `json:"seats,omitempty"`
 	Connection json.RawMessage `json:"connection,omitempty"`
-	// PlayerConnections has what placement gave each of its players. A ticket
-	// that is cut down for one of them has only PlayerConnection in its place.
+	// PlayerConnections has what placement gave each of its players.
 	PlayerConnections map[string]json.RawMessage `json:"player_connections,omitempty"`
-	PlayerConnection  json.RawMessage            `json:"player_connection,omitempty"`
-
 	// NextTicketID names its successor, if its match was aborted and it was queued again.
 	NextTicketID string `json:"next_ticket_id,omitempty"`
 	// FirstTicketID names the ticket that a line of successors began with. They all share its tokens.

@@ -1,13 +1,18 @@
 package gateway
 
-import "github.com/muster/muster/domain"
+import (
+	"encoding/json"
+
+	"github.com/muster/muster/domain"
+)
 
 // This file decides what each caller sees. Every ticket and match passes through it on its way out.
 
 // A ticketView is a ticket as one caller sees it.
 type ticketView struct {
 	domain.Ticket
-	Tokens map[string]string `json:"tokens,omitempty" doc:"By player id. Only callers with the API key see them, and not in streams."`
+	PlayerConnection json.RawMessage   `json:"player_connection,omitempty" doc:"For a caller with a token, their own of player_connections, in its place."`
+	Tokens           map[string]string `json:"tokens,omitempty" doc:"By player id. Only callers with the API key see them, and not in streams."`
 }
 
 // showTicket is viewTicket with the tokens, for the API key.
@@ -24,11 +29,11 @@ func (r *request) viewTicket(t domain.Ticket) ticketView {
 		return ticketView{Ticket: t}
 	}
 	t.TicketRequest = r.engine.WithoutAvoids(t.TicketRequest)
-	t.PlayerConnection, t.PlayerConnections = t.PlayerConnections[r.player], nil
-	if r.player == "" {
+	own := t.PlayerConnections[r.player]
+	if t.PlayerConnections = nil; r.player == "" {
 		t.Connection = nil
 	}
-	return ticketView{Ticket: t}
+	return ticketView{Ticket: t, PlayerConnection: own}
 }
 
 func (r *request) viewMatch(m domain.Match) domain.Match {

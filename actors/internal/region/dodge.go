@@ -109,7 +109,7 @@ func (c *Core) successor(t *store.Ticket, why *domain.Abort) *store.Ticket {
 			TicketRequest: t.TicketRequest, State: domain.TicketSearching, QueuedAt: t.QueuedAt, Estimate: t.Estimate,
 			LastAbort: why, FirstTicketID: cmp.Or(t.FirstTicketID, t.ID),
 		},
-		Standings: t.Standings, Seq: t.Seq, Epoch: c.fence.Epoch, TimeoutFrom: cmp.Or(t.TimeoutFrom, t.QueuedAt).Add(c.now.Sub(t.EndedAt)),
+		Standings: t.Standings, Seq: t.Seq, Epoch: c.fence.Epoch, Played: t.Played + c.now.Sub(t.EndedAt),
 	}
 	if next.ID = c.setup.NewID('t'); t.Epoch != c.fence.Epoch {
 		next.Seq = c.nextSeq()

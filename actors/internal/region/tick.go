@@ -75,7 +75,7 @@ func (c *Core) late() (late []*search.Entry) {
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.successors)) {
-		if t := c.successors[id]; c.now.Sub(t.record.TimeoutFrom) >= c.rules.Timeout {
+		if t := c.successors[id]; c.now.Sub(t.record.TimeoutFrom()) >= c.rules.Timeout {
 			late = append(late, t.entry)
 		}
 	}

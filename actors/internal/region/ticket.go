@@ -1,7 +1,6 @@
 package region
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/muster/muster/actors/internal/store"
@@ -62,9 +61,9 @@ func (c *Core) enqueue(t *ticket) {
 	c.sites.prefer(t.entry, 1)
 	c.players, c.awake, t.forming = c.players+t.entry.Size(), append(c.awake, t.entry), nil
 	if t.wait == nil {
-		t.wait = c.learning.follow(&t.record.Ticket, cmp.Or(t.record.TimeoutFrom, t.record.QueuedAt), c.now)
+		t.wait = c.learning.follow(&t.record.Ticket, t.record.TimeoutFrom(), c.now)
 	}
-	if !t.record.TimeoutFrom.IsZero() {
+	if t.record.FirstTicketID != "" {
 		c.successors[t.record.ID] = t
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// A Ticket is stored with what its players brought to it.
+// A Ticket is stored with what its players brought to it. At 512 bytes it is as large as the collector scans quickly.
 type Ticket struct {
 	domain.Ticket
 	Stamp
@@ -15,8 +15,8 @@ type Ticket struct {
 	// Seq is its place in line, for as long as its region's epoch is Epoch.
 	Seq   uint64 `json:"seq,omitempty"`
 	Epoch int64  `json:"epoch,omitempty"`
-	// TimeoutFrom stands in for QueuedAt in a successor, whose timeout stood still during its match.
-	TimeoutFrom time.Time `json:"timeout_from,omitzero"`
+	// Played is how long a successor's forerunners were in matches, while their timeout stood still.
+	Played time.Duration `json:"played,omitempty"`
 	// CancelWanted means that a cancel came during placement. It takes effect if that fails.
 	CancelWanted bool `json:"cancel_wanted,omitempty"`
 	// FirstBody is a digest of the request that made it, once its players have changed.
@@ -43,6 +43,9 @@ type Standing struct {
 	Since time.Time `json:"since,omitzero"`
 	Past  *Past     `json:"past,omitempty"`
 }
+
+// TimeoutFrom is when its timeout began to run, had that never stood still.
+func (t *Ticket) TimeoutFrom() time.Time { return t.QueuedAt.Add(t.Played) }
 
 // Standing returns one player's.
 func (t *Ticket) Standing(player int) Standing {
