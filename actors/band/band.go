@@ -18,6 +18,8 @@ type change struct {
 	arrived bool
 	// quiet changes are for the owner's books, and are news to nobody.
 	quiet bool
+	// again is set on the arrival of a ticket that never left. It is news to sleepers alone.
+	again bool
 	// moved is set for an entity that never sleeps. All such see one another, so every band around is told.
 	moved bool
 	// outgrown is set on the departure of a ticket that sleeps at the parent.
@@ -45,7 +47,7 @@ type notice struct {
 // concerns reports whether a band needs to hear of a change. No departure can wake a sleeper.
 func (n *notice) concerns(plane *shards.Plane, c *change) bool {
 	for i := range n.watchers {
-		if plane.Sees(&n.watchers[i], c.entry) {
+		if !c.again && plane.Sees(&n.watchers[i], c.entry) {
 			return true
 		}
 	}

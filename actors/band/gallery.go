@@ -39,7 +39,7 @@ func (g *gallery) tell(changes []change) {
 	for i := range g.sights {
 		seen = seen[:0]
 		for j := range changes {
-			if c := &changes[j]; !c.quiet && g.plane.Sees(&g.sights[i], c.entry) {
+			if c := &changes[j]; !c.quiet && !c.again && g.plane.Sees(&g.sights[i], c.entry) {
 				seen = append(seen, news{c.entry, c.arrived})
 			}
 		}

@@ -107,6 +107,9 @@ func (l *leaf) address(u *update) (outbox []letter) {
 
 func (l *leaf) tally(changes []change) {
 	for _, c := range changes {
+		if c.again {
+			continue
+		}
 		cell, by := l.partition.Plane.CellOf(c.at), Tally{1, c.entry.Size()}
 		if !c.arrived {
 			by = Tally{-1, -by.Players}

@@ -110,16 +110,19 @@ func (t *Tree) note(c change) (leaf int) {
 	if len(b.changes) == cap(b.changes) {
 		b.changes = slices.Grow(b.changes, max(len(b.changes), 4)) // append alone would copy a burst many times over
 	}
-	if b.changes = append(b.changes, c); c.arrived {
-		b.tickets++
-	} else {
+	if b.changes = append(b.changes, c); !c.arrived {
 		b.tickets--
+	} else if !c.again {
+		b.tickets++
 	}
 	return b.number
 }
 
 // Arrive notes a ticket for the next round.
 func (t *Tree) Arrive(e *search.Entry) { t.usage.serve(t.note(change{entry: e, arrived: true})) }
+
+// Return notes for the next round that a ticket is still here, which some sleepers took to be gone.
+func (t *Tree) Return(e *search.Entry) { t.note(change{entry: e, arrived: true, again: true}) }
 
 // Depart notes for the next round that a ticket has gone.
 func (t *Tree) Depart(e *search.Entry) {

@@ -13,6 +13,7 @@ import (
 type Bands interface {
 	Rebuild(*shards.Partition, []*search.Entry)
 	Arrive(*search.Entry)
+	Return(*search.Entry)
 	Depart(*search.Entry)
 	Sleep([]search.Sleeper)
 	Deliver(now int64) (woken []*search.Entry, err error)
@@ -41,6 +42,7 @@ func (b *noBands) Deliver(int64) (woken []*search.Entry, err error) {
 func (b *noBands) Rebuild(*shards.Partition, []*search.Entry) { b.resting = nil }
 
 func (*noBands) Arrive(*search.Entry)       {}
+func (*noBands) Return(*search.Entry)       {}
 func (*noBands) Depart(*search.Entry)       {}
 func (*noBands) Due() int64                 { return math.MinInt64 }
 func (*noBands) Broadcasts() int            { return 0 }

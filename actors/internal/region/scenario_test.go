@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,36 +13,52 @@ import (
 	"testing"
 	"time"
 
+	"github.com/asynkron/protoactor-go/actor"
 	gocmp "github.com/google/go-cmp/cmp"
+	"github.com/muster/muster/actors/band"
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/roster"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/shards"
 )
 
 // A scenario is commands, each followed by what it gives on indented lines. UPDATE=1 writes those anew.
-// It runs a real core, the roster's ledger and the memory store, in one thread.
+// It runs a real core, the roster's ledger and the memory store: once with nothing asleep, and once with real bands.
 func TestScenarios(t *testing.T) {
+	system := actor.NewActorSystem(actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }))
+	defer system.Shutdown()
+	bands := func(p *shards.Partition) region.Bands {
+		return band.NewTree(system.Root, func(work func()) error { work(); return nil }, p)
+	}
 	for _, path := range must(filepath.Glob("testdata/*.txt")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			want := string(must(os.ReadFile(path)))
-			s := &stage{T: t, store: store.NewMemory(true), now: opening, ids: map[byte]int{}}
-			for line := range strings.Lines(want) {
-				if !strings.HasPrefix(line, "  ") {
-					s.out.WriteString(line)
-				}
-				if words := strings.Fields(line); len(words) > 0 && line[0] != ' ' && line[0] != '#' {
-					s.do(words[0], words[1:])
-				}
-			}
-			if os.Getenv("UPDATE") != "" {
-				must(0, os.WriteFile(path, []byte(s.out.String()), 0o644))
-			} else if diff := gocmp.Diff(want, s.out.String()); diff != "" {
+			if got := play(t, want, region.Setup{}); os.Getenv("UPDATE") != "" {
+				want = got
+				must(0, os.WriteFile(path, []byte(got), 0o644))
+			} else if diff := gocmp.Diff(want, got); diff != "" {
 				t.Error(diff)
+			}
+			if diff := gocmp.Diff(want, play(t, want, region.Setup{Bands: bands})); diff != "" {
+				t.Errorf("with bands:\n%s", diff)
 			}
 		})
 	}
+}
+
+func play(t *testing.T, scenario string, setup region.Setup) string {
+	s := &stage{T: t, setup: setup, store: store.NewMemory(true), now: opening, ids: map[byte]int{}}
+	for line := range strings.Lines(scenario) {
+		if !strings.HasPrefix(line, "  ") {
+			s.out.WriteString(line)
+		}
+		if words := strings.Fields(line); len(words) > 0 && line[0] != ' ' && line[0] != '#' {
+			s.do(words[0], words[1:])
+		}
+	}
+	return s.out.String()
 }
 
 func must[T any](value T, err error) T {

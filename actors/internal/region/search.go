@@ -120,8 +120,11 @@ func (c *Core) formIfWhole(lineup search.Lineup) {
 	} else if c.found.orphans == nil {
 		c.found.orphans = map[*search.Entry]bool{}
 	}
-	for _, seat := range lineup.Seats {
-		c.found.orphans[seat.Entry] = true
+	for i, seat := range lineup.Seats {
+		if seated[i] != nil && seat.Player == 0 { // the search counted it as gone, in its proofs of sleep too
+			c.found.orphans[seat.Entry] = true
+			c.bands.Return(seat.Entry)
+		}
 	}
 }
 
