@@ -90,6 +90,7 @@ func decide(ctx context.Context, from store.Store, rules domain.Rules, now time.
 type ledger struct {
 	rules    domain.Rules
 	matches  map[string]*store.Match
+	erased   map[string][]string // by match
 	accounts map[string]*account
 	batch    store.Batch
 }
@@ -105,6 +106,9 @@ type account struct {
 func (l *ledger) read(ctx context.Context, from store.Store, matches, players []string) error {
 	found, err := from.Matches(ctx, matches...)
 	if err != nil {
+		return err
+	}
+	if l.erased, err = from.Erased(ctx, matches...); err != nil {
 		return err
 	}
 	l.matches = make(map[string]*store.Match, len(found))

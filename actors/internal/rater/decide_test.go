@@ -178,6 +178,17 @@ func TestNoResultBringsAnErasedPlayerBack(t *testing.T) {
 	d.want("other", "a+")
 }
 
+func TestAPlayerWhoComesBackIsRatedAfreshWhateverTheClocksSay(t *testing.T) {
+	d := newDesk(t, "team_size: 1")
+	d.ready("before", "a", "b")
+	d.serve(&Erase{Player: "a"})
+	d.ready("after", "a", "c") // an hour before the erasure, by its region's clock
+	d.serve(win("before", 0), win("after", 1))
+	if d.want("q", "a- b- c+"); d.rating("a", "q").Games != 1 {
+		t.Errorf("got %+v", d.rating("a", "q"))
+	}
+}
+
 // TestOnlyTheLastResultCounts holds any run of replacements to a twin that had the last result at once.
 func TestOnlyTheLastResultCounts(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {

@@ -75,7 +75,7 @@ func (g game) stakes(q *domain.Queue) []stake {
 			found, known = store.RatingAs(a.player, a.ratings, s.pool, s.Role)
 			s.pool = store.RolePool(s.pool, s.Role)
 		}
-		if s.Is(a.player) {
+		if !g.wasErased(s.ID) {
 			if s.account = a; known {
 				s.stored = found
 			}

@@ -83,12 +83,8 @@ func (*Erase) erases() {}
 func (m *Erase) needs() (matches, players []string) { return nil, append([]string{m.Player}, m.Met...) }
 
 func (m *Erase) serve(l *ledger) (call.Reply, error) {
-	a, since := l.accounts[m.Player], l.batch.At
-	if a.player != nil && !a.player.Seen.Before(since) { // a region's clock is ahead, and its matches must still come before the new record
-		since = a.player.Seen.Add(1)
-	}
-	p := l.revise(a)
-	*p = store.Player{ID: p.ID, Version: p.Version, Replaces: p.Replaces, Since: since, Seen: since, Ticket: p.Ticket}
+	p := l.revise(l.accounts[m.Player])
+	*p = store.Player{ID: p.ID, Version: p.Version, Replaces: p.Replaces, Seen: p.Seen, Ticket: p.Ticket}
 	l.batch.Erasures = append(l.batch.Erasures, store.Erasure{Player: m.Player})
 	for _, id := range m.Met {
 		if a := l.accounts[id]; a.player != nil && slices.Contains(a.player.Met(), m.Player) {

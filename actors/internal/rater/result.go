@@ -82,6 +82,9 @@ func (l *ledger) gameOf(m *store.Match) game {
 	return g
 }
 
+// wasErased reports whether any records under a sitter's id are now those of a later self.
+func (g game) wasErased(player string) bool { return slices.Contains(g.erased[g.match.ID], player) }
+
 // withLeavers returns a result as it is stored.
 func (g game) withLeavers(r domain.Result) domain.Result {
 	leavers := slices.Clone(r.Leavers)
@@ -118,8 +121,8 @@ func (g game) penalise(leavers []string) {
 	}
 	for _, s := range g.sitters {
 		named := g.match.Result != nil && slices.Contains(g.match.Result.Leavers, s.ID)
-		if a := g.accounts[s.ID]; slices.Contains(leavers, s.ID) && !named && s.Is(a.player) {
-			roster.Penalise(g.revise(a), g.match.Queue, q, g.batch.At)
+		if slices.Contains(leavers, s.ID) && !named && !g.wasErased(s.ID) {
+			roster.Penalise(g.revise(g.accounts[s.ID]), g.match.Queue, q, g.batch.At)
 		}
 	}
 }

@@ -75,10 +75,7 @@ func (l *ledger) enrol(proposed *store.Ticket, now time.Time, q *domain.Queue) *
 	t := proposed
 	for i := range t.Players {
 		p, standing := l.revise(t.Players[i].ID, now), t.Standing(i)
-		if p.Ticket = t.ID; p.Since.After(now) {
-			p.Since = now // the record came from a region whose time is ahead, and must not look erased to this ticket's match
-		}
-		if !standing.Rated && q.Rating != domain.RatingNone {
+		if p.Ticket = t.ID; !standing.Rated && q.Rating != domain.RatingNone {
 			start(p, &t.Players[i], q)
 		}
 		if standing.Protection, standing.Past = p.Protection, p.In(t.Queue).Past; standing == t.Standing(i) {

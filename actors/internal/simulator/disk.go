@@ -68,6 +68,15 @@ func (d disk) Ratings(ctx context.Context, ids ...string) ([]*store.Ratings, err
 	return read(ctx, d, d.Store.Ratings, ids)
 }
 
+func (d disk) Erased(ctx context.Context, matches ...string) (map[string][]string, error) {
+	if len(matches) > 0 {
+		if err := d.reach(); err != nil {
+			return nil, err
+		}
+	}
+	return d.Store.Erased(ctx, matches...)
+}
+
 // list gives some loads their records by way of JSON, so that they have only what a database would keep.
 func list[R any](ctx context.Context, d disk, from func(context.Context, store.Filter) ([]*R, error), f store.Filter) (copies []*R, err error) {
 	if err := d.reach(); err != nil {

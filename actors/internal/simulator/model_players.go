@@ -16,19 +16,12 @@ type accounts struct {
 	// ratings has each player's by pool: where they began, and the moves of the results that stand.
 	ratings  map[string]map[string]domain.Rating
 	erasures map[string]int
-	erasedAt map[string]time.Time // last
-	// returned has those who have had a record again after an erasure, and overtaken those
-	// whose erasure was stored while the request that brought them back was under way.
-	returned, overtaken map[string]bool
 	// barred has the least that each player's cooldown lasts, by queue, or for all under the empty name.
 	barred map[string]map[string]time.Time
 }
 
 func newAccounts() accounts {
-	return accounts{
-		ratings: map[string]map[string]domain.Rating{}, erasures: map[string]int{}, erasedAt: map[string]time.Time{},
-		returned: map[string]bool{}, overtaken: map[string]bool{}, barred: map[string]map[string]time.Time{},
-	}
+	return accounts{map[string]map[string]domain.Rating{}, map[string]int{}, map[string]map[string]time.Time{}}
 }
 
 // A move is what one result did to one rating.
@@ -61,7 +54,7 @@ func (m *model) followResult(g *match, r *store.Match) {
 	for _, c := range r.Changes {
 		countsOnce.require(!slices.ContainsFunc(g.moves, func(m move) bool { return m.player == c.Player }), "%s moves %s twice", g.id, c.Player)
 		rating, known := m.ratings[c.Player][c.Pool]
-		countsOnce.require(!known || m.blurred(c.Player) || near(c.Before, rating.MMR), "%s moves %s from %v, and their other results make %v", g.id, c.Player, c.Before, rating.MMR)
+		countsOnce.require(!known || near(c.Before, rating.MMR), "%s moves %s from %v, and their other results make %v", g.id, c.Player, c.Before, rating.MMR)
 		if m.ratings[c.Player] == nil {
 			m.ratings[c.Player] = map[string]domain.Rating{}
 		}
@@ -81,7 +74,7 @@ func (m *model) checkMove(g *match, r *store.Match, team int, s domain.Seat) {
 	result, erased := r.Result, m.erasures[s.ID] != g.erasures[s.ID]
 	left := slices.Contains(result.Leavers, s.ID)
 	ratedRight.require(left || !slices.Contains(g.left, s.ID), "%s left %s, and is not among its leavers", s.ID, g.id)
-	doubt := m.tickets[s.Ticket].raced || m.blurred(s.ID)
+	doubt := m.tickets[s.Ticket].raced
 	if i < 0 {
 		spared := r.Pool == "" || r.Uneven || erased || doubt || result.Outcome == domain.OutcomeVoid
 		ratedRight.require(spared, "%s does not rate %s", g.id, s.ID)
@@ -115,9 +108,8 @@ func (m *model) followPlayers(b *store.Batch) {
 	for _, e := range b.Erasures {
 		m.seen["erasure"]++
 		m.erasures[e.Player]++
-		m.erasedAt[e.Player] = m.now
 		if t := m.holder[e.Player]; t != nil {
-			t.raced, m.returned[e.Player] = true, true
+			t.raced = true
 		}
 		delete(m.ratings, e.Player)
 		delete(m.barred, e.Player)
@@ -126,7 +118,7 @@ func (m *model) followPlayers(b *store.Batch) {
 	if len(b.Fences) == 0 {
 		m.seen["cooldown set or lifted"]++
 		p := b.Players[0]
-		m.barred[p.ID], m.returned[p.ID] = map[string]time.Time{"": p.PenalisedUntil}, m.erasures[p.ID] > 0
+		m.barred[p.ID] = map[string]time.Time{"": p.PenalisedUntil}
 	}
 }
 
@@ -151,17 +143,7 @@ func (m *model) checkPlayerRow(id string) {
 	oneMatch.require(stored == held, "%s is on %q, and their record says %q", id, held, stored)
 }
 
-// blurred reports whether a player's ratings cannot be vouched for. Only time tells one
-// who was erased from their next self, so clocks that are off can confuse the two,
-// and so can a request whose time is from before the erasure.
-func (m *model) blurred(player string) bool {
-	return !m.steady && m.returned[player] || m.overtaken[player]
-}
-
 func (m *model) checkRatingRow(player string) {
-	if m.blurred(player) {
-		return
-	}
 	stored := cmp.Or(row(m.store.Ratings, player), &store.Ratings{}).Pools
 	countsOnce.require(len(stored) == len(m.ratings[player]), "%s has %d ratings, and results in %d pools", player, len(stored), len(m.ratings[player]))
 	for _, r := range stored {

@@ -130,14 +130,9 @@ func (m *model) setPlayers(t *ticket, r *store.Ticket) {
 			continue
 		}
 		m.checkCooledDown(id, t.key.Queue)
-		m.returned[id] = m.erasures[id] > 0
 		if t.players != nil {
 			m.seen["newcomer"]++
 			t.arrivals[id] = span{t.invited[id], m.now}
-		}
-		if m.steady && t.arrivals[id].from.Before(m.erasedAt[id]) {
-			m.seen["request overtaken by an erasure"]++
-			m.overtaken[id] = true
 		}
 	}
 	t.players, t.parties = players, append(t.parties, strings.Join(players, " "))

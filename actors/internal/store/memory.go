@@ -23,6 +23,7 @@ type Memory struct {
 	tickets expiring[Ticket]
 	matches expiring[Match]
 	held    map[string][]string // the matched tickets of each unfinished match
+	erased  map[string][]string // see [Store.Erased]
 	players expiring[Player]
 	pools   pools
 	owners  map[Key]*owner
@@ -47,7 +48,7 @@ func NewMemory(journaled bool) *Memory {
 	return &Memory{
 		secret: []byte(rand.Text()), journaled: journaled,
 		tickets: newExpiring[Ticket](), matches: newExpiring[Match](), players: newExpiring[Player](),
-		held: map[string][]string{}, pools: pools{players: map[string]*rated{}}, owners: map[Key]*owner{},
+		held: map[string][]string{}, erased: map[string][]string{}, pools: pools{players: map[string]*rated{}}, owners: map[Key]*owner{},
 	}
 }
 
@@ -122,7 +123,19 @@ func (m *Memory) ListMatches(_ context.Context, f Filter) ([]*Match, error) {
 
 // played leaves out the matches from before a player was erased.
 func (m *Memory) played(id string, match *Match) bool {
-	return slices.ContainsFunc(match.Everyone(), func(s Sitter) bool { return s.ID == id && s.Is(m.players.byID[id]) })
+	return match.has(id) && !slices.Contains(m.erased[match.ID], id)
+}
+
+func (m *Memory) Erased(_ context.Context, matches ...string) (map[string][]string, error) {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	erased := map[string][]string{}
+	for _, id := range matches {
+		if players := m.erased[id]; len(players) > 0 {
+			erased[id] = slices.Clone(players)
+		}
+	}
+	return erased, nil
 }
 
 func (m *Memory) ListPlayers(_ context.Context, after string, limit int) ([]*Player, error) {
@@ -221,6 +234,7 @@ func (m *Memory) Compact(_ context.Context, h Horizon) error {
 	defer m.mu.Unlock()
 	m.tickets.compact(h.Tickets)
 	m.matches.compact(h.Matches)
+	maps.DeleteFunc(m.erased, func(match string, _ []string) bool { return m.matches.byID[match] == nil })
 	m.dropIdlePlayers(h.Players)
 	maps.DeleteFunc(m.owners, func(_ Key, o *owner) bool { return o.retired && o.retiredAt.Before(h.Regions) })
 	old := sort.Search(len(m.journal), func(i int) bool { return !m.journal[i].At.Before(h.Events) })

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"sync"
 )
 
@@ -95,6 +96,11 @@ func (m *Memory) writeChanges(b *Batch) {
 			m.journal = append(m.journal, Event{m.latest, b.At, Change{Ticket: c.Ticket, Match: c.Match, Updated: c.Updated}})
 		}
 	}
+	for _, e := range b.Erasures {
+		if e.Pool == "" {
+			m.eraseSeats(e.Player)
+		}
+	}
 }
 
 func (m *Memory) writeTicket(t *Ticket) {
@@ -118,7 +124,17 @@ func (m *Memory) writeMatch(match *Match) {
 		}
 		delete(m.held, match.ID)
 	}
-	m.matches.byID[match.ID] = match
+	if m.matches.byID[match.ID] = match; m.erased[match.ID] != nil {
+		m.erased[match.ID] = slices.DeleteFunc(m.erased[match.ID], func(id string) bool { return !match.has(id) })
+	}
+}
+
+func (m *Memory) eraseSeats(player string) {
+	for id, match := range m.matches.byID {
+		if m.played(player, match) {
+			m.erased[id] = append(m.erased[id], player)
+		}
+	}
 }
 
 func (m *Memory) writeRest(b *Batch) {

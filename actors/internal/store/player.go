@@ -15,8 +15,6 @@ type Player struct {
 	Version int64 `json:"version"`
 	// Replaces is the version that this one was made from, or 0 if there was none.
 	Replaces int64 `json:"-"`
-	// Since is when this record began. Matches from before it belong to an erased one.
-	Since time.Time `json:"since,omitzero"`
 	// Seen is when it last changed.
 	Seen time.Time `json:"seen,omitzero"`
 	// KeepUntil is when the last of its offences will be forgotten.
@@ -103,7 +101,7 @@ func (p *Player) Keep(kept InQueue) {
 
 // Revise returns a copy to change and commit. The stored record may be nil.
 func Revise(stored *Player, id string, now time.Time) *Player {
-	next := Player{ID: id, Since: now}
+	next := Player{ID: id}
 	if stored != nil {
 		next = *stored
 	}
@@ -134,7 +132,7 @@ func (p *Player) IdleAt() time.Time {
 	if p.Ticket != "" || len(p.Starts) > 0 {
 		return time.Time{}
 	}
-	times := []time.Time{p.Since, p.Seen, p.KeepUntil, p.PenalisedUntil}
+	times := []time.Time{p.Seen, p.KeepUntil, p.PenalisedUntil}
 	if p.Offences > 0 && p.KeepUntil.IsZero() {
 		times = append(times, p.PenalisedUntil.Add(offencesLast))
 	}

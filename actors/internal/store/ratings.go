@@ -57,7 +57,7 @@ func (r *Ratings) Without(pool string) *Ratings {
 }
 
 // An Erasure deletes a player's rating and history in a pool. With no pool it
-// does so in all of them, and the player's matches can no longer be found by their id.
+// does so in all of them, and each of the player's seats so far becomes one of [Store.Erased].
 type Erasure struct{ Player, Pool string }
 
 // A Board selects ratings of one pool: the best score first, and equal ones in the order of ids.

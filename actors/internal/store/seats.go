@@ -1,8 +1,7 @@
 package store
 
 import (
-	"cmp"
-	"time"
+	"slices"
 
 	"github.com/muster/muster/domain"
 )
@@ -11,25 +10,21 @@ import (
 type Sitter struct {
 	*domain.Seat
 	Team int
-	// Since is when the seat was theirs for good.
-	Since time.Time
 }
 
 // Everyone lists those who have had a seat, team by team.
 func (m *Match) Everyone() (all []Sitter) {
-	began := cmp.Or(m.ReadyAt, m.MatchedAt) // until it is ready, a seat can be filled again
 	for t, team := range m.Teams {
 		for _, seats := range [][]domain.Seat{team.Players, team.Left} {
 			for i := range seats {
-				all = append(all, Sitter{&seats[i], t, cmp.Or(seats[i].JoinedAt, began)})
+				all = append(all, Sitter{&seats[i], t})
 			}
 		}
 	}
 	return all
 }
 
-// Is reports whether a record, which may be nil, is the sitter's, and not one that began after they were erased.
-func (s Sitter) Is(p *Player) bool {
-	// In virtual time a record can begin at the very moment of a match that its player waited for.
-	return p != nil && !p.Since.After(s.Since) && (s.WaitS <= 0 || !p.Since.Equal(s.Since))
+func (m *Match) has(player string) bool {
+	is := func(s domain.Seat) bool { return s.ID == player }
+	return slices.ContainsFunc(m.Teams, func(t domain.Team) bool { return slices.ContainsFunc(t.Players, is) || slices.ContainsFunc(t.Left, is) })
 }

@@ -20,6 +20,10 @@ type Store interface {
 	Players(ctx context.Context, ids ...string) ([]*Player, error)
 	Ratings(ctx context.Context, players ...string) ([]*Ratings, error)
 
+	// Erased lists, by match, the players who have been erased since they took their seats in it.
+	// So the order of commits, and no clock, tells one who came back from their earlier self.
+	Erased(ctx context.Context, matches ...string) (map[string][]string, error)
+
 	// Lists are in the order of ids.
 	ListTickets(context.Context, Filter) ([]*Ticket, error)
 	ListMatches(context.Context, Filter) ([]*Match, error)
@@ -130,7 +134,7 @@ type Filter struct {
 	Live bool
 	// ReadyBefore selects the ready matches that became so before it.
 	ReadyBefore time.Time
-	// Player selects the matches that have had this one in a seat.
+	// Player selects the matches that have had this one in a seat, since they were last erased.
 	Player string
 	// Since and Until select the matches that formed at or after the one, and before the other.
 	Since, Until time.Time

@@ -35,7 +35,9 @@ CREATE INDEX matches_by_end ON matches (ended_at, ready_at);
 CREATE INDEX matches_live ON matches (queue, region, id) WHERE live = 1;
 CREATE INDEX matches_by_region ON matches (queue, region, id);
 CREATE INDEX matches_by_time ON matches (matched_at);
-CREATE TABLE seats (player text COLLATE "C", match_id text COLLATE "C", PRIMARY KEY (player, match_id));
+-- erased is 1 once its player has been, so that the seat is not taken for that of their next self.
+CREATE TABLE seats (player text COLLATE "C", match_id text COLLATE "C", erased bigint NOT NULL DEFAULT 0, PRIMARY KEY (player, match_id));
+CREATE INDEX seats_erased ON seats (match_id) WHERE erased = 1;
 
 CREATE TABLE bodies (name text COLLATE "C", edition bigint, body bytea NOT NULL, PRIMARY KEY (name, edition)) WITH (toast_tuple_target = 8160);
 
@@ -124,7 +126,8 @@ BEGIN
 
 	IF new_matches IS NOT NULL THEN
 		DELETE FROM seats s USING unnest(new_matches) n, matches m, json_array_elements_text(m.players::json) AS p
-		WHERE n.players <> '' AND n.replaces >= 0 AND m.id = n.id COLLATE "C" AND s.player = p AND s.match_id = m.id;
+		WHERE n.players <> '' AND n.replaces >= 0 AND m.id = n.id COLLATE "C" AND s.player = p AND s.match_id = m.id
+			AND NOT nullif(n.players, '')::jsonb ? p;
 		WITH given AS (
 			SELECT * FROM unnest(new_matches) ORDER BY id COLLATE "C"
 		), inserted AS (
@@ -139,7 +142,8 @@ BEGIN
 		IF stale IS NOT NULL THEN
 			RAISE 'a match has changed' USING ERRCODE = 'MU003', DETAIL = stale;
 		END IF;
-		INSERT INTO seats SELECT DISTINCT p, n.id FROM unnest(new_matches) n, json_array_elements_text(nullif(n.players, '')::json) AS p;
+		INSERT INTO seats SELECT DISTINCT p, n.id FROM unnest(new_matches) n, json_array_elements_text(nullif(n.players, '')::json) AS p
+		WHERE n.replaces < 0 OR NOT EXISTS (SELECT FROM seats s WHERE s.player = p AND s.match_id = n.id COLLATE "C" OFFSET 0);
 		INSERT INTO endings SELECT ended_at, id FROM unnest(new_matches) WHERE ended_at > 0 ON CONFLICT DO NOTHING;
 	END IF;
 
@@ -199,7 +203,7 @@ BEGIN
 	IF new_erasures IS NOT NULL THEN
 		DELETE FROM ratings r USING unnest(new_erasures) e WHERE r.player = e.player AND e.pool IN ('', r.pool || '');
 		DELETE FROM history h USING unnest(new_erasures) e WHERE h.player = e.player AND e.pool IN ('', h.pool || '');
-		DELETE FROM seats s USING unnest(new_erasures) e WHERE s.player = e.player AND e.pool = '';
+		UPDATE seats s SET erased = 1 FROM unnest(new_erasures) e WHERE s.player = e.player AND e.pool = '';
 	END IF;
 
 	IF new_lessons IS NOT NULL THEN

@@ -27,9 +27,15 @@ type contents struct {
 	Secret  []byte
 	Tickets []*store.Ticket
 	Matches []*store.Match
-	Players []*store.Player
+	Players []*player
 	Ratings []*ratings
 	Events  []store.Event
+}
+
+// A player of format 1 had the time at which their record began, which the migration turns into [store.Store.Erased].
+type player struct {
+	store.Player
+	Since time.Time `json:"since,omitzero"`
 }
 
 // ratings are one player's.
@@ -45,7 +51,12 @@ func contentsOf(ctx context.Context, s store.Store) (c contents) {
 	for _, t := range c.Tickets {
 		ids = append(ids, t.Players[0].ID)
 	}
-	c.Players, c.Ratings = must(s.Players(ctx, ids...)), make([]*ratings, len(ids))
+	for _, p := range must(s.Players(ctx, ids...)) {
+		if c.Players = append(c.Players, nil); p != nil {
+			c.Players[len(c.Players)-1] = &player{Player: *p}
+		}
+	}
+	c.Ratings = make([]*ratings, len(ids))
 	for i, r := range must(s.Ratings(ctx, ids...)) {
 		if r != nil {
 			c.Ratings[i] = &ratings{ids[i], map[string]domain.Rating{}, must(s.History(ctx, ids[i]))}
@@ -75,10 +86,27 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 		decoder.DisallowUnknownFields() // a renamed field would otherwise be lost on both sides
 		must(0, decoder.Decode(&want))
 		handle := opened(t, dir)
-		if diff := cmp.Diff(want, contentsOf(t.Context(), store.Unwrap(handle)), cmpopts.IgnoreFields(store.Player{}, "Seen")); diff != "" {
+		if diff := cmp.Diff(want, contentsOf(t.Context(), store.Unwrap(handle)), cmpopts.IgnoreFields(player{}, "Seen", "Since")); diff != "" {
 			t.Errorf("%s: %s", kept, diff)
 		}
 		resumeFixture(t, handle)
+	}
+}
+
+func TestErasuresOfFormat1Hold(t *testing.T) {
+	dir := t.TempDir()
+	must(0, os.WriteFile(filepath.Join(dir, databaseFile), must(os.ReadFile("testdata/format1.db")), 0o600))
+	alter(dir, `DELETE FROM players WHERE id = 'ready0';
+		UPDATE players SET body = CAST(json_set(CAST(body AS TEXT), '$.since', '2099-01-01T00:00:00Z') AS BLOB) WHERE id = 'finished1'`)
+	kept := store.Unwrap(opened(t, dir))
+	var matches []string
+	for _, m := range must(kept.ListMatches(t.Context(), store.Filter{})) {
+		matches = append(matches, m.ID)
+	}
+	tickets := must(kept.Tickets(t.Context(), "ready0", "finished1"))
+	want := map[string][]string{tickets[0].MatchID: {"ready0"}, tickets[1].MatchID: {"finished1"}}
+	if diff := cmp.Diff(want, must(kept.Erased(t.Context(), matches...))); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -26,7 +26,9 @@ CREATE INDEX matches_by_end ON matches (ended_at, ready_at);
 CREATE INDEX matches_unended ON matches (ended_at, queue, region, id) WHERE ended_at = 0;
 CREATE INDEX matches_by_region ON matches (queue, region, id);
 CREATE INDEX matches_by_time ON matches (matched_at);
-CREATE TABLE seats (player TEXT, match_id TEXT, PRIMARY KEY (player, match_id)) WITHOUT ROWID;
+-- erased is 1 once its player has been, so that the seat is not taken for that of their next self.
+CREATE TABLE seats (player TEXT, match_id TEXT, erased INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (player, match_id)) WITHOUT ROWID;
+CREATE INDEX seats_erased ON seats (match_id) WHERE erased = 1;
 
 CREATE TABLE bodies (name TEXT NOT NULL, edition INTEGER NOT NULL, body BLOB NOT NULL, PRIMARY KEY (name, edition));
 

@@ -28,6 +28,11 @@ func (p *planner) Query(ctx context.Context, query string, args []any, each func
 	return p.database.Query(ctx, query, args, each)
 }
 
+func (p *planner) Lookup(ctx context.Context, query string, values []string, each func(rows.Scan) error) error {
+	p.explain(ctx, query+" = ?", []any{values[0]})
+	return p.database.Lookup(ctx, query, values, each)
+}
+
 func (p *planner) Exec(ctx context.Context, statement string, args ...any) (int64, error) {
 	p.explain(ctx, statement, args)
 	return p.database.Exec(ctx, statement, args...)
@@ -64,6 +69,8 @@ func TestNoQueryReadsMoreThanItNeeds(t *testing.T) {
 	p.want(t, "matches_by_time")
 	must(kept.ListMatches(ctx, store.Filter{Key: key, Player: "ari", Since: now, Limit: 100}))
 	p.want(t, "seats USING PRIMARY KEY (player=?", "!SCAN", "!(queue=? AND region=?)")
+	must(kept.Erased(ctx, "m", "n"))
+	p.want(t, "seats_erased (match_id=?")
 	must(kept.Regions(ctx))
 	p.want(t, "tickets_by_end (ended_at=? AND holder=? AND queue=? AND region=?)", "matches_unended")
 

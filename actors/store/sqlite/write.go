@@ -78,7 +78,8 @@ func (b *batch) match(m *rows.Head) {
 			m.ID, m.Queue, m.Region, m.State, m.EndedAt, m.Live, m.MatchedAt, m.ReadyAt, m.ChangedAt, m.Revision, m.BodyName, m.Edition, m.Players, m.Head)
 	} else {
 		if m.Players != "" {
-			b.run("DELETE FROM seats WHERE match_id = ?1 AND player IN (SELECT value FROM matches, json_each(players) WHERE matches.id = ?1)", m.ID)
+			b.run(`DELETE FROM seats WHERE match_id = ?1
+				AND player IN (SELECT value FROM matches, json_each(players) WHERE matches.id = ?1 EXCEPT SELECT value FROM json_each(?2))`, m.ID, m.Players)
 		}
 		done = b.run(`UPDATE matches SET state = ?, ended_at = ?, live = ?, matched_at = ?, ready_at = ?, changed_at = ?, revision = ?, body_name = ?, edition = ?,
 			players = coalesce(nullif(?, ''), players), head = ? WHERE id = ? AND revision = ?`,
@@ -139,7 +140,7 @@ func (b *batch) erasure(e *store.Erasure) {
 	b.run("DELETE FROM ratings WHERE player = ?1 AND ?2 IN ('', pool)", e.Player, e.Pool)
 	b.run("DELETE FROM history WHERE player = ?1 AND ?2 IN ('', pool)", e.Player, e.Pool)
 	if e.Pool == "" {
-		b.run("DELETE FROM seats WHERE player = ?", e.Player)
+		b.run("UPDATE seats SET erased = 1 WHERE player = ?", e.Player)
 	}
 }
 

@@ -122,6 +122,22 @@ func matchesAreFound(s suite) {
 	erased.Match = ""
 	s.commit(store.Batch{Players: []*store.Player{erased}, Erasures: []store.Erasure{{Player: "ari"}}})
 	s.equal(s.matchIDs(store.Filter{Player: "ari"}), []string(nil))
+	s.equal(must(s.store.Erased(s.Context(), "m0", "m1", "none")), map[string][]string{"m0": {"ari"}, "m1": {"ari"}})
+
+	// They come back, to a match whose clock is behind. Other seats change meanwhile, and one lobby lets them go and takes them again.
+	reseat := func(was *store.Match, players ...domain.Seat) *store.Match {
+		next := revised(was, func(m *store.Match) { m.Teams = []domain.Team{{Players: players}} })
+		s.commit(store.Batch{Changes: []store.Change{next.After(was)}})
+		return next
+	}
+	later := match("m3", domain.MatchReady)
+	later.MatchedAt, later.Teams[0].Players[0].ID = epoch.Add(-time.Hour), "ari"
+	s.commit(store.Batch{Changes: []store.Change{later.After(nil)}})
+	reseat(filled, domain.Seat{ID: "ari"}, domain.Seat{ID: "cy"})
+	reseat(reseat(b.Changes[2].Match, domain.Seat{ID: "cy"}), domain.Seat{ID: "ari"})
+	s.equal(s.matchIDs(store.Filter{Player: "ari"}), []string{"m2", "m3"})
+	s.equal(s.matchIDs(store.Filter{Player: "bo"}), []string(nil))
+	s.equal(must(s.store.Erased(s.Context(), "m0", "m1", "m2", "m3")), map[string][]string{"m0": {"ari"}, "m1": {"ari"}})
 }
 
 func idlePlayersExpire(s suite) {

@@ -54,6 +54,9 @@ func FromFormat1(ctx context.Context, q Querier) error {
 			return fmt.Errorf("moving %s: %w", old.table, err)
 		}
 	}
+	if err := markErased1(ctx, q); err != nil {
+		return err
+	}
 	for _, statement := range afterFormat1 {
 		if _, err := q.Exec(ctx, statement); err != nil {
 			return err
@@ -63,6 +66,7 @@ func FromFormat1(ctx context.Context, q Querier) error {
 }
 
 var afterFormat1 = []string{
+	"DROP TABLE players_1",
 	// A matched ticket whose match has gone already has nothing to wait for.
 	"UPDATE tickets SET ended_at = changed_at WHERE ended_at = -1 AND NOT EXISTS (SELECT 1 FROM matches WHERE matches.id = holder)",
 	// Format 1 kept every region's name for ever, and a store that was moved to PostgreSQL started with none.
@@ -77,6 +81,8 @@ func upgrade(ctx context.Context, q Querier, table string, add func(*store.Batch
 		page, err := Collect(ctx, q, (*stored).fields, query, after)
 		if err != nil {
 			return err
+		} else if len(page) == 0 && table == players.name {
+			return nil // it still says who was erased
 		} else if len(page) == 0 {
 			_, err = q.Exec(ctx, "DROP TABLE "+table+"_1")
 			return err
@@ -97,6 +103,27 @@ func upgrade(ctx context.Context, q Querier, table string, add func(*store.Batch
 			slog.Info("migrating the store", "table", table, "rows", moved)
 		}
 	}
+}
+
+// markErased1 finds the seats of erased players. In format 1 those had no record, or one that began after the match.
+func markErased1(ctx context.Context, q Querier) error {
+	const query = "SELECT s.player, s.match_id, m.matched_at, p.body FROM seats s JOIN matches m ON m.id = s.match_id LEFT JOIN players_1 p ON p.id = s.player"
+	var erased [][2]string
+	err := q.Query(ctx, query, nil, func(scan Scan) error {
+		var seat [2]string
+		var matchedAt int64
+		var body []byte
+		var record struct{ Since time.Time }
+		err := scan(&seat[0], &seat[1], &matchedAt, &body)
+		if body == nil || json.Unmarshal(body, &record) == nil && Micros(record.Since) > matchedAt {
+			erased = append(erased, seat)
+		}
+		return err
+	})
+	for i := 0; i < len(erased) && err == nil; i++ {
+		_, err = q.Exec(ctx, "UPDATE seats SET erased = 1 WHERE player = $1 AND match_id = $2", erased[i][0], erased[i][1])
+	}
+	return err
 }
 
 // addRatings1 gives each pool of a player's one record a revision for each of its changes.

@@ -107,6 +107,19 @@ func (s *Store) Players(ctx context.Context, ids ...string) ([]*store.Player, er
 	return records, nil
 }
 
+func (s *Store) Erased(ctx context.Context, matches ...string) (map[string][]string, error) {
+	erased := map[string][]string{}
+	if len(matches) == 0 {
+		return erased, nil
+	}
+	return erased, s.Lookup(ctx, "SELECT match_id, player FROM seats WHERE erased = 1 AND match_id", matches, func(scan Scan) error {
+		var match, player string
+		err := scan(&match, &player)
+		erased[match] = append(erased[match], player)
+		return err
+	})
+}
+
 func get[R any](ctx context.Context, s *Store, t table, ids []string) ([]*R, error) {
 	if len(ids) == 0 {
 		return nil, nil
@@ -215,7 +228,7 @@ func selection(f store.Filter, condition string) (clause string, args []any) {
 	}
 	for _, c := range [][2]string{
 		{queue, f.Queue}, {"region = $%d", f.Region}, {"state = $%d", f.State}, {past, f.After},
-		{"id IN (SELECT match_id FROM seats WHERE player = $%d)", f.Player},
+		{"id IN (SELECT match_id FROM seats WHERE player = $%d AND erased = 0)", f.Player},
 	} {
 		if c[1] != "" {
 			where(c[0], c[1])

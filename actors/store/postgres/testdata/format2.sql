@@ -140,7 +140,8 @@ BEGIN
 	END LOOP;
 	IF new_matches IS NOT NULL THEN
 		DELETE FROM seats s USING unnest(new_matches) n, matches m, json_array_elements_text(m.players::json) AS p
-		WHERE n.players <> '' AND n.replaces >= 0 AND m.id = n.id COLLATE "C" AND s.player = p AND s.match_id = m.id;
+		WHERE n.players <> '' AND n.replaces >= 0 AND m.id = n.id COLLATE "C" AND s.player = p AND s.match_id = m.id
+			AND NOT nullif(n.players, '')::jsonb ? p;
 		WITH given AS (
 			SELECT * FROM unnest(new_matches) ORDER BY id COLLATE "C"
 		), inserted AS (
@@ -155,7 +156,8 @@ BEGIN
 		IF stale IS NOT NULL THEN
 			RAISE 'a match has changed' USING ERRCODE = 'MU003', DETAIL = stale;
 		END IF;
-		INSERT INTO seats SELECT DISTINCT p, n.id FROM unnest(new_matches) n, json_array_elements_text(nullif(n.players, '')::json) AS p;
+		INSERT INTO seats SELECT DISTINCT p, n.id FROM unnest(new_matches) n, json_array_elements_text(nullif(n.players, '')::json) AS p
+		WHERE n.replaces < 0 OR NOT EXISTS (SELECT FROM seats s WHERE s.player = p AND s.match_id = n.id COLLATE "C" OFFSET 0);
 		INSERT INTO endings SELECT ended_at, id FROM unnest(new_matches) WHERE ended_at > 0 ON CONFLICT DO NOTHING;
 	END IF;
 	IF new_tickets IS NOT NULL THEN
@@ -210,7 +212,7 @@ BEGIN
 	IF new_erasures IS NOT NULL THEN
 		DELETE FROM ratings r USING unnest(new_erasures) e WHERE r.player = e.player AND e.pool IN ('', r.pool || '');
 		DELETE FROM history h USING unnest(new_erasures) e WHERE h.player = e.player AND e.pool IN ('', h.pool || '');
-		DELETE FROM seats s USING unnest(new_erasures) e WHERE s.player = e.player AND e.pool = '';
+		UPDATE seats s SET erased = 1 FROM unnest(new_erasures) e WHERE s.player = e.player AND e.pool = '';
 	END IF;
 	IF new_lessons IS NOT NULL THEN
 		INSERT INTO lessons SELECT * FROM unnest(new_lessons) ON CONFLICT (queue, region) DO UPDATE SET body = excluded.body;
@@ -323,7 +325,8 @@ CREATE TABLE muster.rules (
 );
 CREATE TABLE muster.seats (
     player text NOT NULL COLLATE pg_catalog."C",
-    match_id text NOT NULL COLLATE pg_catalog."C"
+    match_id text NOT NULL COLLATE pg_catalog."C",
+    erased bigint DEFAULT 0 NOT NULL
 );
 CREATE TABLE muster.spent (
     at bigint NOT NULL,
@@ -439,8 +442,8 @@ INSERT INTO muster.rules VALUES (1, '\x7175657565733a0a20206475656c3a0a202020206
     elo: {k: 32, scale: 400}
     openskill: {sigma: 500, beta: 250, tau: 5}
 ');
-INSERT INTO muster.seats VALUES ('ari', 'm_01a2ae6f-25b8-706b-b60b-fc232f4d1f87');
-INSERT INTO muster.seats VALUES ('bo', 'm_01a2ae6f-25b8-706b-b60b-fc232f4d1f87');
+INSERT INTO muster.seats VALUES ('ari', 'm_01a2ae6f-25b8-706b-b60b-fc232f4d1f87', 0);
+INSERT INTO muster.seats VALUES ('bo', 'm_01a2ae6f-25b8-706b-b60b-fc232f4d1f87', 0);
 INSERT INTO muster.store VALUES (2, '\x5052424a4d4d4937454957414d4250414f504c45435747355335', 0);
 INSERT INTO muster.tickets VALUES ('t1', 'duel', 'KR', 'matched', -1, 'm_01a2ae6f-25b8-706b-b60b-fc232f4d1f87', 1798222849450000, 2, 'hpf067snwf t1', 1, '\x7b226964223a227431222c22726567696f6e223a22222c22706c6179657273223a6e756c6c2c227374617465223a226d617463686564222c227175657565645f6174223a22323032362d31322d32355431383a32303a34392e3430323632333137365a222c22656e6465645f6174223a22323032362d31322d32355431383a32303a34392e34355a222c226d617463685f6964223a226d5f30316132616536662d323562382d373036622d623630622d666332333266346431663837222c227365617473223a5b7b226964223a22617269222c227465616d223a302c22666974223a227072696d617279227d5d2c227265766973696f6e223a322c2265646974696f6e223a312c22736571223a312c2265706f6368223a313739383232323834393430323634387d');
 INSERT INTO muster.tickets VALUES ('t2', 'duel', 'KR', 'matched', -1, 'm_01a2ae6f-25b8-706b-b60b-fc232f4d1f87', 1798222849450000, 2, 'hpf067th10 t2', 1, '\x7b226964223a227432222c22726567696f6e223a22222c22706c6179657273223a6e756c6c2c227374617465223a226d617463686564222c227175657565645f6174223a22323032362d31322d32355431383a32303a34392e3434303337323735345a222c22656e6465645f6174223a22323032362d31322d32355431383a32303a34392e34355a222c226d617463685f6964223a226d5f30316132616536662d323562382d373036622d623630622d666332333266346431663837222c227365617473223a5b7b226964223a22626f222c227465616d223a312c22666974223a227072696d617279227d5d2c227265766973696f6e223a322c2265646974696f6e223a312c22736571223a322c2265706f6368223a313739383232323834393430323634387d');
@@ -477,6 +480,7 @@ CREATE INDEX matches_by_time ON muster.matches USING btree (matched_at);
 CREATE INDEX matches_live ON muster.matches USING btree (queue, region, id) WHERE (live = 1);
 CREATE INDEX players_idle ON muster.players USING btree (idle_at) WHERE (idle_at > 0);
 CREATE INDEX ratings_board ON muster.ratings USING btree (pool, place, player) INCLUDE (games);
+CREATE INDEX seats_erased ON muster.seats USING btree (match_id) WHERE (erased = 1);
 CREATE INDEX tickets_ended ON muster.tickets USING btree (ended_at) WHERE (ended_at > 0);
 CREATE INDEX tickets_held ON muster.tickets USING btree (holder) WHERE (ended_at = '-1'::integer);
 CREATE INDEX tickets_live ON muster.tickets USING btree (queue, region, id) WHERE (ended_at = 0);
