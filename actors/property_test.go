@@ -100,7 +100,9 @@ func TestRandomGamesKeepTheHardRulesUnderEveryLayout(t *testing.T) {
 			audit(t, game.Queues["ranked"], arrivals, report)
 			matches += len(report.Matches)
 			for i, layout := range layouts {
-				wantTwin(t, actors.Options{Rules: game, Workers: workers[(seed+i)%len(workers)]}, layout, arrivals, twin)
+				if !testing.Short() || (seed+i+1)%len(layouts) == 0 {
+					wantTwin(t, actors.Options{Rules: game, Workers: workers[(seed+i+1)%len(workers)]}, layout, arrivals, twin)
+				}
 			}
 		})
 	}
