@@ -52,12 +52,11 @@ func NewLean() *Lean {
 	}
 }
 
-// each takes the address of its table, which a compaction replaces under the lock.
-func each[V, R any](l *Lean, table **idTable[V], ids []string, unpack func(id string, kept V) *R) ([]*R, error) {
+func each[V, R any](l *Lean, table *idTable[V], ids []string, unpack func(id string, kept V) *R) ([]*R, error) {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
 	records := make([]*R, len(ids))
-	for i, kept := range (*table).findAll(ids) {
+	for i, kept := range table.findAll(ids) {
 		if kept != nil {
 			records[i] = unpack(ids[i], *kept)
 		}
@@ -67,7 +66,7 @@ func each[V, R any](l *Lean, table **idTable[V], ids []string, unpack func(id st
 
 // Tickets gives only the id of one that ended long ago. A request for that id is a conflict, and never a repeat.
 func (l *Lean) Tickets(_ context.Context, ids ...string) ([]*Ticket, error) {
-	return each(l, &l.tickets, ids, func(id string, kept leanTicket) *Ticket {
+	return each(l, l.tickets, ids, func(id string, kept leanTicket) *Ticket {
 		if kept.live() {
 			return l.shelf[kept.place()]
 		}
@@ -96,7 +95,7 @@ func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
 		start [1]Start
 	}
 	var room []unpacked
-	return each(l, &l.players, ids, func(id string, kept leanPlayer) *Player {
+	return each(l, l.players, ids, func(id string, kept leanPlayer) *Player {
 		if p := l.whole[id]; p != nil {
 			return p
 		} else if len(room) == 0 {
@@ -188,7 +187,7 @@ func (l *Lean) Compact(_ context.Context, h Horizon) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	horizon := leanTicket(h.Tickets.UnixNano())
-	l.tickets = l.tickets.without(func(t leanTicket) bool { return !t.live() && t < horizon })
+	l.tickets.deleteFunc(func(t leanTicket) bool { return !t.live() && t < horizon })
 	return nil
 }
 

@@ -93,13 +93,13 @@ func (t *idTable[V]) grow() {
 	}
 }
 
-// without returns a table that lacks some values. It is the same one if there are none.
-func (t *idTable[V]) without(gone func(V) bool) *idTable[V] {
+// deleteFunc builds the table anew without some values, if it has any of them.
+func (t *idTable[V]) deleteFunc(gone func(V) bool) {
 	hasAny := func(page []idRow[V]) bool {
 		return slices.ContainsFunc(page, func(row idRow[V]) bool { return gone(row.value) })
 	}
 	if !slices.ContainsFunc(t.pages, hasAny) {
-		return t
+		return
 	}
 	next := newIDTable[V]()
 	next.seeds = t.seeds
@@ -110,5 +110,5 @@ func (t *idTable[V]) without(gone func(V) bool) *idTable[V] {
 			}
 		}
 	}
-	return next
+	*t = *next
 }

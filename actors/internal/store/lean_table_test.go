@@ -17,7 +17,7 @@ func TestAnIDTableIsAMap(t *testing.T) {
 			want[id] += n
 		}
 		gone := func(n int) bool { return n < 20*round }
-		table = table.without(gone)
+		table.deleteFunc(gone)
 		maps.DeleteFunc(want, func(_ string, n int) bool { return gone(n) })
 		for i := range ids {
 			id := strconv.Itoa(i)
