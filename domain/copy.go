@@ -1,6 +1,9 @@
 package domain
 
-import "reflect"
+import (
+	"reflect"
+	"sync"
+)
 
 // deepCopy returns a value that shares nothing that a caller could change, whatever fields its type gains.
 func deepCopy[T any](value T) T {
@@ -12,17 +15,15 @@ func deepCopy[T any](value T) T {
 func detach(v reflect.Value) {
 	switch kind := v.Kind(); {
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			if field := v.Field(i); field.CanSet() {
-				detach(field)
-			}
+		for _, i := range sharingFields(v.Type()) {
+			detach(v.Field(i))
 		}
 	case kind == reflect.Pointer && !v.IsNil():
 		v.Set(detached(v.Elem()).Addr())
 	case kind == reflect.Slice && !v.IsNil():
 		items := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
 		reflect.Copy(items, v)
-		if v.Set(items); v.Type().Elem().Kind() != reflect.Uint8 {
+		if v.Set(items); shares(v.Type().Elem()) {
 			for i := range v.Len() {
 				detach(v.Index(i))
 			}
@@ -41,4 +42,27 @@ func detached(v reflect.Value) reflect.Value {
 	own.Set(v)
 	detach(own)
 	return own
+}
+
+// shares reports whether a plain copy of a value may leave something in common with it.
+func shares(t reflect.Type) bool {
+	kind := t.Kind()
+	return kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Struct && len(sharingFields(t)) > 0
+}
+
+var fieldsByType sync.Map
+
+// sharingFields lists the exported fields of a struct that [shares] is true of. Most are not.
+func sharingFields(t reflect.Type) []int {
+	if known, ok := fieldsByType.Load(t); ok {
+		return known.([]int)
+	}
+	var fields []int
+	for field := range t.Fields() {
+		if field.IsExported() && shares(field.Type) {
+			fields = append(fields, field.Index[0])
+		}
+	}
+	fieldsByType.Store(t, fields)
+	return fields
 }

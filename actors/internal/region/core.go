@@ -117,11 +117,24 @@ type alone struct{}
 
 func (alone) lone() {}
 
-// Round returns how many of the inputs, from the first, may be stored together.
+// Round returns how many of the inputs, from the first, may be stored together. A tick shares
+// its round with creates alone, which need not wait for it since it sees no ticket until that is stored.
 func Round(inputs []Input) int {
+	ticking, changing := false, false
 	for i, in := range inputs {
-		if _, ok := in.Message.(lone); ok {
+		switch in.Message.(type) {
+		case *Create:
+		case lone:
 			return max(i, 1)
+		case *Tick:
+			if ticking || changing {
+				return i
+			}
+			ticking = true
+		default:
+			if changing = true; ticking {
+				return i
+			}
 		}
 	}
 	return len(inputs)
@@ -130,7 +143,7 @@ func Round(inputs []Input) int {
 // Step takes one input of a round. An error is a failure of the bands or the matchers, which leaves the core unusable.
 func (c *Core) Step(in Input, known Known) error {
 	c.advance(in.At)
-	c.known, c.full = known, in.Full
+	c.known, c.full, c.input = known, in.Full, len(c.ready.Outcomes)
 	c.ready.Outcomes = append(c.ready.Outcomes, Outcome{Reply: call.Done{}})
 	m, ok := in.Message.(message)
 	if !ok { // a call.Wake
@@ -201,6 +214,7 @@ type Ready struct {
 type outbox struct {
 	known  Known
 	full   *domain.Error
+	input  int     // the one at hand, or nobody
 	ticked *Ticked // in the round of a tick
 
 	staged  staged   // still growing
@@ -214,6 +228,9 @@ type staged struct {
 	sequels []sequel // one a proposal
 }
 
+// nobody stands for the input of what a tick proposes, which answers no request.
+const nobody = -1
+
 // A sequel takes a proposal's verdict, and gives the outcome of the input that made it.
 type sequel struct {
 	input int
@@ -222,11 +239,7 @@ type sequel struct {
 
 // propose stages a proposal whose sequel answers the present input.
 func (c *Core) propose(p roster.Proposal, then func(*Core, roster.Proposal, roster.Verdict) (call.Reply, error)) {
-	input := len(c.ready.Outcomes) - 1
-	if c.ticked != nil {
-		input = -1 // what a tick proposes is nobody's request
-	}
-	c.staged.Proposals, c.staged.sequels = append(c.staged.Proposals, p), append(c.staged.sequels, sequel{input, then})
+	c.staged.Proposals, c.staged.sequels = append(c.staged.Proposals, p), append(c.staged.sequels, sequel{c.input, then})
 }
 
 // commitSize is about the most records in one transaction, so that no burst holds up other regions or outlasts the store's patience.
@@ -262,7 +275,8 @@ func (c *Core) Advance(verdicts []roster.Verdict) {
 		c.sealed = nil
 	}
 	for i, s := range stored.sequels {
-		if reply, err := s.then(c, stored.Proposals[i], verdicts[i]); s.input >= 0 && (reply != nil || err != nil) {
+		c.input = s.input
+		if reply, err := s.then(c, stored.Proposals[i], verdicts[i]); s.input != nobody && (reply != nil || err != nil) {
 			c.ready.Outcomes[s.input] = Outcome{reply, err}
 		}
 	}

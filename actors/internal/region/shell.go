@@ -190,9 +190,6 @@ func (s *shell) plant(partition *shards.Partition) Bands {
 
 // run takes a core through one round.
 func (s *shell) run(round []Input) ([]Outcome, error) {
-	if _, ticking := round[0].Message.(*Tick); ticking && s.report.gauges.Live > 0 {
-		s.report.tickBegan = time.Now()
-	}
 	known, err := s.core.Wants(round).Read(s.Life, s.Store)
 	if err != nil {
 		return nil, err
@@ -205,6 +202,10 @@ func (s *shell) run(round []Input) ([]Outcome, error) {
 		switch in.Message.(type) {
 		case *Create:
 			in.Full = s.reserve()
+		case *Tick:
+			if s.report.gauges.Live > 0 {
+				s.report.tickBegan = time.Now()
+			}
 		case *Retire:
 			retiring = true
 		}

@@ -12,10 +12,7 @@ import (
 )
 
 // Tick ends what is out of time, searches, and forms the first portion of what it finds.
-type Tick struct {
-	call.Returns[*Ticked]
-	alone
-}
+type Tick struct{ call.Returns[*Ticked] }
 
 // Ticked is what a tick did.
 type Ticked struct {
@@ -38,7 +35,7 @@ func (*Tick) want(c *Core, w *Wants) {
 
 func (*Tick) step(c *Core) (call.Reply, error) {
 	did := new(Ticked)
-	c.lastTick, c.ticked = c.now.UnixNano(), did
+	c.lastTick, c.ticked, c.input = c.now.UnixNano(), did, nobody
 	err := c.formFound(math.MaxInt) // whatever the last tick was not asked for
 	if err != nil {
 		return nil, err
