@@ -2,13 +2,14 @@ package search
 
 import (
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/internal/tagged"
 )
 
 const (
 	// An anchor tries to sleep for as long as it has waited, and at least this many beats. A shorter sleep costs more than it saves.
 	sleepBeats = 8
 	// rounding is the margin by which a gate must fail to prove that it failed earlier too.
-	rounding = 1e-6
+	rounding = tagged.Rounding
 )
 
 func horizon(q *domain.Queue, e *Entry, now int64) int64 {

@@ -175,10 +175,11 @@ func (l *Lean) keepPlayer(p *Player) {
 		kept.ticket = l.tickets.find(p.Ticket).place() + 1
 	}
 	for _, start := range p.Starts {
-		if !slices.Contains(l.pools, start.Pool) {
-			l.pools = append(l.pools, start.Pool)
+		pool := slices.Index(l.pools, start.Pool)
+		if pool < 0 {
+			pool, l.pools = len(l.pools), append(l.pools, start.Pool)
 		}
-		kept.pool, kept.mmr = int32(slices.Index(l.pools, start.Pool)), start.MMR
+		kept.pool, kept.mmr = int32(pool), start.MMR
 	}
 }
 
