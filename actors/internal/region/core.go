@@ -143,8 +143,8 @@ func Round(inputs []Input) int {
 // Step takes one input of a round. An error is a failure of the bands or the matchers, which leaves the core unusable.
 func (c *Core) Step(in Input, known Known) error {
 	c.advance(in.At)
-	c.known, c.full, c.input = known, in.Full, len(c.ready.Outcomes)
 	c.ready.Outcomes = append(c.ready.Outcomes, Outcome{Reply: call.Done{}})
+	c.known, c.full, c.input = known, in.Full, len(c.ready.Outcomes)
 	m, ok := in.Message.(message)
 	if !ok { // a call.Wake
 		return nil
@@ -214,7 +214,7 @@ type Ready struct {
 type outbox struct {
 	known  Known
 	full   *domain.Error
-	input  int     // the one at hand, or nobody
+	input  int     // the one at hand, counted from 1, or nobody
 	ticked *Ticked // in the round of a tick
 
 	staged  staged   // still growing
@@ -228,8 +228,8 @@ type staged struct {
 	sequels []sequel // one a proposal
 }
 
-// nobody stands for the input of what a tick proposes, which answers no request.
-const nobody = -1
+// nobody stands for the input of what a load or a tick proposes, which answers no request.
+const nobody = 0
 
 // A sequel takes a proposal's verdict, and gives the outcome of the input that made it.
 type sequel struct {
@@ -277,7 +277,7 @@ func (c *Core) Advance(verdicts []roster.Verdict) {
 	for i, s := range stored.sequels {
 		c.input = s.input
 		if reply, err := s.then(c, stored.Proposals[i], verdicts[i]); s.input != nobody && (reply != nil || err != nil) {
-			c.ready.Outcomes[s.input] = Outcome{reply, err}
+			c.ready.Outcomes[s.input-1] = Outcome{reply, err}
 		}
 	}
 }
