@@ -41,6 +41,10 @@ type Standing struct {
 	Protection  float64
 	Uncertainty float64
 	Games       int
+	// Sheltered keeps them out of any match that reaches beyond their own MMR window.
+	Sheltered bool
+	// Bonus is MMR that they play above their rating, as a party's members do.
+	Bonus float64
 	// Since is when they joined the ticket, if that was after it was queued.
 	Since time.Time
 	// Recent has their last matches in this queue, newest first, where the rules have a rematch key.
