@@ -16,11 +16,19 @@ var (
 	format1 string
 	//go:embed format2.sql
 	format2 string
+	//go:embed format3.sql
+	format3 string
+	//go:embed format3_write.sql
+	format3Write string
 )
 
 // migrations take a store from each format to the next; the first makes format
 // 1. Released ones never change, and testdata keeps a store of each format.
-var migrations = []rows.Migration{{Schema: format1}, {Schema: format2, Records: rows.FromFormat1}}
+var migrations = []rows.Migration{
+	{Schema: format1},
+	{Schema: format2, Records: rows.FromFormat1},
+	{Schema: format3 + format3Write, Records: rows.FromFormat2},
+}
 
 // migrationLock lets one of the nodes that start together migrate: "MSTR".
 const migrationLock = 0x4d535452
@@ -45,11 +53,12 @@ func migrate(ctx context.Context, config *pgx.ConnConfig, steps []rows.Migration
 		format, err := readFormat(ctx, tx)
 		if err != nil {
 			return err
-		} else if format > len(steps) {
-			return fmt.Errorf("it has format %d, and this release reads up to format %d; use the release that wrote it, or a later one", format, len(steps))
 		}
-		for ; format < len(steps); format++ {
-			if err := step(ctx, tx, steps[format], format+1); err != nil {
+		if format > len(steps) {
+			return rows.TooNew(format, len(steps))
+		}
+		if format < len(steps) {
+			if err := upgrade(ctx, tx, format, steps[format:]); err != nil {
 				return fmt.Errorf("migrating from format %d: %w", format, err)
 			}
 		}
@@ -58,18 +67,26 @@ func migrate(ctx context.Context, config *pgx.ConnConfig, steps []rows.Migration
 	return secret, err
 }
 
-func step(ctx context.Context, tx pgx.Tx, m rows.Migration, to int) error {
-	_, err := tx.Exec(ctx, m.Schema)
-	if err == nil && m.Records != nil {
-		if err = learnRowTypes(ctx, tx.Conn()); err == nil {
-			err = m.Records(ctx, querier{tx})
+// upgrade takes the steps that follow a format.
+func upgrade(ctx context.Context, tx pgx.Tx, format int, steps []rows.Migration) error {
+	for _, step := range steps {
+		if _, err := tx.Exec(ctx, step.Schema); err != nil {
+			return err
 		}
 	}
-	if err == nil && to == 1 {
-		_, err = tx.Exec(ctx, "INSERT INTO store (format, secret, compacted) VALUES (1, $1, 0)", []byte(rand.Text()))
-	} else if err == nil {
-		_, err = tx.Exec(ctx, "UPDATE store SET format = $1", to)
+	if format == 0 {
+		const first = "INSERT INTO store (format, secret, compacted) VALUES (0, $1, 0)"
+		if _, err := tx.Exec(ctx, first, []byte(rand.Text())); err != nil {
+			return err
+		}
 	}
+	if err := learnRowTypes(ctx, tx.Conn()); err != nil {
+		return err
+	}
+	if err := rows.MoveRecords(ctx, querier{tx}, steps); err != nil {
+		return err
+	}
+	_, err := tx.Exec(ctx, "UPDATE store SET format = $1", format+len(steps))
 	return err
 }
 

@@ -71,10 +71,13 @@ func contentsOf(ctx context.Context, s store.Store) (c contents) {
 	return c
 }
 
+// releasedFormats is how many formats a release has written. A later one may still change, and has no kept store.
+const releasedFormats = 2
+
 // TestEveryFormatOpensWhole reads each kept store, and wants what its own release read from it.
-// UPDATE=1 makes the store of a new format, and never replaces one.
+// UPDATE=1 makes the store of a newly released format, and never replaces one.
 func TestEveryFormatOpensWhole(t *testing.T) {
-	for i := range migrations {
+	for i := range releasedFormats {
 		kept := fmt.Sprintf("testdata/format%d", i+1)
 		if _, err := os.Stat(kept + ".db"); err != nil && os.Getenv("UPDATE") != "" && i+1 == len(migrations) {
 			makeFixture(t, kept)

@@ -18,11 +18,17 @@ var (
 	format1 string
 	//go:embed format2.sql
 	format2 string
+	//go:embed format3.sql
+	format3 string
 )
 
 // migrations take a store from each format to the next; the first makes format
 // 1. Released ones never change, and testdata keeps a store of each format.
-var migrations = []rows.Migration{{Schema: format1}, {Schema: format2, Records: rows.FromFormat1}}
+var migrations = []rows.Migration{
+	{Schema: format1},
+	{Schema: format2, Records: rows.FromFormat1},
+	{Schema: format3, Records: rows.FromFormat2},
+}
 
 // migrate brings the store to the last format, in one transaction. It changes nothing in a file that it refuses.
 func (db *database) migrate(steps []rows.Migration) error {
@@ -37,7 +43,7 @@ func (db *database) migrate(steps []rows.Migration) error {
 	case tables > 0 && application != applicationID:
 		return errors.New(databaseFile + " is some other program's database")
 	case format > len(steps):
-		return fmt.Errorf("it has format %d, and this release reads up to format %d; use the release that wrote it, or a later one", format, len(steps))
+		return rows.TooNew(format, len(steps))
 	}
 	// The first two take effect only in a new file, so they must come before the third.
 	if _, err := db.writer.ExecContext(ctx, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"); err != nil || format == len(steps) {
@@ -45,11 +51,7 @@ func (db *database) migrate(steps []rows.Migration) error {
 	}
 	err = db.transact(func() error {
 		for _, step := range steps[format:] {
-			_, err := db.writer.ExecContext(ctx, step.Schema)
-			if err == nil && step.Records != nil {
-				err = step.Records(ctx, transaction{db})
-			}
-			if err != nil {
+			if _, err := db.writer.ExecContext(ctx, step.Schema); err != nil {
 				return fmt.Errorf("migrating from format %d: %w", format, err)
 			}
 		}
@@ -57,6 +59,9 @@ func (db *database) migrate(steps []rows.Migration) error {
 			if _, err := db.exec("INSERT INTO store (secret, compacted) VALUES (?, 0)", []byte(rand.Text())); err != nil {
 				return err
 			}
+		}
+		if err := rows.MoveRecords(ctx, transaction{db}, steps[format:]); err != nil {
+			return fmt.Errorf("migrating from format %d: %w", format, err)
 		}
 		_, err := db.writer.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(steps)))
 		return err

@@ -105,9 +105,3 @@ func (s *Store) Rules(ctx context.Context, past int) (*store.Rules, error) {
 	}
 	return &found[0], err
 }
-
-// A Migration takes a store to the next format, within a transaction: first its tables, and then any records that must move.
-type Migration struct {
-	Schema  string
-	Records func(context.Context, Querier) error
-}

@@ -1,0 +1,1 @@
+-- This changes tables only. What must change in the records of an older store is in rows.FromFormat2.
