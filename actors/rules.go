@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -146,17 +147,46 @@ func (e *Engine) enforce(ctx context.Context, d *edition) {
 func (e *Engine) SetRules(ctx context.Context, rules domain.Rules) error {
 	d, err := newEdition(rules)
 	if err == nil {
-		_, err = e.replaceRules(ctx, d, 0, true)
+		_, err = e.replaceRules(ctx, d, nil, true)
 	}
 	return err
+}
+
+// ReloadRules treats rules as a start treats [Options.Rules]. It is [Engine.SetRules] unless they are
+// the ones that were given last time, so that reading a file again undoes no [Engine.ChangeRules].
+func (e *Engine) ReloadRules(ctx context.Context, rules domain.Rules) (changed bool, err error) {
+	defer e.settle(ctx, &err)
+	d, err := newEdition(rules)
+	if err != nil {
+		return false, err
+	}
+	stored, err := e.store.Rules(ctx, 0)
+	if err != nil {
+		return false, err
+	}
+	if stored != nil && d.is([]byte(stored.Given)) {
+		return false, nil
+	}
+	_, err = e.replaceRules(ctx, d, nil, true)
+	return err == nil, err
 }
 
 // A RulesChange says how [Engine.ChangeRules] goes about it.
 type RulesChange struct {
 	// IfVersion, if set, refuses the change with [domain.ErrStaleRules] unless that version is the latest.
 	IfVersion int
+	// IfAnyVersion is IfVersion for several versions, of which any will do.
+	IfAnyVersion []int
 	// DryRun changes nothing.
 	DryRun bool
+}
+
+// bases lists the versions that the change may replace. If there are none, it may replace any.
+func (c RulesChange) bases() []int {
+	if c.IfVersion == 0 {
+		return c.IfAnyVersion
+	}
+	return append([]int{c.IfVersion}, c.IfAnyVersion...)
 }
 
 // A RulesOutcome is what a change of rules did, or would do.
@@ -177,7 +207,7 @@ func (e *Engine) ChangeRules(ctx context.Context, rules domain.Rules, change Rul
 		return outcome, domain.ErrTooLarge.Errorf("written out with their defaults, the rules are over the limit of 1 MiB")
 	}
 	if change.DryRun {
-		stored, err := e.latestRules(ctx, change.IfVersion)
+		stored, err := e.latestRules(ctx, change.bases())
 		if stored != nil {
 			outcome.Version = stored.Version
 		}
@@ -189,23 +219,24 @@ func (e *Engine) ChangeRules(ctx context.Context, rules domain.Rules, change Rul
 	counting, cancel := context.WithTimeout(ctx, countFor)
 	defer cancel()
 	outcome.Ending, _ = e.misfits(counting, d.Rules) // the change matters more than its count
-	outcome.Version, err = e.replaceRules(ctx, d, change.IfVersion, false)
+	outcome.Version, err = e.replaceRules(ctx, d, change.bases(), false)
 	return outcome, err
 }
 
-func (e *Engine) latestRules(ctx context.Context, ifVersion int) (*store.Rules, error) {
+func (e *Engine) latestRules(ctx context.Context, bases []int) (*store.Rules, error) {
 	stored, err := e.store.Rules(ctx, 0)
-	if stored != nil && ifVersion != 0 && ifVersion != stored.Version {
-		return nil, domain.ErrStaleRules.Errorf("the rules are at version %d, not %d; read them again, and redo the change", stored.Version, ifVersion)
+	if stored != nil && len(bases) > 0 && !slices.Contains(bases, stored.Version) {
+		const advice = "read them again, and redo the change"
+		return nil, domain.ErrStaleRules.Errorf("the rules are now at version %d; %s", stored.Version, advice)
 	}
 	return stored, err
 }
 
-func (e *Engine) replaceRules(ctx context.Context, d *edition, ifVersion int, isGiven bool) (version int, err error) {
+func (e *Engine) replaceRules(ctx context.Context, d *edition, bases []int, isGiven bool) (version int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*store.Patience)
 	defer cancel()
 	for done := e.inForce.Load().version == 0; !done; { // an engine that stored none at its start never does
-		stored, err := e.latestRules(ctx, ifVersion)
+		stored, err := e.latestRules(ctx, bases)
 		if err == nil && (isGiven || stored == nil) {
 			err = e.storeRules(ctx, d, stored, string(d.text))
 		} else if err == nil {

@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// ParseRules reads and checks a rules file. A key left out keeps its default.
+// ParseRules reads and checks a rules file. It needs a queue; any other key left out keeps its default.
 // An error names the line and the key, and matches [ErrInvalid] or [ErrTooLarge].
 func ParseRules(text []byte) (Rules, error) {
 	rules, _, err := ReadRules(text)
@@ -29,8 +29,8 @@ func ReadRules(text []byte) (rules Rules, warnings []string, err error) {
 	if err != nil {
 		return Rules{}, nil, ErrInvalid.Errorf("%v", err)
 	}
-	if rules.Queues == nil {
-		return DefaultRules(), warnings, nil
+	if rules.Queues == nil { // as an editor or a deploy leaves a file for a moment
+		return Rules{}, nil, ErrInvalid.Errorf("is missing or empty; a rules file needs at least one queue").In("queues")
 	}
 	if wrong, ok := errors.AsType[*Error](rules.settle(lines)); ok {
 		return Rules{}, nil, fmt.Errorf("line %d: %w", lines.Of(wrong.Field), wrong)

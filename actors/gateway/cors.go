@@ -15,8 +15,9 @@ func (o Options) origins() (origins []string, err error) {
 		origin = strings.TrimSuffix(origin, "/")
 		u, err := url.Parse(origin)
 		switch {
-		case origin == "*" && o.APIKey == "":
-			return nil, domain.ErrInvalid.Errorf("allowing every origin needs an API key; set MUSTER_API_KEY, or name the origins")
+		case strings.Contains(origin, "*") && o.APIKey == "":
+			const advice = "set MUSTER_API_KEY, or name the origins"
+			return nil, domain.ErrInvalid.Errorf("the wildcard origin %q needs an API key; %s", origin, advice)
 		case origin == "*":
 		case err != nil || u.Host == "" || origin != u.Scheme+"://"+u.Host:
 			return nil, domain.ErrInvalid.Errorf("%q is not an origin such as https://play.example.com, which has a scheme and no path", origin)

@@ -21,12 +21,13 @@ import (
 
 // Options configure a gateway. The zero value serves loopback without a key.
 type Options struct {
-	// APIKey guards all data. Without one, only requests to a loopback address and host, and from no other origin are served.
+	// APIKey guards all data. Without one, a request must be to a loopback address and host,
+	// and come from no other origin and through no proxy.
 	APIKey string
 	// ReadKey only reads, and sees no tokens, connections or avoid lists. It needs an APIKey that differs from it.
 	ReadKey string
 	// AllowOrigins lists, with commas between them, the origins whose pages may
-	// use the routes that tokens use, such as https://play.example.com. With an APIKey, * allows all.
+	// use the routes that tokens use, such as https://play.example.com. A wildcard needs an APIKey.
 	AllowOrigins string
 	// MaxStreams is the most event streams open at once. The default is 10,000.
 	MaxStreams int

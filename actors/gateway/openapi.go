@@ -62,7 +62,7 @@ func (g *Gateway) document(rt route, mediaType string, answer reflect.Type) {
 		op.RequestBody = &huma.RequestBody{Required: !rt.optionalBody, Content: g.content(plainJSON[0], rt.body)}
 		refusals = append(refusals, domain.ErrTooLarge)
 	}
-	if rt.body != nil || len(rt.params) > 0 {
+	if rt.inAPI() && !slices.Contains(refusals, domain.ErrInvalid) {
 		refusals = append(refusals, domain.ErrInvalid)
 	}
 	if rt.access != anyone {

@@ -4,17 +4,38 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 )
 
-// checkOrigin keeps a web page from using a keyless service through its
-// visitor's browser, whether by a request to it or by a name that resolves to it.
+// proxyHeaders has the names, or their beginnings, of those that proxies and tunnels add to what they pass on.
+var proxyHeaders = []string{
+	"forwarded", "via", "cdn-loop", "x-forwarded", "x-original-", "x-real-ip", "x-client-ip", "x-cluster-client-ip",
+	"client-ip", "true-client-ip", "cf-connecting-ip", "fastly-client-ip", "fly-client-ip", "x-envoy-", "tailscale-",
+}
+
+// proxyHeader returns the name of a header that shows a proxy, if there is one.
+func proxyHeader(header http.Header) string {
+	for name := range header {
+		lower := strings.ToLower(name)
+		if slices.ContainsFunc(proxyHeaders, func(start string) bool { return strings.HasPrefix(lower, start) }) {
+			return name
+		}
+	}
+	return ""
+}
+
+// checkOrigin keeps a keyless service to its own machine. Others could reach it through a proxy there, and
+// a web page through its visitor's browser, whether by a request to it or by a name that resolves to it.
 func (g *Gateway) checkOrigin(r *http.Request, invited bool) error {
 	if g.options.APIKey != "" {
 		return nil
 	}
 	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok && g.options.checkAddress(local) != nil {
 		return errForbidden.Errorf("without an API key only connections to a loopback address are served") // a client can send any Host
+	}
+	if name := proxyHeader(r.Header); name != "" {
+		return errForbidden.Errorf("the header %.40q shows a proxy, which needs an API key; set MUSTER_API_KEY", name)
 	}
 	host := (&url.URL{Host: r.Host}).Hostname()
 	if !strings.EqualFold(host, "localhost") && !net.ParseIP(host).IsLoopback() {

@@ -37,11 +37,24 @@ func TestAnAllowedOriginMayUseTheRoutesOfTokensAlone(t *testing.T) {
 
 func TestUnsafeAccessIsRefusedAtTheStart(t *testing.T) {
 	for _, o := range []Options{
-		{AllowOrigins: "*"}, {AllowOrigins: "play.example"}, {AllowOrigins: "https://play.example/game"},
+		{AllowOrigins: "*"}, {AllowOrigins: "https://*"}, {AllowOrigins: "http://localhost:3000,https://*.example"},
+		{AllowOrigins: "play.example"}, {AllowOrigins: "https://play.example/game"},
 		{ReadKey: "r"}, {APIKey: "r", ReadKey: "r"},
 	} {
 		if _, err := Listen("127.0.0.1:0", o); !errors.Is(err, domain.ErrInvalid) {
 			t.Errorf("%+v: got %v", o, err)
 		}
 	}
+}
+
+func TestOnlyAServiceWithAKeyAnswersThroughAProxy(t *testing.T) {
+	keyless, keyed := start(t, func(o *setup) { o.gateway.APIKey = "" }), start(t)
+	for _, header := range []string{
+		"Forwarded", "X-Forwarded-For", "x-forwarded-host", "X-Forwarded-Proto", "X-Real-IP", "Via", "CF-Connecting-IP",
+	} {
+		keyless.call("GET /v1/queues", "", header, "192.0.2.1").refused(403, errForbidden)
+		keyless.call("GET /v1/queues", "", header, "").refused(403, errForbidden)
+		keyed.call("GET /v1/queues", "", header, "192.0.2.1").want(200)
+	}
+	keyless.call("GET /v1/queues", "", "X-Request-Id", "1").want(200)
 }

@@ -1,6 +1,8 @@
 package gateway
 
 import (
+	"fmt"
+	"maps"
 	"math"
 	"net/url"
 	"slices"
@@ -10,6 +12,46 @@ import (
 
 	"github.com/muster/muster/domain"
 )
+
+// checkQuery refuses whatever a route would pass over in silence: a parameter
+// that it does not declare, a second value, or a pair that cannot be read.
+func (rt *route) checkQuery(raw string) error {
+	if raw == "" {
+		return nil
+	}
+	given, err := url.ParseQuery(raw)
+	if err != nil {
+		return domain.ErrInvalid.Errorf("the query cannot be read: %v", err)
+	}
+	known := rt.queryParams()
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		i := slices.IndexFunc(known, func(p param) bool { return p.name == name })
+		if i < 0 {
+			return errUnknownParam(name, known)
+		}
+		if len(given[name]) > 1 && !known[i].repeats {
+			return domain.ErrInvalid.Errorf("is in the query %d times; give it once", len(given[name])).In(name)
+		}
+	}
+	return nil
+}
+
+func (rt *route) queryParams() []param {
+	params := slices.DeleteFunc(slices.Clone(rt.params), func(p param) bool { return p.header })
+	if rt.access == keyOrToken {
+		params = append(params, param{name: "token"})
+	}
+	return params
+}
+
+func errUnknownParam(name string, known []param) error {
+	names := "none"
+	if len(known) > 0 {
+		names = strings.Join(each(known, func(p param) string { return p.name }), ", ")
+	}
+	field := fmt.Sprintf("%.*s", domain.MaxNameBytes, name)
+	return domain.ErrInvalid.Errorf("is not a query parameter of this route, which takes %s", names).In(field)
+}
 
 // A query reads a request's parameters, and keeps an error for the first that is wrong. One that is left out is zero.
 type query struct {

@@ -15,7 +15,10 @@ type estimateList struct {
 var pointParams = []param{
 	{name: "mmr", kind: "number", required: true, most: domain.MaxMMR},
 	{name: "latency_ms", kind: "number", most: domain.MaxLatencyMS, summary: "Give this or pings."},
-	{name: "pings", kind: "string", pattern: "^.+:[0-9.]+$", summary: "In a queue with sites, such as iad:22,fra:95."},
+	{
+		name: "pings", kind: "string", pattern: "^.+:[0-9.]+$", repeats: true,
+		summary: "In a queue with sites, such as iad:22,fra:95.",
+	},
 }
 
 func (r *request) point() (domain.WaitQuery, error) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
+	"strings"
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
@@ -37,10 +38,15 @@ type route struct {
 	refusals []domain.Code
 }
 
+// inAPI is false for the dashboard and the probes, to whose URLs browsers and monitors add what they like.
+func (rt *route) inAPI() bool { return strings.Contains(rt.pattern, " /v1/") }
+
 // A param is in the query, unless it is a header.
 type param struct {
 	name, kind, summary string
 	required, header    bool
+	// repeats is set if it may be given more than once.
+	repeats bool
 	// What it takes: a number from least to most, one of some words, or text of a pattern or format.
 	least, most     float64
 	oneOf           []string
@@ -71,7 +77,11 @@ func (g *Gateway) handle(rt route, handler func(*request) error, refuse func(*re
 		defer cancel()
 		r := &request{Request: raw.WithContext(ctx), route: &rt, engine: g.engine, w: w, connected: raw.Context(), status: http.StatusOK}
 		var err error
-		if r.caller, err = g.authorise(r.Request, rt.access); err == nil {
+		r.caller, err = g.authorise(r.Request, rt.access)
+		if err == nil && rt.inAPI() {
+			err = rt.checkQuery(r.URL.RawQuery)
+		}
+		if err == nil {
 			err = handler(r)
 		}
 		if err != nil {

@@ -11,7 +11,6 @@ import (
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/decode"
-	"github.com/muster/muster/domain/strictyaml"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -36,7 +35,7 @@ func (g *Gateway) rulesRoutes() {
 	serveJSON(g, route{
 		id: "changeRules", pattern: "PUT /v1/rules", summary: "Replace the rules on every node, with a file in YAML or JSON.",
 		params: []param{
-			{name: "If-Match", kind: "string", header: true, summary: "The ETag of the rules that these were made from."},
+			{name: "If-Match", kind: "string", header: true, summary: "The ETag of the rules that these were made from, or a list."},
 			{name: "dry_run", kind: "boolean", summary: "Only check them, and count the tickets that would end."},
 		},
 		body: reflect.TypeFor[rulesFile](), bulk: true, file: true, refusals: []domain.Code{domain.ErrStaleRules},
@@ -71,16 +70,11 @@ func (g *Gateway) putRules(r *request) (out rulesOutcome, err error) {
 	if q.err != nil {
 		return out, q.err
 	}
-	// A proxy that compresses makes a tag weak, and it still names one version.
-	if tag := r.Header.Get("If-Match"); tag != "" && tag != "*" {
-		if change.IfVersion, _ = strconv.Atoi(strings.Trim(strings.TrimPrefix(tag, "W/"), `"`)); change.IfVersion < 1 {
-			return out, domain.ErrStaleRules.Errorf("%.40q is not an ETag of GET /v1/rules", tag).In("If-Match")
-		}
+	if change.IfAnyVersion, err = versionsOf(r.Header.Values("If-Match")); err != nil {
+		return out, err
 	}
 	rules, err := readBody(r, func(_ *decode.Decoder, text []byte) (rules domain.Rules, err error) {
-		if rules, out.Warnings, err = domain.ReadRules(text); err == nil && !hasQueues(text) {
-			err = domain.ErrInvalid.Errorf("is missing").In("queues")
-		}
+		rules, out.Warnings, err = domain.ReadRules(text)
 		return rules, err
 	})
 	if err != nil {
@@ -98,31 +92,41 @@ func (g *Gateway) putRules(r *request) (out rulesOutcome, err error) {
 	return out, nil
 }
 
-// hasQueues reports whether a sound rules file has any. A file without stands for the
-// built-in rules, but as a body it is a slip, which would end every other queue.
-func hasQueues(text []byte) bool {
-	var file struct {
-		Queues *unread `yaml:"queues"`
+// versionsOf reads the lines of an If-Match header. It returns no version if any will do.
+func versionsOf(lines []string) ([]int, error) {
+	list := strings.TrimSpace(strings.Join(lines, ","))
+	if list == "" || list == "*" {
+		return nil, nil
 	}
-	_, err := strictyaml.Decode(text, &file)
-	return err == nil && file.Queues != nil
+	var versions []int
+	for tag := range strings.SplitSeq(list, ",") {
+		// A proxy that compresses makes a tag weak, and it still names one version.
+		tag = strings.TrimPrefix(strings.TrimSpace(tag), "W/")
+		if version, err := strconv.Atoi(strings.Trim(tag, `"`)); err == nil && version > 0 {
+			versions = append(versions, version)
+		}
+	}
+	if versions == nil {
+		return nil, domain.ErrStaleRules.Errorf("%.40q has no ETag of GET /v1/rules", list).In("If-Match")
+	}
+	return versions, nil
 }
 
-type unread struct{}
-
-func (*unread) ReadYAML(strictyaml.Node) error { return nil }
-
-// ReloadRules gives the engine the rules that read returns, and logs and counts the outcome. After an error the old rules stay.
+// ReloadRules hands the rules that read returns to [actors.Engine.ReloadRules], and logs and counts the outcome.
+// After an error the old rules stay.
 func (g *Gateway) ReloadRules(ctx context.Context, read func() (domain.Rules, error)) {
+	changed := false
 	rules, err := read()
 	if err == nil {
 		ctx, cancel := context.WithTimeout(ctx, g.deadline)
 		defer cancel()
-		err = g.engine.SetRules(ctx, rules)
+		changed, err = g.engine.ReloadRules(ctx, rules)
 	}
-	if g.meter.Reloaded(err); err != nil {
+	g.meter.Reloaded(err)
+	if err != nil {
 		g.options.Logger.Error("keeping the old rules", "cause", err)
-	} else {
-		g.options.Logger.Info("reloaded the rules", "queues", rules.Names())
+		return
 	}
+	inForce, version := g.engine.VersionedRules()
+	g.options.Logger.Info("reloaded the rules", "file_changed", changed, "version", version, "queues", inForce.Names())
 }

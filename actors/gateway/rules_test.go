@@ -38,6 +38,41 @@ func TestRulesAreReplacedUnderTheirVersion(t *testing.T) {
 	s.call("POST /v1/tickets", solo("checked", "b", 1500)).refused(503, domain.ErrQueueClosed)
 }
 
+func TestIfMatchTakesAList(t *testing.T) {
+	s := start(t)
+	s.call("PUT /v1/rules", "queues: {duel: {team_size: 1}}").want(200)
+	for list, status := range map[string]int{
+		`"1", "2"`: 200, `W/"2","7"`: 200, `"other", , "2"`: 200, `*`: 200, `"1", "3"`: 412, `"other", "0"`: 412,
+	} {
+		s.call("PUT /v1/rules?dry_run=true", testRules, "If-Match", list).want(status)
+	}
+	twoLines := s.request("PUT /v1/rules", testRules, "If-Match", `"1"`)
+	twoLines.Header.Add("If-Match", `"2"`)
+	s.do(twoLines).want(200)
+	s.call("PUT /v1/rules", testRules, "If-Match", `"1", "2"`).refused(412, domain.ErrStaleRules)
+}
+
+func TestAReloadFollowsOnlyASoundFileThatHasChanged(t *testing.T) {
+	s := start(t)
+	s.call("PUT /v1/rules", "queues: {put: {}}").want(200)
+	for _, step := range []struct{ file, want string }{
+		{testRules, "[put]"},
+		{"# The same rules\n" + testRules, "[put]"},
+		{"", "[put]"},
+		{"# Our queues\n", "[put]"},
+		{"queues:\n", "[put]"},
+		{"queues: {edited: {}}", "[edited]"},
+	} {
+		s.gateway.ReloadRules(t.Context(), func() (domain.Rules, error) { return domain.ParseRules([]byte(step.file)) })
+		if got := fmt.Sprint(s.gateway.engine.Rules().Names()); got != step.want {
+			t.Errorf("after a reload of %q the queues are %s, want %s", step.file, got, step.want)
+		}
+	}
+	if refusals := strings.Count(s.log.String(), "keeping the old rules"); refusals != 3 {
+		t.Errorf("%d of the 3 files without a queue were logged as bad", refusals)
+	}
+}
+
 func TestTheRulesComeBackAsTheyWentInEitherForm(t *testing.T) {
 	s := start(t, withRules(`queues:
   "1": {team_size: 2, max_team_gap: {steps: {0s: 20, 15s: 50, 100s: 70, 2m: 1e6}}, tags: {a: "1", b: 1, c: [x], d: "2026-01-01"}, sites: ["*"]}

@@ -17,7 +17,10 @@ func (s service) readAll(ids ...string) string {
 	var all strings.Builder
 	for path, item := range s.gateway.spec.Paths {
 		for _, id := range ids {
-			path := strings.NewReplacer("{id}", id, "{queue}", "duel", "{pool}", "duel", "{region}", "eu").Replace(path) + "?mmr=1500&latency_ms=30"
+			path := strings.NewReplacer("{id}", id, "{queue}", "duel", "{pool}", "duel", "{region}", "eu").Replace(path)
+			if strings.HasSuffix(path, "/estimates") {
+				path += "?mmr=1500&latency_ms=30"
+			}
 			if item.Get != nil && item.Get.Responses["200"].Content[eventStream] == nil {
 				all.Write(s.call("GET "+path, "").body)
 			}
