@@ -6,18 +6,19 @@ import (
 	"slices"
 	"time"
 
+	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
 // SetCooldown keeps a player from queueing until a time: in one queue, or in all if
-// that is empty. It replaces the cooldown of that scope, and leaves a ticket that they have as it is.
+// that is empty. It replaces the cooldown of that scope, and ends a live ticket that it covers.
 func (e *Engine) SetCooldown(ctx context.Context, player, queue string, until time.Time) (err error) {
 	defer e.settle(ctx, &err)
 	if !until.After(time.Unix(0, 0)) || until.Year() > 9000 {
 		return domain.ErrInvalid.Errorf("must be a time after 1970 and before the year 9001").In("until")
 	}
-	return e.changeCooldowns(ctx, player, queue, func(p *store.Player, queue string) {
+	err = e.changeCooldowns(ctx, player, queue, func(p *store.Player, queue string) {
 		if kept := p.In(queue); queue == "" {
 			p.PenalisedUntil = until.UTC()
 		} else {
@@ -28,6 +29,57 @@ func (e *Engine) SetCooldown(ctx context.Context, player, queue string, until ti
 			p.KeepUntil = until.UTC()
 		}
 	})
+	if err != nil {
+		return err
+	}
+	return e.enforceCooldowns(ctx, player)
+}
+
+// enforceCooldowns ends each live ticket that one of these players has in a queue from which they are barred.
+// It follows the commit of a cooldown, after which no such ticket can be made, and a repeat of that request too.
+func (e *Engine) enforceCooldowns(ctx context.Context, players ...string) error {
+	if len(players) == 0 {
+		return nil
+	}
+	records, err := e.store.Players(ctx, players...)
+	if err != nil {
+		return err
+	}
+	for _, p := range records {
+		if p == nil || p.Ticket == "" {
+			continue
+		}
+		spared := func(t *domain.Ticket) (bool, error) {
+			return t.State.Final() || !isOn(t, p.ID) || !e.now().Before(p.BarredUntil(t.Queue)), nil
+		}
+		cancel := &region.Cancel{Ticket: p.Ticket, Player: p.ID, Reason: domain.ReasonPenalised}
+		if _, err := e.change(ctx, p.Ticket, "", cancel, spared); err != nil && !errors.Is(err, domain.ErrNotFound) {
+			return err
+		}
+	}
+	return nil
+}
+
+// enforceOnLeavers is [Engine.enforceCooldowns] for the leavers of matches that have just had a result.
+func (e *Engine) enforceOnLeavers(ctx context.Context, matches ...string) error {
+	penalising := false
+	for _, q := range e.currentRules().Queues {
+		penalising = penalising || q.Cooldown.Leavers
+	}
+	if !penalising {
+		return nil
+	}
+	records, err := e.store.Matches(ctx, matches...)
+	if err != nil {
+		return err
+	}
+	var leavers []string
+	for _, m := range records {
+		if m != nil && m.Result != nil {
+			leavers = append(leavers, m.Result.Leavers...)
+		}
+	}
+	return e.enforceCooldowns(ctx, leavers...)
 }
 
 // LiftCooldown ends a player's cooldown in one queue, or if that is empty every one that they have, and forgets the offences behind it.

@@ -109,6 +109,9 @@ func (e *Engine) voidOverdue(ctx context.Context) error {
 		if _, err := e.site.Call(ctx, store.RatingActor, void); err != nil {
 			return err
 		}
+		if err := e.enforceOnLeavers(ctx, void.Matches...); err != nil {
+			return err
+		}
 		filter.After, more = overdue[len(overdue)-1].ID, len(overdue) == overduePage
 	}
 	return nil

@@ -39,5 +39,8 @@ func (e *Engine) finish(ctx context.Context, m *rater.Finish) ([]domain.RatingCh
 	}
 	m.Result = m.Result.Clone()
 	changes, err := write(ctx, e, store.RatingActor, m)
-	return slices.Clone(changes), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(changes), e.enforceOnLeavers(ctx, m.Match)
 }

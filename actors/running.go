@@ -44,7 +44,11 @@ func (e *Engine) AbortMatch(ctx context.Context, match string, atFault []string,
 	if err := checkPlayers("at_fault", atFault); err != nil {
 		return m, err
 	}
-	return e.changeMatch(ctx, match, &region.Abort{Match: match, AtFault: slices.Clone(atFault), Requeue: requeue})
+	m, err = e.changeMatch(ctx, match, &region.Abort{Match: match, AtFault: slices.Clone(atFault), Requeue: requeue})
+	if err != nil {
+		return m, err
+	}
+	return m, e.enforceCooldowns(ctx, atFault...)
 }
 
 // checkPlayers bounds a list that names players of a match. Leavers add up, so it may be longer than any match.

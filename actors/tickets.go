@@ -22,10 +22,10 @@ import (
 const maxMisses = 8
 
 // CreateTicket queues a ticket, and returns once it is stored. The same id and
-// body again return the same ticket, with created false.
+// body again return the same ticket, with created false. So does a request with no id whose body is that of
+// its players' live ticket, or of one that matched in the last 30 seconds and whose match is unfinished.
 func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest) (t domain.Ticket, created bool, err error) {
 	defer e.settle(ctx, &err)
-	unnamed := request.ID == "" // so it is new, even if a cluster had to ask twice
 	key, create, err := e.creation(request.Clone())
 	if err != nil {
 		return t, false, err
@@ -37,17 +37,20 @@ func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest)
 	if t = reply.Ticket.Clone(); !reply.New {
 		e.refresh(ctx, &t)
 	}
-	return t, reply.New || unnamed, nil
+	namedHere := create.Unnamed && t.ID == create.Request.ID // so it is new, even if a cluster had to ask twice
+	return t, reply.New || namedHere, nil
 }
 
 // creation returns the message that asks for a ticket, and where it is to go. Replays use it too.
 func (e *Engine) creation(request domain.TicketRequest) (store.Key, *region.Create, error) {
-	if request.ID == "" {
+	unnamed := request.ID == ""
+	if unnamed {
 		request.ID = newID('t')
 	}
 	rules := e.currentRules()
 	request, err := rules.Normalise(request)
-	return store.KeyOf(request.Queue, request.Region), &region.Create{Request: request, Under: rules.Queues[request.Queue]}, err
+	create := &region.Create{Request: request, Unnamed: unnamed, Under: rules.Queues[request.Queue]}
+	return store.KeyOf(request.Queue, request.Region), create, err
 }
 
 // refresh brings up to date what a region does not store at every change: a searching ticket's estimate, and a large ready check's count.
@@ -111,7 +114,8 @@ func (e *Engine) Ticket(ctx context.Context, id string) (t domain.Ticket, err er
 	return t, nil
 }
 
-// CancelTicket cancels a ticket, and may be repeated. In a ready check it declines for all its players.
+// CancelTicket cancels a ticket, and may be repeated. In a ready check it declines for all its players,
+// but within 2 seconds of the check's start that costs a player nothing, once in each cooldown.forget.
 // During placement it is refused with [domain.ErrAlreadyMatched], and takes effect if no server is found.
 func (e *Engine) CancelTicket(ctx context.Context, id string) (domain.Ticket, error) {
 	return e.CancelTicketAs(ctx, id, "")
@@ -174,7 +178,7 @@ func (e *Engine) change(ctx context.Context, id, player string, m call.Request[*
 		if err != nil {
 			return domain.Ticket{}, err
 		}
-		if player != "" && !slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.ID == player }) {
+		if player != "" && !isOn(t, player) {
 			return domain.Ticket{}, domain.ErrInvalid.Errorf("%q is not on ticket %q", player, id).In("player")
 		}
 		if done, err := settled(t); err != nil {
@@ -189,6 +193,10 @@ func (e *Engine) change(ctx context.Context, id, player string, m call.Request[*
 		}
 	}
 	return domain.Ticket{}, errMissed(id)
+}
+
+func isOn(t *domain.Ticket, player string) bool {
+	return slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.ID == player })
 }
 
 func errMissed(id string) error {

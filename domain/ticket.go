@@ -107,6 +107,8 @@ const (
 	ReasonPlayerErased    Reason = "player_erased"
 	ReasonQueueRemoved    Reason = "queue_removed"
 	ReasonRulesChanged    Reason = "rules_changed"
+	// ReasonPenalised ends the ticket of a player who was given a cooldown while it was live.
+	ReasonPenalised Reason = "penalised"
 	// ReasonDodged aborts a match that was ready.
 	ReasonDodged Reason = "dodged"
 	// ReasonOfferEnded sends back a joiner whose match no longer offers the seat.

@@ -30,6 +30,7 @@ const REASONS = {
   player_erased: 'A player’s data was erased',
   queue_removed: 'The queue was removed',
   rules_changed: 'New rules no longer allow the ticket',
+  penalised: 'A player was given a cooldown',
   dodged: 'The game called the match off',
   offer_ended: 'The running match no longer had the seat',
 };

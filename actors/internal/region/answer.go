@@ -20,15 +20,6 @@ var errMissed = ErrMissed.Errorf("it has moved on")
 // CountSteps is how often, at most, a ready check tells every ticket its new count.
 const CountSteps = 20
 
-// Cancel ends a ticket. In a ready check it is a decline, by Player or else by the whole ticket.
-// During placement it is refused, and takes effect if that fails.
-type Cancel struct {
-	call.Returns[*domain.Ticket]
-	Ticket string        `json:"ticket"`
-	Player string        `json:"player,omitempty"`
-	Reason domain.Reason `json:"reason"`
-}
-
 // Answer is one player's in a ready check.
 type Answer struct {
 	call.Returns[*domain.Ticket]
@@ -46,7 +37,6 @@ type Count struct {
 }
 
 func init() {
-	call.Register[*Cancel]("cancel")
 	call.Register[*Answer]("answer")
 	call.Register[*Count]("count")
 }
@@ -57,28 +47,6 @@ func (c *Core) held(id, player string) *ticket {
 		return t
 	}
 	return nil
-}
-
-func (m *Cancel) step(c *Core) (call.Reply, error) {
-	t := c.held(m.Ticket, m.Player)
-	switch {
-	case t == nil:
-		return nil, errMissed
-	case t.forming == nil:
-		c.dequeue(t, false)
-		c.end(t, domain.TicketCancelled, m.Reason, "")
-	case m.Reason != domain.ReasonRequested:
-		c.abort(t.forming, m.Reason, only(t, "One of its players was erased."))
-	case t.record.State == domain.TicketAccepting:
-		c.decline(t, m.Player)
-	default:
-		if !t.record.CancelWanted {
-			c.revise(t, domain.TicketPlacing, func(next *store.Ticket) { next.CancelWanted = true })
-			c.staged.Updates[len(c.staged.Updates)-1].Quiet = true
-		}
-		return nil, domain.ErrAlreadyMatched.Errorf("ticket %q is in match %q; it will be cancelled if no server is found", m.Ticket, t.record.MatchID)
-	}
-	return &t.record.Ticket, nil
 }
 
 func (m *Answer) want(c *Core, w *Wants) {
@@ -99,7 +67,7 @@ func (m *Answer) step(c *Core) (call.Reply, error) {
 		c.lapse(t.forming)
 		return nil, errMissed
 	case !m.Accept:
-		c.decline(t, m.Player)
+		c.decline(t, t.actingFor(m.Player))
 	case !slices.Contains(t.record.Accepted, m.Player):
 		c.accept(t, m.Player)
 	}
@@ -139,9 +107,13 @@ func (c *Core) accept(t *ticket, player string) {
 	}
 }
 
-// decline penalises one player of a ticket, or all of them if none is named.
-func (c *Core) decline(t *ticket, player string) {
-	players := t.playersBut(func(id string) bool { return player != "" && id != player })
+// actingFor lists one player of a ticket, or all of them if none is named.
+func (t *ticket) actingFor(player string) []string {
+	return t.playersBut(func(id string) bool { return player != "" && id != player })
+}
+
+// decline ends a ticket in a ready check, and penalises some of its players.
+func (c *Core) decline(t *ticket, players []string) {
 	c.penalise(players)
 	c.fail(t.forming, domain.ReasonDeclined, only(t, fmt.Sprintf("Declined by %s.", strings.Join(players, ", "))))
 }

@@ -11,6 +11,7 @@ import (
 type Wants struct {
 	pool    string
 	rated   []string // players
+	players []string
 	matches []string
 	// seated asks for the tickets of those matches too.
 	seated bool
@@ -54,7 +55,7 @@ func (w *Wants) Read(ctx context.Context, from store.Store) (k Known, err error)
 			unrated = append(unrated, id)
 		}
 	}
-	if k.players, err = byID(ctx, from.Players, unrated); err != nil {
+	if k.players, err = byID(ctx, from.Players, append(unrated, w.players...)); err != nil {
 		return k, err
 	}
 	if k.matches, err = byID(ctx, from.Matches, w.matches); err != nil || !w.seated {

@@ -1,9 +1,6 @@
 package region
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -19,11 +16,13 @@ import (
 type Create struct {
 	call.Returns[Created]
 	Request domain.TicketRequest `json:"request"` // normalised, with an id
+	// Unnamed means that the sender gave no id, so that its body alone can show it to be a repeat.
+	Unnamed bool `json:"unnamed,omitempty"`
 	// Under is the rules that it was normalised by, if that was in this process.
 	Under *domain.Queue `json:"-"`
 }
 
-// Created has the new ticket, or the earlier one with the same id and body.
+// Created has the new ticket, or the earlier one that the request repeats.
 type Created struct {
 	Ticket *domain.Ticket `json:"ticket"`
 	New    bool           `json:"new,omitempty"`
@@ -37,15 +36,19 @@ func (*Create) Doubts(refusal domain.Code) bool { return refusal != domain.ErrTi
 func (m *Create) want(c *Core, w *Wants) { w.ratingsOf(m.Request.Players, c.rules) }
 
 func (m *Create) step(c *Core) (call.Reply, error) {
+	var unnamed *roster.Unnamed
+	if m.Unnamed {
+		unnamed = c.terms().unnamed(m.Request)
+	}
 	t, err := c.build(m)
 	if err != nil {
-		c.propose(roster.Refuse{Ticket: m.Request.ID, Err: call.Refusal(err)}, m.judged)
+		c.propose(roster.Refuse{Ticket: m.Request.ID, Unnamed: unnamed, Err: call.Refusal(err)}, m.judged)
 		return nil, nil
 	}
 	t.Seq, t.Epoch, t.Estimate = c.nextSeq(), c.fence.Epoch, c.learning.estimate(&t.Ticket, 0)
 	t.After(nil)
 	c.sites.use(&t.TicketRequest, 1) // until the verdict
-	c.propose(roster.Admit{Ticket: t}, m.judged)
+	c.propose(roster.Admit{Ticket: t, Unnamed: unnamed}, m.judged)
 	return nil, nil
 }
 
@@ -61,17 +64,11 @@ func (c *Core) build(m *Create) (t *store.Ticket, err error) {
 	}
 	t = &store.Ticket{Ticket: domain.Ticket{TicketRequest: m.Request, State: domain.TicketSearching, QueuedAt: c.now}}
 	if m.Under != c.source {
-		if t.TicketRequest, err = c.fit(m.Request); err != nil {
+		if t.TicketRequest, err = c.terms().fit(m.Request); err != nil {
 			return nil, err
 		}
 	}
 	return t, c.complete(t)
-}
-
-// fit puts a request that was normalised once in the terms of this region's rules.
-func (c *Core) fit(r domain.TicketRequest) (domain.TicketRequest, error) {
-	r.Queue = c.queueName
-	return c.rules.Renormalise(r)
 }
 
 // complete gives a ticket's players their stored ratings and standings, and checks what depends on those.
@@ -128,48 +125,10 @@ func (m *Create) judged(c *Core, p roster.Proposal, v roster.Verdict) (call.Repl
 		t := v.Tickets[0]
 		c.arrive(c.adopt(t, t.Seq))
 		return Created{&t.Ticket, true}, nil
-	case c.repeats(m.Request, v.Earlier):
+	case v.Earlier.ID != m.Request.ID, c.terms().repeats(m.Request, v.Earlier):
 		return Created{Ticket: &v.Earlier.Ticket}, nil
 	}
 	return nil, domain.ErrTicketConflict.Errorf("ticket %q exists with another body", m.Request.ID)
-}
-
-// repeats reports whether a request is the one that made a ticket, however the rules spelled either.
-func (c *Core) repeats(r domain.TicketRequest, t *store.Ticket) bool {
-	digest := c.digest(r)
-	return store.KeyOf(t.Queue, t.Region) == c.setup.Key && (digest == t.FirstBody || digest == c.digest(requestOf(t)))
-}
-
-// requestOf returns a ticket's request without the ratings that were filled in.
-func requestOf(t *store.Ticket) domain.TicketRequest {
-	r := t.TicketRequest
-	r.Players = slices.Clone(r.Players)
-	for i := range r.Players {
-		if t.Standing(i).Rated {
-			r.Players[i].MMR = nil
-		}
-	}
-	return r
-}
-
-// digest is the one comparison of requests. It goes by their JSON, whatever its spacing, escapes and order of keys.
-func (c *Core) digest(r domain.TicketRequest) string {
-	r.Players = slices.Clone(r.Players)
-	for i := range r.Players {
-		if r.Players[i].MMR == nil {
-			r.Players[i].RoleMMR = nil
-		}
-	}
-	if fitted, err := c.fit(r); err == nil {
-		r = fitted
-	}
-	var plain any
-	text, _ := json.Marshal(r) // a normalised request has nothing that JSON lacks
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	_ = decoder.Decode(&plain)
-	text, _ = json.Marshal(plain)
-	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 
 // refit returns a stored ticket in the present rules' terms, or says why they refuse it.
@@ -188,7 +147,7 @@ func (c *Core) refit(record *store.Ticket) (_ *store.Ticket, misfit string) {
 		}
 	}
 	var err error
-	if next.TicketRequest, err = c.fit(next.TicketRequest); err != nil {
+	if next.TicketRequest, err = c.terms().fit(next.TicketRequest); err != nil {
 		return record, fmt.Sprintf("The new rules refuse this ticket: %v.", err)
 	} else if reflect.DeepEqual(&next.TicketRequest, &record.TicketRequest) {
 		return record, ""

@@ -31,11 +31,11 @@ func (m *SetPlayers) step(c *Core) (_ call.Reply, err error) {
 	}
 	was, next := t.record, *t.record
 	next.Players, next.Standings = m.Players, nil
-	if next.TicketRequest, err = c.fit(next.TicketRequest); err != nil {
+	if next.TicketRequest, err = c.terms().fit(next.TicketRequest); err != nil {
 		return nil, err
 	}
-	before := c.digest(requestOf(was))
-	if c.digest(next.TicketRequest) == before {
+	before := c.terms().digest(requestOf(was))
+	if c.terms().digest(next.TicketRequest) == before {
 		return &was.Ticket, nil
 	} else if err := c.complete(&next); err != nil {
 		return nil, err

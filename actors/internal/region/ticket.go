@@ -18,6 +18,8 @@ type ticket struct {
 	forming *forming
 	// seats are those that it is taking, one a player.
 	seats []domain.TicketSeat
+	// askedAt is when its latest ready check began.
+	askedAt time.Time
 }
 
 func (c *Core) nextSeq() uint64 {
@@ -28,6 +30,9 @@ func (c *Core) nextSeq() uint64 {
 // adopt takes in a stored ticket, and leaves it outside the queue.
 func (c *Core) adopt(record *store.Ticket, seq uint64) *ticket {
 	t := &ticket{record: record, entry: c.entryOf(record, seq)}
+	if record.State == domain.TicketAccepting {
+		t.askedAt = record.AcceptBy.Add(-c.rules.ReadyCheck)
+	}
 	c.tickets[record.ID] = t
 	c.sites.use(&record.TicketRequest, 1)
 	return t
@@ -83,6 +88,9 @@ func (c *Core) dequeue(t *ticket, matched bool) {
 
 // revise stages a change to a ticket. One that ends is forgotten.
 func (c *Core) revise(t *ticket, state domain.TicketState, change func(*store.Ticket)) {
+	if state == domain.TicketAccepting && t.record.State != state {
+		t.askedAt = c.now
+	}
 	next := *t.record
 	if next.State = state; state != domain.TicketAccepting {
 		next.AcceptBy, next.Accepted, next.Ready = time.Time{}, nil, nil

@@ -10,16 +10,21 @@ import (
 )
 
 // Admit proposes a new ticket, which is stamped as one. Its id must be free, and its players too.
-type Admit struct{ Ticket *store.Ticket }
+type Admit struct {
+	Ticket *store.Ticket
+	// Unnamed is nil if the sender chose the id.
+	Unnamed *Unnamed
+}
 
 func (a Admit) want(w *wants, c *Change) {
 	w.tickets, w.playing = append(w.tickets, a.Ticket.ID), w.playing || c.Queue.RefuseInMatch
 	w.playersOf(a.Ticket)
+	a.Unnamed.want(w, c)
 }
 
 func (a Admit) judge(l *ledger, c *Change) Verdict {
 	t := a.Ticket
-	if earlier := l.tickets[t.ID]; earlier != nil {
+	if earlier := l.earlier(t.ID, a.Unnamed, c.At); earlier != nil {
 		return Verdict{Earlier: earlier}
 	} else if err := l.refusal(t, t.QueuedAt, c.Queue); err != nil {
 		return Verdict{Err: err}
@@ -31,14 +36,18 @@ func (a Admit) judge(l *ledger, c *Change) Verdict {
 
 // Refuse is a region's own refusal of a new ticket. A repeat adds nothing, so it is still answered.
 type Refuse struct {
-	Ticket string
-	Err    *domain.Error
+	Ticket  string
+	Unnamed *Unnamed
+	Err     *domain.Error
 }
 
-func (r Refuse) want(w *wants, _ *Change) { w.tickets = append(w.tickets, r.Ticket) }
+func (r Refuse) want(w *wants, c *Change) {
+	w.tickets = append(w.tickets, r.Ticket)
+	r.Unnamed.want(w, c)
+}
 
-func (r Refuse) judge(l *ledger, _ *Change) Verdict {
-	if earlier := l.tickets[r.Ticket]; earlier != nil {
+func (r Refuse) judge(l *ledger, c *Change) Verdict {
+	if earlier := l.earlier(r.Ticket, r.Unnamed, c.At); earlier != nil {
 		return Verdict{Earlier: earlier}
 	}
 	return Verdict{Err: r.Err}
@@ -51,7 +60,7 @@ func (l *ledger) refusal(t *store.Ticket, now time.Time, q *domain.Queue) (err *
 		if p == nil || p.Ticket == t.ID {
 			continue
 		}
-		switch until := later(p.PenalisedUntil, p.In(t.Queue).PenalisedUntil); {
+		switch until := p.BarredUntil(t.Queue); {
 		case p.Ticket != "":
 			err = domain.ErrPlayerBusy.Errorf("player %q is already queued on ticket %q", p.ID, p.Ticket)
 			err.Player, err.Ticket = p.ID, p.Ticket

@@ -32,8 +32,11 @@ type Decided struct {
 	Offences []Offence
 }
 
-// An Offence earns a player a cooldown.
-type Offence struct{ Player, Queue string }
+// An Offence earns a player a cooldown, unless it is excused: see [MayExcuse].
+type Offence struct {
+	Player, Queue string
+	Excused       bool
+}
 
 // A Proposal is a change that depends on records which others write too.
 type Proposal interface {
@@ -47,7 +50,7 @@ type Verdict struct {
 	Err *domain.Error
 	// Tickets are those that it queued, as they are stored.
 	Tickets []*store.Ticket
-	// Earlier is the ticket that has the id of one to admit.
+	// Earlier is the ticket that has the id of one to admit, or that an unnamed one repeats.
 	Earlier *store.Ticket
 }
 

@@ -86,10 +86,14 @@ func (l *ledger) enter(d *Decided, c *Change) {
 	var ready *store.Match // a match's change comes before those of its tickets
 	for _, u := range d.Updates {
 		if u.Match != nil {
-			if ready = u.Match; len(l.matches) > 0 {
+			ready = u.Match
+			if len(l.matches)+len(l.tickets) > 0 { // or no proposal can ask for it
 				l.matches[u.Match.ID] = u.Match
 			}
 			continue
+		}
+		if l.tickets[u.Ticket.ID] != nil {
+			l.tickets[u.Ticket.ID] = u.Ticket
 		}
 		for i := 0; u.Ticket.State.Final() && i < len(u.Ticket.Players); i++ {
 			p := l.revise(u.Ticket.Players[i].ID, c.At)
@@ -99,7 +103,11 @@ func (l *ledger) enter(d *Decided, c *Change) {
 		}
 	}
 	for _, o := range d.Offences {
-		Penalise(l.revise(o.Player, c.At), o.Queue, c.Queue, c.At)
+		if p := l.revise(o.Player, c.At); o.Excused {
+			excuse(p, o.Queue, c.Queue, c.At)
+		} else {
+			Penalise(p, o.Queue, c.Queue, c.At)
+		}
 	}
 }
 
@@ -144,26 +152,4 @@ func remember(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Q
 	}
 	kept.Past = &past
 	p.Keep(kept)
-}
-
-// Penalise gives a revised record the cooldown for one more offence in a queue. It shortens none.
-func Penalise(p *store.Player, queue string, q *domain.Queue, now time.Time) {
-	kept, cooldown := p.In(queue), &p.Cooldown
-	if q.Cooldown.ThisQueue {
-		cooldown = &kept.Cooldown
-	}
-	if now.Sub(cooldown.PenalisedUntil) > q.Cooldown.Forget {
-		cooldown.Offences = 0
-	}
-	cooldown.PenalisedUntil = later(cooldown.PenalisedUntil, now.Add(q.Cooldown.After(cooldown.Offences)))
-	cooldown.Offences++
-	p.KeepUntil = later(p.KeepUntil, cooldown.PenalisedUntil.Add(q.Cooldown.Forget))
-	p.Keep(kept)
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

@@ -3,6 +3,7 @@ package roster
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 )
@@ -19,6 +20,8 @@ type wants struct {
 	players, tickets, matches []string
 	// playing asks for the latest match of each player too.
 	playing bool
+	// unnamed has the time of each [Unnamed] request, by its player.
+	unnamed map[string]time.Time
 }
 
 func (w *wants) playersOf(t *store.Ticket) {
@@ -54,12 +57,15 @@ func Read(ctx context.Context, from store.Store, group []*Change) (r Records, er
 		return r, err
 	}
 	for _, p := range r.Players {
-		if w.playing && p != nil && p.Match != "" {
+		if p != nil && p.Match != "" && (w.playing || w.mayRepeatMatched(p)) {
 			w.matches = append(w.matches, p.Match)
 		}
 	}
-	if r.Tickets, err = from.Tickets(ctx, w.tickets...); err == nil && len(w.matches) > 0 {
-		r.Matches, err = from.Matches(ctx, w.matches...)
+	if len(w.matches) > 0 {
+		if r.Matches, err = from.Matches(ctx, w.matches...); err != nil {
+			return r, err
+		}
 	}
+	r.Tickets, err = from.Tickets(ctx, append(w.tickets, w.repeatable(r)...)...)
 	return r, err
 }

@@ -65,7 +65,10 @@ type model struct {
 	holder  map[string]*ticket // each player's live one
 	lines   map[string]*ticket // the latest of each line of successors, by its first
 	matches map[string]*match
-	open    []*match // not finished or aborted
+	open    []*match           // not finished or aborted
+	matched map[string]*ticket // each player's latest that was
+	repeats map[string]repeat  // by the id that it came with
+	excused map[excusal]time.Time
 	accounts
 
 	seen   map[string]int
@@ -76,6 +79,7 @@ func newModel(s *store.Memory, steady, placed bool) *model {
 	return &model{
 		store: s, steady: steady, placed: placed, epochs: map[store.Key]int64{},
 		tickets: map[string]*ticket{}, holder: map[string]*ticket{}, lines: map[string]*ticket{}, matches: map[string]*match{},
+		matched: map[string]*ticket{}, repeats: map[string]repeat{}, excused: map[excusal]time.Time{},
 		accounts: newAccounts(), seen: map[string]int{}, digest: fnv.New64a(),
 	}
 }

@@ -113,11 +113,13 @@ func (m *model) followPlayers(b *store.Batch) {
 		}
 		delete(m.ratings, e.Player)
 		delete(m.barred, e.Player)
+		m.forgetExcuses(e.Player)
 		m.checkRatingRow(e.Player)
 	}
 	if len(b.Fences) == 0 {
 		m.seen["cooldown set or lifted"]++
 		p := b.Players[0]
+		m.forgetExcuses(p.ID)
 		m.barred[p.ID] = map[string]time.Time{"": p.PenalisedUntil}
 	}
 }

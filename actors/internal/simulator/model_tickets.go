@@ -93,6 +93,7 @@ func (m *model) followTicket(r *store.Ticket) {
 }
 
 func (m *model) admit(r *store.Ticket) *ticket {
+	m.checkRepeat(r)
 	t := &ticket{
 		id: r.ID, key: store.KeyOf(r.Queue, r.Region), queuedAt: r.QueuedAt, mayJoin: r.JoinRunning == nil || *r.JoinRunning,
 		arrivals: map[string]span{}, invited: map[string]time.Time{}, asked: map[domain.Reason]bool{}, accepted: map[acceptance]bool{},
@@ -160,6 +161,8 @@ func (m *model) move(t *ticket, r *store.Ticket) {
 			m.penalise(silent, t.key.Queue, r.EndedAt)
 		} else if r.Reason == domain.ReasonDeclined && len(t.players) == 1 {
 			m.penalise(t.players, t.key.Queue, r.EndedAt)
+		} else if r.Reason == domain.ReasonRequested && t.state == domain.TicketAccepting {
+			m.excuse(t, r.EndedAt)
 		}
 	}
 	if t.state, t.since = r.State, m.now; t.state.Final() {
@@ -170,6 +173,9 @@ func (m *model) move(t *ticket, r *store.Ticket) {
 	}
 	if t.state == domain.TicketMatched {
 		m.checkSeated(t, m.matches[r.MatchID])
+		for _, id := range t.players {
+			m.matched[id] = t
+		}
 	}
 }
 

@@ -27,7 +27,7 @@ var bugs = []bug{
 		"o == nil || o.epoch != f.Epoch {", "!BUG && (o == nil || o.epoch != f.Epoch) {", inStep,
 	},
 	{
-		"a cancel is answered and not stored", "region/answer.go",
+		"a cancel is answered and not stored", "region/cancel.go",
 		"	case t.forming == nil:\n", "	case BUG:\n	case t.forming == nil:\n", kept,
 	},
 	{
@@ -57,6 +57,14 @@ var bugs = []bug{
 	{
 		"a newcomer borrows the ticket's wait", "region/party.go",
 		"stayed >= 0 {\n", "BUG {\n			next.Standings[i].Since = was.QueuedAt\n		} else if stayed >= 0 {\n", keepsWait,
+	},
+	{
+		"a repeat with no id is queued once the first has matched", "roster/repeat.go",
+		"	if t == nil || now.Sub(", "	if BUG || t == nil || now.Sub(", repeatable,
+	},
+	{
+		"every early cancel is free", "roster/cooldown.go",
+		"	return p == nil || now.Sub(", "	return BUG || p == nil || now.Sub(", cooledDown,
 	},
 	{
 		"a dodge earns no cooldown", "roster/running.go",

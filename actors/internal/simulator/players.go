@@ -61,12 +61,32 @@ func (w *world) create() {
 	if !valid {
 		return
 	}
+	m.Unnamed = w.chance(0.2)
+	w.sendCreate(key, m, party)
+	if m.Unnamed { // its answer is lost, and the service names the repeat anew
+		again := *m
+		again.Request.ID = w.newID('c')
+		w.model.repeats[again.Request.ID] = repeat{m.Request.ID, w.now}
+		w.after(w.upTo(8*time.Second), func() { w.sendCreate(key, &again, party) })
+	}
+}
+
+func (w *world) sendCreate(key store.Key, m *region.Create, party []string) {
+	if w.calm {
+		return
+	}
 	sent, made := w.now, false
 	ask(w, key, m, func(reply region.Created, err error) {
 		repeatable.require(!errors.Is(err, domain.ErrTicketConflict) || w.model.rulesMoved(sent), "%s conflicts with itself", m.Request.ID)
 		repeatable.require(!made || !reply.New, "%s was created twice", m.Request.ID)
-		if made = made || reply.New; err == nil {
-			w.model.checkHad(m.Request.ID, party)
+		if err != nil {
+			return
+		}
+		made = made || reply.New
+		w.model.checkHad(reply.Ticket.ID, party)
+		if reply.Ticket.ID != m.Request.ID {
+			repeatable.require(m.Unnamed, "%s was answered with %s", m.Request.ID, reply.Ticket.ID)
+			w.model.seen["repeat with no id: "+string(reply.Ticket.State)]++
 		}
 	}, nil)
 }
@@ -129,7 +149,7 @@ func (w *world) erase(player string) {
 	}
 }
 
-// setCooldown sets or lifts one as the engine does: from any node, and under no fence.
+// setCooldown sets or lifts one as the engine does: from any node, and under no fence. Then it ends their ticket.
 func (w *world) setCooldown(player string) {
 	n := pick(w, w.nodes)
 	w.spawn(func() {
@@ -141,7 +161,10 @@ func (w *world) setCooldown(player string) {
 		if p.Cooldown = (store.Cooldown{}); w.chance(0.7) {
 			p.PenalisedUntil = n.clock().Add(w.upTo(15 * time.Second))
 		}
-		_ = n.disk().Commit(context.Background(), &store.Batch{At: n.clock(), Players: []*store.Player{p}}) // the model sees whether it lands
+		err = n.disk().Commit(context.Background(), &store.Batch{At: n.clock(), Players: []*store.Player{p}})
+		if t := w.model.holder[player]; err == nil && t != nil && !p.PenalisedUntil.IsZero() {
+			w.cancel(t, domain.ReasonPenalised, nil)
+		}
 	})
 }
 
@@ -164,7 +187,7 @@ func (w *world) react(c store.Change) {
 	case w.calm:
 	case record.Join != nil && w.chance(0.2): // a race with the join
 		w.after(w.upTo(time.Second), func() { pick(w, serverMoves)(w, w.model.matches[record.MatchID]) })
-	case record.State == domain.TicketPlacing && w.chance(0.02):
+	case record.State == domain.TicketPlacing && w.chance(0.02), record.State == domain.TicketAccepting && w.chance(0.003):
 		w.cancel(t, domain.ReasonRequested, nil)
 	case record.MatchID != "" && !record.State.Final() && w.chance(0.002):
 		w.abort(w.model.matches[record.MatchID])

@@ -34,6 +34,16 @@ type Player struct {
 type Cooldown struct {
 	Offences       int       `json:"offences,omitempty"`
 	PenalisedUntil time.Time `json:"penalised_until,omitzero"`
+	// ExcusedAt is when they last cancelled in a ready check at no cost.
+	ExcusedAt time.Time `json:"excused_at,omitzero"`
+}
+
+// BarredUntil is the end of the longer of the two cooldowns that hold in a queue.
+func (p *Player) BarredUntil(queue string) time.Time {
+	if own := p.In(queue).PenalisedUntil; own.After(p.PenalisedUntil) {
+		return own
+	}
+	return p.PenalisedUntil
 }
 
 // InQueue is what is kept of a player for one queue.
