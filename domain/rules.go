@@ -62,7 +62,7 @@ type Queue struct {
 	Tick         time.Duration `yaml:"tick" range:"10ms,1h"`
 	Timeout      time.Duration `yaml:"timeout" range:"10ms,168h"`
 	ReadyCheck   time.Duration `yaml:"ready_check" range:"0s,1h"`
-	Rating       RatingModel   `yaml:"rating" oneof:"elo,openskill,none"`
+	Rating       RatingModel   `yaml:"rating" oneof:"adaptive,elo,openskill,none"`
 	RatingPool   string        `yaml:"rating_pool"`
 	RatingByRole bool          `yaml:"rating_by_role"`
 	RateUneven   bool          `yaml:"rate_uneven"`
@@ -114,6 +114,7 @@ type RatingModel string
 
 // The rating models.
 const (
+	RatingAdaptive  RatingModel = "adaptive"
 	RatingElo       RatingModel = "elo"
 	RatingOpenSkill RatingModel = "openskill"
 	RatingNone      RatingModel = "none"

@@ -1,9 +1,7 @@
 package rating
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/muster/muster/domain"
 )
@@ -11,31 +9,31 @@ import (
 // elo plays each team against each other one, by their means, and moves all of a team by the same amount.
 type elo struct {
 	k        float64
-	teams    [][]domain.Rating
+	teams    []Team
 	strength []float64
 }
 
-func newElo(rules domain.EloRules, teams [][]domain.Rating) elo {
+func newElo(rules domain.EloRules, teams []Team) elo {
 	skills := make([]float64, len(teams))
 	for t, team := range teams {
-		skills[t] = mean(team) * math.Ln10 / rules.Scale
+		skills[t] = team.meanMMR() * math.Ln10 / rules.Scale
 	}
 	return elo{rules.K, teams, strengthsOf(skills)}
 }
 
 func (e elo) strengths() []float64 { return e.strength }
 
-// after shares what the smaller of two teams wins or loses among the larger, so that no game adds to the pool.
+// moves shares what the smaller of two teams wins or loses among the larger, so that no game adds to the pool.
 // A game of many teams tells more than a duel, and moves a rating up to twice as far.
-func (e elo) after(team int, places []int) []domain.Rating {
-	ours, surprise := slices.Clone(e.teams[team]), 0.0
+func (e elo) moves(team int, places []int) []move {
+	ours, surprise := e.teams[team], 0.0
 	for t, theirs := range e.teams {
-		score := float64(1+cmp.Compare(places[t], places[team])) / 2
 		expected := e.strength[team] / (e.strength[team] + e.strength[t])
-		surprise += (score - expected) * float64(min(len(ours), len(theirs))) / float64(len(ours))
+		surprise += (points(places, team, t) - expected) * min(ours.size(), theirs.size()) / ours.size()
 	}
-	for i := range ours {
-		ours[i].MMR += e.k * surprise * 2 / float64(len(e.teams))
+	moves := make([]move, len(ours.Players))
+	for i, p := range ours.Players {
+		moves[i] = move{e.k * surprise * 2 / float64(len(e.teams)), p.Uncertainty, p.Traces}
 	}
-	return ours
+	return moves
 }

@@ -7,37 +7,33 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-const (
-	// leastShrink keeps a variance above zero.
-	leastShrink = 1e-4
-	// gamesToHalve is how many games under another model halve a player's variance.
-	gamesToHalve = 20
-)
+// leastShrink keeps a variance above zero.
+const leastShrink = 1e-4
 
 // openSkill is the Plackett–Luce model of Weng and Lin (2011). A team's skill is
 // its players' sum, and the less sure a rating is, the more it moves. Where teams
 // differ in size, each player is weighted as if their team had the game's mean size.
 type openSkill struct {
-	rules    domain.OpenSkillRules
-	teams    [][]domain.Rating
+	queue    *domain.Queue
+	teams    []Team
 	size     float64
 	spread   float64 // the paper's c: the uncertainty of all the teams' performances
 	strength []float64
 }
 
-func newOpenSkill(rules domain.OpenSkillRules, teams [][]domain.Rating) openSkill {
-	o, players := openSkill{rules: rules, teams: teams}, 0
+func newOpenSkill(q *domain.Queue, teams []Team) openSkill {
+	o := openSkill{queue: q, teams: teams}
 	for _, team := range teams {
-		players += len(team)
+		o.size += team.size()
 	}
-	o.size = float64(players) / float64(len(teams))
+	o.size /= float64(len(teams))
 	for _, team := range teams {
-		o.spread += o.teamVariance(team) + rules.Beta*rules.Beta
+		o.spread += o.teamVariance(team) + q.OpenSkill.Beta*q.OpenSkill.Beta
 	}
 	o.spread = math.Sqrt(o.spread)
 	skills := make([]float64, len(teams))
 	for t, team := range teams {
-		skills[t] = o.size * mean(team) / o.spread
+		skills[t] = o.size * team.meanMMR() / o.spread
 	}
 	o.strength = strengthsOf(skills)
 	return o
@@ -45,33 +41,31 @@ func newOpenSkill(rules domain.OpenSkillRules, teams [][]domain.Rating) openSkil
 
 func (o openSkill) strengths() []float64 { return o.strength }
 
-func (o openSkill) weight(team []domain.Rating) float64 { return o.size / float64(len(team)) }
+func (o openSkill) weight(team Team) float64 { return o.size / team.size() }
 
 func (o openSkill) variance(r domain.Rating) float64 {
-	v := r.Uncertainty * r.Uncertainty
-	if r.Uncertainty == 0 {
-		v = o.rules.Sigma * o.rules.Sigma / (1 + float64(r.Games)/gamesToHalve)
-	}
-	return v + o.rules.Tau*o.rules.Tau
+	uncertainty, tau := Uncertainty(o.queue, r), o.queue.OpenSkill.Tau
+	return uncertainty*uncertainty + tau*tau
 }
 
-func (o openSkill) teamVariance(team []domain.Rating) (v float64) {
-	for _, r := range team {
-		v += o.variance(r)
+func (o openSkill) teamVariance(team Team) (v float64) {
+	for _, p := range team.Players {
+		v += o.variance(p.Rating)
 	}
 	return v * o.weight(team)
 }
 
-func (o openSkill) after(team int, places []int) []domain.Rating {
-	ours := slices.Clone(o.teams[team])
+func (o openSkill) moves(team int, places []int) []move {
+	ours := o.teams[team]
 	omega, delta := o.evidence(team, places)
 	gamma := math.Sqrt(o.teamVariance(ours)) / o.spread
-	for i, r := range ours {
-		v := o.variance(r)
-		ours[i].MMR += o.weight(ours) * v / o.spread * omega
-		ours[i].Uncertainty = math.Sqrt(v * max(1-gamma*v/(o.spread*o.spread)*delta, leastShrink))
+	moves := make([]move, len(ours.Players))
+	for i, p := range ours.Players {
+		v := o.variance(p.Rating)
+		shrink := max(1-gamma*v/(o.spread*o.spread)*delta, leastShrink)
+		moves[i] = move{o.weight(ours) * v / o.spread * omega, math.Sqrt(v * shrink), p.Traces}
 	}
-	return ours
+	return moves
 }
 
 // evidence returns the paper's Ω and Δ, unscaled: how much better a team did than foreseen, and
@@ -79,24 +73,19 @@ func (o openSkill) after(team int, places []int) []domain.Rating {
 func (o openSkill) evidence(team int, places []int) (omega, delta float64) {
 	inPlace, tied := make([]float64, len(places)), 0.0
 	for t, place := range places {
-		if inPlace[place] += o.strength[t]; place == places[team] {
+		inPlace[place] += o.strength[t]
+		if place == places[team] {
 			tied++
 		}
 	}
 	left := 0.0
 	for place, strength := range slices.Backward(inPlace) {
-		if left += strength; strength > 0 && place <= places[team] {
+		left += strength
+		if strength > 0 && place <= places[team] {
 			chance := o.strength[team] / left
-			omega, delta = omega-chance, delta+chance*(1-chance)
+			omega -= chance
+			delta += chance * (1 - chance)
 		}
 	}
 	return omega + 1/tied, delta
-}
-
-// Uncertainty is a rating's own, or for one that OpenSkill has not yet moved, what it takes that to be.
-func Uncertainty(q *domain.Queue, r domain.Rating) float64 {
-	if r.Uncertainty > 0 {
-		return r.Uncertainty
-	}
-	return q.OpenSkill.Sigma / math.Sqrt(1+float64(r.Games)/gamesToHalve)
 }

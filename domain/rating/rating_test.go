@@ -143,7 +143,7 @@ func TestAnyGameAddsNothingToThePoolAndItsChancesMakeOne(t *testing.T) {
 		}
 		added, chance := 0.0, 0.0
 		for i, team := range learn(q, domain.Result{Ranks: ranks}, teams...) {
-			added, chance = added+(mean(team)-mean(teams[i]))*float64(len(team)), chance+Chances(q, teams)[i]
+			added, chance = added+(team[0].MMR-teams[i][0].MMR)*float64(len(team)), chance+Chances(q, teams)[i]
 		}
 		if math.Abs(chance-1) > 1e-9 || math.Abs(added) > 1e-6 {
 			t.Errorf("seed %d: chances add up to %v, and the pool gains %v", seed, chance, added)
