@@ -12,10 +12,14 @@ import (
 
 // result is how a [domain.Result] looks in JSON.
 type result struct {
-	Winner  *int     `json:"winner,omitempty" nullable:"true" minimum:"0" doc:"A team's index, or null for a draw. Give one of winner, ranks and outcome."`
+	Winner  *int     `json:"winner,omitempty" nullable:"true" minimum:"0" doc:"A team's index, or null for a draw. Give one of winner, ranks and outcome, or else scores."`
 	Ranks   []int    `json:"ranks,omitempty" nullable:"false" minItems:"1" doc:"One for each team: 1 is the best, and equal ranks tie."`
 	Outcome string   `json:"outcome,omitempty" enum:"void,loss" doc:"void, or loss in a one-team queue."`
 	Leavers []string `json:"leavers,omitempty" doc:"Players who are rated as losing, whatever happened."`
+
+	Scores      []float64          `json:"scores,omitempty" nullable:"false" minItems:"1" doc:"One for each team, the highest best. Alone they decide the result; beside winner or ranks they give its margin."`
+	Performance map[string]float64 `json:"performance,omitempty" doc:"A figure of the game's own for some players or all, the higher the better."`
+	Weight      *float64           `json:"weight,omitempty" minimum:"0" maximum:"1" doc:"How much the game counts. The default is 1."`
 }
 
 // tag is how a [domain.Tag] looks in JSON.
