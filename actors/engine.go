@@ -138,6 +138,7 @@ func (e *Engine) wire(clocked bool) {
 		Setup:        region.Setup{Node: call.Address(o.Cluster), NewID: newID},
 		Waiting:      &e.waiting, MaxWaiting: o.MaxWaiting, Workers: o.Workers, Place: o.placer(), Rescheduled: o.rescheduled, Sleepless: o.sleepless,
 	}
+	config.Virtual = !clocked
 	if config.Place != nil {
 		config.Setup.PlacementTimeout = o.PlacementTimeout
 	}

@@ -171,35 +171,26 @@ func (v *Virtual) nextTick() (next time.Time, due bool) {
 	return v.firstTick()
 }
 
-// tick runs the regions that are due side by side, a portion at a time.
+// tick runs the regions that are due side by side.
 func (v *Virtual) tick(ctx context.Context, at time.Time) (err error) {
 	due := v.agenda.takeDue(at)
 	v.moveTo(at)
 	v.ticked = at
-	letters, matches := make([]*call.Letter, len(due)), make([][]*domain.Match, len(due))
-	post := func(i int, m call.Message) {
-		letters[i] = due[i].Post(ctx, &region.Bundle{Inputs: []region.Input{{Message: m, At: at}}})
+	letters := make([]*call.Letter, len(due))
+	for i, r := range due {
+		letters[i] = r.Post(ctx, &region.Bundle{Inputs: []region.Input{{Message: &region.Tick{}, At: at}}})
 	}
-	for i := range due {
-		post(i, &region.Tick{})
-	}
-	for i, busy := 0, len(due); busy > 0; i = (i + 1) % len(due) {
-		if letters[i] == nil {
-			continue
-		}
-		outcomes, failure := await(letters[i])
-		if letters[i], busy = nil, busy-1; failure != nil {
+	for i, letter := range letters {
+		outcomes, failure := await(letter)
+		if failure != nil {
 			err = failure
 			v.agenda.note(due[i]) // it may not have had the tick
 			continue
 		}
 		did := outcomes[0].Reply.(*region.Ticked)
-		matches[i], v.report.Updated, v.report.TimedOut = append(matches[i], did.Matches...), append(v.report.Updated, did.Updated...), append(v.report.TimedOut, did.TimedOut...)
-		if did.More {
-			post(i, &region.Form{})
-			busy++
-		}
+		v.report.Matches = append(v.report.Matches, did.Matches...)
+		v.report.Updated = append(v.report.Updated, did.Updated...)
+		v.report.TimedOut = append(v.report.TimedOut, did.TimedOut...)
 	}
-	v.report.Matches = append(v.report.Matches, slices.Concat(matches...)...)
 	return err
 }

@@ -55,6 +55,12 @@ func (b *Mailbox) Post(caller context.Context, m Message) *Letter {
 	return l
 }
 
+// Tell sends a message that nobody waits for. It is never refused, so it is for an actor's own work, which it limits itself.
+func (b *Mailbox) Tell(m Message) {
+	b.letters.Add(1)
+	b.root.Send(b.pid, &Letter{Message: m, box: b, caller: context.Background(), answered: make(chan struct{})})
+}
+
 // A Letter is a message on its way through a [Mailbox].
 type Letter struct {
 	Message Message

@@ -151,7 +151,7 @@ func (h *Host) crowded(key store.Key) bool {
 // recheckEvery is how soon a region with a long tick notices that new rules shortened it.
 const recheckEvery = time.Second
 
-// tick feeds a region until it stops. A tick that overruns makes it skip the next.
+// tick feeds a region until it stops.
 func (h *Host) tick(g *guest) {
 	spent := func(g *guest) bool { return g.Spent(time.Now()) }
 	for !spent(g) || !h.retire(g, spent) {

@@ -139,26 +139,26 @@ func (c *Core) expireOffers() {
 	}
 }
 
-// backfill finds joiners for the matches that have none on the way.
-func (c *Core) backfill() {
-	var matches []*running
+// backfill is the stage of a tick that finds joiners for the matches that have none on the way.
+func (c *Core) backfill() *Job {
+	var matches []*store.Match
 	var offers []search.Offer
 	for _, r := range c.offers() {
 		if r.join != nil || c.now.Before(r.resting) {
 			continue
 		}
 		if o, ok := c.offerOf(r.record, r.record.Backfill.Since, func(id string) *search.Entry { return c.seatedEntry(r, id) }); ok {
-			matches, offers = append(matches, r), append(offers, o)
+			matches, offers = append(matches, r.record), append(offers, o)
 		}
 	}
 	if len(offers) == 0 || c.queue.Len() == 0 {
-		return
+		return nil
 	}
-	for i, lineup := range c.recruit(offers, true) {
-		if len(lineup.Seats) > 0 {
-			c.beginJoin(matches[i], lineup)
+	return c.recruit(offers, true, func(i int, lineup search.Lineup) {
+		if r := c.running[matches[i].ID]; r != nil && r.record == matches[i] { // or it has changed meanwhile
+			c.beginJoin(r, lineup)
 		}
-	}
+	})
 }
 
 func (c *Core) seatedEntry(r *running, id string) *search.Entry {

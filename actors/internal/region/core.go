@@ -14,6 +14,8 @@
 //		act on core.Ready()
 //	}
 //
+// What takes long is a [Job], which is done elsewhere and comes back as one more input.
+//
 // So nobody hears of a decision before it is stored. After any failure the core
 // is thrown away, and a new one is loaded from the store under a new epoch.
 package region
@@ -40,15 +42,14 @@ type Setup struct {
 	NewID func(kind byte) string
 	// PlacementTimeout is zero if matches need no placing.
 	PlacementTimeout time.Duration
-	// Portion is about how many seats a [Tick] or a [Form] fills. Zero is as many as suit one transaction.
+	// Portion is about how many seats a tick fills in one round. Zero is as many as suit one transaction.
 	Portion int
 	// LessonEvery is how often what was learned is stored. Zero leaves that to [Remember].
 	LessonEvery time.Duration
 	// ReviewEvery is how often, at most, the rules that hold tickets back are counted. Zero is never.
 	ReviewEvery time.Duration
 
-	// Without these, searches run inline, no anchor sleeps, and the core learns for itself alone.
-	Matchers Matchers
+	// Without these, no anchor sleeps, and the core learns for itself alone.
 	Bands    func(*shards.Partition) Bands
 	Learning *Learning
 }
@@ -81,6 +82,7 @@ type Core struct {
 	awake    []*search.Entry // may hold tickets that have left
 	searches int             // anchors handed to a matcher, so far
 	memo     search.Memo
+	tick     tick
 	found    found
 	learning *Learning
 	lesson   struct {
@@ -117,27 +119,37 @@ type alone struct{}
 
 func (alone) lone() {}
 
-// Round returns how many of the inputs, from the first, may be stored together. A tick shares
-// its round with creates alone, which need not wait for it since it sees no ticket until that is stored.
+// Round returns how many of the inputs, from the first, may be stored together. A step of a tick that changes
+// matches shares its round with creates alone, which need not wait for it since it sees no ticket until that is stored.
 func Round(inputs []Input) int {
 	ticking, changing := false, false
 	for i, in := range inputs {
-		switch in.Message.(type) {
-		case *Create:
-		case lone:
+		_, isLone := in.Message.(lone)
+		_, creates := in.Message.(*Create)
+		switch {
+		case isLone:
 			return max(i, 1)
-		case *Tick:
-			if ticking || changing {
-				return i
-			}
+		case creates:
+		case ticking, changing && tendsMatches(in.Message):
+			return i
+		case tendsMatches(in.Message):
 			ticking = true
 		default:
-			if changing = true; ticking {
-				return i
-			}
+			changing = true
 		}
 	}
 	return len(inputs)
+}
+
+// tendsMatches reports whether a message is a step of a tick that may change matches which have formed already.
+func tendsMatches(m call.Message) bool {
+	switch m := m.(type) {
+	case *Tick:
+		return true
+	case *Resume:
+		return m.Job.recruits
+	}
+	return false
 }
 
 // Step takes one input of a round. An error is a failure of the bands or the matchers, which leaves the core unusable.
@@ -197,6 +209,8 @@ type Outcome struct {
 type Ready struct {
 	// Outcomes has one for each input, in order.
 	Outcomes []Outcome
+	// Job is what the tick now waits for, if this round gave it one.
+	Job *Job
 	// Place is to be tried until it works or is abandoned, with a [Placed] after each try.
 	Place   []domain.Placement
 	Abandon []string

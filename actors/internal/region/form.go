@@ -25,6 +25,7 @@ func (c *Core) form(lineup search.Lineup, seated []*ticket) {
 	c.learning.worth.Learn(c.rules, lineup, c.lastTick)
 	c.recent.matched(&f.record.Match, c.now)
 	c.ready.Formed = append(c.ready.Formed, &f.record.Match)
+	c.tick.did.Matches = append(c.tick.did.Matches, &f.record.Match)
 }
 
 // draft describes a line-up as a match that has no state yet.

@@ -38,6 +38,8 @@ type Config struct {
 	Place func(context.Context, domain.Placement) (domain.Server, error)
 	// Rescheduled, if set, is told when a region's [Region.Due] may have changed.
 	Rescheduled func(*Region)
+	// Virtual makes a region answer a [Tick] only once all of it is stored, since time waits for that.
+	Virtual bool
 	// Sleepless runs regions without bands.
 	Sleepless bool
 }
@@ -90,16 +92,10 @@ func (r *Region) Call(ctx context.Context, m call.Message) (call.Reply, error) {
 	return reply, err
 }
 
-// Tick runs the tick of a moment on the wall clock, and waits until all of it is stored. The region logs a failure, and reloads.
+// Tick begins the tick of a moment on the wall clock, and does not wait for its search.
 func (r *Region) Tick(at time.Time) {
-	for in := (Input{Message: &Tick{}, At: at}); ; in = (Input{Message: &Form{}, At: time.Now().UTC()}) {
-		reply, err := r.Mailbox.Call(context.Background(), &Bundle{Inputs: []Input{in}})
-		if err != nil {
-			return
-		} else if did := reply.([]Outcome)[0]; did.Err != nil || !did.Reply.(*Ticked).More {
-			return
-		}
-	}
+	tick := &Bundle{Inputs: []Input{{Message: &Tick{}, At: at}}}
+	_, _ = r.Mailbox.Call(context.Background(), tick) // the region logs a failure, and reloads
 }
 
 // Watch starts a watch on the neighbourhood of a point.

@@ -122,7 +122,7 @@ func (c *Core) plane(sums band.Stats) domain.Plane {
 
 // An Inquiry is a snapshot from which a ticket can be explained while its region goes on.
 type Inquiry struct {
-	pass     Pass
+	scene    scene
 	view     *shards.View
 	anchor   *search.Entry
 	unplaced bool
@@ -133,16 +133,14 @@ func (m *Explain) step(c *Core) (call.Reply, error) {
 	if t == nil || t.forming != nil {
 		return nil, errMissed
 	}
-	view := c.queue.View()
-	pass := c.pass(view.Whole([]*search.Entry{t.entry}))
-	pass.Now = c.now.UnixNano()
-	return &Inquiry{pass, view, t.entry, c.sites.held()}, nil
+	return &Inquiry{c.scene(), c.queue.View(), t.entry, c.sites.held()}, nil
 }
 
 // Explain does the work.
 func (q *Inquiry) Explain() *domain.Explanation {
-	e := &search.Explain(q.pass.Rules, q.pass.batch(0))[0]
-	search.CountReach(q.pass.Rules, q.anchor, q.view.All(), q.pass.Now, e)
+	batch := q.scene.batch(q.view.Whole([]*search.Entry{q.anchor}))
+	e := &search.Explain(q.scene.rules, batch)[0]
+	search.CountReach(q.scene.rules, q.anchor, q.view.All(), q.scene.now, e)
 	e.WaitS, e.MMRWindow, e.LatencyWindow = round(e.WaitS), round(e.MMRWindow), round(e.LatencyWindow)
 	if e.Best != nil {
 		e.Best.Cost, e.Best.Lacks = e.Best.Cost.Rounded(), round(e.Best.Lacks)

@@ -141,9 +141,6 @@ func empty(setup Setup, fence store.Fence) *Core {
 	if setup.Bands != nil {
 		c.bands = setup.Bands(c.learner.Partition())
 	}
-	if setup.Matchers == nil {
-		c.setup.Matchers = new(inline)
-	}
 	return c
 }
 

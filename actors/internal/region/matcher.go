@@ -3,141 +3,129 @@ package region
 import (
 	"math"
 	"sync/atomic"
-	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/internal/guard"
-	"github.com/muster/muster/domain"
-	"github.com/muster/muster/domain/search"
-	"github.com/muster/muster/shards"
 )
 
-// A Pass is stripes of one view to search. Nothing in it ever changes.
-type Pass struct {
-	Rules   *domain.Queue
-	Stripes []shards.Stripe
-	Now     int64
-	Memo    search.Memo
-	Failing []string
-}
+// maxPanics is how often matchers may panic on one job before its tick fails.
+const maxPanics = 8
 
-func (p Pass) batch(stripe int) search.Batch {
-	b := p.Stripes[stripe].Batch(p.Rules, p.Now)
-	b.Memo, b.Failing = p.Memo, p.Failing
-	return b
-}
-
-// Matchers search for one core, whose rules never change. They return an outcome a stripe.
-type Matchers interface {
-	Run(Pass) ([]search.Outcome, error)
-}
-
-// inline searches in its caller's goroutine. It keeps nothing but scratch memory.
-type inline struct{ search search.Search }
-
-func (m *inline) run(p Pass, stripe int) search.Outcome {
-	if m.search == nil {
-		m.search = search.New(p.Rules)
-	}
-	return m.search.Run(p.batch(stripe))
-}
-
-func (m *inline) Run(p Pass) (outcomes []search.Outcome, err error) {
-	for stripe := range p.Stripes {
-		outcomes = append(outcomes, m.run(p, stripe))
-	}
-	return outcomes, nil
-}
-
-// maxRestarts is how many matchers may panic on one pass before the tick fails.
-const maxRestarts = 8
-
-// A board is a pass that matchers share. Each takes the next stripe that is free.
+// A board is a job that matchers share. Each takes the next part that is free, and the last to finish reports.
 type board struct {
-	Pass
-	next     atomic.Int64
-	outcomes []search.Outcome
-	done     chan shift
+	job    *Job
+	report func(*Resume)
+
+	taken, working, panics atomic.Int64
+	failure                atomic.Pointer[error]
 }
 
-// A job sends a matcher to a board, starting with one stripe.
-type job struct {
-	*board
-	matcher, stripe int
+// take returns a part that nobody has, if there is one.
+func (b *board) take() (part int, ok bool) {
+	part = int(b.taken.Add(1)) - 1
+	return part, part < b.job.Parts
 }
 
-// A shift is a job as it ended. After a panic its stripe is the one left undone.
-type shift struct {
-	job
-	err error
+// abandon leaves undone the parts that nobody has begun.
+func (b *board) abandon() { b.taken.Store(int64(b.job.Parts)) }
+
+// leave is each matcher's last step.
+func (b *board) leave() {
+	if b.working.Add(-1) > 0 {
+		return
+	}
+	resume := &Resume{Job: b.job}
+	if failure := b.failure.Load(); failure != nil {
+		resume.Err = *failure
+	}
+	b.report(resume)
 }
 
-// A matcher is a region's child that searches stripes.
+// A matcher is a region's child that does the parts of its jobs.
 type matcher struct {
-	guard *guard.Guard
-	inline
+	guard   *guard.Guard
+	scratch Scratch
 }
 
 func (m *matcher) Receive(ctx actor.Context) {
-	if j, ok := ctx.Message().(job); ok {
-		err := m.guard.Run("matcher", func() {
-			for ; j.stripe < len(j.Stripes); j.stripe = int(j.next.Add(1)) {
-				j.outcomes[j.stripe] = m.run(j.Pass, j.stripe)
-			}
-		})
-		j.done <- shift{j, err}
+	if b, ok := ctx.Message().(*board); ok {
+		m.work(b)
 	}
 }
 
-// A pool is a region's matchers. It grows as far as the work and the limit allow.
+func (m *matcher) work(b *board) {
+	defer b.leave()
+	for part, ok := b.take(); ok; part, ok = b.take() {
+		if err := m.do(b, part); err != nil {
+			b.failure.Store(&err)
+			b.abandon()
+		}
+	}
+}
+
+// do runs a part, and after a panic runs it again with fresh memory.
+func (m *matcher) do(b *board, part int) error {
+	for {
+		err := m.guard.Run("matcher", func() { b.job.Run(part, &m.scratch) })
+		if err == nil {
+			return nil
+		}
+		m.scratch = Scratch{}
+		if b.panics.Add(1) > maxPanics {
+			return err
+		}
+	}
+}
+
+// A pool is the matchers of one core. It grows as far as the work and the limit allow.
 type pool struct {
 	ctx   actor.Context
 	guard *guard.Guard
 	limit int
-	pids  []*actor.PID
-	busy  time.Duration // since its owner last took note
+	// awaited is set if the region waits for each job. Its first matcher then works on the
+	// region's own goroutine, which spares a small job two wake-ups.
+	awaited bool
+
+	pids   []*actor.PID
+	latest *board
 }
 
-// spawn starts the nth matcher. The first works on its region's goroutine, which would only wait, and so spares a small pass two wake-ups.
-func (p *pool) spawn(n int) *actor.PID {
-	m, options := &matcher{guard: p.guard}, []actor.PropsOption(nil)
-	if n == 0 {
+// start sets matchers to a job. Report is called once they are done, on the goroutine of one of them.
+func (p *pool) start(job *Job, report func(*Resume)) {
+	working := min(p.limit, job.Parts)
+	if working == 0 {
+		report(&Resume{Job: job})
+		return
+	}
+	for len(p.pids) < working {
+		p.spawn()
+	}
+	p.latest = &board{job: job, report: report}
+	p.latest.working.Store(int64(working))
+	for i := working - 1; i >= 0; i-- { // the first goes last, since it may not return until all is done
+		p.ctx.Send(p.pids[i], p.latest)
+	}
+}
+
+func (p *pool) spawn() {
+	var options []actor.PropsOption
+	if p.awaited && len(p.pids) == 0 {
 		options = append(options, actor.WithDispatcher(actor.NewSynchronizedDispatcher(math.MaxInt)))
 	}
-	return p.ctx.Spawn(actor.PropsFromProducer(func() actor.Actor { return m }, options...))
+	m := &matcher{guard: p.guard}
+	p.pids = append(p.pids, p.ctx.Spawn(actor.PropsFromProducer(func() actor.Actor { return m }, options...)))
 }
 
-// Run searches the stripes in parallel. A matcher that panics is replaced, and its stripe searched again.
-func (p *pool) Run(pass Pass) (_ []search.Outcome, err error) {
-	defer func(began time.Time) { p.busy += time.Since(began) }(time.Now())
-	working := min(p.limit, len(pass.Stripes))
-	b := &board{Pass: pass, outcomes: make([]search.Outcome, len(pass.Stripes)), done: make(chan shift, working)}
-	b.next.Store(int64(working - 1))
-	for len(p.pids) < working {
-		p.pids = append(p.pids, p.spawn(len(p.pids)))
-	}
-	for i := working - 1; i >= 0; i-- {
-		p.ctx.Send(p.pids[i], job{b, i, i})
-	}
-	for restarts := 0; working > 0; {
-		ended := <-b.done
-		if ended.err != nil && restarts < maxRestarts {
-			restarts++
-			p.ctx.Stop(p.pids[ended.matcher])
-			p.pids[ended.matcher] = p.spawn(ended.matcher)
-			p.ctx.Send(p.pids[ended.matcher], ended.job)
-			continue
-		}
-		if working--; ended.err != nil {
-			err = ended.err
-		}
-	}
-	return b.outcomes, err
-}
+// rest lets go of the last job, whose snapshot holds tickets that may have left.
+func (p *pool) rest() { p.latest = nil }
 
+// stop does not wait. A job under way still reports, with parts undone, to a core that is gone.
 func (p *pool) stop() {
+	if p.latest != nil {
+		p.latest.abandon()
+	}
 	for _, pid := range p.pids {
 		p.ctx.Stop(pid)
 	}
-	p.pids = nil
+	p.pids, p.latest = nil, nil
 }

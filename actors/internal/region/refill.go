@@ -121,8 +121,8 @@ func (c *Core) accepted(f *forming) {
 	}
 }
 
-// refill finds newcomers for the lobbies that have lost players.
-func (c *Core) refill() {
+// refill is the stage of a tick that finds newcomers for the lobbies that have lost players.
+func (c *Core) refill() *Job {
 	var lobbies []*forming
 	for f := range maps.Values(c.forming) {
 		if f.record.State == domain.MatchAccepting && f.vacant() {
@@ -130,21 +130,26 @@ func (c *Core) refill() {
 		}
 	}
 	if len(lobbies) == 0 || c.queue.Len() == 0 {
-		return
+		return nil
 	}
 	slices.SortFunc(lobbies, func(a, b *forming) int { return strings.Compare(a.id, b.id) })
-	offers := make([]search.Offer, len(lobbies))
+	offers, records := make([]search.Offer, len(lobbies)), make([]*store.Match, len(lobbies))
 	for i, f := range lobbies {
-		offers[i] = c.lobbyOffer(f)
+		offers[i], records[i] = c.lobbyOffer(f), f.record
 	}
-	for i, lineup := range c.recruit(offers, false) {
-		if f, old := lobbies[i], len(lobbies[i].tickets); len(lineup.Seats) > 0 {
-			c.enlist(f, lineup)
-			s := c.reseat(f.record, f.records())
-			for _, t := range f.tickets[old:] {
-				s.add(c, t.record, t.seats, time.Time{})
-			}
-			c.askRest(f, s.done(c))
+	return c.recruit(offers, false, func(i int, lineup search.Lineup) {
+		if lobbies[i].record == records[i] { // or it has changed meanwhile
+			c.seatNewcomers(lobbies[i], lineup)
 		}
+	})
+}
+
+func (c *Core) seatNewcomers(f *forming, lineup search.Lineup) {
+	old := len(f.tickets)
+	c.enlist(f, lineup)
+	s := c.reseat(f.record, f.records())
+	for _, t := range f.tickets[old:] {
+		s.add(c, t.record, t.seats, time.Time{})
 	}
+	c.askRest(f, s.done(c))
 }

@@ -154,13 +154,28 @@ func (c *Core) leadingWait(waits []float64) float64 {
 	return slices.Max(waits)
 }
 
-// recruit searches for each offer's joiners, among the tickets that may be taken.
-func (c *Core) recruit(offers []search.Offer, running bool) []search.Lineup {
-	batch := search.Batch{Now: c.lastTick, Below: math.Inf(-1), Above: math.Inf(1)}
-	batch.Tickets = slices.DeleteFunc(c.queue.View().All(), func(e *search.Entry) bool {
-		return running && e.Ticket.JoinRunning != nil && !*e.Ticket.JoinRunning
+// recruit returns the job that searches for each offer's joiners, among the tickets that may be taken.
+// Then is told of each line-up whose tickets are all still searching, with the number of its offer.
+func (c *Core) recruit(offers []search.Offer, running bool, then func(int, search.Lineup)) *Job {
+	scene, view := c.scene(), c.queue.View()
+	var lineups []search.Lineup
+	run := func() {
+		batch := search.Batch{Now: scene.now, Below: math.Inf(-1), Above: math.Inf(1)}
+		batch.Tickets = slices.DeleteFunc(view.All(), func(e *search.Entry) bool {
+			return running && e.Ticket.JoinRunning != nil && !*e.Ticket.JoinRunning
+		})
+		lineups = search.Backfill(scene.rules, batch, offers)
+	}
+	gone := func(seat search.Seat) bool { return c.searching(seat.Entry) == nil }
+	job := singleJob(run, func() {
+		for i, lineup := range lineups {
+			if len(lineup.Seats) > 0 && !slices.ContainsFunc(lineup.Seats, gone) {
+				then(i, lineup)
+			}
+		}
 	})
-	return search.Backfill(c.rules, batch, offers)
+	job.recruits = true
+	return job
 }
 
 // enlist takes a line-up's tickets out of the queue and into a match that has formed already.

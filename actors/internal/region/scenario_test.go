@@ -27,11 +27,7 @@ import (
 // A scenario is commands, each followed by what it gives on indented lines. UPDATE=1 writes those anew.
 // It runs a real core, the roster's ledger and the memory store: once with nothing asleep, and once with real bands.
 func TestScenarios(t *testing.T) {
-	system := actor.NewActorSystem(actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }))
-	defer system.Shutdown()
-	bands := func(p *shards.Partition) region.Bands {
-		return band.NewTree(system.Root, func(work func()) error { work(); return nil }, p)
-	}
+	bands := realBands(t)
 	for _, path := range must(filepath.Glob("testdata/*.txt")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			want := string(must(os.ReadFile(path)))
@@ -45,6 +41,15 @@ func TestScenarios(t *testing.T) {
 				t.Errorf("with bands:\n%s", diff)
 			}
 		})
+	}
+}
+
+func realBands(t *testing.T) func(*shards.Partition) region.Bands {
+	quiet := func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }
+	system := actor.NewActorSystem(actor.WithLoggerFactory(quiet))
+	t.Cleanup(system.Shutdown)
+	return func(p *shards.Partition) region.Bands {
+		return band.NewTree(system.Root, func(work func()) error { work(); return nil }, p)
 	}
 }
 
@@ -85,6 +90,9 @@ type stage struct {
 	// quiet leaves out the events of tickets, and racing is a match that finishes just before the next commit.
 	quiet  bool
 	racing string
+	// job is what the tick waits for. A search is done at once unless it is held, and a further portion waits for "form".
+	job     *region.Job
+	holding bool
 }
 
 func (s *stage) say(format string, args ...any) {
@@ -102,8 +110,15 @@ func (s *stage) do(verb string, args []string) {
 		s.setup.PlacementTimeout = must(time.ParseDuration(args[0]))
 	case "portion":
 		s.setup.Portion = must(strconv.Atoi(args[0]))
-	case "form":
-		s.send(&region.Form{})
+	case "form", "resume":
+		s.resume()
+	case "hold":
+		s.holding = true
+	case "release":
+		s.holding = false
+		s.resume()
+	case "inspect": // which has the bands hear of all that has changed
+		s.send(&region.Inspect{Closely: true})
 	case "quiet":
 		s.quiet = true
 	case "pause":
@@ -193,6 +208,7 @@ func (s *stage) load() {
 		return fmt.Sprintf("%c%d", kind, s.ids[kind])
 	}
 	fence := must(s.store.Claim(s.Context(), key, ""))
+	s.job = nil
 	s.core = region.New(s.setup, fence, must(region.Read(s.Context(), s.store, key, nil)), s.now)
 	s.settle()
 }
@@ -201,6 +217,19 @@ func (s *stage) send(m call.Message) {
 	round := []region.Input{{Message: m, At: s.now}}
 	must(0, s.core.Step(round[0], must(s.core.Wants(round).Read(s.Context(), s.store))))
 	s.settle()
+}
+
+// resume does the job that the tick waits for, if there is one.
+func (s *stage) resume() {
+	job := s.job
+	if job == nil {
+		return
+	}
+	s.job = nil
+	for part := range job.Parts {
+		job.Run(part, new(region.Scratch))
+	}
+	s.send(&region.Resume{Job: job})
 }
 
 func (s *stage) settle() {
@@ -226,6 +255,10 @@ func (s *stage) settle() {
 	}
 	for _, o := range ready.Outages {
 		s.say("outage %s: %s", o.Site, cmp.Or(o.Cause, "over"))
+	}
+	s.job = cmp.Or(ready.Job, s.job)
+	if ready.Job != nil && ready.Job.Parts > 0 && !s.holding {
+		s.resume()
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
 )
@@ -13,51 +12,38 @@ import (
 // Anchors that a stripe's end left short go again on stripes so many times wider.
 const widening = 8
 
-// Form makes matches of another portion of what a tick found. Other messages may come in between,
-// so that none waits for all of a large tick to be stored. A line-up that one of them breaks is dropped.
-type Form struct{ call.Returns[*Ticked] }
-
 // found is what is left to do of a tick's search.
 type found struct {
-	lineups  []search.Lineup // oldest anchor first
-	anchors  []*search.Entry // of the pass that gave those
-	orphans  map[*search.Entry]bool
-	sleepers []search.Sleeper
+	lineups []search.Lineup // oldest anchor first
+	anchors []*search.Entry // of the pass that gave those
+	orphans map[*search.Entry]bool
 	// cut are the anchors of the next pass, and stripe the size of its stripes.
 	cut    []*search.Entry
 	stripe int
 	// newcomers counts the players who came while it was pending, since its last portion.
 	newcomers int
+	// allWoken is set if the bands were built anew during this search. Every anchor is then awake for the next.
+	allWoken bool
 }
 
 func (f *found) pending() bool { return len(f.lineups)+len(f.cut) > 0 }
 
-func (*Form) step(c *Core) (call.Reply, error) {
-	c.lastTick = c.now.UnixNano() // since a further pass may meet newer tickets
-	err := c.formFound(c.portion())
-	return &Ticked{Matches: c.ready.Formed, More: c.found.pending()}, err
-}
-
 // portion outruns the players who have come since the last one, or a flood of them could keep a tick from ever ending.
 func (c *Core) portion() int { return max(cmp.Or(c.setup.Portion, commitSize), 2*c.found.newcomers) }
 
-func (c *Core) pass(stripes ...shards.Stripe) Pass {
-	return Pass{Rules: c.rules, Stripes: stripes, Now: c.lastTick, Memo: c.memo, Failing: c.sites.shunned}
-}
-
-func (c *Core) search() error {
-	switch {
-	case c.sites.held():
-	case search.Local(c.rules):
-		c.found.cut, c.found.stripe, c.awake = c.awake, c.stripeSize(), make([]*search.Entry, 0, len(c.awake))
-	default:
-		outcomes, err := c.setup.Matchers.Run(c.pass(c.queue.View().Whole(nil)))
-		if err != nil {
-			return err
-		}
-		c.awake, c.memo, c.found.lineups = nil, outcomes[0].Memo, outcomes[0].Lineups
+// search is the stage of a tick that makes new matches.
+func (c *Core) search() *Job {
+	c.wake(c.tick.sitesMoved)
+	if c.sites.held() {
+		return nil
 	}
-	return c.formFound(c.portion())
+	if !search.Local(c.rules) {
+		c.awake = nil
+		return c.pass([]shards.Stripe{c.queue.View().Whole(nil)})
+	}
+	c.found = found{cut: c.awake, stripe: c.stripeSize()}
+	c.awake = make([]*search.Entry, 0, len(c.awake))
+	return c.nextPass()
 }
 
 // stripeSize gives matchers enough stripes to share evenly. It changes from
@@ -67,38 +53,88 @@ func (c *Core) stripeSize() int {
 	return size + size/2*int(c.lastTick/int64(c.rules.Tick)%2)
 }
 
-// formFound goes on with the tick's passes and line-ups, until it has filled about so many seats.
-func (c *Core) formFound(seats int) (err error) {
-	for f := &c.found; seats > 0 && f.pending() && err == nil; {
-		if len(f.lineups) == 0 {
-			err = c.searchStripes()
-		}
-		for ; seats > 0 && len(f.lineups) > 0; f.lineups = f.lineups[1:] {
-			seats -= len(f.lineups[0].Seats)
-			c.formIfWhole(f.lineups[0])
-			f.lineups[0] = search.Lineup{} // which lets its tickets go
-		}
-		if len(f.lineups) == 0 {
-			c.endPass()
-		}
+// nextPass searches from the anchors that have yet to go, if there are any.
+func (c *Core) nextPass() *Job {
+	f := &c.found
+	if len(f.cut) == 0 || c.queue.Len() == 0 {
+		f.cut = nil
+		return nil
 	}
-	// No sleeper may wait for the next portion, since the bands might hear of an arrival meanwhile.
-	c.bands.Sleep(slices.DeleteFunc(c.found.sleepers, func(z search.Sleeper) bool { return c.searching(z.Anchor) == nil }))
-	c.found.sleepers, c.found.newcomers = nil, 0
-	return err
+	stripes := c.queue.View().Stripes(f.cut, f.stripe)
+	c.searches += len(f.cut)
+	f.anchors, f.cut = f.cut, nil
+	f.stripe *= widening
+	return c.pass(stripes)
 }
 
-func (c *Core) searchStripes() error {
-	f := &c.found
-	outcomes, err := c.setup.Matchers.Run(c.pass(c.queue.View().Stripes(f.cut, f.stripe)...))
-	c.searches += len(f.cut)
-	f.anchors, f.cut, f.stripe = f.cut, nil, f.stripe*widening
-	for _, o := range outcomes {
-		f.lineups, f.cut = append(f.lineups, o.Lineups...), append(f.cut, o.Cut...)
-		c.awake, f.sleepers = append(c.awake, o.Restless...), append(f.sleepers, o.Sleepers...)
+// pass returns the job that searches some stripes.
+func (c *Core) pass(stripes []shards.Stripe) *Job {
+	scene, outcomes := c.scene(), make([]search.Outcome, len(stripes))
+	awakeBefore := c.awake
+	c.awake = nil // so that it gathers those who come, or wake, while the job is out
+	return &Job{
+		Parts: len(stripes),
+		run: func(part int, scratch *Scratch) {
+			outcomes[part] = scratch.searchOf(scene.rules).Run(scene.batch(stripes[part]))
+		},
+		then: func() *Job {
+			unseen := c.awake
+			c.awake = append(awakeBefore, unseen...)
+			c.takeOutcomes(outcomes, unseen)
+			return c.formPortion()
+		},
 	}
-	slices.SortFunc(f.lineups, func(a, b search.Lineup) int { return cmp.Compare(a.Anchor.Seq, b.Anchor.Seq) })
-	return err
+}
+
+func (c *Core) takeOutcomes(outcomes []search.Outcome, unseen []*search.Entry) {
+	f := &c.found
+	var sleepers []search.Sleeper
+	for _, o := range outcomes {
+		f.lineups = append(f.lineups, o.Lineups...)
+		f.cut = append(f.cut, o.Cut...)
+		c.awake = append(c.awake, o.Restless...)
+		sleepers = append(sleepers, o.Sleepers...)
+	}
+	if search.Local(c.rules) {
+		slices.SortFunc(f.lineups, func(a, b search.Lineup) int { return cmp.Compare(a.Anchor.Seq, b.Anchor.Seq) })
+	} else {
+		c.memo = outcomes[0].Memo
+	}
+	if !f.allWoken {
+		c.putToSleep(sleepers, unseen)
+	}
+}
+
+// putToSleep hands anchors to the bands. Their proofs know nothing of the tickets that came during
+// the search, and the bands may have heard of those already, so they hear of them once more.
+func (c *Core) putToSleep(sleepers []search.Sleeper, unseen []*search.Entry) {
+	sleepers = slices.DeleteFunc(sleepers, func(z search.Sleeper) bool { return c.searching(z.Anchor) == nil })
+	if len(sleepers) == 0 {
+		return
+	}
+	c.bands.Sleep(sleepers)
+	for _, e := range unseen {
+		if c.searching(e) != nil {
+			c.bands.Return(e)
+		}
+	}
+}
+
+// formPortion makes matches of some of the line-ups. Other messages get a turn before the
+// next portion, so that none waits for all of a large tick to be stored.
+func (c *Core) formPortion() *Job {
+	f := &c.found
+	for seats := c.portion(); seats > 0 && len(f.lineups) > 0; f.lineups = f.lineups[1:] {
+		seats -= len(f.lineups[0].Seats)
+		c.formIfWhole(f.lineups[0])
+		f.lineups[0] = search.Lineup{} // which lets its tickets go
+	}
+	f.newcomers = 0
+	if len(f.lineups) > 0 {
+		return &Job{then: c.formPortion}
+	}
+	c.endPass()
+	return c.nextPass()
 }
 
 // searching returns the ticket that an entry stands for, unless it has left the queue or changed since.
@@ -109,6 +145,7 @@ func (c *Core) searching(e *search.Entry) *ticket {
 	return nil
 }
 
+// formIfWhole drops a line-up that a message has broken since its snapshot.
 func (c *Core) formIfWhole(lineup search.Lineup) {
 	seated := make([]*ticket, 0, 16)
 	for _, seat := range lineup.Seats {
@@ -117,7 +154,8 @@ func (c *Core) formIfWhole(lineup search.Lineup) {
 	if !slices.Contains(seated, nil) {
 		c.form(lineup, seated)
 		return
-	} else if c.found.orphans == nil {
+	}
+	if c.found.orphans == nil {
 		c.found.orphans = map[*search.Entry]bool{}
 	}
 	for i, seat := range lineup.Seats {

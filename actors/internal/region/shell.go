@@ -29,6 +29,7 @@ type shell struct {
 	lost     error // set once the actor is stopping, or a newer owner has claimed its region
 	bands    *band.Tree
 	matchers pool
+	resumes  chan *Resume // from the matchers, in virtual time
 	placer   placer
 	report   report
 }
@@ -83,7 +84,14 @@ func (s *shell) serve(round []Input) (outcomes []Outcome) {
 		return []Outcome{{Reply: call.Done{}}} // a claim now could fence off the next owner
 	}
 	if err == nil || slices.ContainsFunc(round, writes) {
-		if err = s.attempt(true, func() (err error) { outcomes, err = s.run(round); return err }); err == nil {
+		err = s.attempt(true, func() (err error) {
+			outcomes, err = s.run(round)
+			if err != nil || !s.Virtual {
+				return err
+			}
+			return s.finishTick()
+		})
+		if err == nil {
 			return outcomes
 		}
 	}
@@ -167,9 +175,10 @@ func (s *shell) load(fence store.Fence, writing bool) error {
 	if err != nil {
 		return err
 	}
-	s.matchers = pool{ctx: s.ctx, guard: s.Guard, limit: s.Workers}
+	s.matchers = pool{ctx: s.ctx, guard: s.Guard, limit: s.Workers, awaited: s.Virtual}
+	s.resumes = make(chan *Resume, 1)
 	setup := s.Setup
-	setup.Key, setup.Rules, setup.Matchers, setup.Learning = key, s.Rules(), &s.matchers, &s.handle.learning
+	setup.Key, setup.Rules, setup.Learning = key, s.Rules(), &s.handle.learning
 	if !s.Sleepless {
 		setup.Bands = s.plant
 	}
@@ -203,7 +212,7 @@ func (s *shell) run(round []Input) ([]Outcome, error) {
 		case *Create:
 			in.Full = s.reserve()
 		case *Tick:
-			if s.report.gauges.Live > 0 {
+			if s.report.gauges.Live > 0 && !s.core.Ticking() {
 				s.report.tickBegan = time.Now()
 			}
 		case *Retire:
@@ -248,6 +257,11 @@ func (s *shell) settle() ([]Outcome, error) {
 		s.place(p)
 	}
 	s.countReady(ready)
+	if ready.Job != nil {
+		s.startJob(ready.Job)
+	} else if !s.core.Ticking() {
+		s.matchers.rest()
+	}
 	return ready.Outcomes, nil
 }
 

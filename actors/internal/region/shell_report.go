@@ -66,12 +66,11 @@ func (s *shell) publish() {
 		m.HoldingBack(g.ByRule)
 	}
 	m.Broadcasts.Add(g.Broadcasts - s.report.gauges.Broadcasts)
-	if !s.report.tickBegan.IsZero() && !s.core.found.pending() {
+	if !s.report.tickBegan.IsZero() && !s.core.Ticking() {
 		m.Tick.UpdateDuration(s.report.tickBegan)
 		s.report.tickBegan = time.Time{}
 	}
-	m.Search.Add(s.matchers.busy.Seconds())
-	s.report.gauges, s.matchers.busy = g, 0
+	s.report.gauges = g
 	if s.readOnly != nil {
 		return
 	}

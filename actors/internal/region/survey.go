@@ -22,32 +22,44 @@ type survey struct {
 	byRule map[string]int // never changed once made
 }
 
-func (c *Core) takeSurvey() {
+// takeSurvey is the last stage of a tick.
+func (c *Core) takeSurvey() *Job {
 	if c.queue.Len() < 2 {
 		c.survey.byRule = nil
-		return
-	} else if c.now.Sub(c.survey.at) < max(c.setup.ReviewEvery, time.Duration(c.queue.Len())*surveyRestPerTicket) {
-		return
+		return nil
 	}
+	rest := max(c.setup.ReviewEvery, time.Duration(c.queue.Len())*surveyRestPerTicket)
+	if c.setup.ReviewEvery == 0 || c.now.Sub(c.survey.at) < rest {
+		return nil
+	}
+	c.survey.at = c.now
 	var first []*search.Entry
 	for e := range c.queue.View().Oldest() {
-		if first = append(first, e); len(first) == surveySize {
+		first = append(first, e)
+		if len(first) == surveySize {
 			break
 		}
 	}
-	if c.survey = (survey{c.now, map[string]int{}}); !hasRules(c.rules) && !slices.ContainsFunc(first, hasWishes) {
-		return
+	if !hasRules(c.rules) && !slices.ContainsFunc(first, hasWishes) {
+		c.survey.byRule = nil
+		return nil
 	}
-	for _, why := range search.Explain(c.rules, c.pass(c.queue.View().Whole(first)).batch(0)) {
+	return c.explain(first, func(findings []finding) { c.survey.byRule = countByRule(findings) })
+}
+
+func countByRule(findings []finding) map[string]int {
+	byRule := map[string]int{}
+	for _, why := range findings {
 		if why.Rule != "" {
-			c.survey.byRule[why.Rule]++
+			byRule[why.Rule]++
 		}
 		for _, effect := range why.Rules {
 			if effect.Rule != why.Rule && effect.ShutOut > 0 {
-				c.survey.byRule[effect.Rule]++
+				byRule[effect.Rule]++
 			}
 		}
 	}
+	return byRule
 }
 
 // hasRules reports whether a queue has any that a survey would count.

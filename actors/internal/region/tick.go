@@ -2,7 +2,6 @@ package region
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -11,18 +10,33 @@ import (
 	"github.com/muster/muster/domain/search"
 )
 
-// Tick ends what is out of time, searches, and forms the first portion of what it finds.
+// Tick ends what is out of time, and sets off the stages that search. If the last tick
+// has not come through those, it does only the first, so that no deadline waits for a slow search.
 type Tick struct{ call.Returns[*Ticked] }
 
-// Ticked is what a tick did.
+// Ticked is what a tick did. The core adds to it for as long as it is [Core.Ticking].
 type Ticked struct {
 	Matches []*domain.Match // in the order of their commit
 	// Updated has the running matches in which it seated joiners.
 	Updated  []*domain.Match
 	TimedOut []*domain.Ticket
-	// More asks for a [Form].
-	More bool
 }
+
+// A stage is a part of a tick. It returns the job that must be done before the next stage, if there is one.
+type stage func(*Core) *Job
+
+var stages = []stage{(*Core).timeOut, (*Core).refill, (*Core).backfill, (*Core).search, (*Core).takeSurvey}
+
+// tick is the one under way. It is zero between ticks.
+type tick struct {
+	did        *Ticked
+	job        *Job    // that it waits for
+	stages     []stage // yet to begin
+	sitesMoved bool
+}
+
+// Ticking reports whether a tick waits for a job.
+func (c *Core) Ticking() bool { return c.tick.job != nil }
 
 // A tick looks at the matches that are being joined, so that no joiner waits for one that has finished.
 func (*Tick) want(c *Core, w *Wants) {
@@ -34,29 +48,49 @@ func (*Tick) want(c *Core, w *Wants) {
 }
 
 func (*Tick) step(c *Core) (call.Reply, error) {
-	did := new(Ticked)
-	c.lastTick, c.ticked, c.input = c.now.UnixNano(), did, nobody
-	err := c.formFound(math.MaxInt) // whatever the last tick was not asked for
-	if err != nil {
-		return nil, err
+	if c.Ticking() {
+		c.enterTick()
+		c.expireOffers()
+		c.expire()
+		return new(Ticked), nil
 	}
+	did := new(Ticked)
+	c.tick = tick{did: did}
+	c.enterTick()
 	c.expireOffers()
 	c.expire()
-	if moved := c.reviewSites(); len(c.tickets) > 0 {
-		did.TimedOut = c.timeOut()
-		c.refill()
-		c.backfill()
-		c.wake(moved)
-		err = c.search()
+	c.tick.sitesMoved = c.reviewSites()
+	if len(c.tickets) > 0 {
+		c.tick.stages = stages
+	} else {
+		c.survey.byRule = nil
 	}
+	c.proceed(nil)
+	return did, nil
+}
+
+// enterTick begins each step of a tick. What it proposes answers no request.
+func (c *Core) enterTick() {
+	c.lastTick = c.now.UnixNano()
+	c.ticked = c.tick.did
+	c.input = nobody
+}
+
+// proceed goes through the stages until there is a job to wait for, which may be the one given.
+func (c *Core) proceed(job *Job) {
+	for job == nil && len(c.tick.stages) > 0 {
+		next := c.tick.stages[0]
+		c.tick.stages = c.tick.stages[1:]
+		job = next(c)
+	}
+	c.tick.job, c.ready.Job = job, job
+	if job != nil {
+		return
+	}
+	c.tick = tick{}
 	if every := c.setup.LessonEvery; every > 0 && c.now.Sub(c.lesson.savedAt) >= every {
 		c.remember()
 	}
-	if c.setup.ReviewEvery > 0 && err == nil {
-		c.takeSurvey()
-	}
-	did.Matches, did.More = c.ready.Formed, c.found.pending()
-	return did, err
 }
 
 // late lists the searching tickets that have waited too long.
@@ -79,27 +113,32 @@ func (c *Core) late() (late []*search.Entry) {
 	return late
 }
 
-// timeOut ends those tickets, each with what it lacked.
-func (c *Core) timeOut() (ended []*domain.Ticket) {
+// timeOut is the stage that ends those tickets, each with what it lacked.
+func (c *Core) timeOut() *Job {
 	late := c.late()
 	if len(late) == 0 {
 		return nil
 	}
-	batch := c.pass(c.queue.View().Whole(late)).batch(0)
-	for i, why := range search.Explain(c.rules, batch) {
-		t := c.tickets[batch.Tickets[batch.Anchors[i]].Ticket.ID]
-		if c.unplaced(t) {
-			why.Reason, why.Summary = domain.ReasonPlacementFailed, noServer
+	return c.explain(late, func(findings []finding) {
+		for _, why := range findings {
+			if t := c.tickets[why.ticket]; t != nil { // or it was cancelled meanwhile
+				c.endLate(t, why.Explanation)
+			}
 		}
-		if why.Rule != "" {
-			c.ready.Blamed = append(c.ready.Blamed, why.Rule)
-		}
-		c.dequeue(t, false)
-		c.end(t, domain.TicketTimedOut, why.Reason, why.Summary)
-		ended = append(ended, &t.record.Ticket)
-		c.sealIfFull()
+	})
+}
+
+func (c *Core) endLate(t *ticket, why domain.Explanation) {
+	if c.unplaced(t) {
+		why.Reason, why.Summary = domain.ReasonPlacementFailed, noServer
 	}
-	return ended
+	if why.Rule != "" {
+		c.ready.Blamed = append(c.ready.Blamed, why.Rule)
+	}
+	c.dequeue(t, false)
+	c.end(t, domain.TicketTimedOut, why.Reason, why.Summary)
+	c.tick.did.TimedOut = append(c.tick.did.TimedOut, &t.record.Ticket)
+	c.sealIfFull()
 }
 
 const noServer = "No game server could be found for its match."
@@ -115,7 +154,8 @@ func (c *Core) nextDue() int64 {
 		return search.Never
 	}
 	next := TickAfter(max(c.lastTick, c.now.UnixNano()-1), c.rules.Tick)
-	if len(c.awake)+len(c.forming)+len(c.running)+len(c.successors)+len(c.sites.shunned) > 0 || c.found.pending() || !search.Local(c.rules) {
+	restless := len(c.awake)+len(c.forming)+len(c.running)+len(c.successors)+len(c.sites.shunned) > 0
+	if restless || c.Ticking() || !search.Local(c.rules) {
 		return next
 	}
 	due := c.bands.Due()

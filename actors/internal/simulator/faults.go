@@ -20,6 +20,7 @@ const (
 	FailedCommit    Fault = "failed commit"
 	UnknownCommit   Fault = "commit that failed, and yet landed"
 	LateCommit      Fault = "commit that failed, and arrived later"
+	SlowSearch      Fault = "slow search"
 	Crash           Fault = "crash"
 	SecondOwner     Fault = "second owner"
 	ClockJump       Fault = "jump of a clock"
@@ -28,7 +29,7 @@ const (
 	RulesChange     Fault = "change of rules"
 )
 
-// worstOdds has each fault's highest chance at each opportunity: a message, a call, a try, or a quarter of a second.
+// worstOdds has each fault's highest chance at each opportunity: a message, a call, a try, a job, or a quarter of a second.
 var worstOdds = []struct {
 	Fault
 	odds float64
@@ -36,6 +37,7 @@ var worstOdds = []struct {
 	{LostMessage, 0.15}, {LateMessage, 0.25}, {RepeatedMessage, 0.4},
 	{FailedRead, 0.01}, {Stall, 0.005}, {FailedCommit, 0.05}, {UnknownCommit, 0.05}, {LateCommit, 0.05},
 	{Crash, 0.05}, {SecondOwner, 0.1}, {ClockJump, 0.04}, {FailedPlacement, 0.5}, {SiteOutage, 0.02}, {RulesChange, 0.04},
+	{SlowSearch, 0.3},
 }
 
 // weather is how often each fault strikes in one run.

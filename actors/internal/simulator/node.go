@@ -60,7 +60,7 @@ func (w *world) tick() {
 	for _, key := range w.keys() {
 		for _, n := range w.nodes {
 			if o := n.regions[key]; o != nil && o.lost == nil && (o.due <= n.clock().UnixNano() || o.edition != n.rules.version) {
-				o.advance(&region.Tick{})
+				o.post(unheard(&region.Tick{}))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,10 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-const placementTimeout = 6 * time.Second
+const (
+	placementTimeout = 6 * time.Second
+	slowestSearch    = 4 * time.Second
+)
 
 // An owner is a region actor's shell.
 type owner struct {
@@ -22,6 +26,7 @@ type owner struct {
 	lost    error // set once it is fenced off
 
 	core    *region.Core // nil until loaded
+	scratch *region.Scratch
 	fence   store.Fence
 	edition int
 	due     int64
@@ -30,14 +35,26 @@ type owner struct {
 
 func (o *owner) post(l letter) { o.letters.post(&o.scheduler, l, o.serve) }
 
-// advance posts a tick or its next portion, and then asks for the one after. If that is lost, the next tick has the rest to form.
-func (o *owner) advance(m call.Message) {
-	o.post(letter{m, func(reply call.Reply, err error) {
-		if did, ok := reply.(*region.Ticked); ok && err == nil && did.More {
-			o.model.seen["tick left unfinished"]++
-			o.carry(func() { o.advance(&region.Form{}) })
+// work does a tick's job as the matchers would. They stay in the process, so their answer may be late but is never lost.
+func (o *owner) work(job *region.Job) {
+	takes := o.upTo(5 * time.Millisecond)
+	if o.strikes(SlowSearch) {
+		takes = o.upTo(slowestSearch)
+	}
+	scratch := o.scratch
+	o.after(takes, func() {
+		for part := range job.Parts {
+			job.Run(part, scratch)
 		}
-	}})
+		o.post(unheard(&region.Resume{Job: job}))
+	})
+}
+
+// noteOverlap counts a message that is served in the middle of a tick.
+func (o *owner) noteOverlap(m call.Message) {
+	if _, resumes := m.(*region.Resume); !resumes && o.core.Ticking() {
+		o.model.seen["during a tick: "+cmp.Or(call.NameOf(m), "tick or placement")]++
+	}
 }
 
 func (o *owner) serve(letters []letter) {
@@ -82,6 +99,7 @@ func (o *owner) run(round []region.Input) ([]region.Outcome, error) {
 	}
 	known, err := o.core.Wants(round).Read(context.Background(), o.disk())
 	for i := 0; err == nil && i < len(round); i++ {
+		o.noteOverlap(round[i].Message)
 		err = o.core.Step(round[i], known)
 	}
 	if err != nil {
@@ -104,6 +122,7 @@ func (o *owner) load() (err error) {
 	if o.model.placed {
 		setup.PlacementTimeout = placementTimeout
 	}
+	o.scratch = new(region.Scratch)
 	o.core = region.New(setup, o.fence, snapshot, o.clock())
 	_, err = o.settle()
 	return err
@@ -127,6 +146,9 @@ func (o *owner) settle() ([]region.Outcome, error) {
 	for _, p := range ready.Place {
 		o.placing[p.ID] = &p
 		o.place(&p, o.upTo(time.Second))
+	}
+	if ready.Job != nil {
+		o.work(ready.Job)
 	}
 	return ready.Outcomes, nil
 }
