@@ -14,14 +14,26 @@ type Event struct {
 	Updated bool
 }
 
-// Type is "ticket.STATE", "match.STATE" or "match.updated".
+// Type is "ticket.STATE", "match.STATE", "match.updated", or
+// "ticket.match_aborted" for a matched ticket whose match was aborted after it was ready.
 func (e Event) Type() string {
-	if e.Updated {
+	switch {
+	case e.Updated:
 		return "match.updated"
-	} else if e.Match != nil {
+	case e.Match != nil:
 		return "match." + string(e.Match.State)
+	case e.Ticket.lostItsMatch():
+		return "ticket.match_aborted"
 	}
 	return "ticket." + string(e.Ticket.State)
+}
+
+// lostItsMatch goes by the reason too, since a joiner who was sent back from a match may be seated in it later.
+func (t *Ticket) lostItsMatch() bool {
+	if t.State != TicketMatched || t.LastAbort == nil {
+		return false
+	}
+	return t.LastAbort.MatchID == t.MatchID && t.LastAbort.Reason == ReasonDodged
 }
 
 // A NeighbourhoodChange is news of the tickets searching near a point.

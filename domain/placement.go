@@ -12,6 +12,8 @@ type Placement struct {
 	// Match has the joiners in their seats already.
 	Match   Match
 	Joining []string
+	// Handle is that of the [Server] which the match started on, for joiners.
+	Handle string
 }
 
 // A Server is the answer to a [Placement]. Each connection is any JSON.
@@ -19,6 +21,8 @@ type Server struct {
 	Connection json.RawMessage
 	// Players has connections that only one player is to see, by their id.
 	Players map[string]json.RawMessage
+	// Handle is whatever the placer needs to find this server again. It is stored with the match, and shown to nobody.
+	Handle string
 }
 
 // Clone returns a copy that shares nothing with s.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"log/slog"
@@ -16,12 +17,15 @@ import (
 const (
 	matchLabel       = "muster/match"
 	rosterAnnotation = "muster/roster"
+	// tryLabel begins the key of a label that only one request sets. It tells the server whose answer
+	// came through from strays with the same matchLabel. A value could be overwritten by a late request.
+	tryLabel = "muster/try-"
 	// maxRosterBytes leaves a game server's other annotations some of the 256 KiB that Kubernetes allows them all.
 	maxRosterBytes = 240 << 10
 )
 
 // AgonesPlacer allocates game servers through the Agones allocators that a YAML
-// file lists. The connection is {"name", "address", "ports": [{"name", "port"}]}.
+// file lists. The connection is {"name", "address", "addresses": [{"type", "address"}], "ports": [{"name", "port"}]}.
 func AgonesPlacer(path string, log *slog.Logger) (Placer, error) {
 	allocators, err := readAgones(path, log)
 	if err != nil {
@@ -55,9 +59,13 @@ type (
 )
 
 type gameServer struct {
-	Name    string `json:"name"`
-	Address string `json:"address"`
-	Ports   []struct {
+	Name      string `json:"name"`
+	Address   string `json:"address"`
+	Addresses []struct {
+		Type    string `json:"type"`
+		Address string `json:"address"`
+	} `json:"addresses,omitempty"`
+	Ports []struct {
 		Name string `json:"name"`
 		Port int    `json:"port"`
 	} `json:"ports"`
@@ -73,11 +81,17 @@ func (all agones) place(ctx context.Context, p domain.Placement) (domain.Server,
 }
 
 func (a allocatorClient) allocate(ctx context.Context, p domain.Placement) (server domain.Server, err error) {
-	body, err := a.request(p)
+	joining := len(p.Joining) > 0
+	server.Handle = p.Handle
+	if !joining {
+		server.Handle = tryLabel + strings.ToLower(rand.Text())
+	}
+	body, err := a.request(p, server.Handle)
 	if err != nil {
 		return server, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(a.Endpoint, "/")+"/gameserverallocation", bytes.NewReader(body))
+	url := strings.TrimSuffix(a.Endpoint, "/") + "/gameserverallocation"
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 	if err != nil {
 		return server, err
 	}
@@ -85,38 +99,71 @@ func (a allocatorClient) allocate(ctx context.Context, p domain.Placement) (serv
 	if err != nil {
 		return server, fmt.Errorf("asking Agones: %w", err)
 	}
-	var allocated struct {
-		gameServer
-		GameServerName, Message string
+	allocated, failure := readAllocation(answer)
+	if failure != nil {
+		failure.Final = joining && answer.status == http.StatusTooManyRequests // their one server is gone
+		return server, failure
 	}
-	if unread := json.Unmarshal(answer.body, &allocated); !answer.succeeded() {
-		return server, answer.failure("the Agones allocator answered %d %.*q", answer.status, maxQuoted, allocated.Message)
-	} else if unread != nil || allocated.Address == "" {
-		return server, answer.failure("the Agones allocator answered %d with no address", answer.status)
+	if joining && !allocated.hosts(p.Match) { // only a match without a handle can be offered a stray
+		failure = answer.failure("the Agones allocator offered %.*q, not the match's server", maxQuoted, allocated.Name)
+		failure.Final = true
+		return server, failure
 	}
-	allocated.Name = allocated.GameServerName
-	server.Connection, err = json.Marshal(allocated.gameServer)
+	server.Connection, err = json.Marshal(allocated)
 	return server, err
 }
 
-// request asks first for the server that has the match's label already. That
-// stands in for the idempotency key which Agones lacks, and takes joiners' roster to their server.
-func (a allocator) request(p domain.Placement) ([]byte, error) {
-	label := map[string]string{matchLabel: p.Match.ID}
-	selectors := []serverSelector{{label, "ALLOCATED"}}
+func readAllocation(answer placementAnswer) (gameServer, *domain.PlacementError) {
+	var body struct {
+		gameServer
+		GameServerName, Message string
+	}
+	unread := json.Unmarshal(answer.body, &body)
+	switch {
+	case !answer.succeeded():
+		return gameServer{}, answer.failure("the Agones allocator answered %d %.*q", answer.status, maxQuoted, body.Message)
+	case unread != nil || body.Address == "":
+		return gameServer{}, answer.failure("the Agones allocator answered %d with no address", answer.status)
+	}
+	body.Name = body.GameServerName
+	return body.gameServer, nil
+}
+
+// hosts reports whether s is the server that a running match's players were sent to.
+func (s gameServer) hosts(m domain.Match) bool {
+	var own gameServer
+	return json.Unmarshal(m.Connection, &own) == nil && own.Name == s.Name
+}
+
+// request asks for a server, which is to have the match's label and the handle's.
+func (a allocator) request(p domain.Placement, handle string) ([]byte, error) {
+	labels := map[string]string{matchLabel: p.Match.ID}
+	if handle != "" {
+		labels[handle] = "true"
+	}
+	selectors := []serverSelector{{labels, "ALLOCATED"}}
 	if len(p.Joining) == 0 {
-		for _, labels := range a.Selectors {
-			selectors = append(selectors, serverSelector{labels, "READY"})
-		}
-		if len(a.Selectors) == 0 {
-			selectors = append(selectors, serverSelector{State: "READY"})
-		}
+		selectors = a.newMatchSelectors(p.Match.ID)
 	}
 	players, err := annotation(p)
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(allocationRequest{cmp.Or(a.Namespace, "default"), selectors, serverMetadata{label, map[string]string{rosterAnnotation: players}}})
+	metadata := serverMetadata{labels, map[string]string{rosterAnnotation: players}}
+	return json.Marshal(allocationRequest{cmp.Or(a.Namespace, "default"), selectors, metadata})
+}
+
+// newMatchSelectors asks first for a server that has the match's label
+// already, which stands in for the idempotency key that Agones lacks.
+func (a allocator) newMatchSelectors(match string) []serverSelector {
+	selectors := []serverSelector{{map[string]string{matchLabel: match}, "ALLOCATED"}}
+	for _, labels := range a.Selectors {
+		selectors = append(selectors, serverSelector{labels, "READY"})
+	}
+	if len(a.Selectors) == 0 {
+		selectors = append(selectors, serverSelector{State: "READY"})
+	}
+	return selectors
 }
 
 // annotation is the roster. If that is too large, its seats have only who sits where.

@@ -28,7 +28,12 @@ type fleet struct {
 	servers []*fleetServer
 	// lose makes it allocate, and then drop the connection.
 	lose bool
+	// lag is for how many requests it has not seen the labels of allocated servers.
+	lag int
 }
+
+const reachedAt = `"address":"192.0.2.4","addresses":[{"type":"ExternalIP","address":"2001:db8::4"}],` +
+	`"ports":[{"name":"default","port":7463}]`
 
 type fleetServer struct {
 	name, namespace, state string
@@ -60,7 +65,11 @@ func (f *fleet) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.lag--
 	for _, selector := range asked.GameServerSelectors {
+		if f.lag >= 0 && selector.GameServerState == "ALLOCATED" {
+			continue
+		}
 		for _, s := range f.servers {
 			wanted := maps.Clone(s.labels)
 			if maps.Copy(wanted, selector.MatchLabels); s.namespace != asked.Namespace || s.state != selector.GameServerState || !maps.Equal(wanted, s.labels) {
@@ -72,7 +81,7 @@ func (f *fleet) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 				f.lose = false
 				panic(http.ErrAbortHandler)
 			}
-			must(fmt.Fprintf(w, `{"gameServerName":%q,"ports":[{"name":"default","port":7463}],"address":"192.0.2.4","nodeName":"n","source":"local"}`, s.name))
+			must(fmt.Fprintf(w, `{"gameServerName":%q,%s,"nodeName":"n","source":"local"}`, s.name, reachedAt))
 			return
 		}
 	}
@@ -106,14 +115,19 @@ func TestAgonesGivesAMatchOneServerAtItsSite(t *testing.T) {
   - {sites: [iad], ALLOCATOR}
   - {sites: [nrt], endpoint: URL, ca: cert.pem}
 `), nil))
+	started := map[string]domain.Server{}
 	ask := func(id, site string, joining ...string) string {
 		m := domain.Match{ID: id, Queue: "duel", Site: site, Teams: []domain.Team{{Players: []domain.Seat{{ID: "ari"}}}}}
-		server, err := place(t.Context(), domain.Placement{ID: id, Match: m, Joining: joining})
+		m.Connection = started[id].Connection
+		server, err := place(t.Context(), domain.Placement{ID: id, Match: m, Joining: joining, Handle: started[id].Handle})
+		if err == nil {
+			started[id] = server
+		}
 		return fmt.Sprint(string(server.Connection), err)
 	}
 	for _, c := range [][2]string{
 		{ask("m1", "fra"), "asking Agones"}, // the answer is lost
-		{ask("m1", "fra"), `{"name":"wanted","address":"192.0.2.4","ports":[{"name":"default","port":7463}]}`},
+		{ask("m1", "fra"), `{"name":"wanted",` + reachedAt + `}`},
 		{ask("m1", "fra", "ari"), `"wanted"`},
 		{ask("gone", "fra", "ari"), "429"}, // joiners never get a new server
 		{ask("m2", "fra"), `"spare"`},
@@ -130,6 +144,46 @@ func TestAgonesGivesAMatchOneServerAtItsSite(t *testing.T) {
 	defer f.mu.Unlock()
 	if got := parse[roster]([]byte(wanted.annotations[rosterAnnotation])); wanted.labels[matchLabel] != "m1" || got.Teams[0].Players[0].ID != "ari" || len(got.Joining) != 1 {
 		t.Errorf("the server has %+v", wanted)
+	}
+}
+
+func TestAJoinerGoesToTheMatchsOwnServerUntilThatIsGone(t *testing.T) {
+	f := &fleet{lose: true, lag: 2}
+	f.add("stray", "default", "any")
+	own := f.add("own", "default", "any")
+	placer := must(AgonesPlacer(agonesFile(t, f, "allocators: [{ALLOCATOR}]"), nil))
+	s := start(t, func(o *setup) { o.engine.Placer = placer })
+	path := "/v1/matches/" + s.pair("duel", "a", "b", domain.TicketMatched)
+	s.call("PUT "+path+"/backfill", `{"left":["pb"],"for":"1h"}`).want(200)
+	s.create(solo("duel", "c", 1500))
+	if joined := s.await("c", domain.TicketMatched); parse[gameServer](joined.Connection).Name != "own" {
+		t.Errorf("the joiner was sent to %s", joined.Connection)
+	}
+
+	f.mu.Lock()
+	own.state = "SHUTDOWN"
+	f.mu.Unlock()
+	s.call("PUT "+path+"/backfill", `{"left":["pc"],"for":"1h"}`).want(200)
+	s.create(solo("duel", "d", 1500))
+	s.eventually("the offer ends", func() bool { return get[domain.Match](s, path).Backfill == nil })
+	s.await("d", domain.TicketSearching)
+}
+
+func TestAMatchWithoutAHandleSendsNoJoinerToAStray(t *testing.T) {
+	f := new(fleet)
+	labelled := f.add("labelled", "default", "any")
+	labelled.state, labelled.labels[matchLabel] = "ALLOCATED", "m"
+	place := must(AgonesPlacer(agonesFile(t, f, "allocators: [{ALLOCATOR}]"), nil))
+	join := func(server string) error {
+		m := domain.Match{ID: "m", Connection: must(json.Marshal(gameServer{Name: server}))}
+		_, err := place(t.Context(), domain.Placement{ID: "j", Match: m, Joining: []string{"ari"}})
+		return err
+	}
+	if err := join("labelled"); err != nil {
+		t.Errorf("on its own server: %v", err)
+	}
+	if failure, ok := errors.AsType[*domain.PlacementError](join("another")); !ok || !failure.Final {
+		t.Errorf("on a stray: got %v, want a final failure", failure)
 	}
 }
 

@@ -98,6 +98,30 @@ func TestAClientFollowsItsTicketThroughADodge(t *testing.T) {
 	s.call("POST /v1/tickets", strings.Replace(solo("duel", "b", 1500), `"id":"b",`, "", 1)).refused(429, domain.ErrPenalised)
 }
 
+func TestAnAbortIsToldByAnEventOfItsOwnWithoutTheConnection(t *testing.T) {
+	server := studio(t, func(w http.ResponseWriter, _ placementCall) {
+		must(io.WriteString(w, `{"connection":"dead-host","players":{"pa":"dead-secret"}}`))
+	})
+	s := start(t, placeAt(server.URL))
+	match := s.pair("duel", "a", "b", domain.TicketMatched)
+	client := s.as(get[ticketView](s, "/v1/tickets/a").Tokens["pa"])
+	following, backend := client.stream("/v1/tickets/a/events?follow=true"), s.stream("/v1/events?secrets=true")
+	following.want("ticket.matched")
+	s.call("POST /v1/matches/"+match+"/abort", "").want(200)
+	for _, told := range [][]byte{
+		following.want("ticket.match_aborted").data,
+		backend.want("match.aborted", "ticket.match_aborted").data,
+		backend.want("ticket.match_aborted").data,
+		client.stream("/v1/tickets/a/events").want("ticket.match_aborted").data,
+		s.call("GET /v1/tickets/a", "").body,
+	} {
+		if strings.Contains(string(told), "dead-") || !strings.Contains(string(told), `"last_abort"`) {
+			t.Errorf("got %s", told)
+		}
+	}
+	following.want("")
+}
+
 func TestAPlayerWhoIsTakenOffLosesTheirToken(t *testing.T) {
 	s := start(t)
 	before := s.create(duo("a"))

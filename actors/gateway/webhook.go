@@ -65,10 +65,25 @@ func (w webhook) place(ctx context.Context, p domain.Placement) (server domain.S
 		failure := answer.failure("the webhook answered %d", answer.status)
 		failure.Final = answer.status == http.StatusGone
 		return server, failure
-	case json.Unmarshal(bytes.TrimPrefix(answer.body, []byte("\ufeff")), &server) != nil || server.Connection == nil || !utf8.Valid(answer.body):
-		return domain.Server{}, answer.failure(`the webhook answered %d, but not with {"connection": …} and optionally "players": {ID: …}`, answer.status)
+	}
+	server, ok := readServer(answer.body)
+	if !ok {
+		const wanted = `{"connection": …}, which is not null, and optionally "players": {ID: …}`
+		return server, answer.failure("the webhook answered %d, but not with %s", answer.status, wanted)
 	}
 	return server, nil
+}
+
+func readServer(body []byte) (server domain.Server, ok bool) {
+	var answer struct {
+		Connection *json.RawMessage // nil for null too
+		Players    map[string]json.RawMessage
+	}
+	err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), &answer)
+	if err != nil || answer.Connection == nil || !utf8.Valid(body) {
+		return server, false
+	}
+	return domain.Server{Connection: *answer.Connection, Players: answer.Players}, true
 }
 
 func (w webhook) sign(ctx context.Context, p domain.Placement) (*http.Request, error) {

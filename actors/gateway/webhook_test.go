@@ -1,9 +1,11 @@
 package gateway
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -74,6 +76,22 @@ func TestPlacementIsRetriedUnderOneID(t *testing.T) {
 	}
 }
 
+func TestANullConnectionFromAnyPlacerIsAFailedTry(t *testing.T) {
+	var tries atomic.Int32
+	s := start(t, func(o *setup) {
+		o.engine.Place = func(context.Context, domain.Match) (json.RawMessage, error) {
+			if tries.Add(1) == 1 {
+				return []byte("null"), nil
+			}
+			return []byte(`"host"`), nil
+		}
+	})
+	m := get[domain.Match](s, "/v1/matches/"+s.pair("duel", "a", "b", domain.TicketMatched))
+	if string(m.Connection) != `"host"` {
+		t.Errorf("the match is ready at %s", m.Connection)
+	}
+}
+
 func TestFailedPlacementKeepsWaitsAndSecrets(t *testing.T) {
 	server := studio(t, func(http.ResponseWriter, placementCall) { panic(http.ErrAbortHandler) })
 	address := strings.Replace(server.URL, "://", "://studio:hush@", 1) + "/hush?key=hush"
@@ -106,6 +124,7 @@ func TestAWebhooksAnswerIsReadAsStandardWebhooksHasIt(t *testing.T) {
 		{200, connection(1 << 20), "", "placed"}, {201, `{"connection":1,"more":2}`, "", "placed"}, {202, `{"connection":1,"players":{"a":[]}}`, "", "placed"},
 		{200, connection(1<<20) + " ", "", "0s"}, {307, `{"connection":1}`, "", "0s"}, {204, ``, "", "0s"}, {200, `<html>`, "", "0s"},
 		{200, "{\"connection\":\"\xff\"}", "", "0s"}, {200, `{"connection":1,"players":[1]}`, "", "0s"},
+		{200, `{"connection":null}`, "", "0s"}, {200, `{"connection": null, "players": {"a": 1}}`, "60", "1m0s"},
 		{202, `{}`, "60", "1m0s"}, {429, strings.Repeat("x", 2<<20), "120", "2m0s"}, {503, ``, "-1", "0s"},
 		{503, ``, time.Now().Add(time.Hour).UTC().Format(http.TimeFormat), "1h0m0s"}, {410, ``, "", "final"},
 	} {

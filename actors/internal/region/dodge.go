@@ -90,6 +90,7 @@ func (m *Abort) blame(t *ticket) string {
 func (m *Abort) abortedTicket(c *Core, t *store.Ticket, match *domain.Match) roster.Aborted {
 	a := roster.Aborted{Was: t, Told: *t}
 	a.Told.LastAbort = &domain.Abort{MatchID: match.ID, Reason: domain.ReasonDodged, At: c.now}
+	a.Told.Connection, a.Told.PlayerConnections = nil, nil // they lead nowhere now
 	blameless := 0
 	for _, seat := range match.Seats {
 		if seat.Ticket == t.ID && !slices.Contains(m.AtFault, seat.ID) {

@@ -107,7 +107,9 @@ func (c *Core) start(f *forming, server domain.Server) {
 		return
 	}
 	c.reviseMatch(f, domain.MatchReady, func(m *store.Match) {
-		if m.ReadyAt, m.Connection, m.Refill = c.now, server.Connection, nil; m.OpenSeats > 0 && c.rules.Backfill.Auto > 0 && c.fits(m) {
+		m.ReadyAt, m.Refill = c.now, nil
+		m.Connection, m.ServerHandle = server.Connection, server.Handle
+		if m.OpenSeats > 0 && c.rules.Backfill.Auto > 0 && c.fits(m) {
 			m.Backfill = &domain.Offer{Since: c.now, Until: c.now.Add(c.rules.Backfill.Auto)}
 		}
 	})

@@ -22,7 +22,7 @@ func (c *Core) placement(f *forming) domain.Placement {
 		return domain.Placement{ID: f.id, Match: f.record.Match}
 	}
 	m, _ := c.joined(f)
-	return domain.Placement{ID: f.id, Match: m.Match, Joining: f.joining()}
+	return domain.Placement{ID: f.id, Match: m.Match, Joining: f.joining(), Handle: m.ServerHandle}
 }
 
 func (m *Placed) step(c *Core) (call.Reply, error) {

@@ -1,6 +1,7 @@
 package region
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -67,6 +68,9 @@ func (s *shell) place(p domain.Placement) {
 func (c *Config) placeOnce(ctx context.Context, p domain.Placement) (server domain.Server, err error) {
 	if panicked := c.Guard.Run("placement", func() { server, err = c.Place(ctx, p) }); panicked != nil || err != nil {
 		return domain.Server{}, cmp.Or(panicked, err)
+	}
+	if string(bytes.TrimSpace(server.Connection)) == "null" {
+		return domain.Server{}, errors.New("the connection is null")
 	}
 	err = checkConnection("connection", server.Connection)
 	for id, connection := range server.Players {

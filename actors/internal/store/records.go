@@ -72,6 +72,8 @@ type Match struct {
 	// Refill is set once its ready check has gone on without someone.
 	Refill  *Refill `json:"refill,omitempty"`
 	Verdict Verdict `json:"verdict,omitzero"`
+	// ServerHandle is how the placer finds its game server again.
+	ServerHandle string `json:"server_handle,omitempty"`
 }
 
 // A Refill is a large lobby's search for players in place of those who failed its ready check.
