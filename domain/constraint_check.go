@@ -152,9 +152,9 @@ func (q *Queue) checkCountsFit() *Error {
 		if c.Count == "" || !c.lasts() || q.MinTeams != nil {
 			continue
 		}
-		tag, value, low, high := Fold(c.Count), Fold(c.Is), 0, 0
+		tag, value, low, high := Fold(c.Count), q.Counted(c), 0, 0
 		peers := slices.DeleteFunc(slices.Clone(q.Constraints), func(other Constraint) bool {
-			return !other.lasts() || Fold(other.Count) != tag || Fold(other.Is) != value
+			return !other.lasts() || Fold(other.Count) != tag || q.Counted(other) != value
 		})
 		for side := range q.eachSide {
 			least, most := countBounds(peers, side.seats(), WithinTeam, cmp.Or(side.Name, WithinTeam))

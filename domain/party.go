@@ -73,7 +73,7 @@ func (q *Queue) checkWishes(t *TicketRequest, players []Player) *Error {
 				continue
 			}
 			for _, name := range slices.Sorted(maps.Keys(p.Requires)) {
-				if len(shared(Tag{Values: p.Requires[name]}.Keys(), other.Tags[name].Keys())) == 0 {
+				if len(shared(other.Tags[name].Keys(), p.Requires[name])) == 0 {
 					return inPlayer(i, ErrInvalid.Errorf("binds everyone in the match, and %q on this ticket has no such %s", other.ID, name).In("requires."+name))
 				}
 			}
@@ -108,7 +108,7 @@ func (q *Queue) checkOnSide(players []Player, side Side) (broken, err *Error) {
 				return nil, inPlayer(i, err.In("tags."+name))
 			}
 		}
-		if broken == nil && c.lasts() && !c.kind().Across && c.brokenBy(players, seats) {
+		if broken == nil && c.lasts() && !c.kind().Across && q.brokenBy(c, players, seats) {
 			broken = ErrInvalid.Errorf("this ticket by itself breaks the constraint %q: %s%s", c.Label(), c.Meaning().About, c.bounds())
 		}
 	}
@@ -138,9 +138,9 @@ func (c Constraint) checkType(tags map[string]Tag) *Error {
 }
 
 // brokenBy reports whether a party breaks the constraint at its loosest, whoever takes the rest of the seats.
-func (c Constraint) brokenBy(players []Player, seats int) bool {
+func (q *Queue) brokenBy(c Constraint, players []Player, seats int) bool {
 	_, name := c.Kind()
-	g := tagged.Group{Room: seats - len(players), Is: Fold(c.Is), Min: c.least(), Max: math.Inf(1)}
+	g := tagged.Group{Room: seats - len(players), Is: q.Counted(c), Min: c.least(), Max: math.Inf(1)}
 	if c.Max != nil {
 		g.Max = c.Max.Final()
 	}

@@ -48,10 +48,12 @@ type Queue struct {
 	RelaxBy            RelaxBy   `yaml:"relax_by,omitempty" oneof:"oldest,newest"`
 
 	// Tags stand for those that neither a player nor their ticket has.
-	Tags        map[string]Tag `yaml:"tags,flow,omitempty"`
-	Constraints []Constraint   `yaml:"constraints,omitempty"`
-	Avoid       AvoidRules     `yaml:"avoid,flow"`
-	Rematch     RematchRules   `yaml:"rematch,flow"`
+	Tags map[string]Tag `yaml:"tags,flow,omitempty"`
+	// ExactTags names those whose values keep their letter case.
+	ExactTags   []string     `yaml:"exact_tags,flow,omitempty"`
+	Constraints []Constraint `yaml:"constraints,omitempty"`
+	Avoid       AvoidRules   `yaml:"avoid,flow"`
+	Rematch     RematchRules `yaml:"rematch,flow"`
 
 	Backfill BackfillRules `yaml:"backfill,flow,omitempty"`
 	// RefuseInMatch keeps out a player who is still seated in a ready match.

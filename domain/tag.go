@@ -14,16 +14,18 @@ type Tag struct {
 	Values []string // one, unless it is a list or a number
 	Number *float64
 	List   bool
+	// Exact keeps the letter case of its keys. It follows from the rules: see [Queue.ResolvedPlayer].
+	Exact bool
 }
 
-// Keys returns what a tag is compared by: its folded strings, in their order, or its number as text.
+// Keys returns what a tag is compared by: its strings in their order, folded unless it is exact, or its number as text.
 func (t Tag) Keys() []string {
 	if t.Number != nil {
 		return []string{formatNumber(*t.Number)}
 	}
 	keys := make([]string, len(t.Values))
 	for i, value := range t.Values {
-		keys[i] = Fold(value)
+		keys[i] = tagKey(value, t.Exact)
 	}
 	return keys
 }
@@ -59,9 +61,11 @@ func (t *Tag) UnmarshalJSON(text []byte) error {
 // ResolvedPlayer returns player i of a normalised ticket as the search is to see them:
 // with each tag and requirement that they lack taken from the ticket or else the
 // queue, and with the list that avoid.tag names moved from Tags into Avoid.
+// The tags of exact_tags are marked as exact, and what they require is given as those tags' keys.
 func (q *Queue) ResolvedPlayer(t *TicketRequest, i int) Player {
 	p := t.Players[i]
 	p.Tags, p.Requires = withDefaults(withDefaults(p.Tags, t.Tags), q.Tags), withDefaults(p.Requires, t.Requires)
+	p.Tags, p.Requires = q.markExact(p.Tags), q.requiredKeys(p.Requires)
 	if len(p.Avoid) == 0 {
 		p.Avoid = t.Avoid
 	}

@@ -25,16 +25,30 @@ func (t *translation) comparison(c clause) error {
 	case c.reference != nil || m.functions != "" || m.attribute == nil || m.attribute.Type == typeList:
 		return errShape
 	case c.ReferenceValue == nil && c.Operation == "=":
-		return t.same(c)
+		return t.same(t.pooled(c))
 	case c.ReferenceValue == nil:
 		t.playerByPlayer(c)
-		return t.add(c, domain.Constraint{Distinct: m.attribute.Name})
+		return t.add(t.pooled(c), domain.Constraint{Distinct: m.attribute.Name})
 	case c.Operation == "!=":
 		t.playerByPlayer(c)
 		return t.add(c, domain.Constraint{Count: m.attribute.Name, Is: c.value(), Max: new(domain.Fixed(0))})
 	}
 	// All have the value if all have one, and one has that. This holds in a short team too.
 	return cmp.Or(t.add(c, domain.Constraint{Count: m.attribute.Name, Is: c.value(), Min: new(domain.Fixed(1))}), t.same(c))
+}
+
+// pooled is for a rule that compares players with each other. Where it measures several teams without
+// flatten, AWS's guide does not say whether that is team by team or all together. The second is stricter.
+func (t *translation) pooled(c clause) clause {
+	m := *c.measured
+	if m.within == domain.WithinMatch || m.side != "" && t.sideNamed(m.side).Count <= 1 {
+		return c
+	}
+	t.note("%s may be stricter: without flatten it is taken to hold across the whole match; "+
+		"for each team by itself, give its constraint within: %s", c.subject, m.within)
+	m.within, m.side = domain.WithinMatch, ""
+	c.measured = &m
+	return c
 }
 
 // value is the rule's literal reference, as a tag of the measured attribute would have it.
@@ -74,7 +88,7 @@ func (t *translation) collection(c clause) error {
 		if t.queue.MaxParty > 1 && c.PartyAggregation != "intersection" {
 			t.note("%s is stricter for parties: it holds for each player's list, and not for the union of their party's", c.subject)
 		}
-		return t.add(c, domain.Constraint{Overlap: m.attribute.Name, Min: c.minCount})
+		return t.add(t.pooled(c), domain.Constraint{Overlap: m.attribute.Name, Min: c.minCount})
 	case c.Operation == "reference_intersection_count" && c.reference != nil && c.reference.ids && c.reference.functions == "":
 		return t.blockList(c)
 	}
@@ -121,6 +135,9 @@ func (t *translation) add(c clause, constraint domain.Constraint) error {
 	}
 	if constraint.Level == "" && c.measured.within != domain.WithinMatch {
 		constraint.Within = c.measured.within
+	}
+	if a := c.measured.attribute; a.Type != typeNumber && !t.queue.IsExact(a.Name) {
+		t.queue.ExactTags = append(t.queue.ExactTags, a.Name)
 	}
 	t.queue.Constraints = append(t.queue.Constraints, constraint)
 	return nil

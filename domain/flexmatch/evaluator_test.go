@@ -161,7 +161,9 @@ func (t trial) breach() string {
 		teams := 0.0
 		for _, team := range t.match.Teams {
 			if size := float64(len(team.Players)); team.Name == side.Name {
-				if teams++; size > side.MaxPlayers || size < t.limit("teams["+side.Name+"].minPlayers", side.MinPlayers) {
+				teams++
+				least := t.limit("teams["+side.Name+"].minPlayers", side.MinPlayers)
+				if size < least || size > t.limit("teams["+side.Name+"].maxPlayers", side.MaxPlayers) {
 					return fmt.Sprintf("%s has %v players", side.Name, size)
 				}
 			}
@@ -214,9 +216,13 @@ func (t trial) keeps(r sourceRule) bool {
 }
 
 // groups returns the measurement of each team, or else the one.
+// Players who are compared with each other are taken all together, which is the stricter reading.
 func (t trial) groups(r sourceRule) []value {
 	measured := t.evaluate(r.Measurements[0])
-	if strings.HasPrefix(r.Measurements[0], "teams[*]") {
+	byTeam := strings.HasPrefix(r.Measurements[0], "teams[*]")
+	if byTeam && r.ReferenceValue == nil {
+		return []value{apply("flatten", measured)}
+	} else if byTeam {
 		return measured.items
 	}
 	return []value{measured}

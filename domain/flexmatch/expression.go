@@ -38,11 +38,11 @@ func (t *translation) expression(text string) (e expression, err error) {
 	}
 	e.functions, e.ids = strings.Join(functions, " "), parts[3] != ""
 	if name := strings.TrimSpace(parts[4]); name != "" {
-		i := slices.IndexFunc(t.source.PlayerAttributes, func(a attribute) bool { return a.Name == name })
-		if i < 0 {
+		e.attribute = t.attributeNamed(name)
+		if e.attribute == nil {
 			return e, invalid("playerAttributes lacks %.64q", name)
 		}
-		if e.attribute = &t.source.PlayerAttributes[i]; e.attribute.Type == typeMap {
+		if e.attribute.Type == typeMap {
 			return e, invalid("%.64q is a map, which a tag cannot be", name)
 		}
 	}

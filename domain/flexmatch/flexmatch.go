@@ -36,7 +36,7 @@ func Import(ruleSet []byte, o Options) (rules []byte, notes []string, err error)
 		return nil, nil, invalid("the queue's name: %v", err)
 	}
 	for _, step := range []func() error{
-		func() error { return t.attributes(o.MMR) }, t.expansions, t.teams, t.settings, t.rules,
+		func() error { return t.attributes(o.MMR) }, t.expansions, t.teams, t.settings, t.rules, t.balance,
 	} {
 		if err := step(); err != nil {
 			return nil, nil, err
@@ -57,7 +57,9 @@ type translation struct {
 	mmr string
 	// steps holds each expansion by its target, until that is translated.
 	steps map[target][]domain.Step
-	notes []string
+	// earliest is the wait before which no match may start.
+	earliest time.Duration
+	notes    []string
 }
 
 // unlimited returns a queue that holds no legal match back, by a window or by a price.
@@ -106,6 +108,16 @@ func (t *translation) attributes(mmr string) error {
 	return nil
 }
 
+// attributeNamed is nil if there is none.
+func (t *translation) attributeNamed(name string) *attribute {
+	for i := range t.source.PlayerAttributes {
+		if a := &t.source.PlayerAttributes[i]; a.Name == name {
+			return a
+		}
+	}
+	return nil
+}
+
 func (t *translation) attribute(a attribute) error {
 	tag, err := a.defaultTag()
 	switch {
@@ -126,46 +138,6 @@ func (t *translation) attribute(a attribute) error {
 	return t.check()
 }
 
-func (t *translation) teams() error {
-	q := t.queue
-	q.Roles, q.Teams = nil, 0
-	for _, team := range t.source.Teams {
-		side, err := t.side(team)
-		if err != nil {
-			return invalid("team %.64q: %v", team.Name, err)
-		}
-		q.Sides, q.Teams = append(q.Sides, side), q.Teams+max(side.Count, 1)
-	}
-	q.MaxParty = min(q.Seats(), domain.MaxPartySize)
-	if err := t.check(); err != nil {
-		return invalid("teams: %v", err)
-	}
-	return nil
-}
-
-func (t *translation) side(team team) (domain.Side, error) {
-	subject, quantity := fmt.Sprintf("team %q", team.Name), cmp.Or(team.Quantity, new(number(1)))
-	if !team.MaxPlayers.isCount(1) || !team.MinPlayers.isCount(0) || !quantity.isCount(1) || *team.MinPlayers > *team.MaxPlayers {
-		return domain.Side{}, invalid("needs minPlayers, up to maxPlayers; they and any quantity are whole numbers up to %d", domain.MaxSeats)
-	}
-	most := t.maximum(subject, target{"teams", team.Name, "maxPlayers"}, team.MaxPlayers)
-	least := t.minimum(subject, target{"teams", team.Name, "minPlayers"}, team.MinPlayers)
-	side := domain.Side{Name: team.Name, TeamSize: int(most.After(0))}
-	if most.SettledAfterS() > 0 {
-		t.note("%s is stricter: it keeps to %d players, since a team's size does not grow", subject, side.TeamSize)
-	}
-	if least.Final() < 1 {
-		t.note("%s is stricter: it needs at least one player", subject)
-	}
-	if least.Final() != float64(side.TeamSize) && side.TeamSize > 1 {
-		side.MinTeamSize = new(each(*least, func(n float64) float64 { return max(n, 1) }))
-	}
-	if *quantity > 1 {
-		side.Count = int(*quantity)
-	}
-	return side, nil
-}
-
 // settings translates what belongs to no rule.
 func (t *translation) settings() error {
 	a := t.source.Algorithm
@@ -175,9 +147,6 @@ func (t *translation) settings() error {
 	case "oldest":
 	default:
 		return invalid("algorithm.expansionAgeSelection: %.64q is not newest or oldest", a.ExpansionAgeSelection)
-	}
-	if a.BalancedAttribute != "" && a.BalancedAttribute != t.mmr {
-		t.note("algorithm.balancedAttribute is left out as a preference: Muster balances teams by mmr, so name %q with --mmr", a.BalancedAttribute)
 	}
 	if a.BatchingPreference != "" || len(a.SortByAttributes) > 0 {
 		t.note("algorithm.batchingPreference is left out as a preference: Muster prefers close ratings and low pings")

@@ -60,7 +60,7 @@ func crowd(seed uint64, mmr string) (arrivals []domain.Arrival, attributes map[s
 			p := domain.Player{ID: fmt.Sprint("p", n), LatencyMS: 1 + 900*random.Float64(), Tags: map[string]domain.Tag{
 				"skill":   {Number: new(float64(1000 + random.IntN(500)))},
 				"beast":   {Number: new(float64(random.IntN(4) / 3))},
-				"build":   {Values: some(1, "7", "7", "7", "8")},
+				"build":   {Values: some(1, "7b", "7b", "7b", "7B")},
 				"hero":    {Values: some(1, "ox", "eel", "moth", "crow")},
 				"modes":   {Values: some(1+random.IntN(2), "ctf", "heist", "race"), List: true},
 				"blocked": {Values: []string{fmt.Sprint("p", n+2), fmt.Sprint("p", n+3)}, List: true},

@@ -1,0 +1,29 @@
+package actors_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/muster/muster/actors"
+	"github.com/muster/muster/domain"
+)
+
+func coded(player, code string) domain.TicketRequest {
+	r := unnamed(player)
+	r.Tags = map[string]domain.Tag{"Code": {Values: []string{code}}}
+	return r
+}
+
+func TestAnExactTagKeepsItsLetterCaseForAsLongAsTheRulesSaySo(t *testing.T) {
+	const same = "team_size: 1, constraints: [{same: code}]"
+	w := newWorld(t, actors.Options{Rules: rules(same + ", exact_tags: [CODE]")})
+	w.wantNew(coded("ari", "aB3x"))
+	w.wantNew(coded("bo", "Ab3X"))
+	w.noMatch(time.Minute)
+	w.wantNew(coded("cy", " aB3x "))
+	w.want(w.oneMatch(time.Minute).ID, w.player("ari").MatchID)
+	w.wantNew(coded("di", "ab3x"))
+	w.noMatch(time.Minute)
+	must(0, w.SetRules(t.Context(), rules(same)))
+	w.oneMatch(time.Minute)
+}
