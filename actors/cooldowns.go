@@ -49,15 +49,24 @@ func (e *Engine) enforceCooldowns(ctx context.Context, players ...string) error 
 		if p == nil || p.Ticket == "" {
 			continue
 		}
-		spared := func(t *domain.Ticket) (bool, error) {
-			return t.State.Final() || !isOn(t, p.ID) || !e.now().Before(p.BarredUntil(t.Queue)), nil
-		}
-		cancel := &region.Cancel{Ticket: p.Ticket, Player: p.ID, Reason: domain.ReasonPenalised}
-		if _, err := e.change(ctx, p.Ticket, "", cancel, spared); err != nil && !errors.Is(err, domain.ErrNotFound) {
+		if err := e.withdrawIfBarred(ctx, p); err != nil && !errors.Is(err, domain.ErrNotFound) {
 			return err
 		}
 	}
 	return nil
+}
+
+func (e *Engine) withdrawIfBarred(ctx context.Context, p *store.Player) error {
+	spared := false
+	cancel := &region.Cancel{Ticket: p.Ticket, Player: p.ID, Reason: domain.ReasonPenalised}
+	t, err := e.change(ctx, p.Ticket, "", cancel, func(t *domain.Ticket) (bool, error) {
+		spared = t.State.Final() || !isOn(t, p.ID) || !e.now().Before(p.BarredUntil(t.Queue))
+		return spared, nil
+	})
+	if err == nil && !spared && e.options.withdrawn != nil {
+		e.options.withdrawn(&t)
+	}
+	return err
 }
 
 // enforceOnLeavers is [Engine.enforceCooldowns] for the leavers of matches that have just had a result.

@@ -61,6 +61,8 @@ type Options struct {
 	idle bool
 	// rescheduled is for an engine in virtual time.
 	rescheduled func(*region.Region)
+	// withdrawn, if set, is told of each ticket that a cooldown ends.
+	withdrawn func(*domain.Ticket)
 
 	// For tests.
 	probe     func(kind string)

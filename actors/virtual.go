@@ -35,7 +35,7 @@ type Report struct {
 	// Updated has running matches as they stood each time that a tick seated joiners in them.
 	Updated  []*domain.Match
 	TimedOut []*domain.Ticket
-	// Cancelled are the tickets whose CancelAt came.
+	// Cancelled are the tickets whose CancelAt came, and those that a cooldown has ended since the last report.
 	Cancelled []*domain.Ticket
 	// Refused has the arrivals that made no new ticket, in order.
 	Refused []Refusal
@@ -57,6 +57,7 @@ func StartVirtual(ctx context.Context, options Options) (*Virtual, error) {
 	}
 	v := &Virtual{agenda: agenda{next: map[*region.Region]time.Time{}}}
 	options.rescheduled = v.agenda.note
+	options.withdrawn = func(t *domain.Ticket) { v.report.Cancelled = append(v.report.Cancelled, t) }
 	var err error
 	if v.Engine, err = start(ctx, options, v.Now); err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/muster/muster/bench/internal/sim"
 	"github.com/muster/muster/bench/internal/summary"
@@ -13,7 +14,8 @@ import (
 )
 
 // Compare replays the text of a trace under two sets of rules, a queue at a time, and sets their figures
-// side by side. The trace must fit the first. A ticket that the second refuses counts as unmatched there.
+// side by side. A ticket that the first refuses is skipped, and one that the second refuses counts as unmatched there.
+// One that comes while a player of it is still waiting is queued when that wait ends.
 func Compare(ctx context.Context, o Options, tickets []byte, first, second Candidate) (_ *Result, warnings []string, _ error) {
 	checked, err := ReadTrace(bytes.NewReader(tickets), first.Rules)
 	if err != nil {
@@ -27,6 +29,10 @@ func Compare(ctx context.Context, o Options, tickets []byte, first, second Candi
 	if err != nil {
 		return nil, nil, err
 	}
+	written.Items = slices.DeleteFunc(written.Items, func(a domain.Arrival) bool {
+		_, err := first.Rules.Normalise(a.TicketRequest)
+		return err != nil
+	})
 	warnings = checked.Warnings()
 	var runs []summary.Run
 	for _, queue := range first.Rules.Names() {
@@ -44,7 +50,13 @@ func Compare(ctx context.Context, o Options, tickets []byte, first, second Candi
 		if err != nil {
 			return nil, warnings, err
 		}
-		runs = append(runs, pair[0][0], pair[1][0])
+		for _, run := range slices.Concat(pair...) {
+			runs = append(runs, run)
+			if n := run.Deferred(); n > 0 {
+				warnings = append(warnings, fmt.Sprintf(
+					"under %s, %d tickets of %s came while a player was still waiting, and were queued after that", run.Name, n, queue))
+			}
+		}
 	}
 	for i := 0; i < len(runs) && len(runs) > 2; i++ {
 		runs[i].Name = runs[i&^1].Scenario.Queue + ", " + runs[i].Name

@@ -17,6 +17,7 @@ type Trace struct {
 }
 
 // ReadTrace reads a trace and checks it against the rules. An error names the first bad line and its field.
+// A ticket that these rules refuse, and others could take, is skipped with a warning, unless every ticket is.
 func ReadTrace(r io.Reader, rules domain.Rules) (*Trace, error) {
 	if err := rules.Check(); err != nil {
 		return nil, err

@@ -75,6 +75,7 @@ func checkReach(t *testing.T, total Report) {
 		"ticket matched", "ticket timed_out", "ticket cancelled requested", "ticket cancelled declined", "ticket cancelled no_answer",
 		"ticket cancelled player_erased", "ticket cancelled queue_removed", "match finished", "match aborted placement_failed", "match aborted dodged",
 		"joiner seated", "joiner sent back: offer_ended", "lobby refilled", "newcomer", "successor", "result replaced", "erasure", "cooldown set or lifted",
+		"cancel excused", "ticket cancelled penalised", "repeat with no id: searching", "repeat with no id: matched",
 		"during a tick: create", "during a tick: cancel", "during a tick: answer", "during a tick: set_players",
 		"during a tick: backfill", "during a tick: tick or placement",
 	} {

@@ -20,6 +20,7 @@ type Source func() (trace.File[domain.Arrival], error)
 // Pages is the source of a file in memory.
 func Pages(file trace.File[domain.Arrival]) Source {
 	return func() (page trace.File[domain.Arrival], _ error) {
+		page.Skipped, file.Skipped = file.Skipped, 0
 		n := min(len(file.Items), stepSize)
 		if page.Items, file.Items = file.Items[:n], file.Items[n:]; n == 0 {
 			return page, io.EOF

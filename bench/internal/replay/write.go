@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/muster/muster/bench/internal/trace"
 	"github.com/muster/muster/domain"
 )
 
@@ -35,7 +36,12 @@ func (p Printer) Print(ctx context.Context, source Source, to io.Writer) (Summar
 	defer engine.Close()
 	tally := Tally{sum: Summary{traits: traitsOfAll(p.Rules)}}
 	out := newWriter(to)
-	err = Run(ctx, engine, source, func(s Step) error {
+	counted := func() (trace.File[domain.Arrival], error) {
+		page, err := source()
+		tally.sum.Refused += page.Skipped
+		return page, err
+	}
+	err = Run(ctx, engine, counted, func(s Step) error {
 		for _, r := range s.Refused {
 			why := cmp.Or(r.Err, errRepeat)
 			p.warn(fmt.Sprintf("line %d: skipped ticket %q: %v", s.Arrivals.Lines[r.Arrival], s.Arrivals.Items[r.Arrival].ID, why))

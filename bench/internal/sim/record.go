@@ -29,6 +29,7 @@ type Record struct {
 	epoch    time.Time
 	drains   bool           // it goes on past its duration, until nobody waits
 	live     map[string]int // each waiting ticket's first visit
+	backlog  *backlog
 	present  Second
 	games    map[string]*game // that are running, by the engine's id
 	gameEnds agenda[*game]
@@ -83,8 +84,8 @@ func (r *Record) arrive(arrivals []domain.Arrival, refusals []actors.Refusal) {
 		if len(refusals) > 0 && refusals[0].Arrival == i {
 			refusals, state = refusals[1:], ""
 			r.present.Unmatched += len(a.Players)
-		} else if r.live[a.ID] = len(r.Visits); r.Scenario.RecordQueue {
-			r.Line.join(a)
+		} else {
+			r.follow(a)
 		}
 		ticket, _ := r.Queue().Renormalise(a.TicketRequest) // one that is refused counts as it came
 		site := ticket.BestSite()
@@ -105,6 +106,23 @@ func (r *Record) arrive(arrivals []domain.Arrival, refusals []actors.Refusal) {
 	}
 }
 
+// follow notes a ticket that the engine took, whose visits come next.
+func (r *Record) follow(a *domain.Arrival) {
+	r.live[a.ID] = len(r.Visits)
+	r.backlog.begin(a.Players)
+	if r.Scenario.RecordQueue {
+		r.Line.join(a)
+	}
+}
+
+// Deferred counts a trace's tickets that were queued late, since one of their players was still waiting.
+func (r *Record) Deferred() int {
+	if r.backlog == nil {
+		return 0
+	}
+	return r.backlog.released
+}
+
 // party returns the visits of a waiting ticket.
 func (r *Record) party(ticket string) []Visit {
 	if first, ok := r.live[ticket]; ok {
@@ -119,6 +137,7 @@ func (r *Record) leave(t *domain.Ticket) {
 		party[i].State, party[i].WaitS, party[i].Estimate = t.State, t.EndedAt.Sub(t.QueuedAt).Seconds(), t.Estimate
 	}
 	r.present.Unmatched += len(party)
+	r.backlog.end(party)
 	delete(r.live, t.ID)
 	r.Line.leave(t.Region, t.ID)
 }
@@ -145,6 +164,7 @@ func (r *Record) admit(m *domain.Match, seats []domain.Seat) {
 		r.present.WaitedS += seat.WaitS
 	}
 	for _, seat := range seats {
+		r.backlog.end(r.party(seat.Ticket))
 		delete(r.live, seat.Ticket)
 		r.Line.leave(m.Region, seat.Ticket)
 	}

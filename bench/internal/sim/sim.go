@@ -72,12 +72,14 @@ func Run(ctx context.Context, s Setup, seed uint64) (*Record, error) {
 }
 
 // Replay plays some normalised tickets of one queue, which are in time order, until nobody waits.
+// A ticket that comes while one of its players is still waiting is queued when that wait ends.
 func Replay(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival) (*Record, error) {
 	start, last := arrivals[0].QueuedAt.Truncate(time.Second), arrivals[len(arrivals)-1].QueuedAt
 	var play func(context.Context, Setup) (*Record, error)
 	play = func(ctx context.Context, s Setup) (*Record, error) {
 		r := newRecord(s, start)
 		r.drains, r.again = true, play
+		r.backlog = newBacklog(s.Queue().Tick)
 		return r, r.run(ctx, &stream{arrivals}, 0)
 	}
 	return play(ctx, Setup{Scenario: scenario.Scenario{Queue: arrivals[0].Queue, Duration: last.Sub(start)}, Rules: rules})
@@ -102,7 +104,7 @@ func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
 		}
 	}
 	// The steps grow, since most tickets go early and the last may wait for days.
-	for ; r.drains && engine.Waiting() > 0; step += step / 8 {
+	for ; r.drains && (engine.Waiting() > 0 || !r.backlog.empty()); step += step / 8 {
 		if err := r.step(ctx, engine, players, engine.Now().Add(step), random); err != nil {
 			return err
 		}
@@ -114,7 +116,11 @@ func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
 // start returns an engine with no ready check, since every simulated player would accept at once.
 func (r *Record) start(ctx context.Context) (*actors.Virtual, error) {
 	rules := r.With(func(_ *scenario.Scenario, q *domain.Queue) {
-		if q.ReadyCheck = 0; r.waiver.queue != nil {
+		q.ReadyCheck = 0
+		if r.drains { // a trace does not say when its games ended, only that its players came back
+			q.RefuseInMatch = false
+		}
+		if r.waiver.queue != nil {
 			r.waiver.queue(q)
 		}
 	}).Rules
@@ -131,16 +137,34 @@ func (r *Record) step(ctx context.Context, engine *actors.Virtual, players crowd
 	if err := r.letLeave(ctx, engine, players); err != nil {
 		return err
 	}
+	for reached := false; !reached; {
+		until := r.backlog.horizon(engine.Now(), now)
+		if err := r.advance(ctx, engine, players, until, random); err != nil {
+			return err
+		}
+		reached = until.Equal(now)
+	}
+	r.count(now)
+	if r.Scenario.RecordQueue {
+		return r.Line.look(ctx, engine, r.Scenario.Queue, now.Sub(r.epoch))
+	}
+	return ctx.Err()
+}
+
+// advance gives the engine the tickets up to a time, and records what came of all tickets by then.
+func (r *Record) advance(ctx context.Context, engine *actors.Virtual, players crowd, now time.Time, random dice) error {
 	arrivals, err := players.arrivals(ctx, engine, now)
 	if err != nil {
 		return err
 	}
+	arrivals = r.backlog.order(arrivals, engine.Now())
 	report, err := engine.Advance(ctx, now, r.waiver.tickets(arrivals))
 	if err != nil {
 		return err
 	}
-	r.arrive(arrivals, report.Refused)
-	for _, refusal := range report.Refused {
+	arrivals, refusals := r.backlog.sift(arrivals, report.Refused)
+	r.arrive(arrivals, refusals)
+	for _, refusal := range refusals {
 		players.refuse(&arrivals[refusal.Arrival].TicketRequest, now)
 	}
 	for _, t := range slices.Concat(report.Cancelled, report.TimedOut) {
@@ -153,10 +177,6 @@ func (r *Record) step(ctx context.Context, engine *actors.Virtual, players crowd
 	}
 	for _, m := range report.Updated {
 		r.join(m, players)
-	}
-	r.count(now)
-	if r.Scenario.RecordQueue {
-		return r.Line.look(ctx, engine, r.Scenario.Queue, now.Sub(r.epoch))
 	}
 	return ctx.Err()
 }

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -15,6 +16,7 @@ import (
 const mostWarnings = 10
 
 // A Stream reads a trace a page at a time, in the file's order, and checks it against some rules.
+// It skips a ticket that they refuse, unless that is malformed.
 type Stream struct {
 	reader[domain.Arrival]
 	rules   domain.Rules
@@ -33,12 +35,25 @@ type turnout struct {
 func NewStream(r io.Reader, rules domain.Rules) *Stream {
 	parse := func(d *decode.Decoder, rec Record) (domain.Arrival, error) {
 		a, err := parseArrival(d, rec)
-		if err == nil {
-			a.TicketRequest, err = rules.Normalise(a.TicketRequest)
+		if err != nil {
+			return a, err
 		}
-		return a, err
+		request, err := rules.Normalise(a.TicketRequest)
+		if err != nil {
+			return a, refuse(a.TicketRequest, err)
+		}
+		a.TicketRequest = request
+		return a, nil
 	}
 	return &Stream{reader[domain.Arrival]{scanner: newScanner(r, domain.MaxRequestBytes), parse: parse}, rules, map[place]*turnout{}}
+}
+
+// refuse returns the error for a request that the rules do not take.
+func refuse(request domain.TicketRequest, refusal error) error {
+	if err := request.Malformed(); err != nil {
+		return err
+	}
+	return skip{fmt.Errorf("skipped ticket %q: %w", request.ID, refusal)}
 }
 
 func parseArrival(d *decode.Decoder, rec Record) (domain.Arrival, error) {
@@ -52,6 +67,9 @@ func parseArrival(d *decode.Decoder, rec Record) (domain.Arrival, error) {
 // Next returns some more tickets, or io.EOF. An error names the first bad line and its field.
 func (s *Stream) Next() (File[domain.Arrival], error) {
 	p, err := s.next()
+	if errors.Is(err, io.EOF) && len(s.regions) == 0 && s.skipped > 0 {
+		return p, domain.ErrInvalid.Errorf("%s; the rules refuse every ticket of the trace", s.skips[0])
+	}
 	for i := 0; i < len(p.Items) && err == nil; i++ {
 		at := place{p.Items[i].Queue, p.Items[i].Region}
 		t := s.regions[at]
@@ -64,7 +82,7 @@ func (s *Stream) Next() (File[domain.Arrival], error) {
 	return p, err
 }
 
-// Warnings are about unknown fields, and each region that has too few players for
+// Warnings are about unknown fields, skipped tickets, and each region that has too few players for
 // one match beside one that has enough, since its name is probably a slip.
 func (s *Stream) Warnings() []string {
 	var strays []*turnout
@@ -106,7 +124,7 @@ func inOrder(file File[domain.Arrival]) File[domain.Arrival] {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(file.Items[a].QueuedAt.Compare(file.Items[b].QueuedAt), a-b) })
-	sorted := File[domain.Arrival]{make([]domain.Arrival, len(order)), make([]int, len(order)), file.Warnings}
+	sorted := File[domain.Arrival]{make([]domain.Arrival, len(order)), make([]int, len(order)), file.Warnings, file.Skipped}
 	for to, from := range order {
 		sorted.Items[to], sorted.Lines[to] = file.Items[from], file.Lines[from]
 	}

@@ -55,7 +55,7 @@ func TestABadLineIsNamed(t *testing.T) {
 		return first + "\r\n\r\n" + strings.Replace(second, old, replacement, 1) + "\n" + first
 	}
 	for text, want := range map[string]string{
-		with("sup", "sip"):                       `line 3: players[0].primary_role: "sip" is not one of`,
+		with("30", "-1"):                         "line 3: players[0].latency_ms: -1 is not from 0 to 1000",
 		with("30", `"1,5"`):                      `line 3: players[0].latency_ms: "1,5" is not a number`,
 		with("30", `"NaN"`):                      `line 3: players[0].latency_ms: "NaN" is not a number`,
 		with(`"latency_ms":30,`, ""):             "line 3: players[0].latency_ms: is missing",
