@@ -23,7 +23,8 @@ func Example_gameServer() {
 	defer engine.Close()
 	events := must(engine.Subscribe(ctx, 0))
 	queue := func(id string) {
-		_, _, err := engine.CreateTicket(ctx, domain.TicketRequest{Region: "EU", Players: []domain.Player{{ID: id}}})
+		ticket := domain.TicketRequest{ID: "t-" + id, Region: "EU", Players: []domain.Player{{ID: id}}}
+		_, _, err := engine.CreateTicket(ctx, ticket)
 		must(0, err)
 	}
 	queue("p1")

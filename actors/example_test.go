@@ -16,7 +16,7 @@ queues:
 `
 
 func solo(player string) domain.TicketRequest {
-	return domain.TicketRequest{Region: "eu", Players: []domain.Player{{ID: player, LatencyMS: 25}}}
+	return domain.TicketRequest{ID: "t-" + player, Region: "eu", Players: []domain.Player{{ID: player, LatencyMS: 25}}}
 }
 
 // A backend calls the engine's methods, and reads matches from a subscription.

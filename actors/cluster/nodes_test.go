@@ -49,6 +49,7 @@ func TestThreeNodes(t *testing.T) {
 	}{
 		{"any node answers", anyNodeAnswers},
 		{"any node streams", anyNodeStreams},
+		{"any node knows a repeat with no id, and ends a ticket for a cooldown", anyNodeKnowsAPlayersTicket},
 		{"one node's reload reaches all", rulesAreShared},
 		{"the limit on regions is shared", regionLimitIsShared},
 		{"regions come back without a request", regionsComeBack},
@@ -113,6 +114,23 @@ func anyNodeStreams(t *testing.T, f *fleet) {
 		other.insist("DELETE", "/v1/tickets/"+id, "", nil)
 		nearby(`"departure"`)
 		own(`"cancelled"`)
+	}
+}
+
+func anyNodeKnowsAPlayersTicket(t *testing.T, f *fleet) {
+	for i, n := range f.nodes {
+		player, others := fmt.Sprint("unnamed", i), f.others(n)
+		var first, again, ended domain.Ticket
+		n.insist("POST", "/v1/tickets", ticket("", player, "R0"), &first)
+		status := others[0].insist("POST", "/v1/tickets", ticket("", player, "R0"), &again)
+		if status != http.StatusOK || again.ID != first.ID {
+			t.Errorf("the repeat of %s got %d and %s", first.ID, status, again.ID)
+		}
+		others[1].insist("PUT", "/v1/players/"+player+"/cooldown", `{"until":"3000-01-01T00:00:00Z"}`, nil)
+		n.insist("GET", "/v1/tickets/"+first.ID, "", &ended)
+		if ended.Reason != domain.ReasonPenalised {
+			t.Errorf("after a cooldown, %s is %s", first.ID, ended.State)
+		}
 	}
 }
 

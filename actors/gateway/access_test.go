@@ -61,6 +61,7 @@ func TestATokenActsForItsPlayerAlone(t *testing.T) {
 		first.call("GET /v1/tickets/a", "").want(200).body,
 		first.call("POST /v1/tickets/a/accept", answerOf("a1", match)).want(200).body,
 		s.as("").stream("/v1/tickets/a/events?token=" + tokens["a2"]).next().data,
+		first.call("POST /v1/tickets/a/decline", answerOf("a1", match)).want(200).body,
 		first.call("DELETE /v1/tickets/a", "").want(200).body,
 		[]byte(s.log.String()),
 	}

@@ -38,26 +38,25 @@ func TestEveryoneAccepts(t *testing.T) {
 }
 
 func TestOnlyWhoDeclinesIsPenalised(t *testing.T) {
-	for _, line := range []string{"POST /v1/tickets/a/decline", "DELETE /v1/tickets/a"} {
-		s := start(t)
-		match := s.pair("checked", "a", "b", domain.TicketAccepting)
-		before := get[ticketView](s, "/v1/tickets/b")
-		for range 2 {
-			if got := parse[ticketView](s.call(line, answerOf("pa", match)).want(200).body); got.Reason != domain.ReasonDeclined {
-				t.Errorf("%s: got %+v", line, got)
-			}
+	s := start(t)
+	match := s.pair("checked", "a", "b", domain.TicketAccepting)
+	before := get[ticketView](s, "/v1/tickets/b")
+	for range 2 {
+		answer := s.call("POST /v1/tickets/a/decline", answerOf("pa", match)).want(200)
+		if got := parse[ticketView](answer.body); got.Reason != domain.ReasonDeclined {
+			t.Errorf("got %+v", got)
 		}
-		if after := s.await("b", domain.TicketSearching); !after.QueuedAt.Equal(before.QueuedAt) || after.MatchID != "" {
-			t.Errorf("%+v became %+v", before, after)
-		}
-		if m := get[domain.Match](s, "/v1/matches/"+match); m.State != domain.MatchAborted || m.Reason != domain.ReasonDeclined {
-			t.Errorf("got %+v", m)
-		}
-		s.call("POST /v1/tickets/b/accept", answerOf("pb", match)).refused(409, domain.ErrStaleMatch)
-		s.wantCooldown("pa")
-		if until := get[domain.Profile](s, "/v1/players/pb").PenalisedUntil; !until.IsZero() {
-			t.Errorf("the blameless player is penalised until %v", until)
-		}
+	}
+	if after := s.await("b", domain.TicketSearching); !after.QueuedAt.Equal(before.QueuedAt) || after.MatchID != "" {
+		t.Errorf("%+v became %+v", before, after)
+	}
+	if m := get[domain.Match](s, "/v1/matches/"+match); m.State != domain.MatchAborted || m.Reason != domain.ReasonDeclined {
+		t.Errorf("got %+v", m)
+	}
+	s.call("POST /v1/tickets/b/accept", answerOf("pb", match)).refused(409, domain.ErrStaleMatch)
+	s.wantCooldown("pa")
+	if until := get[domain.Profile](s, "/v1/players/pb").PenalisedUntil; !until.IsZero() {
+		t.Errorf("the blameless player is penalised until %v", until)
 	}
 }
 

@@ -32,7 +32,7 @@ func (g *Gateway) playerRoutes() {
 		id: "setRating", pattern: "PUT /v1/players/{id}/ratings/{pool}", summary: "Set a player's rating.", body: reflect.TypeFor[newRating](),
 	}, g.setRating)
 	serveJSON(g, route{
-		id: "setCooldown", pattern: "PUT /v1/players/{id}/cooldown", summary: "Keep a player from queueing until a time.", body: reflect.TypeFor[cooldown](),
+		id: "setCooldown", pattern: "PUT /v1/players/{id}/cooldown", summary: "Keep a player from queueing until a time, and end their ticket.", body: reflect.TypeFor[cooldown](),
 	}, func(r *request) (domain.Profile, error) {
 		body, err := readJSON[cooldown](r)
 		if err != nil {

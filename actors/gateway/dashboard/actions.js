@@ -17,7 +17,8 @@ export function actions(ticket) {
     button('button.primary', 'accept', done ? 'Accepted' : 'Accept', { hidden: !asked && 'hidden', 'aria-disabled': done && 'true' }),
     button('button', 'cancel', asked ? 'Decline…' : 'Cancel ticket'),
     asked && warned === check(ticket) && html('div.warning', { role: 'alert' },
-      'A match was found. Leaving now declines it, and gives this ticket’s players a cooldown.', button('button.danger', 'decline', 'Decline and take the cooldown')));
+      `A match was found. Leaving now declines it, and gives ${ticket.players[0].id} a cooldown.`,
+      button('button.danger', 'decline', 'Decline and take the cooldown')));
 }
 
 // Each returns the ticket as it then is, and may call redraw before that.
@@ -41,5 +42,5 @@ export const ACTIONS = {
     return now;
   },
 
-  decline: ({ id }) => api.cancelTicket(id),
+  decline: (ticket) => api.decline(ticket, ticket.players[0].id),
 };

@@ -47,4 +47,5 @@ export const game = (queue, region = '') => call('GET', escaped`dashboard/game?q
 export const ticket = (id) => call('GET', escaped`v1/tickets/${id}`);
 export const createTicket = (ticket) => call('POST', 'v1/tickets', ticket);
 export const cancelTicket = (id) => call('DELETE', escaped`v1/tickets/${id}`);
+export const decline = ({ id, match_id }, player) => call('POST', escaped`v1/tickets/${id}/decline`, { player, match_id });
 export const accept = ({ id, match_id }, player) => call('POST', escaped`v1/tickets/${id}/accept`, { player, match_id });
