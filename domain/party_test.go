@@ -111,7 +111,7 @@ var admissions = []struct {
 
 	{trio, body(`"id":"..",`, ""), `id: ".." cannot be an id`},
 	{trio, []byte(`{"region":"eu","players":[{"id":"/","latency_ms":1}]}`), `players[0].id: "/" cannot be an id`},
-	{trio, body("", `"name":"\ud83d"`), `players[0].name: \ud83d is half of a character`},
+	{trio, body("", `"name":"\ud83d"`), `players[0].name: "\ud83d" has half of a character`},
 	{trio, body("", `"name":"\ud83d\ude00 \\ud800"`), ""},
 	{trio, body(`"data":`+nested(domain.MaxDataDepth)+",", `"data":"`+nested(999)+`"`), ""},
 	{trio, body("", `"data":`+nested(domain.MaxDataDepth+1)), "players[0].data: nests deeper than the limit of 256"},

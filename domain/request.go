@@ -24,9 +24,9 @@ type Player struct {
 	// LatencyMS becomes the best of Pings in a queue with sites.
 	LatencyMS     float64            `json:"latency_ms" decode:"optional"`
 	Pings         map[string]float64 `json:"pings,omitempty"` // by site
-	PrimaryRole   string             `json:"primary_role,omitempty" decode:"word"`
-	SecondaryRole string             `json:"secondary_role,omitempty" decode:"word"`
-	Roles         []string           `json:"roles,omitempty" decode:"word"` // all first picks, in place of PrimaryRole
+	PrimaryRole   string             `json:"primary_role,omitempty"`
+	SecondaryRole string             `json:"secondary_role,omitempty"`
+	Roles         []string           `json:"roles,omitempty"` // all first picks, in place of PrimaryRole
 	Tags          map[string]Tag     `json:"tags,omitempty"`
 	// Requires lists, by tag, the values of which everyone in the match must have one.
 	Requires map[string][]string `json:"requires,omitempty"`
@@ -36,9 +36,9 @@ type Player struct {
 
 // A TicketRequest asks for a match for one player or a party.
 type TicketRequest struct {
-	ID      string   `json:"id,omitempty"`                  // generated if empty
-	Queue   string   `json:"queue,omitempty" decode:"word"` // may be empty if there is only one
-	Region  string   `json:"region" decode:"optional,word"`
+	ID      string   `json:"id,omitempty"`    // generated if empty
+	Queue   string   `json:"queue,omitempty"` // may be empty if there is only one
+	Region  string   `json:"region" decode:"optional"`
 	Players []Player `json:"players"`
 	// These three stand for each player who lacks their own: see [Queue.ResolvedPlayer].
 	Tags     map[string]Tag      `json:"tags,omitempty"`

@@ -119,7 +119,7 @@ func TestASetRatingIsUsed(t *testing.T) {
 	for body, field := range map[string]string{
 		`{}`: "mmr", `{"mmr":null}`: "mmr", `{"mmr":5001}`: "mmr", `{"mmr":"1"}`: "mmr", `{"mmr":1,"games":-1}`: "games",
 		`{"mmr":1,"rank":1}`: "rank", `{"MMR":1}`: "MMR", `{"mmr":1,"mmr":2}`: "mmr", `null`: "", `[]`: "", `{"mmr":1}{}`: "",
-		`{"mmr":1,"deep":` + strings.Repeat("[", 400) + strings.Repeat("]", 400) + `}`: "",
+		`{"mmr":1,"deep":` + strings.Repeat("[", 400) + strings.Repeat("]", 400) + `}`: "deep",
 	} {
 		if p := s.call("PUT /v1/players/p/ratings/duel", body).refused(422, domain.ErrInvalid); p.Field != field {
 			t.Errorf("%.40s: got %+v, want the field %q", body, p, field)

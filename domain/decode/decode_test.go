@@ -68,6 +68,29 @@ func TestALineAsATableExportsIt(t *testing.T) {
 	}
 }
 
+func TestEveryUnknownFieldIsNamedAndTheRestIsRead(t *testing.T) {
+	d := decode.Decoder{Tolerant: true}
+	got, err := d.Ticket([]byte(`{"note":{"a":1,"a":2}, "Data": [1, ""] ,"players":[{"x":null," MMR ":"9","id":"p","y":1}]}`))
+	if err != nil || *got.Players[0].MMR != 9 || string(got.Data) != `[1,""]` || fmt.Sprint(d.Unknown) != "[note x y]" {
+		t.Errorf("got %+v without %v, %v", got, d.Unknown, err)
+	}
+}
+
+// FuzzBody wants a refusal with a code for any text, and never "not JSON" for JSON that the review has cut.
+func FuzzBody(f *testing.F) {
+	f.Add(`{"x":1, "for":"", "ROWS":[{"games":null,"id":7,"y":[]}],"until":null,"data":{"a":""}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, d := range []*decode.Decoder{{}, {Tolerant: true}} {
+			_, err := decode.Body[order](d, []byte(text))
+			refusal, coded := errors.AsType[*domain.Error](err)
+			switch valid := json.Valid([]byte(strings.TrimPrefix(text, "\ufeff"))); {
+			case err == nil && !valid, err != nil && !coded, coded && valid && strings.HasPrefix(refusal.Message, "not JSON"):
+				t.Fatalf("%q gave %v", text, err)
+			}
+		}
+	})
+}
+
 func TestAGameHasAnyNumberOfTeams(t *testing.T) {
 	d := decode.Decoder{Tolerant: true}
 	g, err := d.Game([]byte(`{"teams":[["a"],["b","c"],["d"]],"ranks":[2,"1",2],"winner":null}`))
@@ -90,6 +113,13 @@ func BenchmarkArrival(b *testing.B) {
 	b.Run("decode", func(b *testing.B) {
 		for b.Loop() {
 			if _, err := d.Arrival(line); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+	b.Run("decode without the fast path", func(b *testing.B) {
+		for b.Loop() {
+			if _, err := decode.Body[domain.Arrival](&d, line); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -3,30 +3,24 @@ package decode
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 	"strings"
 	"unicode"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/muster/muster/domain"
-	"github.com/valyala/fastjson"
 )
 
 // resultBody is a [domain.Result] as it is written.
 type resultBody struct {
-	Winner  winner   `json:"winner,omitzero"`
-	Ranks   []int    `json:"ranks,omitempty"`
-	Outcome string   `json:"outcome,omitempty" decode:"word"`
-	Leavers []string `json:"leavers,omitempty"`
+	// Winner keeps null, which is a draw, apart from nothing.
+	Winner  jsontext.Value `json:"winner,omitzero"`
+	Ranks   []int          `json:"ranks,omitempty"`
+	Outcome string         `json:"outcome,omitempty"`
+	Leavers []string       `json:"leavers,omitempty"`
 
 	Scores      []float64          `json:"scores,omitempty"`
 	Performance map[string]float64 `json:"performance,omitempty"`
 	Weight      *float64           `json:"weight,omitempty"`
-}
-
-// A winner keeps null, which is a draw, apart from nothing.
-type winner struct {
-	null  bool
-	index *int
 }
 
 type gameLine struct {
@@ -34,7 +28,7 @@ type gameLine struct {
 	ID    string     `json:"id,omitempty"`
 	resultBody
 	At      string     `json:"at,omitempty"`
-	Sides   []string   `json:"sides,omitempty" decode:"word"`
+	Sides   []string   `json:"sides,omitempty"`
 	Parties [][]string `json:"parties,omitempty"`
 }
 
@@ -148,8 +142,15 @@ func (d *Decoder) result(body resultBody) (domain.Result, error) {
 		body.Outcome = strings.ToLower(strings.TrimSpace(body.Outcome))
 	}
 	r := domain.Result{
-		Winner: body.Winner.index, Ranks: body.Ranks, Outcome: domain.Outcome(body.Outcome), Leavers: body.Leavers,
+		Ranks: body.Ranks, Outcome: domain.Outcome(body.Outcome), Leavers: body.Leavers,
 		Scores: body.Scores, Performance: body.Performance, Weight: body.Weight,
+	}
+	nullWinner := body.Winner.Kind() == 'n'
+	if len(body.Winner) > 0 && !nullWinner {
+		r.Winner = new(int)
+		if err := (reading{d.Tolerant}).readInt(body.Winner, r.Winner); err != nil {
+			return r, refusal(err).In("winner")
+		}
 	}
 	if len(r.Performance) == 0 {
 		r.Performance = nil
@@ -161,19 +162,10 @@ func (d *Decoder) result(body resultBody) (domain.Result, error) {
 	switch {
 	case r.Outcome == domain.OutcomeDraw && !d.Tolerant:
 		return r, invalid(`a draw is written "winner": null`).In("outcome")
-	case body.Winner.null && r.Outcome == "" && len(r.Ranks) == 0:
+	case nullWinner && r.Outcome == "" && len(r.Ranks) == 0:
 		r.Outcome = domain.OutcomeDraw
-	case body.Winner.null && !d.Tolerant:
+	case nullWinner && !d.Tolerant:
 		return r, invalid("give exactly one of winner, ranks and outcome").In("winner")
 	}
 	return r, nil
-}
-
-func readWinner(d *Decoder, v *value, into reflect.Value) (err *domain.Error) {
-	w := pointer[winner](into)
-	if w.null = v.Type() == fastjson.TypeNull; !w.null && !d.blank(v) {
-		w.index = new(int)
-		err = readInt(d, v, reflect.ValueOf(w.index).Elem())
-	}
-	return err
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"strings"
 	"time"
-
-	"github.com/muster/muster/domain"
 )
 
 // firstMillisecond parts Unix seconds from milliseconds: as seconds it would
@@ -21,12 +19,12 @@ var (
 	latest   = time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC)
 )
 
-func (d *Decoder) time(v *value) (time.Time, *domain.Error) {
-	t, ok := parseDate(v.GetStringBytes())
+func (r reading) readTime(v []byte, into *time.Time) error {
+	t, ok := parseDate([]byte(bare(v)))
 	if !ok {
-		n, err := d.number(v)
-		if err != nil {
-			return t, invalid("%s is not a time such as 2026-01-01T00:00:00Z, or Unix seconds or milliseconds", kind(v))
+		var n float64
+		if r.readNumber(v, &n) != nil {
+			return invalid("%s is not a time such as 2026-01-01T00:00:00Z, or Unix seconds or milliseconds", describe(v))
 		}
 		if n < firstMillisecond {
 			n *= 1000
@@ -34,9 +32,10 @@ func (d *Decoder) time(v *value) (time.Time, *domain.Error) {
 		t = time.UnixMicro(int64(math.Round(max(-1, min(n, 1e15)) * 1000)))
 	}
 	if t.Before(earliest) || t.After(latest) {
-		return t, invalid("%s is not from the years 1970 to 2199", kind(v))
+		return invalid("%s is not from the years 1970 to 2199", describe(v))
 	}
-	return t.UTC(), nil
+	*into = t.UTC()
+	return nil
 }
 
 // parseDate reads RFC 3339 and its everyday variants. A time without a zone is UTC.

@@ -6,15 +6,18 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// A glance reads the usual ticket in a third of the time that its form takes: one with only the commonest
-// fields, in plain ASCII and plain numbers. At anything else it gives up, so it never has an error to tell.
+// maxWords is how many strings a Decoder keeps for its tickets to share.
+const maxWords = 1024
+
+// A glance is the fast path for the usual line of a trace: one with only the commonest fields, in plain ASCII and
+// plain numbers. At anything else it gives up, so it never has an error to tell. See BenchmarkArrival.
 type glance struct {
 	*Decoder
 	rest []byte // nil once it has given up
 }
 
-// usual reports whether it could read a ticket, with its time if that is wanted.
-func (d *Decoder) usual(text []byte, a *domain.Arrival, timed bool) bool {
+// usual reports whether it could read a line.
+func (d *Decoder) usual(text []byte, a *domain.Arrival) bool {
 	if len(text) > d.maxBytes() {
 		return false
 	}
@@ -25,7 +28,7 @@ func (d *Decoder) usual(text []byte, a *domain.Arrival, timed bool) bool {
 			a.ID = string(g.text())
 		case string(key) == "region" && a.Region == "":
 			a.Region = d.intern(g.text())
-		case string(key) == "queued_at" && timed && a.QueuedAt.IsZero():
+		case string(key) == "queued_at" && a.QueuedAt.IsZero():
 			a.QueuedAt = g.time()
 		case string(key) == "players" && a.Players == nil:
 			a.Players = g.players()
@@ -35,7 +38,23 @@ func (d *Decoder) usual(text []byte, a *domain.Arrival, timed bool) bool {
 			return false
 		}
 	}
-	return g.rest != nil && len(g.rest) == 0 && a.Players != nil && timed != a.QueuedAt.IsZero()
+	return g.rest != nil && len(g.rest) == 0 && a.Players != nil && !a.QueuedAt.IsZero()
+}
+
+// intern returns a string that many tickets share, such as a role, without a new copy each time.
+func (d *Decoder) intern(text []byte) string {
+	word, known := d.words[string(text)]
+	if known {
+		return word
+	}
+	if d.words == nil {
+		d.words = map[string]string{}
+	}
+	word = string(text)
+	if len(word) <= domain.MaxNameBytes && len(d.words) < maxWords {
+		d.words[word] = word
+	}
+	return word
 }
 
 func (g *glance) players() []domain.Player {

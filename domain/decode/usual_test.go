@@ -11,24 +11,20 @@ import (
 const usualLine = `{"id":"t1","queue":"q","region":"EU","queued_at":"2026-01-01T01:00:00.5+01:00","players":[` +
 	`{"id":"p1","name":"A b","mmr":1512.25,"latency_ms":0,"primary_role":"mid","secondary_role":"top"}, {"id": "p2", "latency_ms": 0.1}]}`
 
-// glanced holds a glance at some text to its form, and reports whether it read a line of a trace.
+// glanced holds a glance at some text to the library, and reports whether it read a line of a trace.
 func glanced(t *testing.T, text string) (read bool) {
 	for _, d := range []*Decoder{{}, {Tolerant: true}} {
-		var got, want domain.Arrival
-		err := d.read([]byte(text), arrivalForm, reflect.ValueOf(&want).Elem())
-		if read = d.usual([]byte(text), &got, true); read && (err != nil || !reflect.DeepEqual(got, want)) {
-			t.Fatalf("%s\ngave %+v\nnot  %+v, %v", text, got, want, err)
-		}
-		got, want = domain.Arrival{}, domain.Arrival{}
-		err = d.read([]byte(text), requestForm, reflect.ValueOf(&want.TicketRequest).Elem())
-		if d.usual([]byte(text), &got, false) && (err != nil || !reflect.DeepEqual(got, want) || len(d.Unknown) > 0) {
+		var got domain.Arrival
+		want, err := Body[domain.Arrival](d, []byte(text))
+		read = d.usual([]byte(text), &got)
+		if read && (err != nil || !reflect.DeepEqual(got, want) || len(d.Unknown) > 0) {
 			t.Fatalf("%s\ngave %+v\nnot  %+v, %v", text, got, want, err)
 		}
 	}
 	return read
 }
 
-func TestAGlanceReadsAsTheFormDoes(t *testing.T) {
+func TestAGlanceReadsAsTheLibraryDoes(t *testing.T) {
 	if !glanced(t, usualLine) {
 		t.Error("the usual line was not read at a glance")
 	}
@@ -43,6 +39,6 @@ func TestAGlanceReadsAsTheFormDoes(t *testing.T) {
 
 func FuzzGlance(f *testing.F) {
 	f.Add(usualLine)
-	f.Add(`{"region":"EU","players":[{"id":"p","mmr":123456789.012345,"latency_ms":3}]}`)
+	f.Add(`{"queued_at":"2026-01-01T00:00:00Z","players":[{"id":"p","mmr":123456789.012345,"latency_ms":3}]}`)
 	f.Fuzz(func(t *testing.T, text string) { glanced(t, text) })
 }

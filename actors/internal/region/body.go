@@ -1,12 +1,12 @@
 package region
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/muster/muster/actors/internal/roster"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
@@ -67,11 +67,9 @@ func (in terms) digest(r domain.TicketRequest) string {
 	if fitted, err := in.fit(r); err == nil {
 		r = fitted
 	}
-	var plain any
-	text, _ := json.Marshal(r) // a normalised request has nothing that JSON lacks
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	_ = decoder.Decode(&plain)
-	text, _ = json.Marshal(plain)
+	// A normalised request has nothing that JSON lacks. Digests are stored, so these bytes may never change.
+	text, _ := json.Marshal(r)
+	text, _ = jsontext.AppendFormat(nil, text, jsontext.ReorderRawObjects(true), jsontext.EscapeForHTML(true),
+		jsontext.EscapeForJS(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
