@@ -4,31 +4,35 @@ package history
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"math"
 	"slices"
-	"text/tabwriter"
 
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/decode"
 	"github.com/muster/muster/domain/rating"
 )
 
-// surest keeps one certain and wrong prediction from making the log loss infinite.
-const surest = 1 - 1e-12
-
 // A Result is how well a model foresaw a history, and the ratings that it ends with.
-// In its scores, each pair of a game's teams counts as a game.
+// In its scores, each pair of a game's teams whose order is known counts as a game.
 type Result struct {
 	Games int `json:"games"`
-	// Accuracy is over the games that were won or lost. A prediction of exactly 0.5 is half right. With no such game it is a coin's.
+	// Accuracy is over the games that were won or lost. A prediction of exactly 0.5 is half right.
+	// With no such game it is a coin's.
 	Accuracy float64 `json:"accuracy"`
 	// LogLoss is in nats, over the games that were not void. A draw is half a win. With no such game it is a coin's.
 	LogLoss float64  `json:"log_loss"`
 	Players []Player `json:"players"` // best first
 	// Skipped counts the bad games that were passed over.
 	Skipped int `json:"skipped"`
+
+	Model domain.RatingModel `json:"model"`
+	// CalibrationError is how far, on average, the favourites' wins were from their chances.
+	CalibrationError float64                 `json:"calibration_error"`
+	Calibration      []domain.CalibrationBin `json:"calibration"`
+	// Constants are what the adaptive model found, in a user's terms. Learned is the same as a pool stores it.
+	Constants *domain.LearnedConstants `json:"constants,omitempty"`
+	Learned   rating.Learned           `json:"-"`
 
 	score score
 }
@@ -37,6 +41,7 @@ type Result struct {
 type Player struct {
 	ID string `json:"id"`
 	domain.Rating
+	Traces rating.Traces `json:"-"`
 }
 
 // Rate is [Format.Rate] in the zero format.
@@ -44,78 +49,31 @@ func Rate(q *domain.Queue, r io.Reader) (result Result, warnings []string, err e
 	return Format{}.Rate(q, r)
 }
 
-// Rate reads a history, as docs/ratings.md describes it, and replays its games in
-// order under a queue's rating model. The warnings are about what it passed over.
+// Rate is [Format.Read] and then [History.Rate].
 func (f Format) Rate(q *domain.Queue, r io.Reader) (result Result, warnings []string, err error) {
-	got, err := f.read(r)
+	h, warnings, err := f.Read(r)
 	if err != nil {
 		return result, nil, err
 	}
-	result = rate(q, got.games)
-	result.Skipped = got.skipped
-	return result, got.warnings, nil
+	return h.Rate(q), warnings, nil
 }
 
-func rate(q *domain.Queue, games []decode.Game) Result {
-	ratings := map[string]domain.Rating{}
+// Rate replays the games under a queue's rating model.
+func (h *History) Rate(q *domain.Queue) Result {
+	p := pool{queue: q, players: map[string]*Player{}}
 	var s score
-	for _, game := range games {
-		before := make([][]domain.Rating, len(game.Teams))
-		for t, team := range game.Teams {
-			for _, id := range team {
-				r, known := ratings[id]
-				if !known {
-					r.MMR = q.StartMMR
-				}
-				before[t] = append(before[t], r)
-			}
+	for _, game := range h.games {
+		teams := p.teamsOf(game)
+		for pair := range rating.Pairs(p.learned.Chances(q, teams), game.Result) {
+			s.add(pair)
 		}
-		s.addGame(rating.Chances(q, before), rating.Places(game.Result, len(before)))
-		for t, team := range rating.Learn(q, game.Teams, before, game.Result) {
-			for i, r := range team {
-				ratings[game.Teams[t][i]] = r
-			}
-		}
+		p.keep(p.learned.Learn(q, teams, game.Result))
 	}
-	result := Result{Games: len(games), Accuracy: 0.5, LogLoss: math.Ln2, Players: make([]Player, 0, len(ratings)), score: s}
-	if s.decided > 0 {
-		result.Accuracy = s.right / s.decided
-	}
-	if s.played > 0 {
-		result.LogLoss = s.loss / s.played
-	}
-	for id, r := range ratings {
-		result.Players = append(result.Players, Player{id, r})
-	}
-	slices.SortFunc(result.Players, func(a, b Player) int { return cmp.Or(cmp.Compare(b.MMR, a.MMR), cmp.Compare(a.ID, b.ID)) })
-	return result
-}
-
-type score struct{ played, decided, right, loss float64 }
-
-// addGame counts each pair of teams. A lone team makes one with its fixed opponent.
-func (s *score) addGame(chances []float64, places []int) {
-	if len(chances) == 1 {
-		chances = append(chances, 1-chances[0])
-	}
-	for a := range places {
-		for b := a + 1; b < len(places); b++ {
-			s.add(chances[a]/(chances[a]+chances[b]), float64(1+cmp.Compare(places[b], places[a]))/2)
-		}
-	}
-}
-
-func (s *score) add(chance, won float64) {
-	chance = max(1-surest, min(chance, surest))
-	s.played, s.loss = s.played+1, s.loss-won*math.Log(chance)-(1-won)*math.Log(1-chance)
-	if won == 0.5 {
-		return
-	}
-	// Teams that are level may differ in the last bit of their sums.
-	if s.decided++; math.Abs(chance-0.5) < 1e-12 {
-		s.right += 0.5
-	} else if (chance > 0.5) == (won == 1) {
-		s.right++
+	return Result{
+		Games: len(h.games), Skipped: h.skipped, Players: p.board(), Model: q.Rating,
+		Accuracy: s.accuracy(), LogLoss: s.logLoss(), score: s,
+		CalibrationError: s.calibration.Miss(), Calibration: s.calibration.Bins(),
+		Constants: p.learned.Describe(q).Constants, Learned: p.learned,
 	}
 }
 
@@ -130,26 +88,96 @@ func (r Result) Ratings() map[string]domain.Rating {
 	return ratings
 }
 
-func (r Result) scores() string {
-	switch {
-	case r.score.played == 0:
-		return "nothing to score, since no game was played out"
-	case r.score.decided == 0:
-		return fmt.Sprintf("no accuracy to score, since no game was won or lost; log loss %.4f (a coin has 0.6931)", r.LogLoss)
-	}
-	return fmt.Sprintf("accuracy %.1f%%, log loss %.4f (a coin has 50%% and 0.6931)", 100*r.Accuracy, r.LogLoss)
+// A pool is the ratings of a history, up to some game.
+type pool struct {
+	queue   *domain.Queue
+	learned rating.Learned
+	players map[string]*Player
 }
 
-// WriteText prints the scores and the top of the leaderboard.
-func (r Result) WriteText(w io.Writer, top int) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.DiscardEmptyColumns)
-	text := fmt.Appendf(nil, "%d games, %d players: %s\n\nrank\tplayer\tgames\tmmr\n", r.Games, len(r.Players), r.scores())
-	for i, p := range r.Players[:min(top, len(r.Players))] {
-		if text = fmt.Appendf(text, "%d\t%s\t%d\t%.0f", i+1, p.ID, p.Games, p.MMR); p.Uncertainty > 0 {
-			text = fmt.Appendf(text, " ± %.0f", p.Uncertainty)
+func (p *pool) teamsOf(game *decode.Game) []rating.Team {
+	partyOf := map[string]string{}
+	for _, party := range game.Parties {
+		for _, id := range party {
+			partyOf[id] = party[0]
 		}
-		text = append(text, '\n')
 	}
-	_, err := table.Write(text)
-	return cmp.Or(err, table.Flush())
+	teams := make([]rating.Team, len(game.Teams))
+	for t, ids := range game.Teams {
+		teams[t].Players = make([]rating.Player, len(ids))
+		for i, id := range ids {
+			seat := rating.Player{ID: id, Party: partyOf[id]}
+			if known := p.players[id]; known != nil && known.Games > 0 {
+				seat.Rating, seat.Traces = known.Rating, known.Traces
+			} else {
+				seat.Rating, seat.New = p.learned.Newcomer(p.queue), true
+			}
+			teams[t].Players[i] = seat
+		}
+	}
+	for t, side := range game.Sides {
+		teams[t].Side = side
+	}
+	return teams
+}
+
+func (p *pool) keep(teams []rating.Team) {
+	for _, team := range teams {
+		for _, seat := range team.Players {
+			known := p.players[seat.ID]
+			if known == nil {
+				known = &Player{ID: seat.ID}
+				p.players[seat.ID] = known
+			}
+			known.Rating, known.Traces = seat.Rating, seat.Traces
+		}
+	}
+}
+
+func (p *pool) board() []Player {
+	board := make([]Player, 0, len(p.players))
+	for _, player := range p.players {
+		board = append(board, *player)
+	}
+	slices.SortFunc(board, func(a, b Player) int { return cmp.Or(cmp.Compare(b.MMR, a.MMR), cmp.Compare(a.ID, b.ID)) })
+	return board
+}
+
+// surest keeps one certain and wrong prediction from making the log loss infinite.
+const surest = 1 - 1e-12
+
+// A score sums up how well pairs of teams were foreseen.
+type score struct {
+	played, decided, right, loss float64
+	calibration                  rating.Calibration
+}
+
+func (s *score) add(pair rating.Pair) {
+	s.calibration.Add(pair)
+	chance := max(1-surest, min(pair.Chance, surest))
+	s.played++
+	s.loss -= pair.Points*math.Log(chance) + (1-pair.Points)*math.Log(1-chance)
+	if pair.Points == 0.5 {
+		return
+	}
+	s.decided++
+	if pair.Level() {
+		s.right += 0.5
+	} else if (chance > 0.5) == (pair.Points == 1) {
+		s.right++
+	}
+}
+
+func (s *score) accuracy() float64 {
+	if s.decided == 0 {
+		return 0.5
+	}
+	return s.right / s.decided
+}
+
+func (s *score) logLoss() float64 {
+	if s.played == 0 {
+		return math.Ln2
+	}
+	return s.loss / s.played
 }

@@ -15,11 +15,15 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
+func ratedBy(model domain.RatingModel) *domain.Queue {
+	q := domain.DefaultQueue()
+	q.Rating = model
+	return q
+}
+
 func underEachModel(t *testing.T, test func(*testing.T, *domain.Queue)) {
-	for _, model := range []domain.RatingModel{domain.RatingElo, domain.RatingOpenSkill} {
-		q := domain.DefaultQueue()
-		q.Rating = model
-		t.Run(string(model), func(t *testing.T) { test(t, q) })
+	for _, model := range []domain.RatingModel{domain.RatingAdaptive, domain.RatingElo, domain.RatingOpenSkill} {
+		t.Run(string(model), func(t *testing.T) { test(t, ratedBy(model)) })
 	}
 }
 
@@ -59,12 +63,38 @@ func TestTwoAgainstOneInflatesNobody(t *testing.T) {
 	})
 }
 
+func sameRatings(a, b Result) bool {
+	return reflect.DeepEqual(a.Players, b.Players) && a.score == b.score
+}
+
 const twoGames = "game,player,team,rank\ng1,a,red,1\ng1,b,red,1\ng1,c,blue,2\ng2,a,x,2\ng2,c,y,1\ng2,b,z,2\n"
 
 func TestEachPairOfTeamsIsScored(t *testing.T) {
 	// The first game is a toss. In the second, c beats a and b against the odds, and those two tie.
-	if got := mustRate(t, Format{}, domain.DefaultQueue(), twoGames); got.Games != 2 || got.Accuracy != 0.5/3 || got.score.played != 4 {
+	if got := mustRate(t, Format{}, ratedBy(domain.RatingElo), twoGames); got.Games != 2 || got.Accuracy != 0.5/3 || got.score.played != 4 {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestAWinnerAloneTellsNothingOfTheLosersOrder(t *testing.T) {
+	for _, text := range []string{
+		`{"teams":[["a"],["b"],["c"],["d"]],"winner":2}`, "game,player,won\ng,a,no\ng,b,0\ng,c,TRUE\ng,d,L",
+	} {
+		if got := mustRate(t, Format{}, domain.DefaultQueue(), text); got.score.played != 3 || got.Players[0].ID != "c" {
+			t.Errorf("%s: %v pairs, and the best is %v", text, got.score.played, got.Players[0])
+		}
+	}
+}
+
+func TestCalibrationErrorIsOverTheFavouritesBins(t *testing.T) {
+	// A level game adds nothing. Then two favourites at 54.6% win, and one loses.
+	text := ""
+	for i, winner := range []int{0, 0, 1} {
+		text += fmt.Sprintf(`{"teams":[["a%d"],["b%[1]d"]],"winner":0} {"teams":[["a%[1]d"],["b%[1]d"]],"winner":%d}`, i, winner)
+	}
+	chance := 1 / (1 + math.Pow(10, -32.0/400))
+	if got := mustRate(t, Format{}, ratedBy(domain.RatingElo), text).CalibrationError; math.Abs(got-(2-3*chance)/6) > 1e-9 {
+		t.Errorf("got %v", got)
 	}
 }
 
@@ -78,7 +108,6 @@ func TestEveryFormOfAHistoryGivesTheSameRatings(t *testing.T) {
 		"\ufeffSeason 3;;;\r\n\r\n" + with(",", ";", "\n", "\r\n;;;\r\n"):                   {},
 		with("g1,b,red,1\n", "", "g2,b", "game,player,team,rank\ng1,b,Red,1.0\ng2,b"):       {},
 		with("rank", "score", ",1\n", ";3,5\n", ",2\n", ";-1\n", ",", ";"):                  {},
-		with("rank", "won", ",1\n", ",TRUE\n", ",2\n", ",no\n"):                             {},
 		with(",x,", ",,", ",y,", ",,", ",z,", ",,"):                                         {},
 		with("game", "Race", "rank", "place"):                                               {Columns: map[string]string{"game": "race", "rank": "place"}},
 		second + "\n" + first + "\n" + `{"id":"m3","teams":[{"players":[{"id":"z"}]}]}`:     {},
@@ -88,8 +117,8 @@ func TestEveryFormOfAHistoryGivesTheSameRatings(t *testing.T) {
 	underEachModel(t, func(t *testing.T, q *domain.Queue) {
 		want := mustRate(t, Format{}, q, twoGames)
 		for text, format := range forms {
-			if got := mustRate(t, format, q, text); !reflect.DeepEqual(got, want) {
-				t.Errorf("%q:\n got %+v\nwant %+v", text, got, want)
+			if got := mustRate(t, format, q, text); !sameRatings(got, want) {
+				t.Errorf("%q:\n got %+v\nwant %+v", text, got.Players, want.Players)
 			}
 		}
 	})
@@ -125,7 +154,7 @@ func TestRatingsComeBackAsTheyWent(t *testing.T) {
 	if err := WriteRatings(&text, players); err != nil || !strings.HasPrefix(text.String(), "id,mmr,games,uncertainty\n'=1+1,987.125,0,0\n") {
 		t.Errorf("%v\n%s", err, &text)
 	}
-	if got, _, err := ReadRatings(&text); err != nil || !slices.Equal(got, players) {
+	if got, _, err := ReadRatings(&text, nil); err != nil || !slices.Equal(got, players) {
 		t.Errorf("%v\n got %v\nwant %v", err, got, players)
 	}
 }
@@ -150,9 +179,9 @@ func TestNumbersAreReadOrRefusedNeverGuessed(t *testing.T) {
 		"id,mmr\na,900\nb,1201\nAVG,1051":   `line 4: "AVG" sums up the rows above it`,
 		"id,mmr\na,900\nb,1201\nTotal,800":  "900",
 		"id,mmr,MMR\na,1,2":                 "line 1: two columns are named mmr",
-		"Roster\nid,elo\na,1":               `line 2: the header "id,elo" has no column mmr; a file of ratings starts`,
+		"Roster\nid,elo\na,1":               `line 2: the header "id,elo" has no column mmr; try --columns id=id,mmr=elo`,
 	} {
-		players, _, err := ReadRatings(strings.NewReader(text))
+		players, _, err := ReadRatings(strings.NewReader(text), nil)
 		if err != nil && !strings.HasPrefix(err.Error(), want) || err == nil && fmt.Sprint(players[0].MMR) != want {
 			t.Errorf("%q: got %v, %v; want %s", text, players, err, want)
 		}
@@ -161,12 +190,16 @@ func TestNumbersAreReadOrRefusedNeverGuessed(t *testing.T) {
 
 func FuzzFiles(f *testing.F) {
 	f.Add(twoGames)
+	f.Add("game,player,team,won,at,side,party,performance\ng,a,x,1,3/4/25,red,p,1\ng,b,x,1,,,p,2\ng,c,y,0,,blue,,")
+	f.Add("a,b,r,at\nx,y,½-½,3 Jan 2025\nx,y,x,\nx,y,3:1,1")
 	f.Add("id;mmr\n'=a;1.523,5\n")
 	f.Add(`{"id":1,"teams":[["a",2],["b"]],"winner":null,"leavers":["a"]}{"matches":[{"teams":[{"players":[{"id":"a"}]}],"result":{"winner":0}}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		result, _, noGames := Rate(domain.DefaultQueue(), strings.NewReader(text))
-		_, _, noRatings := ReadRatings(strings.NewReader(text))
-		for _, err := range []error{noGames, noRatings} {
+		_, _, noRatings := ReadRatings(strings.NewReader(text), nil)
+		duels := Format{Teams: [][]string{{"a"}, {"b"}}, Result: "r"}
+		_, _, noDuels := duels.Rate(ratedBy(domain.RatingAdaptive), strings.NewReader(text))
+		for _, err := range []error{noGames, noDuels, noRatings} {
 			if err != nil && !errors.Is(err, domain.ErrInvalid) && !errors.Is(err, domain.ErrTooLarge) || math.IsNaN(result.LogLoss) {
 				t.Fatalf("%v, %+v", err, result)
 			}

@@ -20,8 +20,11 @@ const maxPageBytes = 256 << 20
 type match struct {
 	ID      string
 	EndedAt time.Time `json:"ended_at"`
-	Teams   []struct{ Players, Left []struct{ ID string } }
-	Result  *domain.Result
+	Teams   []struct {
+		Name          string
+		Players, Left []struct{ ID, Ticket string }
+	}
+	Result *domain.Result
 }
 
 // A record is a game, a match, or a page of the API's list of matches.
@@ -49,31 +52,24 @@ func readRecord(d *decode.Decoder, text []byte) (r record) {
 	return r
 }
 
-// readJSON returns a file's games in its order, and then its matches in the order in which they ended.
+// readJSON returns a file's games and matches in its order.
 func readJSON(r io.Reader) (entries []entry, warnings []string, err error) {
 	file, err := trace.Read(r, maxPageBytes, func(d *decode.Decoder, rec trace.Record) (record, error) { return readRecord(d, rec.Text), nil })
-	type ending struct {
-		entry
-		at time.Time
-	}
-	var endings []ending
+	entries = make([]entry, 0, len(file.Items))
 	unfinished := 0
 	for i, rec := range file.Items {
 		if rec.matches == nil || rec.game.err != nil {
-			entries = append(entries, entry{rec.game.Game, file.Lines[i], trace.AtLine(file.Lines[i], rec.game.err)})
+			line := file.Lines[i]
+			entries = append(entries, entry{Game: rec.game.Game, line: line, err: trace.AtLine(line, rec.game.err)})
 			continue
 		}
 		for _, m := range rec.matches {
 			if m.Result == nil {
 				unfinished++
 			} else {
-				endings = append(endings, ending{m.entry(file.Lines[i]), m.EndedAt})
+				entries = append(entries, m.entry(file.Lines[i]))
 			}
 		}
-	}
-	slices.SortStableFunc(endings, func(a, b ending) int { return a.at.Compare(b.at) })
-	for _, e := range endings {
-		entries = append(entries, e.entry)
 	}
 	if unfinished > 0 {
 		file.Warnings = append(file.Warnings, fmt.Sprintf("%d matches have no result, and are left out", unfinished))
@@ -82,13 +78,26 @@ func readJSON(r io.Reader) (entries []entry, warnings []string, err error) {
 }
 
 func (m match) entry(line int) entry {
-	e := entry{Game: decode.Game{ID: m.ID, Teams: make([][]string, len(m.Teams)), Result: *m.Result}, line: line}
-	for t, team := range m.Teams {
-		for i, seat := range slices.Concat(team.Players, team.Left) {
-			if e.Teams[t] = append(e.Teams[t], seat.ID); i >= len(team.Players) && !slices.Contains(e.Result.Leavers, seat.ID) {
+	e := entry{Game: decode.Game{ID: m.ID, Result: *m.Result}, line: line, at: m.EndedAt}
+	for _, team := range m.Teams {
+		var ids []string
+		parties := map[string]int{} // by ticket
+		for _, seat := range slices.Concat(team.Players, team.Left) {
+			ids = append(ids, seat.ID)
+			if party, known := parties[seat.Ticket]; known {
+				e.Parties[party] = append(e.Parties[party], seat.ID)
+			} else if seat.Ticket != "" {
+				parties[seat.Ticket] = len(e.Parties)
+				e.Parties = append(e.Parties, []string{seat.ID})
+			}
+		}
+		for _, seat := range team.Left {
+			if !slices.Contains(e.Result.Leavers, seat.ID) {
 				e.Result.Leavers = append(e.Result.Leavers, seat.ID)
 			}
 		}
+		e.Teams = append(e.Teams, ids)
+		e.Sides = append(e.Sides, team.Name)
 	}
 	e.check()
 	return e

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -13,16 +12,10 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-const ratingsAdvice = "a file of ratings starts with the line id,mmr,games,uncertainty, of which the last two are optional, and goes on as p1,1523.5,40,120"
-
-// ReadRatings reads CSV with the columns id and mmr, and optionally games and uncertainty. An
-// error names the first bad line. A row that repeats another exactly counts once, with a warning.
-func ReadRatings(r io.Reader) (players []domain.PlayerRating, warnings []string, err error) {
-	s, err := sheet.Read(sheet.Decode(r), []sheet.Need{{"id"}, {"mmr"}}, ratingsAdvice)
-	if err != nil {
-		return nil, nil, err
-	}
-	columns, err := ratingColumnsOf(s)
+// ReadRatings reads CSV with the columns id and mmr, and optionally games and uncertainty. Names has the file's own
+// for any of those. An error names the first bad line. A row that repeats another exactly counts once, with a warning.
+func ReadRatings(r io.Reader, names map[string]string) (players []domain.PlayerRating, warnings []string, err error) {
+	s, columns, err := openRatings(r, names)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -66,13 +59,19 @@ func endsInTotal(players []domain.PlayerRating) bool {
 
 type ratingColumns struct{ id, mmr, games, uncertainty sheet.Column }
 
-func ratingColumnsOf(s *sheet.Sheet) (c ratingColumns, _ error) {
-	var errs [4]error
-	c.id, errs[0] = s.Column("id")
-	c.mmr, errs[1] = s.Numbers("mmr")
-	c.games, errs[2] = s.Numbers("games")
-	c.uncertainty, errs[3] = s.Numbers("uncertainty")
-	return c, cmp.Or(errs[:]...)
+func openRatings(r io.Reader, h headings) (*table, ratingColumns, error) {
+	if err := h.check([]string{"id", "mmr", "games", "uncertainty"}, "a file of ratings"); err != nil {
+		return nil, ratingColumns{}, err
+	}
+	t, err := readTable(sheet.Decode(r), h, []sheet.Need{{h.of("id")}, {h.of("mmr")}}, ratingsAdvice)
+	if err != nil {
+		return nil, ratingColumns{}, err
+	}
+	columns := ratingColumns{
+		id: t.texts(h.of("id")), mmr: t.numbers(h.of("mmr")),
+		games: t.numbers(h.of("games")), uncertainty: t.numbers(h.of("uncertainty")),
+	}
+	return t, columns, t.err
 }
 
 func (c ratingColumns) read(row sheet.Row) (p domain.PlayerRating, err error) {
@@ -90,7 +89,7 @@ func (c ratingColumns) read(row sheet.Row) (p domain.PlayerRating, err error) {
 	p.MMR, p.Uncertainty = number(c.mmr, domain.MaxMMR), number(c.uncertainty, domain.MaxMMR)
 	games := number(c.games, math.MaxInt32)
 	if p.Games = int(games); err == nil && games != math.Trunc(games) {
-		err = row.Errorf("games: %v is not a whole number", games)
+		err = row.Errorf("%s: %v is not a whole number", c.games.Name, games)
 	}
 	return p, err
 }

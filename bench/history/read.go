@@ -3,10 +3,13 @@ package history
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
+	"github.com/muster/muster/bench/internal/dates"
 	"github.com/muster/muster/bench/internal/sheet"
 	"github.com/muster/muster/bench/internal/trace"
 	"github.com/muster/muster/domain"
@@ -18,80 +21,141 @@ const mostWarnings = 10
 
 // A Format says how to read a history. The zero value reads JSON, or CSV with a row for each player and game.
 type Format struct {
-	// Columns gives the file's own names for game, player, team, rank, score and won.
+	// Columns gives the file's own names for the columns that docs/ratings.md lists.
+	// With winner and loser, the file has a row for each duel.
 	Columns map[string]string
-	// Teams names each team's columns of players, in CSV with a row for each game. Scores names a column for each team.
-	Teams  [][]string
+	// Teams names each team's columns of players, in CSV with a row for each game.
+	Teams [][]string
+	// Scores names a column for each of those teams, and Result one that says how the first of two did.
 	Scores []string
+	Result string
+	// Sides has the name of each of those teams' side, such as home and away.
+	Sides []string
+	// Dates is "dmy" or "mdy", for a file that does not show how to read a date such as 3/4/2025.
+	Dates string
 	// SkipBad passes over a game that cannot be rated, where it would be an error.
 	SkipBad bool
+}
+
+// A History is games that can be rated, the oldest first.
+type History struct {
+	games   []*decode.Game
+	skipped int
 }
 
 // An entry is a game of a file, or what is wrong with it.
 type entry struct {
 	decode.Game
 	line int
+	at   time.Time
 	err  error
 }
 
-// A reading is the games to rate, and what was passed over.
-type reading struct {
-	games    []decode.Game
-	skipped  int
-	warnings []string
+// Read reads a history, as docs/ratings.md describes it. The warnings are about what it passed over.
+func (f Format) Read(r io.Reader) (h *History, warnings []string, err error) {
+	if !slices.Contains([]dates.Order{"", dates.DayFirst, dates.MonthFirst}, dates.Order(f.Dates)) {
+		return nil, nil, domain.ErrInvalid.Errorf("--dates: %q is not one of dmy, mdy", f.Dates)
+	}
+	entries, warnings, err := f.readEntries(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := readDates(entries, dates.Order(f.Dates)); err != nil {
+		return nil, nil, err
+	}
+	kept, more, err := sound(entries, f.SkipBad)
+	if err != nil {
+		return nil, nil, err
+	}
+	slices.SortStableFunc(kept, func(a, b *entry) int { return a.at.Compare(b.at) })
+	h = &History{games: make([]*decode.Game, len(kept))}
+	for i, e := range kept {
+		h.games[i] = &e.Game
+	}
+	for i := range entries {
+		if entries[i].err != nil {
+			h.skipped++
+		}
+	}
+	return h, append(warnings, more...), nil
 }
 
-func (f Format) read(r io.Reader) (got reading, err error) {
+func (f Format) readEntries(r io.Reader) (entries []entry, warnings []string, err error) {
 	text := bufio.NewReader(sheet.Decode(r))
 	start, _ := text.Peek(text.Size()) // an error comes again with the first read
 	start = bytes.TrimSpace(start)
-	forCSV := len(f.Columns)+len(f.Teams)+len(f.Scores) > 0
-	var entries []entry
-	switch isJSON := len(start) == 0 || start[0] == '{' || start[0] == '['; {
-	case isJSON && forCSV:
-		err = domain.ErrInvalid.Errorf("--columns, --team and --score are for CSV, and this file is JSON or empty")
+	isJSON := len(start) == 0 || start[0] == '{' || start[0] == '['
+	rowAGame := len(f.Teams)+len(f.Scores)+len(f.Sides) > 0 || f.Result != "" || f.namesDuels()
+	switch {
+	case isJSON && (rowAGame || len(f.Columns) > 0):
+		return nil, nil, domain.ErrInvalid.Errorf(
+			"--columns, --team, --score, --result and --sides are for CSV, and this file is JSON or empty")
 	case isJSON:
-		entries, got.warnings, err = readJSON(text)
-	case len(f.Teams)+len(f.Scores) > 0:
-		entries, err = f.readGameRows(text)
-	default:
-		entries, err = f.readPlayerRows(text)
+		return readJSON(text)
+	case rowAGame:
+		return f.readGameRows(text)
 	}
-	if err != nil {
-		return got, err
-	}
-	return got, got.keep(entries, f.SkipBad)
+	return f.readPlayerRows(text)
 }
 
-// keep takes the games that are sound, and each id once.
-func (r *reading) keep(entries []entry, skipBad bool) error {
-	first, repeats := map[string]int{}, 0
-	for _, e := range entries {
+// readDates gives each entry its time. One that has none stays with the entry before it.
+func readDates(entries []entry, order dates.Order) error {
+	texts := make([]string, len(entries))
+	for i := range entries {
+		texts[i] = entries[i].At
+	}
+	column, err := dates.Read(texts, order)
+	if open, ok := errors.AsType[*dates.OrderError](err); ok {
+		return trace.AtLine(entries[open.Index].line, domain.ErrInvalid.Errorf("%v; give --dates dmy or --dates mdy", open))
+	}
+	var previous time.Time
+	for i, date := range column {
+		e := &entries[i]
+		switch {
+		case date.Err != nil && e.err == nil:
+			e.err = trace.AtLine(e.line, domain.ErrInvalid.Errorf("%v", date.Err).In("at"))
+		case !date.Time.IsZero():
+			e.at, previous = date.Time, date.Time
+		case e.at.IsZero():
+			e.at = previous
+		}
+	}
+	return err
+}
+
+// sound returns the entries that can be rated, with each id once.
+func sound(entries []entry, skipBad bool) (kept []*entry, warnings []string, err error) {
+	first, repeats, skipped := map[string]int{}, 0, 0
+	for i := range entries {
+		e := &entries[i]
 		switch line := first[e.ID]; {
 		case e.err != nil && !skipBad:
 			if slices.ContainsFunc(entries, func(e entry) bool { return e.err == nil }) {
-				return fmt.Errorf("%w (--skip-bad passes over such games)", e.err)
+				return nil, nil, fmt.Errorf("%w (--skip-bad passes over such games)", e.err)
 			}
-			return e.err
+			return nil, nil, e.err
 		case e.err != nil:
-			if r.skipped++; r.skipped <= mostWarnings {
-				r.warnings = append(r.warnings, fmt.Sprintf("%v; the game is skipped", e.err))
+			skipped++
+			if skipped <= mostWarnings {
+				warnings = append(warnings, fmt.Sprintf("%v; the game is skipped", e.err))
 			}
 		case line == 0 || e.ID == "":
-			first[e.ID], r.games = e.line, append(r.games, e.Game)
+			first[e.ID] = e.line
+			kept = append(kept, e)
 		default:
-			if repeats++; repeats <= mostWarnings {
-				r.warnings = append(r.warnings, fmt.Sprintf("line %d: game %q repeats line %d, and counts once", e.line, e.ID, line))
+			repeats++
+			if repeats <= mostWarnings {
+				warnings = append(warnings, fmt.Sprintf("line %d: game %q repeats line %d, and counts once", e.line, e.ID, line))
 			}
 		}
 	}
 	if repeats > mostWarnings {
-		r.warnings = append(r.warnings, fmt.Sprintf("%d more games are repeats, and count once", repeats-mostWarnings))
+		warnings = append(warnings, fmt.Sprintf("%d more games are repeats, and count once", repeats-mostWarnings))
 	}
-	if r.skipped > 0 {
-		r.warnings = append(r.warnings, fmt.Sprintf("skipped %d bad games in all", r.skipped))
+	if skipped > 0 {
+		warnings = append(warnings, fmt.Sprintf("skipped %d bad games in all", skipped))
 	}
-	return nil
+	return kept, warnings, nil
 }
 
 // check holds a game that did not come through the decoder to what that asks of one.

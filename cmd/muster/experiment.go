@@ -15,6 +15,19 @@ func outFlag() cli.Flag {
 	return &cli.StringFlag{Name: "out", Usage: "write an HTML report, its plots and its data as CSV into `DIR`", TakesFile: true}
 }
 
+// outFolder makes the folder that --out names, if any, so that a wrong one is known before the work.
+func outFolder(c *cli.Context) (string, error) {
+	out := c.String("out")
+	if out == "-" {
+		return "", misuse(c, "--out needs a folder, since standard output has the result")
+	} else if out != "" {
+		if err := os.MkdirAll(out, 0o777); err != nil {
+			return "", misuse(c, "--out: %v", err)
+		}
+	}
+	return out, nil
+}
+
 // experimentFlags are those of every command that calls [experiment], after its own.
 func experimentFlags(own ...cli.Flag) []cli.Flag {
 	return append(own,
@@ -25,13 +38,9 @@ func experimentFlags(own ...cli.Flag) []cli.Flag {
 
 // experiment runs part of the harness, shows its progress, and writes its result as the flags ask.
 func experiment(c *cli.Context, run func(harness.Options) (*harness.Result, error)) error {
-	out := c.String("out")
-	if out == "-" {
-		return misuse(c, "--out needs a folder, since standard output has the result")
-	} else if out != "" {
-		if err := os.MkdirAll(out, 0o777); err != nil {
-			return misuse(c, "--out: %v", err)
-		}
+	out, err := outFolder(c)
+	if err != nil {
+		return err
 	}
 	result, err := run(harness.Options{Seed: c.Uint64("seed"), Progress: showStages()})
 	if err != nil {

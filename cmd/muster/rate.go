@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -22,23 +21,23 @@ func rateCommand() *cli.Command {
 		Usage:     "rate players from finished games, predicting each before learning from it",
 		ArgsUsage: "HISTORY",
 		Description: `HISTORY is JSON with one game a line, such as {"id":"g1","teams":[["p1"],["p2"]],"winner":0}, or Muster's own` + "\n" +
-			"finished matches, or CSV with the columns game,player,team,rank.\n\n" +
-			"Examples:\n   muster rate --model openskill --load docs/sample/history.jsonl\n" +
+			"finished matches, or CSV with a row for each player, duel or game.\n\n" +
+			"Examples:\n   muster rate --model all --out report docs/sample/history.jsonl\n" +
+			"   muster rate --load docs/sample/history.jsonl\n" +
 			"   muster rate races.csv --columns game=race,player=driver,rank=place --skip-bad\n" +
+			"   muster rate tennis.csv --columns winner=winner_name,loser=loser_name,at=date\n" +
+			"   muster rate chess.csv --team White --team Black --result Result --sides white,black\n" +
 			"   muster rate doubles.csv --team a1,a2 --team b1,b2 --score sa,sb",
-		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "model", Usage: "rate by `MODEL`: elo or openskill", DefaultText: "the queue's"},
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "model", Usage: "rate by `MODEL`: adaptive, elo or openskill; all compares them", DefaultText: "the queue's"},
 			rulesFlag(),
 			&cli.StringFlag{Name: "queue", Usage: "take the model's constants and the pool from the queue `NAME`", DefaultText: "the only one"},
-			&cli.GenericFlag{Name: "columns", Usage: "rename the CSV columns game, player, team, rank, score or won, as `game=race,…`", Value: new(lists)},
-			&cli.GenericFlag{Name: "team", Usage: "read CSV with a row a game, and a team's players in `COLUMNS`; once for each team", Value: new(lists)},
-			&cli.GenericFlag{Name: "score", Usage: "read each --team's score from one of `COLUMNS`; the highest wins", Value: new(lists)},
-			&cli.BoolFlag{Name: "skip-bad", Usage: "pass over games that cannot be rated, and count them", DisableDefaultText: true},
+		}, historyFlags(), []cli.Flag{
 			&cli.IntFlag{Name: "top", Usage: "list the best `N` players; JSON has them all", Value: 20},
-			jsonFlag(),
+			jsonFlag(), outFlag(),
 			&cli.BoolFlag{Name: "load", Usage: "set the ratings in the store, in the queue's pool; --rules then defaults to MUSTER_RULES", DisableDefaultText: true},
 			dataFlag(), storeFlag(),
-		},
+		}),
 		Action: rate,
 	}
 }
@@ -52,56 +51,61 @@ func rate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	format, err := historyFormat(c)
+	models, err := chosenModels(c, q)
 	if err != nil {
 		return err
 	}
-	result, err := readFile(args[0], func(r io.Reader) (history.Result, error) {
-		result, warnings, err := format.Rate(q, r)
-		warn(warnings...)
-		return result, err
-	})
+	games, err := readHistory(c, args[0])
 	if err != nil {
 		return err
+	}
+	out, err := outFolder(c)
+	if err != nil {
+		return err
+	}
+	var results history.Comparison
+	for _, model := range models {
+		q.Rating = model
+		results = append(results, games.Rate(q))
 	}
 	if c.Bool("load") {
-		if err := loadRatings(c, q.RatingPool, result.Ratings()); err != nil {
+		if err := loadRatings(c, q.RatingPool, results[0].Ratings()); err != nil {
 			return err
 		}
 	}
-	if c.Bool("json") {
-		return json.NewEncoder(os.Stdout).Encode(result)
+	if err := printRated(c, results); err != nil || out == "" {
+		return err
 	}
-	return result.WriteText(os.Stdout, c.Int("top"))
+	return results.WriteReport(out)
 }
 
-// lists is a flag that keeps each of its uses as a list of its own.
-type lists [][]string
-
-func (l *lists) String() string { return strings.Join(slices.Concat(*l...), ",") }
-
-func (l *lists) Set(value string) error {
-	names := strings.Split(value, ",")
-	for i := range names {
-		if names[i] = strings.TrimSpace(names[i]); names[i] == "" {
-			return errors.New("a column's name is empty")
+func printRated(c *cli.Context, results history.Comparison) error {
+	switch one := len(results) == 1; {
+	case one && c.Bool("json"):
+		return json.NewEncoder(os.Stdout).Encode(results[0])
+	case one:
+		return results[0].WriteText(os.Stdout, c.Int("top"))
+	case c.Bool("json"):
+		byModel := map[domain.RatingModel]history.Result{}
+		for _, result := range results {
+			byModel[result.Model] = result
 		}
+		return json.NewEncoder(os.Stdout).Encode(byModel)
 	}
-	*l = append(*l, names)
-	return nil
+	return results.WriteText(os.Stdout)
 }
 
-func historyFormat(c *cli.Context) (history.Format, error) {
-	given := func(flag string) lists { return *c.Generic(flag).(*lists) }
-	f := history.Format{Columns: map[string]string{}, Teams: given("team"), Scores: slices.Concat(given("score")...), SkipBad: c.Bool("skip-bad")}
-	for _, pair := range slices.Concat(given("columns")...) {
-		column, name, _ := strings.Cut(pair, "=")
-		if name == "" {
-			return f, misuse(c, "--columns needs pairs such as game=race, not %q", pair)
-		}
-		f.Columns[strings.ToLower(strings.TrimSpace(column))] = strings.TrimSpace(name)
+func chosenModels(c *cli.Context, q *domain.Queue) ([]domain.RatingModel, error) {
+	all := []domain.RatingModel{domain.RatingAdaptive, domain.RatingElo, domain.RatingOpenSkill}
+	switch model := cmp.Or(domain.RatingModel(strings.ToLower(c.String("model"))), q.Rating); {
+	case slices.Contains(all, model):
+		return []domain.RatingModel{model}, nil
+	case model != "all":
+		return nil, misuse(c, "--model must be adaptive, elo, openskill or all, not %q", model)
+	case c.Bool("load"):
+		return nil, misuse(c, "--load needs one model, not --model all")
 	}
-	return f, nil
+	return all, nil
 }
 
 func ratedQueue(c *cli.Context) (*domain.Queue, error) {
@@ -117,10 +121,6 @@ func ratedQueue(c *cli.Context) (*domain.Queue, error) {
 	_, q, err := rules.Queue(c.String("queue"))
 	if err != nil {
 		return nil, fmt.Errorf("--%w", err)
-	}
-	q.Rating = cmp.Or(domain.RatingModel(strings.ToLower(c.String("model"))), q.Rating)
-	if q.Rating != domain.RatingElo && q.Rating != domain.RatingOpenSkill {
-		return nil, misuse(c, "--model must be elo or openskill, not %q", q.Rating)
 	}
 	return q, nil
 }

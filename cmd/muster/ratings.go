@@ -30,7 +30,7 @@ func ratingsCommand() *cli.Command {
 		}, {
 			Name: "import", Usage: "set ratings from CSV with the columns id and mmr, and perhaps games and uncertainty", ArgsUsage: "POOL FILE",
 			Description: "The whole file is checked first. It is safe to repeat.\n\nExample:\n   muster ratings import ranked ranked.csv --url http://127.0.0.1:7455",
-			Flags:       flags(), Action: importRatings,
+			Flags:       flags(columnsFlag("id, mmr, games or uncertainty", "id=Player")), Action: importRatings,
 		}, {
 			Name: "reset", Usage: "copy a pool's ratings to another, drawn toward their mean", ArgsUsage: "FROM TO",
 			Description: "Then give the queue rating_pool: TO. It is safe to repeat.\n\nExample:\n   muster ratings reset season1 season2 --keep 0.5 --url http://127.0.0.1:7455",
@@ -93,8 +93,12 @@ func importRatings(c *cli.Context) error {
 	} else if err := domain.CheckID("POOL", args[0]); err != nil {
 		return err
 	}
+	columns, err := columnNames(c)
+	if err != nil {
+		return err
+	}
 	ratings, err := readFile(args[1], func(r io.Reader) ([]domain.PlayerRating, error) {
-		ratings, warnings, err := history.ReadRatings(r)
+		ratings, warnings, err := history.ReadRatings(r, columns)
 		warn(warnings...)
 		return ratings, err
 	})

@@ -15,8 +15,12 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// mostTitleLines is how far down the header is looked for.
-const mostTitleLines = 50
+const (
+	// mostTitleLines is how far down the header is looked for.
+	mostTitleLines = 50
+	// mostHeaderShown is how many characters of a header an error quotes.
+	mostHeaderShown = 2000
+)
 
 // A Sheet is the rows under a header, less blank ones and repeats of the header.
 type Sheet struct {
@@ -36,12 +40,15 @@ type Row struct {
 // A Need is a column that a sheet must have, under any one of these names.
 type Need []string
 
+// Advice says what to do about a file whose header, which has these names, lacks a column.
+type Advice func(names []string) string
+
 // Decode turns a file into UTF-8, by its byte-order mark.
 func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
 
 // Read takes decoded text. Its header is the first line that has the columns needed, with any usual
 // separator. If there is none, the error ends with the advice.
-func Read(r io.Reader, needs []Need, advice string) (*Sheet, error) {
+func Read(r io.Reader, needs []Need, advice Advice) (*Sheet, error) {
 	text, err := io.ReadAll(r)
 	if err != nil {
 		return nil, err
@@ -67,13 +74,14 @@ func Read(r io.Reader, needs []Need, advice string) (*Sheet, error) {
 		}
 	}
 	if nearest.header.Line == 0 {
-		return nil, domain.ErrInvalid.Errorf("the file has no header; %s", advice)
+		return nil, domain.ErrInvalid.Errorf("the file has no header; %s", advice(nil))
 	}
 	names := make([]string, len(lacks))
 	for i, need := range lacks {
 		names[i] = strings.Join(need, " or ")
 	}
-	return nil, nearest.header.Errorf("the header %.200q has no column %s; %s", strings.Join(nearest.header.cells, ","), strings.Join(names, ", and no "), advice)
+	return nil, nearest.header.Errorf("the header %.*q has no column %s; %s",
+		mostHeaderShown, strings.Join(nearest.Names(), ","), strings.Join(names, ", and no "), advice(nearest.Names()))
 }
 
 func (s *Sheet) reader(text []byte) *csv.Reader {
@@ -106,9 +114,18 @@ func (s *Sheet) readRows(text []byte) error {
 	}
 }
 
-func sameName(a, b string) bool {
-	plain := func(name string) string { return strings.Trim(name, " \t\u00a0\ufeff") }
-	return strings.EqualFold(plain(a), plain(b))
+func plain(name string) string { return strings.Trim(name, " \t\u00a0\ufeff") }
+
+func sameName(a, b string) bool { return strings.EqualFold(plain(a), plain(b)) }
+
+// Names lists the columns that have one.
+func (s *Sheet) Names() (names []string) {
+	for _, cell := range s.header.cells {
+		if name := plain(cell); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Has reports whether the header has a name, in any letter case.
@@ -123,9 +140,9 @@ type Column struct {
 	index int
 }
 
-// Column finds a column by its name, which the header may have only once.
+// Column finds a column by its name, which the header may have only once. The empty name finds none.
 func (s *Sheet) Column(name string) (Column, error) {
-	named := func(cell string) bool { return sameName(cell, name) }
+	named := func(cell string) bool { return name != "" && sameName(cell, name) }
 	c := Column{name, s, slices.IndexFunc(s.header.cells, named)}
 	if slices.ContainsFunc(s.header.cells[c.index+1:], named) {
 		return c, s.header.Errorf("two columns are named %s; rename one", name)
