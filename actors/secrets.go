@@ -1,9 +1,20 @@
 package actors
 
-import "github.com/muster/muster/domain"
+import (
+	"github.com/muster/muster/actors/internal/view"
+	"github.com/muster/muster/domain"
+)
+
+// TicketFor returns a ticket as one of its players may see it, which is what their token gets over HTTP.
+// Its MMR, tags and data are there only if its queue shows them. It shares memory with the original.
+func (e *Engine) TicketFor(t domain.Ticket, player string) domain.Ticket {
+	_, q, _ := e.currentRules().Queue(t.Queue) // a queue that has gone is nil, and shows nothing
+	t.TicketRequest = e.WithoutAvoids(t.TicketRequest)
+	return view.Token(t, player, q)
+}
 
 // WithoutAvoids returns a ticket's request as it may be shown to those who are
-// not to know who avoids whom, such as its players. It leaves the original as it is.
+// not to know who avoids whom, such as support staff. It leaves the original as it is.
 func (e *Engine) WithoutAvoids(t domain.TicketRequest) domain.TicketRequest {
 	if _, q, err := e.currentRules().Queue(t.Queue); err == nil {
 		return q.WithoutAvoids(t)

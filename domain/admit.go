@@ -52,7 +52,7 @@ func (r Rules) Normalise(t TicketRequest) (TicketRequest, error) {
 	if err != nil {
 		return t, err
 	}
-	t.Queue = name
+	t.Queue, t.AvoidTags = name, nil
 	err = q.admit(&t, true)
 	return t, err
 }
@@ -75,6 +75,9 @@ func (q *Queue) admit(t *TicketRequest, isNew bool) (err error) {
 		if err := t.checkForm(); err != nil {
 			return err
 		}
+	}
+	if len(t.AvoidTags) > 0 && q.Search != SearchCredit {
+		return q.errBaseline().In("tags." + t.AvoidTags[0])
 	}
 	wishes, wrong := q.normalise(t)
 	if wrong == nil && len(q.Sites) > 0 {

@@ -44,6 +44,9 @@ type TicketRequest struct {
 	Tags     map[string]Tag      `json:"tags,omitempty"`
 	Requires map[string][]string `json:"requires,omitempty"`
 	Avoid    []string            `json:"avoid,omitempty"`
+	// AvoidTags names the tags that held ids to avoid when they were given. They stay private, and bind, under
+	// any later rules. The engine fills it in, and ignores it in a request.
+	AvoidTags []string `json:"avoid_tags,omitempty" decode:"never"`
 	// JoinRunning is false for a ticket that is never to fill a seat of a running match.
 	JoinRunning *bool           `json:"join_running,omitempty"`
 	Data        json.RawMessage `json:"data,omitempty"` // copied to the match

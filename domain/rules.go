@@ -58,6 +58,8 @@ type Queue struct {
 	Backfill BackfillRules `yaml:"backfill,flow,omitempty"`
 	// RefuseInMatch keeps out a player who is still seated in a ready match.
 	RefuseInMatch bool `yaml:"refuse_in_match"`
+	// Show lists the parts of a ticket that its players' tokens see besides: [ShowMMR], [ShowTags] and [ShowData].
+	Show []string `yaml:"show,flow,omitempty"`
 
 	Search       Search        `yaml:"search" oneof:"credit,classic,narrowing"`
 	Patience     time.Duration `yaml:"patience" range:"1ms,24h"`

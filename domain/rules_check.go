@@ -54,7 +54,7 @@ func (q *Queue) check() *Error {
 	}
 	for _, check := range []func() *Error{
 		q.checkShape, q.checkShortStarts, q.checkLimits, q.checkRegions, q.checkSites, q.checkConstraints, q.checkSearch,
-		q.checkExactTags, q.Cooldown.checkLadder,
+		q.checkExactTags, q.Cooldown.checkLadder, q.checkShow,
 	} {
 		if err := check(); err != nil {
 			return err

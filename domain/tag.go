@@ -60,7 +60,7 @@ func (t *Tag) UnmarshalJSON(text []byte) error {
 
 // ResolvedPlayer returns player i of a normalised ticket as the search is to see them:
 // with each tag and requirement that they lack taken from the ticket or else the
-// queue, and with the list that avoid.tag names moved from Tags into Avoid.
+// queue, and with the lists that avoid.tag and AvoidTags name moved from Tags into Avoid.
 // The tags of exact_tags are marked as exact, and what they require is given as those tags' keys.
 func (q *Queue) ResolvedPlayer(t *TicketRequest, i int) Player {
 	p := t.Players[i]
@@ -69,28 +69,10 @@ func (q *Queue) ResolvedPlayer(t *TicketRequest, i int) Player {
 	if len(p.Avoid) == 0 {
 		p.Avoid = t.Avoid
 	}
-	if q.Avoid.Tag != "" {
-		p.Avoid, p.Tags = slices.Concat(p.Avoid, p.Tags[Fold(q.Avoid.Tag)].Values), q.withoutAvoidTag(p.Tags)
+	for _, name := range q.avoidTags(t) {
+		p.Avoid, p.Tags = slices.Concat(p.Avoid, p.Tags[name].Values), withoutTags(p.Tags, name)
 	}
 	return p
-}
-
-// WithoutAvoids returns a normalised ticket as it may be shown to those who are not to know who avoids whom.
-func (q *Queue) WithoutAvoids(t TicketRequest) TicketRequest {
-	t.Avoid, t.Tags, t.Players = nil, q.withoutAvoidTag(t.Tags), slices.Clone(t.Players)
-	for i := range t.Players {
-		t.Players[i].Avoid, t.Players[i].Tags = nil, q.withoutAvoidTag(t.Players[i].Tags)
-	}
-	return t
-}
-
-func (q *Queue) withoutAvoidTag(tags map[string]Tag) map[string]Tag {
-	name := Fold(q.Avoid.Tag)
-	if _, ok := tags[name]; ok {
-		tags = maps.Clone(tags)
-		delete(tags, name)
-	}
-	return tags
 }
 
 // withDefaults returns own itself if there is nothing to add to it.

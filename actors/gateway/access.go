@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/view"
 	"github.com/muster/muster/domain"
 )
 
@@ -28,6 +29,8 @@ type caller struct {
 	full bool
 	// player is set if the caller has only their token.
 	player string
+	// audience says what any other caller sees.
+	audience view.Audience
 }
 
 func (g *Gateway) authorise(r *http.Request, who access) (caller, error) {
@@ -43,7 +46,7 @@ func (g *Gateway) authorise(r *http.Request, who access) (caller, error) {
 		if r.Method != http.MethodGet && r.Method != http.MethodHead {
 			return caller{}, errForbidden.Errorf("this key only reads")
 		}
-		return caller{}, nil
+		return caller{audience: view.ReadKey}, nil
 	case who == keyOnly:
 		return caller{}, errUnauthorized.Errorf("send the API key as Authorization: Bearer KEY")
 	case secret == "":

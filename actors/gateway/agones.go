@@ -168,11 +168,12 @@ func (a allocator) newMatchSelectors(match string) []serverSelector {
 
 // annotation is the roster. If that is too large, its seats have only who sits where.
 func annotation(p domain.Placement) (string, error) {
-	text, err := json.Marshal(roster{p.Match, p.Joining})
+	whole := rosterOf(p)
+	text, err := json.Marshal(whole)
 	if len(text) <= maxRosterBytes {
 		return string(text), err
 	}
-	m := p.Match
+	m := whole.Match
 	m.Teams = each(m.Teams, func(team domain.Team) domain.Team {
 		team.Left, team.Players = nil, each(team.Players, func(s domain.Seat) domain.Seat {
 			return domain.Seat{ID: s.ID, Ticket: s.Ticket, Role: s.Role, Fit: s.Fit, MMR: s.MMR, LatencyMS: s.LatencyMS, WaitS: s.WaitS, JoinedAt: s.JoinedAt}

@@ -59,6 +59,8 @@ func (g *Gateway) refine() {
 	schemas["Ticket"].Required = append(schemas["Ticket"].Required, "id", "queue") // only a request may leave them out
 	schemas["Event"].Properties["data"].OneOf = []*huma.Schema{g.schema(reflect.TypeFor[ticketView]()), g.schema(reflect.TypeFor[domain.Match]())}
 	schemas["StreamEnd"].Description = "The event stream.ended: the last of a stream that the service cut off. Connect again."
+	delete(schemas["Ticket"].Properties, "avoid_tags") // the engine's own
+	delete(schemas["TicketRequest"].Properties, "avoid_tags")
 	boundRequests(schemas)
 	g.closeRequests()
 	for _, schema := range schemas {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/muster/muster/actors/internal/view"
 	"github.com/muster/muster/domain"
 )
 
@@ -35,7 +36,10 @@ func (g *Gateway) streamRoutes() {
 		params: []param{
 			{name: "Last-Event-ID", kind: "string", header: true, pattern: "^[0-9]{1,19}$", summary: "The cursor to resume after. Without one, the stream starts now."},
 			{name: "after", kind: "integer", most: 1 << 53, summary: "The same, for a client that cannot set the header."},
-			{name: "secrets", kind: "boolean", summary: "With false, even the API key gets only what the read key would."},
+			{
+				name: "secrets", kind: "boolean",
+				summary: "With true, the API key gets player_connections too. With false, only what the read key would.",
+			},
 		},
 		refusals: []domain.Code{domain.ErrCursorExpired},
 	}, g.openEvents)
@@ -51,11 +55,27 @@ func (g *Gateway) streamRoutes() {
 	}, g.openNeighbourhood)
 }
 
+// eventsAudience is the one that the API key asks to be, on the backend's stream.
+func (q *query) eventsAudience() view.Audience {
+	switch {
+	case !q.Has("secrets"):
+		return view.Events
+	case q.flag("secrets", false):
+		return view.EventsWithSecrets
+	}
+	return view.ReadKey
+}
+
 func (g *Gateway) openEvents(r *request) (none source[event], err error) {
 	var after uint64
 	q := r.query()
-	if r.full = q.flag("secrets", true) && r.full; q.err != nil {
+	audience := q.eventsAudience()
+	if q.err != nil {
 		return none, q.err
+	}
+	viewer := *r // the request's own caller still decides what it is told of a failure
+	if r.full {
+		viewer.caller = caller{audience: audience}
 	}
 	if text := cmp.Or(r.Header.Get("Last-Event-ID"), q.Get("after")); text == "" {
 		_, after, err = g.engine.Cursors(r.Context())
@@ -68,7 +88,7 @@ func (g *Gateway) openEvents(r *request) (none source[event], err error) {
 	events, err := g.engine.Subscribe(r.Context(), after)
 	return source[event]{id: strconv.FormatUint(after, 10), close: func() {}, next: func(ctx context.Context) (frame[event], error) {
 		e, err := events.Next(ctx)
-		return r.frameOf(e, events.Buffered() > 0), err
+		return viewer.frameOf(e, events.Buffered() > 0), err
 	}}, err
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// This file decides what each caller sees. Every ticket and match passes through it on its way out.
+// Every ticket and match passes through this file on its way out, to get the view of its caller's audience.
 
 // A ticketView is a ticket as one caller sees it.
 type ticketView struct {
@@ -25,22 +25,26 @@ func (r *request) showTicket(t domain.Ticket) ticketView {
 }
 
 func (r *request) viewTicket(t domain.Ticket) ticketView {
-	if r.full {
+	switch {
+	case r.player != "":
+		t = r.engine.TicketFor(t, r.player)
+		own := t.PlayerConnections[r.player]
+		t.PlayerConnections = nil
+		return ticketView{Ticket: t, PlayerConnection: own}
+	case r.full:
+		t.AvoidTags = nil // no part of the API, so that an answer's request can be sent again
 		return ticketView{Ticket: t}
+	case !r.audience.SeesAvoids():
+		t.TicketRequest = r.engine.WithoutAvoids(t.TicketRequest)
 	}
-	t.TicketRequest = r.engine.WithoutAvoids(t.TicketRequest)
-	own := t.PlayerConnections[r.player]
-	if t.PlayerConnections = nil; r.player == "" {
-		t.Connection = nil
-	}
-	return ticketView{Ticket: t, PlayerConnection: own}
+	return ticketView{Ticket: r.audience.Ticket(t)}
 }
 
 func (r *request) viewMatch(m domain.Match) domain.Match {
-	if !r.full {
-		m.Connection = nil
+	if r.full {
+		return m
 	}
-	return m
+	return r.audience.Match(m)
 }
 
 // each returns what view makes of every item. It is never nil, which JSON would write as null.

@@ -3,6 +3,9 @@ package gateway
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -83,5 +86,105 @@ func TestOnlyTheAPIKeySeesWhoAvoidsWhom(t *testing.T) {
 	}
 	if full := s.call("GET /v1/tickets/a", "").body; strings.Count(string(full), "hush") != 4 {
 		t.Errorf("the API key sees %s", full)
+	}
+}
+
+// partyWithEverything has a word of its own in each part that a queue may show, and in its list to avoid.
+const partyWithEverything = `{"id":"a","queue":"q","region":"eu","data":"ticket-data","tags":{"mode":"ticket-tag"},
+	"requires":{"mode":["ticket-tag","ticket-wish"]},"players":[
+	{"id":"a1","mmr":1234,"latency_ms":30,"primary_role":"x","avoid":["hush"]},
+	{"id":"a2","role_mmr":{"x":1357},"latency_ms":30,"primary_role":"x","tags":{"hero":"mate-tag"},"data":"mate-data"}]}`
+
+func TestATokenSeesOnlyThePartsThatItsQueueShows(t *testing.T) {
+	parts := map[string][]string{
+		"mmr":  {`"mmr":1234`, `"x":1357`},
+		"tags": {"ticket-tag", "ticket-wish", "mate-tag"},
+		"data": {"ticket-data", "mate-data"},
+	}
+	for _, show := range []string{"", "mmr", "TAGS", "data", "mmr, tags, data"} {
+		s := start(t, withRules("queues: {q: {roles: [x, x], show: ["+show+"]}}"))
+		client := s.as(s.create(partyWithEverything).Tokens["a1"])
+		events := client.stream("/v1/tickets/a/events")
+		for _, seen := range []string{
+			string(events.want("ticket.searching").data),
+			string(client.call("GET /v1/tickets/a", "").want(200).body),
+			string(client.call("DELETE /v1/tickets/a", "").want(200).body),
+			string(events.want("ticket.cancelled").data),
+		} {
+			for part, words := range parts {
+				shown := strings.Contains(strings.ToLower(show), part)
+				for _, word := range words {
+					if strings.Contains(seen, word) != shown || strings.Contains(seen, "hush") {
+						t.Fatalf("under show: [%s], and looking for %s, a token sees %s", show, word, seen)
+					}
+				}
+			}
+		}
+	}
+	start(t).call("PUT /v1/rules", "queues: {q: {show: [avoid]}}").refused(422, domain.ErrInvalid)
+}
+
+func TestATokenIsNotToldTheMMRThatNewRulesRefuse(t *testing.T) {
+	s := start(t)
+	client := s.as(s.create(solo("duel", "a", 4321)).Tokens["pa"])
+	s.call("PUT /v1/rules", "queues: {duel: {team_size: 1, bands: {ranges: {eu: {max_mmr: 3000}}}}}").want(200)
+	if told := s.await("a", domain.TicketCancelled).Detail; !strings.Contains(told, "4321") {
+		t.Errorf("the API key is told %q", told)
+	}
+	if told := client.await("a", domain.TicketCancelled).Detail; told == "" || strings.Contains(told, "4321") {
+		t.Errorf("the token is told %q", told)
+	}
+}
+
+func TestAListThatWasPrivateStaysPrivateAndBinding(t *testing.T) {
+	const rules = "queues: {duel: {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, show: [tags], %s}}"
+	const blocker = `{"id":"a","region":"eu","players":[{"id":"pa","mmr":1500,"latency_ms":30,
+		"tags":{"blocked":["pb","hush"],"hero":"h7"}}]}`
+	for _, later := range []string{"avoid: {tag: blocks}", ""} {
+		s := start(t, withRules(fmt.Sprintf(rules, "avoid: {tag: blocked}")), func(o *setup) { o.gateway.ReadKey = readKey })
+		client, reader := s.as(s.create(blocker).Tokens["pa"]), s.as(readKey)
+		s.create(solo("duel", "b", 1500))
+		s.call("PUT /v1/rules", fmt.Sprintf(rules, later)).want(200)
+		s.call("POST /v1/tickets", blocker).want(200)
+		s.call("POST /v1/tickets", strings.Replace(blocker, "{", `{"avoid_tags":["hero"],`, 1)).want(422)
+
+		s.create(strings.Replace(solo("duel", "c", 1500), `"region"`, `"avoid":["pb"],"region"`, 1))
+		match := s.await("a", domain.TicketMatched).MatchID
+		if s.await("c", domain.TicketMatched).MatchID != match {
+			t.Errorf("under %q the blocker did not meet the only player whom they allow", later)
+		}
+		for _, seen := range []string{
+			client.readAll("a"), reader.readAll("a", "pa", match), string(reader.stream("/v1/events?after=0").next().data),
+		} {
+			if strings.Contains(seen, "hush") || !strings.Contains(seen, "h7") {
+				t.Errorf("under %q they see %s", later, seen)
+			}
+		}
+		if full := s.await("a", domain.TicketMatched); len(full.Players[0].Tags["blocked"].Values) != 2 {
+			t.Errorf("the API key sees %+v", full)
+		}
+	}
+}
+
+func TestEventsHaveJoinSecretsOnlyWhenAskedFor(t *testing.T) {
+	server := studio(t, func(w http.ResponseWriter, _ placementCall) {
+		must(io.WriteString(w, `{"connection":"host","players":{"pa":"hush","pb":"hush"}}`))
+	})
+	s := start(t, placeAt(server.URL), func(o *setup) { o.gateway.ReadKey = readKey })
+	s.pair("duel", "a", "b", domain.TicketMatched)
+	for _, c := range []struct {
+		secret, query string
+		connection    string
+		joinSecrets   int
+	}{
+		{testKey, "", `"host"`, 0},
+		{testKey, "&secrets=true", `"host"`, 1},
+		{testKey, "&secrets=false", "", 0},
+		{readKey, "&secrets=true", "", 0},
+	} {
+		seen := s.as(c.secret).stream("/v1/events?after=0" + c.query).until("ticket.matched")
+		if string(seen.Connection) != c.connection || len(seen.PlayerConnections) != c.joinSecrets {
+			t.Errorf("%+v: got %s and %s", c, seen.Connection, seen.PlayerConnections)
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/muster/muster/actors/internal/view"
 	"github.com/muster/muster/domain"
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 )
@@ -51,6 +52,8 @@ type roster struct {
 	Joining []string `json:"joining,omitempty"`
 }
 
+func rosterOf(p domain.Placement) roster { return roster{view.Webhook.Match(p.Match), p.Joining} }
+
 // place never quotes an answer, since a server's error page may repeat the secret in its URL.
 func (w webhook) place(ctx context.Context, p domain.Placement) (server domain.Server, err error) {
 	request, err := w.sign(ctx, p)
@@ -87,7 +90,7 @@ func readServer(body []byte) (server domain.Server, ok bool) {
 }
 
 func (w webhook) sign(ctx context.Context, p domain.Placement) (*http.Request, error) {
-	body, err := json.Marshal(roster{p.Match, p.Joining})
+	body, err := json.Marshal(rosterOf(p))
 	if err != nil {
 		return nil, err
 	}

@@ -58,11 +58,12 @@ func newForm(t reflect.Type) *form {
 	return new(form)
 }
 
+// fieldsOf heeds a decode tag of "optional", or of "never" for a field that only the engine sets.
 func fieldsOf(t reflect.Type) (all []field) {
 	for _, f := range reflect.VisibleFields(t) {
 		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
 		optional := strings.Contains(options, "omit") || strings.Contains(f.Tag.Get("decode"), "optional")
-		if name != "" && name != "-" {
+		if name != "" && name != "-" && f.Tag.Get("decode") != "never" {
 			all = append(all, field{name, !optional, newForm(f.Type)})
 		}
 	}

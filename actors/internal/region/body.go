@@ -58,6 +58,7 @@ func requestOf(t *store.Ticket) domain.TicketRequest {
 
 // digest is the one comparison of requests. It goes by their JSON, whatever its spacing, escapes and order of keys.
 func (in terms) digest(r domain.TicketRequest) string {
+	r.AvoidTags = nil // its sender did not give them
 	r.Players = slices.Clone(r.Players)
 	for i := range r.Players {
 		if r.Players[i].MMR == nil {

@@ -68,6 +68,7 @@ func (c *Core) build(m *Create) (t *store.Ticket, err error) {
 			return nil, err
 		}
 	}
+	c.rules.RememberAvoidTag(&t.TicketRequest)
 	return t, c.complete(t)
 }
 

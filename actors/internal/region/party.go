@@ -40,6 +40,7 @@ func (m *SetPlayers) step(c *Core) (_ call.Reply, err error) {
 	} else if err := c.complete(&next); err != nil {
 		return nil, err
 	}
+	c.rules.RememberAvoidTag(&next.TicketRequest)
 	if next.FirstBody = cmp.Or(next.FirstBody, before); next.Standings == nil {
 		next.Standings = make([]store.Standing, len(next.Players))
 	}

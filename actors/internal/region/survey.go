@@ -69,5 +69,6 @@ func hasRules(q *domain.Queue) bool {
 
 func hasWishes(e *search.Entry) bool {
 	t := e.Ticket
-	return t.Avoid != nil || t.Requires != nil || slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.Avoid != nil || p.Requires != nil })
+	wishes := func(p domain.Player) bool { return p.Avoid != nil || p.Requires != nil }
+	return t.Avoid != nil || t.AvoidTags != nil || t.Requires != nil || slices.ContainsFunc(t.Players, wishes)
 }

@@ -1,0 +1,49 @@
+package domain
+
+import (
+	"maps"
+	"slices"
+)
+
+// RememberAvoidTag adds the tag that avoid.tag names to a normalised ticket's AvoidTags, if the ticket has that list.
+func (q *Queue) RememberAvoidTag(t *TicketRequest) {
+	name := Fold(q.Avoid.Tag)
+	if name == "" || slices.Contains(t.AvoidTags, name) {
+		return
+	}
+	hasList := func(p Player) bool { return len(p.Tags[name].Values) > 0 }
+	if len(t.Tags[name].Values) > 0 || slices.ContainsFunc(t.Players, hasList) {
+		t.AvoidTags = append(slices.Clip(t.AvoidTags), name)
+	}
+}
+
+// avoidTags names the tags of a ticket that hold ids to avoid: those that did when they were given, and the queue's now.
+func (q *Queue) avoidTags(t *TicketRequest) []string {
+	name := Fold(q.Avoid.Tag)
+	if name == "" || slices.Contains(t.AvoidTags, name) {
+		return t.AvoidTags
+	}
+	return append(slices.Clip(t.AvoidTags), name)
+}
+
+// WithoutAvoids returns a normalised ticket as it may be shown to those who are not to know who avoids whom.
+func (q *Queue) WithoutAvoids(t TicketRequest) TicketRequest {
+	private := q.avoidTags(&t)
+	t.Avoid, t.AvoidTags, t.Tags = nil, nil, withoutTags(t.Tags, private...)
+	t.Players = slices.Clone(t.Players)
+	for i := range t.Players {
+		t.Players[i].Avoid, t.Players[i].Tags = nil, withoutTags(t.Players[i].Tags, private...)
+	}
+	return t
+}
+
+// withoutTags returns tags itself if it has none of the names.
+func withoutTags(tags map[string]Tag, names ...string) map[string]Tag {
+	for _, name := range names {
+		if _, ok := tags[name]; ok {
+			tags = maps.Clone(tags)
+			delete(tags, name)
+		}
+	}
+	return tags
+}
