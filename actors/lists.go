@@ -26,17 +26,17 @@ type Filter struct {
 	// NewestFirst turns the order round. The ids that an engine makes rise with time.
 	NewestFirst bool
 
-	// The rest select matches only: those in which a player has had a seat,
-	// and those that formed at or after Since, and before Until.
-	Player       string
+	// Player selects the tickets that a player is on, or the matches in which they have had a seat.
+	Player string
+	// Since and Until select matches only: those that formed at or after the one, and before the other.
 	Since, Until time.Time
 }
 
 // Tickets lists tickets. Next is empty on the last page.
 func (e *Engine) Tickets(ctx context.Context, f Filter) (page []domain.Ticket, next string, err error) {
 	defer e.settle(ctx, &err)
-	if f.Player != "" || !f.Since.IsZero() || !f.Until.IsZero() {
-		return nil, "", domain.ErrInvalid.Errorf("player, since and until select matches, not tickets")
+	if !f.Since.IsZero() || !f.Until.IsZero() {
+		return nil, "", domain.ErrInvalid.Errorf("since and until select matches, not tickets")
 	}
 	states := []domain.TicketState{
 		domain.TicketSearching, domain.TicketAccepting, domain.TicketPlacing, domain.TicketMatched, domain.TicketCancelled, domain.TicketTimedOut,

@@ -29,16 +29,14 @@ type Subscription struct {
 
 // Subscribe starts after a cursor: 0 in a new store, that of the last event
 // handled, or one from [Engine.Cursors]. It refuses a cursor that is no longer
-// kept with [domain.ErrCursorExpired].
+// kept, or that was lost in a restore, with [domain.ErrCursorExpired].
 func (e *Engine) Subscribe(ctx context.Context, after uint64) (s *Subscription, err error) {
 	defer e.settle(ctx, &err)
-	oldest, latest, err := e.store.Cursors(ctx)
+	first, err := e.store.Events(ctx, after)
 	if err != nil {
 		return nil, err
-	} else if after < oldest || after > latest {
-		return nil, store.Expired(after, oldest, latest)
 	}
-	return &Subscription{feed: e.feed, cursor: after}, nil
+	return &Subscription{feed: e.feed, cursor: after, unread: first}, nil
 }
 
 // Next waits for the next event. It returns [domain.ErrFellBehind] once that is

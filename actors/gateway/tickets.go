@@ -45,7 +45,8 @@ func (g *Gateway) ticketRoutes() {
 	}, g.createTicket)
 	serveJSON(g, route{
 		id: "listTickets", pattern: "GET /v1/tickets", summary: "List tickets, by id.",
-		params: listParams("searching", "accepting", "placing", "matched", "cancelled", "timed_out"),
+		params: append(listParams("searching", "accepting", "placing", "matched", "cancelled", "timed_out"),
+			param{name: "player", kind: "string", summary: "Only those that this player is on, ended ones too."}),
 	}, g.listTickets)
 	serveJSON(g, route{
 		id: "getTicket", pattern: "GET /v1/tickets/{id}", summary: "Get a ticket, with its current estimate.",
@@ -102,6 +103,7 @@ func (q *query) filter() actors.Filter {
 func (g *Gateway) listTickets(r *request) (ticketPage, error) {
 	q := r.query()
 	filter := q.filter()
+	filter.Player = q.Get("player")
 	if q.err != nil {
 		return ticketPage{}, q.err
 	}

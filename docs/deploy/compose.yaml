@@ -6,6 +6,7 @@ x-node: &node
   build: {context: ../.., dockerfile: docs/deploy/Containerfile}
   restart: unless-stopped
   read_only: true
+  tmpfs: ["/tmp:mode=1777"]
   cap_drop: [ALL]
   stop_grace_period: 30s
   depends_on:

@@ -94,7 +94,7 @@ func (f *Feed) After(ctx context.Context, cursor uint64) ([]store.Event, error) 
 
 // events is one try. A reader's context can last for ever, and so would its wait on a silent connection.
 func (f *Feed) events(ctx context.Context, cursor uint64) ([]store.Event, error) {
-	ctx, cancel := store.Within(ctx)
+	ctx, cancel := context.WithTimeout(ctx, store.Patience)
 	defer cancel()
 	defer context.AfterFunc(f.life, cancel)()
 	return f.store.Events(ctx, cursor)

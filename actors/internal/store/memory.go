@@ -74,23 +74,44 @@ func (m *Memory) Players(_ context.Context, ids ...string) ([]*Player, error) {
 	return get(m, &m.players, ids)
 }
 
-func list[R any](m *Memory, table *expiring[R], f Filter, wanted func(*R) bool) ([]*R, error) {
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	var ids []string
-	for id, record := range table.byID {
-		if (f.After == "" || id != f.After && id < f.After == f.Backward) && wanted(record) {
-			ids = append(ids, id)
-		}
+// listStride is how many records a list looks at before it lets writers in.
+const listStride = 1024
+
+func list[R any](ctx context.Context, m *Memory, table *expiring[R], f Filter, wanted func(*R) bool) ([]*R, error) {
+	found, err := gather(ctx, m, table, func(id string, record *R) bool { return f.Reaches(id) && wanted(record) })
+	if err != nil {
+		return nil, err
 	}
-	if slices.Sort(ids); f.Backward {
+	ids := slices.Sorted(maps.Keys(found))
+	if f.Backward {
 		slices.Reverse(ids)
 	}
 	records := make([]*R, min(len(ids), cmp.Or(f.Limit, len(ids))))
 	for i := range records {
-		records[i] = table.byID[ids[i]]
+		records[i] = found[ids[i]]
 	}
 	return records, nil
+}
+
+func gather[R any](ctx context.Context, m *Memory, table *expiring[R], wanted func(string, *R) bool) (map[string]*R, error) {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	found, looked := map[string]*R{}, 0
+	for id, record := range table.byID {
+		if wanted(id, record) {
+			found[id] = record
+		}
+		looked++
+		if looked%listStride != 0 {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		m.mu.RUnlock()
+		m.mu.RLock() //nolint:staticcheck // a writer that waits goes first
+	}
+	return found, nil
 }
 
 func (f Filter) takes(queue, region, state string) bool {
@@ -101,14 +122,12 @@ func (f Filter) takes(queue, region, state string) bool {
 	return cmp.Or(f.Queue, key.Queue) == key.Queue && cmp.Or(f.Region, key.Region) == key.Region
 }
 
-func (m *Memory) ListTickets(_ context.Context, f Filter) ([]*Ticket, error) {
-	return list(m, &m.tickets, f, func(t *Ticket) bool {
-		return (!f.Live || !t.State.Final()) && f.takes(t.Queue, t.Region, string(t.State))
-	})
+func (m *Memory) ListTickets(ctx context.Context, f Filter) ([]*Ticket, error) {
+	return list(ctx, m, &m.tickets, f, f.SelectsTicket)
 }
 
-func (m *Memory) ListMatches(_ context.Context, f Filter) ([]*Match, error) {
-	return list(m, &m.matches, f, func(match *Match) bool {
+func (m *Memory) ListMatches(ctx context.Context, f Filter) ([]*Match, error) {
+	return list(ctx, m, &m.matches, f, func(match *Match) bool {
 		switch {
 		case f.Live && !match.Live():
 		case !f.ReadyBefore.IsZero() && (match.ReadyAt.IsZero() || !match.EndedAt.IsZero() || !match.ReadyAt.Before(f.ReadyBefore)):
@@ -138,8 +157,8 @@ func (m *Memory) Erased(_ context.Context, matches ...string) (map[string][]stri
 	return erased, nil
 }
 
-func (m *Memory) ListPlayers(_ context.Context, after string, limit int) ([]*Player, error) {
-	return list(m, &m.players, Filter{After: after, Limit: limit}, func(*Player) bool { return true })
+func (m *Memory) ListPlayers(ctx context.Context, after string, limit int) ([]*Player, error) {
+	return list(ctx, m, &m.players, Filter{After: after, Limit: limit}, func(*Player) bool { return true })
 }
 
 func (m *Memory) Rules(_ context.Context, past int) (*Rules, error) {
@@ -275,4 +294,5 @@ func (m *Memory) dropIdlePlayers(horizon time.Time) {
 func (m *Memory) Probe(context.Context) error { return nil }
 func (m *Memory) OnDamage(func(error))        {}
 func (m *Memory) Secret() []byte              { return m.secret }
+func (m *Memory) RestoredAt() time.Time       { return time.Time{} }
 func (m *Memory) Close() error                { return nil }

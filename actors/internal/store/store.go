@@ -68,6 +68,8 @@ type Store interface {
 	OnDamage(func(error))
 	// Secret is random, and stays the same for the life of the store.
 	Secret() []byte
+	// RestoredAt is when the store was last put back from a backup, or zero. What followed the backup is lost.
+	RestoredAt() time.Time
 	Close() error
 }
 
@@ -134,7 +136,8 @@ type Filter struct {
 	Live bool
 	// ReadyBefore selects the ready matches that became so before it.
 	ReadyBefore time.Time
-	// Player selects the matches that have had this one in a seat, since they were last erased.
+	// Player selects the tickets that this one is on, and the matches that
+	// have had them in a seat since they were last erased.
 	Player string
 	// Since and Until select the matches that formed at or after the one, and before the other.
 	Since, Until time.Time
@@ -174,6 +177,12 @@ func (k Key) String() string {
 func Expired(cursor, oldest, latest uint64) error {
 	return domain.ErrCursorExpired.Errorf(
 		"cursor %d is outside the kept events, %d to %d; catch up from the lists of tickets and matches", cursor, oldest, latest)
+}
+
+// Lost is the error for a cursor that was given out after the backup which the store was restored from.
+func Lost(cursor uint64) error {
+	return domain.ErrCursorExpired.Errorf(
+		"cursor %d is of an event that was lost in a restore; catch up from the lists of tickets and matches", cursor)
 }
 
 // A Handle lets users pass a store around and close it, without the methods of [Store] becoming public.

@@ -12,7 +12,8 @@ import (
 )
 
 // session is what each connection needs, whatever the server's defaults. An answer must mean
-// stored, a paused process must not keep its locks, and a statement that was given up must not queue for ever.
+// stored, a paused process must not keep its locks, and a statement that was given up must not queue for ever,
+// nor run on. Only a server of release 14 or later, and not on Windows, can see that its client has gone.
 const session = `
 	SET search_path = muster;
 	SET client_encoding = 'UTF8';
@@ -21,6 +22,10 @@ const session = `
 	SET default_transaction_isolation = 'read committed';
 	SET idle_in_transaction_session_timeout = '5s';
 	SET lock_timeout = '7s';
+	DO $$ BEGIN
+		SET client_connection_check_interval = '250ms';
+	EXCEPTION WHEN undefined_object OR invalid_parameter_value THEN NULL;
+	END $$;
 	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 
 // rowTypes are those of write_batch's arguments.

@@ -74,6 +74,9 @@ BEGIN
 		IF stale IS NOT NULL THEN
 			RAISE 'a ticket has changed' USING ERRCODE = 'MU002', DETAIL = stale;
 		END IF;
+		INSERT INTO unmatched SELECT DISTINCT p, n.id, n.ended_at
+		FROM unnest(new_tickets) n, json_array_elements_text(nullif(n.players, '')::json) AS p
+		ON CONFLICT (player, ticket) DO UPDATE SET ended_at = excluded.ended_at;
 	END IF;
 
 	IF new_bodies IS NOT NULL THEN

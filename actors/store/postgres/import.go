@@ -14,7 +14,10 @@ import (
 )
 
 // copied are the tables that have the same columns in both databases.
-var copied = []string{"owners", "lessons", "rules", "journal", "tickets", "matches", "seats", "bodies", "players", "ratings", "history", "damaged", "endings", "spent"}
+var copied = []string{
+	"owners", "lessons", "rules", "journal", "tickets", "unmatched", "matches", "seats", "bodies",
+	"players", "ratings", "history", "damaged", "endings", "spent",
+}
 
 // copyPage is how many rows an import holds in memory.
 const copyPage = 1000
@@ -40,8 +43,9 @@ func Import(ctx context.Context, url string, from *actors.Store) error {
 		if err := reserve(ctx, tx); err != nil {
 			return err
 		}
-		const adopt = "WITH adopted AS (UPDATE store SET secret = $1, compacted = $2), unruled AS (DELETE FROM rules) UPDATE counter SET latest = $3"
-		_, err := tx.Exec(ctx, adopt, source.Secret(), int64(oldest), int64(latest))
+		const carry = `WITH carried AS (UPDATE store SET secret = $1, restored_at = $2, compacted = $3),
+			unruled AS (DELETE FROM rules) UPDATE counter SET latest = $4`
+		_, err := tx.Exec(ctx, carry, source.Secret(), rows.Micros(source.RestoredAt()), int64(oldest), int64(latest))
 		for i := 0; i < len(copied) && err == nil; i++ {
 			err = copyTable(ctx, tx, source, copied[i])
 		}
@@ -74,7 +78,7 @@ func copyTable(ctx context.Context, tx pgx.Tx, source rows.Querier, table string
 		page = page[:0]
 		return err
 	}
-	err = source.Query(ctx, "SELECT "+strings.Join(columns, ", ")+" FROM "+table, nil, func(scan rows.Scan) error {
+	err = source.Query(store.Own(ctx), "SELECT "+strings.Join(columns, ", ")+" FROM "+table, nil, func(scan rows.Scan) error {
 		values, into := make([]any, len(columns)), make([]any, len(columns))
 		for i := range values {
 			into[i] = &values[i]

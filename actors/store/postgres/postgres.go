@@ -39,8 +39,8 @@ func (s shared) Enrol(ctx context.Context, key store.Key, limit int) (listed boo
 // database is the driver.
 type database struct {
 	querier
+	rows.Identity
 	pool   *pgxpool.Pool
-	secret []byte
 	hangUp context.CancelFunc // closes every socket
 
 	confirmed  atomic.Uint64 // the last cursor that is known to be on the standbys
@@ -55,7 +55,7 @@ func open(ctx context.Context, url string, steps []rows.Migration) (*database, e
 	life, hangUp := context.WithCancel(context.Background())
 	db := &database{hangUp: hangUp, confirming: make(chan struct{}, 1)}
 	manageSockets(life, config)
-	if db.secret, err = migrate(ctx, config.ConnConfig, steps); err != nil {
+	if db.Identity, err = migrate(ctx, config.ConnConfig, steps); err != nil {
 		hangUp()
 		return nil, fmt.Errorf("opening the store in PostgreSQL at %s:%d: %w", config.ConnConfig.Host, config.ConnConfig.Port, err)
 	}
@@ -67,7 +67,7 @@ func open(ctx context.Context, url string, steps []rows.Migration) (*database, e
 	return db, nil
 }
 
-func (db *database) Secret() []byte { return db.secret }
+func (db *database) Connections() int { return int(db.pool.Stat().MaxConns()) }
 
 // farewell is how long Close waits for a server, or for calls that are under way.
 const farewell = time.Second

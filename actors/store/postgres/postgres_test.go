@@ -106,6 +106,7 @@ func libpqIsFollowed(t *testing.T, url string) {
 	if names := must(rows.Collect(t.Context(), store.Unwrap(kept).(rows.Querier), rows.Column[string], "SHOW application_name")); names[0] != "lobby" {
 		t.Errorf("the application is %q", names)
 	}
+	wantRefusal(t, "postgres:///db?host=/a,/b&hostaddr=127.0.0.1", "an IP address for each host")
 	wantRefusal(t, url+"&gssencmode=require", "GSSAPI")
 	wantRefusal(t, url+"&keepalives_idle=soon", `keepalives_idle="soon"`)
 }

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/muster/muster/actors/store/internal/rows"
@@ -36,15 +37,15 @@ const migrationLock = 0x4d535452
 // unhurried lets a transaction take as long as a large store needs.
 const unhurried = "SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = '1min'"
 
-// migrate brings the store to the last format in one transaction, and returns its secret.
-func migrate(ctx context.Context, config *pgx.ConnConfig, steps []rows.Migration) (secret []byte, err error) {
+// migrate brings the store to the last format in one transaction, and notes a restore.
+func migrate(ctx context.Context, config *pgx.ConnConfig, steps []rows.Migration) (id rows.Identity, err error) {
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
-		return nil, err
+		return id, err
 	}
 	defer conn.Close(ctx)
 	if _, err := conn.Exec(ctx, session); err != nil {
-		return nil, err
+		return id, err
 	}
 	err = pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, fmt.Sprintf("%s; SELECT pg_advisory_xact_lock(%d)", unhurried, migrationLock)); err != nil {
@@ -62,9 +63,42 @@ func migrate(ctx context.Context, config *pgx.ConnConfig, steps []rows.Migration
 				return fmt.Errorf("migrating from format %d: %w", format, err)
 			}
 		}
-		return tx.QueryRow(ctx, "SELECT secret FROM store").Scan(&secret)
+		if err := adopt(ctx, tx); err != nil {
+			return err
+		}
+		id, err = rows.ReadIdentity(ctx, querier{tx})
+		return err
 	})
-	return secret, err
+	return id, err
+}
+
+// here names the server's files, the database and the table. A restore of a dump, or a database
+// made from a template, changes at least one. A standby has the same, so a failover is no restore.
+const here = `SELECT concat_ws('/', system_identifier, d.oid, 'store'::regclass::oid)
+	FROM pg_control_system(), pg_database d WHERE datname = current_database()`
+
+// adopt notes a restore if the store was last opened somewhere else.
+func adopt(ctx context.Context, tx pgx.Tx) error {
+	var home *string // nil in a store that is new, or was of an earlier format
+	var present string
+	if err := tx.QueryRow(ctx, "SELECT home, ("+here+") FROM store").Scan(&home, &present); err != nil {
+		return err
+	}
+	if home != nil && *home == present {
+		return nil
+	}
+	if _, err := tx.Exec(ctx, "UPDATE store SET home = $1", present); err != nil || home == nil {
+		return err
+	}
+	if _, err := tx.Exec(ctx, "SELECT FROM counter FOR UPDATE"); err != nil { // keeps commits from numbering events
+		return err
+	}
+	cursor, err := rows.NoteRestore(ctx, querier{tx}, time.Now())
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(ctx, "UPDATE counter SET latest = $1", cursor)
+	return err
 }
 
 // upgrade takes the steps that follow a format.

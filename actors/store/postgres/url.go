@@ -18,6 +18,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/muster/muster/actors/store/internal/rows"
 	"github.com/muster/muster/domain"
 )
 
@@ -42,6 +43,7 @@ func configure(url string) (*pgxpool.Config, error) {
 	if !strings.Contains(url, "pool_max_conns=") {
 		config.MaxConns = connections
 	}
+	config.MaxConns = max(config.MaxConns, rows.LeastConnections)
 	c := &config.ConnConfig.Config
 	c.ConnectTimeout, config.PingTimeout = cmp.Or(c.ConnectTimeout, connectTimeout), cmp.Or(config.PingTimeout, pingTimeout)
 	return config, followLibpq(c)
@@ -122,19 +124,24 @@ func only(lacking string, harmless ...string) func(*libpq, string) error {
 	}
 }
 
+var errAddresses = errors.New("that is not an IP address for each host")
+
 // hostAddresses connects to an address for each host, whose name still serves for certificates and passwords.
 func (l *libpq) hostAddresses(list string) error {
 	hosts, addresses := []*string{&l.Host}, strings.Split(list, ",")
 	for _, f := range l.Fallbacks {
 		hosts = append(hosts, &f.Host)
 	}
-	known, next := map[string][]string{}, 0
+	known := map[string][]string{}
 	for _, host := range hosts {
-		if known[*host] == nil && next < len(addresses) {
-			if _, err := netip.ParseAddr(addresses[next]); err != nil {
-				return errors.New("that is not an IP address for each host")
+		if known[*host] == nil { // a host comes once for each way to try it
+			if len(addresses) == 0 {
+				return errAddresses
 			}
-			known[*host], next = addresses[next:next+1], next+1
+			if _, err := netip.ParseAddr(addresses[0]); err != nil {
+				return errAddresses
+			}
+			known[*host], addresses = addresses[:1], addresses[1:]
 		}
 		if network, _ := pgconn.NetworkAddress(*host, 0); network == "unix" { // the default, where the URL has no host
 			*host = known[*host][0]

@@ -66,7 +66,19 @@ func TestNoQueryReadsMoreThanItNeeds(t *testing.T) {
 	must(kept.ListMatches(ctx, store.Filter{Key: key, Backward: true, Limit: 8}))
 	p.want(t, "matches_by_region", "!ORDER BY")
 	must(kept.ListMatches(ctx, store.Filter{Since: now, Until: now, Limit: 100}))
-	p.want(t, "matches_by_time")
+	p.want(t, "COVERING INDEX matches_listed")
+	for _, f := range []store.Filter{
+		{Key: store.Key{Queue: "rare"}}, {Key: store.Key{Region: "EU"}, After: "m"},
+		{State: "finished", Since: now}, {State: "finished", Since: now, After: "m"},
+	} {
+		f.Limit = 100
+		must(kept.ListMatches(ctx, f))
+		p.want(t, "INDEX matches_listed", "!ORDER BY")
+	}
+	must(kept.ListMatches(ctx, store.Filter{State: "aborted", Since: now, After: "m", Limit: 100}))
+	p.want(t, "COVERING INDEX matches_aborted")
+	must(kept.ListTickets(ctx, store.Filter{Player: "ari", Limit: 100}))
+	p.want(t, "unmatched USING PRIMARY KEY (player=?", "tickets_by_end (ended_at=? AND holder=?", "!SCAN")
 	must(kept.ListMatches(ctx, store.Filter{Key: key, Player: "ari", Since: now, Limit: 100}))
 	p.want(t, "seats USING PRIMARY KEY (player=?", "!SCAN", "!(queue=? AND region=?)")
 	must(kept.Erased(ctx, "m", "n"))

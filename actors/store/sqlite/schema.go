@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/muster/muster/actors/store/internal/rows"
 )
@@ -45,9 +46,15 @@ func (db *database) migrate(steps []rows.Migration) error {
 	case format > len(steps):
 		return rows.TooNew(format, len(steps))
 	}
-	// The first two take effect only in a new file, so they must come before the third.
-	if _, err := db.writer.ExecContext(ctx, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"); err != nil || format == len(steps) {
-		return err
+	if format == len(steps) {
+		return nil
+	}
+	if format == 0 {
+		// The first two take effect only in a new file, so they must come before the third.
+		const layout = "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
+		if _, err := db.writer.ExecContext(ctx, layout); err != nil {
+			return err
+		}
 	}
 	err = db.transact(func() error {
 		for _, step := range steps[format:] {
@@ -72,5 +79,24 @@ func (db *database) migrate(steps []rows.Migration) error {
 		_, _ = db.writer.ExecContext(ctx, "PRAGMA temp_store = FILE; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 		_, err = db.writer.ExecContext(ctx, "PRAGMA temp_store = MEMORY")
 	}
+	return err
+}
+
+// adopt notes a restore if the file is a backup that has never been opened.
+// Such a one alone has no write-ahead log, whichever release made it.
+func (db *database) adopt() error {
+	ctx := context.Background()
+	var mode string
+	if err := db.writer.QueryRowContext(ctx, "PRAGMA journal_mode").Scan(&mode); err != nil || mode == "wal" {
+		return err
+	}
+	err := db.transact(func() error {
+		_, err := rows.NoteRestore(ctx, transaction{db}, time.Now())
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	_, err = db.writer.ExecContext(ctx, "PRAGMA journal_mode = WAL")
 	return err
 }

@@ -23,7 +23,7 @@ import (
 const (
 	databaseFile = "muster.db"
 	lockFile     = "muster.lock"
-	readers      = 4
+	readers      = 12
 )
 
 // Open opens the store in a folder, and makes both if need be. It migrates an
@@ -53,9 +53,9 @@ func checkExists(dir string) error {
 
 // database is the driver. It has one connection that writes, and a few that read beside it.
 type database struct {
+	rows.Identity
 	lock    *flock.Flock
 	readers *sql.DB
-	secret  []byte
 	queries sync.Map // the readers' statements, by their text
 
 	mu         sync.Mutex // of the rest
@@ -92,12 +92,16 @@ func open(dir string) (_ *database, err error) {
 	if err := db.migrate(migrations); err != nil {
 		return nil, err
 	}
+	if err := db.adopt(); err != nil {
+		return nil, err
+	}
 	if db.readers, err = connect(dir, "query_only(true)"); err != nil {
 		return nil, err
 	}
 	db.readers.SetMaxOpenConns(readers)
 	db.readers.SetMaxIdleConns(readers)
-	return db, db.readers.QueryRow("SELECT secret FROM store").Scan(&db.secret)
+	db.Identity, err = rows.ReadIdentity(context.Background(), db)
+	return db, err
 }
 
 // makePrivate keeps other users from the store, which has the secret behind players' tokens.
@@ -130,8 +134,6 @@ func connect(dir string, pragmas ...string) (*sql.DB, error) {
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
 	return sql.Open("sqlite", file.String())
 }
-
-func (db *database) Secret() []byte { return db.secret }
 
 // Close closes the writer last, which folds the write-ahead log into the database.
 func (db *database) Close() (err error) {

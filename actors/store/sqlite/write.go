@@ -68,6 +68,10 @@ func (b *batch) ticket(t *rows.Head) {
 	if !done {
 		b.err = &store.StaleError{Ticket: t.ID}
 	}
+	if t.Players != "" {
+		b.run("INSERT OR REPLACE INTO unmatched (player, ticket, ended_at) SELECT value, ?, ? FROM json_each(?)",
+			t.ID, t.EndedAt, t.Players)
+	}
 }
 
 func (b *batch) match(m *rows.Head) {

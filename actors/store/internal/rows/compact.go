@@ -19,6 +19,7 @@ var (
 	dropEndings = drop("endings", "at, id", "at < $1", 100)
 	dropTickets = drop("tickets", "id", "ended_at > 0 AND ended_at < $1", 1000)
 	dropMatches = drop("matches", "id", "ended_at > 0 AND ended_at < $1", 100)
+	dropListed  = drop("unmatched", "player, ticket", "ended_at < $1", 1000)
 	dropSpent   = drop("spent", "at, name", "at < $1", 1000)
 	dropPlayers = drop("players", "id", "idle_at > 0 AND idle_at < $1 AND NOT EXISTS (SELECT 1 FROM seats WHERE player = players.id)", 1000)
 	dropRegions = drop("owners", "queue, region", "retired_at > 0 AND retired_at < $1", 1000)
@@ -43,8 +44,8 @@ func (s *Store) Compact(ctx context.Context, h store.Horizon) error {
 		statement string
 		before    time.Time
 	}{
-		{dropEndings, h.Tickets}, {dropTickets, h.Tickets}, {dropMatches, h.Matches}, {markPages, h.Events},
-		{dropSpent, h.Events}, {dropPlayers, h.Players}, {dropRegions, h.Regions},
+		{dropEndings, h.Tickets}, {dropTickets, h.Tickets}, {dropListed, h.Tickets}, {dropMatches, h.Matches},
+		{markPages, h.Events}, {dropSpent, h.Events}, {dropPlayers, h.Players}, {dropRegions, h.Regions},
 	} {
 		for more := true; more; {
 			done, err := exec(step.statement, Micros(step.before))

@@ -3,7 +3,9 @@ package rows
 import "context"
 
 // fromFormat2 are the changes that the records of format 2 need, in order. They run on the present tables.
-var fromFormat2 = []func(context.Context, Querier) error{}
+var fromFormat2 = []func(context.Context, Querier) error{
+	listUnmatched2,
+}
 
 // FromFormat2 brings the records of format 2 up to date. It is for a migration's transaction.
 func FromFormat2(ctx context.Context, q Querier) error {

@@ -50,15 +50,21 @@ type storedPage struct {
 
 func (p *storedPage) fields() []any { return []any{&p.last, &p.Events, &p.At, &p.Body} }
 
-// Events passes over a damaged event, whose cursor is then missing.
+// Events passes over a damaged event, and the cursors that a restore skipped.
 func (s *Store) Events(ctx context.Context, after uint64) (events []store.Event, err error) {
+	const next = "SELECT last, events, at, body FROM journal WHERE last > $1 ORDER BY last LIMIT 16"
 	for events = s.tail.after(after); len(events) == 0; {
-		pages, err := Collect(ctx, s, (*storedPage).fields,
-			"SELECT last, events, at, body FROM journal WHERE last > $1 ORDER BY last LIMIT 16", int64(min(after, math.MaxInt64)))
+		pages, err := Collect(ctx, brief{s}, (*storedPage).fields, next, int64(min(after, math.MaxInt64)))
 		if err != nil {
 			return nil, err
-		} else if len(pages) == 0 || pages[0].last-uint64(pages[0].Events) > after {
+		}
+		if len(pages) == 0 {
 			return nil, s.checkKept(ctx, after)
+		}
+		if pages[0].last-uint64(pages[0].Events) > after {
+			if err := s.checkBeforeGap(ctx, after); err != nil {
+				return nil, err
+			}
 		}
 		last := pages[len(pages)-1].last
 		if err := s.Confirm(ctx, last); err != nil {
@@ -76,6 +82,19 @@ func (s *Store) checkKept(ctx context.Context, cursor uint64) error {
 	oldest, latest, err := s.Cursors(ctx)
 	if err == nil && (cursor < oldest || cursor > latest) {
 		return store.Expired(cursor, oldest, latest)
+	}
+	return err
+}
+
+// checkBeforeGap is for a cursor whose next number is in no page. It is good only if it is the last before a restore.
+func (s *Store) checkBeforeGap(ctx context.Context, cursor uint64) error {
+	if err := s.checkKept(ctx, cursor); err != nil {
+		return err
+	}
+	const pageEnd = "SELECT last FROM journal WHERE last = $1 UNION ALL SELECT compacted FROM store WHERE compacted = $1"
+	found, err := Collect(ctx, brief{s}, Column[int64], pageEnd, int64(cursor))
+	if err == nil && len(found) == 0 {
+		return store.Lost(cursor)
 	}
 	return err
 }

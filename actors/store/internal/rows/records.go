@@ -30,6 +30,9 @@ const (
 	liveMatch  = "ended_at = 0 AND live = 1"
 )
 
+// abortedMatch is the condition of an index too, as those may be a few among a week of others.
+const abortedMatch = "state = 'aborted'"
+
 // stored is a record as a database has it.
 type stored struct {
 	id         string
@@ -146,6 +149,9 @@ func inOrder[R any](ids []string, byID map[string]*R) []*R {
 }
 
 func (s *Store) ListTickets(ctx context.Context, f store.Filter) ([]*store.Ticket, error) {
+	if f.Player != "" {
+		return s.ticketsOfPlayer(ctx, f)
+	}
 	return list[store.Ticket](ctx, s, tickets, f, liveTicket, liveTicket)
 }
 
@@ -162,6 +168,8 @@ func list[R any](ctx context.Context, s *Store, t table, f store.Filter, live, u
 	condition := "TRUE"
 	if f.Live {
 		condition = live
+	} else if f.State == string(domain.MatchAborted) {
+		condition = abortedMatch
 	} else if slices.Contains(unendedStates, f.State) && f.Player == "" {
 		if condition, err = s.shortOrAll(ctx, t, f, unended); err != nil {
 			return nil, err
@@ -222,12 +230,16 @@ func selection(f store.Filter, condition string) (clause string, args []any) {
 	if f.Backward {
 		past = "id < $%d"
 	}
+	state := "state = $%d"
+	if f.State == string(domain.MatchFinished) { // nearly all are, so only those that pass the index are looked up
+		state = "(SELECT state FROM matches own WHERE own.id = matches.id) = $%d"
+	}
 	where := func(condition string, arg any) {
 		args = append(args, arg)
 		conditions = append(conditions, fmt.Sprintf(condition, len(args)))
 	}
 	for _, c := range [][2]string{
-		{queue, f.Queue}, {"region = $%d", f.Region}, {"state = $%d", f.State}, {past, f.After},
+		{queue, f.Queue}, {"region = $%d", f.Region}, {state, f.State}, {past, f.After},
 		{"id IN (SELECT match_id FROM seats WHERE player = $%d AND erased = 0)", f.Player},
 	} {
 		if c[1] != "" {

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 )
@@ -36,17 +37,22 @@ type Driver interface {
 	Confirm(ctx context.Context, cursor uint64) error
 	// Tidy follows a compaction.
 	Tidy(context.Context) error
+	// Connections is how many reads it can run at once, and is at least [LeastConnections].
+	Connections() int
 
 	Cursors(context.Context) (oldest, latest uint64, err error)
 	Claim(ctx context.Context, key store.Key, node string) (store.Fence, error)
 	Probe(context.Context) error
 	Secret() []byte
+	RestoredAt() time.Time
 	Close() error
 }
 
 // A Store keeps its records in a database.
 type Store struct {
 	Driver
+	callers, long lane
+
 	tail     tail
 	recent   *recent
 	onDamage atomic.Pointer[func(error)]
@@ -56,6 +62,7 @@ type Store struct {
 // New returns the store in a database of the present format.
 func New(d Driver) *Store {
 	s := &Store{Driver: d}
+	s.callers, s.long = newLanes(d.Connections())
 	s.OnDamage(logDamage)
 	return s
 }
@@ -98,7 +105,7 @@ func Collect[T any](ctx context.Context, q Querier, fields func(*T) []any, query
 func Column[T any](value *T) []any { return []any{value} }
 
 func (s *Store) Rules(ctx context.Context, past int) (*store.Rules, error) {
-	found, err := Collect(ctx, s, func(r *store.Rules) []any { return []any{&r.Version, &r.Text, &r.Given} },
+	found, err := Collect(ctx, brief{s}, func(r *store.Rules) []any { return []any{&r.Version, &r.Text, &r.Given} },
 		"SELECT version, text, given FROM rules WHERE version > $1", past)
 	if len(found) == 0 {
 		return nil, err

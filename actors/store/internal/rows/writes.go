@@ -51,10 +51,13 @@ type Head struct {
 
 	// Of a ticket: the match that it is kept for.
 	Holder string
-	// Of a match. Players is a JSON list of their ids, or empty if those are as they were. Live is 1 or 0.
+	// Of a match.
 	MatchedAt, ReadyAt int64
-	Players            string
-	Live               int
+	// Players is a JSON list of ids. It is empty for a match whose players
+	// are as they were, and for a ticket that has not ended unmatched.
+	Players string
+	// Live is 1 for a match that is so, or else 0.
+	Live int
 }
 
 // A Body is one edition of the bulk of a ticket or a match.
@@ -168,6 +171,7 @@ func (e *encoder) ticket(t *store.Ticket) Head {
 			e.Bodies = append(e.Bodies, Body{row.BodyName, t.Edition, e.encode(ticketBody{&t.TicketRequest, t.Standings})})
 		}
 	}
+	row.Players = e.unmatchedPlayers(t)
 	row.Head = e.encode(&head)
 	return row
 }
