@@ -126,10 +126,11 @@ func anyNodeKnowsAPlayersTicket(t *testing.T, f *fleet) {
 		if status != http.StatusOK || again.ID != first.ID {
 			t.Errorf("the repeat of %s got %d and %s", first.ID, status, again.ID)
 		}
-		others[1].insist("PUT", "/v1/players/"+player+"/cooldown", `{"until":"3000-01-01T00:00:00Z"}`, nil)
+		cooldown := fmt.Sprintf(`{"until":%q}`, time.Now().Add(time.Hour).Format(time.RFC3339))
+		status = others[1].insist("PUT", "/v1/players/"+player+"/cooldown", cooldown, nil)
 		n.insist("GET", "/v1/tickets/"+first.ID, "", &ended)
 		if ended.Reason != domain.ReasonPenalised {
-			t.Errorf("after a cooldown, %s is %s", first.ID, ended.State)
+			t.Errorf("after a cooldown got %d, %s is %s", status, first.ID, ended.State)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (m *model) checkRepeat(r *store.Ticket) {
 	}
 	g, player := m.matches[first.match], first.players[0]
 	running := g.state == domain.MatchReady && !slices.Contains(g.left, player)
-	unchanged := len(first.parties) == 1 && !first.raced && m.erasures[player] == g.erasures[player]
+	unchanged := !first.edited && !first.raced && m.erasures[player] == g.erasures[player]
 	recent := m.matched[player] == first && m.now.Sub(first.since) < surelyRepeats
 	repeatable.require(!running || !unchanged || !recent, "%s repeats %s, which is in %s", r.ID, first.id, g.id)
 }

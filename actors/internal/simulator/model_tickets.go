@@ -26,6 +26,8 @@ type ticket struct {
 	mayJoin      bool
 	// raced means that an erasure of one of its players came while it was live, so its match may rate them or not.
 	raced bool
+	// edited means that its body is no longer that of its create.
+	edited bool
 
 	players []string
 	parties []string // every list of players that it has had
@@ -83,6 +85,7 @@ func (m *model) followTicket(r *store.Ticket) {
 	oneMatch.require(t.match == "" || r.MatchID == "" || r.MatchID == t.match, "%s goes from %s straight to %s", t.id, t.match, r.MatchID)
 	kept.require(!t.cancelWanted || r.State != domain.TicketSearching, "%s searches again, though it was to be cancelled", t.id)
 	m.setPlayers(t, r)
+	t.edited = r.FirstBody != ""
 	for _, player := range r.Accepted {
 		t.accepted[acceptance{r.MatchID, player}] = true
 	}
