@@ -109,6 +109,7 @@ func TestWhatCannotBeReadIsNamedWithItsRemedy(t *testing.T) {
 		`line 2: r: "*" is not the first team's result`:                {"white,black,r\na,b,*", chess},
 		`line 1: parties[0]: "a" and "b" are in different teams`:       {text: `{"teams":[["a"],["b"]],"winner":0,"parties":[["a","b"]]}`},
 		`line 1: sides: give one side for each of the game's 2 teams`:  {text: `{"teams":[["a"],["b"]],"winner":0,"sides":["home"]}`},
+		`line 2: black: is blank, and needs a player`:                  {"white,black,r\na,,1", chess},
 		`--team needs --score`:                                         {"white,black\na,b", Format{Teams: whiteAndBlack}},
 		`--columns: "rank" is not one of winner, loser`:                {"w,l\na,b", Format{Columns: columns("winner=w,loser=l,rank=w")}},
 		`has no column when`:                                           {"w,l\na,b", Format{Columns: columns("winner=w,loser=l,at=when")}},
@@ -124,6 +125,14 @@ func TestWhatCannotBeReadIsNamedWithItsRemedy(t *testing.T) {
 	}
 }
 
+func TestIDsThatLookAlikeStayApartWithAWarning(t *testing.T) {
+	text := "w,l\nAnn Lee,O'Neil\nann\u00a0lee,O’Neil\nAnn Lee,Bo"
+	got, warnings, err := Format{Columns: columns("winner=w,loser=l")}.Rate(domain.DefaultQueue(), strings.NewReader(text))
+	if err != nil || len(got.Players) != 5 || len(warnings) != 2 || !strings.HasPrefix(warnings[0], `line 3: "ann\u00a0lee" and "Ann Lee"`) {
+		t.Errorf("got %d players, %q, %v", len(got.Players), warnings, err)
+	}
+}
+
 func TestRatingsAreReadUnderTheirOwnHeadings(t *testing.T) {
 	text := "Club ladder\nPlayer;Elo;Played\nAnn;1612,5;40\n"
 	got, _, err := ReadRatings(strings.NewReader(text), columns("id=player,mmr=elo,games=played"))
@@ -136,8 +145,8 @@ func TestRatingsAreReadUnderTheirOwnHeadings(t *testing.T) {
 	}
 }
 
-// madeUp writes games with every input, among a thousand players.
-func madeUp(games, teams, size int) string {
+// madeUp writes games among a thousand players, with every input or with only their scores.
+func madeUp(games, teams, size int, allInputs bool) string {
 	var text strings.Builder
 	random := rand.New(rand.NewPCG(1, 1))
 	for game := range games {
@@ -152,9 +161,12 @@ func madeUp(games, teams, size int) string {
 			scores = append(scores, fmt.Sprint(random.IntN(100)))
 			sides = append(sides, fmt.Sprintf(`"s%d"`, len(sides)%2))
 		}
-		fmt.Fprintf(&text, `{"id":"g%d","at":%q,"teams":[%s],"scores":[%s],"sides":[%s],"performance":{%s}}`+"\n",
-			game, time.Unix(int64(game), 0).UTC().Format(time.RFC3339),
-			strings.Join(lists, ","), strings.Join(scores, ","), strings.Join(sides, ","), strings.Join(figures, ","))
+		fmt.Fprintf(&text, `{"teams":[%s],"scores":[%s]`, strings.Join(lists, ","), strings.Join(scores, ","))
+		if allInputs {
+			fmt.Fprintf(&text, `,"at":%q,"sides":[%s],"performance":{%s}`,
+				time.Unix(int64(game), 0).UTC().Format(time.RFC3339), strings.Join(sides, ","), strings.Join(figures, ","))
+		}
+		text.WriteString("}\n")
 	}
 	return text.String()
 }
@@ -162,7 +174,9 @@ func madeUp(games, teams, size int) string {
 // BenchmarkRate reads and rates a history under Elo and under the adaptive model by turns, and reports their ratio.
 func BenchmarkRate(b *testing.B) {
 	for name, text := range map[string]string{
-		"duels": madeUp(10_000, 2, 1), "5v5": madeUp(4000, 2, 5), "squads": madeUp(500, 20, 3), "race": madeUp(1000, 24, 1),
+		"duels": madeUp(10_000, 2, 1, false), "duels with all inputs": madeUp(10_000, 2, 1, true),
+		"5v5": madeUp(4000, 2, 5, false), "5v5 with all inputs": madeUp(4000, 2, 5, true),
+		"squads with all inputs": madeUp(500, 20, 3, true), "race": madeUp(1000, 24, 1, false),
 	} {
 		b.Run(name, func(b *testing.B) {
 			spent := map[domain.RatingModel]time.Duration{}

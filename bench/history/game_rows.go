@@ -141,8 +141,10 @@ func (g *gameRows) fillTeams(e *entry, row sheet.Row) (scores []float64, err err
 		if err != nil {
 			return nil, err
 		}
-		if ids == nil && (!scored || team.score.Blank(row)) {
+		if ids == nil && len(g.teams) > 2 && team.score.Blank(row) {
 			continue
+		} else if ids == nil {
+			return nil, row.Errorf("%s: is blank, and needs a player", team.players[0].Name)
 		}
 		e.Teams = append(e.Teams, ids)
 		e.Sides = append(e.Sides, team.side)

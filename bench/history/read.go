@@ -67,6 +67,7 @@ func (f Format) Read(r io.Reader) (h *History, warnings []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	warnings = slices.Concat(warnings, more, warnOfLookalikes(kept))
 	slices.SortStableFunc(kept, func(a, b *entry) int { return a.at.Compare(b.at) })
 	h = &History{games: make([]*decode.Game, len(kept))}
 	for i, e := range kept {
@@ -77,20 +78,20 @@ func (f Format) Read(r io.Reader) (h *History, warnings []string, err error) {
 			h.skipped++
 		}
 	}
-	return h, append(warnings, more...), nil
+	return h, warnings, nil
 }
 
 func (f Format) readEntries(r io.Reader) (entries []entry, warnings []string, err error) {
 	text := bufio.NewReader(sheet.Decode(r))
 	start, _ := text.Peek(text.Size()) // an error comes again with the first read
 	start = bytes.TrimSpace(start)
-	isJSON := len(start) == 0 || start[0] == '{' || start[0] == '['
+	isJSON := len(start) > 0 && (start[0] == '{' || start[0] == '[')
 	rowAGame := len(f.Teams)+len(f.Scores)+len(f.Sides) > 0 || f.Result != "" || f.namesDuels()
-	switch {
-	case isJSON && (rowAGame || len(f.Columns) > 0):
+	switch forCSV := rowAGame || len(f.Columns) > 0; {
+	case isJSON && forCSV:
 		return nil, nil, domain.ErrInvalid.Errorf(
-			"--columns, --team, --score, --result and --sides are for CSV, and this file is JSON or empty")
-	case isJSON:
+			"--columns, --team, --score, --result and --sides are for CSV, and this file is JSON")
+	case isJSON, len(start) == 0 && !forCSV:
 		return readJSON(text)
 	case rowAGame:
 		return f.readGameRows(text)

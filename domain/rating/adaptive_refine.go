@@ -17,7 +17,7 @@ const (
 	// deviationsPerSkill is how much better a player is expected to perform for a lead of one unit over their mates.
 	deviationsPerSkill = 0.35
 	// lift is the most by which gains are damped and losses swollen, or the reverse, to bring a pool back to its level.
-	lift = 0.3
+	lift = 0.5
 	// firstSeats is how many seats' weight a new pool gives to its starting MMR, so that one player cannot set its level.
 	firstSeats = 100
 )
