@@ -30,7 +30,7 @@ func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest)
 	if err != nil {
 		return t, false, err
 	}
-	reply, err := write(ctx, e, key, create)
+	reply, err := write(ctx, e, key, &create)
 	if err != nil {
 		return t, false, err
 	}
@@ -42,14 +42,14 @@ func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest)
 }
 
 // creation returns the message that asks for a ticket, and where it is to go. Replays use it too.
-func (e *Engine) creation(request domain.TicketRequest) (store.Key, *region.Create, error) {
+func (e *Engine) creation(request domain.TicketRequest) (store.Key, region.Create, error) {
 	unnamed := request.ID == ""
 	if unnamed {
 		request.ID = newID('t')
 	}
 	rules := e.currentRules()
 	request, err := rules.Normalise(request)
-	create := &region.Create{Request: request, Unnamed: unnamed, Under: rules.Queues[request.Queue]}
+	create := region.Create{Request: request, Unnamed: unnamed, Under: rules.Queues[request.Queue]}
 	return store.KeyOf(request.Queue, request.Region), create, err
 }
 

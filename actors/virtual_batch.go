@@ -27,11 +27,12 @@ type batch struct {
 	filling, sent load
 }
 
-// A load is up to maxLoad requests of a batch.
+// A load is up to maxLoad requests of a batch. Its memory serves a later load once it is answered.
 type load struct {
 	size             int
-	parts            []*part
-	byRegion         map[*region.Region]*part
+	creates          []region.Create
+	parts, spare     []*part
+	byKey            map[store.Key]*part
 	players, tickets map[string]bool
 }
 
@@ -60,12 +61,25 @@ func (l *load) shares(t *domain.TicketRequest) bool {
 
 func (b *batch) shares(t *domain.TicketRequest) bool { return b.filling.shares(t) || b.sent.shares(t) }
 
-// empty keeps the load's maps for the next one.
 func (l *load) empty() {
-	clear(l.byRegion)
+	clear(l.byKey)
 	clear(l.tickets)
 	clear(l.players)
-	l.size, l.parts = 0, nil
+	l.spare = append(l.spare, l.parts...)
+	l.size, l.creates, l.parts = 0, l.creates[:0], l.parts[:0]
+}
+
+func (l *load) newPart(key store.Key, r *region.Region) *part {
+	if l.byKey == nil {
+		l.byKey, l.tickets, l.players = map[store.Key]*part{}, map[string]bool{}, map[string]bool{}
+	}
+	p := new(part)
+	if last := len(l.spare) - 1; last >= 0 {
+		p, l.spare = l.spare[last], l.spare[:last]
+	}
+	p.region, p.bundle.Inputs, p.arrivals = r, p.bundle.Inputs[:0], p.arrivals[:0]
+	l.parts, l.byKey[key] = append(l.parts, p), p
+	return p
 }
 
 func (v *Virtual) refuse(arrival int, err error) {
@@ -88,7 +102,9 @@ func (v *Virtual) admit(ctx context.Context, index int, a *domain.Arrival) error
 			v.cancels.add(a.CancelAt, cancellation{request.ID, a.QueuedAt})
 		}
 	}
-	if err := v.add(key, request, create, index); err != nil {
+	l := &v.batch.filling
+	l.creates = append(l.creates, create)
+	if err := v.add(key, request, &l.creates[len(l.creates)-1], index); err != nil {
 		v.refuse(index, err)
 	}
 	return nil
@@ -116,9 +132,12 @@ func (v *Virtual) cancelAt(ctx context.Context, at time.Time, c cancellation) er
 // makeRoom sends on what a request about a ticket cannot go with. At a limit
 // each goes alone, so that which of them is refused never depends on timing.
 func (v *Virtual) makeRoom(ctx context.Context, key store.Key, t *domain.TicketRequest) error {
-	if b := &v.batch; b.shares(t) || b.waiting+b.size >= v.options.MaxWaiting || v.host.Crowded(key) {
+	b := &v.batch
+	crowded := b.filling.byKey[key] == nil && v.host.Crowded(key)
+	if crowded || b.shares(t) || b.waiting+b.size >= v.options.MaxWaiting {
 		return v.flush(ctx)
-	} else if b.filling.size >= maxLoad {
+	}
+	if b.filling.size >= maxLoad {
 		return v.send(ctx)
 	}
 	return nil
@@ -127,21 +146,17 @@ func (v *Virtual) makeRoom(ctx context.Context, key store.Key, t *domain.TicketR
 // add puts a message about a ticket in the batch at the present time.
 func (v *Virtual) add(key store.Key, t *domain.TicketRequest, m call.Message, arrival int) error {
 	b, l := &v.batch, &v.batch.filling
-	r, err := v.host.Region(key)
-	if err != nil {
-		return err
-	}
-	if l.tickets == nil {
-		l.byRegion, l.tickets, l.players = map[*region.Region]*part{}, map[string]bool{}, map[string]bool{}
-	}
-	p := l.byRegion[r]
+	p := l.byKey[key]
 	if p == nil {
+		r, err := v.host.Region(key)
+		if err != nil {
+			return err
+		}
 		next, due := v.nextTick()
 		if b.nextTick = v.soonestTick(r); due && next.Before(b.nextTick) {
 			b.nextTick = next
 		}
-		p = &part{region: r}
-		l.parts, l.byRegion[r] = append(l.parts, p), p
+		p = l.newPart(key, r)
 	}
 	p.bundle.Inputs, p.arrivals = append(p.bundle.Inputs, region.Input{Message: m, At: v.Now()}), append(p.arrivals, arrival)
 	if b.size == 0 {
@@ -184,6 +199,9 @@ func (v *Virtual) collect() (err error) {
 				v.refuse(arrival, o.Err)
 			}
 		}
+	}
+	if err != nil {
+		v.batch.sent = load{} // a region may be reading it still
 	}
 	v.batch.sent.empty()
 	return err

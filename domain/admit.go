@@ -15,7 +15,7 @@ func (r Rules) Queue(name string) (string, *Queue, error) {
 	}
 	missing := strings.TrimSpace(name) == ""
 	for known, q := range r.Queues {
-		if sameName(known, name) || missing && len(r.Queues) == 1 {
+		if missing && len(r.Queues) == 1 || sameName(known, name) {
 			return known, q, nil
 		}
 	}

@@ -28,7 +28,7 @@ type Decoder struct {
 	MaxBytes int
 
 	tokens jsontext.Decoder
-	words  map[string]string
+	words  *[256]string // by hash: see [glance.word]
 }
 
 // Body reads any plain struct by its json tags. A field is required unless it

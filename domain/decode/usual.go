@@ -6,9 +6,6 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// maxWords is how many strings a Decoder keeps for its tickets to share.
-const maxWords = 1024
-
 // A glance is the fast path for the usual line of a trace: one with only the commonest fields, in plain ASCII and
 // plain numbers. At anything else it gives up, so it never has an error to tell. See BenchmarkArrival.
 type glance struct {
@@ -21,40 +18,27 @@ func (d *Decoder) usual(text []byte, a *domain.Arrival) bool {
 	if len(text) > d.maxBytes() {
 		return false
 	}
+	if d.words == nil {
+		d.words = new([256]string)
+	}
 	g := glance{d, text}
 	for more := g.need('{'); more; more = g.more('}') {
-		switch key := g.key(); {
-		case string(key) == "id" && a.ID == "":
+		switch {
+		case a.ID == "" && g.key(`"id":`):
 			a.ID = string(g.text())
-		case string(key) == "region" && a.Region == "":
-			a.Region = d.intern(g.text())
-		case string(key) == "queued_at" && a.QueuedAt.IsZero():
+		case a.Region == "" && g.key(`"region":`):
+			a.Region = g.word()
+		case a.QueuedAt.IsZero() && g.key(`"queued_at":`):
 			a.QueuedAt = g.time()
-		case string(key) == "players" && a.Players == nil:
+		case a.Players == nil && g.key(`"players":`):
 			a.Players = g.players()
-		case string(key) == "queue" && a.Queue == "":
-			a.Queue = d.intern(g.text())
+		case a.Queue == "" && g.key(`"queue":`):
+			a.Queue = g.word()
 		default:
 			return false
 		}
 	}
 	return g.rest != nil && len(g.rest) == 0 && a.Players != nil && !a.QueuedAt.IsZero()
-}
-
-// intern returns a string that many tickets share, such as a role, without a new copy each time.
-func (d *Decoder) intern(text []byte) string {
-	word, known := d.words[string(text)]
-	if known {
-		return word
-	}
-	if d.words == nil {
-		d.words = map[string]string{}
-	}
-	word = string(text)
-	if len(word) <= domain.MaxNameBytes && len(d.words) < maxWords {
-		d.words[word] = word
-	}
-	return word
 }
 
 func (g *glance) players() []domain.Player {
@@ -78,18 +62,18 @@ func (g *glance) players() []domain.Player {
 func (g *glance) player(p *domain.Player, mmr *float64) {
 	p.LatencyMS = domain.NoLatency
 	for more := g.need('{'); more; more = g.more('}') {
-		switch key := g.key(); {
-		case string(key) == "id" && p.ID == "":
+		switch {
+		case p.ID == "" && g.key(`"id":`):
 			p.ID = string(g.text())
-		case string(key) == "mmr" && p.MMR == nil:
+		case p.MMR == nil && g.key(`"mmr":`):
 			p.MMR, *mmr = mmr, g.number()
-		case string(key) == "latency_ms" && p.LatencyMS == domain.NoLatency:
+		case p.LatencyMS == domain.NoLatency && g.key(`"latency_ms":`):
 			p.LatencyMS = g.number()
-		case string(key) == "primary_role" && p.PrimaryRole == "":
-			p.PrimaryRole = g.intern(g.text())
-		case string(key) == "secondary_role" && p.SecondaryRole == "":
-			p.SecondaryRole = g.intern(g.text())
-		case string(key) == "name" && p.Name == "":
+		case p.PrimaryRole == "" && g.key(`"primary_role":`):
+			p.PrimaryRole = g.word()
+		case p.SecondaryRole == "" && g.key(`"secondary_role":`):
+			p.SecondaryRole = g.word()
+		case p.Name == "" && g.key(`"name":`):
 			p.Name = string(g.text())
 		default:
 			g.rest = nil
@@ -121,10 +105,28 @@ func (g *glance) more(closing byte) bool {
 	return false
 }
 
-func (g *glance) key() []byte {
-	key := g.text()
-	g.need(':')
-	return key
+// key passes over a field's name and colon, if those come next, and a space after them.
+func (g *glance) key(name string) bool {
+	if len(g.rest) <= len(name) || string(g.rest[:len(name)]) != name {
+		return false
+	}
+	g.rest = g.rest[len(name):]
+	if g.rest[0] == ' ' {
+		g.rest = g.rest[1:]
+	}
+	return true
+}
+
+// word reads a string that many tickets share, such as a role, without a new copy each time.
+func (g *glance) word() string {
+	text, hash := g.text(), uint8(0)
+	for _, c := range text {
+		hash = 31*hash + c
+	}
+	if g.words[hash] != string(text) {
+		g.words[hash] = string(text)
+	}
+	return g.words[hash]
 }
 
 // text reads a string that is not empty.

@@ -23,6 +23,7 @@ package region
 import (
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/muster/muster/actors/internal/call"
@@ -150,6 +151,15 @@ func tendsMatches(m call.Message) bool {
 		return m.Job.recruits
 	}
 	return false
+}
+
+// expect makes room for a round of so many inputs, most of which are creates if there are many.
+func (c *Core) expect(inputs int) {
+	if inputs > 1 {
+		c.ready.Outcomes = slices.Grow(c.ready.Outcomes, inputs)
+		c.staged.Proposals = slices.Grow(c.staged.Proposals, inputs)
+		c.staged.sequels = slices.Grow(c.staged.sequels, inputs)
+	}
 }
 
 // Step takes one input of a round. An error is a failure of the bands or the matchers, which leaves the core unusable.

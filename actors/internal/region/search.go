@@ -2,6 +2,7 @@ package region
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 
 	"github.com/muster/muster/domain/search"
@@ -147,6 +148,7 @@ func (c *Core) searching(e *search.Entry) *ticket {
 
 // formIfWhole drops a line-up that a message has broken since its snapshot.
 func (c *Core) formIfWhole(lineup search.Lineup) {
+	preload(lineup.Seats)
 	seated := make([]*ticket, 0, 16)
 	for _, seat := range lineup.Seats {
 		seated = append(seated, c.searching(seat.Entry))
@@ -164,6 +166,23 @@ func (c *Core) formIfWhole(lineup search.Lineup) {
 			c.bands.Return(seat.Entry)
 		}
 	}
+}
+
+// preload reads from each part of the records that a match is made of. They have left the processor's caches while
+// they waited. In loops this short it fetches them all at once, and not one by one as each is needed.
+func preload(seats []search.Seat) {
+	sum := 0
+	for i := range seats {
+		t := seats[i].Entry.Ticket
+		sum += len(t.ID) + len(t.Avoid) + len(t.State) + t.QueuedAt.Nanosecond()
+		sum += len(t.MatchID) + len(t.Accepted) + len(t.FirstTicketID)
+	}
+	for i := range seats {
+		t := seats[i].Entry.Ticket
+		p := &t.Players[seats[i].Player]
+		sum += int(t.ID[0]) + len(p.ID) + len(p.PrimaryRole) + len(p.Data)
+	}
+	runtime.KeepAlive(sum)
 }
 
 // endPass has those anchors go again whose line-up was dropped. Its other tickets are asleep, and stay so.

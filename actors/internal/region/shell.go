@@ -72,7 +72,12 @@ func (s *shell) answer(letters []*call.Letter) {
 			letters, outcomes = letters[1:], outcomes[1:]
 		default:
 			round := inputs[:Round(inputs)]
-			inputs, outcomes = inputs[len(round):], append(outcomes, s.serve(round)...)
+			inputs = inputs[len(round):]
+			if served := s.serve(round); len(outcomes) == 0 {
+				outcomes = served
+			} else {
+				outcomes = append(outcomes, served...)
+			}
 		}
 	}
 }
@@ -206,6 +211,7 @@ func (s *shell) run(round []Input) ([]Outcome, error) {
 	if s.RulesVersion != nil {
 		s.core.NoteRulesVersion(s.RulesVersion())
 	}
+	s.core.expect(len(round))
 	retiring := false
 	for _, in := range round {
 		switch in.Message.(type) {

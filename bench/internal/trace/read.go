@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +12,7 @@ import (
 	"github.com/muster/muster/domain/decode"
 )
 
-const pageSize = 1024
+const pageSize = 256
 
 // A File is what was read, with the line of each item.
 type File[T any] struct {
@@ -23,27 +24,43 @@ type File[T any] struct {
 	Skipped int
 }
 
-// A Parser makes an item of a record.
+// A Parser makes an item of a record, whose text it may not keep.
 type Parser[T any] func(*decode.Decoder, Record) (T, error)
 
 // A skip is a parser's error for a record that is to be left out, and does not spoil the file.
 type skip struct{ error }
 
-// A page is records that one goroutine decodes.
+// A page is records that one goroutine decodes. Its memory serves a later page once its items are taken.
 type page[T any] struct {
 	File[T]
-	unknown []string
+	records []Record
+	text    []byte // of the records
+	decoder decode.Decoder
 	skips   []string // the first few
 	err     error
 	done    chan struct{}
 }
 
-func (p *page[T]) decode(records []Record, parse Parser[T]) {
+// reset makes a page empty.
+func (p *page[T]) reset() {
+	p.File = File[T]{Items: p.Items[:0], Lines: p.Lines[:0]}
+	p.records, p.text = p.records[:0], p.text[:0]
+	p.skips, p.err, p.done = nil, nil, make(chan struct{})
+}
+
+// add copies a record out of the scanner's memory.
+func (p *page[T]) add(rec Record) {
+	start := len(p.text)
+	p.text = append(p.text, rec.Text...)
+	rec.Text = p.text[start:]
+	p.records = append(p.records, rec)
+}
+
+func (p *page[T]) decode(parse Parser[T]) {
 	defer close(p.done)
-	d := decode.Decoder{Tolerant: true}
-	p.Items, p.Lines = make([]T, 0, len(records)), make([]int, 0, len(records))
-	for _, rec := range records {
-		item, err := parse(&d, rec)
+	p.decoder.Tolerant = true
+	for _, rec := range p.records {
+		item, err := parse(&p.decoder, rec)
 		if _, skipped := errors.AsType[skip](err); skipped {
 			p.Skipped++
 			if len(p.skips) < mostWarnings {
@@ -57,7 +74,6 @@ func (p *page[T]) decode(records []Record, parse Parser[T]) {
 		}
 		p.Items, p.Lines = append(p.Items, item), append(p.Lines, rec.line)
 	}
-	p.unknown = d.Unknown
 }
 
 // A reader decodes a few pages ahead of its caller, on every processor.
@@ -65,13 +81,14 @@ type reader[T any] struct {
 	scanner *scanner // nil once it has stopped
 	parse   Parser[T]
 	ahead   []*page[T]
+	taken   *page[T] // the last that was returned
 	unknown []string
 	// skips has the causes of the first few of the skipped records.
 	skips   []string
 	skipped int
 }
 
-// next returns the next page, or io.EOF.
+// next returns the next page, which holds until the next call, or io.EOF.
 func (r *reader[T]) next() (File[T], error) {
 	for r.scanner != nil && len(r.ahead) < 2*runtime.GOMAXPROCS(0) {
 		r.scanPage()
@@ -81,10 +98,11 @@ func (r *reader[T]) next() (File[T], error) {
 	}
 	p := r.ahead[0]
 	r.ahead = slices.Delete(r.ahead, 0, 1)
+	r.taken = p
 	<-p.done
 	r.skipped += p.Skipped
 	r.skips = append(r.skips, p.skips[:min(len(p.skips), mostWarnings-len(r.skips))]...)
-	for _, name := range p.unknown {
+	for _, name := range p.decoder.Unknown {
 		if quoted := fmt.Sprintf("%q", name); len(r.unknown) < 8 && !slices.Contains(r.unknown, quoted) {
 			r.unknown = append(r.unknown, quoted)
 		}
@@ -93,16 +111,22 @@ func (r *reader[T]) next() (File[T], error) {
 }
 
 func (r *reader[T]) scanPage() {
-	p, records := &page[T]{done: make(chan struct{})}, make([]Record, 0, pageSize)
-	for len(records) < pageSize && r.scanner != nil {
-		if rec, err := r.scanner.next(); err == nil {
-			records = append(records, rec)
-		} else if r.scanner = nil; !errors.Is(err, io.EOF) {
-			p.err = err
+	p := cmp.Or(r.taken, new(page[T]))
+	r.taken = nil
+	p.reset()
+	for len(p.records) < pageSize {
+		rec, err := r.scanner.next()
+		if err != nil {
+			r.scanner = nil
+			if !errors.Is(err, io.EOF) {
+				p.err = err
+			}
+			break
 		}
+		p.add(rec)
 	}
 	r.ahead = append(r.ahead, p)
-	go p.decode(records, r.parse)
+	go p.decode(r.parse)
 }
 
 func (r *reader[T]) warnings() (all []string) {
@@ -133,7 +157,7 @@ func gather[T any](next func() (File[T], error), warnings func() []string) (File
 		case err != nil:
 			return File[T]{}, err
 		default:
-			items, lines = append(items, p.Items), append(lines, p.Lines...)
+			items, lines = append(items, slices.Clone(p.Items)), append(lines, p.Lines...)
 			skipped += p.Skipped
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/muster/muster/domain"
 	"golang.org/x/text/encoding/unicode"
@@ -50,14 +51,14 @@ func newScanner(r io.Reader, maxBytes int) *scanner {
 	return &scanner{in: in, maxBytes: maxBytes, line: 1}
 }
 
-// fill reads more after what is left from start on, into new memory, since earlier records are still in use.
+// fill reads more after what is left from start on.
 func (s *scanner) fill(start int) bool {
 	const readSize = 256 << 10
 	if s.err != nil {
 		return false
 	}
 	kept := len(s.buffer) - start
-	next := append(make([]byte, 0, 2*kept+readSize), s.buffer[start:]...)
+	next := slices.Grow(append(s.buffer[:0], s.buffer[start:]...), kept+readSize)
 	n, err := io.ReadFull(s.in, next[kept:cap(next)])
 	if s.err = err; errors.Is(err, io.ErrUnexpectedEOF) {
 		s.err = io.EOF
@@ -81,7 +82,7 @@ func AtLine(line int, err error) error {
 	return fmt.Errorf("line %d: %w", line, err)
 }
 
-// next returns the next record, or io.EOF.
+// next returns the next record, which holds until the next call, or io.EOF.
 func (s *scanner) next() (Record, error) {
 	for {
 		if len(s.buffer)-s.at < len(byteOrderMark) && s.fill(s.at) {
@@ -118,6 +119,11 @@ func (s *scanner) object() (Record, error) {
 	r := Record{line: s.line, number: s.line}
 	if s.inArray {
 		r.number = s.count
+	}
+	if length := plainObject(s.buffer[s.at:min(len(s.buffer), s.at+s.maxBytes)]); length > 0 {
+		r.Text = s.buffer[s.at : s.at+length]
+		s.at += length
+		return r, nil
 	}
 	start, depth, quoted, escaped := s.at, 0, false, false
 	for {
@@ -159,6 +165,29 @@ func (s *scanner) object() (Record, error) {
 		return r, AtLine(r.line, domain.ErrInvalid.Errorf("not JSON: it ends before its closing brace"))
 	}
 	return r, s.err
+}
+
+// bearings says what each byte does to the nesting of an object.
+var bearings = [256]struct{ quotes, nests, unusual int8 }{
+	'"': {quotes: -1}, '{': {nests: 1}, '}': {nests: -1}, '\\': {unusual: 1}, '\n': {unusual: 1}, '\r': {unusual: 1},
+}
+
+// plainObject is the fast path for an object on one line with no escapes. It returns the length of the one that
+// a text starts with, or 0. It does not branch at quotes, which is what costs [scanner.object] its time.
+func plainObject(text []byte) int {
+	depth, unquoted := 0, -1 // all bits, or none
+	for i, c := range text {
+		b := &bearings[c]
+		unquoted ^= int(b.quotes)
+		depth += int(b.nests) & unquoted
+		if b.unusual != 0 {
+			break
+		}
+		if depth == 0 {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // skipPlain returns the next position that matters, or the last one.

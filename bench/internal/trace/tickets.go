@@ -64,7 +64,8 @@ func parseArrival(d *decode.Decoder, rec Record) (domain.Arrival, error) {
 	return a, err
 }
 
-// Next returns some more tickets, or io.EOF. An error names the first bad line and its field.
+// Next returns some more tickets, in a slice that holds until the next call, or io.EOF.
+// An error names the first bad line and its field.
 func (s *Stream) Next() (File[domain.Arrival], error) {
 	p, err := s.next()
 	if errors.Is(err, io.EOF) && len(s.regions) == 0 && s.skipped > 0 {
