@@ -7,8 +7,13 @@ import (
 	"github.com/muster/muster/domain/search"
 )
 
-// mostUnwritten is how many changes may wait for the table. A tick seldom needs more of the age order than its first ticket.
-const mostUnwritten = 256
+const (
+	// Changes wait for the table until they outnumber the tickets, since a tick seldom needs more of the age
+	// order than its first ticket. At least so many may wait, and at most so many.
+	leastUnwritten, mostUnwritten = 256, 4096
+	// scanPerChange is how many tickets can be looked at for the cost of writing one change.
+	scanPerChange = 32
+)
 
 // A Queue holds a region's searching tickets, by age and by MMR. It has one
 // writer. Changes are gathered, and applied together when a view is next asked for.
@@ -21,7 +26,7 @@ type Queue struct {
 }
 
 type change struct {
-	entry *search.Entry
+	key
 	added bool
 }
 
@@ -36,7 +41,7 @@ func (q *Queue) Add(e *search.Entry) {
 	if q.length == 0 || q.oldest != nil && e.Seq < q.oldest.Seq {
 		q.oldest = e
 	}
-	q.pending, q.length = append(q.pending, change{e, true}), q.length+1
+	q.pending, q.length = append(q.pending, change{keyOf(e), true}), q.length+1
 }
 
 // Remove takes out a ticket that is there.
@@ -44,7 +49,7 @@ func (q *Queue) Remove(e *search.Entry) {
 	if e == q.oldest {
 		q.oldest = nil
 	}
-	q.pending, q.length = append(q.pending, change{e, false}), q.length-1
+	q.pending, q.length = append(q.pending, change{keyOf(e), false}), q.length-1
 }
 
 // Len is the number of tickets.
@@ -53,10 +58,8 @@ func (q *Queue) Len() int { return q.length }
 // Oldest returns the first ticket in line, or nil. It seldom needs a new view: changes wait until they
 // outnumber the last one's tickets, or a burst that comes in parts would rewrite the whole order for each.
 func (q *Queue) Oldest() *search.Entry {
-	if q.oldest == nil || len(q.pending) > max(mostUnwritten, q.view.Len()) {
-		for q.oldest = range q.View().Oldest() {
-			break
-		}
+	if q.oldest == nil || len(q.pending) > max(leastUnwritten, q.view.Len()) {
+		q.View()
 	}
 	return q.oldest
 }
@@ -66,15 +69,21 @@ func (q *Queue) View() *View {
 	if len(q.pending) == 0 {
 		return q.view
 	}
-	next, unwritten := q.view.with(net(q.pending)), q.pending
-	if len(q.view.unwritten) > 0 || len(unwritten) <= mostUnwritten {
-		unwritten = append(q.view.unwritten, unwritten...) // earlier views read only their own part
-	}
-	if next.byAge, next.unwritten = q.view.byAge, unwritten; q.oldest == nil || len(unwritten) > mostUnwritten {
-		write(q.db, unwritten)
-		next.byAge, next.unwritten = q.db.Snapshot(), nil
+	next := q.view.with(net(q.pending))
+	waiting := len(q.view.unwritten) + len(q.pending)
+	crowded := waiting > min(max(leastUnwritten, q.length), mostUnwritten)
+	dearToScan := q.oldest == nil && q.length > scanPerChange*len(q.pending)
+	if crowded || dearToScan || q.length == 0 {
+		write(q.db, q.view.unwritten, q.pending)
+		next.byAge = q.db.Snapshot()
+	} else {
+		next.byAge = q.view.byAge
+		next.unwritten = append(q.view.unwritten, q.pending...) // earlier views read only their own part
 	}
 	q.view, q.pending = next, emptied(q.pending)
+	if q.oldest == nil {
+		q.oldest = next.first()
+	}
 	return next
 }
 
@@ -83,9 +92,9 @@ func net(changes []change) (added, removed []key) {
 	keys, arrivals := make([]key, len(changes)), 0
 	for i, c := range changes {
 		if c.added {
-			keys[arrivals], arrivals = keyOf(c.entry), arrivals+1
+			keys[arrivals], arrivals = c.key, arrivals+1
 		} else {
-			keys[len(keys)-1-(i-arrivals)] = keyOf(c.entry)
+			keys[len(keys)-1-(i-arrivals)] = c.key
 		}
 	}
 	added, removed = keys[:arrivals:arrivals], keys[arrivals:]

@@ -54,9 +54,9 @@ type draft struct{ stored, next *page }
 // blank stands for a page that is not in the table.
 var blank = new(page)
 
-// write applies some changes in one transaction.
-func write(db *memdb.MemDB, changes []change) {
-	drafts := draftPages(db, changes) // first, since a read inside the transaction makes it copy its nodes again
+// write applies some lists of changes in one transaction.
+func write(db *memdb.MemDB, lists ...[]change) {
+	drafts := draftPages(db, lists) // first, since a read inside the transaction makes it copy its nodes again
 	txn := db.Txn(true)
 	for _, d := range drafts {
 		if d.next.length > 0 {
@@ -68,28 +68,35 @@ func write(db *memdb.MemDB, changes []change) {
 	txn.Commit()
 }
 
-func draftPages(db *memdb.MemDB, changes []change) (drafts []draft) {
-	txn, places := db.Txn(false), map[uint64]int{}
+func draftPages(db *memdb.MemDB, lists [][]change) (drafts []draft) {
+	txn, drafted := db.Txn(false), map[uint64]*page{}
 	var next *page
-	for _, c := range changes {
-		number, slot := c.entry.Seq/pageSize, c.entry.Seq%pageSize
-		if next == nil || next.number != number {
-			place, drafted := places[number]
-			if !drafted {
+	for _, changes := range lists {
+		for _, c := range changes {
+			number := c.seq / pageSize
+			if next == nil || next.number != number {
+				next = drafted[number]
+			}
+			if next == nil {
 				stored, _ := must(txn.First(table, "id", number)).(*page)
 				stored = cmp.Or(stored, blank)
-				place, places[number] = len(drafts), len(drafts)
-				drafts = append(drafts, draft{stored, &page{number, stored.length, stored.tickets}})
+				next = &page{number, stored.length, stored.tickets}
+				drafted[number], drafts = next, append(drafts, draft{stored, next})
 			}
-			next = drafts[place].next
-		}
-		if c.added {
-			next.tickets[slot], next.length = c.entry, next.length+1
-		} else {
-			next.tickets[slot], next.length = nil, next.length-1
+			next.apply(c)
 		}
 	}
 	return drafts
+}
+
+func (p *page) apply(c change) {
+	if c.added {
+		p.tickets[c.seq%pageSize] = c.entry
+		p.length++
+	} else {
+		p.tickets[c.seq%pageSize] = nil
+		p.length--
+	}
 }
 
 // Oldest yields the tickets oldest first.

@@ -1,6 +1,7 @@
 package shards
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"sort"
@@ -24,13 +25,14 @@ type View struct {
 // A key spares a search of the order from following each entry's pointer.
 type key struct {
 	mmr   float64
+	seq   uint64
 	entry *search.Entry
 }
 
-func keyOf(e *search.Entry) key { return key{e.MMR, e} }
+func keyOf(e *search.Entry) key { return key{e.MMR, e.Seq, e} }
 
 func (k key) less(other key) bool {
-	return k.mmr < other.mmr || k.mmr == other.mmr && k.entry.Seq < other.entry.Seq
+	return k.mmr < other.mmr || k.mmr == other.mmr && k.seq < other.seq
 }
 
 func sortKeys(keys []key) {
@@ -93,6 +95,24 @@ func (v *View) absent() (traits search.Traits) {
 	return traits
 }
 
+// first returns the oldest ticket, or nil. Unless the table is up to date, it looks at them all.
+func (v *View) first() *search.Entry {
+	if len(v.unwritten) == 0 {
+		for e := range v.Oldest() {
+			return e
+		}
+	}
+	oldest := key{seq: math.MaxUint64}
+	for _, chunk := range v.chunks {
+		for _, k := range chunk {
+			if k.seq < oldest.seq {
+				oldest = k
+			}
+		}
+	}
+	return oldest.entry
+}
+
 // upTo counts the sorted keys that are not after last.
 func upTo(keys []key, last key) (n int) {
 	for n < len(keys) && !last.less(keys[n]) {
@@ -138,11 +158,8 @@ func (v *View) search(k key) int {
 	return v.starts[i] + sort.Search(len(chunk), func(j int) bool { return !chunk[j].less(k) })
 }
 
-// before stands in for a ticket that is older than any other.
-var before = new(search.Entry)
-
 // searchMMR returns the first position with at least this MMR.
-func (v *View) searchMMR(mmr float64) int { return v.search(key{mmr, before}) }
+func (v *View) searchMMR(mmr float64) int { return v.search(key{mmr: mmr}) }
 
 func (v *View) chunkAt(position int) int { return sort.SearchInts(v.starts, position+1) - 1 }
 

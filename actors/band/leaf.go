@@ -1,8 +1,6 @@
 package band
 
 import (
-	"maps"
-
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
@@ -33,8 +31,8 @@ type leaf struct {
 	number    int
 	partition *shards.Partition
 	parent    *actor.PID
-	cells     map[int]Tally // those with a ticket
-	audience  []int         // scratch
+	cells     map[int]*Tally // those that have had a ticket
+	audience  []int          // scratch
 }
 
 func (l *leaf) Receive(ctx actor.Context) {
@@ -53,8 +51,9 @@ func (l *leaf) update(ctx actor.Context, u *update) {
 	l.take(u.handover)
 	woken, outbox := l.dormitory.wakeDue(l.hear(u.changes), u.now), l.address(u)
 	r := &report{leaf: l.number, notice: l.notice(), woken: woken, messages: len(outbox)}
-	if l.tally(u.changes); u.census {
-		r.cells = maps.Clone(l.cells)
+	l.tally(u.changes)
+	if u.census {
+		r.cells = l.census()
 	}
 	for _, letter := range outbox {
 		r.told += len(letter.changes)
@@ -114,10 +113,22 @@ func (l *leaf) tally(changes []change) {
 		if !c.arrived {
 			by = Tally{-1, -by.Players}
 		}
-		if by.add(l.cells[cell]); by.Tickets == 0 {
-			delete(l.cells, cell)
-		} else {
-			l.cells[cell] = by
+		tally := l.cells[cell]
+		if tally == nil {
+			tally = new(Tally)
+			l.cells[cell] = tally
+		}
+		tally.add(by)
+	}
+}
+
+// census returns the cells that have a ticket.
+func (l *leaf) census() map[int]Tally {
+	cells := map[int]Tally{}
+	for cell, tally := range l.cells {
+		if tally.Tickets > 0 {
+			cells[cell] = *tally
 		}
 	}
+	return cells
 }

@@ -146,8 +146,12 @@ func (l *line) number(before string, x float64) {
 		l.usual = false
 		return
 	}
-	l.text = strconv.AppendInt(append(l.text, before...), int64(n)/1000, 10)
-	if rest := int64(n) % 1000; rest > 0 {
-		l.text = bytes.TrimRight(append(l.text, '.', '0'+byte(rest/100), '0'+byte(rest/10%10), '0'+byte(rest%10)), "0")
+	text := strconv.AppendUint(append(l.text, before...), uint64(n)/1000, 10)
+	if rest := uint64(n) % 1000; rest > 0 {
+		text = append(text, '.', '0'+byte(rest/100), '0'+byte(rest/10%10), '0'+byte(rest%10))
+		for text[len(text)-1] == '0' {
+			text = text[:len(text)-1]
+		}
 	}
+	l.text = text
 }
