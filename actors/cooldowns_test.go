@@ -95,7 +95,9 @@ func TestAnOffenceInAnEarlierMatchEndsTheTicketMadeSince(t *testing.T) {
 	}
 	for name, offend := range offences {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, actors.Options{Rules: rules("team_size: 1, cooldown: {leavers: true}"), ResultTimeout: time.Minute})
+			w := newWorld(t, actors.Options{
+				Rules: rules("team_size: 1, cooldown: {leavers: true}"), ResultTimeout: time.Minute,
+			})
 			w.queue(1500, "")
 			w.queue(1500, "")
 			m := w.oneMatch(time.Second)

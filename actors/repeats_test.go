@@ -78,7 +78,8 @@ func TestCreatesWithNoIDThatRaceTheirMatchMakeOneTicket(t *testing.T) {
 	var senders errgroup.Group
 	for _, player := range []string{"ari", "ari", "ari", "bo", "bo", "bo"} {
 		senders.Go(func() (err error) {
-			for ticket := (domain.Ticket{}); ticket.State != domain.TicketMatched && err == nil && t.Context().Err() == nil; {
+			var ticket domain.Ticket
+			for ticket.State != domain.TicketMatched && err == nil {
 				ticket, _, err = engine.CreateTicket(t.Context(), unnamed(player))
 				if all, _, _ := engine.Tickets(t.Context(), actors.Filter{}); len(all) > 2 {
 					return domain.ErrInvalid.Errorf("two players have %d tickets", len(all))

@@ -54,7 +54,8 @@ func Compare(ctx context.Context, o Options, tickets []byte, first, second Candi
 			runs = append(runs, run)
 			if n := run.Deferred(); n > 0 {
 				warnings = append(warnings, fmt.Sprintf(
-					"under %s, %d tickets of %s came while a player was still waiting, and were queued after that", run.Name, n, queue))
+					"under %s, %d tickets of %s came while a player was still waiting, and were queued after that",
+					run.Name, n, queue))
 			}
 		}
 	}

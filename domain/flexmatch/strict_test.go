@@ -27,14 +27,16 @@ func solos(t *testing.T, values ...string) (arrivals []domain.Arrival) {
 
 func twoTeams(size int, xType, more string) []byte {
 	return fmt.Appendf(nil, `{"playerAttributes": [{"name": "x", "type": %q}], "teams": [
-		{"name": "a", "minPlayers": %[2]d, "maxPlayers": %[2]d}, {"name": "b", "minPlayers": %[2]d, "maxPlayers": %[2]d}], %s}`,
+		{"name": "a", "minPlayers": %[2]d, "maxPlayers": %[2]d},
+		{"name": "b", "minPlayers": %[2]d, "maxPlayers": %[2]d}], %s}`,
 		xType, size, more)
 }
 
 func shrinking(properties ...string) string {
 	var expansions []string
 	for _, property := range properties {
-		expansions = append(expansions, `{"target": "teams[*].`+property+`", "steps": [{"waitTimeSeconds": 30, "value": 2}]}`)
+		expansions = append(expansions, `{"target": "teams[*].`+property+`",
+			"steps": [{"waitTimeSeconds": 30, "value": 2}]}`)
 	}
 	return `"expansions": [` + strings.Join(expansions, ",") + `]`
 }
@@ -46,7 +48,8 @@ func TestTeamsThatShrinkDoNotStartSmallBeforeTheirTime(t *testing.T) {
 		t.Fatalf("got %d matches", len(matches))
 	}
 	m := matches[0]
-	if waited := m.MatchedAt.Sub(start); waited != 30*time.Second || len(slices.Concat(m.Teams[0].Players, m.Teams[1].Players)) != 4 {
+	waited, players := m.MatchedAt.Sub(start), len(m.Teams[0].Players)+len(m.Teams[1].Players)
+	if waited != 30*time.Second || players != 4 {
 		t.Errorf("after %v: %v", waited, m.Teams)
 	}
 	_, _, err := flexmatch.Import(twoTeams(4, "number", shrinking("maxPlayers")), flexmatch.Options{})
@@ -77,7 +80,8 @@ func TestADuelKeepsARuleOnItsPlayersValues(t *testing.T) {
 func TestTeamsAreBalancedByAnAttributeThatIsNotMMR(t *testing.T) {
 	const balanced = `"algorithm": {"strategy": "balanced", "balancedAttribute": "x"}`
 	for values, gap := range map[string]float64{
-		"90 90 10 10": 0, "90 10 10 90": 0, "90 10 90 10": 0, "10 12 90 95": 3, "0.9 0.9 0.1 0.1": 0, "90000 10 10 10": 89990,
+		"90 90 10 10": 0, "90 10 10 90": 0, "90 10 90 10": 0, "10 12 90 95": 3,
+		"0.9 0.9 0.1 0.1": 0, "90000 10 10 10": 89990,
 		strings.Repeat("90 ", 24) + strings.Repeat("10 ", 24): 0,
 	} {
 		arrivals := solos(t, strings.Fields(values)...)

@@ -44,7 +44,8 @@ func (t *translation) side(team team) (domain.Side, error) {
 	}
 	if from := steps[fits].At; from > 0 {
 		t.earliest = max(t.earliest, from)
-		t.note("%s is stricter: it always has at most %v players, so no match starts before minPlayers allows that, at %v; "+
+		t.note("%s is stricter: it always has at most %v players, "+
+			"so no match starts before minPlayers allows that, at %v; "+
 			"take out the expansion of maxPlayers to start larger ones sooner", subject, size, from)
 	}
 	if most.SettledAfterS() > 0 {

@@ -187,7 +187,8 @@ func (w *world) react(c store.Change) {
 	case w.calm:
 	case record.Join != nil && w.chance(0.2): // a race with the join
 		w.after(w.upTo(time.Second), func() { pick(w, serverMoves)(w, w.model.matches[record.MatchID]) })
-	case record.State == domain.TicketPlacing && w.chance(0.02), record.State == domain.TicketAccepting && w.chance(0.003):
+	case record.State == domain.TicketPlacing && w.chance(0.02),
+		record.State == domain.TicketAccepting && w.chance(0.003):
 		w.cancel(t, domain.ReasonRequested, nil)
 	case record.MatchID != "" && !record.State.Final() && w.chance(0.002):
 		w.abort(w.model.matches[record.MatchID])

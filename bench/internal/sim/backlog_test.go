@@ -20,7 +20,8 @@ func recorded(players string, at, patience int) domain.Arrival {
 		a.CancelAt = a.QueuedAt.Add(time.Duration(patience) * time.Second)
 	}
 	for _, id := range strings.Split(players, "") {
-		a.Players = append(a.Players, domain.Player{ID: id, MMR: new(1500.0), Tags: map[string]domain.Tag{"n": {Values: []string{id}}}})
+		tags := map[string]domain.Tag{"n": {Values: []string{id}}}
+		a.Players = append(a.Players, domain.Player{ID: id, MMR: new(1500.0), Tags: tags})
 	}
 	return a
 }
@@ -76,7 +77,7 @@ func TestALeaverWhoseCooldownEndsTheirTicketIsNotLeftWaiting(t *testing.T) {
 		s.Game.Min, s.Game.Max, s.Rest.Min, s.Rest.Max = time.Minute, time.Minute, time.Second, time.Second
 	})
 	s.Rules = rules
-	if r := run(t, s, 1); !slices.ContainsFunc(r.Visits, func(v Visit) bool { return v.State == domain.TicketCancelled }) {
+	if !slices.ContainsFunc(run(t, s, 1).Visits, func(v Visit) bool { return v.State == domain.TicketCancelled }) {
 		t.Error("no ticket was seen to end for a cooldown")
 	}
 }

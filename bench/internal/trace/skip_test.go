@@ -41,7 +41,8 @@ func TestATicketThatOtherRulesCouldTakeIsSkipped(t *testing.T) {
 		if err != nil || !warned || got.Skipped != 1 || len(got.Items) != 2 || got.Lines[0] != 2 {
 			t.Errorf("%s%v, %q", text, err, got.Warnings)
 		}
-		if _, err := tickets(text); !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), "refuse every ticket") {
+		_, err = tickets(text)
+		if !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), "refuse every ticket") {
 			t.Errorf("alone, %s%v", text, err)
 		}
 	}

@@ -125,7 +125,8 @@ func inOrder(file File[domain.Arrival]) File[domain.Arrival] {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(file.Items[a].QueuedAt.Compare(file.Items[b].QueuedAt), a-b) })
-	sorted := File[domain.Arrival]{make([]domain.Arrival, len(order)), make([]int, len(order)), file.Warnings, file.Skipped}
+	sorted := file
+	sorted.Items, sorted.Lines = make([]domain.Arrival, len(order)), make([]int, len(order))
 	for to, from := range order {
 		sorted.Items[to], sorted.Lines[to] = file.Items[from], file.Lines[from]
 	}
