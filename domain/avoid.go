@@ -17,7 +17,7 @@ func (q *Queue) RememberAvoidTag(t *TicketRequest) {
 	}
 }
 
-// avoidTags names the tags of a ticket that hold ids to avoid: those that did when they were given, and the queue's now.
+// avoidTags names a ticket's tags that hold ids to avoid: those that did when they were given, and the queue's now.
 func (q *Queue) avoidTags(t *TicketRequest) []string {
 	name := Fold(q.Avoid.Tag)
 	if name == "" || slices.Contains(t.AvoidTags, name) {

@@ -121,7 +121,8 @@ func readAllocation(answer placementAnswer) (gameServer, *domain.PlacementError)
 	unread := json.Unmarshal(answer.body, &body)
 	switch {
 	case !answer.succeeded():
-		return gameServer{}, answer.failure("the Agones allocator answered %d %.*q", answer.status, maxQuoted, body.Message)
+		failure := answer.failure("the Agones allocator answered %d %.*q", answer.status, maxQuoted, body.Message)
+		return gameServer{}, failure
 	case unread != nil || body.Address == "":
 		return gameServer{}, answer.failure("the Agones allocator answered %d with no address", answer.status)
 	}

@@ -119,7 +119,8 @@ func TestAgonesGivesAMatchOneServerAtItsSite(t *testing.T) {
 	ask := func(id, site string, joining ...string) string {
 		m := domain.Match{ID: id, Queue: "duel", Site: site, Teams: []domain.Team{{Players: []domain.Seat{{ID: "ari"}}}}}
 		m.Connection = started[id].Connection
-		server, err := place(t.Context(), domain.Placement{ID: id, Match: m, Joining: joining, Handle: started[id].Handle})
+		p := domain.Placement{ID: id, Match: m, Joining: joining, Handle: started[id].Handle}
+		server, err := place(t.Context(), p)
 		if err == nil {
 			started[id] = server
 		}

@@ -141,7 +141,8 @@ func TestAListThatWasPrivateStaysPrivateAndBinding(t *testing.T) {
 	const blocker = `{"id":"a","region":"eu","players":[{"id":"pa","mmr":1500,"latency_ms":30,
 		"tags":{"blocked":["pb","hush"],"hero":"h7"}}]}`
 	for _, later := range []string{"avoid: {tag: blocks}", ""} {
-		s := start(t, withRules(fmt.Sprintf(rules, "avoid: {tag: blocked}")), func(o *setup) { o.gateway.ReadKey = readKey })
+		s := start(t, withRules(fmt.Sprintf(rules, "avoid: {tag: blocked}")),
+			func(o *setup) { o.gateway.ReadKey = readKey })
 		client, reader := s.as(s.create(blocker).Tokens["pa"]), s.as(readKey)
 		s.create(solo("duel", "b", 1500))
 		s.call("PUT /v1/rules", fmt.Sprintf(rules, later)).want(200)
@@ -154,7 +155,9 @@ func TestAListThatWasPrivateStaysPrivateAndBinding(t *testing.T) {
 			t.Errorf("under %q the blocker did not meet the only player whom they allow", later)
 		}
 		for _, seen := range []string{
-			client.readAll("a"), reader.readAll("a", "pa", match), string(reader.stream("/v1/events?after=0").next().data),
+			client.readAll("a"),
+			reader.readAll("a", "pa", match),
+			string(reader.stream("/v1/events?after=0").next().data),
 		} {
 			if strings.Contains(seen, "hush") || !strings.Contains(seen, "h7") {
 				t.Errorf("under %q they see %s", later, seen)
