@@ -11,5 +11,5 @@ queues:
     mmr_window: {start: 300, per_second: 15, max: 2000}
     latency_window: 100
     credit: {mmr_unit: 150, gap_unit: 50, uneven_parties: 0}
-    rating: openskill           # results give ranks, one a squad
+    rating: adaptive            # results give ranks, one a squad
     rate_uneven: true

@@ -8,5 +8,5 @@ queues:
     mmr_window: {start: 300, per_second: 15, max: 2000}
     latency_window: 100
     credit: {mmr_unit: 150, gap_unit: 50, uneven_parties: 0}
-    rating: openskill
+    rating: adaptive
     rate_uneven: true

@@ -44,32 +44,49 @@ func (p Player) Member() domain.Player {
 	return member
 }
 
-// Result draws how a game ends between teams of these mean skills. A lone team plays a rival.
+const (
+	// winningScore ends a game between two teams.
+	winningScore = 13
+	// pointsPerUnit is the lead in points for each unit of log odds by which one team outplays another.
+	pointsPerUnit = 3
+)
+
+// Result draws how a game ends between teams of these mean skills, with its scores.
+// A lone team plays a rival, and has no score.
 func Result(random *rand.Rand, skills []float64, rival float64) domain.Result {
 	if len(skills) > 2 {
-		return domain.Result{Ranks: ranks(random, skills)}
+		return race(random, skills)
 	} else if len(skills) == 2 {
 		rival = skills[1]
 	}
+	draw := random.Float64()
+	luck := math.Log((1 - draw) / draw)
+	lead := (skills[0]-rival)*math.Ln10/skillScale + luck
+	losingScore := max(0, winningScore-1-math.Floor(pointsPerUnit*math.Abs(lead)))
 	switch {
-	case random.Float64() < 1/(1+math.Pow(10, (rival-skills[0])/skillScale)):
+	case len(skills) == 1 && lead > 0:
 		return domain.Result{Winner: new(0)}
 	case len(skills) == 1:
 		return domain.Result{Outcome: domain.OutcomeLoss}
+	case lead > 0:
+		return domain.Result{Winner: new(0), Scores: []float64{winningScore, losingScore}}
 	}
-	return domain.Result{Winner: new(1)}
+	return domain.Result{Winner: new(1), Scores: []float64{losingScore, winningScore}}
 }
 
-// ranks runs a race with exponential times, which gives every pair the odds that it would have alone.
-func ranks(random *rand.Rand, skills []float64) []int {
-	times, ranked := make([]float64, len(skills)), make([]int, len(skills))
+// race has exponential times, which gives every pair the odds that it would have alone.
+// A team scores by how far ahead of the last it is.
+func race(random *rand.Rand, skills []float64) domain.Result {
+	times := make([]float64, len(skills))
 	for t, skill := range skills {
 		times[t] = random.ExpFloat64() / math.Pow(10, skill/skillScale)
 	}
 	sorted := slices.Sorted(slices.Values(times))
-	for t, time := range times {
+	var result domain.Result
+	for _, time := range times {
 		ahead, _ := slices.BinarySearch(sorted, time)
-		ranked[t] = ahead + 1
+		result.Ranks = append(result.Ranks, ahead+1)
+		result.Scores = append(result.Scores, math.Ceil(pointsPerUnit*math.Log(sorted[len(sorted)-1]/time)))
 	}
-	return ranked
+	return result
 }
