@@ -50,7 +50,7 @@ type Engine struct {
 	feed   *feed.Feed
 	meter  *meter.Meter
 
-	deleting singleflight.Group // of pools
+	deleting, sorting singleflight.Group // of pools
 
 	waiting atomic.Int64
 	// inFlight counts the requests that this engine has made, and serving those that it runs for a cluster.
@@ -93,21 +93,21 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	if rules.Queues == nil {
 		rules = domain.DefaultRules()
 	}
-	given, err := newEdition(rules)
+	standIn, err := newEdition(rules)
 	if err != nil {
 		return nil, err
 	}
-	e.inForce.Store(given)
+	standIn.standIn = true
+	e.inForce.Store(standIn)
 	if e.system == nil {
 		quiet := func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }
 		e.system = actor.NewActorSystem(actor.WithLoggerFactory(quiet))
 	}
 	e.life, e.end = context.WithCancel(context.Background())
 	e.lastLife, e.halt = context.WithCancel(context.Background())
-	if e.wire(clock == nil); clock == nil {
-		if err := e.openRules(ctx, given); err != nil {
-			return nil, errors.Join(fmt.Errorf("storing the rules: %w", err), e.Close())
-		}
+	e.wire(clock == nil)
+	if err := e.openRules(ctx, rules, clock == nil); err != nil {
+		return nil, errors.Join(fmt.Errorf("storing the rules: %w", err), e.Close())
 	}
 	props := actor.PropsFromProducer(func() actor.Actor { return newFront(e) })
 	if front, err := e.system.Root.SpawnNamed(props, options.Name); err == nil {
@@ -133,12 +133,13 @@ func (e *Engine) wire(clocked bool) {
 	g := &guard.Guard{Log: o.Logger, Panicked: e.meter.Panicked, Probe: o.probe}
 	e.roster = roster.Start(e.lastLife, e.system.Root, o.Name, e.store, g)
 	config := &region.Config{
-		Life: e.lastLife, Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.currentRules,
+		Life: e.lastLife, Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.poolRules,
 		RulesVersion: func() int { return e.inForce.Load().version },
 		Setup:        region.Setup{Node: call.Address(o.Cluster), NewID: newID},
 		Waiting:      &e.waiting, MaxWaiting: o.MaxWaiting, Workers: o.Workers, Place: o.placer(), Rescheduled: o.rescheduled, Sleepless: o.sleepless,
 	}
 	config.Virtual = !clocked
+	config.Learned = e.store.learned.of
 	if config.Place != nil {
 		config.Setup.PlacementTimeout = o.PlacementTimeout
 	}

@@ -12,7 +12,7 @@ import (
 
 const duel = `
 queues:
-  duel: {team_size: 1, tick: 50ms}
+  duel: {team_size: 1, tick: 50ms, rating: elo}
 `
 
 func solo(player string) domain.TicketRequest {

@@ -53,7 +53,7 @@ func TestEnginesShareASystemAndCloseAlone(t *testing.T) {
 		reply := (<-messages).(actors.TicketReply)
 		two.want(fmt.Sprint(reply.Ticket.ID, " ", reply.Ticket.State, " ", reply.Err), want)
 	}
-	two.want((<-messages).(actors.PlayerReply).Player.Ratings["ranked"].MMR, 1500)
+	two.want((<-messages).(actors.PlayerReply).Player.ID, "p1")
 	two.wantRefusal((<-messages).(actors.MatchReply).Err, domain.ErrNotFound)
 	two.wantRefusal((<-messages).(actors.ResultReply).Err, domain.ErrNotFound)
 }

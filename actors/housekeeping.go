@@ -52,12 +52,13 @@ func (e *Engine) keepRules() {
 			e.options.Logger.Error("keeping the rules in force", "cause", err)
 		}
 	})
-	e.workers.Go(func() { e.warnOfIdlePools(e.life) })
+	e.workers.Go(func() { e.tendPools(e.life) })
 	e.every(time.Second, store.Patience, func(ctx context.Context) {
 		if d := e.inForce.Load(); d != checked {
 			checked = d
-			e.warnOfIdlePools(ctx)
+			e.tendPools(ctx)
 		}
+		_ = e.readLearned(ctx, checked) // until the store answers, regions go by what they last knew
 	})
 }
 

@@ -3,20 +3,21 @@ package actors
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
-	"encoding/json"
-	"slices"
 	"strings"
+	"time"
 
+	"github.com/muster/muster/actors/internal/board"
 	"github.com/muster/muster/actors/internal/rater"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
-// A RatingFilter selects one page of a pool's ratings.
+// A RatingFilter selects one page of a pool's ratings. Those whom it leaves out count for nobody's rank.
 type RatingFilter struct {
-	// MinGames leaves out those with fewer, who then count for nobody's rank.
+	// MinGames leaves out those with fewer.
 	MinGames int
+	// ActiveWithin, if set, leaves out those who have not played in the pool for so long.
+	ActiveWithin time.Duration
 	// Around is a player to have in the middle of the page.
 	Around string
 	// After is the next of the page before.
@@ -27,99 +28,90 @@ type RatingFilter struct {
 	ByID bool
 }
 
-// A place is where a page of ratings ended. It has the rank, so that only a page around a player needs a count.
-type place struct {
-	Rank   int     `json:"r,omitempty"`
-	Score  float64 `json:"s,omitempty"`
-	Player string  `json:"p"`
-}
-
-// Ratings lists a pool's ratings, the best first and equals in the order of their ids. Under OpenSkill
-// the best is by MMR less three uncertainties. Next is empty on the last page.
-func (e *Engine) Ratings(ctx context.Context, pool string, f RatingFilter) (page []domain.PlayerRating, next string, err error) {
+// Ratings lists a pool's ratings, the best first. Equals share a rank, and are in the order of their ids. Under
+// OpenSkill the best is by MMR less three uncertainties, and under the adaptive model provisional players come last.
+// Next is empty on the last page.
+func (e *Engine) Ratings(
+	ctx context.Context, pool string, f RatingFilter,
+) (page []domain.PlayerRating, next string, err error) {
 	defer e.settle(ctx, &err)
 	from, err := f.check()
 	if err != nil {
 		return nil, "", err
-	} else if domain.CheckID("pool", pool) != nil {
-		return nil, "", errNoSuch("pool", pool)
 	}
-	limit := cmp.Or(f.Limit, defaultPage)
-	b := store.Board{Pool: strings.TrimSpace(pool), MinGames: f.MinGames, ByPlayer: f.ByID, Past: store.Rating{Player: from.Player, Score: from.Score}, Limit: limit + 1}
-	var found []store.Rating
-	if f.Around != "" && f.After == "" {
-		found, from.Rank, err = e.around(ctx, b, f.Around, limit)
-	} else if found, err = e.store.Board(ctx, b); err == nil && len(found) == 0 {
-		err = e.checkPoolExists(ctx, b.Pool)
-	}
+	b, err := e.boardOf(ctx, strings.TrimSpace(pool), f)
 	if err != nil {
 		return nil, "", err
 	}
-	page = make([]domain.PlayerRating, min(limit, len(found)))
-	for i := range page {
-		if page[i] = (domain.PlayerRating{ID: found[i].Player, Rating: found[i].Rating}); !f.ByID {
-			page[i].Rank = from.Rank + i + 1
-		}
+	limit := cmp.Or(f.Limit, defaultPage)
+	if f.Around == "" || from != nil {
+		found, err := b.After(ctx, from, limit)
+		return found.Ratings, found.Next, err
 	}
-	if len(found) > limit {
-		text, _ := json.Marshal(place{page[limit-1].Rank, found[limit-1].Score, found[limit-1].Player}) // a score is finite
-		next = base64.RawURLEncoding.EncodeToString(text)
+	own, err := e.ratingOn(ctx, b, f.Around)
+	if err != nil {
+		return nil, "", err
 	}
-	return page, next, nil
+	found, err := b.Around(ctx, own, limit)
+	return found.Ratings, found.Next, err
 }
 
-func (f RatingFilter) check() (from place, err error) {
+func (f RatingFilter) check() (from *board.Cursor, err error) {
 	switch {
 	case f.MinGames < 0:
-		return from, domain.ErrInvalid.Errorf("%d is negative", f.MinGames).In("min_games")
+		return nil, domain.ErrInvalid.Errorf("%d is negative", f.MinGames).In("min_games")
+	case f.ActiveWithin < 0:
+		return nil, domain.ErrInvalid.Errorf("%v is negative", f.ActiveWithin).In("active_within")
 	case f.Around != "" && f.ByID:
-		return from, domain.ErrInvalid.Errorf("is for the order of ranks, not of ids").In("around")
-	case f.After != "":
-		text, err := base64.RawURLEncoding.DecodeString(f.After)
-		if err != nil || json.Unmarshal(text, &from) != nil || domain.CheckID("after", from.Player) != nil || f.ByID != (from.Rank == 0) {
-			return from, domain.ErrInvalid.Errorf("%.40q is not the next of an earlier page in this order", f.After).In("after")
-		}
+		return nil, domain.ErrInvalid.Errorf("is for the order of ranks, not of ids").In("around")
+	case f.After == "":
+		return nil, checkLimit(f.Limit)
+	}
+	from, ok := board.ParseCursor(f.After, f.ByID)
+	if !ok {
+		return nil, domain.ErrInvalid.Errorf("%.40q is not the next of an earlier page in this order", f.After).In("after")
 	}
 	return from, checkLimit(f.Limit)
 }
 
-func (e *Engine) checkPoolExists(ctx context.Context, pool string) error {
-	if queues, _ := rater.QueuesIn(e.currentRules(), pool); len(queues) > 0 {
-		return nil
+// boardOf waits for the pool's scores to follow its present model, if the filter needs them.
+func (e *Engine) boardOf(ctx context.Context, pool string, f RatingFilter) (*board.Board, error) {
+	record, err := e.existingPool(ctx, pool)
+	if err != nil {
+		return nil, err
 	}
-	first, err := e.store.Board(ctx, store.Board{Pool: pool, Limit: 1})
-	if err == nil && len(first) == 0 {
-		return errNoSuch("pool", pool)
+	b := &board.Board{
+		Store: e.store, Pool: pool, Ladder: rater.LadderOf(e.poolRules(), record), MinGames: f.MinGames, ByID: f.ByID,
 	}
-	return err
+	if f.ActiveWithin > 0 {
+		b.ActiveSince = e.now().Add(-f.ActiveWithin)
+	}
+	sorted := !record.Unsorted && (record.Ladder.Sigma == b.Ladder.Sigma || record.Revision == 0)
+	if f.ByID || sorted {
+		return b, nil
+	}
+	select {
+	case done := <-e.sortPool(pool):
+		return b, done.Err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
-// around returns a page with a player in its middle, as far as the ends of the board allow, and how many come before that page.
-func (e *Engine) around(ctx context.Context, b store.Board, player string, limit int) (found []store.Rating, before int, err error) {
+// ratingOn returns a player's rating, if it is on a board.
+func (e *Engine) ratingOn(ctx context.Context, b *board.Board, player string) (*store.Rating, error) {
 	ratings, err := find(ctx, e.store.Ratings, "rated player", player)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	own := ratings.In(b.Pool)
-	if own == nil {
-		return nil, 0, domain.ErrNotFound.Errorf("player %q has no rating in pool %q", player, b.Pool)
-	} else if own.Games < b.MinGames {
-		return nil, 0, domain.ErrNotFound.Errorf("player %q has %d games, and min_games is %d", player, own.Games, b.MinGames)
+	switch {
+	case own == nil:
+		return nil, domain.ErrNotFound.Errorf("player %q has no rating in pool %q", player, b.Pool)
+	case own.Games < b.MinGames:
+		return nil, domain.ErrNotFound.Errorf("player %q has %d games, and min_games is %d", player, own.Games, b.MinGames)
+	case own.PlayedAt.Before(b.ActiveSince):
+		return nil, domain.ErrNotFound.Errorf("player %q has not played within active_within", player)
 	}
-	b.Past = *own
-	below, err := e.store.Board(ctx, b)
-	if err != nil {
-		return nil, 0, err
-	}
-	b.Backward, b.Limit = true, max(limit/2, limit-1-len(below))
-	above, err := e.store.Board(ctx, b)
-	if err != nil {
-		return nil, 0, err
-	}
-	ahead, err := e.store.Count(ctx, b)
-	slices.Reverse(above)
-	// A result between these reads can show the player a second time.
-	found = slices.DeleteFunc(slices.Clone(above), func(r store.Rating) bool { return r.Player == player })
-	before = max(0, ahead-len(found))
-	return slices.Concat(found, []store.Rating{*own}, slices.DeleteFunc(below, func(r store.Rating) bool { return r.Player == player })), before, err
+	return own, nil
 }

@@ -62,7 +62,7 @@ func TestSilenceEarnsACooldownThatGrowsAndIsForgotten(t *testing.T) {
 func (w *world) mmr(player string) float64 { return w.player(player).Ratings["ranked"].MMR }
 
 func TestAResultCountsOnceAndMovesStoredRatings(t *testing.T) {
-	w := newWorld(t, actors.Options{Rules: rules("team_size: 1")})
+	w := newWorld(t, actors.Options{Rules: rules("team_size: 1, rating: elo")})
 	must(0, w.SetRating(t.Context(), "p1", "ranked", domain.Rating{MMR: 1900}))
 	w.solos(2, 1500) // p1 is matched at 1500 and rated at 1900
 	m := w.oneMatch(time.Second)
@@ -101,7 +101,7 @@ func TestALateResultDoesNotBringAnErasedPlayerBack(t *testing.T) {
 	w.want(w.get(queued.ID).Reason, domain.ReasonPlayerErased)
 	w.want(len(must(w.ReportResult(t.Context(), m.ID, domain.Result{Winner: new(0)}))), 2)
 	w.wantRefusal(refusal(w.Player(t.Context(), "p1")), domain.ErrNotFound)
-	w.want(w.player("p2").Ratings, "map[ranked:{1000 0 0}]")
+	w.want(w.player("p2").Ratings, "map[]")
 }
 
 func TestWhoeverWasOffRoleIsSparedNextTime(t *testing.T) {
@@ -215,7 +215,7 @@ func TestAScarceRoleIsFoundPastTheNearestTickets(t *testing.T) {
 func TestAPlayerFirstSeenByARegionWhoseTimeIsAheadIsRated(t *testing.T) {
 	kept := store.NewMemory(true)
 	ahead := store.Revise(nil, "p1", epoch.Add(time.Minute))
-	ahead.Starts = []store.Start{{Pool: "ranked", MMR: 1500}}
+	ahead.Match = "earlier"
 	must(0, kept.Commit(t.Context(), &store.Batch{Players: []*store.Player{ahead}}))
 	w := newWorld(t, actors.Options{Rules: rules("team_size: 1"), Store: store.Wrap(kept)})
 	w.solos(2, 1500)

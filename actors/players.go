@@ -3,9 +3,7 @@ package actors
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/muster/muster/actors/internal/rater"
@@ -39,9 +37,16 @@ func (e *Engine) Player(ctx context.Context, id string) (profile domain.Profile,
 }
 
 func (e *Engine) describeRatings(ctx context.Context, r *store.Ratings, profile *domain.Profile) (err error) {
+	var names []string
 	for _, rating := range r.Pools {
-		maps.DeleteFunc(profile.Ratings, func(start string, _ domain.Rating) bool { return strings.EqualFold(start, rating.Pool) })
-		profile.Ratings[e.spellPool(rating.Pool)] = rating.Rating
+		names = append(names, rating.Pool)
+	}
+	pools, err := store.ReadPools(ctx, e.store, names...)
+	if err != nil {
+		return err
+	}
+	for i, rating := range r.Pools {
+		profile.Ratings[e.spellPool(rating.Pool)] = rater.LadderOf(e.poolRules(), pools[i]).Show(rating.Rating)
 	}
 	profile.RecentChanges, err = e.store.History(ctx, profile.ID)
 	for i, change := range profile.RecentChanges {
@@ -52,9 +57,6 @@ func (e *Engine) describeRatings(ctx context.Context, r *store.Ratings, profile 
 
 func (e *Engine) describePlayer(ctx context.Context, p *store.Player, profile *domain.Profile) error {
 	profile.TicketID, profile.Protection = p.Ticket, p.Protection
-	for _, start := range p.Starts {
-		profile.Ratings[e.spellPool(start.Pool)] = domain.Rating{MMR: start.MMR}
-	}
 	e.describeCooldowns(p, profile)
 	tickets, err := e.store.Tickets(ctx, p.Ticket)
 	if err != nil {

@@ -3,8 +3,6 @@ package actors
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,35 +10,117 @@ import (
 	"github.com/muster/muster/actors/internal/rater"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"golang.org/x/sync/singleflight"
 )
-
-// MaxBulkRatings is the most ratings that one call of [Engine.SetRatings] takes.
-const MaxBulkRatings = 1000
 
 // Pools lists the pools that have a rating or that a rated queue uses, in the order of their names.
 func (e *Engine) Pools(ctx context.Context) (pools []domain.Pool, err error) {
 	defer e.settle(ctx, &err)
-	stored, err := e.store.Pools(ctx)
+	stored, err := e.store.CountPools(ctx)
 	if err != nil {
 		return nil, err
 	}
 	rules, byKey := e.currentRules(), map[string]domain.Pool{}
-	for _, q := range rules.Queues {
-		for _, name := range rater.PoolsOf(q) {
-			if q.Rating != domain.RatingNone {
-				byKey[store.PoolKey(name)] = domain.Pool{Name: name}
-			}
-		}
+	for _, name := range ratedPools(rules) {
+		byKey[store.PoolKey(name)] = domain.Pool{Name: name}
 	}
 	for _, pool := range stored {
 		byKey[store.PoolKey(pool.Name)] = pool
 	}
 	pools = []domain.Pool{}
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		queues, name := rater.QueuesIn(rules, byKey[key].Name)
-		pools = append(pools, domain.Pool{Name: name, Players: byKey[key].Players, Queues: append([]string{}, queues...)})
+		pools = append(pools, describePool(rules, byKey[key].Name, byKey[key].Players))
 	}
 	return pools, nil
+}
+
+func describePool(rules domain.Rules, name string, players int) domain.Pool {
+	queues, spelled := rater.QueuesIn(rules, name)
+	return domain.Pool{Name: spelled, Players: players, Queues: append([]string{}, queues...)}
+}
+
+// ratedPools lists the pools that some rules rate in, in order.
+func ratedPools(rules domain.Rules) (pools []string) {
+	for _, q := range rules.Queues {
+		if q.Rating != domain.RatingNone {
+			pools = append(pools, rater.PoolsOf(q)...)
+		}
+	}
+	slices.Sort(pools)
+	return slices.Compact(pools)
+}
+
+// Pool returns a pool with its ladder, and what it has learned. The pool of a role shows its queue's learning.
+func (e *Engine) Pool(ctx context.Context, name string) (pool domain.PoolDetail, err error) {
+	defer e.settle(ctx, &err)
+	name = strings.TrimSpace(name)
+	record, err := e.existingPool(ctx, name)
+	if err != nil {
+		return pool, err
+	}
+	players, err := e.store.Count(ctx, store.Board{Pool: name})
+	if err != nil {
+		return pool, err
+	}
+	rules := e.poolRules()
+	l := rater.LadderOf(rules, record)
+	pool = domain.PoolDetail{
+		Pool: describePool(rules, name, players), Model: l.Model,
+		PlacementGames: l.PlacementGames, Tiers: slices.Clone(l.Tiers), DemotionMargin: l.DemotionMargin,
+	}
+	if len(pool.Queues) > 0 {
+		learner, err := store.ReadPools(ctx, e.store, rules.Queues[pool.Queues[0]].RatingPool)
+		if err != nil {
+			return domain.PoolDetail{}, err
+		}
+		record = learner[0]
+	}
+	pool.Learning = record.Learned.Describe(l.Queue())
+	return pool, nil
+}
+
+// existingPool returns the record of a pool that a queue uses, or that has a rating or has learned anything.
+func (e *Engine) existingPool(ctx context.Context, name string) (*store.Pool, error) {
+	if domain.CheckID("pool", name) != nil {
+		return nil, errNoSuch("pool", name)
+	}
+	records, err := store.ReadPools(ctx, e.store, name)
+	if err != nil {
+		return nil, err
+	}
+	queues, _ := rater.QueuesIn(e.currentRules(), name)
+	if len(queues) > 0 || records[0].Learned.Games > 0 {
+		return records[0], nil
+	}
+	rated, err := e.hasRatings(ctx, name)
+	if err == nil && !rated {
+		err = errNoSuch("pool", name)
+	}
+	return records[0], err
+}
+
+func (e *Engine) hasRatings(ctx context.Context, pool string) (bool, error) {
+	first, err := e.store.Board(ctx, store.Board{Pool: pool, Limit: 1})
+	return len(first) > 0, err
+}
+
+// InheritPool gives a pool the model and ladder of another, and what that has learned, as a new season does. It moves
+// no rating, and changes no key that a queue gives the pool. It does nothing once the pool has learned from a match of
+// its own, and so may be repeated.
+func (e *Engine) InheritPool(ctx context.Context, pool, from string) (err error) {
+	defer e.settle(ctx, &err)
+	if err := cmp.Or(domain.CheckID("pool", pool), domain.CheckID("from", from)); err != nil {
+		return err
+	}
+	pool, from = strings.TrimSpace(pool), strings.TrimSpace(from)
+	if store.PoolKey(pool) == store.PoolKey(from) {
+		return domain.ErrInvalid.Errorf("%q is the pool itself", from).In("from")
+	}
+	if _, err := e.existingPool(ctx, from); err != nil {
+		return err
+	}
+	_, err = write(ctx, e, store.RatingActor, &rater.Inherit{Pool: pool, From: from})
+	return err
 }
 
 // spellPool returns a pool's name as the first queue in it spells it, or as it is if there is none.
@@ -49,114 +129,25 @@ func (e *Engine) spellPool(pool string) string {
 	return spelled
 }
 
-// warnOfIdlePools names the pools that no queue uses, since a misspelt rating_pool starts everyone afresh without a word.
-func (e *Engine) warnOfIdlePools(ctx context.Context) {
-	pools, _ := e.store.Pools(ctx) // a store that fails has its own warnings
-	for _, pool := range pools {
-		e.warnIfIdle(pool.Name)
-	}
-}
-
-// warnIfIdle warns once of each pool under each version of the rules.
-func (e *Engine) warnIfIdle(pool string) {
-	rules := e.inForce.Load()
-	if queues, _ := rater.QueuesIn(rules.Rules, pool); len(queues) == 0 && !e.options.idle {
-		if _, told := rules.idlePools.LoadOrStore(store.PoolKey(pool), true); !told {
-			e.options.Logger.Warn("no queue uses this pool of ratings; name it in a queue's rating_pool, or delete it", "pool", pool)
+// sortPool makes a pool's ladder and scores follow the rules, a page at a time. It goes on while the engine runs.
+func (e *Engine) sortPool(pool string) <-chan singleflight.Result {
+	return e.sorting.DoChan(store.PoolKey(pool), func() (any, error) {
+		for {
+			ctx, cancel := context.WithTimeout(e.life, 2*store.Patience)
+			record, err := write(ctx, e, store.RatingActor, &rater.Sort{Pool: pool})
+			cancel()
+			if err != nil || !record.Unsorted {
+				return nil, err
+			}
 		}
-	}
+	})
 }
 
-// SetRating sets a player's rating in a pool. With Games at 0 their count of games stays as it is.
-func (e *Engine) SetRating(ctx context.Context, player, pool string, rating domain.Rating) (err error) {
-	defer e.settle(ctx, &err)
-	if err := cmp.Or(domain.CheckID("pool", pool), checkRating("player", player, rating)); err != nil {
-		return err
-	}
-	return e.setRatings(ctx, pool, []domain.PlayerRating{{ID: player, Rating: rating}})
-}
-
-// SetRatings is [Engine.SetRating] for up to [MaxBulkRatings] players. It sets all or none, ignores their ranks, and may be repeated.
-func (e *Engine) SetRatings(ctx context.Context, pool string, ratings []domain.PlayerRating) (err error) {
-	defer e.settle(ctx, &err)
-	if err := domain.CheckID("pool", pool); err != nil {
-		return err
-	} else if len(ratings) > MaxBulkRatings {
-		return domain.ErrInvalid.Errorf("has %d; the limit is %d a request", len(ratings), MaxBulkRatings).In("ratings")
-	}
-	seen := make(map[string]bool, len(ratings))
-	for i, r := range ratings {
-		err := checkRating("id", r.ID, r.Rating)
-		if seen[r.ID] {
-			err = domain.ErrInvalid.Errorf("%q is given twice", r.ID).In("id")
-		}
-		if wrong, ok := errors.AsType[*domain.Error](err); ok {
-			return wrong.In(fmt.Sprintf("ratings[%d]", i))
-		}
-		seen[r.ID] = true
-	}
-	return e.setRatings(ctx, pool, slices.Clone(ratings))
-}
-
-// LoadRatings is [Engine.SetRating] for many players, in a store that no engine is using. It checks
-// them all before it stores any, is safe to repeat, and leaves the store's live tickets as they are.
-func LoadRatings(ctx context.Context, store *Store, pool string, byPlayer map[string]domain.Rating) (err error) {
-	ratings := make([]domain.PlayerRating, 0, len(byPlayer))
-	for _, player := range slices.Sorted(maps.Keys(byPlayer)) {
-		ratings, err = append(ratings, domain.PlayerRating{ID: player, Rating: byPlayer[player]}), cmp.Or(err, checkRating("player", player, byPlayer[player]))
-	}
-	if err := cmp.Or(domain.CheckID("pool", pool), err); err != nil {
-		return err
-	}
-	e, err := StartIdle(ctx, store)
-	if err != nil {
-		return err
-	}
-	for some := range slices.Chunk(ratings, 8*MaxBulkRatings) {
-		if err = e.setRatings(ctx, pool, some); err != nil {
-			break
-		}
-	}
-	e.settle(ctx, &err)
-	return errors.Join(err, e.Close())
-}
-
-// StartIdle runs an engine for work on the ratings of a store that no other is using.
-// It follows the stored rules, and leaves the store's tickets and matches as they are.
-func StartIdle(ctx context.Context, store *Store) (*Engine, error) {
-	return start(ctx, Options{Store: store, idle: true}, nil)
-}
-
-func checkRating(field, player string, r domain.Rating) error {
-	switch err := domain.CheckID(field, player); {
-	case err != nil:
-		return err
-	case !(r.MMR >= 0 && r.MMR <= domain.MaxMMR):
-		return domain.ErrInvalid.Errorf("%v is not from 0 to %d", r.MMR, domain.MaxMMR).In("mmr")
-	case !(r.Uncertainty >= 0 && r.Uncertainty <= domain.MaxMMR):
-		return domain.ErrInvalid.Errorf("%v is not from 0 to %d", r.Uncertainty, domain.MaxMMR).In("uncertainty")
-	case r.Games < 0:
-		return domain.ErrInvalid.Errorf("%d is negative", r.Games).In("games")
-	}
-	return nil
-}
-
-func (e *Engine) setRatings(ctx context.Context, pool string, ratings []domain.PlayerRating) error {
-	pool = strings.TrimSpace(pool)
-	_, err := write(ctx, e, store.RatingActor, &rater.SetRatings{Pool: pool, Ratings: ratings})
-	if err == nil && len(ratings) > 0 {
-		e.warnIfIdle(pool)
-	}
-	return err
-}
-
-// DeletePool deletes the ratings of a pool that no queue uses, with their history. It may be
-// repeated. If its context ends first, the deleting goes on for as long as the engine runs.
+// DeletePool deletes a pool that no queue uses, with its ratings and their history, and a match under way rates nobody
+// in it. It may be repeated. If its context ends first, the deleting goes on for as long as the engine runs.
 func (e *Engine) DeletePool(ctx context.Context, pool string) (err error) {
 	defer e.settle(ctx, &err)
 	if err := domain.CheckID("pool", pool); err != nil {
-		return err
-	} else if err := e.checkUnused(pool); err != nil {
 		return err
 	}
 	pool = strings.TrimSpace(pool)
@@ -168,43 +159,45 @@ func (e *Engine) DeletePool(ctx context.Context, pool string) (err error) {
 	}
 }
 
-func (e *Engine) checkUnused(pool string) error {
-	if queues, name := rater.QueuesIn(e.currentRules(), strings.TrimSpace(pool)); len(queues) > 0 {
-		return domain.ErrWrongState.Errorf("pool %q is in use by %s; give that another rating_pool first", name, strings.Join(queues, ", "))
+func (e *Engine) deletePool(pool string) error {
+	for after := ""; ; {
+		last, err := e.deletePage(pool, after)
+		if err != nil || last == "" {
+			return err
+		}
+		after = last
 	}
-	return nil
 }
 
-// deletePool also looks at every player, since one who has no rating in the pool yet may have a start there.
-func (e *Engine) deletePool(pool string) error {
-	rated := func(ctx context.Context, after string) (ids []string, last string, err error) {
-		page, err := e.store.Board(ctx, store.Board{Pool: pool, ByPlayer: true, Past: store.Rating{Player: after}, Limit: 4 * MaxBulkRatings})
-		for _, r := range page {
-			ids, last = append(ids, r.Player), r.Player
-		}
-		return ids, last, err
+// deletePage deletes the next ratings after a player, and returns the last one's. With none left it deletes the rest.
+func (e *Engine) deletePage(pool, after string) (last string, err error) {
+	ctx, cancel := context.WithTimeout(e.life, 2*store.Patience)
+	defer cancel()
+	rules := e.inForce.Load()
+	if queues, name := rater.QueuesIn(rules.Rules, pool); len(queues) > 0 {
+		const inUse = "pool %q is in use by %s; give that another rating_pool first"
+		return "", domain.ErrWrongState.Errorf(inUse, name, strings.Join(queues, ", "))
 	}
-	started := func(ctx context.Context, after string) (ids []string, last string, err error) {
-		page, err := e.store.ListPlayers(ctx, after, 4*MaxBulkRatings)
-		for _, p := range page {
-			if _, has := store.RatingOf(p, nil, pool); has {
-				ids = append(ids, p.ID)
-			}
-			last = p.ID
-		}
-		return ids, last, err
-	}
-	for _, next := range []func(context.Context, string) ([]string, string, error){rated, started} {
-		for after, more := "", true; more; more = after != "" {
-			ctx, cancel := context.WithTimeout(e.life, 2*store.Patience)
-			ids, last, err := next(ctx, after)
-			if after, err = last, cmp.Or(err, e.checkUnused(pool)); err == nil && len(ids) > 0 {
-				_, err = write(ctx, e, store.RatingActor, &rater.DropRatings{Pool: pool, Players: ids})
-			}
-			if cancel(); err != nil {
-				return err
-			}
+	deletion := rater.Delete{Pool: pool, Under: rules.version}
+	if after == "" {
+		if _, err := write(ctx, e, store.RatingActor, new(deletion)); err != nil {
+			return "", err
 		}
 	}
-	return nil
+	next := store.Board{Pool: pool, ByPlayer: true, Past: &store.Mark{Player: after}, Limit: 4 * MaxBulkRatings}
+	page, err := e.store.Board(ctx, next)
+	if err != nil {
+		return "", err
+	}
+	if len(page) == 0 {
+		deletion.Emptied = true
+		_, err = write(ctx, e, store.RatingActor, &deletion)
+		return "", err
+	}
+	drop := &rater.DropRatings{Pool: pool}
+	for _, r := range page {
+		drop.Players = append(drop.Players, r.Player)
+	}
+	_, err = write(ctx, e, store.RatingActor, drop)
+	return page[len(page)-1].Player, err
 }

@@ -23,7 +23,7 @@ func startOn(t *testing.T, options actors.Options, rules string) *actors.Engine 
 }
 
 func TestALeaderboard(t *testing.T) {
-	e := startOn(t, actors.Options{}, "{elo: {team_size: 1}, skill: {team_size: 1, rating: openskill}}")
+	e := startOn(t, actors.Options{}, "{elo: {team_size: 1, rating: elo}, skill: {team_size: 1, rating: openskill}}")
 	ratings := []domain.PlayerRating{
 		{ID: "lucky", Rating: domain.Rating{MMR: 2100, Uncertainty: 450, Games: 1}}, {ID: "unseen", Rating: domain.Rating{MMR: 2200}},
 	}
@@ -36,11 +36,11 @@ func TestALeaderboard(t *testing.T) {
 		filter actors.RatingFilter
 		want   string
 	}{
-		{"elo", actors.RatingFilter{Limit: 3}, "1unseen 2lucky 3p0 | 4p1 5p2 6p3 | 7p4"},
-		{"skill", actors.RatingFilter{}, "1p0 2p1 3p2 4p3 5p4 6lucky 7unseen"},
-		{"elo", actors.RatingFilter{MinGames: 2, Around: "p2", Limit: 3}, "2p1 3p2 4p3 | 5p4"},
-		{"elo", actors.RatingFilter{Around: "p4", Limit: 3}, "5p2 6p3 7p4"},
-		{"skill", actors.RatingFilter{Around: "p0", Limit: 6}, "1p0 2p1 3p2 4p3 5p4 6lucky | 7unseen"},
+		{"elo", actors.RatingFilter{Limit: 3}, "1unseen 2lucky 3p0 | 3p1 5p2 5p3 | 7p4"},
+		{"skill", actors.RatingFilter{}, "1p0 1p1 3p2 3p3 5p4 6lucky 7unseen"},
+		{"elo", actors.RatingFilter{MinGames: 2, Around: "p2", Limit: 3}, "1p1 3p2 3p3 | 5p4"},
+		{"elo", actors.RatingFilter{Around: "p4", Limit: 3}, "5p2 5p3 7p4"},
+		{"skill", actors.RatingFilter{Around: "p0", Limit: 6}, "1p0 1p1 3p2 3p3 5p4 6lucky | 7unseen"},
 		{"skill", actors.RatingFilter{Around: "unseen", Limit: 1}, "7unseen"},
 		{"elo", actors.RatingFilter{ByID: true, Limit: 6}, "0lucky 0p0 0p1 0p2 0p3 0p4 | 0unseen"},
 	} {
@@ -75,7 +75,7 @@ func TestOnlyAPoolThatNoQueueUsesIsDeleted(t *testing.T) {
 	must(0, e.SetRules(ctx, must(domain.ParseRules([]byte("queues: {q: {team_size: 1, rating_pool: new}}")))))
 	must(0, errors.Join(e.DeletePool(ctx, "OLD"), e.DeletePool(ctx, "old")))
 	rated := must(e.Player(ctx, "rated"))
-	if got := fmt.Sprint(must(e.Pools(ctx)), rated.Ratings, len(rated.RecentChanges), must(e.Player(ctx, "started")).Ratings); got != "[{new 0 [q]} {typo 1 []}] map[typo:{2 0 0}] 1 map[]" {
+	if got := fmt.Sprint(must(e.Pools(ctx)), rated.Ratings, len(rated.RecentChanges), must(e.Player(ctx, "started")).Ratings); got != "[{new 0 [q]} {typo 1 []}] map[typo:{2 0 0 false true }] 1 map[]" {
 		t.Errorf("got %s", got)
 	}
 	if must(0, e.Close()); !strings.Contains(log.String(), "pool=typo") {
@@ -98,7 +98,7 @@ func TestStoredRules(t *testing.T) {
 	dry := must(e.ChangeRules(ctx, must(put, err), actors.RulesChange{DryRun: true}))
 	want("[a] 1")
 	done, again := must(e.ChangeRules(ctx, put, actors.RulesChange{IfVersion: 1})), must(e.ChangeRules(ctx, put, actors.RulesChange{}))
-	if got := fmt.Sprint(dry, done, again, must(e.Ticket(ctx, "t")).Reason); got != "{1 1} {2 1} {2 0}queue_removed" {
+	if got := fmt.Sprint(dry, done, again, must(e.Ticket(ctx, "t")).Reason); got != "{1 1 []} {2 1 []} {2 0 []}queue_removed" {
 		t.Errorf("got %s", got)
 	}
 	if _, err := e.ChangeRules(ctx, domain.DefaultRules(), actors.RulesChange{IfVersion: 1}); !errors.Is(err, domain.ErrStaleRules) {

@@ -29,15 +29,20 @@ type edition struct {
 	domain.Rules
 	version int
 	text    []byte
+	// models has that of each pool that they rate in.
+	models map[string]domain.RatingModel
+	// standIn marks rules that nobody has held to the store, which bind no pool.
+	standIn bool
 	// idlePools has those that were warned of.
 	idlePools sync.Map
 }
 
+// newEdition takes any pool that the rules give no model for a new one.
 func newEdition(rules domain.Rules) (*edition, error) {
 	if err := rules.Check(); err != nil {
 		return nil, err
 	}
-	rules = rules.Clone()
+	rules = rules.WithModels(nil)
 	for name, q := range rules.Queues {
 		if q.RatingPool == "" {
 			q.RatingPool = name
@@ -45,7 +50,36 @@ func newEdition(rules domain.Rules) (*edition, error) {
 	}
 	var text bytes.Buffer
 	err := rules.WriteYAML(&text)
-	return &edition{Rules: rules, text: text.Bytes()}, err
+	return &edition{Rules: rules, text: text.Bytes(), models: rules.Models()}, err
+}
+
+// editionOf is [newEdition] with the models that pools have in the store. It also returns the stored rules, or nil.
+func (e *Engine) editionOf(ctx context.Context, rules domain.Rules) (*edition, *store.Rules, error) {
+	if err := rules.Check(); err != nil {
+		return nil, nil, err
+	}
+	stored, err := e.store.Rules(ctx, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	if rules, err = e.withModels(ctx, rules, stored); err != nil {
+		return nil, nil, err
+	}
+	d, err := newEdition(rules)
+	return d, stored, err
+}
+
+// wereGiven reports whether some rules are those of the last start or reload, whatever models their pools have since.
+func wereGiven(rules domain.Rules, stored *store.Rules) bool {
+	if stored == nil {
+		return false
+	}
+	last, err := readEdition([]byte(stored.Given))
+	if err != nil {
+		return false
+	}
+	again, err := newEdition(rules.WithModels(last.models))
+	return err == nil && bytes.Equal(again.text, last.text)
 }
 
 func readEdition(text []byte) (*edition, error) {
@@ -78,23 +112,31 @@ func (e *Engine) currentRules() domain.Rules { return e.inForce.Load().Rules }
 
 // openRules settles which rules an engine starts with. The given ones do if
 // they are not those given last time, so that a restart undoes no [Engine.ChangeRules].
-func (e *Engine) openRules(ctx context.Context, given *edition) error {
+func (e *Engine) openRules(ctx context.Context, rules domain.Rules, storing bool) error {
 	for {
-		stored, err := e.store.Rules(ctx, 0)
+		given, stored, err := e.editionOf(ctx, rules)
 		switch {
-		case err != nil, stored == nil && e.options.idle:
+		case err != nil:
 			return err
-		case stored == nil, e.options.Rules.Queues != nil && !given.is([]byte(stored.Given)):
-			if err = e.storeRules(ctx, given, stored, string(given.text)); !errors.Is(err, store.ErrConflict) {
+		case !storing:
+		case stored == nil && e.options.idle:
+			given.standIn = true
+		case stored == nil, e.options.Rules.Queues != nil && !wereGiven(rules, stored):
+			err := e.storeRules(ctx, given, stored, string(given.text))
+			if errors.Is(err, store.ErrConflict) {
+				continue
+			}
+			if err != nil {
 				return err
 			}
 		case given.is(stored.Text):
 			given.version = stored.Version
-			return nil
 		default:
 			e.options.Logger.Info("following the stored rules", "version", stored.Version)
 			return e.followRules(ctx)
 		}
+		e.enforce(ctx, given)
+		return nil
 	}
 }
 
@@ -129,6 +171,7 @@ var errUnreadRules = errors.New("this release cannot read the stored rules")
 
 // enforce puts an edition in force, unless a later one is.
 func (e *Engine) enforce(ctx context.Context, d *edition) {
+	_ = e.readLearned(ctx, d) // the next look at the store makes up for a failure
 	for swapped := false; !swapped; {
 		was := e.inForce.Load()
 		if was.version > d.version {
@@ -145,7 +188,7 @@ func (e *Engine) enforce(ctx context.Context, d *edition) {
 // SetRules replaces the rules, for every node, as a start with other [Options.Rules] would. Tickets keep their
 // waits, and those that the new rules refuse are cancelled with a reason. Rules that fail their check change nothing.
 func (e *Engine) SetRules(ctx context.Context, rules domain.Rules) error {
-	d, err := newEdition(rules)
+	d, _, err := e.editionOf(ctx, rules)
 	if err == nil {
 		_, err = e.replaceRules(ctx, d, nil, true)
 	}
@@ -156,16 +199,9 @@ func (e *Engine) SetRules(ctx context.Context, rules domain.Rules) error {
 // the ones that were given last time, so that reading a file again undoes no [Engine.ChangeRules].
 func (e *Engine) ReloadRules(ctx context.Context, rules domain.Rules) (changed bool, err error) {
 	defer e.settle(ctx, &err)
-	d, err := newEdition(rules)
-	if err != nil {
+	d, stored, err := e.editionOf(ctx, rules)
+	if err != nil || wereGiven(rules, stored) {
 		return false, err
-	}
-	stored, err := e.store.Rules(ctx, 0)
-	if err != nil {
-		return false, err
-	}
-	if stored != nil && d.is([]byte(stored.Given)) {
-		return false, nil
 	}
 	_, err = e.replaceRules(ctx, d, nil, true)
 	return err == nil, err
@@ -195,16 +231,21 @@ type RulesOutcome struct {
 	Version int
 	// Ending counts the live tickets that the new rules refuse. Only a dry run counts for more than two seconds.
 	Ending int
+	// Warnings tell of what the change may not mean to do, such as leaving a pool of ratings for an empty one.
+	Warnings []string
 }
 
 // ChangeRules is [Engine.SetRules] for rules that also outlast a restart with unchanged [Options.Rules].
 func (e *Engine) ChangeRules(ctx context.Context, rules domain.Rules, change RulesChange) (outcome RulesOutcome, err error) {
 	defer e.settle(ctx, &err)
-	d, err := newEdition(rules)
+	d, _, err := e.editionOf(ctx, rules)
 	if err != nil {
 		return outcome, err
 	} else if len(d.text) > domain.MaxRulesBytes {
 		return outcome, domain.ErrTooLarge.Errorf("written out with their defaults, the rules are over the limit of 1 MiB")
+	}
+	if outcome.Warnings, err = e.poolWarnings(ctx, d.Rules); err != nil {
+		return outcome, err
 	}
 	if change.DryRun {
 		stored, err := e.latestRules(ctx, change.bases())

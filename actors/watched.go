@@ -21,6 +21,7 @@ type watchedStore struct {
 	committed func()
 	failed    atomic.Pointer[error]
 	failing   *metrics.Gauge
+	learned   learnedPools
 }
 
 func watch(kept store.Store, m *meter.Meter, log *slog.Logger) *watchedStore {
@@ -38,6 +39,9 @@ func (s *watchedStore) Commit(ctx context.Context, b *store.Batch) error {
 	_, fenced := errors.AsType[*store.FencedError](err)
 	failed := err != nil && !fenced && !errors.Is(err, store.ErrConflict)
 	s.meter.Committed(time.Since(began), failed)
+	if err == nil {
+		s.learned.note(b.Pools)
+	}
 	s.committed() // even a failed commit may have landed
 	if failed {
 		s.fail(err)

@@ -28,9 +28,10 @@ func DefaultQueue() *Queue {
 		Patience:      12 * time.Second,
 		Tick:          time.Second,
 		Timeout:       15 * time.Minute,
-		Rating:        RatingElo,
 		StartMMR:      1500,
 		Layout:        LayoutMerged,
+
+		PlacementGames: 5,
 
 		Bands:      BandRules{CellMMR: 100, CellLatencyMS: 24, MaxShare: 0.25, Relearn: 10 * time.Second},
 		Cooldown:   CooldownRules{First: 30 * time.Second, Growth: 2, Max: 30 * time.Minute, Forget: 24 * time.Hour},
@@ -45,7 +46,12 @@ func DefaultQueue() *Queue {
 			Match:  MatchWeights{MMR: 0.7, Latency: 0.1, Duos: 0.2, Roles: 0.1},
 		},
 		Narrowing: NarrowingRules{Measure: "range", Start: 400, Goal: 90, Margin: 10, Keep: 2.0 / 3, Deadline: time.Minute},
-		Elo:       EloRules{K: 32, Scale: 400},
-		OpenSkill: OpenSkillRules{Sigma: 500, Beta: 250, Tau: 5},
+		Elo:       defaultElo,
+		OpenSkill: defaultOpenSkill,
 	}
 }
+
+var (
+	defaultElo       = EloRules{K: 32, Scale: 400}
+	defaultOpenSkill = OpenSkillRules{Sigma: 500, Beta: 250, Tau: 5}
+)

@@ -181,7 +181,17 @@ type Rating struct {
 	// Uncertainty is the standard deviation of MMR, where adaptive or openskill has rated the player.
 	Uncertainty float64 `json:"uncertainty,omitempty"`
 	Games       int     `json:"games"`
+	// Provisional means that the player has placement games to go.
+	Provisional bool `json:"provisional,omitempty"`
+	// Placed marks one that has too few games, and yet is not provisional, since it was set without any.
+	Placed bool `json:"placed,omitempty"`
+	// Tier is empty for one that is provisional, or below every tier of its pool.
+	Tier string `json:"tier,omitempty"`
 }
+
+// SetsPlaced reports whether setting a rating to r spares its player their placement games.
+// It does if r is Placed, or if it has no Games and is not Provisional.
+func (r Rating) SetsPlaced() bool { return r.Placed || r.Games == 0 && !r.Provisional }
 
 // A RatingChange is one move of a player's rating.
 type RatingChange struct {
@@ -191,6 +201,9 @@ type RatingChange struct {
 	At      time.Time `json:"at"`
 	Before  float64   `json:"before"`
 	After   float64   `json:"after"`
+	// These are in a result's changes, and not in a player's history.
+	TierBefore string `json:"tier_before,omitempty"`
+	TierAfter  string `json:"tier_after,omitempty"`
 }
 
 // A Profile is what is stored of a player.

@@ -61,17 +61,23 @@ type Queue struct {
 	// Show lists the parts of a ticket that its players' tokens see besides: [ShowMMR], [ShowTags] and [ShowData].
 	Show []string `yaml:"show,flow,omitempty"`
 
-	Search       Search        `yaml:"search" oneof:"credit,classic,narrowing"`
-	Patience     time.Duration `yaml:"patience" range:"1ms,24h"`
-	Tick         time.Duration `yaml:"tick" range:"10ms,1h"`
-	Timeout      time.Duration `yaml:"timeout" range:"10ms,168h"`
-	ReadyCheck   time.Duration `yaml:"ready_check" range:"0s,1h"`
-	Rating       RatingModel   `yaml:"rating" oneof:"adaptive,elo,openskill,none"`
-	RatingPool   string        `yaml:"rating_pool"`
-	RatingByRole bool          `yaml:"rating_by_role"`
-	RateUneven   bool          `yaml:"rate_uneven"`
-	StartMMR     float64       `yaml:"start_mmr" range:"0,5000"`
-	Layout       Layout        `yaml:"layout" oneof:"single,grid,quadtree,merged"`
+	Search     Search        `yaml:"search" oneof:"credit,classic,narrowing"`
+	Patience   time.Duration `yaml:"patience" range:"1ms,24h"`
+	Tick       time.Duration `yaml:"tick" range:"10ms,1h"`
+	Timeout    time.Duration `yaml:"timeout" range:"10ms,168h"`
+	ReadyCheck time.Duration `yaml:"ready_check" range:"0s,1h"`
+	// Rating is empty if the choice is left to the pool: see [Queue.Model].
+	Rating       RatingModel `yaml:"rating,omitempty" oneof:"adaptive,elo,openskill,none"`
+	RatingPool   string      `yaml:"rating_pool"`
+	RatingByRole bool        `yaml:"rating_by_role"`
+	RateUneven   bool        `yaml:"rate_uneven"`
+	StartMMR     float64     `yaml:"start_mmr" range:"0,5000"`
+	Layout       Layout      `yaml:"layout" oneof:"single,grid,quadtree,merged"`
+
+	// These describe the ladder of the queue's pool.
+	PlacementGames int     `yaml:"placement_games" range:"0,1000"`
+	Tiers          []Tier  `yaml:"tiers,flow,omitempty"`
+	DemotionMargin float64 `yaml:"demotion_margin" range:"0,5000"`
 
 	Bands      BandRules       `yaml:"bands"`
 	Cooldown   CooldownRules   `yaml:"cooldown,flow"`

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 )
 
 const maxQueues = 256
@@ -26,25 +25,6 @@ func (r Rules) Check() error {
 	return r.checkPools()
 }
 
-// checkPools keeps two models from pulling one pool's ratings different ways.
-func (r Rules) checkPools() error {
-	var pools, queues []string
-	for _, name := range r.Names() {
-		q := r.Queues[name]
-		if q.Rating == RatingNone {
-			continue
-		}
-		pool := cmp.Or(q.RatingPool, name)
-		i := slices.IndexFunc(pools, func(other string) bool { return strings.EqualFold(other, pool) })
-		if i >= 0 && r.Queues[queues[i]].Rating != q.Rating {
-			return ErrInvalid.Errorf("pool %q is rated by %s in queue %s; queues that share a pool need one model",
-				pool, r.Queues[queues[i]].Rating, queues[i]).In("queues." + name + ".rating")
-		}
-		pools, queues = append(pools, pool), append(queues, name)
-	}
-	return nil
-}
-
 func (q *Queue) check() *Error {
 	if q == nil {
 		return ErrInvalid.Errorf("is nil; start from DefaultQueue")
@@ -54,7 +34,7 @@ func (q *Queue) check() *Error {
 	}
 	for _, check := range []func() *Error{
 		q.checkShape, q.checkShortStarts, q.checkLimits, q.checkRegions, q.checkSites, q.checkConstraints, q.checkSearch,
-		q.checkExactTags, q.Cooldown.checkLadder, q.checkShow,
+		q.checkExactTags, q.Cooldown.checkLadder, q.checkTiers, q.checkShow,
 	} {
 		if err := check(); err != nil {
 			return err

@@ -37,7 +37,7 @@ func TestBadRulesNameTheirLineAndKey(t *testing.T) {
 		"queues:\n a: {}\n---\nqueues:\n b: {}":                           "more follows the end of the document",
 		"queues:\n a: &a\n  <<: *a":                                       "line",
 		"queues:\n a: {roles: [x], team_size: 2}":                         "disagrees with the 1 roles",
-		"queues:\n a: {rating_pool: B}\n b: {rating: openskill}":          "queues that share a pool need one model",
+		"queues:\n a: {rating_pool: B, rating: elo}\n b: {rating: openskill}":          "queues that share a pool need one model",
 		"queues:\n a:\n  bands: {ranges: {KR: {min_mmr: 9, max_mmr: 1}}}": "a minimum is above its maximum",
 	} {
 		if _, err := domain.ParseRules([]byte(text)); !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), want) {

@@ -45,16 +45,22 @@ func ReadRules(text []byte) (rules Rules, warnings []string, err error) {
 
 // settle completes and checks rules that were read from a file.
 func (r Rules) settle(lines strictyaml.Lines) error {
+	givenIn := func(queue, key string) bool { return lines["queues."+queue+"."+key] > 0 }
 	for _, name := range r.Names()[:min(len(r.Queues), maxQueues)] {
 		q := r.Queues[name]
-		if err := q.settleShape(func(key string) bool { return lines["queues."+name+"."+key] > 0 }); err != nil {
+		given := func(key string) bool { return givenIn(name, key) }
+		if err := q.settleShape(given); err != nil {
 			return err.In("queues." + name)
 		}
+		q.settleModel(given)
 		q.Open = new(!q.Closed()) // its own, and not the one of the defaults
 		q.RatingPool = cmp.Or(strings.TrimSpace(q.RatingPool), name)
 		trimAll(q.Regions)
 		trimAll(q.Sites)
 		q.settleConstraints()
+	}
+	if len(r.Queues) <= maxQueues {
+		r.shareLadders(givenIn)
 	}
 	return r.Check()
 }
@@ -130,6 +136,8 @@ func (q *Queue) idleKeys() (idle []*Error) {
 		}
 	}
 	defaults := DefaultQueue()
+	note("demotion_margin", q.DemotionMargin > 0 && len(q.Tiers) == 0, "without tiers")
+	note("tiers", len(q.Tiers) > 0 && q.Rating == RatingNone, "under rating: none")
 	if len(q.Sites) == 0 {
 		note("extra_ping", q.ExtraPing != defaults.ExtraPing, "without sites")
 		note("max_ping", q.MaxPing != defaults.MaxPing, "without sites")

@@ -100,7 +100,7 @@ func TestAResultCountsOnce(t *testing.T) {
 
 func TestDrawsVoidsAndLeavers(t *testing.T) {
 	for result, want := range map[string]domain.Rating{
-		`{"winner":null}`: {MMR: 1500, Games: 1}, `{"outcome":"void"}`: {MMR: 1500}, `{"winner":null,"leavers":["pa"]}`: {MMR: 1484, Games: 1},
+		`{"winner":null}`: {MMR: 1500, Games: 1}, `{"outcome":"void"}`: {}, `{"winner":null,"leavers":["pa"]}`: {MMR: 1484, Games: 1},
 	} {
 		s := start(t)
 		match := s.pair("duel", "a", "b", domain.TicketMatched)
@@ -148,8 +148,8 @@ func TestPoolsIgnoreLetterCase(t *testing.T) {
 	respelled := strings.Replace(testRules, "duel:    {", "Duel: {elo: {k: 10}, ", 1)
 	must(0, s.gateway.engine.SetRules(t.Context(), must(domain.ParseRules([]byte(respelled)))))
 	s.create(strings.Replace(solo("duel", "b", 3000), `"b"`, `"b2"`, 1))
-	want("pb", "Duel", domain.Rating{MMR: 1500})
 	s.call("POST /v1/matches/"+match+"/result", `{"winner":null,"leavers":["pa"]}`).want(200)
+	want("pb", "Duel", domain.Rating{MMR: 1500, Games: 1})
 	want("pa", "Duel", domain.Rating{MMR: 1495, Games: 8})
 	if again := s.create(`{"queue":"duel","region":"eu","players":[{"id":"pa","latency_ms":1}]}`); *again.Players[0].MMR != 1495 {
 		t.Errorf("got %+v", again)

@@ -10,8 +10,17 @@ import (
 
 type newRating struct {
 	MMR         float64 `json:"mmr" minimum:"0" maximum:"5000"`
-	Uncertainty float64 `json:"uncertainty,omitempty" minimum:"0" maximum:"5000" doc:"For openskill. Left out, it follows from the count of games."`
-	Games       int     `json:"games,omitempty" minimum:"0" doc:"Left out or 0, the count stays as it is."`
+	Uncertainty float64 `json:"uncertainty,omitempty" minimum:"0" maximum:"5000" doc:"Left out or 0, it stays as it is."`
+	Games       *int    `json:"games,omitempty" minimum:"0" doc:"Left out or 0, the count stays. Left out, the player counts as placed."`
+	Placed      bool    `json:"placed,omitempty" doc:"The player counts as placed, whatever their games."`
+}
+
+func (given newRating) rating() domain.Rating {
+	r := domain.Rating{MMR: given.MMR, Uncertainty: given.Uncertainty, Placed: given.Placed}
+	if given.Games != nil {
+		r.Games, r.Provisional = *given.Games, *given.Games == 0
+	}
+	return r
 }
 
 type cooldown struct {
@@ -31,6 +40,12 @@ func (g *Gateway) playerRoutes() {
 	serveJSON(g, route{
 		id: "setRating", pattern: "PUT /v1/players/{id}/ratings/{pool}", summary: "Set a player's rating.", body: reflect.TypeFor[newRating](),
 	}, g.setRating)
+	serveJSON(g, route{
+		id: "deleteRating", pattern: "DELETE /v1/players/{id}/ratings/{pool}", summary: "Delete a player's rating in one pool.",
+		refusals: []domain.Code{domain.ErrInvalid},
+	}, func(r *request) (domain.Profile, error) {
+		return r.profileAfter(g.engine.DeleteRating(r.Context(), r.PathValue("id"), r.PathValue("pool")))
+	})
 	serveJSON(g, route{
 		id: "setCooldown", pattern: "PUT /v1/players/{id}/cooldown", summary: "Keep a player from queueing until a time, and end their ticket.", body: reflect.TypeFor[cooldown](),
 	}, func(r *request) (domain.Profile, error) {
@@ -59,8 +74,7 @@ func (g *Gateway) setRating(r *request) (none domain.Profile, err error) {
 	if err != nil {
 		return none, err
 	}
-	rating := domain.Rating{MMR: body.MMR, Uncertainty: body.Uncertainty, Games: body.Games}
-	return r.profileAfter(g.engine.SetRating(r.Context(), r.PathValue("id"), r.PathValue("pool"), rating))
+	return r.profileAfter(g.engine.SetRating(r.Context(), r.PathValue("id"), r.PathValue("pool"), body.rating()))
 }
 
 // profileAfter answers a change to the path's player, of whom nothing may be left.

@@ -23,9 +23,16 @@ type newRatings struct {
 type newPlayerRating struct {
 	ID          string  `json:"id" minLength:"1" maxLength:"128"`
 	MMR         float64 `json:"mmr" minimum:"0" maximum:"5000"`
-	Uncertainty float64 `json:"uncertainty,omitempty" minimum:"0" maximum:"5000" doc:"For openskill. Left out, it follows from the count of games."`
-	Games       int     `json:"games,omitempty" minimum:"0" doc:"Left out or 0, the count stays as it is."`
+	Uncertainty float64 `json:"uncertainty,omitempty" minimum:"0" maximum:"5000" doc:"Left out or 0, it stays as it is."`
+	Games       *int    `json:"games,omitempty" minimum:"0" doc:"Left out or 0, the count stays. Left out, the player counts as placed."`
+	Placed      bool    `json:"placed,omitempty" doc:"The player counts as placed, whatever their games."`
 	Rank        int     `json:"rank,omitempty" doc:"Ignored, so that a page of ratings can be sent back."`
+	Provisional bool    `json:"provisional,omitempty" doc:"Ignored likewise."`
+	Tier        string  `json:"tier,omitempty" doc:"Ignored likewise."`
+}
+
+type inheritance struct {
+	From string `json:"from" minLength:"1" maxLength:"128" doc:"The pool whose model, ladder and learning it takes."`
 }
 
 type ratingsSet struct {
@@ -43,9 +50,18 @@ func (g *Gateway) poolRoutes() {
 			return poolList{listed(pools)}, err
 		})
 	serveJSON(g, route{
+		id: "getPool", pattern: "GET /v1/pools/{pool}", summary: "Get a pool's ladder, what it has learned, and its calibration.",
+		refusals: []domain.Code{domain.ErrNotFound},
+	}, func(r *request) (domain.PoolDetail, error) { return g.engine.Pool(r.Context(), r.PathValue("pool")) })
+	serveJSON(g, route{
+		id: "inheritPool", pattern: "POST /v1/pools/{pool}/inherit", summary: "Start a pool with what another has learned.",
+		body: reflect.TypeFor[inheritance](), refusals: []domain.Code{domain.ErrNotFound},
+	}, g.inheritPool)
+	serveJSON(g, route{
 		id: "listRatings", pattern: "GET /v1/pools/{pool}/ratings", summary: "List a pool's ratings, best first.",
 		params: []param{
 			{name: "min_games", kind: "integer", most: 1 << 31, summary: "Leave out players with fewer games."},
+			{name: "active_within", kind: "string", summary: "Leave out players who have not played for so long, such as 720h."},
 			{name: "around", kind: "string", summary: "Give the page that has this player in its middle."},
 			{name: "order", kind: "string", oneOf: []string{"rank", "id"}, summary: "By id, a player who moves between two pages is neither missed nor repeated."},
 			afterParam, limitParam,
@@ -68,7 +84,7 @@ func (g *Gateway) listRatings(r *request) (ratingPage, error) {
 	q := r.query()
 	filter := actors.RatingFilter{
 		MinGames: q.count("min_games", 0), Around: q.Get("around"), After: q.Get("after"), Limit: q.count("limit", 1),
-		ByID: q.word("order", "rank", "id") == "id",
+		ByID: q.word("order", "rank", "id") == "id", ActiveWithin: q.duration("active_within"),
 	}
 	if q.err != nil {
 		return ratingPage{}, q.err
@@ -82,9 +98,17 @@ func (g *Gateway) setRatings(r *request) (ratingsSet, error) {
 	if err != nil {
 		return ratingsSet{}, err
 	}
-	ratings := each(body.Ratings, func(given newPlayerRating) (rating domain.PlayerRating) {
-		rating.ID, rating.MMR, rating.Uncertainty, rating.Games = given.ID, given.MMR, given.Uncertainty, given.Games
-		return rating
+	ratings := each(body.Ratings, func(given newPlayerRating) domain.PlayerRating {
+		rating := newRating{given.MMR, given.Uncertainty, given.Games, given.Placed}.rating()
+		return domain.PlayerRating{ID: given.ID, Rating: rating}
 	})
 	return ratingsSet{len(ratings)}, g.engine.SetRatings(r.Context(), r.PathValue("pool"), ratings)
+}
+
+func (g *Gateway) inheritPool(r *request) (inheritance, error) {
+	body, err := readJSON[inheritance](r)
+	if err != nil {
+		return inheritance{}, err
+	}
+	return body, g.engine.InheritPool(r.Context(), r.PathValue("pool"), body.From)
 }

@@ -111,6 +111,14 @@ func (q *query) time(name string) time.Time {
 	return at
 }
 
+func (q *query) duration(name string) time.Duration {
+	d, err := time.ParseDuration(q.Get(name))
+	if q.Get(name) != "" && (err != nil || d <= 0) {
+		q.refuse(name, "a length of time such as 720h")
+	}
+	return d
+}
+
 // pings reads pairs such as iad:22,fra:95, which may also come one a parameter.
 func (q *query) pings(name string) *domain.Pings {
 	if !q.Has(name) {

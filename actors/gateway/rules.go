@@ -85,6 +85,7 @@ func (g *Gateway) putRules(r *request) (out rulesOutcome, err error) {
 		return out, err
 	}
 	out.Version, out.Ending, out.DryRun = outcome.Version, outcome.Ending, change.DryRun
+	out.Warnings = append(out.Warnings, outcome.Warnings...)
 	if r.w.Header()["Etag"] = etag(out.Version); !change.DryRun {
 		g.meter.Reloaded(nil)
 		g.options.Logger.Info("replaced the rules", "version", out.Version, "queues", rules.Names(), "warnings", out.Warnings)

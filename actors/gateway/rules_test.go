@@ -101,7 +101,7 @@ func TestRatingsGoInByTheThousandAndComeOutRanked(t *testing.T) {
 	s.call("POST /v1/pools/old/ratings", body(ratings[:1000]...)).want(200)
 	first := get[ratingPage](s, "/v1/pools/old/ratings?limit=2&min_games=0")
 	for query, want := range map[string]float64{
-		"limit=2&after=" + url.QueryEscape(first.Next): 2998, "min_games=10": 2990, fmt.Sprintf("limit=3&around=%0128d", 500): 2501, "order=id": 3000,
+		"limit=2&after=" + url.QueryEscape(first.Next): 2993, "min_games=10": 2990, fmt.Sprintf("limit=3&around=%0128d", 500): 2501, "order=id": 3000,
 	} {
 		if page := get[ratingPage](s, "/v1/pools/old/ratings?"+query); page.Ratings[0].MMR != want {
 			t.Errorf("%s starts with %+v, want %v", query, page.Ratings[0], want)

@@ -25,7 +25,7 @@ const (
 
 // In each queue two players of one MMR match at the next tick, and others never.
 const testRules = `queues:
-  duel:    {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, mmr_window: {start: 50, per_second: 0, max: 50}}
+  duel:    {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, rating: elo, placement_games: 0, mmr_window: {start: 50, per_second: 0, max: 50}}
   checked: {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, ready_check: 1h}
   hasty:   {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, ready_check: 50ms}
   pairs:   {team_size: 2, max_party: 2, tick: 10ms, patience: 1ms, ready_check: 1h}

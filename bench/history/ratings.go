@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/muster/muster/bench/internal/sheet"
@@ -57,10 +58,10 @@ func endsInTotal(players []domain.PlayerRating) bool {
 	return math.Abs(players[n].MMR-sum) <= 0.5 || math.Abs(players[n].MMR-sum/float64(n)) <= 0.5 // it may be shown rounded
 }
 
-type ratingColumns struct{ id, mmr, games, uncertainty sheet.Column }
+type ratingColumns struct{ id, mmr, games, uncertainty, placed sheet.Column }
 
 func openRatings(r io.Reader, h headings) (*table, ratingColumns, error) {
-	if err := h.check([]string{"id", "mmr", "games", "uncertainty"}, "a file of ratings"); err != nil {
+	if err := h.check([]string{"id", "mmr", "games", "uncertainty", "placed"}, "a file of ratings"); err != nil {
 		return nil, ratingColumns{}, err
 	}
 	t, err := readTable(sheet.Decode(r), h, []sheet.Need{{h.of("id")}, {h.of("mmr")}}, ratingsAdvice)
@@ -70,6 +71,7 @@ func openRatings(r io.Reader, h headings) (*table, ratingColumns, error) {
 	columns := ratingColumns{
 		id: t.texts(h.of("id")), mmr: t.numbers(h.of("mmr")),
 		games: t.numbers(h.of("games")), uncertainty: t.numbers(h.of("uncertainty")),
+		placed: t.numbers(h.of("placed")),
 	}
 	return t, columns, t.err
 }
@@ -88,19 +90,34 @@ func (c ratingColumns) read(row sheet.Row) (p domain.PlayerRating, err error) {
 	p.ID, err = c.id.ID(row)
 	p.MMR, p.Uncertainty = number(c.mmr, domain.MaxMMR), number(c.uncertainty, domain.MaxMMR)
 	games := number(c.games, math.MaxInt32)
+	p.Placed = number(c.placed, 1) > 0
+	p.Provisional = games == 0 && !c.games.Blank(row) && !p.Placed
 	if p.Games = int(games); err == nil && games != math.Trunc(games) {
 		err = row.Errorf("%s: %v is not a whole number", c.games.Name, games)
 	}
 	return p, err
 }
 
-// WriteRatings writes what [ReadRatings] reads back the same.
+// WriteRatings writes what [ReadRatings] reads back to the same effect. A player who is placed with no games has a
+// blank for those, and if any is placed with too few, there is a column placed.
 // An id that a spreadsheet would run as a formula gets an apostrophe in front.
 func WriteRatings(w io.Writer, players []domain.PlayerRating) error {
 	exact := func(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
-	rows := [][]string{{"id", "mmr", "games", "uncertainty"}}
+	header := []string{"id", "mmr", "games", "uncertainty", "placed"}
+	if !slices.ContainsFunc(players, func(p domain.PlayerRating) bool { return p.Placed && p.Games > 0 }) {
+		header = header[:len(header)-1]
+	}
+	rows := [][]string{header}
 	for _, p := range players {
-		rows = append(rows, []string{sheet.Guard(p.ID), exact(p.MMR), strconv.Itoa(p.Games), exact(p.Uncertainty)})
+		games, placed := strconv.Itoa(p.Games), ""
+		if p.SetsPlaced() {
+			placed = "1"
+			if p.Games == 0 {
+				games = ""
+			}
+		}
+		row := []string{sheet.Guard(p.ID), exact(p.MMR), games, exact(p.Uncertainty), placed}
+		rows = append(rows, row[:len(header)])
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

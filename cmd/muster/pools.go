@@ -20,6 +20,8 @@ import (
 type pools struct {
 	at interface {
 		Pools(context.Context) ([]domain.Pool, error)
+		Pool(ctx context.Context, name string) (domain.PoolDetail, error)
+		InheritPool(ctx context.Context, pool, from string) error
 		Ratings(ctx context.Context, pool string, f actors.RatingFilter) ([]domain.PlayerRating, string, error)
 		SetRatings(ctx context.Context, pool string, ratings []domain.PlayerRating) error
 	}
@@ -46,6 +48,18 @@ func (p pools) list(ctx context.Context) (all []domain.Pool, err error) {
 		return err
 	})
 	return all, err
+}
+
+func (p pools) describe(ctx context.Context, name string) (pool domain.PoolDetail, err error) {
+	err = insist(ctx, func() error {
+		pool, err = p.at.Pool(ctx, name)
+		return err
+	})
+	return pool, err
+}
+
+func (p pools) inherit(ctx context.Context, pool, from string) error {
+	return insist(ctx, func() error { return p.at.InheritPool(ctx, pool, from) })
 }
 
 func named(all []domain.Pool) string {

@@ -3,13 +3,11 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/muster/muster/actors"
 	"github.com/muster/muster/bench/history"
 	"github.com/muster/muster/domain"
 	"github.com/urfave/cli/v2"
@@ -35,7 +33,7 @@ func rateCommand() *cli.Command {
 		}, historyFlags(), []cli.Flag{
 			&cli.IntFlag{Name: "top", Usage: "list the best `N` players; JSON has them all", Value: 20},
 			jsonFlag(), outFlag(),
-			&cli.BoolFlag{Name: "load", Usage: "set the ratings in the store, in the queue's pool; --rules then defaults to MUSTER_RULES", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "load", Usage: "set the ratings in the store, in the queue's pool; --rules then defaults to MUSTER_RULES, or the stored ones", DisableDefaultText: true},
 			dataFlag(), storeFlag(),
 		}),
 		Action: rate,
@@ -69,7 +67,7 @@ func rate(c *cli.Context) error {
 		results = append(results, games.Rate(q))
 	}
 	if c.Bool("load") {
-		if err := loadRatings(c, q.RatingPool, results[0].Ratings()); err != nil {
+		if err := loadPool(c, q, results[0]); err != nil {
 			return err
 		}
 	}
@@ -97,7 +95,7 @@ func printRated(c *cli.Context, results history.Comparison) error {
 
 func chosenModels(c *cli.Context, q *domain.Queue) ([]domain.RatingModel, error) {
 	all := []domain.RatingModel{domain.RatingAdaptive, domain.RatingElo, domain.RatingOpenSkill}
-	switch model := cmp.Or(domain.RatingModel(strings.ToLower(c.String("model"))), q.Rating); {
+	switch model := cmp.Or(domain.RatingModel(strings.ToLower(c.String("model"))), q.Model()); {
 	case slices.Contains(all, model):
 		return []domain.RatingModel{model}, nil
 	case model != "all":
@@ -109,12 +107,11 @@ func chosenModels(c *cli.Context, q *domain.Queue) ([]domain.RatingModel, error)
 }
 
 func ratedQueue(c *cli.Context) (*domain.Queue, error) {
-	if c.Bool("load") && !c.IsSet("rules") { // the pool must be the one that the service reads
-		if err := c.Set("rules", os.Getenv("MUSTER_RULES")); err != nil {
-			return nil, err
-		}
+	read := chosenRules
+	if c.Bool("load") { // the pool must be the one that the service reads
+		read = rulesToLoad
 	}
-	rules, err := chosenRules(c)
+	rules, err := read(c)
 	if err != nil {
 		return nil, err
 	}
@@ -123,16 +120,4 @@ func ratedQueue(c *cli.Context) (*domain.Queue, error) {
 		return nil, fmt.Errorf("--%w", err)
 	}
 	return q, nil
-}
-
-func loadRatings(c *cli.Context, pool string, ratings map[string]domain.Rating) error {
-	store, err := openStore(c)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(actors.LoadRatings(c.Context, store, pool, ratings), store.Close()); err != nil {
-		return err
-	}
-	fmt.Fprintf(os.Stderr, "loaded %d ratings into the pool %s, in %s\n", len(ratings), pool, storeName(c))
-	return nil
 }

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/actors/store/sqlite"
 	"github.com/muster/muster/bench/history"
 	"github.com/muster/muster/domain"
 	"github.com/urfave/cli/v2"
@@ -34,13 +34,17 @@ func ratingsCommand() *cli.Command {
 		}, {
 			Name: "reset", Usage: "copy a pool's ratings to another, drawn toward their mean", ArgsUsage: "FROM TO",
 			Description: "Then give the queue rating_pool: TO. It is safe to repeat.\n\nExample:\n   muster ratings reset season1 season2 --keep 0.5 --url http://127.0.0.1:7455",
-			Flags:       flags(&cli.Float64Flag{Name: "keep", Usage: "keep this `SHARE` of each distance from the mean, from 0 to 1", Value: 0.5}),
-			Action:      resetRatings,
+			Flags: flags(
+				&cli.Float64Flag{Name: "keep", Usage: "keep this `SHARE` of each distance from the mean, from 0 to 1", Value: 0.5},
+				&cli.Float64Flag{Name: "uncertainty", Usage: "start everyone with an uncertainty of at least `N`"},
+			),
+			Action: resetRatings,
 		}},
 	}
 }
 
-// withPools does some work on the ratings of a service or of a store. Only work that fills a store may make one.
+// withPools does some work on the ratings of a service or of a store. Only work that fills a store may
+// make one, and only where it was told to.
 func withPools(c *cli.Context, mayMake bool, work func(pools) error) (err error) {
 	if c.IsSet("url") {
 		if typed(c, "data") || typed(c, "store") {
@@ -54,11 +58,13 @@ func withPools(c *cli.Context, mayMake bool, work func(pools) error) (err error)
 	} else if err := checkOneStore(c); err != nil {
 		return err
 	}
-	var store *actors.Store
-	if storeURL(c) == "" && !mayMake {
-		store, err = sqlite.OpenExisting(c.String("data"))
-	} else {
-		store, err = openStore(c)
+	open := openExistingStore
+	if mayMake && c.IsSet("data") {
+		open = openStore
+	}
+	store, err := open(c)
+	if errors.Is(err, fs.ErrNotExist) && mayMake && storeURL(c) == "" && !c.IsSet("data") {
+		return misuse(c, "say where the ratings go: --url for a running service, --data for a folder, or --store")
 	}
 	if err != nil {
 		return fmt.Errorf("%w\nfor a service that is running, give --url", err)

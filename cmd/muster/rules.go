@@ -38,7 +38,7 @@ func rulesCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return rules.WriteYAML(os.Stdout)
+			return rules.WithModels(nil).WriteYAML(os.Stdout)
 		},
 	}
 }

@@ -60,6 +60,14 @@ type Traces struct {
 	Gain float64 `json:"gain,omitempty"`
 }
 
+// Without returns the traces of a player from whom a game's move, of so much MMR, is taken back.
+func (t Traces) Without(move float64) Traces {
+	if t != (Traces{}) { // as they are under other models
+		t.Gain -= move / unit
+	}
+	return t
+}
+
 func (t Traces) towards(to Traces, share float64) Traces {
 	t.Pace = between(t.Pace, to.Pace, share)
 	t.Heed = between(t.Heed, to.Heed, share)
@@ -69,7 +77,7 @@ func (t Traces) towards(to Traces, share float64) Traces {
 
 // Newcomer is the rating of a player of whom nothing is known.
 func (l *Learned) Newcomer(q *domain.Queue) domain.Rating {
-	if q.Rating != domain.RatingAdaptive {
+	if q.Model() != domain.RatingAdaptive {
 		return domain.Rating{MMR: q.StartMMR}
 	}
 	return domain.Rating{MMR: mmrOf(q, start.value(l.Start))}
@@ -78,7 +86,7 @@ func (l *Learned) Newcomer(q *domain.Queue) domain.Rating {
 // PartyBonus is how much stronger each player of a party of some size plays than their rating, in MMR.
 // It may be negative. It is for matching alone, since [Learned.Chances] and [Learned.Learn] add it themselves.
 func (l *Learned) PartyBonus(q *domain.Queue, size int) float64 {
-	if q.Rating != domain.RatingAdaptive || size < 2 {
+	if q.Model() != domain.RatingAdaptive || size < 2 {
 		return 0
 	}
 	return unit * bonus.value(l.Party) * float64(size-1) / float64(size)
@@ -87,7 +95,7 @@ func (l *Learned) PartyBonus(q *domain.Queue, size int) float64 {
 // Describe says what has been learned, in a user's terms.
 func (l *Learned) Describe(q *domain.Queue) domain.Learning {
 	learning := domain.Learning{Games: l.Games, CalibrationError: l.Calibration.Miss(), Calibration: l.Calibration.Bins()}
-	if q.Rating != domain.RatingAdaptive {
+	if q.Model() != domain.RatingAdaptive {
 		return learning
 	}
 	learning.Constants = &domain.LearnedConstants{

@@ -29,7 +29,7 @@ func TestOnlyFirstPlaceScores(t *testing.T) {
 }
 
 func TestALeadOfOneScaleWinsTenTimesToOne(t *testing.T) {
-	if got := Chances(domain.DefaultQueue(), [][]domain.Rating{{{MMR: 1900}}, {{MMR: 1500}}})[0]; got < 0.9090 || got > 0.9091 {
+	if got := Chances(eloQueue(), [][]domain.Rating{{{MMR: 1900}}, {{MMR: 1500}}})[0]; got < 0.9090 || got > 0.9091 {
 		t.Errorf("got %v, want 10/11", got)
 	}
 }

@@ -49,7 +49,7 @@ type move struct {
 }
 
 func (l *Learned) gameOf(q *domain.Queue, teams []Team) game {
-	switch q.Rating {
+	switch q.Model() {
 	case domain.RatingAdaptive:
 		return newAdaptive(q, l, teams)
 	case domain.RatingOpenSkill:
@@ -101,7 +101,7 @@ func (l *Learned) Learn(q *domain.Queue, teams []Team, result domain.Result) []T
 		after[t].Players = slices.Clone(after[t].Players)
 	}
 	weight := result.Counts()
-	if q.Rating == domain.RatingNone || weight == 0 {
+	if q.Model() == domain.RatingNone || weight == 0 {
 		return after
 	}
 	g := l.gameOf(q, teams)
@@ -140,11 +140,11 @@ func (l *Learned) Learn(q *domain.Queue, teams []Team, result domain.Result) []T
 func Uncertainty(q *domain.Queue, r domain.Rating) float64 {
 	known := math.Sqrt(1 + float64(r.Games)/gamesToHalve)
 	switch {
-	case q.Rating != domain.RatingAdaptive && q.Rating != domain.RatingOpenSkill:
+	case q.Model() != domain.RatingAdaptive && q.Model() != domain.RatingOpenSkill:
 		return 0
 	case r.Uncertainty > 0:
 		return r.Uncertainty
-	case q.Rating == domain.RatingAdaptive:
+	case q.Model() == domain.RatingAdaptive:
 		return NewcomerUncertainty / known
 	}
 	return q.OpenSkill.Sigma / known

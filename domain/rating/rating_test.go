@@ -15,6 +15,12 @@ var (
 	draw       = domain.Result{Outcome: domain.OutcomeDraw}
 )
 
+func eloQueue() *domain.Queue {
+	q := domain.DefaultQueue()
+	q.Rating = domain.RatingElo
+	return q
+}
+
 func learn(q *domain.Queue, result domain.Result, teams ...[]domain.Rating) [][]domain.Rating {
 	ids := [][]string{{"a", "b", "c", "d", "e"}, {"v", "w", "x", "y", "z"}}
 	return Learn(q, append(ids, slices.Repeat([][]string{make([]string, 5)}, len(teams))...), teams, result)
@@ -23,7 +29,7 @@ func learn(q *domain.Queue, result domain.Result, teams ...[]domain.Rating) [][]
 func TestEloOverOneRatingPeriod(t *testing.T) {
 	mmr := 1613.0
 	for opponent, result := range map[float64]domain.Result{1609: secondWins, 1720: secondWins, 1477: draw, 1388: firstWins, 1586: firstWins} {
-		mmr += learn(domain.DefaultQueue(), result, []domain.Rating{{MMR: 1613}}, []domain.Rating{{MMR: opponent}})[0][0].MMR - 1613
+		mmr += learn(eloQueue(), result, []domain.Rating{{MMR: 1613}}, []domain.Rating{{MMR: opponent}})[0][0].MMR - 1613
 	}
 	if math.Abs(mmr-1601.27) > 0.005 {
 		t.Errorf("got %v, want 1601.27", mmr)
@@ -32,7 +38,7 @@ func TestEloOverOneRatingPeriod(t *testing.T) {
 
 // The reference values are on OpenSkill's own scale, a sixtieth of MMR's.
 func TestOpenSkillReferenceValues(t *testing.T) {
-	q := domain.DefaultQueue()
+	q := eloQueue()
 	q.Rating, q.OpenSkill.Tau = domain.RatingOpenSkill, 0
 	newcomer := [2]float64{25, 25.0 / 3}
 	five := func(r [2]float64) [][2]float64 { return slices.Repeat([][2]float64{r}, 5) }
@@ -72,7 +78,7 @@ func TestWhoIsRated(t *testing.T) {
 		"one team loses":                       {domain.Result{Outcome: domain.OutcomeLoss}, 1, []float64{1484, 1484}},
 	} {
 		var got []float64
-		for _, r := range slices.Concat(learn(domain.DefaultQueue(), c.result, [][]domain.Rating{pair, pair}[:c.teams]...)...) {
+		for _, r := range slices.Concat(learn(eloQueue(), c.result, [][]domain.Rating{pair, pair}[:c.teams]...)...) {
 			got = append(got, r.MMR)
 		}
 		if !slices.Equal(got, c.want) {
@@ -83,7 +89,7 @@ func TestWhoIsRated(t *testing.T) {
 
 // The values are those of the npm package openskill 5.0.1, with its defaults.
 func TestOpenSkillRanksAsThePackageDoes(t *testing.T) {
-	q := domain.DefaultQueue()
+	q := eloQueue()
 	q.Rating = domain.RatingOpenSkill
 	n := [2]float64{25, 25.0 / 3}
 	pairs := [][2]float64{{30, 4}, {27, 6}, n, {22, 3}, {20, 5}, {32, 2}}
@@ -111,7 +117,7 @@ func TestOpenSkillRanksAsThePackageDoes(t *testing.T) {
 }
 
 func TestEloPlaysEveryPair(t *testing.T) {
-	q, one := domain.DefaultQueue(), []domain.Rating{{MMR: 1500}}
+	q, one := eloQueue(), []domain.Rating{{MMR: 1500}}
 	q.Elo.K = 24
 	for name, c := range map[string]struct {
 		result domain.Result
@@ -132,7 +138,7 @@ func TestEloPlaysEveryPair(t *testing.T) {
 
 func TestAnyGameAddsNothingToThePoolAndItsChancesMakeOne(t *testing.T) {
 	for seed := range uint64(100) {
-		q, random := domain.DefaultQueue(), rand.New(rand.NewPCG(seed, 0))
+		q, random := eloQueue(), rand.New(rand.NewPCG(seed, 0))
 		q.Rating = []domain.RatingModel{domain.RatingElo, domain.RatingOpenSkill}[seed%2]
 		teams, ranks := make([][]domain.Rating, 2+random.IntN(60)), []int{}
 		for i := range teams {
@@ -152,7 +158,7 @@ func TestAnyGameAddsNothingToThePoolAndItsChancesMakeOne(t *testing.T) {
 }
 
 func TestAHopelessTeamStillHasAChance(t *testing.T) {
-	q := domain.DefaultQueue()
+	q := eloQueue()
 	q.Elo.Scale = 1
 	teams := [][]domain.Rating{{{MMR: 5000}}, {{MMR: 0}}, {{MMR: 1}}, {}}
 	if chances, after := Chances(q, teams), learn(q, secondWins, teams...); chances[0] != 1 || !(chances[1] > 0) || !(after[1][0].MMR > 0) {

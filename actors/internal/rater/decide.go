@@ -18,8 +18,8 @@ const (
 
 // A message is one that the rating actor serves.
 type message interface {
-	// needs names the records that serve reads. Those of a match's players come with it.
-	needs() (matches, players []string)
+	// need names the records that serve reads.
+	need(*needs)
 	// serve changes nothing if it refuses.
 	serve(*ledger) (call.Reply, error)
 }
@@ -49,30 +49,21 @@ type decision struct {
 	answers []Answer
 }
 
-// restsOn reports whether the decision rests on any record that a batch changes.
+// restsOn reports whether the decision rests on any record that a batch changes. The batch changes no pool.
 func (d *decision) restsOn(b *store.Batch) bool {
-	return slices.ContainsFunc(b.Changes, func(c store.Change) bool { return d.matches[c.ID()] != nil }) ||
+	return len(d.unsorted) > 0 ||
+		slices.ContainsFunc(b.Changes, func(c store.Change) bool { return d.matches[c.ID()] != nil }) ||
 		slices.ContainsFunc(b.Players, func(p *store.Player) bool { return d.accounts[p.ID] != nil }) ||
 		slices.ContainsFunc(b.Ratings, func(r store.Rating) bool { return d.accounts[r.Player] != nil }) ||
 		slices.ContainsFunc(b.Erasures, func(e store.Erasure) bool { return d.accounts[e.Player] != nil })
 }
 
-func decide(ctx context.Context, from store.Store, rules domain.Rules, now time.Time, group []call.Message) (*decision, error) {
-	var matches, players []string
-	erasing := false
-	for i, m := range group {
-		_, erases := m.(eraser)
-		if len(matches) >= groupMatches || len(players) >= groupPlayers || erasing && !erases {
-			group = group[:i]
-			break
-		}
-		if m, ours := m.(message); ours {
-			more, others := m.needs()
-			matches, players, erasing = append(matches, more...), append(players, others...), erases
-		}
-	}
+func decide(
+	ctx context.Context, from store.Store, rules domain.Rules, now time.Time, group []call.Message,
+) (*decision, error) {
+	group, n := cut(group)
 	l := &ledger{rules: rules, batch: store.Batch{At: now}}
-	if err := l.read(ctx, from, matches, players); err != nil {
+	if err := l.read(ctx, from, n); err != nil {
 		return nil, err
 	}
 	answers := make([]Answer, len(group))
@@ -86,75 +77,22 @@ func decide(ctx context.Context, from store.Store, rules domain.Rules, now time.
 	return &decision{l, answers}, nil
 }
 
-// A ledger is the records that a group touches, as they stand after its messages so far, and the batch that says so.
-type ledger struct {
-	rules    domain.Rules
-	matches  map[string]*store.Match
-	erased   map[string][]string // by match
-	accounts map[string]*account
-	batch    store.Batch
-}
-
-// An account is all of one player. Either record may be nil.
-type account struct {
-	id      string
-	player  *store.Player
-	ratings *store.Ratings
-	revised bool
-}
-
-func (l *ledger) read(ctx context.Context, from store.Store, matches, players []string) error {
-	found, err := from.Matches(ctx, matches...)
-	if err != nil {
-		return err
-	}
-	if l.erased, err = from.Erased(ctx, matches...); err != nil {
-		return err
-	}
-	l.matches = make(map[string]*store.Match, len(found))
-	for _, m := range found {
-		if m != nil {
-			l.matches[m.ID] = m
-			for _, s := range m.Everyone() {
-				players = append(players, s.ID)
-			}
+// cut returns the first messages of a group that can share a batch, and what they need.
+func cut(group []call.Message) ([]call.Message, needs) {
+	var n needs
+	erasing := false
+	for i, m := range group {
+		_, erases := m.(eraser)
+		_, sorts := m.(*Sort)
+		full := len(n.matches) >= groupMatches || len(n.players)+len(n.rated) >= groupPlayers
+		alone := n.sorting != "" || sorts && i > 0
+		if full || alone || erasing && !erases {
+			return group[:i], n
+		}
+		if m, ours := m.(message); ours {
+			m.need(&n)
+			erasing = erases
 		}
 	}
-	slices.Sort(players)
-	players = slices.Compact(players)
-	records, err := from.Players(ctx, players...)
-	if err != nil {
-		return err
-	}
-	ratings, err := from.Ratings(ctx, players...)
-	if err != nil {
-		return err
-	}
-	l.accounts = make(map[string]*account, len(players))
-	for i, id := range players {
-		l.accounts[id] = &account{id: id, player: records[i], ratings: ratings[i]}
-	}
-	return nil
-}
-
-// revise returns a player's record for changing.
-func (l *ledger) revise(a *account) *store.Player {
-	if !a.revised {
-		a.player, a.revised = store.Revise(a.player, a.id, l.batch.At), true
-		l.batch.Players = append(l.batch.Players, a.player)
-	}
-	return a.player
-}
-
-// rate stores a player's rating in a pool, with its line of history. The queue is one that rates there, or nil.
-func (l *ledger) rate(a *account, q *domain.Queue, to domain.Rating, cause domain.RatingChange) {
-	next := store.Rating{Player: a.id, Pool: cause.Pool, Rating: to, Score: score(q, to), Revision: 1, Cause: &cause}
-	if was := a.ratings.In(cause.Pool); was != nil {
-		if next.Revision += was.Revision; was.Rating == to && cause.MatchID == "" {
-			if next.Cause = nil; was.Score == next.Score {
-				return
-			}
-		}
-	}
-	a.ratings, l.batch.Ratings = a.ratings.With(next), append(l.batch.Ratings, next)
+	return group, n
 }

@@ -74,8 +74,10 @@ func (d *desk) serve(group ...call.Message) (all []Answer) {
 }
 
 func (d *desk) rating(player, pool string) domain.Rating {
-	r, _ := store.RatingOf(nil, must(d.store.Ratings(d.Context(), player))[0], pool)
-	return r
+	if r := must(d.store.Ratings(d.Context(), player))[0].In(pool); r != nil {
+		return r.Rating
+	}
+	return domain.Rating{}
 }
 
 // want checks which way some players have moved: "a+ b- c= d?", the last being unrated.

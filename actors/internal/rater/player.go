@@ -1,11 +1,13 @@
 package rater
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/rating"
 )
 
 func init() {
@@ -14,37 +16,47 @@ func init() {
 	call.Register[*Erase]("erase")
 }
 
-// SetRatings replaces ratings in one pool. One with no games keeps the stored count.
+// SetRatings replaces ratings in one pool. One with no games keeps the stored count, and one with no uncertainty
+// the stored one.
 type SetRatings struct {
 	call.Returns[call.Done]
 	Pool    string                `json:"pool"`
 	Ratings []domain.PlayerRating `json:"ratings"`
 }
 
-func (m *SetRatings) needs() (matches, players []string) {
+func (m *SetRatings) need(n *needs) {
+	n.pools = append(n.pools, m.Pool)
 	for _, r := range m.Ratings {
-		players = append(players, r.ID)
+		n.rated = append(n.rated, r.ID)
 	}
-	return nil, players
 }
 
 func (m *SetRatings) serve(l *ledger) (call.Reply, error) {
-	q := judge(l.rules, m.Pool, "")
-	for _, r := range m.Ratings {
-		a := l.accounts[r.ID]
-		before, known := store.RatingOf(a.player, a.ratings, m.Pool)
-		if !known {
-			before.MMR = r.MMR
+	p := l.pool(m.Pool)
+	for _, given := range m.Ratings {
+		a := l.accounts[given.ID]
+		was := a.ratingIn(p, m.Pool)
+		next := was
+		next.MMR = given.MMR
+		next.Uncertainty = cmp.Or(given.Uncertainty, was.Uncertainty)
+		next.Games = cmp.Or(given.Games, was.Games)
+		next.Placed = given.SetsPlaced()
+		next.WasSet = true
+		if next == was {
+			continue
 		}
-		if r.Games == 0 {
-			r.Games = before.Games
+		next.Traces = rating.Traces{}
+		next.Origin = l.nextOrigin(was.Origin)
+		change := domain.RatingChange{Player: a.id, Pool: m.Pool, At: l.batch.At, Before: was.MMR, After: next.MMR}
+		if was.Revision == 0 {
+			change.Before = next.MMR
 		}
-		l.rate(a, q, r.Rating, domain.RatingChange{Player: r.ID, Pool: m.Pool, At: l.batch.At, Before: before.MMR, After: r.MMR})
+		l.rate(a, next, change)
 	}
 	return call.Done{}, nil
 }
 
-// DropRatings takes some players out of a pool, with their history and their start there.
+// DropRatings takes some players out of a pool, with their history there.
 type DropRatings struct {
 	call.Returns[call.Done]
 	Pool    string   `json:"pool"`
@@ -53,18 +65,12 @@ type DropRatings struct {
 
 func (*DropRatings) erases() {}
 
-func (m *DropRatings) needs() (matches, players []string) { return nil, m.Players }
+func (m *DropRatings) need(n *needs) { n.rated = append(n.rated, m.Players...) }
 
 func (m *DropRatings) serve(l *ledger) (call.Reply, error) {
-	inPool := func(s store.Start) bool { return store.PoolKey(s.Pool) == store.PoolKey(m.Pool) }
 	for _, id := range m.Players {
-		a := l.accounts[id]
-		if a.ratings.In(m.Pool) != nil {
+		if l.accounts[id].ratings.In(m.Pool) != nil {
 			l.batch.Erasures = append(l.batch.Erasures, store.Erasure{Player: id, Pool: m.Pool})
-		}
-		if a.player != nil && slices.ContainsFunc(a.player.Starts, inPool) {
-			p := l.revise(a)
-			p.Starts = slices.DeleteFunc(slices.Clone(p.Starts), inPool)
 		}
 	}
 	return call.Done{}, nil
@@ -80,7 +86,7 @@ type Erase struct {
 
 func (*Erase) erases() {}
 
-func (m *Erase) needs() (matches, players []string) { return nil, append([]string{m.Player}, m.Met...) }
+func (m *Erase) need(n *needs) { n.players = append(append(n.players, m.Player), m.Met...) }
 
 func (m *Erase) serve(l *ledger) (call.Reply, error) {
 	p := l.revise(l.accounts[m.Player])

@@ -91,7 +91,7 @@ func (r *rater) guarded(work func() error) (err error) {
 	return err
 }
 
-// serve stores one group, and beside it the next if the two have no match or player in common.
+// serve stores one group, and beside it the next if the first changes no pool and they share no match or player.
 func (r *rater) serve() error {
 	ctx, cancel := store.Within(r.Life)
 	defer cancel()
@@ -108,7 +108,7 @@ func (r *rater) serve() error {
 	}
 	n, stored := len(first.answers), make(chan error, 1)
 	var beside error
-	if n == len(r.left) {
+	if n == len(r.left) || len(first.batch.Pools) > 0 {
 		stored <- r.commit(ctx, first)
 	} else {
 		go func() { stored <- r.guarded(func() error { return r.commit(ctx, first) }) }()

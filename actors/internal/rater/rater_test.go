@@ -57,13 +57,19 @@ func (s *overtakenStore) Commit(ctx context.Context, b *store.Batch) (err error)
 
 func TestAGroupThatOvertookAConflictIsServedOnce(t *testing.T) {
 	d, messages := newDesk(t, "team_size: 1"), []call.Message(nil)
-	for i := range groupMatches + 1 {
+	for i := range groupMatches { // void, since a group that teaches its pool is never overtaken
 		id := fmt.Sprint("m", i)
 		d.ready(id, id+"a", id+"b")
-		messages = append(messages, win(id, 0))
+		messages = append(messages, void(id))
 	}
+	d.serve(&Sort{Pool: "q"})
+	d.ready("m64", "m64a", "m64b")
+	messages = append(messages, win("m64", 0))
 	d.serveAtOnce(t, &overtakenStore{Store: d.store, landed: make(chan struct{})}, append(messages, instead(win("m64", 1))))
-	d.want("q", "m0a+ m0b- m63a+ m64a- m64b+")
+	d.want("q", "m0a? m64a- m64b+")
+	if m := must(d.store.Matches(t.Context(), "m0"))[0]; m.State != domain.MatchFinished {
+		t.Errorf("m0 is %s", m.State)
+	}
 }
 
 // serveAtOnce has a rating actor gather all of some messages, none of which may be refused.

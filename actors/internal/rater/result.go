@@ -1,7 +1,6 @@
 package rater
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/muster/muster/actors/internal/call"
@@ -23,7 +22,10 @@ type Finish struct {
 	Replace bool          `json:"replace,omitempty"`
 }
 
-func (f *Finish) needs() (matches, players []string) { return []string{f.Match}, nil }
+func (f *Finish) need(n *needs) {
+	n.matches = append(n.matches, f.Match)
+	n.leavers = n.leavers || len(f.Result.Leavers) > 0
+}
 
 func (f *Finish) serve(l *ledger) (call.Reply, error) {
 	m := l.matches[f.Match]
@@ -36,7 +38,7 @@ func (f *Finish) serve(l *ledger) (call.Reply, error) {
 	}
 	result := g.withLeavers(f.Result)
 	switch finished := m.State == domain.MatchFinished; {
-	case finished && reflect.DeepEqual(*m.Result, result):
+	case finished && m.Result.Equal(result):
 		return m.Changes, nil
 	case finished && !f.Replace:
 		return nil, domain.ErrResultConflict.Errorf("match %q has another result already; to correct that, replace it", m.ID)
@@ -54,7 +56,7 @@ type Void struct {
 	Matches []string `json:"matches"`
 }
 
-func (v *Void) needs() (matches, players []string) { return v.Matches, nil }
+func (v *Void) need(n *needs) { n.matches = append(n.matches, v.Matches...) }
 
 func (v *Void) serve(l *ledger) (call.Reply, error) {
 	for _, id := range v.Matches {
@@ -75,7 +77,7 @@ type game struct {
 }
 
 func (l *ledger) gameOf(m *store.Match) game {
-	g := game{l, m, m.Everyone(), make([][]string, len(m.Teams))}
+	g := game{ledger: l, match: m, sitters: m.Everyone(), ids: make([][]string, len(m.Teams))}
 	for _, s := range g.sitters {
 		g.ids[s.Team] = append(g.ids[s.Team], s.ID)
 	}

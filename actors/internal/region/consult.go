@@ -9,7 +9,6 @@ import (
 
 // Wants names the records that a round needs, and that the region does not hold.
 type Wants struct {
-	pool    string
 	rated   []string // players
 	players []string
 	matches []string
@@ -27,7 +26,7 @@ type Known struct {
 
 // Wants returns what must be read before a round is stepped.
 func (c *Core) Wants(round []Input) *Wants {
-	w := &Wants{pool: c.rules.RatingPool}
+	w := new(Wants)
 	for _, in := range round {
 		if m, ok := in.Message.(interface{ want(*Core, *Wants) }); ok {
 			m.want(c, w)
@@ -49,18 +48,13 @@ func (w *Wants) Read(ctx context.Context, from store.Store) (k Known, err error)
 	if k.ratings, err = byID(ctx, from.Ratings, w.rated); err != nil {
 		return k, err
 	}
-	var unrated, tickets []string
-	for _, id := range w.rated {
-		if _, known := store.RatingOf(nil, k.ratings[id], w.pool); !known {
-			unrated = append(unrated, id)
-		}
-	}
-	if k.players, err = byID(ctx, from.Players, append(unrated, w.players...)); err != nil {
+	if k.players, err = byID(ctx, from.Players, w.players); err != nil {
 		return k, err
 	}
 	if k.matches, err = byID(ctx, from.Matches, w.matches); err != nil || !w.seated {
 		return k, err
 	}
+	var tickets []string
 	for _, id := range w.matches {
 		if m := k.matches[id]; m != nil {
 			tickets = append(tickets, ticketsOf(&m.Match)...)
@@ -77,25 +71,13 @@ func byID[R any](ctx context.Context, read func(context.Context, ...string) ([]*
 	ctx, cancel := store.Within(ctx)
 	defer cancel()
 	records, err := read(ctx, ids...)
-	found := make(map[string]*R, len(records))
+	found := map[string]*R{}
 	for i, r := range records {
 		if r != nil {
 			found[ids[i]] = r
 		}
 	}
 	return found, err
-}
-
-// rating returns a player's in one role, or their plain one for the empty role.
-func (k Known) rating(player, role string, q *domain.Queue) domain.Rating {
-	rating, known := store.RatingOf(k.players[player], k.ratings[player], q.RatingPool)
-	if role != "" {
-		rating, known = store.RatingAs(k.players[player], k.ratings[player], q.RatingPool, role)
-	}
-	if !known {
-		rating.MMR = q.StartMMR
-	}
-	return rating
 }
 
 // ticketsOf lists the tickets that have a seat in a match, each once.

@@ -30,6 +30,7 @@ import (
 	"github.com/muster/muster/actors/internal/roster"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/rating"
 	"github.com/muster/muster/domain/search"
 	"github.com/muster/muster/shards"
 )
@@ -62,7 +63,8 @@ type Core struct {
 
 	source       *domain.Queue // in the setup's rules; nil if the queue is gone
 	rulesVersion int
-	rules        *domain.Queue // source, or the defaults
+	rules        *domain.Queue   // source, or the defaults
+	learned      *rating.Learned // by its pool; may be nil
 	shape        []domain.TeamShape
 	queueName    string
 	regionName   string

@@ -74,39 +74,11 @@ func (c *Core) build(m *Create) (t *store.Ticket, err error) {
 
 // complete gives a ticket's players their stored ratings and standings, and checks what depends on those.
 func (c *Core) complete(t *store.Ticket) error {
-	for i := range t.Players {
-		id, rated := t.Players[i].ID, t.Players[i].MMR == nil
-		if !needsRating(&t.Players[i], c.rules) {
-			continue
-		}
-		if t.Standings == nil {
-			t.Standings, t.Players = make([]store.Standing, len(t.Players)), slices.Clone(t.Players) // the request may be tried again
-		}
-		p := &t.Players[i]
-		c.rules.FillMMR(p, func(role string) float64 { return c.inRange(c.known.rating(id, role, c.rules).MMR) })
-		rating := c.known.rating(id, mainRole(p, c.rules), c.rules)
-		t.Standings[i] = store.Standing{Rated: rated, Uncertainty: rating.Uncertainty, Games: rating.Games}
-	}
+	c.addStandings(t)
 	if err := c.rules.CheckPartySpread(t.Players); err != nil {
 		return err
 	}
 	return c.sites.checkRoom(&t.TicketRequest)
-}
-
-func needsRating(p *domain.Player, q *domain.Queue) bool {
-	return p.MMR == nil || q.Rating == domain.RatingOpenSkill
-}
-
-// mainRole is the one whose rating says how well known a player is. It is empty unless ratings are by role.
-func mainRole(p *domain.Player, q *domain.Queue) string {
-	if q.RatingByRole {
-		for _, role := range q.RoleNames() {
-			if p.Fit(role) == domain.FitPrimary {
-				return role
-			}
-		}
-	}
-	return ""
 }
 
 // inRange keeps a stored rating on the plane, since its player cannot be asked for another.

@@ -36,27 +36,28 @@ func (c *Core) draft(lineup search.Lineup, seated []*ticket) *forming {
 		Teams: make([]domain.Team, 0, len(c.shape)), OpenSeats: c.rules.MatchSeats() - len(lineup.Seats),
 	}}
 	if c.rules.Rating != domain.RatingNone {
-		m.Pool, m.Model, m.ByRole = c.rules.RatingPool, c.rules.Rating, c.rules.RatingByRole
+		m.Pool, m.Model, m.ByRole = c.rules.RatingPool, c.rules.Model(), c.rules.RatingByRole
 	}
 	f := &forming{id: m.ID, record: m, tickets: make([]*ticket, 0, len(lineup.Seats))}
-	seats, ratings := make([]domain.Seat, len(lineup.Seats)), make([]domain.Rating, len(lineup.Seats))
-	teams, first := make([][]domain.Rating, 0, len(c.shape)), 0
+	seats, players := make([]domain.Seat, len(lineup.Seats)), make([]rating.Player, len(lineup.Seats))
+	first := 0
 	for i, seat := range lineup.Seats {
 		t := seated[i]
 		if seat.Player == 0 {
 			f.take(t)
 		}
 		seats[i] = c.seatOf(t.record, seat.Player, seat.Role, seat.Fit, m.Site)
-		ratings[i] = ratingOf(t.record, &seats[i])
+		players[i] = playerOf(t.record, &seats[i])
+		noteNewcomer(m, t.record, &seats[i])
 		if i+1 == len(seats) || lineup.Seats[i+1].Team != seat.Team {
 			m.Teams, m.Places = append(m.Teams, teamOf(c.shape[seat.Team], seats[first:i+1:i+1])), append(m.Places, seat.Team)
-			teams, first = append(teams, ratings[first:i+1]), i+1
+			first = i + 1
 		}
 	}
 	if m.Uneven = c.uneven(m); m.Places[len(m.Places)-1] == len(m.Places)-1 {
 		m.Places = nil
 	}
-	c.setChances(m.Teams, teams)
+	c.setChances(m.Teams, players)
 	return f
 }
 
@@ -78,15 +79,6 @@ func (c *Core) seatOf(t *store.Ticket, player int, role string, fit domain.Fit, 
 		seat.Tags = c.rules.ResolvedPlayer(&t.TicketRequest, player).Tags
 	}
 	return seat
-}
-
-// ratingOf is what a player brings to their seat. Their ticket is nil if it was damaged.
-func ratingOf(t *store.Ticket, seat *domain.Seat) domain.Rating {
-	var standing store.Standing
-	if t != nil && t.Standings != nil {
-		standing = t.Standings[playerIndex(&t.TicketRequest, seat.ID)]
-	}
-	return domain.Rating{MMR: seat.MMR, Uncertainty: standing.Uncertainty, Games: standing.Games}
 }
 
 // teamOf describes a team from its seats that are taken.
@@ -116,15 +108,6 @@ func (c *Core) uneven(m *store.Match) bool {
 		}
 	}
 	return len(m.Teams) == 1 && len(c.shape) > 1
-}
-
-func (c *Core) setChances(teams []domain.Team, ratings [][]domain.Rating) {
-	for i, chance := range rating.Chances(c.rules, ratings) {
-		teams[i].WinChance = round(chance)
-	}
-	if len(teams) == 2 {
-		teams[1].WinChance = round(1 - teams[0].WinChance) // so that they add up, once rounded
-	}
 }
 
 // round keeps three decimals, which is all that a reader wants.

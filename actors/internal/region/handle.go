@@ -13,6 +13,7 @@ import (
 	"github.com/muster/muster/actors/internal/roster"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/rating"
 	"github.com/muster/muster/domain/search"
 )
 
@@ -28,6 +29,8 @@ type Config struct {
 	Rules  func() domain.Rules
 	// RulesVersion may be nil.
 	RulesVersion func() int
+	// Learned returns what a pool has learned, or nil.
+	Learned func(pool string) *rating.Learned
 	// Setup is completed for each region.
 	Setup Setup
 	// Waiting counts the live tickets of all regions, and those being admitted.

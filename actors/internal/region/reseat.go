@@ -8,6 +8,7 @@ import (
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/rating"
 	"github.com/muster/muster/domain/search"
 )
 
@@ -50,6 +51,7 @@ func (s seating) add(c *Core, t *store.Ticket, seats []domain.TicketSeat, joined
 		}
 		seat := c.seatOf(t, player, given.Role, given.Fit, m.Site)
 		seat.JoinedAt = joinedAt
+		noteNewcomer(m, t, &seat)
 		m.Teams[i].Players = append(m.Teams[i].Players, seat)
 	}
 }
@@ -61,7 +63,8 @@ func (s seating) done(c *Core) *store.Match {
 		s.tidy()
 	}
 	m.OpenSeats = c.rules.MatchSeats()
-	ratings, rated := make([][]domain.Rating, len(m.Teams)), true
+	var players []rating.Player
+	rated := true
 	for i, was := range m.Teams {
 		shape, team := c.shape[m.Places[i]], &m.Teams[i]
 		slices.SortStableFunc(was.Players, func(a, b domain.Seat) int {
@@ -72,11 +75,11 @@ func (s seating) done(c *Core) *store.Match {
 			team.MMR, rated = was.MMR, false
 		}
 		for n := range team.Players {
-			ratings[i] = append(ratings[i], ratingOf(s.tickets[team.Players[n].Ticket], &team.Players[n]))
+			players = append(players, playerOf(s.tickets[team.Players[n].Ticket], &team.Players[n]))
 		}
 	}
 	if rated {
-		c.setChances(m.Teams, ratings)
+		c.setChances(m.Teams, players)
 	}
 	if m.State != domain.MatchReady {
 		m.Uneven = c.uneven(m)

@@ -212,6 +212,7 @@ func (s *shell) run(round []Input) ([]Outcome, error) {
 		s.core.NoteRulesVersion(s.RulesVersion())
 	}
 	s.core.expect(len(round))
+	s.core.NoteLearned(s.Learned)
 	retiring := false
 	for _, in := range round {
 		switch in.Message.(type) {

@@ -42,6 +42,9 @@ func (c *Core) entryOf(record *store.Ticket, seq uint64) *search.Entry {
 	var standings []search.Standing
 	for _, s := range record.Standings {
 		standing := search.Standing{Protection: s.Protection, Uncertainty: s.Uncertainty, Games: s.Games, Since: s.Since}
+		if c.heedsLadder() {
+			standing.Sheltered, standing.Bonus = s.Provisional, s.Bonus
+		}
 		if s.Past != nil {
 			standing.Recent, standing.Sides = s.Past.Recent, s.Past.Sides
 		}

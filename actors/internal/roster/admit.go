@@ -2,7 +2,6 @@ package roster
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/muster/muster/actors/internal/store"
@@ -84,9 +83,8 @@ func (l *ledger) enrol(proposed *store.Ticket, now time.Time, q *domain.Queue) *
 	t := proposed
 	for i := range t.Players {
 		p, standing := l.revise(t.Players[i].ID, now), t.Standing(i)
-		if p.Ticket = t.ID; !standing.Rated && q.Rating != domain.RatingNone {
-			start(p, &t.Players[i], q)
-		}
+		p.Ticket = t.ID
+		p.Queued = p.Queued || !standing.Rated && q.Rating != domain.RatingNone
 		if standing.Protection, standing.Past = p.Protection, p.In(t.Queue).Past; standing == t.Standing(i) {
 			continue
 		}
@@ -98,22 +96,4 @@ func (l *ledger) enrol(proposed *store.Ticket, now time.Time, q *domain.Queue) *
 		t.Standings[i] = standing
 	}
 	return t
-}
-
-// start keeps the first MMR that a player is given in a pool.
-func start(p *store.Player, given *domain.Player, q *domain.Queue) {
-	keep := func(pool string, mmr float64) {
-		if !slices.ContainsFunc(p.Starts, func(s store.Start) bool { return strings.EqualFold(s.Pool, pool) }) {
-			p.Starts = append(slices.Clip(p.Starts), store.Start{Pool: pool, MMR: mmr})
-		}
-	}
-	if !q.RatingByRole || given.RoleMMR == nil {
-		keep(q.RatingPool, *given.MMR)
-		return
-	}
-	for _, role := range q.RoleNames() {
-		if mmr, ok := given.RoleMMR[role]; ok {
-			keep(store.RolePool(q.RatingPool, role), mmr)
-		}
-	}
 }

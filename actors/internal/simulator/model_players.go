@@ -54,6 +54,7 @@ func (m *model) followResult(g *match, r *store.Match) {
 	for _, c := range r.Changes {
 		countsOnce.require(!slices.ContainsFunc(g.moves, func(m move) bool { return m.player == c.Player }), "%s moves %s twice", g.id, c.Player)
 		rating, known := m.ratings[c.Player][c.Pool]
+		known = known && rating.Games > 0 // or else this match starts it
 		countsOnce.require(!known || near(c.Before, rating.MMR), "%s moves %s from %v, and their other results make %v", g.id, c.Player, c.Before, rating.MMR)
 		if m.ratings[c.Player] == nil {
 			m.ratings[c.Player] = map[string]domain.Rating{}
@@ -85,7 +86,7 @@ func (m *model) checkMove(g *match, r *store.Match, team int, s domain.Seat) {
 	won, lost := standing(*result, team, len(r.Teams))
 	by := g.moves[i].by
 	switch {
-	case !s.JoinedAt.IsZero(), won && !left:
+	case !left && (won || !s.JoinedAt.IsZero()):
 		ratedRight.require(by > 0 || near(by, 0), "%s, who won or joined %s, moves by %v", s.ID, g.id, by)
 	case lost, left:
 		ratedRight.require(by < 0 || near(by, 0), "%s, who lost or left %s, moves by %v", s.ID, g.id, by)

@@ -27,7 +27,6 @@ type Lean struct {
 	matches map[string]*Match // live
 	players *idTable[leanPlayer]
 	whole   map[string]*Player
-	pools   []string // from the empty name
 	written map[Key]bool
 }
 
@@ -37,18 +36,17 @@ type leanTicket int64
 func (t leanTicket) live() bool   { return t < 0 }
 func (t leanTicket) place() int32 { return int32(^t) }
 
-// A leanPlayer has at most one start, and neither a cooldown nor a past. Any other takes a whole record.
+// A leanPlayer has neither a cooldown nor a past. Any other takes a whole record.
 type leanPlayer struct {
-	mmr, protection float64
-	pool            int32 // of their start
-	ticket          int32 // one more than its place on the shelf, or 0
+	protection float64
+	ticket     int32 // one more than its place on the shelf, or 0
 }
 
 // NewLean returns an empty store.
 func NewLean() *Lean {
 	return &Lean{
 		Memory: NewMemory(false), tickets: newIDTable[leanTicket](), matches: map[string]*Match{},
-		players: newIDTable[leanPlayer](), whole: map[string]*Player{}, pools: []string{""}, written: map[Key]bool{},
+		players: newIDTable[leanPlayer](), whole: map[string]*Player{}, written: map[Key]bool{},
 	}
 }
 
@@ -90,25 +88,18 @@ func (l *Lean) Matches(_ context.Context, ids ...string) ([]*Match, error) {
 }
 
 func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
-	type unpacked struct {
-		Player
-		start [1]Start
-	}
-	var room []unpacked
+	var room []Player
 	return each(l, l.players, ids, func(id string, kept leanPlayer) *Player {
 		if p := l.whole[id]; p != nil {
 			return p
 		} else if len(room) == 0 {
-			room = make([]unpacked, min(len(ids), 32))
+			room = make([]Player, min(len(ids), 32))
 		}
 		p := &room[0]
 		if p.ID, p.Protection, room = id, kept.protection, room[1:]; kept.ticket > 0 {
 			p.Ticket = l.shelf[kept.ticket-1].ID
 		}
-		if kept.pool > 0 {
-			p.Starts = append(p.start[:0], Start{l.pools[kept.pool], kept.mmr})
-		}
-		return &p.Player
+		return p
 	})
 }
 
@@ -166,20 +157,13 @@ func (l *Lean) keepTicket(t *Ticket) {
 
 func (l *Lean) keepPlayer(p *Player) {
 	kept := l.players.at(p.ID)
-	if len(p.Starts) > 1 || len(p.Queues) > 0 || p.Cooldown != (Cooldown{}) {
+	if len(p.Queues) > 0 || p.Cooldown != (Cooldown{}) {
 		l.whole[p.ID] = p
 		return
 	}
 	*kept = leanPlayer{protection: p.Protection}
 	if delete(l.whole, p.ID); p.Ticket != "" {
 		kept.ticket = l.tickets.find(p.Ticket).place() + 1
-	}
-	for _, start := range p.Starts {
-		pool := slices.Index(l.pools, start.Pool)
-		if pool < 0 {
-			pool, l.pools = len(l.pools), append(l.pools, start.Pool)
-		}
-		kept.pool, kept.mmr = int32(pool), start.MMR
 	}
 }
 

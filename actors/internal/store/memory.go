@@ -48,7 +48,7 @@ func NewMemory(journaled bool) *Memory {
 	return &Memory{
 		secret: []byte(rand.Text()), journaled: journaled,
 		tickets: newExpiring[Ticket](), matches: newExpiring[Match](), players: newExpiring[Player](),
-		held: map[string][]string{}, erased: map[string][]string{}, pools: pools{players: map[string]*rated{}}, owners: map[Key]*owner{},
+		held: map[string][]string{}, erased: map[string][]string{}, pools: newPools(), owners: map[Key]*owner{},
 	}
 }
 

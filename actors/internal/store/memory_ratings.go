@@ -3,10 +3,9 @@ package store
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"slices"
-	"sort"
-	"strings"
 
 	"github.com/muster/muster/domain"
 )
@@ -14,8 +13,16 @@ import (
 // pools are the memory store's ratings.
 type pools struct {
 	players map[string]*rated
-	// sorted has the orders that were asked for since the last write.
-	sorted map[Board][]Rating
+	records map[string]*Pool
+	// byScore and byPlayer have the pools that were asked for in that order, since a write that could disturb it.
+	byScore, byPlayer map[string][]Mark
+}
+
+func newPools() pools {
+	return pools{
+		players: map[string]*rated{}, records: map[string]*Pool{},
+		byScore: map[string][]Mark{}, byPlayer: map[string][]Mark{},
+	}
 }
 
 type rated struct {
@@ -46,10 +53,14 @@ func (p *pools) check(ratings []Rating) error {
 }
 
 func (p *pools) write(b *Batch) {
-	if len(b.Ratings)+len(b.Erasures) > 0 {
-		p.sorted = nil
+	for _, pool := range b.Pools {
+		p.records[pool.Key] = pool
 	}
 	for _, rating := range b.Ratings {
+		delete(p.byScore, PoolKey(rating.Pool))
+		if rating.Revision == 1 {
+			delete(p.byPlayer, PoolKey(rating.Pool))
+		}
 		r := cmp.Or(p.players[rating.Player], &rated{})
 		if p.players[rating.Player], r.Ratings = r, r.With(rating); rating.Cause != nil {
 			r.history = append(slices.Delete(r.history, 0, max(0, len(r.history)+1-HistoryLength)), *rating.Cause)
@@ -83,7 +94,17 @@ func (m *Memory) History(_ context.Context, player string) ([]domain.RatingChang
 	return history, nil
 }
 
-func (m *Memory) Pools(context.Context) (list []domain.Pool, err error) {
+func (m *Memory) Pools(_ context.Context, keys ...string) ([]*Pool, error) {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	records := make([]*Pool, len(keys))
+	for i, key := range keys {
+		records[i] = m.pools.records[key]
+	}
+	return records, nil
+}
+
+func (m *Memory) CountPools(context.Context) (list []domain.Pool, err error) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	found := map[string]domain.Pool{}
@@ -99,40 +120,75 @@ func (m *Memory) Pools(context.Context) (list []domain.Pool, err error) {
 	return list, nil
 }
 
-func (m *Memory) Board(_ context.Context, b Board) ([]Rating, error) {
-	rest := m.rest(b)
-	return slices.Clone(rest[:min(len(rest), b.Limit)]), nil
-}
-
-func (m *Memory) Count(_ context.Context, b Board) (int, error) { return len(m.rest(b)), nil }
-
-// rest returns all that a board selects.
-func (m *Memory) rest(b Board) []Rating {
+func (m *Memory) Board(_ context.Context, b Board) (page []Rating, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	const mostOrders = 4
-	order := Board{Pool: PoolKey(b.Pool), MinGames: b.MinGames, Backward: b.Backward, ByPlayer: b.ByPlayer}
-	all, known := m.pools.sorted[order]
-	if !known {
-		for _, r := range m.pools.players {
-			if rating := r.In(b.Pool); rating != nil && rating.Games >= b.MinGames {
-				all = append(all, *rating)
-			}
+	for r := range m.pools.selected(&b) {
+		if len(page) == b.Limit {
+			break
 		}
-		if slices.SortFunc(all, b.compare); len(m.pools.sorted)%mostOrders == 0 {
-			m.pools.sorted = map[Board][]Rating{}
-		}
-		m.pools.sorted[order] = all
+		page = append(page, *r)
 	}
-	return all[sort.Search(len(all), func(i int) bool { return b.Past.Player == "" || b.compare(all[i], b.Past) > 0 }):]
+	return page, nil
 }
 
-func (b Board) compare(x, y Rating) int {
+func (m *Memory) Count(_ context.Context, b Board) (n int, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for range m.pools.selected(&b) {
+		n++
+	}
+	return n, nil
+}
+
+// selected yields all that a board selects, in its order.
+func (p *pools) selected(b *Board) iter.Seq[*Rating] {
+	marks := p.sorted(b)
+	if b.Past != nil {
+		at, found := slices.BinarySearchFunc(marks, *b.Past, b.compare)
+		switch {
+		case b.Backward:
+			marks = marks[:at]
+		case found:
+			marks = marks[at+1:]
+		default:
+			marks = marks[at:]
+		}
+	}
+	inOrder := slices.All(marks)
 	if b.Backward {
-		x, y = y, x
+		inOrder = slices.Backward(marks)
 	}
+	return func(yield func(*Rating) bool) {
+		for _, mark := range inOrder {
+			if b.Tied && mark.Score != b.Past.Score {
+				return
+			}
+			r := p.of(mark.Player).In(b.Pool) // nil if it was erased since
+			if r != nil && b.Selects(r) && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+func (p *pools) sorted(b *Board) []Mark {
+	known, key := p.byScore, PoolKey(b.Pool)
 	if b.ByPlayer {
-		return strings.Compare(x.Player, y.Player)
+		known = p.byPlayer
 	}
-	return cmp.Or(cmp.Compare(y.Score, x.Score), strings.Compare(x.Player, y.Player))
+	marks := known[key]
+	if marks != nil {
+		return marks
+	}
+	for _, r := range p.players {
+		if rating := r.In(key); rating != nil {
+			marks = append(marks, rating.Mark())
+		}
+	}
+	slices.SortFunc(marks, b.compare)
+	if marks != nil {
+		known[key] = marks
+	}
+	return marks
 }

@@ -20,14 +20,14 @@ type Player struct {
 	// KeepUntil is when the last of its offences will be forgotten.
 	KeepUntil time.Time `json:"keep_until,omitzero"`
 
+	// Queued is set once they have queued for a rated game on an MMR of their own, so that they stay known a while.
+	Queued bool   `json:"queued,omitempty"`
 	Ticket string `json:"ticket,omitempty"` // live
 	Match  string `json:"match,omitempty"`  // their latest, which may have finished
 
-	Cooldown           // from all queues
-	Protection float64 `json:"protection,omitempty"`
-	// Starts has the first MMR given in each pool, which stands until the rating actor writes another.
-	Starts []Start   `json:"starts,omitempty"`
-	Queues []InQueue `json:"queues,omitempty"`
+	Cooldown             // from all queues
+	Protection float64   `json:"protection,omitempty"`
+	Queues     []InQueue `json:"queues,omitempty"`
 }
 
 // A Cooldown keeps a player from queueing.
@@ -119,15 +119,9 @@ func Revise(stored *Player, id string, now time.Time) *Player {
 	return &next
 }
 
-// A Start is where a player's rating in a pool begins.
-type Start struct {
-	Pool string  `json:"pool"`
-	MMR  float64 `json:"mmr"`
-}
-
 // Empty reports whether the record says nothing. Committing an empty record deletes it.
 func (p *Player) Empty() bool {
-	return p.Ticket == "" && p.Match == "" && p.Cooldown == (Cooldown{}) && len(p.Starts)+len(p.Queues) == 0
+	return !p.Queued && p.Ticket == "" && p.Match == "" && p.Cooldown == (Cooldown{}) && len(p.Queues) == 0
 }
 
 // How long a player who stays away is remembered for.
@@ -139,7 +133,7 @@ const (
 
 // IdleAt is when the record stops being worth keeping, unless a stored match names its player. Zero is never.
 func (p *Player) IdleAt() time.Time {
-	if p.Ticket != "" || len(p.Starts) > 0 {
+	if p.Ticket != "" {
 		return time.Time{}
 	}
 	times := []time.Time{p.Seen, p.KeepUntil, p.PenalisedUntil}

@@ -1,9 +1,10 @@
 package store
 
 import (
-	"strings"
+	"time"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/rating"
 )
 
 // HistoryLength is how many of a player's rating changes are kept.
@@ -12,17 +13,28 @@ const HistoryLength = 20
 // A Rating is one player's in one pool. Only the rating actor writes them.
 type Rating struct {
 	Player, Pool string
+	// Its Tier is the one that it held last, and it is never Provisional: the pool's ladder says how it stands now.
 	domain.Rating
+	Traces rating.Traces
 	// Score orders the pool's leaderboard.
 	Score float64
+	// PlayedAt is when the last game that moved it ended.
+	PlayedAt time.Time
+	// Origin changes when it is made or set, which puts the games before that beyond correction. It is never 0.
+	Origin int64
+	// WasSet means that it does not rest on games alone.
+	WasSet bool
 	// Revision counts its changes from 1. A commit checks that it follows the stored one.
 	Revision int
 	// Cause goes in the player's history at a commit, and is not read back.
 	Cause *domain.RatingChange
 }
 
-// PoolKey is a pool's name, however it is spelled.
-func PoolKey(pool string) string { return strings.ToLower(pool) }
+// FirstOrigin is that of every rating from a release that kept none.
+const FirstOrigin = 1
+
+// Counts reports whether a rating, which may be nil, says anything. One whose only games were voided does not.
+func (r *Rating) Counts() bool { return r != nil && (r.WasSet || r.Games > 0) }
 
 // Ratings are all of one player's.
 type Ratings struct{ Pools []Rating }
@@ -38,10 +50,10 @@ func (r *Ratings) In(pool string) *Rating {
 }
 
 // With returns a copy in which a rating stands for its pool. The record may be nil.
-func (r *Ratings) With(rating Rating) *Ratings {
-	next := r.Without(rating.Pool)
-	rating.Cause = nil
-	next.Pools = append(next.Pools, rating)
+func (r *Ratings) With(one Rating) *Ratings {
+	next := r.Without(one.Pool)
+	one.Cause = nil
+	next.Pools = append(next.Pools, one)
 	return next
 }
 
@@ -60,42 +72,22 @@ func (r *Ratings) Without(pool string) *Ratings {
 // does so in all of them, and each of the player's seats so far becomes one of [Store.Erased].
 type Erasure struct{ Player, Pool string }
 
-// A Board selects ratings of one pool: the best score first, and equal ones in the order of ids.
-type Board struct {
-	Pool     string
-	MinGames int
-	// Past, if its Player is set, selects those that come after its Score and Player.
-	Past Rating
-	// Backward turns the order round, and ByPlayer leaves scores out of it.
-	Backward, ByPlayer bool
-	Limit              int
-}
-
-// RatingOf returns a player's rating in a pool, whose name ignores letter case, if they have one. Either record may be nil.
-func RatingOf(p *Player, r *Ratings, pool string) (domain.Rating, bool) {
-	if rating := r.In(pool); rating != nil {
-		return rating.Rating, true
-	}
-	if p != nil {
-		for _, start := range p.Starts {
-			if start.Pool == pool || strings.EqualFold(start.Pool, pool) {
-				return domain.Rating{MMR: start.MMR}, true
-			}
+// Of returns a player's rating in a pool, or in one role of it, if they have one that counts. The record may be nil.
+// A player who has none in a role starts from the MMR of their plain one, and is placed if that was set so.
+func (r *Ratings) Of(pool, role string) (domain.Rating, bool) {
+	plain := r.In(pool)
+	if role != "" {
+		if own := r.In(RolePool(pool, role)); own.Counts() {
+			return own.Rating, true
 		}
 	}
-	return domain.Rating{}, false
-}
-
-// RolePool names the pool of one role, in a queue that rates by role.
-func RolePool(pool, role string) string { return pool + ":" + role }
-
-// RatingAs is [RatingOf] for one role. A player who has no rating in it starts from their plain one.
-func RatingAs(p *Player, r *Ratings, pool, role string) (domain.Rating, bool) {
-	if rating, known := RatingOf(p, r, RolePool(pool, role)); known {
-		return rating, true
+	switch {
+	case !plain.Counts():
+		return domain.Rating{}, false
+	case role != "":
+		return domain.Rating{MMR: plain.MMR, Placed: plain.Placed}, true
 	}
-	rating, known := RatingOf(p, r, pool)
-	return domain.Rating{MMR: rating.MMR}, known
+	return plain.Rating, true
 }
 
 // A Verdict is what the rating actor needs to take a match's result back.
@@ -104,7 +96,16 @@ type Verdict struct {
 	Basis []domain.Rating `json:"basis,omitempty"`
 	// Settled has the uncertainty that each of the match's Changes led to, or is nil if all are 0.
 	Settled []float64 `json:"settled,omitempty"`
+	// Origins has the origin of the rating that each of those Changes moved.
+	Origins []int64 `json:"origins,omitempty"`
+	// Taught is set once the pool has learned from a result of the match.
+	Taught bool `json:"taught,omitempty"`
 }
 
-// Score is what a rating is worth on a leaderboard: what its player almost surely has.
-func Score(r domain.Rating) float64 { return r.MMR - 3*r.Uncertainty }
+// Origin returns that of the rating which one of the match's Changes moved.
+func (v *Verdict) Origin(change int) int64 {
+	if v.Origins == nil {
+		return FirstOrigin
+	}
+	return v.Origins[change]
+}

@@ -39,6 +39,11 @@ type Standing struct {
 	Uncertainty float64 `json:"uncertainty,omitempty"`
 	Games       int     `json:"games,omitempty"`
 	Protection  float64 `json:"protection,omitempty"`
+	// These three are only for one who is Rated. New means that they had no rating, and so have a newcomer's.
+	New         bool `json:"new,omitempty"`
+	Provisional bool `json:"provisional,omitempty"`
+	// Bonus is how much stronger their party makes them, in MMR.
+	Bonus float64 `json:"bonus,omitempty"`
 	// Since is when they came, if that was after the ticket did.
 	Since time.Time `json:"since,omitzero"`
 	Past  *Past     `json:"past,omitempty"`
@@ -67,6 +72,8 @@ type Match struct {
 	ByRole  bool               `json:"by_role,omitempty"` // it formed under rating_by_role
 	// Uneven means that it started with like teams of different sizes, or with no opponent.
 	Uneven bool `json:"uneven,omitempty"`
+	// Newcomers are those who were seated at a newcomer's MMR, since they had no rating and gave none.
+	Newcomers []string `json:"newcomers,omitempty"`
 	// Places has each team's index in the queue's shape. It is nil if they are the same.
 	Places []int `json:"places,omitempty"`
 	// Refill is set once its ready check has gone on without someone.

@@ -19,6 +19,7 @@ type Store interface {
 	Matches(ctx context.Context, ids ...string) ([]*Match, error)
 	Players(ctx context.Context, ids ...string) ([]*Player, error)
 	Ratings(ctx context.Context, players ...string) ([]*Ratings, error)
+	Pools(ctx context.Context, keys ...string) ([]*Pool, error)
 
 	// Erased lists, by match, the players who have been erased since they took their seats in it.
 	// So the order of commits, and no clock, tells one who came back from their earlier self.
@@ -31,8 +32,8 @@ type Store interface {
 
 	// History returns a player's last [HistoryLength] rating changes, newest first.
 	History(ctx context.Context, player string) ([]domain.RatingChange, error)
-	// Pools lists the pools that have a rating, in order.
-	Pools(context.Context) ([]domain.Pool, error)
+	// CountPools lists the pools that have a rating, in order.
+	CountPools(context.Context) ([]domain.Pool, error)
 	// Board returns one page of a pool's ratings, and Count how many the page would have with no limit.
 	Board(context.Context, Board) ([]Rating, error)
 	Count(context.Context, Board) (int, error)
@@ -102,6 +103,8 @@ type Batch struct {
 	Players []*Player
 	// Ratings may have several revisions of one, in order.
 	Ratings []Rating
+	// Pools has each at most once, and replaces whatever is stored.
+	Pools []*Pool
 	// Erasures take effect after all the rest.
 	Erasures []Erasure
 	Lessons  []Lesson
@@ -111,7 +114,8 @@ type Batch struct {
 
 // Empty reports whether a commit of the batch would change nothing.
 func (b *Batch) Empty() bool {
-	return len(b.Changes)+len(b.Players)+len(b.Ratings)+len(b.Erasures)+len(b.Lessons) == 0 && b.Rules == nil
+	records := len(b.Changes) + len(b.Players) + len(b.Ratings) + len(b.Pools) + len(b.Erasures) + len(b.Lessons)
+	return records == 0 && b.Rules == nil
 }
 
 // Rules are one version of a service's rules.

@@ -98,5 +98,8 @@ func ratingChange(c domain.RatingChange) domain.RatingChange {
 		At:      c.At,
 		Before:  c.Before,
 		After:   c.After,
+
+		TierBefore: c.TierBefore,
+		TierAfter:  c.TierAfter,
 	}
 }

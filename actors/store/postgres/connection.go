@@ -29,7 +29,10 @@ const session = `
 	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 
 // rowTypes are those of write_batch's arguments.
-var rowTypes = []string{"fence_row", "head_row", "body_row", "player_row", "rating_row", "move_row", "erasure_row", "lesson_row", "rules_row", "page_row"}
+var rowTypes = []string{
+	"fence_row", "head_row", "body_row", "player_row", "rating_row",
+	"pool_row", "move_row", "erasure_row", "lesson_row", "rules_row", "page_row",
+}
 
 func learnRowTypes(ctx context.Context, conn *pgx.Conn) error {
 	var names []string

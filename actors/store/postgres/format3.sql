@@ -14,3 +14,22 @@ CREATE INDEX matches_aborted ON matches (id) INCLUDE (matched_at, queue, region)
 -- The players of each ticket that ended with no match.
 CREATE TABLE unmatched (
 	player text COLLATE "C", ticket text COLLATE "C", ended_at bigint NOT NULL, PRIMARY KEY (player, ticket));
+
+-- rows/board.go explains shelves. A rating's history says when it was played, and whether it was set with no games.
+DROP INDEX ratings_board;
+ALTER TABLE ratings ADD COLUMN shelf bigint NOT NULL DEFAULT 0, ADD COLUMN played_at bigint NOT NULL DEFAULT 0,
+	ADD COLUMN origin bigint NOT NULL DEFAULT 1, ADD COLUMN was_set bigint NOT NULL DEFAULT 0,
+	ADD COLUMN tier text NOT NULL DEFAULT '', ADD COLUMN traces bytea;
+UPDATE ratings SET (played_at, was_set, shelf) = (
+	SELECT last, was_set, 4 * CASE
+		WHEN games >= 1000 THEN 1000 WHEN games >= 500 THEN 500 WHEN games >= 300 THEN 300 WHEN games >= 200 THEN 200
+		WHEN games >= 150 THEN 150 WHEN games >= 100 THEN 100 WHEN games >= 75 THEN 75
+		WHEN games >= 50 THEN 50 WHEN games >= 30 THEN games / 10 * 10 WHEN games >= 10 THEN games / 5 * 5 ELSE games END
+		+ CASE WHEN played > 0 THEN 2 ELSE 0 END + CASE WHEN games <= played THEN was_set ELSE 0 END
+	FROM (
+		SELECT count(nullif(match_id, '')) AS played, coalesce(max(CASE WHEN match_id <> '' THEN at END), 0) / 1000 AS last,
+			CASE WHEN min(match_id) <> '' THEN 0 ELSE 1 END AS was_set
+		FROM history h WHERE h.player = ratings.player AND h.pool = ratings.pool) AS past);
+CREATE INDEX ratings_board ON ratings (pool, shelf, place, player) INCLUDE (games, played_at);
+
+CREATE TABLE pools (id text COLLATE "C" PRIMARY KEY, head bytea NOT NULL) WITH (fillfactor = 50, toast_tuple_target = 8160);

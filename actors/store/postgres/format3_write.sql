@@ -5,7 +5,10 @@ CREATE TYPE head_row AS (
 	body_name text, edition bigint, head bytea, holder text, matched_at bigint, ready_at bigint, players text, live bigint);
 CREATE TYPE body_row AS (name text, edition bigint, body bytea);
 CREATE TYPE player_row AS (id text, version bigint, replaces bigint, idle_at bigint, head bytea);
-CREATE TYPE rating_row AS (player text, pool text, name text, mmr float8, uncertainty float8, games bigint, place float8, revision bigint, replaces bigint);
+CREATE TYPE rating_row AS (
+	player text, pool text, name text, mmr float8, uncertainty float8, games bigint, place float8,
+	revision bigint, replaces bigint, shelf bigint, played_at bigint, origin bigint, was_set bigint, tier text, traces bytea);
+CREATE TYPE pool_row AS (id text, head bytea);
 CREATE TYPE move_row AS (player text, pool text, slot bigint, revision bigint, at bigint, match_id text, mmr_before float8, mmr_after float8);
 CREATE TYPE erasure_row AS (player text, pool text);
 CREATE TYPE lesson_row AS (queue text, region text, body bytea);
@@ -18,7 +21,8 @@ CREATE TYPE page_row AS (events bigint, at bigint, body bytea);
 -- in one order, since a deadlock between two nodes takes a second to be noticed.
 CREATE FUNCTION write_batch(
 	new_fences fence_row[], new_tickets head_row[], new_matches head_row[], new_bodies body_row[], new_players player_row[],
-	new_ratings rating_row[], new_history move_row[], new_erasures erasure_row[], new_lessons lesson_row[], new_rules rules_row[], new_pages page_row[]
+	new_ratings rating_row[], new_history move_row[], new_pools pool_row[],
+	new_erasures erasure_row[], new_lessons lesson_row[], new_rules rules_row[], new_pages page_row[]
 ) RETURNS bigint LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off
 AS $$
@@ -104,8 +108,10 @@ BEGIN
 	END IF;
 
 	IF new_ratings IS NOT NULL THEN
-		INSERT INTO ratings SELECT player, pool, name, mmr, uncertainty, games, place, revision FROM unnest(new_ratings) WHERE replaces = 0;
-		UPDATE ratings r SET name = g.name, mmr = g.mmr, uncertainty = g.uncertainty, games = g.games, place = g.place, revision = g.revision
+		INSERT INTO ratings SELECT player, pool, name, mmr, uncertainty, games, place, revision,
+			shelf, played_at, origin, was_set, tier, traces FROM unnest(new_ratings) WHERE replaces = 0;
+		UPDATE ratings r SET name = g.name, mmr = g.mmr, uncertainty = g.uncertainty, games = g.games, place = g.place, revision = g.revision,
+			shelf = g.shelf, played_at = g.played_at, origin = g.origin, was_set = g.was_set, tier = g.tier, traces = g.traces
 		FROM unnest(new_ratings) g WHERE g.replaces > 0 AND r.player = g.player AND r.pool || '' = g.pool AND r.revision = g.replaces;
 		GET DIAGNOSTICS written = ROW_COUNT;
 		IF written <> (SELECT count(*) FROM unnest(new_ratings) WHERE replaces > 0) THEN
@@ -113,6 +119,10 @@ BEGIN
 		END IF;
 		INSERT INTO history SELECT * FROM unnest(new_history) ON CONFLICT (player, pool, slot) DO UPDATE
 		SET revision = excluded.revision, at = excluded.at, match_id = excluded.match_id, mmr_before = excluded.mmr_before, mmr_after = excluded.mmr_after;
+	END IF;
+
+	IF new_pools IS NOT NULL THEN
+		INSERT INTO pools SELECT * FROM unnest(new_pools) ON CONFLICT (id) DO UPDATE SET head = excluded.head;
 	END IF;
 
 	IF new_erasures IS NOT NULL THEN

@@ -36,6 +36,8 @@ type contents struct {
 type player struct {
 	store.Player
 	Since time.Time `json:"since,omitzero"`
+	// Starts had the MMRs of their first tickets, which start no rating now.
+	Starts json.RawMessage `json:"starts,omitempty"`
 }
 
 // ratings are one player's.
@@ -89,7 +91,7 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 		decoder.DisallowUnknownFields() // a renamed field would otherwise be lost on both sides
 		must(0, decoder.Decode(&want))
 		handle := opened(t, dir)
-		if diff := cmp.Diff(want, contentsOf(t.Context(), store.Unwrap(handle)), cmpopts.IgnoreFields(player{}, "Seen", "Since")); diff != "" {
+		if diff := cmp.Diff(want, contentsOf(t.Context(), store.Unwrap(handle)), cmpopts.IgnoreFields(player{}, "Seen", "Since", "Starts", "Queued")); diff != "" {
 			t.Errorf("%s: %s", kept, diff)
 		}
 		resumeFixture(t, handle)

@@ -10,3 +10,25 @@ CREATE INDEX matches_aborted ON matches (id, matched_at, queue, region, state) W
 
 -- The players of each ticket that ended with no match.
 CREATE TABLE unmatched (player TEXT, ticket TEXT, ended_at INTEGER NOT NULL, PRIMARY KEY (player, ticket)) WITHOUT ROWID;
+
+-- rows/board.go explains shelves. A rating's history says when it was played, and whether it was set with no games.
+DROP INDEX ratings_board;
+ALTER TABLE ratings ADD COLUMN shelf INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ratings ADD COLUMN played_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ratings ADD COLUMN origin INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE ratings ADD COLUMN was_set INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ratings ADD COLUMN tier TEXT NOT NULL DEFAULT '';
+ALTER TABLE ratings ADD COLUMN traces BLOB;
+UPDATE ratings SET (played_at, was_set, shelf) = (
+	SELECT last, was_set, 4 * CASE
+		WHEN games >= 1000 THEN 1000 WHEN games >= 500 THEN 500 WHEN games >= 300 THEN 300 WHEN games >= 200 THEN 200
+		WHEN games >= 150 THEN 150 WHEN games >= 100 THEN 100 WHEN games >= 75 THEN 75
+		WHEN games >= 50 THEN 50 WHEN games >= 30 THEN games / 10 * 10 WHEN games >= 10 THEN games / 5 * 5 ELSE games END
+		+ CASE WHEN played > 0 THEN 2 ELSE 0 END + CASE WHEN games <= played THEN was_set ELSE 0 END
+	FROM (
+		SELECT count(nullif(match_id, '')) AS played, coalesce(max(CASE WHEN match_id <> '' THEN at END), 0) / 1000 AS last,
+			CASE WHEN min(match_id) <> '' THEN 0 ELSE 1 END AS was_set
+		FROM history h WHERE h.player = ratings.player AND h.pool = ratings.pool) AS past);
+CREATE INDEX ratings_board ON ratings (pool, shelf, place, player, games, played_at);
+
+CREATE TABLE pools (id TEXT NOT NULL PRIMARY KEY, head BLOB NOT NULL);

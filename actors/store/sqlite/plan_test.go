@@ -86,13 +86,13 @@ func TestNoQueryReadsMoreThanItNeeds(t *testing.T) {
 	must(kept.Regions(ctx))
 	p.want(t, "tickets_by_end (ended_at=? AND holder=? AND queue=? AND region=?)", "matches_unended")
 
-	past := store.Rating{Player: "ari"}
+	past := &store.Mark{Player: "ari"}
 	must(kept.Board(ctx, store.Board{Pool: "ranked", Past: past, MinGames: 3, Backward: true, Limit: 100}))
-	p.want(t, "ratings_board (pool=? AND (place,player)<(?,?))", "!ORDER BY")
-	must(kept.Count(ctx, store.Board{Pool: "ranked", Past: past, MinGames: 3}))
-	p.want(t, "COVERING INDEX ratings_board")
+	p.want(t, "COVERING INDEX ratings_board (pool=? AND shelf=? AND (place,player)<(?,?))", "KEY (player=?)", "!SCAN")
+	must(kept.Count(ctx, store.Board{Pool: "ranked", Past: past, MinGames: 13, ActiveSince: now}))
+	p.want(t, "COVERING INDEX ratings_board (pool=? AND shelf=? AND (place,player)>(?,?))")
 	must(kept.Board(ctx, store.Board{Pool: "ranked", Past: past, ByPlayer: true, Limit: 100}))
-	p.want(t, "(player>?)", "!ORDER BY")
+	p.want(t, "COVERING INDEX ratings_board (pool=? AND shelf=?", "!SCAN ratings")
 
 	must(0, kept.Compact(ctx, store.Horizon{}))
 	p.want(t, "!SCAN tickets", "!SCAN matches", "!SCAN players", "!SCAN spent", "!SCAN endings", "!SCAN seats")

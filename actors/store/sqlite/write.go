@@ -18,6 +18,7 @@ func (tx transaction) Write(_ context.Context, w *rows.Writes) (last uint64, err
 	apply(b, w.Players, b.player)
 	apply(b, w.Ratings, b.rating)
 	apply(b, w.History, b.move)
+	apply(b, w.Pools, b.pool)
 	apply(b, w.Erasures, b.erasure)
 	apply(b, w.Lessons, b.lesson)
 	apply(b, w.Rules, b.rules)
@@ -126,13 +127,25 @@ func (b *batch) conflictUnless(done bool) {
 }
 
 func (b *batch) rating(r *rows.Rating) {
-	if r.Replaces == 0 {
-		b.conflictUnless(b.run("INSERT OR IGNORE INTO ratings (player, pool, name, mmr, uncertainty, games, place, revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-			r.Player, r.Pool, r.Name, r.MMR, r.Uncertainty, r.Games, r.Place, r.Revision))
-		return
+	const (
+		columns = "(name, mmr, uncertainty, games, place, revision, shelf, played_at, origin, was_set, tier, traces"
+		values  = "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+		insert  = "INSERT OR IGNORE INTO ratings " + columns + ", player, pool) VALUES " + values + ", ?, ?)"
+		update  = "UPDATE ratings SET " + columns + ") = " + values + ") WHERE player = ? AND pool = ? AND revision = ?"
+	)
+	args := []any{
+		r.Name, r.MMR, r.Uncertainty, r.Games, r.Place, r.Revision, r.Shelf, r.PlayedAt, r.Origin, r.WasSet, r.Tier, r.Traces,
+		r.Player, r.Pool, r.Replaces,
 	}
-	b.conflictUnless(b.run("UPDATE ratings SET name = ?, mmr = ?, uncertainty = ?, games = ?, place = ?, revision = ? WHERE player = ? AND pool = ? AND revision = ?",
-		r.Name, r.MMR, r.Uncertainty, r.Games, r.Place, r.Revision, r.Player, r.Pool, r.Replaces))
+	if r.Replaces == 0 {
+		b.conflictUnless(b.run(insert, args[:len(args)-1]...))
+	} else {
+		b.conflictUnless(b.run(update, args...))
+	}
+}
+
+func (b *batch) pool(p *rows.Pool) {
+	b.run("INSERT INTO pools (id, head) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET head = excluded.head", p.ID, p.Head)
 }
 
 func (b *batch) move(m *rows.Move) {

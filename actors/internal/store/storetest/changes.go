@@ -142,9 +142,9 @@ func matchesAreFound(s suite) {
 
 func idlePlayersExpire(s suite) {
 	m := match("laying", domain.MatchReady)
-	cooling, rated := seen("cooling"), seen("rated")
-	cooling.Offences, cooling.KeepUntil, rated.Starts = 1, epoch.Add(2*time.Hour), []store.Start{{Pool: "ranked", MMR: 900}}
-	s.commit(store.Batch{Changes: []store.Change{m.After(nil)}, Players: []*store.Player{seen("idle"), seen("playing"), claim(nil, "queued", "t"), cooling, rated}})
+	cooling := seen("cooling")
+	cooling.Offences, cooling.KeepUntil = 1, epoch.Add(2*time.Hour)
+	s.commit(store.Batch{Changes: []store.Change{m.After(nil)}, Players: []*store.Player{seen("idle"), seen("playing"), claim(nil, "queued", "t"), cooling}})
 	left := func(horizon time.Duration) (ids []string) {
 		s.compact(store.Horizon{Matches: epoch.Add(horizon), Players: epoch.Add(horizon)})
 		for _, p := range must(s.store.ListPlayers(s.Context(), "", 10)) {
@@ -152,9 +152,9 @@ func idlePlayersExpire(s suite) {
 		}
 		return ids
 	}
-	s.equal(left(time.Hour), []string{"cooling", "playing", "queued", "rated"})
+	s.equal(left(time.Hour), []string{"cooling", "playing", "queued"})
 	s.commit(store.Batch{Changes: []store.Change{revised(m, func(m *store.Match) { m.Finish(epoch.Add(time.Hour)) }).After(m)}})
-	s.equal(left(3*time.Hour), []string{"queued", "rated"})
+	s.equal(left(3*time.Hour), []string{"queued"})
 }
 
 func regionsRetire(s suite) {

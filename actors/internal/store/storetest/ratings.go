@@ -6,8 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster/muster/actors/internal/ladder"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/rating"
 )
 
 func historyKeepsTheLast(s suite) {
@@ -34,7 +36,7 @@ func historyKeepsTheLast(s suite) {
 	}
 	s.commit(store.Batch{Erasures: []store.Erasure{{Player: "ari", Pool: "ranked"}}})
 	s.equal(must(s.store.History(s.Context(), "ari"))[0].Pool, "duel")
-	s.equal(must(s.store.Pools(s.Context())), []domain.Pool{{Name: "duel", Players: 1}})
+	s.equal(must(s.store.CountPools(s.Context())), []domain.Pool{{Name: "duel", Players: 1}})
 }
 
 func boardsAreInOrder(s suite) {
@@ -43,7 +45,7 @@ func boardsAreInOrder(s suite) {
 		b.Ratings = append(b.Ratings, store.Rating{Player: string(rune('a' + i)), Pool: "Ranked", Rating: domain.Rating{Games: i}, Score: score, Revision: 1})
 	}
 	s.commit(b)
-	d := b.Ratings[4]
+	d := new(b.Ratings[4].Mark())
 	for want, board := range map[string]store.Board{
 		"cadfeb": {}, "feb": {Past: d}, "ac": {Past: d, Backward: true}, "dfe": {MinGames: 3}, "ef": {Past: d, ByPlayer: true},
 	} {
@@ -55,5 +57,26 @@ func boardsAreInOrder(s suite) {
 		s.equal(got.String(), want[:min(4, len(want))])
 		s.equal(must(s.store.Count(s.Context(), board)), len(want))
 	}
-	s.equal(must(s.store.Pools(s.Context())), []domain.Pool{{Name: "other", Players: 1}, {Name: "Ranked", Players: 6}})
+	s.equal(must(s.store.CountPools(s.Context())), []domain.Pool{{Name: "other", Players: 1}, {Name: "Ranked", Players: 6}})
+}
+
+func poolsAreKeptWithTheirRatings(s suite) {
+	pool := &store.Pool{Key: "ranked", Revision: 1, Ladder: ladder.Unused(), Learned: rating.Learned{Games: 3, Home: 0.1}}
+	r := store.Rating{
+		Player: "ari", Pool: "Ranked", Rating: domain.Rating{MMR: 1500, Games: 2, Placed: true, Tier: "Gold"},
+		Traces:   rating.Traces{Pace: 0.1, Heed: -0.2, Trust: 0.3, Gain: 1e-9},
+		PlayedAt: epoch, Origin: 77, WasSet: true, Revision: 1,
+	}
+	for range 2 {
+		s.commit(store.Batch{Pools: []*store.Pool{pool}, Ratings: []store.Rating{r}})
+		s.equal(must(s.store.Pools(s.Context(), "other", "ranked")), []*store.Pool{nil, pool})
+		s.equal(must(s.store.Ratings(s.Context(), "ari")), []*store.Ratings{{Pools: []store.Rating{r}}})
+		pool = &store.Pool{Key: "ranked", Revision: 2, Unsorted: true}
+		r = store.Rating{Player: "ari", Pool: "Ranked", Origin: 78, Revision: 2}
+	}
+	lost := store.Batch{Pools: []*store.Pool{{Key: "ranked", Revision: 3}}, Ratings: []store.Rating{r}}
+	if err := s.store.Commit(s.Context(), &lost); !errors.Is(err, store.ErrConflict) {
+		s.Errorf("got %v, want a conflict", err)
+	}
+	s.equal(must(s.store.Pools(s.Context(), "ranked")), []*store.Pool{pool})
 }

@@ -35,6 +35,8 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		"rules take one version at a time":            rulesHaveVersions,
 		"history keeps the last changes":              historyKeepsTheLast,
 		"boards are in order":                         boardsAreInOrder,
+		"leaderboards are ranked":                     leaderboardsAreRanked,
+		"pools are kept with their ratings":           poolsAreKeptWithTheirRatings,
 	} {
 		t.Run(name, func(t *testing.T) { test(suite{t, open(t)}) })
 	}

@@ -44,7 +44,8 @@ func FromFormat1(ctx context.Context, q Querier) error {
 		{"players", func(b *store.Batch, row stored) error {
 			p, err := decode[store.Player](row)
 			if err == nil {
-				p.Seen, b.Players = now, append(b.Players, p)
+				p.Seen, p.Queued = now, true
+				b.Players = append(b.Players, p)
 			}
 			return err
 		}},
@@ -136,12 +137,13 @@ func addRatings1(b *store.Batch, row stored) error {
 		return err
 	}
 	for _, pool := range slices.Sorted(maps.Keys(old.Pools)) {
-		r := store.Rating{Player: row.id, Pool: pool, Rating: old.Pools[pool], Score: store.Score(old.Pools[pool])}
-		for _, change := range slices.Backward(old.Recent) {
-			if store.PoolKey(change.Pool) == store.PoolKey(pool) {
-				r.Revision, r.Cause = r.Revision+1, &change
-				b.Ratings = append(b.Ratings, r)
-			}
+		changes := slices.DeleteFunc(slices.Clone(old.Recent), func(c domain.RatingChange) bool {
+			return store.PoolKey(c.Pool) != store.PoolKey(pool)
+		})
+		r := oldRating(row.id, pool, old.Pools[pool], changes)
+		for _, change := range slices.Backward(changes) {
+			r.Revision, r.Cause = r.Revision+1, &change
+			b.Ratings = append(b.Ratings, r)
 		}
 		if r.Revision == 0 {
 			r.Revision = 1
@@ -149,4 +151,19 @@ func addRatings1(b *store.Batch, row stored) error {
 		}
 	}
 	return nil
+}
+
+// oldRating reads from a rating's history, newest first, what format3.sql does for those of format 2.
+func oldRating(player, pool string, rating domain.Rating, history []domain.RatingChange) store.Rating {
+	r := store.Rating{Player: player, Pool: pool, Rating: rating, Score: rating.MMR, Origin: store.FirstOrigin}
+	played := 0
+	for _, change := range slices.Backward(history) {
+		if change.MatchID != "" {
+			played++
+			r.PlayedAt = change.At
+		}
+	}
+	r.WasSet = played == 0 || played < len(history)
+	r.Placed = r.WasSet && r.Games <= played
+	return r
 }

@@ -2,11 +2,13 @@ package rows
 
 import (
 	"context"
-	"fmt"
+	"encoding/binary"
+	"math"
 	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/rating"
 )
 
 // A Rating is a row of ratings. Pool is a [store.PoolKey], and Name its spelling.
@@ -17,6 +19,42 @@ type Rating struct {
 	// Place is the score below zero, so that one index rises by it and then by player.
 	Place              float64
 	Revision, Replaces int
+	// Shelf also says whether it is placed: see [shelfOf].
+	Shelf int
+	// PlayedAt is in [Micros], and WasSet is 1 or 0.
+	PlayedAt, Origin, WasSet int64
+	Tier                     string
+	// Traces is nil if all are 0.
+	Traces []byte
+}
+
+// A Pool is a row of pools.
+type Pool struct {
+	ID   string
+	Head []byte
+}
+
+func ratingRow(r *store.Rating) Rating {
+	row := Rating{
+		Player: r.Player, Pool: store.PoolKey(r.Pool), Name: r.Pool,
+		MMR: r.MMR, Uncertainty: r.Uncertainty, Games: r.Games, Tier: r.Tier,
+		Place: -r.Score, Shelf: shelfOf(r), PlayedAt: Micros(r.PlayedAt), Origin: r.Origin,
+		Revision: r.Revision, Replaces: r.Revision - 1,
+	}
+	if r.WasSet {
+		row.WasSet = 1
+	}
+	if t := r.Traces; t != (rating.Traces{}) {
+		for _, trace := range traceFields(&t) {
+			row.Traces = binary.LittleEndian.AppendUint64(row.Traces, math.Float64bits(*trace))
+		}
+	}
+	return row
+}
+
+// traceFields gives the order in which traces are stored.
+func traceFields(t *rating.Traces) [4]*float64 {
+	return [...]*float64{&t.Pace, &t.Heed, &t.Trust, &t.Gain}
 }
 
 // A Move is a row of history. A rating's moves take turns at a ring of slots, so none is ever read, moved or deleted to make room.
@@ -32,7 +70,7 @@ func (e *encoder) ratings(ratings []store.Rating) {
 	type key struct{ player, pool string }
 	index := map[key]int{}
 	for _, r := range ratings {
-		row := Rating{r.Player, store.PoolKey(r.Pool), r.Pool, r.MMR, r.Uncertainty, r.Games, -r.Score, r.Revision, r.Revision - 1}
+		row := ratingRow(&r)
 		if i, again := index[key{row.Player, row.Pool}]; !again {
 			index[key{row.Player, row.Pool}], e.Ratings = len(e.Ratings), append(e.Ratings, row)
 		} else if row.Replaces == e.Ratings[i].Revision {
@@ -50,10 +88,25 @@ func (e *encoder) ratings(ratings []store.Rating) {
 	}
 }
 
-const allRatings = "SELECT player, name, mmr, uncertainty, games, -place, revision FROM ratings"
+const allRatings = `SELECT player, name, mmr, uncertainty, games, -place, revision,
+	shelf, played_at, origin, was_set, tier, traces FROM ratings`
 
-func ratingFields(r *store.Rating) []any {
-	return []any{&r.Player, &r.Pool, &r.MMR, &r.Uncertainty, &r.Games, &r.Score, &r.Revision}
+func scanRating(scan Scan) (r store.Rating, err error) {
+	var row Rating
+	err = scan(&r.Player, &r.Pool, &r.MMR, &r.Uncertainty, &r.Games, &r.Score, &r.Revision,
+		&row.Shelf, &row.PlayedAt, &r.Origin, &row.WasSet, &r.Tier, &row.Traces)
+	r.Placed = row.Shelf&placedShelf != 0
+	r.WasSet = row.WasSet != 0
+	if row.PlayedAt != 0 {
+		r.PlayedAt = time.UnixMicro(row.PlayedAt).UTC()
+	}
+	const width = 8
+	for i, trace := range traceFields(&r.Traces) {
+		if len(row.Traces) >= (i+1)*width {
+			*trace = math.Float64frombits(binary.LittleEndian.Uint64(row.Traces[i*width:]))
+		}
+	}
+	return r, err
 }
 
 func (s *Store) Ratings(ctx context.Context, players ...string) ([]*store.Ratings, error) {
@@ -62,8 +115,7 @@ func (s *Store) Ratings(ctx context.Context, players ...string) ([]*store.Rating
 	}
 	byID := map[string]*store.Ratings{}
 	err := s.Lookup(ctx, allRatings+" WHERE player", players, func(scan Scan) error {
-		var r store.Rating
-		err := scan(ratingFields(&r)...)
+		r, err := scanRating(scan)
 		byID[r.Player] = byID[r.Player].With(r)
 		return err
 	})
@@ -83,39 +135,14 @@ func (s *Store) History(ctx context.Context, player string) (history []domain.Ra
 	return history, err
 }
 
-func (s *Store) Pools(ctx context.Context) ([]domain.Pool, error) {
+var pools = table{"pools", "SELECT id, head, 0, NULL FROM pools"}
+
+func (s *Store) Pools(ctx context.Context, keys ...string) ([]*store.Pool, error) {
+	return get[store.Pool](ctx, s, pools, keys)
+}
+
+func (s *Store) CountPools(ctx context.Context) ([]domain.Pool, error) {
 	return Collect(ctx, s, func(p *domain.Pool) []any { return []any{&p.Name, &p.Players} }, `
-		SELECT (SELECT name FROM ratings r WHERE r.pool = p.pool ORDER BY place, player LIMIT 1), players
+		SELECT (SELECT name FROM ratings r WHERE r.pool = p.pool ORDER BY shelf, place, player LIMIT 1), players
 		FROM (SELECT pool, count(*) AS players FROM ratings GROUP BY pool) p ORDER BY pool`)
-}
-
-func (s *Store) Board(ctx context.Context, b store.Board) ([]store.Rating, error) {
-	where, order, args := boardOf(b)
-	return Collect(ctx, s, ratingFields, fmt.Sprintf("%s%s ORDER BY %s LIMIT $%d", allRatings, where, order, len(args)+1), append(args, b.Limit)...)
-}
-
-func (s *Store) Count(ctx context.Context, b store.Board) (n int, err error) {
-	where, _, args := boardOf(b)
-	err = s.Query(ctx, "SELECT count(*) FROM ratings"+where, args, func(scan Scan) error { return scan(&n) })
-	return n, err
-}
-
-func boardOf(b store.Board) (where, order string, args []any) {
-	past, way := ">", ""
-	if b.Backward {
-		past, way = "<", " DESC"
-	}
-	where, order, args = " WHERE pool = $1", "place"+way+", player"+way, []any{store.PoolKey(b.Pool)}
-	if b.ByPlayer { // the empty text keeps the planner from sorting the whole pool for each page
-		where, order = " WHERE pool || '' = $1", "player"+way
-	}
-	if b.Past.Player != "" && b.ByPlayer {
-		where, args = where+" AND player "+past+" $2", append(args, b.Past.Player)
-	} else if b.Past.Player != "" {
-		where, args = where+" AND (place, player) "+past+" ($2, $3)", append(args, -b.Past.Score, b.Past.Player)
-	}
-	if b.MinGames > 0 {
-		where, args = fmt.Sprintf("%s AND games >= $%d", where, len(args)+1), append(args, b.MinGames)
-	}
-	return where, order, args
 }

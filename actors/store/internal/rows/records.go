@@ -63,6 +63,8 @@ func whole(record any, id string) error {
 		sound = r.ID == id && r.State != "" && len(r.Players) > 0 && !slices.ContainsFunc(r.Players, func(p domain.Player) bool { return p.MMR == nil })
 	case *store.Match:
 		sound = r.ID == id && r.State != "" && len(r.Teams) > 0
+	case *store.Pool:
+		sound = r.Key == id
 	case *store.Player:
 		sound = r.ID == id
 	}

@@ -19,6 +19,7 @@ type Writes struct {
 	Players          []Player
 	Ratings          []Rating
 	History          []Move
+	Pools            []Pool
 	Erasures         []store.Erasure
 	Lessons          []Lesson
 	Rules            []store.Rules // at most one
@@ -117,6 +118,9 @@ func WritesOf(b *store.Batch) (*Writes, error) {
 		e.Players = append(e.Players, row)
 	}
 	e.ratings(b.Ratings)
+	for _, p := range b.Pools {
+		e.Pools = append(e.Pools, Pool{p.Key, e.encode(p)})
+	}
 	for _, erasure := range b.Erasures {
 		e.Erasures = append(e.Erasures, store.Erasure{Player: erasure.Player, Pool: store.PoolKey(erasure.Pool)})
 	}

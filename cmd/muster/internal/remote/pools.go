@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
@@ -20,12 +21,28 @@ type ratingsBody struct {
 	Next    string                `json:"next,omitempty"`
 }
 
-func ratingsPath(pool string) string { return "/v1/pools/" + url.PathEscape(pool) + "/ratings" }
+func poolPath(pool string) string { return "/v1/pools/" + url.PathEscape(pool) }
+
+func ratingsPath(pool string) string { return poolPath(pool) + "/ratings" }
 
 // Pools is [actors.Engine.Pools].
 func (s Service) Pools(ctx context.Context) ([]domain.Pool, error) {
 	answer, err := call[struct{ Pools []domain.Pool }](ctx, s, http.MethodGet, "/v1/pools", nil)
 	return answer.Pools, err
+}
+
+// Pool is [actors.Engine.Pool].
+func (s Service) Pool(ctx context.Context, name string) (domain.PoolDetail, error) {
+	return call[domain.PoolDetail](ctx, s, http.MethodGet, poolPath(name), nil)
+}
+
+// InheritPool is [actors.Engine.InheritPool].
+func (s Service) InheritPool(ctx context.Context, pool, from string) error {
+	body, err := json.Marshal(map[string]string{"from": from})
+	if err == nil {
+		_, err = call[struct{}](ctx, s, http.MethodPost, poolPath(pool)+"/inherit", body)
+	}
+	return err
 }
 
 // Ratings is [actors.Engine.Ratings], always in the order of ids.
@@ -37,6 +54,10 @@ func (s Service) Ratings(ctx context.Context, pool string, f actors.RatingFilter
 
 // SetRatings is [actors.Engine.SetRatings].
 func (s Service) SetRatings(ctx context.Context, pool string, ratings []domain.PlayerRating) error {
+	ratings = slices.Clone(ratings)
+	for i := range ratings {
+		ratings[i].Placed = ratings[i].SetsPlaced() // since JSON has their games even at 0
+	}
 	body, err := json.Marshal(ratingsBody{Ratings: ratings})
 	if err == nil {
 		_, err = call[struct{}](ctx, s, http.MethodPost, ratingsPath(pool), body)
