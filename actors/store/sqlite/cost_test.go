@@ -35,7 +35,7 @@ func inParallel(n int, work func(i int) error) {
 	must(0, clients.Wait())
 }
 
-// BenchmarkCycle measures the processor time of each stage for a solo ticket of the built-in rules, and the disk that a kept match takes.
+// BenchmarkCycle measures the processor time of each stage for a solo ticket of the built-in rules, and the disk that a kept match and its events take.
 func BenchmarkCycle(b *testing.B) {
 	const tickets = 20_000
 	ctx, rules := b.Context(), domain.DefaultRules()
@@ -80,7 +80,11 @@ func BenchmarkCycle(b *testing.B) {
 			return float64(must(os.Stat(filepath.Join(copied, databaseFile))).Size())
 		}
 		now := time.Now()
-		b.ReportMetric((used(store.Horizon{Tickets: now, Events: now})-used(store.Horizon{Matches: now, Events: now}))/float64(len(ids)), "disk-B/match")
+		withEvents := used(store.Horizon{Tickets: now})
+		withMatches := used(store.Horizon{Tickets: now, Events: now})
+		bare := used(store.Horizon{Matches: now, Events: now})
+		b.ReportMetric((withEvents-withMatches)/float64(len(ids)), "events-B/match")
+		b.ReportMetric((withMatches-bare)/float64(len(ids)), "disk-B/match")
 		must(0, kept.Close())
 	}
 	b.ReportMetric(0, "ns/op")
