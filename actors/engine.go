@@ -70,7 +70,7 @@ type Engine struct {
 func Start(ctx context.Context, options Options) (*Engine, error) {
 	e, err := start(ctx, options, nil)
 	if err == nil {
-		e.keepHouse()
+		e.keepHouse(ctx)
 	}
 	return e, err
 }
@@ -115,6 +115,9 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	} else {
 		return nil, errors.Join(fmt.Errorf("the name %q is taken in this actor system; give each engine its own", options.Name), e.Close())
 	}
+	if clock == nil {
+		e.attend(ctx)
+	}
 	if options.Cluster != nil {
 		if err := e.join(ctx); err != nil {
 			return nil, errors.Join(fmt.Errorf("joining the cluster: %w", err), e.Close())
@@ -135,7 +138,7 @@ func (e *Engine) wire(clocked bool) {
 	config := &region.Config{
 		Life: e.lastLife, Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.poolRules,
 		RulesVersion: func() int { return e.inForce.Load().version },
-		Setup:        region.Setup{Node: call.Address(o.Cluster), NewID: newID},
+		Setup:        region.Setup{Node: call.Address(o.Cluster), NewID: newID, RestoredAt: e.store.RestoredAt()},
 		Waiting:      &e.waiting, MaxWaiting: o.MaxWaiting, Workers: o.Workers, Place: o.placer(), Rescheduled: o.rescheduled, Sleepless: o.sleepless,
 	}
 	config.Virtual = !clocked
@@ -199,6 +202,7 @@ func (e *Engine) Close() (err error) {
 		}
 		e.host.Close()
 		e.workers.Wait()
+		e.depart()
 		e.feed.Wait()
 		e.roster.Stop()
 		if e.options.System == nil {

@@ -23,10 +23,12 @@ const (
 )
 
 // keepHouse looks after the store until the engine closes. Each chore has a goroutine, so none waits for another.
-func (e *Engine) keepHouse() {
+func (e *Engine) keepHouse(ctx context.Context) {
 	o := e.options
 	e.every(probeEvery, probeTimeout, e.store.probe)
 	e.keepRules()
+	e.takeOver()
+	e.watchDisk(ctx)
 	sweeps := max(probeEvery, min(sweepEvery, o.KeepEvents/2, o.KeepMatches/2, o.ResultTimeout/2))
 	for _, half := range []func(context.Context) error{e.compact, e.voidOverdue} {
 		e.every(sweeps, sweepTimeout, func(ctx context.Context) {

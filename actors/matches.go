@@ -19,8 +19,8 @@ func (e *Engine) Match(ctx context.Context, id string) (m domain.Match, err erro
 	return stored.Clone(), nil
 }
 
-// ReportResult finishes a ready match, and returns how it moved its players'
-// ratings. The same result again changes nothing, and returns the same.
+// ReportResult gives a match its first result, even one that has timed out, and returns how it
+// moved its players' ratings. The same result again changes nothing, and returns the same.
 func (e *Engine) ReportResult(ctx context.Context, match string, result domain.Result) (changes []domain.RatingChange, err error) {
 	defer e.settle(ctx, &err)
 	return e.finish(ctx, &rater.Finish{Match: match, Result: result})

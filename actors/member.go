@@ -17,6 +17,9 @@ func (o Options) poll() time.Duration {
 	if o.Cluster != nil {
 		return 50 * time.Millisecond
 	}
+	if _, shared := o.shared(); shared {
+		return time.Second
+	}
 	return time.Minute
 }
 

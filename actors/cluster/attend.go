@@ -68,6 +68,7 @@ func (t *term) check(ctx context.Context) error {
 		return errEvicted
 	}
 	t.confirmed.Store(new(time.Now()))
+	t.dropStrangers(ctx, listed)
 	listed.members[t.registry.id] = t.entry()
 	for _, id := range t.roll.call(listed, asked) {
 		if err := t.registry.evict(ctx, id); err != nil {
@@ -124,7 +125,7 @@ func (t *term) entry() entry {
 	}
 	host, port, _ := net.SplitHostPort(t.config.Address) // New has checked it
 	number, _ := strconv.ParseInt(port, 10, 32)
-	return entry{host, int32(number), t.roll.digest}
+	return entry{host, int32(number), t.roll.digest, t.shared.Process()}
 }
 
 // compareRules reports the nodes that go on with other rules than this one's, as one does that cannot read the stored ones.

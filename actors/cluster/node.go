@@ -31,7 +31,7 @@ type node struct {
 	config Config
 	bind   *net.TCPAddr
 	shared store.Shared
-	// prefix is where the cluster is in etcd. It comes from the store, so nodes of different stores never meet.
+	// prefix is where the cluster is in etcd. It comes from the store, so only the nodes of its copies share it.
 	prefix string
 	etcd   *etcd
 	hangUp context.CancelFunc // on etcd

@@ -43,6 +43,8 @@ type entry struct {
 	Host  string `json:"host"`
 	Port  int32  `json:"port"`
 	Rules string `json:"rules"` // a digest
+	// Process is its name in its store.
+	Process string `json:"process"`
 }
 
 // A listing is what etcd has of the members, by their ids.

@@ -32,7 +32,8 @@ func (g game) rateAll(result domain.Result) ([]domain.RatingChange, store.Verdic
 		stakes[i] = g.stakeOf(i)
 	}
 	verdict := store.Verdict{Basis: g.match.Verdict.Basis, Taught: g.match.Verdict.Taught}
-	if verdict.Basis == nil {
+	if verdict.Basis == nil || g.match.TimedOut {
+		verdict.Basis = nil
 		for i := range stakes {
 			r := stakes[i].without
 			verdict.Basis = append(verdict.Basis, domain.Rating{MMR: r.MMR, Uncertainty: r.Uncertainty, Games: r.Games})

@@ -14,7 +14,7 @@ func init() {
 	call.Register[*Void]("void")
 }
 
-// Finish gives a ready match its result, or with Replace a finished one another.
+// Finish gives its result to a match that is ready or has timed out, or with Replace a finished one another.
 type Finish struct {
 	call.Returns[[]domain.RatingChange]
 	Match   string        `json:"match"`
@@ -38,6 +38,7 @@ func (f *Finish) serve(l *ledger) (call.Reply, error) {
 	}
 	result := g.withLeavers(f.Result)
 	switch finished := m.State == domain.MatchFinished; {
+	case m.TimedOut: // this is its first result
 	case finished && m.Result.Equal(result):
 		return m.Changes, nil
 	case finished && !f.Replace:
@@ -62,7 +63,7 @@ func (v *Void) serve(l *ledger) (call.Reply, error) {
 	for _, id := range v.Matches {
 		if m := l.matches[id]; m != nil && m.State == domain.MatchReady {
 			g := l.gameOf(m)
-			g.finish(g.withLeavers(domain.Result{Outcome: domain.OutcomeVoid}))
+			g.finish(g.withLeavers(domain.Result{Outcome: domain.OutcomeVoid})).TimedOut = true
 		}
 	}
 	return call.Done{}, nil
@@ -102,6 +103,7 @@ func (g game) withLeavers(r domain.Result) domain.Result {
 // finish stages the match with a result, and all that follows from it.
 func (g game) finish(result domain.Result) *store.Match {
 	was, next := g.match, *g.match
+	next.TimedOut = false
 	if next.Result = &result; was.Result == nil {
 		next.Finish(g.batch.At)
 	}

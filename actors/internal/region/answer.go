@@ -114,7 +114,7 @@ func (t *ticket) actingFor(player string) []string {
 
 // decline ends a ticket in a ready check, and penalises some of its players.
 func (c *Core) decline(t *ticket, players []string) {
-	c.penalise(players)
+	c.penaliseInCheck(t, players)
 	c.fail(t.forming, domain.ReasonDeclined, only(t, fmt.Sprintf("Declined by %s.", strings.Join(players, ", "))))
 }
 
@@ -122,9 +122,10 @@ func (c *Core) decline(t *ticket, players []string) {
 func (c *Core) lapse(f *forming) {
 	c.fail(f, domain.ReasonNoAnswer, func(t *ticket) string {
 		silent := t.playersBut(func(id string) bool { return slices.Contains(t.record.Accepted, id) })
-		if c.penalise(silent); len(silent) == 0 {
+		if len(silent) == 0 {
 			return ""
 		}
+		c.penaliseInCheck(t, silent)
 		return fmt.Sprintf("No answer to the ready check from %s.", strings.Join(silent, ", "))
 	})
 }
@@ -136,6 +137,13 @@ func (t *ticket) playersBut(spared func(id string) bool) (ids []string) {
 		}
 	}
 	return ids
+}
+
+// penaliseInCheck spares a ticket that came back with a restore, since its players may have answered and played already.
+func (c *Core) penaliseInCheck(t *ticket, players []string) {
+	if !t.record.QueuedAt.Before(c.setup.RestoredAt) {
+		c.penalise(players)
+	}
 }
 
 func (c *Core) penalise(players []string) {

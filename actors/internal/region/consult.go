@@ -60,7 +60,7 @@ func (w *Wants) Read(ctx context.Context, from store.Store) (k Known, err error)
 			tickets = append(tickets, ticketsOf(&m.Match)...)
 		}
 	}
-	k.tickets, err = byID(ctx, from.Tickets, tickets)
+	k.tickets, err = readSeated(ctx, from, tickets)
 	return k, err
 }
 

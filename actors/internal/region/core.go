@@ -44,6 +44,8 @@ type Setup struct {
 	NewID func(kind byte) string
 	// PlacementTimeout is zero if matches need no placing.
 	PlacementTimeout time.Duration
+	// RestoredAt is [store.Store.RestoredAt].
+	RestoredAt time.Time
 	// Portion is about how many seats a tick fills in one round. Zero is as many as suit one transaction.
 	Portion int
 	// LessonEvery is how often what was learned is stored. Zero leaves that to [Remember].

@@ -31,6 +31,9 @@ func Read(ctx context.Context, from store.Store, key store.Key, progress func(ti
 	if s.Tickets, err = readLive(ctx, from.ListTickets, key, func(t *store.Ticket) string { return t.ID }, progress); err != nil {
 		return s, err
 	}
+	if err := recall(ctx, from, s.Tickets); err != nil {
+		return s, err
+	}
 	if s.Matches, err = readLive(ctx, from.ListMatches, key, func(m *store.Match) string { return m.ID }, nil); err != nil {
 		return s, err
 	}
@@ -40,7 +43,7 @@ func Read(ctx context.Context, from store.Store, key store.Key, progress func(ti
 			seated = append(seated, ticketsOf(&m.Match)...)
 		}
 	}
-	if s.Seated, err = byID(ctx, from.Tickets, seated); err != nil {
+	if s.Seated, err = readSeated(ctx, from, seated); err != nil {
 		return s, err
 	}
 	ctx, cancel := store.Within(ctx)

@@ -30,6 +30,7 @@ type match struct {
 	reportedGone []string
 	abortAsked   bool
 	corrections  []string
+	timedOut     bool
 
 	verdicts []string // of each result that it has had
 	moves    []move   // by the latest

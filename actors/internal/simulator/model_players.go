@@ -41,10 +41,12 @@ func verdictOf(r domain.Result) string {
 // followResult takes a match's earlier result back, and counts its new one.
 func (m *model) followResult(g *match, r *store.Match) {
 	verdict := verdictOf(*r.Result)
-	if len(g.verdicts) > 0 {
+	if len(g.verdicts) > 0 && !g.timedOut {
 		m.seen["result replaced"]++
 		countsOnce.require(slices.Contains(g.corrections, verdict), "%s has a second result, which is no correction", g.id)
 	}
+	countsOnce.require(!r.TimedOut || len(g.verdicts) == 0, "%s timed out after it had a result", g.id)
+	g.timedOut = r.TimedOut
 	for _, old := range g.moves {
 		if rating := m.ratings[old.player][old.pool]; old.erasures == m.erasures[old.player] {
 			m.ratings[old.player][old.pool] = domain.Rating{MMR: rating.MMR - old.by, Games: rating.Games - 1}

@@ -31,6 +31,8 @@ type Memory struct {
 	journal []Event
 	latest  uint64
 
+	unforgotten map[string]bool // the players who were erased since the last compaction
+
 	epoch      int64     // the last that any claim got
 	now        time.Time // of the latest commit
 	idleLooked time.Time
@@ -46,7 +48,7 @@ type owner struct {
 // NewMemory returns an empty store. Without a journal it only counts events.
 func NewMemory(journaled bool) *Memory {
 	return &Memory{
-		secret: []byte(rand.Text()), journaled: journaled,
+		secret: []byte(rand.Text()), journaled: journaled, unforgotten: map[string]bool{},
 		tickets: newExpiring[Ticket](), matches: newExpiring[Match](), players: newExpiring[Player](),
 		held: map[string][]string{}, erased: map[string][]string{}, pools: newPools(), owners: map[Key]*owner{},
 	}
@@ -255,6 +257,7 @@ func (m *Memory) Compact(_ context.Context, h Horizon) error {
 	m.matches.compact(h.Matches)
 	maps.DeleteFunc(m.erased, func(match string, _ []string) bool { return m.matches.byID[match] == nil })
 	m.dropIdlePlayers(h.Players)
+	m.forgetErased()
 	maps.DeleteFunc(m.owners, func(_ Key, o *owner) bool { return o.retired && o.retiredAt.Before(h.Regions) })
 	old := sort.Search(len(m.journal), func(i int) bool { return !m.journal[i].At.Before(h.Events) })
 	clear(m.journal[:old])

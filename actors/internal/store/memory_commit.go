@@ -99,6 +99,7 @@ func (m *Memory) writeChanges(b *Batch) {
 	for _, e := range b.Erasures {
 		if e.Pool == "" {
 			m.eraseSeats(e.Player)
+			m.unforgotten[e.Player] = true
 		}
 	}
 }

@@ -46,7 +46,8 @@ type Standing struct {
 	Bonus float64 `json:"bonus,omitempty"`
 	// Since is when they came, if that was after the ticket did.
 	Since time.Time `json:"since,omitzero"`
-	Past  *Past     `json:"past,omitempty"`
+	// Past has no Recent in a ticket that a database gives. [Player.PastBefore] has all of it.
+	Past *Past `json:"past,omitempty"`
 }
 
 // TimeoutFrom is when its timeout began to run, had that never stood still.
@@ -76,6 +77,8 @@ type Match struct {
 	Newcomers []string `json:"newcomers,omitempty"`
 	// Places has each team's index in the queue's shape. It is nil if they are the same.
 	Places []int `json:"places,omitempty"`
+	// TimedOut means that its result is only the void that came of having none.
+	TimedOut bool `json:"timed_out,omitempty"`
 	// Refill is set once its ready check has gone on without someone.
 	Refill  *Refill `json:"refill,omitempty"`
 	Verdict Verdict `json:"verdict,omitzero"`

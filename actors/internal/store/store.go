@@ -61,7 +61,8 @@ type Store interface {
 	// Regions lists the regions that have live tickets or matches, in order.
 	Regions(context.Context) ([]Key, error)
 
-	// Compact deletes what ended before the horizon. What it has done stands if its context ends.
+	// Compact deletes what ended before the horizon, and has players forget those who were erased.
+	// What it has done stands if its context ends.
 	Compact(context.Context, Horizon) error
 	// Probe makes a write that changes nothing, to learn whether the store can take one.
 	Probe(context.Context) error

@@ -33,3 +33,24 @@ UPDATE ratings SET (played_at, was_set, shelf) = (
 CREATE INDEX ratings_board ON ratings (pool, shelf, place, player) INCLUDE (games, played_at);
 
 CREATE TABLE pools (id text COLLATE "C" PRIMARY KEY, head bytea NOT NULL) WITH (fillfactor = 50, toast_tuple_target = 8160);
+
+-- A node of format 2 that was left running has lost its epochs, and with no default here it can claim nothing.
+ALTER TABLE owners ADD COLUMN process text NOT NULL DEFAULT '';
+ALTER TABLE owners ALTER COLUMN process DROP DEFAULT;
+UPDATE owners SET epoch = epoch + 1 WHERE epoch > 0;
+
+-- enrol lists a region unless its queue is full. The lock lets one node count at a time.
+CREATE OR REPLACE FUNCTION enrol(of_queue text, named text, most bigint) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+	PERFORM FROM store FOR UPDATE;
+	INSERT INTO owners (queue, region, epoch, node, process, retired_at)
+	SELECT of_queue, named, 0, '', '', 0 WHERE (SELECT count(*) FROM owners WHERE queue = of_queue AND retired_at = 0) < most
+	ON CONFLICT (queue, region) DO UPDATE SET retired_at = 0;
+	RETURN EXISTS (SELECT FROM owners WHERE queue = of_queue AND region = named AND retired_at = 0);
+END $$;
+
+-- The processes that are at work. Each writes its row again within a second, so it need not outlast a crash.
+CREATE UNLOGGED TABLE attendance (process text PRIMARY KEY, place text NOT NULL, seen_at timestamptz NOT NULL);
+
+-- The erased players whom others may still remember, and the pass that is making them forget.
+CREATE TABLE erasures (digest text PRIMARY KEY, pass text NOT NULL);

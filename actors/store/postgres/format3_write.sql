@@ -10,7 +10,7 @@ CREATE TYPE rating_row AS (
 	revision bigint, replaces bigint, shelf bigint, played_at bigint, origin bigint, was_set bigint, tier text, traces bytea);
 CREATE TYPE pool_row AS (id text, head bytea);
 CREATE TYPE move_row AS (player text, pool text, slot bigint, revision bigint, at bigint, match_id text, mmr_before float8, mmr_after float8);
-CREATE TYPE erasure_row AS (player text, pool text);
+CREATE TYPE erasure_row AS (player text, pool text, digest text);
 CREATE TYPE lesson_row AS (queue text, region text, body bytea);
 CREATE TYPE rules_row AS (version bigint, text bytea, given text);
 CREATE TYPE page_row AS (events bigint, at bigint, body bytea);
@@ -129,6 +129,8 @@ BEGIN
 		DELETE FROM ratings r USING unnest(new_erasures) e WHERE r.player = e.player AND e.pool IN ('', r.pool || '');
 		DELETE FROM history h USING unnest(new_erasures) e WHERE h.player = e.player AND e.pool IN ('', h.pool || '');
 		UPDATE seats s SET erased = 1 FROM unnest(new_erasures) e WHERE s.player = e.player AND e.pool = '';
+		INSERT INTO erasures SELECT DISTINCT digest, '' FROM unnest(new_erasures) WHERE pool = ''
+		ON CONFLICT (digest) DO UPDATE SET pass = '';
 	END IF;
 
 	IF new_lessons IS NOT NULL THEN

@@ -4,6 +4,7 @@ package postgres
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -25,23 +26,14 @@ func Open(ctx context.Context, url string) (*actors.Store, error) {
 	return store.Wrap(shared{rows.New(db), db}), nil
 }
 
-// shared adds what a cluster needs to what every store does.
-type shared struct {
-	*rows.Store
-	db *database
-}
-
-func (s shared) Enrol(ctx context.Context, key store.Key, limit int) (listed bool, err error) {
-	err = s.db.pool.QueryRow(ctx, "SELECT enrol($1, $2, $3)", key.Queue, key.Region, limit).Scan(&listed)
-	return listed, err
-}
-
 // database is the driver.
 type database struct {
 	querier
 	rows.Identity
-	pool   *pgxpool.Pool
-	hangUp context.CancelFunc // closes every socket
+	pool *pgxpool.Pool
+	// process is this opening's name in the tables owners and attendance.
+	process string
+	hangUp  context.CancelFunc // closes every socket
 
 	confirmed  atomic.Uint64 // the last cursor that is known to be on the standbys
 	confirming chan struct{} // a lock
@@ -53,7 +45,7 @@ func open(ctx context.Context, url string, steps []rows.Migration) (*database, e
 		return nil, err
 	}
 	life, hangUp := context.WithCancel(context.Background())
-	db := &database{hangUp: hangUp, confirming: make(chan struct{}, 1)}
+	db := &database{process: rand.Text(), hangUp: hangUp, confirming: make(chan struct{}, 1)}
 	manageSockets(life, config)
 	if db.Identity, err = migrate(ctx, config.ConnConfig, steps); err != nil {
 		hangUp()

@@ -68,6 +68,9 @@ func TestOnAServer(t *testing.T) {
 		"format 2 is still read":                    formatIsRead(2),
 		"a queue's regions are limited":             regionsAreLimited,
 		"two lone engines stay safe":                twoLoneEngines,
+		"tickets outlive a rolling restart":         ticketsOutliveARollingRestart,
+		"a silent process is absent":                silentProcessesAreAbsent,
+		"reads end with their callers":              readsEndWithTheirCallers,
 		"libpq's parameters are followed":           libpqIsFollowed,
 		"an import keeps everything":                importKeepsEverything,
 	} {

@@ -77,7 +77,7 @@ func (q querier) Write(ctx context.Context, w *rows.Writes) (last uint64, err er
 
 func (db *database) Claim(ctx context.Context, key store.Key, node string) (store.Fence, error) {
 	fence := store.Fence{Key: key}
-	err := db.pool.QueryRow(ctx, rows.Claim, key.Queue, key.Region, node, rows.FirstEpoch()).Scan(&fence.Epoch)
+	err := db.pool.QueryRow(ctx, rows.Claim, key.Queue, key.Region, node, rows.FirstEpoch(), db.process).Scan(&fence.Epoch)
 	return fence, err
 }
 
@@ -91,4 +91,11 @@ func (db *database) Probe(ctx context.Context) error {
 }
 
 // Tidy is autovacuum's job.
-func (db *database) Tidy(context.Context) error { return nil }
+func (db *database) Tidy(context.Context, store.Horizon) error { return nil }
+
+// Disk cannot tell the free room, since the server does not.
+func (db *database) Disk(ctx context.Context) (store.Disk, error) {
+	disk := store.Disk{Free: store.Unknown}
+	err := db.pool.QueryRow(ctx, "SELECT pg_database_size(current_database())").Scan(&disk.Used)
+	return disk, err
+}

@@ -32,3 +32,14 @@ UPDATE ratings SET (played_at, was_set, shelf) = (
 CREATE INDEX ratings_board ON ratings (pool, shelf, place, player, games, played_at);
 
 CREATE TABLE pools (id TEXT NOT NULL PRIMARY KEY, head BLOB NOT NULL);
+
+-- Only one process has a SQLite store, so this is always empty.
+ALTER TABLE owners ADD COLUMN process TEXT NOT NULL DEFAULT '';
+
+-- The erased players whom others may still remember, and the pass that is making them forget.
+CREATE TABLE erasures (digest TEXT PRIMARY KEY, pass TEXT NOT NULL) WITHOUT ROWID;
+
+-- named_at is the last time that a record may have named an erased player, or 0 once the file has been scrubbed of those.
+-- An older store does not say when its last erasure was.
+ALTER TABLE store ADD COLUMN named_at INTEGER NOT NULL DEFAULT 0;
+UPDATE store SET named_at = unixepoch() * 1000000;

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/muster/muster/actors"
@@ -24,6 +25,7 @@ const (
 	databaseFile = "muster.db"
 	lockFile     = "muster.lock"
 	readers      = 12
+	busyTimeout  = 5 * time.Second
 )
 
 // Open opens the store in a folder, and makes both if need be. It migrates an
@@ -54,22 +56,23 @@ func checkExists(dir string) error {
 // database is the driver. It has one connection that writes, and a few that read beside it.
 type database struct {
 	rows.Identity
-	lock    *flock.Flock
-	readers *sql.DB
-	queries sync.Map // the readers' statements, by their text
+	dir      string
+	scrubber scrubber
+	lock     *flock.Flock
+	readers  *sql.DB
+	queries  sync.Map // the readers' statements, by their text
 
 	mu         sync.Mutex // of the rest
 	pool       *sql.DB
 	writer     *sql.Conn
 	statements map[string]*sql.Stmt
-	erased     bool // since the last scrub
 }
 
 func open(dir string) (_ *database, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	db := &database{lock: flock.New(filepath.Join(dir, lockFile)), statements: map[string]*sql.Stmt{}}
+	db := &database{dir: dir, lock: flock.New(filepath.Join(dir, lockFile)), statements: map[string]*sql.Stmt{}}
 	if locked, err := db.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
@@ -130,18 +133,20 @@ func connect(dir string, pragmas ...string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	query := url.Values{"_pragma": append(pragmas, "busy_timeout(5000)", "temp_store(MEMORY)")}
+	patience := fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds())
+	query := url.Values{"_pragma": append(pragmas, patience, "temp_store(MEMORY)")}
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
 	return sql.Open("sqlite", file.String())
 }
 
 // Close closes the writer last, which folds the write-ahead log into the database.
 func (db *database) Close() (err error) {
-	db.mu.Lock()
-	defer db.mu.Unlock()
-	if db.scrub(); db.readers != nil {
+	if db.readers != nil {
+		_ = db.scrubAtClose() // the next opening does what is left
 		err = db.readers.Close()
 	}
+	db.mu.Lock()
+	defer db.mu.Unlock()
 	for _, statement := range db.statements {
 		err = errors.Join(err, statement.Close())
 	}

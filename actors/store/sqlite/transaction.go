@@ -93,11 +93,9 @@ func (db *database) Write(ctx context.Context, w *rows.Writes) (last uint64, err
 		last, err = transaction{db}.Write(ctx, w)
 		return err
 	})
-	if err == nil && slices.ContainsFunc(w.Erasures, func(e store.Erasure) bool { return e.Pool == "" }) {
-		db.mu.Lock()
-		defer db.mu.Unlock()
-		db.erased = true
-		db.emptyLog()
+	if err == nil && slices.ContainsFunc(w.Erasures, func(e rows.Erasure) bool { return e.Pool == "" }) {
+		db.scrubber.urgent.Store(true)
+		_, _ = db.emptyLog() // failing that, the pass does
 	}
 	return last, err
 }
@@ -105,7 +103,7 @@ func (db *database) Write(ctx context.Context, w *rows.Writes) (last uint64, err
 func (db *database) Claim(_ context.Context, key store.Key, node string) (store.Fence, error) {
 	fence := store.Fence{Key: key}
 	err := db.transact(func() (err error) {
-		fence.Epoch, err = db.number(rows.Claim, key.Queue, key.Region, node, rows.FirstEpoch())
+		fence.Epoch, err = db.number(rows.Claim, key.Queue, key.Region, node, rows.FirstEpoch(), "")
 		return err
 	})
 	return fence, err

@@ -8,45 +8,38 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
 )
 
 // Tidy works in short transactions, so that tickets are stored in between.
-func (db *database) Tidy(ctx context.Context) (err error) {
+func (db *database) Tidy(ctx context.Context, h store.Horizon) error {
+	db.scrubber.mu.Lock()
+	defer db.scrubber.mu.Unlock()
+	if _, err := db.Exec(ctx, noteNamed, rows.Micros(time.Now())); err != nil {
+		return err
+	}
+	if db.scrubber.next == 0 { // shrinking moves pages, and would take some behind a pass
+		if err := db.shrinkAll(ctx); err != nil {
+			return err
+		}
+		if err := db.startPass(ctx, h); err != nil {
+			return err
+		}
+	}
+	return db.scrub(ctx, scrubBytes)
+}
+
+func (db *database) shrinkAll(ctx context.Context) (err error) {
 	for spare := int64(1); spare > 0 && err == nil; err = cmp.Or(err, ctx.Err()) {
 		err = db.transact(func() (err error) {
 			spare, err = db.shrink()
 			return err
 		})
 	}
-	db.mu.Lock()
-	defer db.mu.Unlock()
-	db.scrub()
 	return err
-}
-
-// rebuildable is the size of a database that can be written anew while tickets wait.
-const rebuildable = 32 << 20
-
-// scrub follows erasures. SQLite zeroes a row that it deletes, but not a copy that it left
-// in a page's spare room when it once moved the row. Only a rebuild ends those. It needs the lock.
-func (db *database) scrub() {
-	if !db.erased {
-		return
-	}
-	size, err := db.number("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
-	if err == nil && size <= rebuildable {
-		_, err = db.writer.ExecContext(context.Background(), "VACUUM")
-	}
-	db.erased = !db.emptyLog() || err != nil
-}
-
-// emptyLog ends the pages as they were before, unless a reader is still using them. It needs the lock.
-func (db *database) emptyLog() (done bool) {
-	var busy int
-	err := db.writer.QueryRowContext(context.Background(), "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int))
-	return err == nil && busy == 0
 }
 
 // shrink gives some free pages back to the disk, while they are over a quarter of the file.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
@@ -153,11 +154,13 @@ func (b *batch) move(m *rows.Move) {
 		m.Player, m.Pool, m.Slot, m.Revision, m.At, m.Match, m.Before, m.After)
 }
 
-func (b *batch) erasure(e *store.Erasure) {
+func (b *batch) erasure(e *rows.Erasure) {
 	b.run("DELETE FROM ratings WHERE player = ?1 AND ?2 IN ('', pool)", e.Player, e.Pool)
 	b.run("DELETE FROM history WHERE player = ?1 AND ?2 IN ('', pool)", e.Player, e.Pool)
 	if e.Pool == "" {
 		b.run("UPDATE seats SET erased = 1 WHERE player = ?", e.Player)
+		b.run("INSERT OR REPLACE INTO erasures (digest, pass) VALUES (?, '')", e.Digest)
+		b.run(noteNamed, rows.Micros(time.Now()))
 	}
 }
 

@@ -58,5 +58,9 @@ func (s *Store) Compact(ctx context.Context, h store.Horizon) error {
 			more = done > 0
 		}
 	}
-	return s.Tidy(ctx)
+	ctx = store.Own(ctx)
+	if err := s.forgetErased(ctx); err != nil {
+		return err
+	}
+	return s.Tidy(ctx, h)
 }

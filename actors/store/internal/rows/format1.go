@@ -72,8 +72,8 @@ var afterFormat1 = []string{
 	"UPDATE tickets SET ended_at = changed_at WHERE ended_at = -1 AND NOT EXISTS (SELECT 1 FROM matches WHERE matches.id = holder)",
 	// Format 1 kept every region's name for ever, and a store that was moved to PostgreSQL started with none.
 	"DELETE FROM owners",
-	`INSERT INTO owners (queue, region, node, epoch, retired_at)
-		SELECT queue, region, '', 0, 0 FROM (SELECT queue, region FROM tickets UNION SELECT queue, region FROM matches) AS used`,
+	`INSERT INTO owners (queue, region, node, process, epoch, retired_at)
+		SELECT queue, region, '', '', 0, 0 FROM (SELECT queue, region FROM tickets UNION SELECT queue, region FROM matches) AS used`,
 }
 
 func upgrade(ctx context.Context, q Querier, table string, add func(*store.Batch, stored) error) error {

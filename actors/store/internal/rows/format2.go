@@ -5,6 +5,8 @@ import "context"
 // fromFormat2 are the changes that the records of format 2 need, in order. They run on the present tables.
 var fromFormat2 = []func(context.Context, Querier) error{
 	listUnmatched2,
+	markTimedOut2,
+	forgetErased2,
 	dropStarts2,
 	rememberAvoidTags,
 }

@@ -8,9 +8,10 @@ import (
 	"github.com/muster/muster/actors/internal/store"
 )
 
-// Claim takes a queue, a region, a node and [FirstEpoch], and returns the new epoch.
-const Claim = `INSERT INTO owners (queue, region, node, epoch, retired_at) VALUES ($1, $2, $3, $4, 0)
-	ON CONFLICT (queue, region) DO UPDATE SET epoch = CASE WHEN owners.epoch = 0 THEN $4 ELSE owners.epoch + 1 END, node = $3, retired_at = 0
+// Claim takes a queue, a region, a node, [FirstEpoch] and a process, and returns the new epoch.
+const Claim = `INSERT INTO owners (queue, region, node, epoch, process, retired_at) VALUES ($1, $2, $3, $4, $5, 0)
+	ON CONFLICT (queue, region) DO UPDATE
+	SET epoch = CASE WHEN owners.epoch = 0 THEN $4 ELSE owners.epoch + 1 END, node = $3, process = $5, retired_at = 0
 	RETURNING epoch`
 
 // FirstEpoch is past every epoch that a key had before it was retired and forgotten.

@@ -39,7 +39,7 @@ type Driver interface {
 	// Confirm returns once the events up to a cursor, which it has just shown, can no longer be lost.
 	Confirm(ctx context.Context, cursor uint64) error
 	// Tidy follows a compaction.
-	Tidy(context.Context) error
+	Tidy(context.Context, store.Horizon) error
 	// Connections is how many reads it can run at once, and is at least [LeastConnections].
 	Connections() int
 
@@ -56,10 +56,11 @@ type Store struct {
 	Driver
 	callers, long lane
 
-	tail     tail
-	recent   *recent
-	onDamage atomic.Pointer[func(error)]
-	told     sync.Map // the cursors of damaged events
+	forgetting forgetting
+	tail       tail
+	recent     *recent
+	onDamage   atomic.Pointer[func(error)]
+	told       sync.Map // the cursors of damaged events
 }
 
 // New returns the store in a database of the present format.

@@ -20,7 +20,7 @@ type Writes struct {
 	Ratings          []Rating
 	History          []Move
 	Pools            []Pool
-	Erasures         []store.Erasure
+	Erasures         []Erasure
 	Lessons          []Lesson
 	Rules            []store.Rules // at most one
 	Pages            []Page
@@ -75,6 +75,9 @@ type Player struct {
 	Head                      []byte
 }
 
+// An Erasure is a [store.Erasure], with its player's [store.Digest].
+type Erasure struct{ Player, Pool, Digest string }
+
 // A Lesson is a [store.Lesson].
 type Lesson struct {
 	Queue, Region string
@@ -122,7 +125,7 @@ func WritesOf(b *store.Batch) (*Writes, error) {
 		e.Pools = append(e.Pools, Pool{p.Key, e.encode(p)})
 	}
 	for _, erasure := range b.Erasures {
-		e.Erasures = append(e.Erasures, store.Erasure{Player: erasure.Player, Pool: store.PoolKey(erasure.Pool)})
+		e.Erasures = append(e.Erasures, Erasure{erasure.Player, store.PoolKey(erasure.Pool), store.Digest(erasure.Player)})
 	}
 	lessons := map[store.Key][]byte{}
 	for _, l := range b.Lessons {
@@ -172,7 +175,7 @@ func (e *encoder) ticket(t *store.Ticket) Head {
 	if t.Edition > 0 {
 		row.BodyName, head.TicketRequest, head.Standings = bodyName(t.ID, t.QueuedAt), domain.TicketRequest{ID: t.ID}, nil
 		if t.Edition == t.Revision {
-			e.Bodies = append(e.Bodies, Body{row.BodyName, t.Edition, e.encode(ticketBody{&t.TicketRequest, t.Standings})})
+			e.Bodies = append(e.Bodies, Body{row.BodyName, t.Edition, e.encode(ticketBody{&t.TicketRequest, withoutMemories(t.Standings)})})
 		}
 	}
 	row.Players = e.unmatchedPlayers(t)
