@@ -5,7 +5,7 @@ import "time"
 // An Event reports a stored change to a ticket or a match. Exactly one of the
 // two is set, as it stood after the change.
 type Event struct {
-	// Cursor counts events from 1, without gaps.
+	// Cursor counts events from 1, without gaps but where the store was restored from a backup.
 	Cursor uint64
 	At     time.Time
 	Ticket *Ticket

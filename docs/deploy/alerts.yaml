@@ -12,6 +12,11 @@ groups:
         for: 2m
         labels: {severity: page}
         annotations: {summary: "The store takes no writes: its disk is full, or its database is away."}
+      - alert: MusterStoreFillingUp
+        expr: muster_store_free_bytes < 1e9 or predict_linear(muster_store_free_bytes[1h], 24 * 3600) < 0
+        for: 30m
+        labels: {severity: ticket}
+        annotations: {summary: "The store has under 1 GB of room, or will have none in a day. Add disk, or keep less."}
       - alert: MusterStoreSlow
         expr: histogram_quantile(0.99, rate(muster_store_commit_seconds_bucket[5m])) > 1
         for: 10m

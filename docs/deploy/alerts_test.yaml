@@ -27,6 +27,15 @@ tests:
         eval_time: 5m
         exp_samples: [{labels: '{alertname="MusterStoreFailing"}', value: 1}, {labels: '{alertname="MusterRefusingRequests"}', value: 1}]
 
+  - name: one disk that is nearly full, one that fills within a day, and one that has a month
+    interval: 1m
+    input_series:
+      - {series: 'muster_store_free_bytes{instance="a"}', values: 500000000x60}
+      - {series: 'muster_store_free_bytes{instance="b"}', values: 50000000000-100000000x60}
+      - {series: 'muster_store_free_bytes{instance="c"}', values: 50000000000-1000000x60}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 1h, exp_samples: [{labels: '{alertname="MusterStoreFillingUp"}', value: 2}]}
+
   - name: a slow store
     interval: 1m
     input_series:
