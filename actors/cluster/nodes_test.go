@@ -149,7 +149,7 @@ func rulesAreShared(t *testing.T, f *fleet) {
 }
 
 func regionLimitIsShared(t *testing.T, f *fleet) {
-	fill := fmt.Sprintf("INSERT INTO muster.owners SELECT 'duel', 'FULL' || n, 0, '', 0 FROM generate_series(1, %d) n", domain.MaxRegions-regions)
+	fill := fmt.Sprintf("INSERT INTO muster.owners SELECT 'duel', 'FULL' || n, 0, '', 0, '' FROM generate_series(1, %d) n", domain.MaxRegions-regions)
 	must(0, servertest.Exec(f.postgres.URL("postgres"), fill))
 	for _, n := range f.nodes {
 		var problem json.RawMessage
