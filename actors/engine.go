@@ -23,6 +23,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/google/uuid"
 	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/courier"
 	"github.com/muster/muster/actors/internal/feed"
 	"github.com/muster/muster/actors/internal/guard"
 	"github.com/muster/muster/actors/internal/host"
@@ -49,6 +50,8 @@ type Engine struct {
 	store  *watchedStore
 	feed   *feed.Feed
 	meter  *meter.Meter
+
+	courier *courier.Courier // nil without a receiver
 
 	deleting, sorting singleflight.Group // of pools
 
@@ -81,6 +84,9 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	if err == nil && clock != nil && options.Cluster != nil {
 		err = domain.ErrInvalid.Errorf("a cluster runs on the wall clock, not in virtual time")
 	}
+	if err == nil && clock != nil && options.Receiver != nil {
+		err = domain.ErrInvalid.Errorf("a receiver is sent events on the wall clock, not in virtual time")
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -108,6 +114,9 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	e.wire(clock == nil)
 	if err := e.openRules(ctx, rules, clock == nil); err != nil {
 		return nil, errors.Join(fmt.Errorf("storing the rules: %w", err), e.Close())
+	}
+	if err := e.startCourier(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("storing the cursor of the events' receiver: %w", err), e.Close())
 	}
 	props := actor.PropsFromProducer(func() actor.Actor { return newFront(e) })
 	if front, err := e.system.Root.SpawnNamed(props, options.Name); err == nil {
@@ -139,7 +148,7 @@ func (e *Engine) wire(clocked bool) {
 		Life: e.lastLife, Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.poolRules,
 		RulesVersion: func() int { return e.inForce.Load().version },
 		Setup:        region.Setup{Node: call.Address(o.Cluster), NewID: newID, RestoredAt: e.store.RestoredAt()},
-		Waiting:      &e.waiting, MaxWaiting: o.MaxWaiting, Workers: o.Workers, Place: o.placer(), Rescheduled: o.rescheduled, Sleepless: o.sleepless,
+		Waiting:      &e.waiting, MaxWaiting: o.MaxWaiting, Workers: o.Workers, Place: e.placer(), Rescheduled: o.rescheduled, Sleepless: o.sleepless,
 	}
 	config.Virtual = !clocked
 	config.Learned = e.store.learned.of

@@ -157,7 +157,7 @@ type stream interface {
 
 func (m Subscribe) open(ctx context.Context, e *Engine) (events stream, cursor uint64, err error) {
 	if m.Ticket != "" {
-		events, err = e.FollowTicket(ctx, m.Ticket)
+		events, err = e.expectTicket(ctx, m.Ticket)
 		return events, 0, err
 	} else if m.After != nil {
 		cursor = *m.After

@@ -95,6 +95,7 @@ type Subscribe struct {
 	// MatchesOnly leaves out the events of tickets.
 	MatchesOnly bool
 	// Ticket, if set, stands in place of both. The events are then those of [Engine.FollowTicket], which cost other subscribers nothing.
+	// The ticket need not exist yet: the subscription waits for it to be created.
 	Ticket string
 }
 

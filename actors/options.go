@@ -50,8 +50,10 @@ type Options struct {
 	ResultTimeout time.Duration
 	// KeepMatches is how long an ended match stays readable. The default is an hour.
 	KeepMatches time.Duration
-	// KeepEvents is how far back a subscription can start. The default is an hour.
+	// KeepEvents is how far back a subscription can start. The default is an hour, or two with a Receiver.
 	KeepEvents time.Duration
+	// Receiver, if set, is sent the events. It is not for [StartVirtual].
+	Receiver *Receiver
 
 	// ReportsOnly is for [StartVirtual] with no Store, where no result will come and all is read from each
 	// [Report]. It keeps no match, little of a ticket that has ended, and a few bytes of a player.
@@ -79,6 +81,12 @@ func (o Options) withDefaults() (Options, error) {
 	if o.Place != nil && o.Placer != nil {
 		return o, domain.ErrInvalid.Errorf("give only one of Place and Placer")
 	}
+	if o.Receiver != nil {
+		if err := o.Receiver.Check(); err != nil {
+			return o, err
+		}
+		o.KeepEvents = cmp.Or(o.KeepEvents, 2*time.Hour) // so that it can be down for an hour, and still catch up
+	}
 	if o.Store == nil {
 		o.Store = store.Wrap(store.NewMemory(true))
 	}
@@ -87,19 +95,4 @@ func (o Options) withDefaults() (Options, error) {
 	o.PlacementTimeout, o.ResultTimeout = cmp.Or(o.PlacementTimeout, 2*time.Minute), cmp.Or(o.ResultTimeout, 24*time.Hour)
 	o.KeepMatches, o.KeepEvents = cmp.Or(o.KeepMatches, time.Hour), cmp.Or(o.KeepEvents, time.Hour)
 	return o, nil
-}
-
-// placer keeps the embedder's function from sharing memory with the store.
-func (o Options) placer() func(context.Context, domain.Placement) (domain.Server, error) {
-	if o.Place == nil && o.Placer == nil {
-		return nil
-	}
-	return func(ctx context.Context, p domain.Placement) (found domain.Server, err error) {
-		if p.Match = p.Match.Clone(); o.Placer != nil {
-			found, err = o.Placer(ctx, p)
-		} else {
-			found.Connection, err = o.Place(ctx, p.Match)
-		}
-		return found.Clone(), err
-	}
 }

@@ -19,6 +19,30 @@ func (e *Engine) Cursors(ctx context.Context) (oldest, latest uint64, err error)
 	return e.store.Cursors(ctx)
 }
 
+// Events returns the events after a cursor, and does not wait for any. The limit is
+// as a [Filter]'s. It refuses a cursor as [Engine.Subscribe] does.
+func (e *Engine) Events(ctx context.Context, after uint64, limit int) (events []domain.Event, err error) {
+	defer e.settle(ctx, &err)
+	if err := checkLimit(limit); err != nil {
+		return nil, err
+	}
+	limit = cmp.Or(limit, defaultPage)
+	for len(events) < limit {
+		more, err := e.store.Events(ctx, after)
+		if err != nil {
+			return nil, err
+		}
+		if len(more) == 0 {
+			break
+		}
+		for _, stored := range more[:min(len(more), limit-len(events))] {
+			events = append(events, asOfItsTime(stored))
+		}
+		after = events[len(events)-1].Cursor
+	}
+	return events, nil
+}
+
 // A Subscription reads events in order and without gaps. It is for one
 // goroutine, holds nothing up, and needs no closing.
 type Subscription struct {
@@ -49,10 +73,16 @@ func (s *Subscription) Next(ctx context.Context) (event domain.Event, err error)
 			return event, streamError(ctx, err)
 		}
 	}
-	event, s.unread = copyEvent(s.unread[0]), s.unread[1:]
+	event, s.unread = asOfItsTime(s.unread[0]), s.unread[1:]
 	s.cursor = event.Cursor
-	catchUp(event.Ticket, event.At)
 	return event, nil
+}
+
+// asOfItsTime copies an event of the journal, with an estimate that its ticket's wait had not passed.
+func asOfItsTime(stored store.Event) domain.Event {
+	event := copyEvent(stored)
+	catchUp(event.Ticket, event.At)
+	return event
 }
 
 // Buffered is how many events Next can return without waiting.
@@ -96,6 +126,19 @@ func (e *Engine) FollowTicket(ctx context.Context, id string) (*TicketWatch, err
 		w.watch = &feed.Follower{TicketWatch: w.watch.(*feed.TicketWatch)}
 	}
 	return w, err
+}
+
+// expectTicket is [Engine.FollowTicket] for a ticket that may be yet to be created.
+func (e *Engine) expectTicket(ctx context.Context, id string) (w *TicketWatch, err error) {
+	defer e.settle(ctx, &err)
+	if domain.CheckID("id", id) != nil {
+		return nil, errNoSuch("ticket", id)
+	}
+	watch, err := e.feed.ExpectTicket(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return &TicketWatch{e, &feed.Follower{TicketWatch: watch}}, nil
 }
 
 // Next returns the ticket's present state, then waits for each change. After a final state it returns [io.EOF].

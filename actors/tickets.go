@@ -3,11 +3,7 @@ package actors
 import (
 	"cmp"
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/base64"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -206,30 +202,23 @@ func errMissed(id string) error {
 // Explain says why a ticket is still searching. For one that is not, it refuses with [domain.ErrWrongState].
 func (e *Engine) Explain(ctx context.Context, id string) (why domain.Explanation, err error) {
 	defer e.settle(ctx, &err)
+	_, why, err = e.explain(ctx, id)
+	return why, err
+}
+
+func (e *Engine) explain(ctx context.Context, id string) (t *domain.Ticket, why domain.Explanation, err error) {
 	for range maxMisses {
 		t, err := e.stored(ctx, id)
 		if err != nil {
-			return why, err
+			return nil, why, err
 		} else if t.State != domain.TicketSearching {
-			return why, domain.ErrWrongState.Errorf("ticket %q is %s, not searching", id, t.State)
+			return nil, why, domain.ErrWrongState.Errorf("ticket %q is %s, not searching", id, t.State)
 		}
 		if reply, err := ask(ctx, e, store.KeyOf(t.Queue, t.Region), &region.Explain{Ticket: id}); err == nil {
-			return *reply, nil
+			return t, *reply, nil
 		} else if !errors.Is(err, region.ErrMissed) {
-			return why, err
+			return nil, why, err
 		}
 	}
-	return why, errMissed(id)
-}
-
-// Tokens returns a secret for each of a ticket's players, by which a game client
-// can prove who it is. They are the same on every node and after a restart.
-func (e *Engine) Tokens(t domain.Ticket) map[string]string {
-	tokens := make(map[string]string, len(t.Players))
-	for _, p := range t.Players {
-		mac := hmac.New(sha256.New, e.store.Secret())
-		_, _ = fmt.Fprintf(mac, "%s\x00%s\x00%d", cmp.Or(t.FirstTicketID, t.ID), p.ID, t.QueuedAt.UnixNano()) // a hash takes every write
-		tokens[p.ID] = base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:18])
-	}
-	return tokens
+	return nil, why, errMissed(id)
 }

@@ -14,6 +14,8 @@ type Placement struct {
 	Joining []string
 	// Handle is that of the [Server] which the match started on, for joiners.
 	Handle string
+	// ServerToken lets the game server read, backfill, abort and finish this match over HTTP, and do nothing else.
+	ServerToken string
 }
 
 // A Server is the answer to a [Placement]. Each connection is any JSON.

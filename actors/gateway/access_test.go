@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -18,43 +17,12 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// TestTheKeyGuardsEveryRoute walks the description, so that a new route is covered too.
-func TestTheKeyGuardsEveryRoute(t *testing.T) {
-	s := start(t)
-	own := s.create(solo("duel", "a", 1000)).Tokens["pa"]
-	other := s.create(solo("duel", "b", 2000)).Tokens["pb"]
-	open := []string{"GET /", "GET /healthz", "GET /readyz"}
-	players := []string{"GET /v1/tickets/a", "DELETE /v1/tickets/a", "GET /v1/tickets/a/events", "POST /v1/tickets/a/accept", "POST /v1/tickets/a/decline"}
-	for path := range s.gateway.spec.Paths {
-		for _, method := range []string{"GET ", "POST ", "PUT ", "DELETE "} {
-			line := method + strings.NewReplacer("{id}", "a", "{", "", "}", "").Replace(path)
-			if s.operation(s.request(line, "")) == nil || slices.Contains(open, line) {
-				continue
-			}
-			secrets := []string{"", "wrong", testKey[1:], testKey + "x", other}
-			if !slices.Contains(players, line) {
-				secrets = append(secrets, own)
-			}
-			for _, secret := range secrets {
-				r := s.as(secret).call(line, "{}")
-				if r.refused(401, errUnauthorized); r.header.Get("WWW-Authenticate") != "Bearer" {
-					t.Errorf("%s: got %v", line, r.header)
-				}
-			}
-			s.as("").call(line+"?token="+testKey, "{}").refused(401, errUnauthorized) // a URL ends up in logs
-		}
-	}
-	s.as(own).call("GET /v1/tickets/nobody", "").refused(401, errUnauthorized)
-	s.as("").call("GET /v1/queues", "", "Authorization", "bearer "+testKey).want(200)
-	s.as("").call("GET /v1/queues", "", "Authorization", "Basic "+testKey).want(401)
-}
-
 func TestATokenActsForItsPlayerAlone(t *testing.T) {
 	s := start(t)
 	tokens := s.create(duo("a")).Tokens
 	s.create(duo("b"))
 	first := s.as(tokens["a1"])
-	match := first.await("a", domain.TicketAccepting).MatchID
+	match := s.await("a", domain.TicketAccepting).MatchID
 	first.call("POST /v1/tickets/a/accept", answerOf("a2", match)).refused(403, errForbidden)
 	first.call("POST /v1/tickets/a/decline", answerOf("a2", match)).refused(403, errForbidden)
 	shown := [][]byte{

@@ -174,8 +174,7 @@ func annotation(p domain.Placement) (string, error) {
 	if len(text) <= maxRosterBytes {
 		return string(text), err
 	}
-	m := whole.Match
-	m.Teams = each(m.Teams, func(team domain.Team) domain.Team {
+	whole.Teams = each(whole.Teams, func(team domain.Team) domain.Team {
 		team.Left, team.Players = nil, each(team.Players, func(s domain.Seat) domain.Seat {
 			return domain.Seat{ID: s.ID, Ticket: s.Ticket, Role: s.Role, Fit: s.Fit, MMR: s.MMR, LatencyMS: s.LatencyMS, WaitS: s.WaitS, JoinedAt: s.JoinedAt}
 		})
@@ -184,6 +183,6 @@ func annotation(p domain.Placement) (string, error) {
 	text, err = json.Marshal(struct {
 		roster
 		Trimmed bool `json:"trimmed"`
-	}{roster{m, p.Joining}, true})
+	}{whole, true})
 	return string(text), err
 }

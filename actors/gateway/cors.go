@@ -45,8 +45,9 @@ func (g *Gateway) shared(r *http.Request) bool {
 	if g.cors == nil {
 		return false
 	}
-	if r.Method == http.MethodOptions {
-		return g.tokenRoutes[g.patternOf(r, r.Header.Get("Access-Control-Request-Method"))]
+	method := r.Method
+	if method == http.MethodOptions {
+		method = r.Header.Get("Access-Control-Request-Method")
 	}
-	return g.tokenRoutes[g.patternOf(r, r.Method)]
+	return g.access[g.patternOf(r, method)] == keyOrToken
 }

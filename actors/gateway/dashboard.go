@@ -55,7 +55,7 @@ type keyCheck struct {
 }
 
 func (g *Gateway) checkKey(r *request) error {
-	who, refusal := g.authorise(r.Request, keyOnly)
+	who, refusal := g.authorise(r.Request, &route{access: keyOnly})
 	send(r.w, http.StatusOK, plainJSON, keyCheck{refusal == nil, refusal == nil && !who.full})
 	return nil
 }

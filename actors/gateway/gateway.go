@@ -1,5 +1,5 @@
-// Package gateway serves an engine over HTTP, and asks a studio's webhook or
-// Agones for game servers. It holds no state: every route is a method of the engine.
+// Package gateway serves an engine over HTTP, and calls a studio's webhooks and Agones.
+// Every route is a method of the engine. It keeps nothing but what each token is using just now.
 package gateway
 
 import (
@@ -26,10 +26,12 @@ type Options struct {
 	APIKey string
 	// ReadKey only reads, and sees no tokens, connections or avoid lists. It needs an APIKey that differs from it.
 	ReadKey string
+	// PreviousAPIKey and PreviousReadKey work beside those two, so that each can be changed with no outage.
+	PreviousAPIKey, PreviousReadKey string
 	// AllowOrigins lists, with commas between them, the origins whose pages may
 	// use the routes that tokens use, such as https://play.example.com. A wildcard needs an APIKey.
 	AllowOrigins string
-	// MaxStreams is the most event streams open at once. The default is 10,000.
+	// MaxStreams is the most event streams and long polls open at once. The default is 10,000.
 	MaxStreams int
 	// MaxConnections is the most connections that [Gateway.Serve] keeps open. The default is 10,000 more than MaxStreams.
 	MaxConnections int
@@ -48,8 +50,9 @@ type Gateway struct {
 	meter   *meter.Gateway
 
 	cors *cors.Cors // nil if no other origin is allowed
-	// tokenRoutes has the patterns that admit a token.
-	tokenRoutes map[string]bool
+	// access has every route's, by its pattern.
+	access     map[string]access
+	allowances *allowances
 
 	streams, connections atomic.Int64
 	// deadline is how long the engine has for a request, or to open a stream.
@@ -67,7 +70,8 @@ func New(engine *actors.Engine, options Options) *Gateway {
 	options.MaxStreams, options.Logger = cmp.Or(options.MaxStreams, 10_000), cmp.Or(options.Logger, slog.Default())
 	options.MaxConnections = cmp.Or(options.MaxConnections, options.MaxStreams+10_000)
 	g := &Gateway{
-		engine: engine, options: options, mux: http.NewServeMux(), spec: newSpec(), cors: options.cors(), tokenRoutes: map[string]bool{},
+		engine: engine, options: options, mux: http.NewServeMux(), spec: newSpec(), cors: options.cors(),
+		access: map[string]access{}, allowances: newAllowances(),
 		deadline: 9 * time.Second, heartbeat: 10 * time.Second, stallLimit: 10 * time.Second,
 	}
 	gauge := func(n *atomic.Int64) func() float64 { return func() float64 { return float64(n.Load()) } }
@@ -80,6 +84,7 @@ func New(engine *actors.Engine, options Options) *Gateway {
 	g.poolRoutes()
 	g.queueRoutes()
 	g.rulesRoutes()
+	g.eventRoutes()
 	g.streamRoutes()
 	g.probeRoutes()
 	g.dashboardRoutes()

@@ -9,8 +9,8 @@ import (
 )
 
 type matchPage struct {
-	Matches []domain.Match `json:"matches"`
-	Next    string         `json:"next,omitempty" doc:"The after of the next page, if there is one."`
+	Matches []matchView `json:"matches"`
+	Next    string      `json:"next,omitempty" doc:"The after of the next page, if there is one."`
 }
 
 type ratingChanges struct {
@@ -27,20 +27,28 @@ func (g *Gateway) matchRoutes() {
 			param{name: "until", kind: "string", format: "date-time", summary: "Only those that formed before it."},
 			param{name: "order", kind: "string", oneOf: []string{"id", "newest"}, summary: "The default is id, which puts the oldest first."}),
 	}, g.listMatches)
-	serveJSON(g, route{id: "getMatch", pattern: "GET /v1/matches/{id}", summary: "Get a match.", refusals: []domain.Code{domain.ErrNotFound}},
-		func(r *request) (domain.Match, error) {
-			m, err := g.engine.Match(r.Context(), r.PathValue("id"))
-			return r.viewMatch(m), err
-		})
-	g.resultRoute("reportResult", "POST", "Finish a ready match. The same result again changes nothing.", g.engine.ReportResult, domain.ErrResultConflict)
-	g.resultRoute("replaceResult", "PUT", "Replace a finished match's result, and undo the old one's rating changes.", g.engine.ReplaceResult)
+	serveJSON(g, route{
+		id: "getMatch", pattern: "GET /v1/matches/{id}", summary: "Get a match.",
+		access: keyOrServer, refusals: []domain.Code{domain.ErrNotFound},
+	}, func(r *request) (matchView, error) {
+		m, err := g.engine.Match(r.Context(), r.PathValue("id"))
+		return r.showMatch(m), err
+	})
+	g.resultRoute(route{
+		id: "reportResult", pattern: "POST /v1/matches/{id}/result",
+		summary: "Finish a ready match. The same result again changes nothing.",
+		access:  keyOrServer, refusals: []domain.Code{domain.ErrResultConflict},
+	}, g.engine.ReportResult)
+	g.resultRoute(route{
+		id: "replaceResult", pattern: "PUT /v1/matches/{id}/result",
+		summary: "Replace a finished match's result, and undo the old one's rating changes.",
+	}, g.engine.ReplaceResult)
 }
 
-func (g *Gateway) resultRoute(id, method, summary string, give func(context.Context, string, domain.Result) ([]domain.RatingChange, error), refusals ...domain.Code) {
-	serveJSON(g, route{
-		id: id, pattern: method + " /v1/matches/{id}/result", summary: summary,
-		body: reflect.TypeFor[domain.Result](), refusals: append(refusals, domain.ErrNotFound, domain.ErrWrongState),
-	}, func(r *request) (ratingChanges, error) {
+func (g *Gateway) resultRoute(rt route, give func(context.Context, string, domain.Result) ([]domain.RatingChange, error)) {
+	rt.body = reflect.TypeFor[domain.Result]()
+	rt.refusals = append(rt.refusals, domain.ErrNotFound, domain.ErrWrongState)
+	serveJSON(g, rt, func(r *request) (ratingChanges, error) {
 		body, err := readBody(r, (*decode.Decoder).Result)
 		if err != nil {
 			return ratingChanges{}, err
@@ -58,5 +66,5 @@ func (g *Gateway) listMatches(r *request) (matchPage, error) {
 		return matchPage{}, q.err
 	}
 	matches, next, err := g.engine.Matches(r.Context(), filter)
-	return matchPage{each(matches, r.viewMatch), next}, err
+	return matchPage{each(matches, r.showMatch), next}, err
 }

@@ -21,9 +21,10 @@ func newSpec() *huma.OpenAPI {
 				"A request that fits its schema can still get 422 for what the rules decide, such as the names of queues and roles.",
 		},
 		Components: &huma.Components{Schemas: newSchemas(), SecuritySchemes: map[string]*huma.SecurityScheme{
-			"key":        {Type: "http", Scheme: "bearer", Description: "The API key, if the service has one. For GET, the read key will do."},
-			"token":      {Type: "http", Scheme: "bearer", Description: "A player's token, from their ticket."},
-			"queryToken": {Type: "apiKey", In: "query", Name: "token", Description: "The same as ?token=, for an EventSource, which cannot set a header."},
+			"key":         {Type: "http", Scheme: "bearer", Description: "The API key, if the service has one. For GET, the read key will do."},
+			"token":       {Type: "http", Scheme: "bearer", Description: "A player's token, from their ticket."},
+			"serverToken": {Type: "http", Scheme: "bearer", Description: "A game server's token, from its match."},
+			"queryToken":  {Type: "apiKey", In: "query", Name: "token", Description: "The same as ?token=, for an EventSource, which cannot set a header."},
 		}},
 	}
 }
@@ -71,6 +72,10 @@ func (g *Gateway) document(rt route, mediaType string, answer reflect.Type) {
 	}
 	if rt.access == keyOrToken {
 		op.Security = append(op.Security, map[string][]string{"token": {}}, map[string][]string{"queryToken": {}})
+		refusals = append(refusals, errRateLimited)
+	}
+	if rt.access == keyOrServer {
+		op.Security = append(op.Security, map[string][]string{"serverToken": {}})
 	}
 	for _, code := range refusals {
 		if status := strconv.Itoa(statuses[code]); op.Responses[status] == nil {

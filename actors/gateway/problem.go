@@ -18,6 +18,7 @@ const (
 	errUnauthorized domain.Code = "unauthorized"
 	errForbidden    domain.Code = "forbidden"
 	errWrongMethod  domain.Code = "method_not_allowed"
+	errRateLimited  domain.Code = "rate_limited"
 )
 
 var statuses = map[domain.Code]int{
@@ -37,6 +38,7 @@ var statuses = map[domain.Code]int{
 	domain.ErrTooLarge:       http.StatusRequestEntityTooLarge,
 	domain.ErrInvalid:        http.StatusUnprocessableEntity,
 	domain.ErrPenalised:      http.StatusTooManyRequests,
+	errRateLimited:           http.StatusTooManyRequests,
 	domain.ErrQueueClosed:    http.StatusServiceUnavailable,
 	domain.ErrOverloaded:     http.StatusServiceUnavailable,
 	domain.ErrUnavailable:    http.StatusServiceUnavailable,

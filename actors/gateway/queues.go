@@ -5,7 +5,8 @@ import (
 )
 
 type queueList struct {
-	Queues []domain.QueueStats `json:"queues"`
+	Queues []domain.QueueStats   `json:"queues"`
+	Events *domain.EventDelivery `json:"events,omitempty" doc:"How the webhook for events is keeping up, if there is one."`
 }
 
 type estimateList struct {
@@ -34,7 +35,7 @@ func (g *Gateway) queueRoutes() {
 	serveJSON(g, route{id: "listQueues", pattern: "GET /v1/queues", summary: "Sum up tickets, players, waits and role shortage, by queue and region."},
 		func(r *request) (queueList, error) {
 			queues, err := g.engine.Queues(r.Context())
-			return queueList{queues}, err
+			return queueList{queues, g.engine.EventDelivery()}, err
 		})
 	serveJSON(g, route{
 		id: "getRegion", pattern: "GET /v1/queues/{queue}/regions/{region}", summary: "Look closely at a region: its plane, its bands and its latest matches.",

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
+	"time"
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
@@ -33,6 +34,8 @@ type route struct {
 	file bool
 	// creates is set if it may answer 201.
 	creates bool
+	// decides is set for a player's accept, decline or cancel, which a token's limits let through once.
+	decides bool
 	// ends is set for a stream with a last event.
 	ends     bool
 	refusals []domain.Code
@@ -62,7 +65,17 @@ type request struct {
 	w      http.ResponseWriter
 	// connected lasts for as long as the client stays.
 	connected context.Context
+	cancel    context.CancelFunc // of its own context
 	status    int
+}
+
+// renewDeadline gives the request a context that ends after so long.
+func (r *request) renewDeadline(after time.Duration) {
+	if r.cancel != nil {
+		r.cancel()
+	}
+	ctx, cancel := context.WithTimeout(r.connected, after)
+	r.Request, r.cancel = r.WithContext(ctx), cancel
 }
 
 // serve adds a route whose handler writes its own answer, unless it returns an error.
@@ -71,22 +84,26 @@ func (g *Gateway) serve(rt route, handler func(*request) error) {
 }
 
 func (g *Gateway) handle(rt route, handler func(*request) error, refuse func(*request, error)) {
-	g.tokenRoutes[rt.pattern] = rt.access == keyOrToken
+	g.access[rt.pattern] = rt.access
 	g.mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, raw *http.Request) {
-		ctx, cancel := context.WithTimeout(raw.Context(), g.deadline)
-		defer cancel()
-		r := &request{Request: raw.WithContext(ctx), route: &rt, engine: g.engine, w: w, connected: raw.Context(), status: http.StatusOK}
+		r := &request{Request: raw, route: &rt, engine: g.engine, w: w, connected: raw.Context(), status: http.StatusOK}
+		r.renewDeadline(g.deadline)
+		defer func() { r.cancel() }()
 		var err error
-		r.caller, err = g.authorise(r.Request, rt.access)
+		r.caller, err = g.authorise(r.Request, &rt)
 		if err == nil && rt.inAPI() {
 			err = rt.checkQuery(r.URL.RawQuery)
 		}
 		if err == nil {
 			err = handler(r)
 		}
-		if err != nil {
-			refuse(r, r.tell(err))
+		if err == nil {
+			return
 		}
+		if rt.decides && r.token != "" && problemOf(err).Status == http.StatusServiceUnavailable {
+			g.allowances.undecide(r.token, rt.id)
+		}
+		refuse(r, r.tell(err))
 	})
 }
 

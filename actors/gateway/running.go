@@ -22,24 +22,31 @@ func (g *Gateway) runningRoutes() {
 	refusals := []domain.Code{domain.ErrNotFound, domain.ErrWrongState}
 	serveJSON(g, route{
 		id: "backfillMatch", pattern: "PUT /v1/matches/{id}/backfill", summary: "Mark who has left a ready match, and offer its open seats. Repeating it renews the offer.",
-		body: reflect.TypeFor[backfillRequest](), optionalBody: true, refusals: refusals,
-	}, func(r *request) (domain.Match, error) {
+		access: keyOrServer, body: reflect.TypeFor[backfillRequest](), optionalBody: true, refusals: refusals,
+	}, func(r *request) (matchView, error) {
 		body, err := readJSON[backfillRequest](r)
 		if err != nil {
-			return domain.Match{}, err
+			return matchView{}, err
 		}
-		return g.engine.Backfill(r.Context(), r.PathValue("id"), body.Left, body.For)
+		m, err := g.engine.Backfill(r.Context(), r.PathValue("id"), body.Left, body.For)
+		return r.showMatch(m), err
 	})
-	serveJSON(g, route{id: "endBackfill", pattern: "DELETE /v1/matches/{id}/backfill", summary: "End a match's offer of seats.", refusals: refusals},
-		func(r *request) (domain.Match, error) { return g.engine.EndBackfill(r.Context(), r.PathValue("id")) })
+	serveJSON(g, route{
+		id: "endBackfill", pattern: "DELETE /v1/matches/{id}/backfill", summary: "End a match's offer of seats.",
+		access: keyOrServer, refusals: refusals,
+	}, func(r *request) (matchView, error) {
+		m, err := g.engine.EndBackfill(r.Context(), r.PathValue("id"))
+		return r.showMatch(m), err
+	})
 	serveJSON(g, route{
 		id: "abortMatch", pattern: "POST /v1/matches/{id}/abort", summary: "Abort a match that has no result. It is not rated.",
-		body: reflect.TypeFor[abortRequest](), optionalBody: true, refusals: refusals,
-	}, func(r *request) (domain.Match, error) {
+		access: keyOrServer, body: reflect.TypeFor[abortRequest](), optionalBody: true, refusals: refusals,
+	}, func(r *request) (matchView, error) {
 		body, err := readJSON[abortRequest](r)
 		if err != nil {
-			return domain.Match{}, err
+			return matchView{}, err
 		}
-		return g.engine.AbortMatch(r.Context(), r.PathValue("id"), body.AtFault, body.Requeue)
+		m, err := g.engine.AbortMatch(r.Context(), r.PathValue("id"), body.AtFault, body.Requeue)
+		return r.showMatch(m), err
 	})
 }

@@ -38,12 +38,13 @@ func names() *huma.Schema {
 }
 
 func newSchemas() huma.Registry {
-	renamed := map[string]string{"TicketView": "Ticket"}
+	renamed := map[string]string{"TicketView": "Ticket", "MatchView": "Match"}
 	schemas := huma.NewMapRegistry("#/components/schemas/", func(t reflect.Type, hint string) string {
 		name := huma.DefaultSchemaNamer(t, hint)
 		return cmp.Or(renamed[name], name)
 	})
 	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Result](), reflect.TypeFor[result]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Match](), reflect.TypeFor[matchView]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[domain.Tag](), reflect.TypeFor[tag]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[time.Duration](), reflect.TypeFor[string]())
 	return schemas
@@ -58,6 +59,7 @@ func (g *Gateway) refine() {
 	schemas := g.spec.Components.Schemas.Map()
 	schemas["Ticket"].Required = append(schemas["Ticket"].Required, "id", "queue") // only a request may leave them out
 	schemas["Event"].Properties["data"].OneOf = []*huma.Schema{g.schema(reflect.TypeFor[ticketView]()), g.schema(reflect.TypeFor[domain.Match]())}
+	schemas["Explanation"].Required = []string{"summary", "reason"} // which is all that a token gets
 	schemas["StreamEnd"].Description = "The event stream.ended: the last of a stream that the service cut off. Connect again."
 	delete(schemas["Ticket"].Properties, "avoid_tags") // the engine's own
 	delete(schemas["TicketRequest"].Properties, "avoid_tags")

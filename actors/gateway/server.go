@@ -38,9 +38,10 @@ func Listen(address string, options Options) (net.Listener, error) {
 }
 
 func (o Options) check(address net.Addr) error {
-	if o.ReadKey != "" && (o.APIKey == "" || o.APIKey == o.ReadKey) {
-		return domain.ErrInvalid.Errorf("MUSTER_READ_KEY needs a MUSTER_API_KEY that differs from it, or its holders could write too")
-	} else if _, err := o.origins(); err != nil {
+	if err := o.checkKeys(); err != nil {
+		return err
+	}
+	if _, err := o.origins(); err != nil {
 		return err
 	}
 	return o.checkAddress(address)

@@ -44,10 +44,10 @@ func serveStream[T any](g *Gateway, rt route, open func(*request) (source[T], er
 			r.w.WriteHeader(http.StatusNoContent)
 			return nil
 		}
-		defer g.streams.Add(-1)
-		if g.streams.Add(1) > int64(g.options.MaxStreams) {
-			return domain.ErrOverloaded.Errorf("the limit of %d open streams is reached", g.options.MaxStreams)
+		if err := g.openStream(r); err != nil {
+			return err
 		}
+		defer g.closeStream(r)
 		s, err := open(r)
 		if err != nil {
 			return err
@@ -63,14 +63,27 @@ func serveStream[T any](g *Gateway, rt route, open func(*request) (source[T], er
 // refuseStream tells an EventSource of a passing fault inside a stream, since after any status but 200 it never connects again.
 func (g *Gateway) refuseStream(r *request, err error) {
 	p := problemOf(err)
-	browser := r.URL.Query().Has("token") || r.Header.Get("Sec-Fetch-Dest") != ""
-	asked := strings.Contains(r.Header.Get("Accept"), eventStream)
-	if p.Status != http.StatusServiceUnavailable || !asked || !browser && p.Code == domain.ErrOverloaded {
+	if !r.isToldInStream(p.Code) {
 		g.refuseRequest(r, err)
 		return
 	}
 	g.meter.Refused(p.Code)
 	g.startStream(r, r.Header.Get("Last-Event-ID")).end(err)
+}
+
+// isToldInStream leaves a limit its status for a client that may be no browser, and so can heed Retry-After.
+func (r *request) isToldInStream(code domain.Code) bool {
+	if !strings.Contains(r.Header.Get("Accept"), eventStream) {
+		return false
+	}
+	browser := r.Header.Get("Sec-Fetch-Dest") != ""
+	switch code {
+	case errRateLimited:
+		return browser
+	case domain.ErrOverloaded:
+		return browser || r.URL.Query().Has("token")
+	}
+	return statuses[code] == http.StatusServiceUnavailable
 }
 
 // startStream sends the id first, so that a client which gets no event still resumes from there.

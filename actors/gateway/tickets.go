@@ -25,6 +25,14 @@ type answer struct {
 	MatchID string `json:"match_id"`
 }
 
+// A playersExplanation is what a token gets of an explanation.
+type playersExplanation struct {
+	Summary string        `json:"summary"`
+	Reason  domain.Reason `json:"reason"`
+}
+
+var ticketStates = []string{"searching", "accepting", "placing", "matched", "cancelled", "timed_out"}
+
 func listParams(states ...string) []param {
 	return []param{
 		{name: "state", kind: "string", oneOf: states}, {name: "queue", kind: "string"}, {name: "region", kind: "string"},
@@ -45,27 +53,36 @@ func (g *Gateway) ticketRoutes() {
 	}, g.createTicket)
 	serveJSON(g, route{
 		id: "listTickets", pattern: "GET /v1/tickets", summary: "List tickets, by id.",
-		params: append(listParams("searching", "accepting", "placing", "matched", "cancelled", "timed_out"),
+		params: append(listParams(ticketStates...),
 			param{name: "player", kind: "string", summary: "Only those that this player is on, ended ones too."}),
 	}, g.listTickets)
 	serveJSON(g, route{
 		id: "getTicket", pattern: "GET /v1/tickets/{id}", summary: "Get a ticket, with its current estimate.",
 		access: keyOrToken, refusals: []domain.Code{domain.ErrNotFound},
-	}, func(r *request) (ticketView, error) {
-		t, err := g.engine.Ticket(r.Context(), r.PathValue("id"))
-		return r.showTicket(t), err
-	})
+		params: []param{waitParam, {
+			name: "while", kind: "string", oneOf: ticketStates,
+			summary: "With wait, the answer is held back while the ticket is in this state. The default is its present one.",
+		}},
+	}, g.getTicket)
 	serveJSON(g, route{
 		id: "cancelTicket", pattern: "DELETE /v1/tickets/{id}", summary: "Cancel a ticket. In a ready check that is declining.",
-		access: keyOrToken, refusals: []domain.Code{domain.ErrNotFound, domain.ErrAlreadyMatched},
+		access: keyOrToken, decides: true, refusals: []domain.Code{domain.ErrNotFound, domain.ErrAlreadyMatched},
 	}, func(r *request) (ticketView, error) {
 		t, err := g.engine.CancelTicketAs(r.Context(), r.PathValue("id"), r.player)
 		return r.showTicket(t), err
 	})
-	serveJSON(g, route{
-		id: "explainTicket", pattern: "GET /v1/tickets/{id}/explain", summary: "Say why a ticket is still searching.",
-		refusals: []domain.Code{domain.ErrNotFound, domain.ErrWrongState},
-	}, func(r *request) (domain.Explanation, error) { return g.engine.Explain(r.Context(), r.PathValue("id")) })
+	explain := route{
+		id: "explainTicket", pattern: "GET /v1/tickets/{id}/explain",
+		summary: "Say why a ticket is still searching. A token gets only the reason and the summary.",
+		access:  keyOrToken, refusals: []domain.Code{domain.ErrNotFound, domain.ErrWrongState},
+	}
+	g.document(explain, plainJSON[0], reflect.TypeFor[domain.Explanation]())
+	g.serve(explain, func(r *request) error {
+		if r.player != "" {
+			return answerWith(g.explainToPlayer)(r)
+		}
+		return answerWith(g.explain)(r)
+	})
 	serveJSON(g, route{
 		id: "setPlayers", pattern: "PUT /v1/tickets/{id}/players", summary: "Replace a searching ticket's players. It keeps its place.",
 		body: reflect.TypeFor[party](), refusals: []domain.Code{domain.ErrNotFound, domain.ErrWrongState, domain.ErrPlayerBusy, domain.ErrPenalised},
@@ -85,6 +102,29 @@ func (g *Gateway) createTicket(r *request) (ticketView, error) {
 		r.w.Header()["Location"] = []string{"/v1/tickets/" + url.PathEscape(t.ID)}
 	}
 	return r.showTicket(t), err
+}
+
+func (g *Gateway) getTicket(r *request) (ticketView, error) {
+	q := r.query()
+	wait := q.wait()
+	state := domain.TicketState(q.word("while", ticketStates...))
+	if q.err != nil {
+		return ticketView{}, q.err
+	}
+	t, err := g.ticketAfter(r, state, wait)
+	if err != nil {
+		return ticketView{}, err
+	}
+	return r.showTicket(t), r.checkPresent(&t)
+}
+
+func (g *Gateway) explain(r *request) (domain.Explanation, error) {
+	return g.engine.Explain(r.Context(), r.PathValue("id"))
+}
+
+func (g *Gateway) explainToPlayer(r *request) (playersExplanation, error) {
+	why, err := g.engine.ExplainToPlayer(r.Context(), r.PathValue("id"))
+	return playersExplanation{why.Summary, why.Reason}, err
 }
 
 func (g *Gateway) setPlayers(r *request) (ticketView, error) {
@@ -114,7 +154,8 @@ func (g *Gateway) listTickets(r *request) (ticketPage, error) {
 func (g *Gateway) answerRoute(verb, summary string, give func(*actors.Engine, context.Context, string, string, string) (domain.Ticket, error)) {
 	serveJSON(g, route{
 		id: verb + "Match", pattern: "POST /v1/tickets/{id}/" + verb, summary: summary,
-		access: keyOrToken, body: reflect.TypeFor[answer](), refusals: []domain.Code{domain.ErrNotFound, domain.ErrStaleMatch},
+		access: keyOrToken, decides: true, body: reflect.TypeFor[answer](),
+		refusals: []domain.Code{domain.ErrNotFound, domain.ErrStaleMatch},
 	}, func(r *request) (ticketView, error) {
 		body, err := readJSON[answer](r)
 		if err != nil {

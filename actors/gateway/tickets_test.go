@@ -170,7 +170,7 @@ func TestListsArePagedAndFiltered(t *testing.T) {
 		}
 	}
 	for query, want := range map[string][]string{"": {ready, accepting}, "state=ready": {ready}, "queue=checked": {accepting}, "limit=1": {ready}, "after=" + ready: {accepting}, "state=aborted": {}} {
-		if got := get[matchPage](s, "/v1/matches?"+query).Matches; !slices.EqualFunc(got, want, func(m domain.Match, id string) bool { return m.ID == id }) {
+		if got := get[matchPage](s, "/v1/matches?"+query).Matches; !slices.EqualFunc(got, want, func(m matchView, id string) bool { return m.ID == id }) {
 			t.Errorf("%s: got %+v, want %v", query, got, want)
 		}
 	}

@@ -40,6 +40,21 @@ func (r *request) viewTicket(t domain.Ticket) ticketView {
 	return ticketView{Ticket: r.audience.Ticket(t)}
 }
 
+// A matchView is a match as one caller sees it.
+type matchView struct {
+	domain.Match
+	ServerToken string `json:"server_token,omitempty" doc:"For its game server. Only that and the API key see it, and not in events."`
+}
+
+// showMatch is viewMatch with the server's token, for the API key and that server.
+func (r *request) showMatch(m domain.Match) matchView {
+	view := matchView{Match: r.viewMatch(m)}
+	if r.full || r.server {
+		view.ServerToken = r.engine.ServerToken(m)
+	}
+	return view
+}
+
 func (r *request) viewMatch(m domain.Match) domain.Match {
 	if r.full {
 		return m

@@ -49,7 +49,8 @@ func serveCommand() *cli.Command {
 		Name:  "serve",
 		Usage: "run the matchmaking service",
 		Description: "Secrets come from the environment alone: MUSTER_API_KEY, MUSTER_READ_KEY, MUSTER_ETCD_PASSWORD,\n" +
-			"and MUSTER_PLACEMENT_SECRET for the webhook. SIGHUP reloads the rules.\n\n" +
+			"and MUSTER_PLACEMENT_SECRET and MUSTER_EVENTS_SECRET for the webhooks. While you change a key\n" +
+			"or a webhook's secret, give the old one too, as in MUSTER_PREVIOUS_API_KEY. SIGHUP reloads the rules.\n\n" +
 			"Example:\n   MUSTER_API_KEY=$(openssl rand -hex 32) muster serve --listen :7455 --rules rules.yaml",
 		Flags: append([]cli.Flag{
 			listenFlag(), dataFlag(), storeFlag(), rulesFlag(env("rules")...),
@@ -60,9 +61,18 @@ func serveCommand() *cli.Command {
 			period("placement-timeout", 2*time.Minute, "abort a match that has no server after `TIME`"),
 			period("result-timeout", 24*time.Hour, "finish a match void that has no result after `TIME`"),
 			period("keep-matches", time.Hour, "keep ended matches readable for `TIME`"),
-			period("keep-events", time.Hour, "keep events resumable for `TIME`"),
+			&cli.DurationFlag{
+				Name: "keep-events", Usage: "keep events resumable for `TIME`", EnvVars: env("keep-events"),
+				DefaultText: "1h, or 2h with --events-url",
+				Action:      func(c *cli.Context, d time.Duration) error { return positive(c, "keep-events", int64(d)) },
+			},
+			text("events-url", "", "post events to the webhook at `URL`"),
+			&cli.StringSliceFlag{
+				Name: "events-types", EnvVars: env("events-types"),
+				Usage: "post only events of `TYPE`, such as match.ready or ticket.*; repeat it, or use commas",
+			},
 			count("max-waiting", 1_000_000, "refuse new tickets while `N` are waiting"),
-			count("max-streams", 10_000, "refuse new streams while `N` are open"),
+			count("max-streams", 10_000, "refuse new streams and long polls while `N` are open"),
 			&cli.IntFlag{
 				Name: "max-connections", Usage: "leave new connections waiting while `N` are open", DefaultText: "10000 more than --max-streams",
 				EnvVars: env("max-connections"), Action: func(c *cli.Context, n int) error { return positive(c, "max-connections", int64(n)) },

@@ -25,6 +25,9 @@ func engineOptions(c *cli.Context) (o actors.Options, err error) {
 	if o.Placer, err = placerOf(c, o.Logger); err != nil {
 		return o, err
 	}
+	if o.Receiver, err = receiverOf(c, o.Logger); err != nil {
+		return o, err
+	}
 	if path := c.String("rules"); path != "" {
 		o.Rules, err = readServedRules(path, o.Logger)
 	}
@@ -49,19 +52,46 @@ func placerOf(c *cli.Context, log *slog.Logger) (gateway.Placer, error) {
 	case url == "":
 		return nil, nil
 	}
-	placer, err := gateway.WebhookPlacer(url, signing)
+	placer, err := gateway.WebhookPlacer(url, signing, secret("MUSTER_PREVIOUS_PLACEMENT_SECRET"))
 	if err != nil {
 		return nil, fmt.Errorf("--placement-url and MUSTER_PLACEMENT_SECRET: %w", err)
 	}
-	if key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(signing, "whsec_")); len(key) < 24 {
-		log.Warn("MUSTER_PLACEMENT_SECRET is short: Standard Webhooks asks for at least 24 bytes; make one with: echo whsec_$(openssl rand -base64 32)", "bytes", len(key))
-	}
+	warnIfShort("MUSTER_PLACEMENT_SECRET", log)
 	return placer, nil
+}
+
+func receiverOf(c *cli.Context, log *slog.Logger) (*actors.Receiver, error) {
+	url, types := c.String("events-url"), c.StringSlice("events-types")
+	if url == "" && len(types) > 0 {
+		return nil, misuse(c, "--events-types is for a webhook, which needs --events-url")
+	}
+	if url == "" {
+		return nil, nil
+	}
+	receiver, err := gateway.EventsWebhook(url, secret("MUSTER_EVENTS_SECRET"), secret("MUSTER_PREVIOUS_EVENTS_SECRET"))
+	if err != nil {
+		return nil, fmt.Errorf("--events-url and MUSTER_EVENTS_SECRET: %w", err)
+	}
+	receiver.Types = types
+	if err := receiver.Check(); err != nil {
+		return nil, fmt.Errorf("--events-types: %w", err)
+	}
+	warnIfShort("MUSTER_EVENTS_SECRET", log)
+	return receiver, nil
+}
+
+// warnIfShort is for a variable that holds a webhook's secret.
+func warnIfShort(variable string, log *slog.Logger) {
+	const advice = "Standard Webhooks asks for at least 24 bytes; make one with: echo whsec_$(openssl rand -base64 32)"
+	if key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret(variable), "whsec_")); len(key) < 24 {
+		log.Warn(variable+" is short: "+advice, "bytes", len(key))
+	}
 }
 
 func gatewayOptions(c *cli.Context, log *slog.Logger) (o gateway.Options, err error) {
 	o = gateway.Options{
 		APIKey: apiKey(), ReadKey: readKey(),
+		PreviousAPIKey: secret("MUSTER_PREVIOUS_API_KEY"), PreviousReadKey: secret("MUSTER_PREVIOUS_READ_KEY"),
 		AllowOrigins: strings.Join(c.StringSlice("allow-origin"), ","),
 		MaxStreams:   c.Int("max-streams"), MaxConnections: c.Int("max-connections"), Logger: log,
 	}

@@ -42,7 +42,7 @@ const escaped = (parts, ...values) => String.raw(parts, ...values.map(encodeURIC
 
 export const access = () => call('GET', 'dashboard/access');
 export const find = (id, lastTicket = '') => call('GET', escaped`dashboard/find?id=${id}&ticket=${lastTicket}`);
-export const queues = async () => (await call('GET', 'v1/queues')).queues;
+export const overview = () => call('GET', 'v1/queues');
 export const game = (queue, region = '') => call('GET', escaped`dashboard/game?queue=${queue}&region=${region}`);
 export const ticket = (id) => call('GET', escaped`v1/tickets/${id}`);
 export const createTicket = (ticket) => call('POST', 'v1/tickets', ticket);

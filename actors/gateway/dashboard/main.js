@@ -1,6 +1,7 @@
 // Asks the service for its figures once a second, and hands them to the views.
 
 import * as api from './api.js';
+import { showDelivery } from './delivery.js';
 import { $, show } from './dom.js';
 import { showForm } from './enqueue.js';
 import { clock } from './format.js';
@@ -49,14 +50,14 @@ async function load() {
   }
   const id = place().find;
   const failed = (error) => ({ error: error.message }); // one panel's trouble is not the page's
-  const [queues, found] = await Promise.all([api.queues(), id && lookUp(id).catch(failed)]);
+  const [{ queues, events }, found] = await Promise.all([api.overview(), id && lookUp(id).catch(failed)]);
   const subject = found?.subject; // the page goes to its region, once
   const chosen = choose(queues, subject && subject.id !== followed ? subject : place());
   const game = chosen.queue && await api.game(chosen.queue.name, chosen.region?.unreachable ? '' : chosen.region?.name).catch(failed);
-  return { queues, chosen, game, id, found };
+  return { queues, events, chosen, game, id, found };
 }
 
-function draw({ queues, chosen, game, id, found }) {
+function draw({ queues, events, chosen, game, id, found }) {
   updatedAt = Date.now();
   followed = found?.error ? followed : found?.subject?.id;
   if (chosen.region) settle({ queue: chosen.queue.name, region: chosen.region.name });
@@ -64,6 +65,7 @@ function draw({ queues, chosen, game, id, found }) {
   const { queue } = chosen;
   const region = game?.region && { ...game.region, queue: queue.name, label: `${queue.name} · ${game.region.name}` };
   const absence = game?.error ?? chosen.absence ?? 'The node that runs this region does not answer.';
+  showDelivery(events);
   showRegions(queues, chosen);
   showPlane(region, absence, found?.subject);
   showRoles(queue, region);

@@ -69,7 +69,7 @@ func (f *Feed) After(ctx context.Context, cursor uint64) ([]store.Event, error) 
 			return nil, call.ErrStopped
 		}
 		changed, pause := f.change(), f.poll
-		switch events, err := f.events(ctx, cursor); {
+		switch events, err := f.Ready(ctx, cursor); {
 		case len(events) > 0 || errors.Is(err, domain.ErrCursorExpired):
 			return events, err
 		case err == nil:
@@ -92,8 +92,9 @@ func (f *Feed) After(ctx context.Context, cursor uint64) ([]store.Event, error) 
 	}
 }
 
-// events is one try. A reader's context can last for ever, and so would its wait on a silent connection.
-func (f *Feed) events(ctx context.Context, cursor uint64) ([]store.Event, error) {
+// Ready is one try of [Feed.After], which waits for no event. It has a deadline of its own, since
+// a reader's context can last for ever, and so would its wait on a silent connection.
+func (f *Feed) Ready(ctx context.Context, cursor uint64) ([]store.Event, error) {
 	ctx, cancel := context.WithTimeout(ctx, store.Patience)
 	defer cancel()
 	defer context.AfterFunc(f.life, cancel)()

@@ -30,7 +30,7 @@ func subject(e store.Event) string {
 func (f *Follower) Next(ctx context.Context) (store.Event, error) {
 	event, err := f.TicketWatch.Next(ctx)
 	switch last := f.last; {
-	case !errors.Is(err, io.EOF) || last.State != domain.TicketMatched:
+	case !errors.Is(err, io.EOF) || last == nil || last.State != domain.TicketMatched:
 		return event, err
 	case last.NextTicketID != "":
 		next, err := f.feed.WatchTicket(ctx, last.NextTicketID)

@@ -16,28 +16,41 @@ const backlog = 64
 type TicketWatch struct {
 	feed    *Feed
 	id      string
+	began   uint64 // the latest cursor then
 	changes chan store.Event
 	err     error // set before changes is closed
 
-	present *store.Event // until it has been read
-	last    *store.Ticket
+	present *store.Event  // until it has been read
+	last    *store.Ticket // nil until the ticket exists
 }
 
 // WatchTicket starts a watch, or returns nil if there is no such ticket.
 func (f *Feed) WatchTicket(ctx context.Context, id string) (*TicketWatch, error) {
+	w, err := f.ExpectTicket(ctx, id)
+	if err == nil && w.last == nil {
+		w.Close()
+		return nil, nil
+	}
+	return w, err
+}
+
+// ExpectTicket starts a watch on a ticket that need not exist yet. Its first event is then the ticket's creation.
+func (f *Feed) ExpectTicket(ctx context.Context, id string) (*TicketWatch, error) {
 	_, latest, err := f.store.Cursors(ctx)
 	if err != nil {
 		return nil, err
 	}
-	w := &TicketWatch{feed: f, id: id, changes: make(chan store.Event, backlog)}
+	w := &TicketWatch{feed: f, id: id, began: latest, changes: make(chan store.Event, backlog)}
 	f.add(w, latest)
 	// Read only now, so that a later change is sure to reach the watch.
 	found, err := f.store.Tickets(ctx, id)
-	if err != nil || found[0] == nil {
+	if err != nil {
 		w.Close()
 		return nil, err
 	}
-	w.last, w.present = found[0], &store.Event{Cursor: latest, Change: store.Change{Ticket: found[0]}}
+	if found[0] != nil {
+		w.last, w.present = found[0], &store.Event{Cursor: latest, Change: store.Change{Ticket: found[0]}}
+	}
 	return w, nil
 }
 
@@ -111,13 +124,13 @@ func (w *TicketWatch) Next(ctx context.Context) (store.Event, error) {
 		w.present = nil
 		return *present, nil
 	}
-	for !w.last.State.Final() {
+	for w.last == nil || !w.last.State.Final() {
 		select {
 		case e, open := <-w.changes:
 			if !open {
 				return e, w.err
 			}
-			if e.Ticket.Revision > w.last.Revision && e.Ticket.QueuedAt.Equal(w.last.QueuedAt) {
+			if w.isNews(e) {
 				w.last = e.Ticket
 				return e, nil
 			}
@@ -126,6 +139,14 @@ func (w *TicketWatch) Next(ctx context.Context) (store.Event, error) {
 		}
 	}
 	return store.Event{}, io.EOF
+}
+
+// isNews is false for what the watch has told already, and for an earlier ticket of the same id.
+func (w *TicketWatch) isNews(e store.Event) bool {
+	if w.last == nil {
+		return e.Cursor > w.began
+	}
+	return e.Ticket.Revision > w.last.Revision && e.Ticket.QueuedAt.Equal(w.last.QueuedAt)
 }
 
 // Close ends the watch.

@@ -12,8 +12,6 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-var placing = backoff.Backoff{First: 250 * time.Millisecond, Last: 10 * time.Second}
-
 // A placer has what ends each placement that is being tried, by its id.
 type placer map[string]context.CancelFunc
 
@@ -44,7 +42,7 @@ func (s *shell) place(p domain.Placement) {
 			if ctx.Err() != nil {
 				return
 			}
-			news, pause := &Placed{ID: p.ID, Server: server}, placing.Jittered(failures)
+			news, pause := &Placed{ID: p.ID, Server: server}, backoff.Webhook.Heeding(failures, err)
 			if err == nil {
 				meter.Placement.UpdateDuration(began)
 			} else {
@@ -52,9 +50,9 @@ func (s *shell) place(p domain.Placement) {
 				news.Failure = cmp.Or(err.Error(), "no cause given")
 			}
 			if advice, ok := errors.AsType[*domain.PlacementError](err); ok {
-				news.Final, pause = advice.Final, max(pause, advice.RetryAfter)
+				news.Final = advice.Final
 			}
-			for _, lost := box.Call(ctx, news); errors.Is(lost, domain.ErrOverloaded) && backoff.Sleep(ctx, placing.First); {
+			for _, lost := box.Call(ctx, news); errors.Is(lost, domain.ErrOverloaded) && backoff.Sleep(ctx, backoff.Webhook.First); {
 				_, lost = box.Call(ctx, news) // after any other failure the region reloads, and places again
 			}
 			if err == nil || news.Final || !backoff.Sleep(ctx, pause) {

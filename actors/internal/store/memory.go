@@ -31,6 +31,8 @@ type Memory struct {
 	journal []Event
 	latest  uint64
 
+	deliveries map[string]Delivery
+
 	unforgotten map[string]bool // the players who were erased since the last compaction
 
 	epoch      int64     // the last that any claim got
@@ -48,7 +50,7 @@ type owner struct {
 // NewMemory returns an empty store. Without a journal it only counts events.
 func NewMemory(journaled bool) *Memory {
 	return &Memory{
-		secret: []byte(rand.Text()), journaled: journaled, unforgotten: map[string]bool{},
+		secret: []byte(rand.Text()), journaled: journaled, deliveries: map[string]Delivery{}, unforgotten: map[string]bool{},
 		tickets: newExpiring[Ticket](), matches: newExpiring[Match](), players: newExpiring[Player](),
 		held: map[string][]string{}, erased: map[string][]string{}, pools: newPools(), owners: map[Key]*owner{},
 	}

@@ -52,6 +52,8 @@ type Store interface {
 	// Cursors returns the oldest cursor that can be resumed from, and the latest.
 	Cursors(context.Context) (oldest, latest uint64, err error)
 
+	Deliveries
+
 	// Claim makes a node the owner of a key under a new epoch, which fences off all earlier owners.
 	Claim(ctx context.Context, key Key, node string) (Fence, error)
 	// Retire gives a region up until its next claim, unless it has a newer owner. Its lesson stays for a while.

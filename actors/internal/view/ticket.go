@@ -16,6 +16,9 @@ func Token(t domain.Ticket, player string, q *domain.Queue) domain.Ticket {
 		a.mmr, a.tags, a.data = q.Shows(domain.ShowMMR), q.Shows(domain.ShowTags), q.Shows(domain.ShowData)
 	}
 	seen := a.Ticket(t)
+	if t.State == domain.TicketTimedOut {
+		seen.Detail = forPlayer(seen.Detail, q)
+	}
 	if own, ok := t.PlayerConnections[player]; ok {
 		seen.PlayerConnections = map[string]json.RawMessage{player: own}
 	}

@@ -54,3 +54,8 @@ CREATE UNLOGGED TABLE attendance (process text PRIMARY KEY, place text NOT NULL,
 
 -- The erased players whom others may still remember, and the pass that is making them forget.
 CREATE TABLE erasures (digest text PRIMARY KEY, pass text NOT NULL);
+
+-- How far each receiver of events has got, and who sends to it: see store.Delivery.
+CREATE TABLE deliveries (
+	receiver text COLLATE "C" PRIMARY KEY, revision bigint NOT NULL, holder text NOT NULL, delivered bigint NOT NULL,
+	through bigint NOT NULL, waiting_since bigint NOT NULL, failures bigint NOT NULL);

@@ -16,7 +16,7 @@ import (
 // copied are the tables that have the same columns in both databases.
 var copied = []string{
 	"owners", "lessons", "rules", "journal", "tickets", "unmatched", "matches", "seats", "bodies",
-	"players", "ratings", "history", "pools", "damaged", "erasures", "endings", "spent",
+	"players", "ratings", "history", "pools", "damaged", "erasures", "endings", "spent", "deliveries",
 }
 
 // copyPage is how many rows an import holds in memory.

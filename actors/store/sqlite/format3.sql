@@ -43,3 +43,8 @@ CREATE TABLE erasures (digest TEXT PRIMARY KEY, pass TEXT NOT NULL) WITHOUT ROWI
 -- An older store does not say when its last erasure was.
 ALTER TABLE store ADD COLUMN named_at INTEGER NOT NULL DEFAULT 0;
 UPDATE store SET named_at = unixepoch() * 1000000;
+
+-- How far each receiver of events has got, and who sends to it: see store.Delivery.
+CREATE TABLE deliveries (
+	receiver TEXT NOT NULL PRIMARY KEY, revision INTEGER NOT NULL, holder TEXT NOT NULL, delivered INTEGER NOT NULL,
+	through INTEGER NOT NULL, waiting_since INTEGER NOT NULL, failures INTEGER NOT NULL) WITHOUT ROWID;

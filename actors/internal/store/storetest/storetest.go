@@ -35,6 +35,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		"regions retire, and keep their lessons":      regionsRetire,
 		"rules take one version at a time":            rulesHaveVersions,
 		"history keeps the last changes":              historyKeepsTheLast,
+		"deliveries take one revision at a time":      deliveriesHaveRevisions,
 		"boards are in order":                         boardsAreInOrder,
 		"leaderboards are ranked":                     leaderboardsAreRanked,
 		"pools are kept with their ratings":           poolsAreKeptWithTheirRatings,

@@ -1,0 +1,116 @@
+package gateway
+
+import (
+	"maps"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// What one player's token may use of one node.
+const (
+	tokenRequestsPerSecond = 10
+	tokenBurst             = 50
+	tokenStreams           = 4
+)
+
+// forgetEvery is how often the tokens that are using nothing are forgotten.
+const forgetEvery = time.Minute
+
+var (
+	errTooFast = errRateLimited.Errorf(
+		"a token may make %d requests a second, in bursts of %d", tokenRequestsPerSecond, tokenBurst)
+	errTooManyStreams = errRateLimited.Errorf("a token may hold %d streams or waits at once", tokenStreams)
+)
+
+// allowances keep one game client from using up the service. Only right tokens get one.
+type allowances struct {
+	now func() time.Time
+
+	mu       sync.Mutex
+	byToken  map[string]*allowance
+	forgotAt time.Time
+}
+
+type allowance struct {
+	requests *rate.Limiter
+	streams  int
+	// decided has the occasion of the last accept, decline and cancel, by route.
+	decided map[string]string
+}
+
+func newAllowances() *allowances { return &allowances{now: time.Now, byToken: map[string]*allowance{}} }
+
+// spent reports whether a token's next request would be refused.
+func (all *allowances) spent(token string) bool {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	a := all.byToken[token]
+	return a != nil && a.requests.TokensAt(all.now()) < 1
+}
+
+// request counts one, or refuses it.
+func (all *allowances) request(token string) error {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if !all.of(token).requests.AllowN(all.now(), 1) {
+		return errTooFast
+	}
+	return nil
+}
+
+// decide is request for an accept, a decline or a cancel. The first of each on an occasion, such as
+// one ready check, is never refused: a client that polls too fast must not earn its player a cooldown.
+func (all *allowances) decide(token, route, occasion string) error {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	a := all.of(token)
+	allowed := a.requests.AllowN(all.now(), 1)
+	first := a.decided[route] != occasion
+	a.decided[route] = occasion
+	if !allowed && !first {
+		return errTooFast
+	}
+	return nil
+}
+
+// undecide takes back a decision that the service failed to serve, so that its repeat counts as the first.
+func (all *allowances) undecide(token, route string) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	delete(all.of(token).decided, route)
+}
+
+// openStream counts a stream or a wait until closeStream, or refuses it.
+func (all *allowances) openStream(token string) error {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	a := all.of(token)
+	if a.streams == tokenStreams {
+		return errTooManyStreams
+	}
+	a.streams++
+	return nil
+}
+
+func (all *allowances) closeStream(token string) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.byToken[token].streams--
+}
+
+// of needs the lock.
+func (all *allowances) of(token string) *allowance {
+	if now := all.now(); now.Sub(all.forgotAt) >= forgetEvery {
+		all.forgotAt = now
+		maps.DeleteFunc(all.byToken, func(_ string, a *allowance) bool {
+			return a.streams == 0 && a.requests.TokensAt(now) >= tokenBurst
+		})
+	}
+	if all.byToken[token] == nil {
+		requests := rate.NewLimiter(tokenRequestsPerSecond, tokenBurst)
+		all.byToken[token] = &allowance{requests: requests, decided: map[string]string{}}
+	}
+	return all.byToken[token]
+}
