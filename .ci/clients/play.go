@@ -38,8 +38,8 @@ func main() {
 	for player, ticket := range tickets {
 		client := as((*ticket.Tokens)[player])
 		for ticket.MatchId == nil {
-			time.Sleep(10 * time.Millisecond)
-			ticket = must(client.GetTicketWithResponse(ctx, ticket.Id)).JSON200
+			wait := GetTicketParams{Wait: new("25s"), While: new(GetTicketParamsWhile("searching"))}
+			ticket = must(client.GetTicketWithResponse(ctx, ticket.Id, &wait)).JSON200
 		}
 		match = *ticket.MatchId
 		if accepted := must(client.AcceptMatchWithResponse(ctx, ticket.Id, Answer{Player: player, MatchId: match})); accepted.JSON200 == nil {

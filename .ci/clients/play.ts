@@ -1,6 +1,5 @@
 // Plays a match through openapi-fetch, with the types that openapi-typescript generates beside it.
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
 import createClient from 'openapi-fetch';
 import type { paths } from './muster.js';
 
@@ -12,14 +11,11 @@ async function play(player: string): Promise<string> {
   assert(created.data, created.error?.detail);
   const client = as(created.data.tokens?.[player]);
   const params = { path: { id: created.data.id } };
-  for (let tries = 0; tries < 6000; tries++, await sleep(10)) {
-    const match = (await client.GET('/v1/tickets/{id}', { params })).data?.match_id;
-    if (match) {
-      assert.ifError((await client.POST('/v1/tickets/{id}/accept', { params, body: { player, match_id: match } })).error);
-      return match;
-    }
-  }
-  throw new Error(`${player} found no match`);
+  const query = { wait: '25s', while: 'searching' } as const;
+  const match = (await client.GET('/v1/tickets/{id}', { params: { ...params, query } })).data?.match_id;
+  assert(match, `${player} found no match`);
+  assert.ifError((await client.POST('/v1/tickets/{id}/accept', { params, body: { player, match_id: match } })).error);
+  return match;
 }
 
 const [match] = await Promise.all([play('ts-ari'), play('ts-bo')]);
