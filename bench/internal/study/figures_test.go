@@ -6,8 +6,8 @@ package study
 
 import (
 	"math"
+	"slices"
 	"testing"
-	"time"
 
 	"github.com/muster/muster/bench/internal/population"
 	"github.com/muster/muster/bench/internal/scenario"
@@ -53,12 +53,26 @@ func TestProtectionHalvesRepeatsForLittleWait(t *testing.T) {
 	}
 }
 
-func TestOpenSkillLearnsFasterThanElo(t *testing.T) {
-	by := func(model domain.RatingModel) setting {
-		return vary(builtIn("loop", 15*time.Minute, 0), func(s *scenario.Scenario, q *domain.Queue) { s.Players, q.Rating = 400, model })
+func TestAdaptiveCutsElosTrueGapByAQuarter(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short leaves out long simulations")
 	}
-	m := once(t, func(r *sim.Record) float64 { return r.Learning[15].Correlation }, by(domain.RatingElo), by(domain.RatingOpenSkill))
-	if m[1] < m[0]+0.1 {
-		t.Errorf("after 15 games the correlation is %.2f by Elo, and %.2f by openskill", m[0], m[1])
+	all, err := ladderSettings()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for game, model := range map[string]string{"duels": "adaptive", "5v5": "adaptive, all inputs"} {
+		pair := slices.DeleteFunc(slices.Clone(all), func(s ladderSetting) bool {
+			return s.game.file != game || s.model != "elo" && s.model != model
+		})
+		runs, err := playLadders(t.Context(), Plan{Seed: 1, Seeds: 1}, pair)
+		if err != nil {
+			t.Fatal(err)
+		}
+		elo, adaptive := runs[0][0], runs[1][0]
+		if trueGap(adaptive) > 0.75*trueGap(elo) || medianGamesToFind(adaptive) > medianGamesToFind(elo)/2 {
+			t.Errorf("%s: a true gap of %.0f against Elo's %.0f, and smurfs found in %v games against %v",
+				game, trueGap(adaptive), trueGap(elo), medianGamesToFind(adaptive), medianGamesToFind(elo))
+		}
 	}
 }
