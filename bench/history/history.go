@@ -41,7 +41,7 @@ type Result struct {
 type Player struct {
 	ID string `json:"id"`
 	domain.Rating
-	Traces rating.Traces `json:"-"`
+	traces rating.Traces
 }
 
 // Rate is [Format.Rate] in the zero format.
@@ -70,7 +70,7 @@ func (h *History) Rate(q *domain.Queue) Result {
 		p.keep(p.learned.Learn(q, teams, game.Result))
 	}
 	return Result{
-		Games: len(h.games), Skipped: h.skipped, Players: p.board(), Model: q.Rating,
+		Games: len(h.games), Skipped: h.skipped, Players: p.board(), Model: q.Model(),
 		Accuracy: s.accuracy(), LogLoss: s.logLoss(), score: s,
 		CalibrationError: s.calibration.Miss(), Calibration: s.calibration.Bins(),
 		Constants: p.learned.Describe(q).Constants, Learned: p.learned,
@@ -108,7 +108,7 @@ func (p *pool) teamsOf(game *decode.Game) []rating.Team {
 		for i, id := range ids {
 			seat := rating.Player{ID: id, Party: partyOf[id]}
 			if known := p.players[id]; known != nil && known.Games > 0 {
-				seat.Rating, seat.Traces = known.Rating, known.Traces
+				seat.Rating, seat.Traces = known.Rating, known.traces
 			} else {
 				seat.Rating, seat.New = p.learned.Newcomer(p.queue), true
 			}
@@ -129,7 +129,7 @@ func (p *pool) keep(teams []rating.Team) {
 				known = &Player{ID: seat.ID}
 				p.players[seat.ID] = known
 			}
-			known.Rating, known.Traces = seat.Rating, seat.Traces
+			known.Rating, known.traces = seat.Rating, seat.Traces
 		}
 	}
 }

@@ -21,9 +21,29 @@ func eloQueue() *domain.Queue {
 	return q
 }
 
+// teamsOf names the first team's players from a, and the second's from v.
+func teamsOf(ratings [][]domain.Rating) []Team {
+	teams := make([]Team, len(ratings))
+	for t, team := range ratings {
+		for i, r := range team {
+			teams[t].Players = append(teams[t].Players, Player{ID: string(rune('a' + ('v'-'a')*t + i)), Rating: r})
+		}
+	}
+	return teams
+}
+
+func chances(q *domain.Queue, teams [][]domain.Rating) []float64 {
+	return new(Learned).Chances(q, teamsOf(teams))
+}
+
 func learn(q *domain.Queue, result domain.Result, teams ...[]domain.Rating) [][]domain.Rating {
-	ids := [][]string{{"a", "b", "c", "d", "e"}, {"v", "w", "x", "y", "z"}}
-	return Learn(q, append(ids, slices.Repeat([][]string{make([]string, 5)}, len(teams))...), teams, result)
+	after := make([][]domain.Rating, len(teams))
+	for t, team := range new(Learned).Learn(q, teamsOf(teams), result) {
+		for _, p := range team.Players {
+			after[t] = append(after[t], p.Rating)
+		}
+	}
+	return after
 }
 
 func TestEloOverOneRatingPeriod(t *testing.T) {
@@ -149,7 +169,7 @@ func TestAnyGameAddsNothingToThePoolAndItsChancesMakeOne(t *testing.T) {
 		}
 		added, chance := 0.0, 0.0
 		for i, team := range learn(q, domain.Result{Ranks: ranks}, teams...) {
-			added, chance = added+(team[0].MMR-teams[i][0].MMR)*float64(len(team)), chance+Chances(q, teams)[i]
+			added, chance = added+(team[0].MMR-teams[i][0].MMR)*float64(len(team)), chance+chances(q, teams)[i]
 		}
 		if math.Abs(chance-1) > 1e-9 || math.Abs(added) > 1e-6 {
 			t.Errorf("seed %d: chances add up to %v, and the pool gains %v", seed, chance, added)
@@ -161,7 +181,7 @@ func TestAHopelessTeamStillHasAChance(t *testing.T) {
 	q := eloQueue()
 	q.Elo.Scale = 1
 	teams := [][]domain.Rating{{{MMR: 5000}}, {{MMR: 0}}, {{MMR: 1}}, {}}
-	if chances, after := Chances(q, teams), learn(q, secondWins, teams...); chances[0] != 1 || !(chances[1] > 0) || !(after[1][0].MMR > 0) {
+	if chances, after := chances(q, teams), learn(q, secondWins, teams...); chances[0] != 1 || !(chances[1] > 0) || !(after[1][0].MMR > 0) {
 		t.Errorf("chances %v, ratings %v", chances, after)
 	}
 }
