@@ -8,7 +8,7 @@ import (
 
 // What files usually call a column.
 var (
-	dateHeading   = heading(`(.+ )?(date|datetime|timestamp)( .+)?|utcdate|(played|created|started|ended) at|start time|when`)
+	dateHeading   = heading(`(.+ |utc)?(date(time)?|timestamp)( .+)?|(played|created|started|ended) at|start time`)
 	winnerHeading = heading(`winner( name)?|winning (team|player)|w ?team( ?id)?|winner id`)
 	loserHeading  = heading(`loser( name)?|losing (team|player)|l ?team( ?id)?|loser id`)
 	firstHeading  = heading(`(white|home|red|(player|team|p) ?[1a])( ?(team|player|name|id))?`)
@@ -71,7 +71,8 @@ func historyAdvice(names []string) string {
 	first, second, scores := find(firstHeading), find(secondHeading), matches(names, scoreHeading)
 	teams := " --team " + forShell(first) + " --team " + forShell(second)
 	winner, loser := guess{"winner", find(winnerHeading)}, guess{"loser", find(loserHeading)}
-	game, player, rank := guess{"game", find(gameHeading)}, guess{"player", find(playerHeading)}, guess{"rank", find(rankHeading)}
+	game, player := guess{"game", find(gameHeading)}, guess{"player", find(playerHeading)}
+	rank := guess{"rank", find(rankHeading)}
 	switch {
 	case winner.name != "" && loser.name != "":
 		return "try" + columnsFlag(winner, loser, at)
@@ -94,6 +95,7 @@ func ratingsAdvice(names []string) string {
 		return "a file of ratings has id and mmr, and perhaps games and uncertainty; " +
 			"give its own names for them as in --columns id=Player,mmr=Elo,games=Played"
 	}
-	games, uncertainty := guess{"games", firstMatch(names, gamesHeading)}, guess{"uncertainty", firstMatch(names, doubtHeading)}
+	games := guess{"games", firstMatch(names, gamesHeading)}
+	uncertainty := guess{"uncertainty", firstMatch(names, doubtHeading)}
 	return "try" + columnsFlag(id, mmr, games, uncertainty)
 }

@@ -36,7 +36,7 @@ func (f Format) teamHeadings() ([][]string, error) {
 	if f.namesDuels() {
 		teams = [][]string{{h.of("winner")}, {h.of("loser")}}
 	}
-	wrong := ""
+	var wrong string
 	switch {
 	case f.namesDuels() && (len(f.Teams) > 0 || f.Result != ""):
 		wrong = "--columns winner and loser say who played and who won, so leave out --team and --result"

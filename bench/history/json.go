@@ -54,7 +54,8 @@ func readRecord(d *decode.Decoder, text []byte) (r record) {
 
 // readJSON returns a file's games and matches in its order.
 func readJSON(r io.Reader) (entries []entry, warnings []string, err error) {
-	file, err := trace.Read(r, maxPageBytes, func(d *decode.Decoder, rec trace.Record) (record, error) { return readRecord(d, rec.Text), nil })
+	parse := func(d *decode.Decoder, rec trace.Record) (record, error) { return readRecord(d, rec.Text), nil }
+	file, err := trace.Read(r, maxPageBytes, parse)
 	entries = make([]entry, 0, len(file.Items))
 	unfinished := 0
 	for i, rec := range file.Items {

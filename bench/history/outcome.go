@@ -121,8 +121,8 @@ func (c *resultColumn) read(row sheet.Row) (domain.Result, error) {
 	scores := scoresOf(text)
 	switch {
 	case scores == nil:
-		return domain.Result{}, row.Errorf("%s: %.40q is not the first team's result, such as 1, 0.5, 0, 1-0, ½-½, W, D or L",
-			c.Name, text)
+		return domain.Result{}, row.Errorf(
+			"%s: %.40q is not the first team's result, such as 1, 0.5, 0, 1-0, ½-½, W, D or L", c.Name, text)
 	case c.hasMargins:
 		return domain.Result{Scores: scores}, nil
 	}

@@ -146,7 +146,8 @@ func sound(entries []entry, skipBad bool) (kept []*entry, warnings []string, err
 		default:
 			repeats++
 			if repeats <= mostWarnings {
-				warnings = append(warnings, fmt.Sprintf("line %d: game %q repeats line %d, and counts once", e.line, e.ID, line))
+				warnings = append(warnings,
+					fmt.Sprintf("line %d: game %q repeats line %d, and counts once", e.line, e.ID, line))
 			}
 		}
 	}

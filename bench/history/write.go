@@ -34,7 +34,8 @@ func (r Result) scores() string {
 	case r.score.played == 0:
 		return "nothing to score, since no game was played out"
 	case r.score.decided == 0:
-		return fmt.Sprintf("no accuracy to score, since no game was won or lost; log loss %.4f (a coin has 0.6931)", r.LogLoss)
+		return fmt.Sprintf("no accuracy to score, since no game was won or lost; log loss %.4f (a coin has 0.6931)",
+			r.LogLoss)
 	}
 	return fmt.Sprintf("accuracy %.1f%%, log loss %.4f (a coin has 50%% and 0.6931), calibration error %.3f",
 		100*r.Accuracy, r.LogLoss, r.CalibrationError)
@@ -98,7 +99,8 @@ const fewestPlotted = 10
 
 // WriteReport fills a directory with index.html, a plot of the models' calibration, and the figures as CSV.
 func (c Comparison) WriteReport(dir string) error {
-	bins := report.NewTable("calibration", "Favourites' chances, and how often they won", "model pairs chance_pct won_pct")
+	bins := report.NewTable("calibration", "Favourites' chances, and how often they won",
+		"model pairs chance_pct won_pct")
 	var series []report.Series
 	for _, r := range c {
 		line := report.Series{Label: string(r.Model)}

@@ -18,8 +18,8 @@ func rateCommand() *cli.Command {
 		Name:      "rate",
 		Usage:     "rate players from finished games, predicting each before learning from it",
 		ArgsUsage: "HISTORY",
-		Description: `HISTORY is JSON with one game a line, such as {"id":"g1","teams":[["p1"],["p2"]],"winner":0}, or Muster's own` + "\n" +
-			"finished matches, or CSV with a row for each player, duel or game.\n\n" +
+		Description: `HISTORY is JSON with one game a line, such as {"id":"g1","teams":[["p1"],["p2"]],"winner":0},` +
+			"\nor Muster's own finished matches, or CSV with a row for each player, duel or game.\n\n" +
 			"Examples:\n   muster rate --model all --out report docs/sample/history.jsonl\n" +
 			"   muster rate --load docs/sample/history.jsonl\n" +
 			"   muster rate races.csv --columns game=race,player=driver,rank=place --skip-bad\n" +
@@ -27,13 +27,23 @@ func rateCommand() *cli.Command {
 			"   muster rate chess.csv --team White --team Black --result Result --sides white,black\n" +
 			"   muster rate doubles.csv --team a1,a2 --team b1,b2 --score sa,sb",
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "model", Usage: "rate by `MODEL`: adaptive, elo or openskill; all compares them", DefaultText: "the queue's"},
+			&cli.StringFlag{
+				Name: "model", Usage: "rate by `MODEL`: adaptive, elo or openskill; all compares them",
+				DefaultText: "the queue's",
+			},
 			rulesFlag(),
-			&cli.StringFlag{Name: "queue", Usage: "take the model's constants and the pool from the queue `NAME`", DefaultText: "the only one"},
+			&cli.StringFlag{
+				Name: "queue", Usage: "take the model's constants and the pool from the queue `NAME`",
+				DefaultText: "the only one",
+			},
 		}, historyFlags(), []cli.Flag{
 			&cli.IntFlag{Name: "top", Usage: "list the best `N` players; JSON has them all", Value: 20},
 			jsonFlag(), outFlag(),
-			&cli.BoolFlag{Name: "load", Usage: "set the ratings in the store, in the queue's pool; --rules then defaults to MUSTER_RULES, or the stored ones", DisableDefaultText: true},
+			&cli.BoolFlag{
+				Name: "load", Usage: "set the ratings in the store, in the queue's pool; " +
+					"--rules then defaults to MUSTER_RULES, or the stored ones",
+				DisableDefaultText: true,
+			},
 			dataFlag(), storeFlag(),
 		}),
 		Action: rate,

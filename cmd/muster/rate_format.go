@@ -16,13 +16,17 @@ func historyFlags() []cli.Flag {
 		return &cli.GenericFlag{Name: name, Usage: usage, Value: new(lists)}
 	}
 	return []cli.Flag{
-		columnsFlag("game, player, team, rank, score, won, winner, loser, at, side, neutral, party, performance or weight", "game=race"),
+		columnsFlag("game, player, team, rank, score, won, winner, loser, "+
+			"at, side, neutral, party, performance or weight", "game=race"),
 		list("team", "read CSV with a row a game, and a team's players in `COLUMNS`; once for each team"),
 		list("score", "read each team's score from one of `COLUMNS`; the highest wins"),
 		&cli.StringFlag{Name: "result", Usage: "read the first --team's result, such as 1, ½-½ or L, from `COLUMN`"},
 		list("sides", "give each --team's side one of the `NAMES`, as home,away, so that its advantage is learned"),
 		&cli.StringFlag{Name: "dates", Usage: "read 3/4/2025 in the `ORDER` dmy or mdy", DefaultText: "as the file shows"},
-		&cli.BoolFlag{Name: "skip-bad", Usage: "pass over games that cannot be rated, and count them", DisableDefaultText: true},
+		&cli.BoolFlag{
+			Name: "skip-bad", Usage: "pass over games that cannot be rated, and count them",
+			DisableDefaultText: true,
+		},
 	}
 }
 

@@ -117,7 +117,8 @@ func (w *world) level() float64 {
 // miss is the root mean square of rating less skill.
 func (w *world) miss() (sum float64) {
 	for _, p := range w.players {
-		sum += math.Pow(p.MMR-w.skills[p.ID], 2)
+		off := p.MMR - w.skills[p.ID]
+		sum += off * off
 	}
 	return math.Sqrt(sum / float64(len(w.players)))
 }

@@ -54,7 +54,8 @@ func (c *Calibration) Bins() []domain.CalibrationBin {
 	bins := []domain.CalibrationBin{}
 	for _, bin := range c {
 		if pairs := int(math.Round(bin.Pairs)); pairs > 0 {
-			bins = append(bins, domain.CalibrationBin{Pairs: pairs, Chance: bin.Expected / bin.Pairs, Won: bin.Won / bin.Pairs})
+			chance, won := bin.Expected/bin.Pairs, bin.Won/bin.Pairs
+			bins = append(bins, domain.CalibrationBin{Pairs: pairs, Chance: chance, Won: won})
 		}
 	}
 	return bins

@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	// clock matches a time of day: its hour, minute, seconds, half of the day, and the sign, hours and minutes of its zone.
+	// clock matches a time of day: its hour, minute, seconds and half of the day,
+	// and the sign, hours and minutes of its zone.
 	clock = regexp.MustCompile(`(?:^|t|\s|,)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?` +
 		`\s*(?:z|utc|gmt)?\s*(?:([+-])(\d\d?):?(\d\d)?)?`)
 	// packedClock matches a date and time that have no marks between their figures.
@@ -119,7 +120,10 @@ func readDay(text string) readings {
 	case yearFirst:
 		return either(dayOf(numbers[0], numbers[1], numbers[2]))
 	}
-	r := readings{dayFirst: dayOf(numbers[2], numbers[1], numbers[0]), monthFirst: dayOf(numbers[2], numbers[0], numbers[1])}
+	r := readings{
+		dayFirst:   dayOf(numbers[2], numbers[1], numbers[0]),
+		monthFirst: dayOf(numbers[2], numbers[0], numbers[1]),
+	}
 	if dotted.MatchString(text) && !r.dayFirst.IsZero() {
 		r.monthFirst = time.Time{} // those who write dots put the day first
 	}
@@ -133,7 +137,7 @@ var (
 
 // figuresOf returns a date's numbers, and that of its month if that is in words. With an unknown word it has none.
 func figuresOf(text string) (numbers []string, month string) {
-	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return r > unicode.MaxASCII || !isAlphanumeric(r) }) {
+	for _, word := range strings.FieldsFunc(text, separates) {
 		shortens := func(name string) bool { return name == word || len(word) >= 3 && strings.HasPrefix(name, word) }
 		switch named := slices.IndexFunc(months, shortens); {
 		case unicode.IsDigit(rune(word[0])):
@@ -147,7 +151,9 @@ func figuresOf(text string) (numbers []string, month string) {
 	return numbers, month
 }
 
-func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func separates(r rune) bool {
+	return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
+}
 
 // dayOf returns the zero time unless there is such a day.
 func dayOf(year, month, day string) time.Time {

@@ -118,6 +118,12 @@ func smurfStanding(r ladder.Record, games int) (mean float64) {
 	return mean
 }
 
+const ratingsMethod = `%d players of hidden skill %d ± %d start unrated, and play %d games each through the engine. ` +
+	`The true gap is between two teams' hidden strengths, in the matches after the first %d games a player ` +
+	`that have no smurf. Then %d smurfs of skill %d join. One is found once rated above %d%% of the others, ` +
+	`and the count of games is the median smurf's. A dash means that in some run most were never found. ` +
+	`All inputs are scores and a performance figure.`
+
 func ratings(ctx context.Context, p Plan) (report.Section, error) {
 	settings, err := ladderSettings()
 	if err != nil {
@@ -132,10 +138,7 @@ func ratings(ctx context.Context, p Plan) (report.Section, error) {
 		Heading: "Ratings",
 		Tables:  []*report.Table{ladderTable(settings, results)},
 		Data:    []*report.Table{gaps, smurfs},
-		Notes: []string{fmt.Sprintf("%d players of hidden skill %d ± %d start unrated, and play %d games each through the engine. "+
-			"The true gap is between two teams' hidden strengths, in the matches after the first %d games a player that have no smurf. "+
-			"Then %d smurfs of skill %d join. One is found once rated above %d%% of the others, and the count of games is the median smurf's. "+
-			"A dash means that in some run most were never found. All inputs are scores and a performance figure.",
+		Notes: []string{fmt.Sprintf(ratingsMethod,
 			ladderPlayers, ladder.MeanSkill, ladder.SkillDeviation, ladderGames, settledAfter,
 			ladderSmurfs, ladder.SmurfSkill, foundAbovePct)},
 	}
@@ -174,10 +177,12 @@ func ladderTable(settings []ladderSetting, results [][]ladder.Record) *report.Ta
 
 func ladderCurves(settings []ladderSetting, results [][]ladder.Record) (gaps, smurfs *report.Table) {
 	gaps = report.NewTable("ratings_gap", "the true gap, by games a player", "game model games true_gap")
-	smurfs = report.NewTable("ratings_smurf", "how many players a smurf outranks, by their games", "game model games outranks_pct")
+	smurfs = report.NewTable("ratings_smurf", "how many players a smurf outranks, by their games",
+		"game model games outranks_pct")
 	for i, s := range settings {
 		add := func(table *report.Table, games int, measure func(ladder.Record) float64) {
-			table.Add(report.Label(s.game.name), report.Label(s.model), report.Count(games), report.MeanOf(results[i], 1, measure))
+			mean := report.MeanOf(results[i], 1, measure)
+			table.Add(report.Label(s.game.name), report.Label(s.model), report.Count(games), mean)
 		}
 		for games := curveStep; games <= ladderGames; games += curveStep {
 			add(gaps, games, func(r ladder.Record) float64 { return stat.Mean(r.Gaps[games-curveStep:games], nil) })
