@@ -26,7 +26,7 @@ type Known struct {
 
 // Wants returns what must be read before a round is stepped.
 func (c *Core) Wants(round []Input) *Wants {
-	w := new(Wants)
+	w := &Wants{rated: make([]string, 0, len(round)+len(round)/4)}
 	for _, in := range round {
 		if m, ok := in.Message.(interface{ want(*Core, *Wants) }); ok {
 			m.want(c, w)

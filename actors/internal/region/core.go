@@ -97,6 +97,8 @@ type Core struct {
 	sites  sites
 	recent recent
 	survey survey
+	// drafted is scratch memory, for the players of a match.
+	drafted []rating.Player
 	// crowded is set while there are tickets, whose maps must then be made anew to shrink.
 	crowded bool
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
-	"github.com/muster/muster/domain/rating"
 	"github.com/muster/muster/domain/search"
 )
 
@@ -39,7 +38,8 @@ func (c *Core) draft(lineup search.Lineup, seated []*ticket) *forming {
 		m.Pool, m.Model, m.ByRole = c.rules.RatingPool, c.rules.Model(), c.rules.RatingByRole
 	}
 	f := &forming{id: m.ID, record: m, tickets: make([]*ticket, 0, len(lineup.Seats))}
-	seats, players := make([]domain.Seat, len(lineup.Seats)), make([]rating.Player, len(lineup.Seats))
+	seats := make([]domain.Seat, len(lineup.Seats))
+	players := c.drafted[:0]
 	first := 0
 	for i, seat := range lineup.Seats {
 		t := seated[i]
@@ -47,7 +47,7 @@ func (c *Core) draft(lineup search.Lineup, seated []*ticket) *forming {
 			f.take(t)
 		}
 		seats[i] = c.seatOf(t.record, seat.Player, seat.Role, seat.Fit, m.Site)
-		players[i] = playerOf(t.record, &seats[i])
+		players = append(players, playerOf(t.record, &seats[i]))
 		noteNewcomer(m, t.record, &seats[i])
 		if i+1 == len(seats) || lineup.Seats[i+1].Team != seat.Team {
 			m.Teams, m.Places = append(m.Teams, teamOf(c.shape[seat.Team], seats[first:i+1:i+1])), append(m.Places, seat.Team)
@@ -58,6 +58,7 @@ func (c *Core) draft(lineup search.Lineup, seated []*ticket) *forming {
 		m.Places = nil
 	}
 	c.setChances(m.Teams, players)
+	c.drafted = players
 	return f
 }
 

@@ -25,7 +25,8 @@ type account struct {
 	revised       bool
 }
 
-// Settle returns the batch that stores a group, and the verdicts on each change's proposals. It alters neither argument.
+// Settle returns the batch that stores a group, and the verdicts on each change's proposals.
+// It alters nothing in its arguments but the records that are lent.
 func Settle(r Records, group []*Change) (*store.Batch, [][]Verdict) {
 	l := open(r, group)
 	verdicts := make([][]Verdict, len(group))

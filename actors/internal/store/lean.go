@@ -27,6 +27,7 @@ type Lean struct {
 	matches map[string]*Match // live
 	players *idTable[leanPlayer]
 	whole   map[string]*Player
+	spare   []*Player // that were lent, and have come back
 	written map[Key]bool
 }
 
@@ -50,31 +51,36 @@ func NewLean() *Lean {
 	}
 }
 
-func each[V, R any](l *Lean, table *idTable[V], ids []string, unpack func(id string, kept V) *R) ([]*R, error) {
-	l.mu.RLock()
-	defer l.mu.RUnlock()
+// each returns a record for every id, made of its value in a table or of nil.
+func each[V, R any](table *idTable[V], ids []string, unpack func(id string, kept *V) *R) []*R {
 	records := make([]*R, len(ids))
-	for i, kept := range table.findAll(ids) {
-		if kept != nil {
-			records[i] = unpack(ids[i], *kept)
-		}
+	for i, digest := range table.digests(len(ids), func(i int) string { return ids[i] }) {
+		kept, _ := table.probe(digest)
+		records[i] = unpack(ids[i], kept)
 	}
-	return records, nil
+	return records
 }
 
 // Tickets gives only the id of one that ended long ago. A request for that id is a conflict, and never a repeat.
 func (l *Lean) Tickets(_ context.Context, ids ...string) ([]*Ticket, error) {
-	return each(l, l.tickets, ids, func(id string, kept leanTicket) *Ticket {
-		if kept.live() {
-			return l.shelf[kept.place()]
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return each(l.tickets, ids, l.unpackTicket), nil
+}
+
+func (l *Lean) unpackTicket(id string, kept *leanTicket) *Ticket {
+	if kept == nil {
+		return nil
+	}
+	if kept.live() {
+		return l.shelf[kept.place()]
+	}
+	for _, t := range &l.ended {
+		if t != nil && t.EndedAt.UnixNano() == int64(*kept) && t.ID == id {
+			return t
 		}
-		for _, t := range &l.ended {
-			if t != nil && t.EndedAt.UnixNano() == int64(kept) && t.ID == id {
-				return t
-			}
-		}
-		return &Ticket{Ticket: domain.Ticket{TicketRequest: domain.TicketRequest{ID: id}, State: domain.TicketMatched}}
-	})
+	}
+	return &Ticket{Ticket: domain.Ticket{TicketRequest: domain.TicketRequest{ID: id}, State: domain.TicketMatched}}
 }
 
 func (l *Lean) Matches(_ context.Context, ids ...string) ([]*Match, error) {
@@ -87,20 +93,31 @@ func (l *Lean) Matches(_ context.Context, ids ...string) ([]*Match, error) {
 	return matches, nil
 }
 
+// Players gives a blank record for one who is not known. A record is lent, unless it is kept whole: see [Revise].
 func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
-	var room []Player
-	return each(l, l.players, ids, func(id string, kept leanPlayer) *Player {
-		if p := l.whole[id]; p != nil {
-			return p
-		} else if len(room) == 0 {
-			room = make([]Player, min(len(ids), 32))
-		}
-		p := &room[0]
-		if p.ID, p.Protection, room = id, kept.protection, room[1:]; kept.ticket > 0 {
-			p.Ticket = l.shelf[kept.ticket-1].ID
-		}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return each(l.players, ids, l.unpackPlayer), nil
+}
+
+func (l *Lean) unpackPlayer(id string, kept *leanPlayer) *Player {
+	if p := l.whole[id]; p != nil {
 		return p
-	})
+	}
+	var p *Player
+	if last := len(l.spare) - 1; last >= 0 {
+		p, l.spare = l.spare[last], l.spare[:last]
+	} else {
+		p = new(Player)
+	}
+	*p = Player{ID: id, Lent: true}
+	if kept != nil {
+		p.Protection = kept.protection
+	}
+	if kept != nil && kept.ticket > 0 {
+		p.Ticket = l.shelf[kept.ticket-1].ID
+	}
+	return p
 }
 
 // Commit does not wait for a large batch to be written, as [Memory.Commit] does not.
@@ -122,23 +139,22 @@ func (l *Lean) write(b Batch) {
 	for _, f := range b.Fences {
 		l.written[f.Key] = true
 	}
-	for _, c := range b.Changes {
-		switch {
+	for i, digest := range l.tickets.digests(len(b.Changes), func(i int) string { return b.Changes[i].ID() }) {
+		switch c := b.Changes[i]; {
 		case c.Match == nil:
-			l.keepTicket(c.Ticket)
+			l.keepTicket(c.Ticket, l.tickets.insert(digest))
 		case c.Match.Live():
 			l.matches[c.Match.ID] = c.Match
 		default:
 			delete(l.matches, c.Match.ID)
 		}
 	}
-	for _, p := range b.Players {
-		l.keepPlayer(p)
+	for i, digest := range l.players.digests(len(b.Players), func(i int) string { return b.Players[i].ID }) {
+		l.keepPlayer(b.Players[i], l.players.insert(digest))
 	}
 }
 
-func (l *Lean) keepTicket(t *Ticket) {
-	kept := l.tickets.at(t.ID)
+func (l *Lean) keepTicket(t *Ticket, kept *leanTicket) {
 	switch {
 	case t.State.Final():
 		if kept.live() {
@@ -155,15 +171,19 @@ func (l *Lean) keepTicket(t *Ticket) {
 	}
 }
 
-func (l *Lean) keepPlayer(p *Player) {
-	kept := l.players.at(p.ID)
+func (l *Lean) keepPlayer(p *Player, kept *leanPlayer) {
 	if len(p.Queues) > 0 || p.Cooldown != (Cooldown{}) {
+		p.Lent = false
 		l.whole[p.ID] = p
 		return
 	}
 	*kept = leanPlayer{protection: p.Protection}
-	if delete(l.whole, p.ID); p.Ticket != "" {
+	delete(l.whole, p.ID)
+	if p.Ticket != "" {
 		kept.ticket = l.tickets.find(p.Ticket).place() + 1
+	}
+	if p.Lent {
+		l.spare = append(l.spare, p)
 	}
 }
 

@@ -2,6 +2,8 @@ package store
 
 import (
 	"hash/maphash"
+	"iter"
+	"runtime"
 	"slices"
 )
 
@@ -51,21 +53,44 @@ func (t *idTable[V]) find(id string) *V {
 	return v
 }
 
-// findAll is find for each id. Its loops are short, so that the processor waits for several of their misses at once.
-func (t *idTable[V]) findAll(ids []string) []*V {
-	digests, values := make([][2]uint64, len(ids)), make([]*V, len(ids))
-	for i, id := range ids {
-		digests[i] = t.digest(id)
+// lookahead is how many lookups [idTable.digests] has the processor fetch at once.
+const lookahead = 32
+
+// digests yields that of each of so many ids. A lookup misses the cache in the index and then in
+// its row, so it reads both ahead, in loops short enough for the processor to wait for many at once.
+func (t *idTable[V]) digests(n int, id func(int) string) iter.Seq2[int, [2]uint64] {
+	return func(yield func(int, [2]uint64) bool) {
+		var room [lookahead][2]uint64
+		for from := 0; from < n; from += lookahead {
+			digests := room[:min(lookahead, n-from)]
+			for i := range digests {
+				digests[i] = t.digest(id(from + i))
+			}
+			t.preload(digests)
+			for i, digest := range digests {
+				if !yield(from+i, digest) {
+					return
+				}
+			}
+		}
 	}
-	for i, digest := range digests {
-		values[i], _ = t.probe(digest)
-	}
-	return values
 }
 
-// at gives an id the zero value if it has none.
-func (t *idTable[V]) at(id string) *V { return t.insert(t.digest(id)) }
+func (t *idTable[V]) preload(digests [][2]uint64) {
+	var words [lookahead]uint64
+	mask, sum := uint64(len(t.index)-1), uint64(0)
+	for i, digest := range digests {
+		words[i] = t.index[digest[0]>>32&mask]
+	}
+	for i, digest := range digests {
+		if n := uint32(words[i]) - 1; words[i] != 0 && words[i]>>32 == digest[0]>>32 {
+			sum += t.pages[n/tablePage][n%tablePage].digest[0]
+		}
+	}
+	runtime.KeepAlive(sum)
+}
 
+// insert gives a digest the zero value if it has none.
 func (t *idTable[V]) insert(digest [2]uint64) *V {
 	v, at := t.probe(digest)
 	if v != nil {

@@ -15,6 +15,8 @@ type Player struct {
 	Version int64 `json:"version"`
 	// Replaces is the version that this one was made from, or 0 if there was none.
 	Replaces int64 `json:"-"`
+	// Lent is set by a store that made the record for one reader alone, and takes it back when it is committed.
+	Lent bool `json:"-"`
 	// Seen is when it last changed.
 	Seen time.Time `json:"seen,omitzero"`
 	// KeepUntil is when the last of its offences will be forgotten.
@@ -109,14 +111,16 @@ func (p *Player) Keep(kept InQueue) {
 	}
 }
 
-// Revise returns a copy to change and commit. The stored record may be nil.
+// Revise returns a record to change and commit: a copy, unless the stored one is lent. That may be nil.
 func Revise(stored *Player, id string, now time.Time) *Player {
-	next := Player{ID: id}
-	if stored != nil {
-		next = *stored
+	next := stored
+	if stored == nil {
+		next = &Player{ID: id}
+	} else if !stored.Lent {
+		next = new(*stored)
 	}
 	next.Replaces, next.Version, next.Seen = next.Version, max(next.Version+1, now.UnixNano()), now
-	return &next
+	return next
 }
 
 // Empty reports whether the record says nothing. Committing an empty record deletes it.

@@ -12,7 +12,7 @@ import (
 	"github.com/muster/muster/domain/decode"
 )
 
-const pageSize = 256
+const pageSize = 1024
 
 // A File is what was read, with the line of each item.
 type File[T any] struct {

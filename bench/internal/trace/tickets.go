@@ -33,11 +33,13 @@ type turnout struct {
 
 // NewStream reads nothing yet.
 func NewStream(r io.Reader, rules domain.Rules) *Stream {
+	onlyQueue, _, _ := rules.Queue("") // empty if there are several
 	parse := func(d *decode.Decoder, rec Record) (domain.Arrival, error) {
 		a, err := parseArrival(d, rec)
 		if err != nil {
 			return a, err
 		}
+		a.Queue = cmp.Or(a.Queue, onlyQueue)
 		request, err := rules.Normalise(a.TicketRequest)
 		if err != nil {
 			return a, refuse(a.TicketRequest, err)
