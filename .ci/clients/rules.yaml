@@ -1,2 +1,2 @@
 queues:
-  duel: {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, ready_check: 1m}
+  duel: {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, ready_check: 1m, rating: elo}

@@ -18,7 +18,7 @@ import (
 )
 
 const crashRules = `queues:
-  duel: {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, ready_check: 1h, cooldown: {first: 0s}}
+  duel: {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, ready_check: 1h, cooldown: {first: 0s}, rating: elo, placement_games: 0}
 `
 
 // TestNothingIsLostToKill9 runs a game's backend against a process that is killed again and again.

@@ -14,7 +14,7 @@ import (
 
 const manyGames = `queues:
   coop: {teams: 1, team_size: 2, max_party: 2, tick: 10ms, patience: 1ms}
-  pairs: {team_size: 2, max_party: 2, tick: 10ms, patience: 1ms}
+  pairs: {team_size: 2, max_party: 2, tick: 10ms, patience: 1ms, rating: elo}
   ranked: {layout: grid}
   royale: {teams: 8, team_size: 2, max_party: 1, tick: 10ms, patience: 1ms, min_teams: 6, min_team_size: 1}
   world: {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, sites: [iad, fra], constraints: [{same: version}, {overlap: modes}, {near: level, max: 5}]}
