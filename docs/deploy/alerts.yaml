@@ -32,6 +32,15 @@ groups:
         for: 1m
         labels: {severity: page}
         annotations: {summary: "Matches get no game server. The log says why."}
+      - alert: MusterEventsBehind
+        expr: max by (job) (avg_over_time(muster_events_lag_seconds[1m])) > 60
+        for: 2m
+        labels: {severity: page}
+        annotations: {summary: "Events wait over a minute for their webhook: it is down or too slow."}
+      - alert: MusterEventsLost
+        expr: increase(muster_events_gaps_total[1h]) > 0
+        labels: {severity: ticket}
+        annotations: {summary: "Events expired before their webhook had them. The backend must catch up from the lists."}
       - alert: MusterMatchesAborting
         expr: |
           sum by (queue, region) (rate(muster_matches_aborted_total[10m]))

@@ -86,3 +86,14 @@ tests:
       - {series: muster_rules_reload_failing, values: 0 1x9}
     promql_expr_test:
       - {expr: *firing, eval_time: 7m, exp_samples: [{labels: '{alertname="MusterReloadFailed"}', value: 1}]}
+
+  - name: a receiver of events that is down until some expire
+    interval: 1m
+    input_series:
+      - {series: 'muster_events_lag_seconds{job="muster",instance="a"}', values: 0+60x10 0x10}
+      - {series: 'muster_events_lag_seconds{job="muster",instance="b"}', values: 0+60x10 0x10}
+      - {series: 'muster_events_gaps_total{job="muster",instance="a"}', values: 0x10 1x10}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 2m, exp_samples: []}
+      - {expr: *firing, eval_time: 6m, exp_samples: [{labels: '{alertname="MusterEventsBehind"}', value: 1}]}
+      - {expr: *firing, eval_time: 15m, exp_samples: [{labels: '{alertname="MusterEventsLost"}', value: 1}]}
