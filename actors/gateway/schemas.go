@@ -103,7 +103,10 @@ func boundRequests(schemas map[string]*huma.Schema) {
 		Type: huma.TypeObject, Properties: map[string]*huma.Schema{"players": {Type: huma.TypeArray, Items: having("pings")[0]}},
 	})}}
 
-	schemas["Result"].Not = &huma.Schema{Not: &huma.Schema{OneOf: having("winner", "ranks", "outcome")}}
+	orders := having("winner", "ranks", "outcome")
+	scoresAlone := having("scores")[0]
+	scoresAlone.Not = &huma.Schema{AnyOf: orders}
+	schemas["Result"].Not = &huma.Schema{Not: &huma.Schema{OneOf: append(orders, scoresAlone)}}
 	schemas["Result"].Properties["ranks"].Items.Minimum = new(1.0)
 }
 

@@ -32,9 +32,16 @@ export function showConstraints(queue, game, region) {
   ]);
 }
 
+function leader({ id, rank, mmr: rating, games, tier, provisional }) {
+  const standing = provisional ? 'provisional' : tier;
+  const name = [html('span.note', `${rank} `), html('a', { href: linkTo({ find: id }) }, html('bdi', id))];
+  if (standing) name.push(' ', html('bdi.note', standing));
+  return [name, mmr(rating), whole(games)];
+}
+
 export function showLeaders(queue, game) {
-  const boards = game?.leaders?.filter((board) => board.ratings.length).map(({ pool, ratings }) => table([pool, 'MMR', 'Games'],
-    ratings.map(({ id, rank, mmr: rating, games }) => [[html('span.note', `${rank} `), html('a', { href: linkTo({ find: id }) }, html('bdi', id))], mmr(rating), whole(games)])));
+  const boards = game?.leaders?.filter((board) => board.ratings.length)
+    .map(({ pool, ratings }) => table([pool, 'MMR', 'Games'], ratings.map(leader)));
   panel($('#leaders'), 'Leaderboard', queue?.name, boards && (boards.length ? scroll('Leaderboard', boards) : empty('Nobody has a rating yet.')));
 }
 
