@@ -8,7 +8,8 @@ import (
 	"github.com/muster/muster/actors/internal/store"
 )
 
-// attendEvery is how often an engine tells a shared store that it is at work, and a lone one looks for what others left.
+// attendEvery is how often an engine tells a shared store that it is at work,
+// and how often a lone one looks for what others left.
 const attendEvery = store.AbsentAfter / 4
 
 // shared returns the store, if other processes may be using it too.

@@ -46,11 +46,13 @@ type Options struct {
 	Placer func(context.Context, domain.Placement) (domain.Server, error)
 	// PlacementTimeout is how long placement is tried before the match is aborted. The default is 2 minutes.
 	PlacementTimeout time.Duration
-	// ResultTimeout is when a ready match with no result finishes void. The default is 24 hours.
+	// ResultTimeout is when a ready match with no result finishes void, until one comes. The default is 24 hours.
 	ResultTimeout time.Duration
-	// KeepMatches is how long an ended match stays readable. The default is an hour.
+	// KeepMatches is how long an ended match stays readable, and takes a correction.
+	// The default is 7 days, or an hour with no Store, where it all stays in memory.
 	KeepMatches time.Duration
-	// KeepEvents is how far back a subscription can start. The default is an hour, or two with a Receiver.
+	// KeepEvents is how far back a subscription can start. The default is 24 hours.
+	// With no Store it is an hour, or two with a Receiver.
 	KeepEvents time.Duration
 	// Receiver, if set, is sent the events. It is not for [StartVirtual].
 	Receiver *Receiver
@@ -85,14 +87,23 @@ func (o Options) withDefaults() (Options, error) {
 		if err := o.Receiver.Check(); err != nil {
 			return o, err
 		}
-		o.KeepEvents = cmp.Or(o.KeepEvents, 2*time.Hour) // so that it can be down for an hour, and still catch up
 	}
 	if o.Store == nil {
+		o = o.inMemory()
 		o.Store = store.Wrap(store.NewMemory(true))
 	}
 	o.Name, o.Logger = cmp.Or(o.Name, "muster"), cmp.Or(o.Logger, slog.Default())
 	o.Workers, o.MaxWaiting = cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), cmp.Or(o.MaxWaiting, 1_000_000)
 	o.PlacementTimeout, o.ResultTimeout = cmp.Or(o.PlacementTimeout, 2*time.Minute), cmp.Or(o.ResultTimeout, 24*time.Hour)
-	o.KeepMatches, o.KeepEvents = cmp.Or(o.KeepMatches, time.Hour), cmp.Or(o.KeepEvents, time.Hour)
+	o.KeepMatches, o.KeepEvents = cmp.Or(o.KeepMatches, 7*24*time.Hour), cmp.Or(o.KeepEvents, 24*time.Hour)
 	return o, nil
+}
+
+// inMemory sets the defaults for an engine with no Store, which a week of matches would exhaust.
+func (o Options) inMemory() Options {
+	if o.Receiver != nil { // so that it can be down for an hour, and still catch up
+		o.KeepEvents = cmp.Or(o.KeepEvents, 2*time.Hour)
+	}
+	o.KeepMatches, o.KeepEvents = cmp.Or(o.KeepMatches, time.Hour), cmp.Or(o.KeepEvents, time.Hour)
+	return o
 }

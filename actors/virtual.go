@@ -50,10 +50,14 @@ type Refusal struct {
 // StartVirtual runs an engine in virtual time, which starts at the Unix epoch.
 // With no store given it keeps no events, unless KeepEvents is set.
 func StartVirtual(ctx context.Context, options Options) (*Virtual, error) {
-	if options.Store == nil && options.ReportsOnly {
+	inMemory := options.Store == nil
+	if inMemory && options.ReportsOnly {
 		options.Store = store.Wrap(store.NewLean())
-	} else if options.Store == nil {
+	} else if inMemory {
 		options.Store = store.Wrap(store.NewMemory(options.KeepEvents > 0))
+	}
+	if inMemory {
+		options = options.inMemory()
 	}
 	v := &Virtual{agenda: agenda{next: map[*region.Region]time.Time{}}}
 	options.rescheduled = v.agenda.note

@@ -11,7 +11,7 @@ import (
 )
 
 type event struct {
-	ID   uint64    `json:"id" doc:"The cursor. On /v1/events it counts without gaps."`
+	ID   uint64    `json:"id" doc:"The cursor. On /v1/events it counts without gaps, but at a restore."`
 	Type string    `json:"type" doc:"ticket.STATE, ticket.match_aborted, match.STATE or match.updated."`
 	At   time.Time `json:"at"`
 	Data any       `json:"data" doc:"The ticket or the match."`

@@ -60,12 +60,8 @@ func serveCommand() *cli.Command {
 			text("agones", "", "allocate game servers through the Agones allocators that `FILE` lists"),
 			period("placement-timeout", 2*time.Minute, "abort a match that has no server after `TIME`"),
 			period("result-timeout", 24*time.Hour, "finish a match void that has no result after `TIME`"),
-			period("keep-matches", time.Hour, "keep ended matches readable for `TIME`"),
-			&cli.DurationFlag{
-				Name: "keep-events", Usage: "keep events resumable for `TIME`", EnvVars: env("keep-events"),
-				DefaultText: "1h, or 2h with --events-url",
-				Action:      func(c *cli.Context, d time.Duration) error { return positive(c, "keep-events", int64(d)) },
-			},
+			period("keep-matches", 7*24*time.Hour, "keep ended matches readable for `TIME`"),
+			period("keep-events", 24*time.Hour, "keep events resumable for `TIME`"),
 			text("events-url", "", "post events to the webhook at `URL`"),
 			&cli.StringSliceFlag{
 				Name: "events-types", EnvVars: env("events-types"),

@@ -139,7 +139,8 @@ func (t *ticket) playersBut(spared func(id string) bool) (ids []string) {
 	return ids
 }
 
-// penaliseInCheck spares a ticket that came back with a restore, since its players may have answered and played already.
+// penaliseInCheck spares a ticket that came back with a restore,
+// since its players may have answered and played already.
 func (c *Core) penaliseInCheck(t *ticket, players []string) {
 	if !t.record.QueuedAt.Before(c.setup.RestoredAt) {
 		c.penalise(players)

@@ -17,6 +17,7 @@ type ledger struct {
 	players map[string]account
 	tickets map[string]*store.Ticket
 	matches map[string]*store.Match
+	erased  map[string][]string // by match
 	batch   store.Batch
 }
 
@@ -48,6 +49,7 @@ func Settle(r Records, group []*Change) (*store.Batch, [][]Verdict) {
 
 func open(r Records, group []*Change) *ledger {
 	l := &ledger{players: make(map[string]account, len(r.Players)), tickets: make(map[string]*store.Ticket, len(r.Tickets)), matches: map[string]*store.Match{}}
+	l.erased = r.Erased
 	changes := 0
 	for _, c := range group {
 		changes += len(c.Updates) + len(c.Proposals)
@@ -100,6 +102,9 @@ func (l *ledger) enter(d *Decided, c *Change) {
 			p := l.revise(u.Ticket.Players[i].ID, c.At)
 			if p.Ticket = ""; u.Ticket.State == domain.TicketMatched {
 				seat(p, &u.Ticket.Seats[i], ready, c.Queue)
+				for _, id := range l.erased[ready.ID] {
+					p.Forget(id)
+				}
 			}
 		}
 	}
@@ -147,7 +152,12 @@ func remember(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Q
 			met.Allies = append(met.Allies, other.ID)
 		}
 	}
-	past.Recent = slices.Concat([]search.PastMatch{met}, past.Recent)[:min(len(past.Recent)+1, q.Rematch.Last)]
+	if q.Rematch.Last == 0 {
+		past.Recent = nil
+	} else { // one more than the rules look at, since an abort takes the latest away
+		earlier := past.Recent[:min(len(past.Recent), q.Rematch.Last)]
+		past.Recent = slices.Concat([]search.PastMatch{met}, earlier)
+	}
 	if s.Side != "" {
 		past.Sides = past.Sides.With(s.Side)
 	}

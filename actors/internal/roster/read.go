@@ -13,11 +13,15 @@ type Records struct {
 	Players []*store.Player
 	Tickets []*store.Ticket
 	Matches []*store.Match
+	// Erased has, by running match, the players whom a joiner must not remember.
+	Erased map[string][]string
 }
 
 // wants lists the ids of records to read.
 type wants struct {
 	players, tickets, matches []string
+	// running has the matches that may take joiners.
+	running []string
 	// playing asks for the latest match of each player too.
 	playing bool
 	// unnamed has the time of each [Unnamed] request, by its player.
@@ -51,6 +55,11 @@ func Read(ctx context.Context, from store.Store, group []*Change) (r Records, er
 		w.decided(&c.Decided)
 		for _, p := range c.Proposals {
 			p.want(&w, c)
+		}
+	}
+	if len(w.running) > 0 {
+		if r.Erased, err = from.Erased(ctx, w.running...); err != nil {
+			return r, err
 		}
 	}
 	if r.Players, err = from.Players(ctx, w.players...); err != nil {

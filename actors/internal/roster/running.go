@@ -13,6 +13,7 @@ type WhileReady struct {
 
 func (p *WhileReady) want(w *wants, _ *Change) {
 	w.matches = append(w.matches, p.Match)
+	w.running = append(w.running, p.Match)
 	w.decided(&p.Decided)
 }
 
@@ -72,7 +73,7 @@ func (l *ledger) unseat(t *store.Ticket, c *Change) (all bool) {
 		}
 		p, before := l.revise(t.Players[i].ID, c.At), t.Standing(i)
 		kept := p.In(t.Queue)
-		kept.Past, p.Protection = before.Past, before.Protection
+		kept.Past, p.Protection = p.PastBefore(t, i), before.Protection
 		p.Keep(kept)
 	}
 	return all

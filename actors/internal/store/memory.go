@@ -97,7 +97,9 @@ func list[R any](ctx context.Context, m *Memory, table *expiring[R], f Filter, w
 	return records, nil
 }
 
-func gather[R any](ctx context.Context, m *Memory, table *expiring[R], wanted func(string, *R) bool) (map[string]*R, error) {
+func gather[R any](
+	ctx context.Context, m *Memory, table *expiring[R], wanted func(string, *R) bool,
+) (map[string]*R, error) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	found, looked := map[string]*R{}, 0

@@ -16,7 +16,8 @@ type Shared interface {
 	// Attend says that this process is at work, for the next [AbsentAfter]. Depart takes that back.
 	Attend(context.Context) error
 	Depart(context.Context) error
-	// Attending lists the processes that are at work on this very store, and never those of one that it was copied from.
+	// Attending lists the processes that are at work on this very store,
+	// and never those of one that it was copied from.
 	Attending(context.Context) ([]string, error)
 	// Abandoned lists the keys whose last owner is another process, which is no longer at work.
 	Abandoned(context.Context) ([]Key, error)

@@ -78,7 +78,8 @@ func copyTable(ctx context.Context, tx pgx.Tx, source rows.Querier, table string
 		page = page[:0]
 		return err
 	}
-	err = source.Query(store.Own(ctx), "SELECT "+strings.Join(columns, ", ")+" FROM "+table, nil, func(scan rows.Scan) error {
+	all := "SELECT " + strings.Join(columns, ", ") + " FROM " + table
+	err = source.Query(store.Own(ctx), all, nil, func(scan rows.Scan) error {
 		values, into := make([]any, len(columns)), make([]any, len(columns))
 		for i := range values {
 			into[i] = &values[i]

@@ -61,7 +61,8 @@ func readsEndWithTheirCallers(t *testing.T, url string) {
 	patient, giveUp := context.WithCancel(t.Context())
 	for range 2 * connections {
 		go func() {
-			_, _ = rows.Collect(patient, store.Unwrap(kept).(rows.Querier), rows.Column[string], "SELECT pg_sleep(1000)::text")
+			q := store.Unwrap(kept).(rows.Querier)
+			_, _ = rows.Collect(patient, q, rows.Column[string], "SELECT pg_sleep(1000)::text")
 		}()
 	}
 	sleeping := func() bool {
@@ -80,7 +81,8 @@ func TestCopies(t *testing.T) {
 	nameOf := func(url string) string { return path.Base(strings.TrimSuffix(url, "?sslmode=disable")) }
 	dump := func(t *testing.T, from string) string {
 		to := server.NewDatabase(t)
-		if out, err := exec.Command("sh", "-c", `pg_dump "$0" | psql -v ON_ERROR_STOP=1 "$1"`, from, to).CombinedOutput(); err != nil {
+		restore := exec.Command("sh", "-c", `pg_dump "$0" | psql -v ON_ERROR_STOP=1 "$1"`, from, to)
+		if out, err := restore.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
 		return to

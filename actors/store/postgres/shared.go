@@ -29,7 +29,8 @@ const attending = "SELECT process FROM attendance WHERE seen_at > now() - $1::in
 func (s shared) Process() string { return s.db.process }
 
 func (s shared) Attend(ctx context.Context) error {
-	const attend = `WITH long_gone AS (DELETE FROM attendance WHERE seen_at < now() - interval '1 hour' AND process <> $1)
+	const attend = `
+		WITH long_gone AS (DELETE FROM attendance WHERE seen_at < now() - interval '1 hour' AND process <> $1)
 		INSERT INTO attendance VALUES ($1, ` + place + `, now())
 		ON CONFLICT (process) DO UPDATE SET place = excluded.place, seen_at = excluded.seen_at`
 	_, err := s.db.Exec(ctx, attend, s.db.process)

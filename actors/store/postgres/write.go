@@ -77,7 +77,8 @@ func (q querier) Write(ctx context.Context, w *rows.Writes) (last uint64, err er
 
 func (db *database) Claim(ctx context.Context, key store.Key, node string) (store.Fence, error) {
 	fence := store.Fence{Key: key}
-	err := db.pool.QueryRow(ctx, rows.Claim, key.Queue, key.Region, node, rows.FirstEpoch(), db.process).Scan(&fence.Epoch)
+	claimed := db.pool.QueryRow(ctx, rows.Claim, key.Queue, key.Region, node, rows.FirstEpoch(), db.process)
+	err := claimed.Scan(&fence.Epoch)
 	return fence, err
 }
 

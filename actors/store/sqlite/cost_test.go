@@ -35,7 +35,8 @@ func inParallel(n int, work func(i int) error) {
 	must(0, clients.Wait())
 }
 
-// BenchmarkCycle measures the processor time of each stage for a solo ticket of the built-in rules, and the disk that a kept match and its events take.
+// BenchmarkCycle measures the processor time of each stage for a solo ticket of the built-in rules,
+// and the disk that a kept match and its events take.
 func BenchmarkCycle(b *testing.B) {
 	const tickets = 20_000
 	ctx, rules := b.Context(), domain.DefaultRules()

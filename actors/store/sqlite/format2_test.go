@@ -14,9 +14,11 @@ func TestRecordsOfFormat2GainWhatFormat3Knows(t *testing.T) {
 	must(0, os.WriteFile(filepath.Join(dir, databaseFile), must(os.ReadFile("testdata/format2.db")), 0o600))
 	alter(dir, `
 		UPDATE players SET head = CAST(json_set(CAST(head AS TEXT), '$.queues',
-			json('[{"queue":"duel","past":{"recent":[{"opponents":["ready1","erased-long-ago"]}]}}]')) AS BLOB) WHERE id = 'ready0';
+			json('[{"queue":"duel","past":{"recent":[{"opponents":["ready1","erased-long-ago"]}]}}]')) AS BLOB)
+			WHERE id = 'ready0';
 		UPDATE matches SET ready_at = ended_at - 86400000000,
-			head = CAST(json_set(CAST(head AS TEXT), '$.result', json('{"outcome":"void"}')) AS BLOB) WHERE state = 'finished'`)
+			head = CAST(json_set(CAST(head AS TEXT), '$.result', json('{"outcome":"void"}')) AS BLOB)
+			WHERE state = 'finished'`)
 	kept := store.Unwrap(opened(t, dir))
 	if met := must(kept.Players(ctx, "ready0"))[0].Met(); !slices.Equal(met, []string{"ready1"}) {
 		t.Errorf("a player remembers %v", met)

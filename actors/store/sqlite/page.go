@@ -54,7 +54,8 @@ func (file layout) headerSize(p page) int {
 	return 0
 }
 
-// isPointerMap reports whether a page is one of those that come at fixed places, and have 5 bytes for each that follows.
+// isPointerMap reports whether a page is one of those that come at
+// fixed places, and have 5 bytes for each page that follows.
 func (file layout) isPointerMap(number int64) bool {
 	const lockByte = 1 << 30 // its page is never used
 	period := file.pageSize/5 + 1

@@ -50,7 +50,8 @@ func (db *database) read(ctx context.Context, query string, args []any, visit fu
 
 func (db *database) Connections() int { return readers }
 
-// Lookup lends the engine's own work the writer's connection if that is free, since a commit empties the others' caches.
+// Lookup lends the engine's own work the writer's connection if that is free,
+// since a commit empties the others' caches.
 func (db *database) Lookup(ctx context.Context, query string, values []string, visit func(rows.Scan) error) error {
 	var condition, arg string
 	if len(values) == 1 {
@@ -70,7 +71,8 @@ func (db *database) Lookup(ctx context.Context, query string, values []string, v
 }
 
 func (db *database) Cursors(ctx context.Context) (oldest, latest uint64, err error) {
-	err = db.read(ctx, "SELECT compacted, "+latestCursor+" FROM store", nil, func(scan rows.Scan) error { return scan(&oldest, &latest) })
+	const query = "SELECT compacted, " + latestCursor + " FROM store"
+	err = db.read(ctx, query, nil, func(scan rows.Scan) error { return scan(&oldest, &latest) })
 	return oldest, latest, err
 }
 

@@ -18,14 +18,13 @@ func backupOf(t *testing.T, dir string) string {
 }
 
 func TestARestoreUsesNoCursorAgain(t *testing.T) {
-	storetest.RunRestore(t, t.TempDir(), func(dir string) *actors.Store { return must(Open(dir)) }, func(dir string) string {
-		return backupOf(t, dir)
-	})
+	open := func(dir string) *actors.Store { return must(Open(dir)) }
+	storetest.RunRestore(t, t.TempDir(), open, func(dir string) string { return backupOf(t, dir) })
 }
 
 // duels is an engine in virtual time, whose clock is set to the present.
 func duels(t *testing.T, dir, keys string) *actors.Virtual {
-	rules := must(domain.ParseRules([]byte("queues:\n  ranked: {team_size: 1, max_party: 1, patience: 1ms, " + keys + "}")))
+	rules := must(domain.ParseRules([]byte("queues: {ranked: {team_size: 1, patience: 1ms, " + keys + "}}")))
 	engine := must(actors.StartVirtual(t.Context(), actors.Options{Store: opened(t, dir), Rules: rules}))
 	t.Cleanup(func() { _ = engine.Close() })
 	must(engine.Advance(t.Context(), time.Now(), nil))

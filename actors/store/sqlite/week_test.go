@@ -58,12 +58,14 @@ func play(n int, at time.Time) (changes []store.Change) {
 // repeatFirstMatch fills the rest of the week with copies of the first match, each a second after the last.
 // The copies have their own ids, times and seats, and no tickets or events.
 var repeatFirstMatch = fmt.Sprintf(`
-	CREATE TEMP TABLE first AS SELECT m.*, b.body FROM matches m JOIN bodies b ON b.name = m.body_name WHERE id = '%[1]s';
+	CREATE TEMP TABLE first AS SELECT m.*, b.body
+		FROM matches m JOIN bodies b ON b.name = m.body_name WHERE id = '%[1]s';
 	CREATE TEMP TABLE copies AS
 		WITH RECURSIVE c (n) AS (VALUES (%[2]d) UNION ALL SELECT n + 1 FROM c WHERE n + 1 < %[3]d)
 		SELECT n, printf('m_%%036d', n) AS id, matched_at + n * 1000000 AS at FROM c, first;
 	INSERT INTO matches (
-		id, queue, region, state, ended_at, live, matched_at, ready_at, changed_at, revision, body_name, edition, players, head)
+		id, queue, region, state, ended_at, live, matched_at, ready_at, changed_at, revision,
+		body_name, edition, players, head)
 		SELECT c.id, queue, region, state, at, 0, at, at, at, revision, 'zzzzzzzzzz ' || c.id, edition, players,
 			CAST(replace(CAST(head AS TEXT), '{"id":"%[1]s', '{"id":"' || c.id) AS BLOB) FROM first CROSS JOIN copies c;
 	INSERT INTO bodies SELECT 'zzzzzzzzzz ' || c.id, edition, body FROM first CROSS JOIN copies c;

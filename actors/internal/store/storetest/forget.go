@@ -11,7 +11,8 @@ func erasedPlayersAreForgotten(s suite) {
 	var b store.Batch
 	for i := range 1200 { // more than one page
 		p := store.Revise(nil, fmt.Sprint("p", i), epoch)
-		p.Keep(store.InQueue{Queue: "ranked", Past: &store.Past{Recent: []search.PastMatch{{Opponents: []string{"ari", "bo"}}}}})
+		recent := []search.PastMatch{{Opponents: []string{"ari", "bo"}}}
+		p.Keep(store.InQueue{Queue: "ranked", Past: &store.Past{Recent: recent}})
 		b.Players = append(b.Players, p)
 	}
 	s.commit(b)

@@ -73,7 +73,8 @@ var afterFormat1 = []string{
 	// Format 1 kept every region's name for ever, and a store that was moved to PostgreSQL started with none.
 	"DELETE FROM owners",
 	`INSERT INTO owners (queue, region, node, process, epoch, retired_at)
-		SELECT queue, region, '', '', 0, 0 FROM (SELECT queue, region FROM tickets UNION SELECT queue, region FROM matches) AS used`,
+		SELECT queue, region, '', '', 0, 0
+		FROM (SELECT queue, region FROM tickets UNION SELECT queue, region FROM matches) AS used`,
 }
 
 func upgrade(ctx context.Context, q Querier, table string, add func(*store.Batch, stored) error) error {

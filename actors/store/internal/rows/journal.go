@@ -91,7 +91,8 @@ func (s *Store) checkBeforeGap(ctx context.Context, cursor uint64) error {
 	if err := s.checkKept(ctx, cursor); err != nil {
 		return err
 	}
-	const pageEnd = "SELECT last FROM journal WHERE last = $1 UNION ALL SELECT compacted FROM store WHERE compacted = $1"
+	const pageEnd = `SELECT last FROM journal WHERE last = $1
+		UNION ALL SELECT compacted FROM store WHERE compacted = $1`
 	found, err := Collect(ctx, brief{s}, Column[int64], pageEnd, int64(cursor))
 	if err == nil && len(found) == 0 {
 		return store.Lost(cursor)

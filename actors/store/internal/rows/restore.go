@@ -19,7 +19,8 @@ func NoteRestore(ctx context.Context, q Querier, now time.Time) (cursor int64, e
 	}
 	at := Micros(now)
 	cursor = max(latest[0]+1, at)
-	if _, err := q.Exec(ctx, "INSERT INTO journal (last, events, at, body) VALUES ($1, 0, $2, '')", cursor, at); err != nil {
+	const mark = "INSERT INTO journal (last, events, at, body) VALUES ($1, 0, $2, '')"
+	if _, err := q.Exec(ctx, mark, cursor, at); err != nil {
 		return 0, err
 	}
 	if _, err := q.Exec(ctx, "UPDATE store SET restored_at = $1", at); err != nil {

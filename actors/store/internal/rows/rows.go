@@ -31,6 +31,7 @@ type Querier interface {
 // A Driver is one database. Its last methods are those of [store.Store].
 type Driver interface {
 	Querier
+	store.OnDisk
 	// Lookup is Query for one that ends in a column's name, and wants the rows that have one of some values there.
 	Lookup(ctx context.Context, query string, values []string, each func(Scan) error) error
 	// MergeShelves returns a query for the players of the ratings that are on some shelves and meet a condition:

@@ -125,7 +125,8 @@ func WritesOf(b *store.Batch) (*Writes, error) {
 		e.Pools = append(e.Pools, Pool{p.Key, e.encode(p)})
 	}
 	for _, erasure := range b.Erasures {
-		e.Erasures = append(e.Erasures, Erasure{erasure.Player, store.PoolKey(erasure.Pool), store.Digest(erasure.Player)})
+		row := Erasure{erasure.Player, store.PoolKey(erasure.Pool), store.Digest(erasure.Player)}
+		e.Erasures = append(e.Erasures, row)
 	}
 	lessons := map[store.Key][]byte{}
 	for _, l := range b.Lessons {
@@ -175,7 +176,8 @@ func (e *encoder) ticket(t *store.Ticket) Head {
 	if t.Edition > 0 {
 		row.BodyName, head.TicketRequest, head.Standings = bodyName(t.ID, t.QueuedAt), domain.TicketRequest{ID: t.ID}, nil
 		if t.Edition == t.Revision {
-			e.Bodies = append(e.Bodies, Body{row.BodyName, t.Edition, e.encode(ticketBody{&t.TicketRequest, withoutMemories(t.Standings)})})
+			body := e.encode(ticketBody{&t.TicketRequest, withoutMemories(t.Standings)})
+			e.Bodies = append(e.Bodies, Body{row.BodyName, t.Edition, body})
 		}
 	}
 	row.Players = e.unmatchedPlayers(t)
