@@ -45,7 +45,9 @@ func (g *Gateway) matchRoutes() {
 	}, g.engine.ReplaceResult)
 }
 
-func (g *Gateway) resultRoute(rt route, give func(context.Context, string, domain.Result) ([]domain.RatingChange, error)) {
+func (g *Gateway) resultRoute(
+	rt route, give func(context.Context, string, domain.Result) ([]domain.RatingChange, error),
+) {
 	rt.body = reflect.TypeFor[domain.Result]()
 	rt.refusals = append(rt.refusals, domain.ErrNotFound, domain.ErrWrongState)
 	serveJSON(g, rt, func(r *request) (ratingChanges, error) {

@@ -134,7 +134,8 @@ func TestEveryRouteAdmitsJustItsSecrets(t *testing.T) {
 
 // knock sends a body that no route takes, and says whether the request got past the check of its secret.
 func (s service) knock(line string) string {
-	response := must(client.Do(s.request(line, "[")))
+	response, err := client.Do(s.request(line, "["))
+	must(0, err)
 	defer response.Body.Close()
 	switch {
 	case response.StatusCode == http.StatusUnauthorized && response.Header.Get("WWW-Authenticate") == "Bearer":

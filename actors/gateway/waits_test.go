@@ -15,7 +15,8 @@ func (s service) waiting(path string) func() reply {
 	s.Helper()
 	held, request, answer := s.gateway.streams.Load(), s.request("GET "+path, ""), make(chan reply, 1)
 	go func() {
-		response := must(client.Do(request))
+		response, err := client.Do(request)
+		must(0, err)
 		defer response.Body.Close()
 		answer <- reply{s.TB, path, response.StatusCode, response.Header, must(io.ReadAll(response.Body))}
 	}()

@@ -74,7 +74,7 @@ func (c *Courier) Run(life, lastLife context.Context) {
 			c.lease.release(lastLife)
 			return
 		}
-		c.config.Log.Warn("events stopped going out from here, and go on when a node can store their cursor", "cause", err)
+		c.config.Log.Warn("events wait until a node can store their cursor", "cause", err)
 		backoff.Sleep(life, renewEvery)
 	}
 }
