@@ -15,7 +15,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -106,8 +105,7 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	standIn.standIn = true
 	e.inForce.Store(standIn)
 	if e.system == nil {
-		quiet := func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }
-		e.system = actor.NewActorSystem(actor.WithLoggerFactory(quiet))
+		e.system = newSystem()
 	}
 	e.life, e.end = context.WithCancel(context.Background())
 	e.lastLife, e.halt = context.WithCancel(context.Background())

@@ -39,6 +39,9 @@ func (t *Tree) Due() int64 {
 	return due
 }
 
+// Undelivered is about how many changes wait for the next [Tree.Deliver].
+func (t *Tree) Undelivered() int { return t.noted }
+
 // Deliver sends out the changes noted so far, waits until every band has heard
 // those that it should, and returns the anchors that woke by them or by the
 // time. Some may have just departed. After an error a band has panicked, and the owner must rebuild.
@@ -58,6 +61,7 @@ func (t *Tree) deliver(b *begin) summary {
 			u.changes, u.prune, u.census, leaf.changes = leaf.changes, prune, b.census, nil
 		}
 	}
+	t.noted = 0
 	s := t.round(b)
 	t.live = slices.DeleteFunc(t.live, t.retire)
 	return s

@@ -34,6 +34,7 @@ type Tree struct {
 
 	branches []*branch // by number; nil for a leaf with no actor
 	live     []*branch // the others
+	noted    int       // changes since the last delivery
 	busy     []*branch // those with an update for the next round
 
 	watchers []*Watcher
@@ -107,6 +108,7 @@ func (t *Tree) branchAt(at shards.Point) *branch {
 func (t *Tree) note(c change) (leaf int) {
 	c.at = t.partition.Plane.Locate(c.entry)
 	b := t.branchAt(c.at)
+	t.noted++
 	if len(b.changes) == cap(b.changes) {
 		b.changes = slices.Grow(b.changes, max(len(b.changes), 4)) // append alone would copy a burst many times over
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/muster/muster/shards"
 )
 
+// mostUndelivered is how many changes may wait for the next tick to tell the bands of them.
+const mostUndelivered = 2048
+
 // Bands hold a region's sleeping anchors and its watchers, as a [band.Tree] does. They never change a match.
 type Bands interface {
 	Rebuild(*shards.Partition, []*search.Entry)
@@ -17,6 +20,7 @@ type Bands interface {
 	Depart(*search.Entry)
 	Sleep([]search.Sleeper)
 	Deliver(now int64) (woken []*search.Entry, err error)
+	Undelivered() int
 	Due() int64
 	Broadcasts() int
 	Stats() (band.Stats, error)
@@ -45,6 +49,7 @@ func (*noBands) Arrive(*search.Entry)       {}
 func (*noBands) Return(*search.Entry)       {}
 func (*noBands) Depart(*search.Entry)       {}
 func (*noBands) Due() int64                 { return math.MinInt64 }
+func (*noBands) Undelivered() int           { return 0 }
 func (*noBands) Broadcasts() int            { return 0 }
 func (*noBands) Stats() (band.Stats, error) { return band.Stats{}, nil }
 func (*noBands) Watch(w *band.Watcher)      { w.End(domain.ErrUnavailable.Errorf("there are no bands")) }

@@ -69,7 +69,7 @@ func (m *Cancel) detail() string {
 
 // cancelInCheck is a decline by those of some players who have no excuse.
 func (c *Core) cancelInCheck(t *ticket, players []string) {
-	early := c.now.Sub(t.askedAt) <= cancelGrace
+	early := c.now.UnixNano()-t.askedAt <= int64(cancelGrace)
 	var decliners []string
 	for _, id := range players {
 		if early && roster.MayExcuse(c.known.players[id], c.queueName, c.rules, c.now) {

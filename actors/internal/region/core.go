@@ -319,7 +319,7 @@ func (c *Core) Ready() Ready {
 			c.ready.Place = append(c.ready.Place, c.placement(f))
 		}
 	}
-	if c.bands.Watched() || len(c.tickets) == 0 {
+	if c.bands.Watched() || c.bands.Undelivered() > mostUndelivered || len(c.tickets) == 0 {
 		c.deliver(math.MinInt64)
 	}
 	if len(c.tickets) == 0 && c.crowded {

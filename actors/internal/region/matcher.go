@@ -94,6 +94,7 @@ type pool struct {
 func (p *pool) start(job *Job, report func(*Resume)) {
 	working := min(p.limit, job.Parts)
 	if working == 0 {
+		p.rest()
 		report(&Resume{Job: job})
 		return
 	}

@@ -16,8 +16,9 @@ const widening = 8
 // found is what is left to do of a tick's search.
 type found struct {
 	lineups []search.Lineup // oldest anchor first
-	anchors []*search.Entry // of the pass that gave those
-	orphans map[*search.Entry]bool
+	// anchors has the Seq of each that the pass had. Its entry would keep a ticket in memory after its match.
+	anchors []uint64
+	orphans map[uint64]*search.Entry
 	// cut are the anchors of the next pass, and stripe the size of its stripes.
 	cut    []*search.Entry
 	stripe int
@@ -63,7 +64,11 @@ func (c *Core) nextPass() *Job {
 	}
 	stripes := c.queue.View().Stripes(f.cut, f.stripe)
 	c.searches += len(f.cut)
-	f.anchors, f.cut = f.cut, nil
+	f.anchors = make([]uint64, len(f.cut))
+	for i, anchor := range f.cut {
+		f.anchors[i] = anchor.Seq
+	}
+	f.cut = nil
 	f.stripe *= widening
 	return c.pass(stripes)
 }
@@ -158,11 +163,11 @@ func (c *Core) formIfWhole(lineup search.Lineup) {
 		return
 	}
 	if c.found.orphans == nil {
-		c.found.orphans = map[*search.Entry]bool{}
+		c.found.orphans = map[uint64]*search.Entry{}
 	}
 	for i, seat := range lineup.Seats {
 		if seated[i] != nil && seat.Player == 0 { // the search counted it as gone, in its proofs of sleep too
-			c.found.orphans[seat.Entry] = true
+			c.found.orphans[seat.Entry.Seq] = seat.Entry
 			c.bands.Return(seat.Entry)
 		}
 	}
@@ -189,8 +194,8 @@ func preload(seats []search.Seat) {
 func (c *Core) endPass() {
 	f := &c.found
 	for i := 0; i < len(f.anchors) && f.orphans != nil; i++ {
-		if f.orphans[f.anchors[i]] {
-			c.awake = append(c.awake, f.anchors[i])
+		if orphan := f.orphans[f.anchors[i]]; orphan != nil {
+			c.awake = append(c.awake, orphan)
 		}
 	}
 	f.lineups, f.anchors, f.orphans = nil, nil, nil

@@ -18,8 +18,8 @@ type ticket struct {
 	forming *forming
 	// seats are those that it is taking, one a player.
 	seats []domain.TicketSeat
-	// askedAt is when its latest ready check began.
-	askedAt time.Time
+	// askedAt is when its latest ready check began, in Unix nanoseconds.
+	askedAt int64
 }
 
 func (c *Core) nextSeq() uint64 {
@@ -31,7 +31,7 @@ func (c *Core) nextSeq() uint64 {
 func (c *Core) adopt(record *store.Ticket, seq uint64) *ticket {
 	t := &ticket{record: record, entry: c.entryOf(record, seq)}
 	if record.State == domain.TicketAccepting {
-		t.askedAt = record.AcceptBy.Add(-c.rules.ReadyCheck)
+		t.askedAt = record.AcceptBy.Add(-c.rules.ReadyCheck).UnixNano()
 	}
 	c.tickets[record.ID] = t
 	c.sites.use(&record.TicketRequest, 1)
@@ -92,7 +92,7 @@ func (c *Core) dequeue(t *ticket, matched bool) {
 // revise stages a change to a ticket. One that ends is forgotten.
 func (c *Core) revise(t *ticket, state domain.TicketState, change func(*store.Ticket)) {
 	if state == domain.TicketAccepting && t.record.State != state {
-		t.askedAt = c.now
+		t.askedAt = c.now.UnixNano()
 	}
 	next := *t.record
 	if next.State = state; state != domain.TicketAccepting {

@@ -51,32 +51,25 @@ func NewLean() *Lean {
 	}
 }
 
-// each returns a record for every id, made of its value in a table or of nil.
-func each[V, R any](table *idTable[V], ids []string, unpack func(id string, kept *V) *R) []*R {
-	records := make([]*R, len(ids))
-	for i, digest := range table.digests(len(ids), func(i int) string { return ids[i] }) {
-		kept, _ := table.probe(digest)
-		records[i] = unpack(ids[i], kept)
-	}
-	return records
-}
-
 // Tickets gives only the id of one that ended long ago. A request for that id is a conflict, and never a repeat.
 func (l *Lean) Tickets(_ context.Context, ids ...string) ([]*Ticket, error) {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
-	return each(l.tickets, ids, l.unpackTicket), nil
+	tickets := make([]*Ticket, len(ids))
+	for i, digest := range l.tickets.digests(len(ids), func(i int) string { return ids[i] }) {
+		if kept, _ := l.tickets.probe(digest); kept != nil {
+			tickets[i] = l.unpackTicket(ids[i], *kept)
+		}
+	}
+	return tickets, nil
 }
 
-func (l *Lean) unpackTicket(id string, kept *leanTicket) *Ticket {
-	if kept == nil {
-		return nil
-	}
+func (l *Lean) unpackTicket(id string, kept leanTicket) *Ticket {
 	if kept.live() {
 		return l.shelf[kept.place()]
 	}
 	for _, t := range &l.ended {
-		if t != nil && t.EndedAt.UnixNano() == int64(*kept) && t.ID == id {
+		if t != nil && t.EndedAt.UnixNano() == int64(kept) && t.ID == id {
 			return t
 		}
 	}
@@ -97,10 +90,14 @@ func (l *Lean) Matches(_ context.Context, ids ...string) ([]*Match, error) {
 func (l *Lean) Players(_ context.Context, ids ...string) ([]*Player, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return each(l.players, ids, l.unpackPlayer), nil
+	players := make([]*Player, len(ids))
+	for i, digest := range l.players.digests(len(ids), func(i int) string { return ids[i] }) {
+		players[i] = l.unpackPlayer(ids[i], l.players.insert(digest))
+	}
+	return players, nil
 }
 
-func (l *Lean) unpackPlayer(id string, kept *leanPlayer) *Player {
+func (l *Lean) unpackPlayer(id string, row uint32) *Player {
 	if p := l.whole[id]; p != nil {
 		return p
 	}
@@ -110,11 +107,9 @@ func (l *Lean) unpackPlayer(id string, kept *leanPlayer) *Player {
 	} else {
 		p = new(Player)
 	}
-	*p = Player{ID: id, Lent: true}
-	if kept != nil {
-		p.Protection = kept.protection
-	}
-	if kept != nil && kept.ticket > 0 {
+	kept := l.players.value(row)
+	*p = Player{ID: id, Loan: row, Protection: kept.protection}
+	if kept.ticket > 0 {
 		p.Ticket = l.shelf[kept.ticket-1].ID
 	}
 	return p
@@ -142,15 +137,15 @@ func (l *Lean) write(b Batch) {
 	for i, digest := range l.tickets.digests(len(b.Changes), func(i int) string { return b.Changes[i].ID() }) {
 		switch c := b.Changes[i]; {
 		case c.Match == nil:
-			l.keepTicket(c.Ticket, l.tickets.insert(digest))
+			l.keepTicket(c.Ticket, l.tickets.value(l.tickets.insert(digest)))
 		case c.Match.Live():
 			l.matches[c.Match.ID] = c.Match
 		default:
 			delete(l.matches, c.Match.ID)
 		}
 	}
-	for i, digest := range l.players.digests(len(b.Players), func(i int) string { return b.Players[i].ID }) {
-		l.keepPlayer(b.Players[i], l.players.insert(digest))
+	for _, p := range b.Players {
+		l.keepPlayer(p)
 	}
 }
 
@@ -171,18 +166,23 @@ func (l *Lean) keepTicket(t *Ticket, kept *leanTicket) {
 	}
 }
 
-func (l *Lean) keepPlayer(p *Player, kept *leanPlayer) {
+func (l *Lean) keepPlayer(p *Player) {
+	row := p.Loan
+	if row == 0 {
+		row = l.players.insert(l.players.digest(p.ID))
+	}
 	if len(p.Queues) > 0 || p.Cooldown != (Cooldown{}) {
-		p.Lent = false
+		p.Loan = 0
 		l.whole[p.ID] = p
 		return
 	}
+	kept := l.players.value(row)
 	*kept = leanPlayer{protection: p.Protection}
 	delete(l.whole, p.ID)
 	if p.Ticket != "" {
 		kept.ticket = l.tickets.find(p.Ticket).place() + 1
 	}
-	if p.Lent {
+	if p.Loan != 0 {
 		l.spare = append(l.spare, p)
 	}
 }

@@ -90,20 +90,28 @@ func (t *idTable[V]) preload(digests [][2]uint64) {
 	runtime.KeepAlive(sum)
 }
 
-// insert gives a digest the zero value if it has none.
-func (t *idTable[V]) insert(digest [2]uint64) *V {
+// insert gives a digest the zero value if it has none. It returns the number of its row, from 1.
+func (t *idTable[V]) insert(digest [2]uint64) uint32 {
 	v, at := t.probe(digest)
 	if v != nil {
-		return v
-	} else if t.rows%tablePage == 0 {
+		return uint32(t.index[at])
+	}
+	if t.rows%tablePage == 0 {
 		t.pages = append(t.pages, make([]idRow[V], 0, tablePage))
 	}
 	page := &t.pages[len(t.pages)-1]
-	*page, t.rows = append(*page, idRow[V]{digest: digest}), t.rows+1
-	if t.index[at] = digest[0]>>32<<32 | uint64(t.rows); 2*t.rows > len(t.index) {
+	*page = append(*page, idRow[V]{digest: digest})
+	t.rows++
+	t.index[at] = digest[0]>>32<<32 | uint64(t.rows)
+	if 2*t.rows > len(t.index) {
 		t.grow()
 	}
-	return &(*page)[len(*page)-1].value
+	return uint32(t.rows)
+}
+
+// value returns that of a row, whose number holds until [idTable.deleteFunc].
+func (t *idTable[V]) value(row uint32) *V {
+	return &t.pages[(row-1)/tablePage][(row-1)%tablePage].value
 }
 
 func (t *idTable[V]) grow() {
@@ -131,7 +139,7 @@ func (t *idTable[V]) deleteFunc(gone func(V) bool) {
 	for _, page := range t.pages {
 		for _, row := range page {
 			if !gone(row.value) {
-				*next.insert(row.digest) = row.value
+				*next.value(next.insert(row.digest)) = row.value
 			}
 		}
 	}

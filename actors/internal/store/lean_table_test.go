@@ -13,7 +13,7 @@ func TestAnIDTableIsAMap(t *testing.T) {
 	for round := range 4 {
 		for range ids / 2 {
 			id, n := strconv.Itoa(random.IntN(ids)), 1+random.IntN(100)
-			*table.insert(table.digest(id)) += n
+			*table.value(table.insert(table.digest(id))) += n
 			want[id] += n
 		}
 		gone := func(n int) bool { return n < 20*round }

@@ -15,8 +15,8 @@ type Player struct {
 	Version int64 `json:"version"`
 	// Replaces is the version that this one was made from, or 0 if there was none.
 	Replaces int64 `json:"-"`
-	// Lent is set by a store that made the record for one reader alone, and takes it back when it is committed.
-	Lent bool `json:"-"`
+	// Loan is set by a store that made the record for one reader alone. It knows it by that when it is committed.
+	Loan uint32 `json:"-"`
 	// Seen is when it last changed.
 	Seen time.Time `json:"seen,omitzero"`
 	// KeepUntil is when the last of its offences will be forgotten.
@@ -116,7 +116,7 @@ func Revise(stored *Player, id string, now time.Time) *Player {
 	next := stored
 	if stored == nil {
 		next = &Player{ID: id}
-	} else if !stored.Lent {
+	} else if stored.Loan == 0 {
 		next = new(*stored)
 	}
 	next.Replaces, next.Version, next.Seen = next.Version, max(next.Version+1, now.UnixNano()), now

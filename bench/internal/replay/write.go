@@ -35,7 +35,7 @@ func (p Printer) Print(ctx context.Context, source Source, to io.Writer) (Summar
 	}
 	defer engine.Close()
 	tally := Tally{sum: Summary{traits: traitsOfAll(p.Rules)}}
-	out := newWriter(to)
+	out := newWriter(to, tally.AddMatch)
 	counted := func() (trace.File[domain.Arrival], error) {
 		page, err := source()
 		tally.sum.Refused += page.Skipped
@@ -46,13 +46,25 @@ func (p Printer) Print(ctx context.Context, source Source, to io.Writer) (Summar
 			why := cmp.Or(r.Err, errRepeat)
 			p.warn(fmt.Sprintf("line %d: skipped ticket %q: %v", s.Arrivals.Lines[r.Arrival], s.Arrivals.Items[r.Arrival].ID, why))
 		}
-		before := tally.sum.Players
-		if tally.Add(s.Report); p.Matched != nil {
-			p.Matched(tally.sum.Players - before)
+		matches := s.Matches
+		s.Matches = nil // the writer counts them, as it has them at hand
+		tally.Add(s.Report)
+		if p.Matched != nil {
+			p.Matched(playersIn(matches))
 		}
-		return out.Write(s.Matches)
+		return out.Write(matches)
 	})
-	return tally.Summary(), cmp.Or(err, out.Close())
+	err = cmp.Or(err, out.Close())
+	return tally.Summary(), err
+}
+
+func playersIn(matches []*domain.Match) (players int) {
+	for _, m := range matches {
+		for i := range m.Teams {
+			players += len(m.Teams[i].Players)
+		}
+	}
+	return players
 }
 
 var errRepeat = errors.New("it repeats an earlier line")
@@ -64,14 +76,15 @@ type writer struct {
 	err   error // set before done is closed
 }
 
-// newWriter returns a writer that must be closed.
-func newWriter(out io.Writer) *writer {
+// newWriter returns a writer that must be closed. It shows count each match, on its own goroutine.
+func newWriter(out io.Writer, count func(*domain.Match)) *writer {
 	w := &writer{queue: make(chan []*domain.Match, 16), done: make(chan struct{})}
 	go func() {
 		defer close(w.done)
 		buffer := bufio.NewWriterSize(out, 256<<10)
 		for matches := range w.queue {
 			for _, m := range matches {
+				count(m)
 				text, err := appendMatch(buffer.AvailableBuffer(), m)
 				if err == nil {
 					_, err = buffer.Write(text)
