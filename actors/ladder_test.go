@@ -10,6 +10,7 @@ import (
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/rating"
 )
 
 // duels is a queue in which any two meet at once, unless one is sheltered by a narrower window.
@@ -378,4 +379,31 @@ func TestATicketKeepsItsPlayersShelterAndPartyBonus(t *testing.T) {
 		}
 	}
 	w.want(strings.Join(got, ", "), "false true, true true, true false, false false, false false")
+}
+
+func TestWhatAHistoryTaughtAwaitsThePoolsMoveToItsModel(t *testing.T) {
+	ctx := t.Context()
+	options := actors.Options{Store: store.Wrap(store.NewMemory(true)), Logger: quiet}
+	must(0, startOn(t, options, "{ranked: {rating: elo}}").Close())
+	taught := rating.Learned{Games: 9, Slope: rating.Estimate{Value: 0.5, Variance: 0.01}}
+	ratings := map[string]domain.Rating{"ari": {MMR: 1700, Games: 9}}
+	must(0, actors.LoadPool(ctx, options.Store, rules("rating: adaptive").Queues["ranked"], ratings, taught))
+
+	e := startOn(t, options, "{ranked: {}}")
+	before := must(e.Pool(ctx, "ranked"))
+	must(0, e.SetRules(ctx, rules("rating: adaptive")))
+	after := must(e.Pool(ctx, "ranked"))
+	if before.Model != domain.RatingElo || after.Constants.Slope != 0.5 || after.Players != 1 {
+		t.Errorf("got %+v, and then %+v", before, after)
+	}
+}
+
+func TestAResultIsRatedByRoleUnderOneLearning(t *testing.T) {
+	w := newWorld(t, actors.Options{Rules: rules("roles: [tank, sup], rating_by_role: true, patience: 1ms")})
+	for _, role := range []string{"tank", "sup", "tank", "sup"} {
+		w.queue(1500, role)
+	}
+	changes := must(w.ReportResult(t.Context(), w.oneMatch(time.Minute).ID, domain.Result{Winner: new(0)}))
+	tank := w.pool("ranked:tank")
+	w.want([]any{changes[0].Pool, tank.Players, tank.Games, tank.Model, w.pool("ranked").Players}, "[ranked:tank 2 1 adaptive 0]")
 }

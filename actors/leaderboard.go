@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster/muster/actors/internal/backoff"
 	"github.com/muster/muster/actors/internal/board"
 	"github.com/muster/muster/actors/internal/rater"
 	"github.com/muster/muster/actors/internal/store"
@@ -76,25 +77,30 @@ func (f RatingFilter) check() (from *board.Cursor, err error) {
 
 // boardOf waits for the pool's scores to follow its present model, if the filter needs them.
 func (e *Engine) boardOf(ctx context.Context, pool string, f RatingFilter) (*board.Board, error) {
-	record, err := e.existingPool(ctx, pool)
-	if err != nil {
-		return nil, err
-	}
-	b := &board.Board{
-		Store: e.store, Pool: pool, Ladder: rater.LadderOf(e.poolRules(), record), MinGames: f.MinGames, ByID: f.ByID,
-	}
+	b := &board.Board{Store: e.store, Pool: pool, MinGames: f.MinGames, ByID: f.ByID}
 	if f.ActiveWithin > 0 {
 		b.ActiveSince = e.now().Add(-f.ActiveWithin)
 	}
-	sorted := !record.Unsorted && (record.Ladder.Sigma == b.Ladder.Sigma || record.Revision == 0)
-	if f.ByID || sorted {
-		return b, nil
-	}
-	select {
-	case done := <-e.sortPool(pool):
-		return b, done.Err
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	for tries := 0; ; tries++ {
+		record, err := e.existingPool(ctx, pool)
+		if err != nil {
+			return nil, err
+		}
+		b.Ladder = rater.LadderOf(e.poolRules(), record)
+		if f.ByID || record.SortedBy(b.Ladder) {
+			return b, nil
+		}
+		if tries > 0 { // the rating actor's node may not have these rules yet
+			backoff.Sleep(ctx, rulesEvery)
+		}
+		select {
+		case done := <-e.sortPool(pool):
+			if done.Err != nil {
+				return nil, done.Err
+			}
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
 }
 

@@ -76,6 +76,9 @@ func (e *Engine) Pool(ctx context.Context, name string) (pool domain.PoolDetail,
 		record = learner[0]
 	}
 	pool.Learning = record.Learned.Describe(l.Queue())
+	if l.Model == "" {
+		pool.Constants = nil
+	}
 	return pool, nil
 }
 

@@ -71,7 +71,7 @@ func LoadRatings(ctx context.Context, store *Store, pool string, byPlayer map[st
 }
 
 // LoadPool is [LoadRatings] for what a history has taught under a queue's rules, into that queue's pool. The pool
-// takes the queue's model unless the stored rules give it one, and under that model it takes what was learned.
+// takes the queue's model unless the stored rules give it one.
 func LoadPool(
 	ctx context.Context, store *Store, q *domain.Queue, byPlayer map[string]domain.Rating, learned rating.Learned,
 ) error {

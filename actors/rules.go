@@ -58,6 +58,8 @@ func (e *Engine) editionOf(ctx context.Context, rules domain.Rules) (*edition, *
 	if err := rules.Check(); err != nil {
 		return nil, nil, err
 	}
+	ctx, cancel := store.Within(ctx)
+	defer cancel()
 	stored, err := e.store.Rules(ctx, 0)
 	if err != nil {
 		return nil, nil, err

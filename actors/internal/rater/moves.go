@@ -108,8 +108,8 @@ func (g game) homePool(name string) *pool {
 func (g game) stakeOf(sitter int) stake {
 	s := stake{Sitter: g.sitters[sitter]}
 	name, role := g.match.Pool, ""
-	if q := judge(g.rules, name, g.match.Queue); q != nil {
-		name = q.RatingPool
+	if q := judge(g.rules, name, g.match.Queue); q != nil && store.PoolKey(q.RatingPool) == store.PoolKey(name) {
+		name = q.RatingPool // as the rules spell it now
 	}
 	plain := name
 	if g.match.ByRole {

@@ -48,9 +48,9 @@ func (l *ledger) setLadder(p *pool, to ladder.Ladder) {
 	if reflect.DeepEqual(p.Ladder, to) {
 		return
 	}
-	empty := p.Revision == 0 && !p.Unsorted
+	outdated := to.Sigma != p.Ladder.Sigma && !p.SortedBy(to)
 	l.revisePool(p)
-	if to.Sigma != p.Ladder.Sigma && !empty {
+	if outdated {
 		p.Unsorted, p.SortedTo = true, ""
 	}
 	p.Ladder = to
@@ -134,12 +134,16 @@ func (m *Load) serve(l *ledger) (call.Reply, error) {
 	return call.Done{}, nil
 }
 
-// start gives a pool what was learned on some ladder. That is of no use under another model.
+// start gives a pool what was learned on some ladder. What another model has learned never replaces the adaptive one's,
+// whereas that is kept for a pool that may yet move to it.
 func (l *ledger) start(p *pool, on ladder.Ladder, learned rating.Learned) {
+	if on.Model == "" {
+		return
+	}
 	if judge(l.rules, p.Key, "") == nil {
 		l.setLadder(p, on)
 	}
-	if p.Ladder.Model == on.Model {
+	if on.Model == p.Ladder.Model || on.Model == domain.RatingAdaptive {
 		l.revisePool(p)
 		p.Learned = learned
 	}

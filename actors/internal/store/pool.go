@@ -33,6 +33,12 @@ type Pool struct {
 	DeletedUnder *int `json:"deleted_under,omitempty"`
 }
 
+// SortedBy reports whether all of its ratings have the scores that a ladder gives them.
+func (p *Pool) SortedBy(l ladder.Ladder) bool {
+	empty := p.Revision == 0 // or else it would be unsorted
+	return !p.Unsorted && (empty || p.Ladder.Sigma == l.Sigma)
+}
+
 // ReadPools is [Store.Pools] by names in any spelling, and makes up a record where there is none.
 // Ratings without one are from a release whose default was Elo, and whose scores may be of any model.
 func ReadPools(ctx context.Context, from Store, names ...string) ([]*Pool, error) {
