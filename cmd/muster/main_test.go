@@ -18,6 +18,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/gateway"
+	"github.com/muster/muster/actors/store/sqlite"
 )
 
 // TestMain lets tests run this binary as the real muster command.
@@ -52,7 +53,12 @@ func runScripts(t *testing.T, harness bool) {
 
 // The flags repeat the defaults of the engine and the gateway, so that help can show them.
 func TestServeHasTheDefaultsOfAnEmbeddedEngine(t *testing.T) {
-	engine, err := actors.Start(t.Context(), actors.Options{})
+	kept, err := sqlite.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer kept.Close()
+	engine, err := actors.Start(t.Context(), actors.Options{Store: kept})
 	if err != nil {
 		t.Fatal(err)
 	}
