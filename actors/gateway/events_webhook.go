@@ -14,8 +14,8 @@ import (
 
 // EventsWebhook POSTs batches of events to a URL, signed as [WebhookPlacer] signs, and expects any 2xx.
 // A receiver is known by its host and path, so its scheme, credentials and query may change and keep its cursor.
-func EventsWebhook(address, secret string, previous ...string) (*actors.Receiver, error) {
-	e, err := newEndpoint("events", address, secret, previous)
+func EventsWebhook(address, secret string) (*actors.Receiver, error) {
+	e, err := newEndpoint("events", address, secret)
 	if err != nil {
 		return nil, err
 	}

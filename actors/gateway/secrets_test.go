@@ -215,10 +215,10 @@ func TestWhileASecretChangesEitherVerifiesACall(t *testing.T) {
 	})
 	for name, call := range map[string]func(context.Context){
 		"placement": func(ctx context.Context) {
-			must(must(WebhookPlacer(address, webhookSecret, previous))(ctx, domain.Placement{ID: "m"}))
+			must(must(WebhookPlacer(address, webhookSecret+" "+previous))(ctx, domain.Placement{ID: "m"}))
 		},
 		"events": func(ctx context.Context) {
-			must(0, must(EventsWebhook(address, webhookSecret, previous)).Deliver(ctx, "e", []byte("{}")))
+			must(0, must(EventsWebhook(address, webhookSecret+" "+previous)).Deliver(ctx, "e", []byte("{}")))
 		},
 	} {
 		call(t.Context())

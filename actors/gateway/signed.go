@@ -20,21 +20,19 @@ type endpoint struct {
 	client  *http.Client
 }
 
-// newEndpoint takes what the webhook is for, to name it in an error. It passes over a previous secret that is empty.
-func newEndpoint(purpose, address, secret string, previous []string) (endpoint, error) {
+// newEndpoint takes what the webhook is for, to name it in an error.
+func newEndpoint(purpose, address, secrets string) (endpoint, error) {
 	if schemeOf(address) == "" {
 		return endpoint{}, domain.ErrInvalid.Errorf("the %s webhook must be an http:// or https:// URL", purpose)
 	}
-	signer, err := webhooks.NewWebhook(secret)
+	present, previous, _ := strings.Cut(secrets, " ")
+	signer, err := webhooks.NewWebhook(present)
 	if err != nil {
 		const advice = "make one with: echo whsec_$(openssl rand -base64 32)"
 		return endpoint{}, domain.ErrInvalid.Errorf("the %s webhook needs a secret in base64; %s", purpose, advice)
 	}
 	signers := []*webhooks.Webhook{signer}
-	for _, secret := range previous {
-		if secret == "" {
-			continue
-		}
+	for secret := range strings.FieldsSeq(previous) {
 		signer, err := webhooks.NewWebhook(secret)
 		if err != nil {
 			return endpoint{}, domain.ErrInvalid.Errorf("the %s webhook's previous secret is not in base64", purpose)

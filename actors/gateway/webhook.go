@@ -11,9 +11,10 @@ import (
 )
 
 // WebhookPlacer POSTs each match to a URL, signed as Standard Webhooks describes, and expects a 2xx with
-// {"connection": …}. The secret is base64, usually after "whsec_". Any previous secret signs it too.
-func WebhookPlacer(address, secret string, previous ...string) (Placer, error) {
-	e, err := newEndpoint("placement", address, secret, previous)
+// {"connection": …}. The secret is base64, usually after "whsec_".
+// While it is being changed, follow it with a space and the previous one, and each call is signed with both.
+func WebhookPlacer(address, secret string) (Placer, error) {
+	e, err := newEndpoint("placement", address, secret)
 	if err != nil {
 		return nil, err
 	}

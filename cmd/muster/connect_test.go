@@ -21,8 +21,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-const eventsSecret = "MUSTER_EVENTS_SECRET=whsec_dGhpcnR5LXR3byBieXRlcyBvZiBzaWduaW5nIGtleSE="
-
 func TestABatchOfEventsThatAKillCutShortComesAgainUnchanged(t *testing.T) {
 	t.Parallel()
 	type call struct{ id, body string }

@@ -12,6 +12,8 @@ import (
 	"encoding/pem"
 	"math/big"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,10 +26,16 @@ import (
 	"github.com/muster/muster/domain"
 )
 
+const eventsSecret = "MUSTER_EVENTS_SECRET=whsec_dGhpcnR5LXR3byBieXRlcyBvZiBzaWduaW5nIGtleSE="
+
 func TestPromtoolAcceptsTheMetricsAndTheAlerts(t *testing.T) {
 	t.Parallel()
 	promtool := program(t, "promtool")
-	s := newServer(t, duelRules).start()
+	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	t.Cleanup(receiver.Close)
+	s := newServer(t, duelRules)
+	s.env = []string{eventsSecret}
+	s.start("--events-url", receiver.URL)
 	s.create("duel", "a", 1500)
 	s.create("duel", "b", 1500)
 	s.await("a", domain.TicketMatched)

@@ -43,7 +43,7 @@ func readServedRules(path string, log *slog.Logger) (domain.Rules, error) {
 }
 
 func placerOf(c *cli.Context, log *slog.Logger) (gateway.Placer, error) {
-	url, agones, signing := c.String("placement-url"), c.String("agones"), secret("MUSTER_PLACEMENT_SECRET")
+	url, agones := c.String("placement-url"), c.String("agones")
 	switch {
 	case url != "" && agones != "":
 		return nil, misuse(c, "--placement-url and --agones are two sources of game servers; give one of them")
@@ -52,7 +52,7 @@ func placerOf(c *cli.Context, log *slog.Logger) (gateway.Placer, error) {
 	case url == "":
 		return nil, nil
 	}
-	placer, err := gateway.WebhookPlacer(url, signing, secret("MUSTER_PREVIOUS_PLACEMENT_SECRET"))
+	placer, err := gateway.WebhookPlacer(url, signing("MUSTER_PLACEMENT_SECRET", "MUSTER_PREVIOUS_PLACEMENT_SECRET"))
 	if err != nil {
 		return nil, fmt.Errorf("--placement-url and MUSTER_PLACEMENT_SECRET: %w", err)
 	}
@@ -68,7 +68,7 @@ func receiverOf(c *cli.Context, log *slog.Logger) (*actors.Receiver, error) {
 	if url == "" {
 		return nil, nil
 	}
-	receiver, err := gateway.EventsWebhook(url, secret("MUSTER_EVENTS_SECRET"), secret("MUSTER_PREVIOUS_EVENTS_SECRET"))
+	receiver, err := gateway.EventsWebhook(url, signing("MUSTER_EVENTS_SECRET", "MUSTER_PREVIOUS_EVENTS_SECRET"))
 	if err != nil {
 		return nil, fmt.Errorf("--events-url and MUSTER_EVENTS_SECRET: %w", err)
 	}
@@ -79,6 +79,9 @@ func receiverOf(c *cli.Context, log *slog.Logger) (*actors.Receiver, error) {
 	warnIfShort("MUSTER_EVENTS_SECRET", log)
 	return receiver, nil
 }
+
+// signing returns the secrets in two variables, as a webhook takes them.
+func signing(present, previous string) string { return secret(present) + " " + secret(previous) }
 
 // warnIfShort is for a variable that holds a webhook's secret.
 func warnIfShort(variable string, log *slog.Logger) {
