@@ -83,18 +83,13 @@ func (t *Team) partySizes() (players [MaxPartySize + 1]int) {
 	for i := range t.Players {
 		size := 0
 		for j := range t.Players {
-			if i == j || sameID(t.Players[i].Ticket, t.Players[j].Ticket) {
+			if t.Players[i].Ticket == t.Players[j].Ticket {
 				size++
 			}
 		}
 		players[min(size, MaxPartySize)]++
 	}
 	return players
-}
-
-// sameID looks at the last byte first, which tells most ids apart without a call.
-func sameID(a, b string) bool {
-	return len(a) == len(b) && (a == "" || a[len(a)-1] == b[len(b)-1]) && a == b
 }
 
 // A Team is one side of a match, with its players in the order of its roles.

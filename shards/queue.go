@@ -18,11 +18,13 @@ const (
 // A Queue holds a region's searching tickets, by age and by MMR. It has one
 // writer. Changes are gathered, and applied together when a view is next asked for.
 type Queue struct {
-	db      *memdb.MemDB
-	view    *View
-	pending []change
-	length  int
-	oldest  *search.Entry // nil if it must be looked up
+	db        *memdb.MemDB
+	view      *View
+	pending   []change
+	unwritten int   // changes that the view has, and the table lacks
+	keys      []key // scratch
+	length    int
+	oldest    *search.Entry // nil if it must be looked up
 }
 
 type change struct {
@@ -69,28 +71,29 @@ func (q *Queue) View() *View {
 	if len(q.pending) == 0 {
 		return q.view
 	}
-	next := q.view.with(net(q.pending))
-	waiting := len(q.view.unwritten) + len(q.pending)
-	crowded := waiting > min(max(leastUnwritten, q.length), mostUnwritten)
+	next := q.view.with(q.net())
+	q.unwritten += len(q.pending)
+	crowded := q.unwritten > min(max(leastUnwritten, q.length), mostUnwritten)
 	dearToScan := q.oldest == nil && q.length > scanPerChange*len(q.pending)
 	if crowded || dearToScan || q.length == 0 {
-		write(q.db, q.view.unwritten, q.pending)
-		next.byAge = q.db.Snapshot()
+		write(q.db, append(slices.Clip(q.view.unwritten), q.pending))
+		next.byAge, q.unwritten = q.db.Snapshot(), 0
 	} else {
 		next.byAge = q.view.byAge
-		next.unwritten = append(q.view.unwritten, q.pending...) // earlier views read only their own part
+		next.unwritten = append(q.view.unwritten, slices.Clone(q.pending)) // earlier views read only their own part
 	}
-	q.view, q.pending = next, emptied(q.pending)
+	q.view, q.pending, q.keys = next, emptied(q.pending), emptied(q.keys)
 	if q.oldest == nil {
 		q.oldest = next.first()
 	}
 	return next
 }
 
-// net returns the effect of some changes, without the tickets that both came and went.
-func net(changes []change) (added, removed []key) {
-	keys, arrivals := make([]key, len(changes)), 0
-	for i, c := range changes {
+// net returns the effect of the pending changes, without the tickets that both came and went.
+func (q *Queue) net() (added, removed []key) {
+	q.keys = slices.Grow(q.keys, len(q.pending))[:len(q.pending)]
+	keys, arrivals := q.keys, 0
+	for i, c := range q.pending {
 		if c.added {
 			keys[arrivals], arrivals = c.key, arrivals+1
 		} else {
@@ -117,9 +120,10 @@ func net(changes []change) (added, removed []key) {
 }
 
 // emptied keeps a buffer's memory for the next changes, unless a burst made it large.
-func emptied(changes []change) []change {
-	if clear(changes); cap(changes) > 1<<12 {
+func emptied[T any](buffer []T) []T {
+	if cap(buffer) > mostUnwritten {
 		return nil
 	}
-	return changes[:0]
+	clear(buffer)
+	return buffer[:0]
 }

@@ -55,7 +55,7 @@ type draft struct{ stored, next *page }
 var blank = new(page)
 
 // write applies some lists of changes in one transaction.
-func write(db *memdb.MemDB, lists ...[]change) {
+func write(db *memdb.MemDB, lists [][]change) {
 	drafts := draftPages(db, lists) // first, since a read inside the transaction makes it copy its nodes again
 	txn := db.Txn(true)
 	for _, d := range drafts {

@@ -16,10 +16,10 @@ const chunkSize = 512
 // A View is a queue at one moment. It never changes, so anyone may read it.
 type View struct {
 	byAge     *memdb.MemDB
-	unwritten []change // what byAge lacks
-	chunks    [][]key  // in [search.Compare] order; none is empty
-	starts    []int    // each chunk's position, then the length
-	traits    [16]int  // how many tickets have each
+	unwritten [][]change // what byAge lacks
+	chunks    [][]key    // in [search.Compare] order; none is empty
+	starts    []int      // each chunk's position, then the length
+	traits    [16]int    // how many tickets have each
 }
 
 // A key spares a search of the order from following each entry's pointer.

@@ -120,11 +120,6 @@ func (s *scanner) object() (Record, error) {
 	if s.inArray {
 		r.number = s.count
 	}
-	if length := plainObject(s.buffer[s.at:min(len(s.buffer), s.at+s.maxBytes)]); length > 0 {
-		r.Text = s.buffer[s.at : s.at+length]
-		s.at += length
-		return r, nil
-	}
 	start, depth, quoted, escaped := s.at, 0, false, false
 	for {
 		for text := s.buffer[:min(len(s.buffer), start+s.maxBytes)]; s.at < len(text); s.at++ {
@@ -165,29 +160,6 @@ func (s *scanner) object() (Record, error) {
 		return r, AtLine(r.line, domain.ErrInvalid.Errorf("not JSON: it ends before its closing brace"))
 	}
 	return r, s.err
-}
-
-// bearings says what each byte does to the nesting of an object.
-var bearings = [256]struct{ quotes, nests, unusual int8 }{
-	'"': {quotes: -1}, '{': {nests: 1}, '}': {nests: -1}, '\\': {unusual: 1}, '\n': {unusual: 1}, '\r': {unusual: 1},
-}
-
-// plainObject is the fast path for an object on one line with no escapes. It returns the length of the one that
-// a text starts with, or 0. It does not branch at quotes, which is what costs [scanner.object] its time.
-func plainObject(text []byte) int {
-	depth, unquoted := 0, -1 // all bits, or none
-	for i, c := range text {
-		b := &bearings[c]
-		unquoted ^= int(b.quotes)
-		depth += int(b.nests) & unquoted
-		if b.unusual != 0 {
-			break
-		}
-		if depth == 0 {
-			return i + 1
-		}
-	}
-	return 0
 }
 
 // skipPlain returns the next position that matters, or the last one.
