@@ -26,7 +26,8 @@ func TestAMatcherHeldStillHoldsUpNothingElse(t *testing.T) {
 		})))
 		create := func(id string, mmr float64) {
 			players := []domain.Player{{ID: id, MMR: new(mmr), LatencyMS: 30}}
-			if _, _, err := e.CreateTicket(ctx, domain.TicketRequest{ID: id, Region: "KR", Players: players}); err != nil {
+			request := domain.TicketRequest{ID: id, Region: "KR", Players: players}
+			if _, _, err := e.CreateTicket(ctx, request); err != nil {
 				t.Errorf("creating %s: %v", id, err)
 			}
 		}

@@ -97,7 +97,10 @@ func (t *Tree) branchAt(at shards.Point) *branch {
 		t.branches, t.board.leaves = append(t.branches, make([]*branch, more)...), append(t.board.leaves, make([]listing, more)...)
 	}
 	if t.branches[number] == nil {
-		pid := t.spawn(&leaf{post: t.newPost(), number: number, partition: t.partition, parent: t.board.parent.pid, cells: map[int]*Tally{}})
+		pid := t.spawn(&leaf{
+			post: t.newPost(), number: number, partition: t.partition,
+			parent: t.board.parent.pid, cells: map[int]*Tally{},
+		})
 		t.branches[number], t.board.leaves[number] = &branch{number: number}, listing{pid, notice{due: search.Never}}
 		t.live = append(t.live, t.branches[number])
 	}

@@ -70,7 +70,8 @@ func TestALineAsATableExportsIt(t *testing.T) {
 
 func TestEveryUnknownFieldIsNamedAndTheRestIsRead(t *testing.T) {
 	d := decode.Decoder{Tolerant: true}
-	got, err := d.Ticket([]byte(`{"note":{"a":1,"a":2}, "Data": [1, ""] ,"players":[{"x":null," MMR ":"9","id":"p","y":1}]}`))
+	got, err := d.Ticket([]byte(`{"note":{"a":1,"a":2}, "Data": [1, ""] ,
+		"players":[{"x":null," MMR ":"9","id":"p","y":1}]}`))
 	if err != nil || *got.Players[0].MMR != 9 || string(got.Data) != `[1,""]` || fmt.Sprint(d.Unknown) != "[note x y]" {
 		t.Errorf("got %+v without %v, %v", got, d.Unknown, err)
 	}
@@ -84,7 +85,8 @@ func FuzzBody(f *testing.F) {
 			_, err := decode.Body[order](d, []byte(text))
 			refusal, coded := errors.AsType[*domain.Error](err)
 			switch valid := json.Valid([]byte(strings.TrimPrefix(text, "\ufeff"))); {
-			case err == nil && !valid, err != nil && !coded, coded && valid && strings.HasPrefix(refusal.Message, "not JSON"):
+			case err == nil && !valid, err != nil && !coded,
+				coded && valid && strings.HasPrefix(refusal.Message, "not JSON"):
 				t.Fatalf("%q gave %v", text, err)
 			}
 		}

@@ -55,7 +55,8 @@ func (b *Mailbox) Post(caller context.Context, m Message) *Letter {
 	return l
 }
 
-// Tell sends a message that nobody waits for. It is never refused, so it is for an actor's own work, which it limits itself.
+// Tell sends a message that nobody waits for.
+// It is never refused, so it is for an actor's own work, which it limits itself.
 func (b *Mailbox) Tell(m Message) {
 	b.letters.Add(1)
 	b.root.Send(b.pid, &Letter{Message: m, box: b, caller: context.Background(), answered: make(chan struct{})})

@@ -90,7 +90,8 @@ type stage struct {
 	// quiet leaves out the events of tickets, and racing is a match that finishes just before the next commit.
 	quiet  bool
 	racing string
-	// job is what the tick waits for. A search is done at once unless it is held, and a further portion waits for "form".
+	// job is what the tick waits for.
+	// A search is done at once unless it is held, and a further portion waits for "form".
 	job     *region.Job
 	holding bool
 }

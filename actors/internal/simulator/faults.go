@@ -29,7 +29,8 @@ const (
 	RulesChange     Fault = "change of rules"
 )
 
-// worstOdds has each fault's highest chance at each opportunity: a message, a call, a try, a job, or a quarter of a second.
+// worstOdds has each fault's highest chance at each opportunity:
+// a message, a call, a try, a job, or a quarter of a second.
 var worstOdds = []struct {
 	Fault
 	odds float64

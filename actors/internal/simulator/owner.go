@@ -35,7 +35,8 @@ type owner struct {
 
 func (o *owner) post(l letter) { o.letters.post(&o.scheduler, l, o.serve) }
 
-// work does a tick's job as the matchers would. They stay in the process, so their answer may be late but is never lost.
+// work does a tick's job as the matchers would.
+// They stay in the process, so their answer may be late but is never lost.
 func (o *owner) work(job *region.Job) {
 	takes := o.upTo(5 * time.Millisecond)
 	if o.strikes(SlowSearch) {
