@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/muster/muster/domain/internal/tagged"
 )
 
 // The scopes of a rule, besides the name of a side.
@@ -42,15 +40,13 @@ func (c Constraint) Kind() (kind ConstraintKind, tag string) {
 	return k.name, Fold(k.tag(c))
 }
 
-// Meaning is for the search. Its type is no part of the API.
-func (c Constraint) Meaning() tagged.Rule {
+// About completes "the rule that …" in a player's words.
+func (c Constraint) About() string {
 	k, who := c.kind(), "everyone"
 	if c.Within != "" && c.Within != WithinMatch {
 		who = "teammates"
 	}
-	rule := k.Rule
-	rule.About = strings.NewReplacer("{who}", who, "{tag}", k.tag(c), "{is}", c.Is).Replace(rule.About)
-	return rule
+	return strings.NewReplacer("{who}", who, "{tag}", k.tag(c), "{is}", c.Is).Replace(k.about)
 }
 
 // Label is the constraint's name, or else such as "same version". No two of a queue's have one label.

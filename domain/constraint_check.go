@@ -91,7 +91,7 @@ func (c Constraint) checkKeys() *Error {
 			return ErrInvalid.Errorf("belongs to %s, not to %s", inWords(kindsThat(func(other *kind) bool { return other.takes(key) })), k.name).In(key)
 		}
 	}
-	switch unbounded := c.Min == nil && c.Max == nil && k.Least == 0; {
+	switch unbounded := c.Min == nil && c.Max == nil && k.least == 0; {
 	case k.takes("is") && checkName(c.Is) != nil:
 		return checkName(c.Is).In("is")
 	case unbounded && k.takes("min") && k.takes("max"):
@@ -108,14 +108,14 @@ func (c Constraint) checkKeys() *Error {
 func (c Constraint) lasts() bool { return c.Until == 0 && c.Cost == 0 }
 
 // least is the constraint's minimum at its loosest.
-func (c Constraint) least() int { return loosest(c.Min, c.kind().Least) }
+func (c Constraint) least() int { return loosest(c.Min, c.kind().least) }
 
 func (q *Queue) checkAgainstShape(c Constraint) *Error {
 	seats, teams := q.scopeSize(c.Within)
 	switch k := c.kind(); {
-	case k.Across && c.Within == WithinTeam:
+	case k.comparesTeams() && c.Within == WithinTeam:
 		return ErrInvalid.Errorf("%s compares teams, so it cannot hold within one", k.name).In("within")
-	case k.Across && teams == 1:
+	case k.comparesTeams() && teams == 1:
 		return ErrInvalid.Errorf("compares teams, and there is only one").In(string(k.name))
 	case c.Count != "" && c.least() > seats:
 		return ErrInvalid.Errorf("%d is more than the %d seats that it counts over", c.least(), seats).In("min")

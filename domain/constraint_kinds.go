@@ -1,15 +1,10 @@
 package domain
 
 import (
-	"math"
-	"slices"
 	"time"
 
 	"github.com/muster/muster/domain/internal/tagged"
 )
-
-// A new kind of constraint is a field, a row of constraintKinds and a strain, all here.
-// The rules' checks, admission, the search, backfill and explain follow from those.
 
 // A Constraint is a rule on one tag. Exactly one of the fields from Same to Level names that tag.
 type Constraint struct {
@@ -46,131 +41,61 @@ const (
 	ConstraintLevel    ConstraintKind = "level"
 )
 
-// A kind is one row of all that there is to know of them.
+// A kind is what the rules' checks and admission know of one. What it means to the search is in domain/search.
 type kind struct {
 	name ConstraintKind
 	tag  func(Constraint) string
+	// about completes "the rule that …" in a player's words. {who}, {tag} and {is} are filled in.
+	about string
 	// keys are those that it takes of is, min and max. It needs is, and a bound, if it takes any.
 	keys  []string
 	reads tagType
-	tagged.Rule
+	// least stands in for a min that is not given.
+	least int
+	// brokenBy reports whether a party breaks it alone. It is nil for a kind that compares teams.
+	brokenBy func(*loneParty) bool
+}
+
+// A loneParty is the tags of a party's players, and a constraint's terms at their loosest.
+type loneParty struct {
+	tagged.Counter
+	tags []*tagged.Tag
+	room int // seats beside them
+	is   tagged.Word
+	min  int
+	max  float64
 }
 
 var constraintKinds = []kind{
 	{
-		ConstraintSame, func(c Constraint) string { return c.Same }, nil, oneValue,
-		tagged.Rule{About: "{who} must have the same {tag}", Strain: strayFromMost, Divides: true},
+		name: ConstraintSame, tag: func(c Constraint) string { return c.Same },
+		about: "{who} must have the same {tag}", reads: oneValue,
+		brokenBy: func(p *loneParty) bool { return p.Strays(p.tags) > 0 },
 	},
 	{
-		ConstraintOverlap, func(c Constraint) string { return c.Overlap }, []string{"min"}, someStrings,
-		tagged.Rule{About: "{who} must share a choice of {tag}", Strain: shareTooFew, Least: 1},
+		name: ConstraintOverlap, tag: func(c Constraint) string { return c.Overlap },
+		about: "{who} must share a choice of {tag}", keys: []string{"min"}, reads: someStrings, least: 1,
+		brokenBy: func(p *loneParty) bool { return p.Unshared(p.tags, p.min) > 0 },
 	},
 	{
-		ConstraintDistinct, func(c Constraint) string { return c.Distinct }, nil, oneValue,
-		tagged.Rule{About: "{who} must differ in {tag}", Strain: repeat, Supplies: enoughDiffer},
+		name: ConstraintDistinct, tag: func(c Constraint) string { return c.Distinct },
+		about: "{who} must differ in {tag}", reads: oneValue,
+		brokenBy: func(p *loneParty) bool { return p.Repeats(p.tags, 1) > 0 },
 	},
 	{
-		ConstraintCount, func(c Constraint) string { return c.Count }, []string{"is", "min", "max"}, likeIs,
-		tagged.Rule{About: "limits how many players have {tag} {is}", Strain: miscount, Supplies: enoughCount},
+		name: ConstraintCount, tag: func(c Constraint) string { return c.Count },
+		about: "limits how many players have {tag} {is}", keys: []string{"is", "min", "max"}, reads: likeIs,
+		brokenBy: func(p *loneParty) bool { return tagged.Miscount(tagged.Having(p.tags, p.is), p.room, p.min, p.max) > 0 },
 	},
 	{
-		ConstraintNear, func(c Constraint) string { return c.Near }, []string{"max"}, aNumber,
-		tagged.Rule{About: "{who} must be close in {tag}", Strain: spread},
+		name: ConstraintNear, tag: func(c Constraint) string { return c.Near },
+		about: "{who} must be close in {tag}", keys: []string{"max"}, reads: aNumber,
+		brokenBy: func(p *loneParty) bool { return tagged.Scatter(tagged.AppendNumbers(nil, p.tags), p.max) > 0 },
 	},
 	{
-		ConstraintLevel, func(c Constraint) string { return c.Level }, []string{"max"}, aNumber,
-		tagged.Rule{About: "the teams must be level in {tag}", Strain: tilt, Across: true},
+		name: ConstraintLevel, tag: func(c Constraint) string { return c.Level },
+		about: "the teams must be level in {tag}", keys: []string{"max"}, reads: aNumber,
 	},
 }
 
-// strayFromMost counts those who differ from the majority, or from some player if there is none.
-func strayFromMost(g *tagged.Group) (others float64) {
-	key, lead := "", 0
-	for _, p := range g.Players {
-		if lead == 0 || p.Key == key {
-			key, lead = p.Key, lead+1
-		} else {
-			lead--
-		}
-	}
-	for _, p := range g.Players {
-		if p.Key != key {
-			others++
-		}
-	}
-	return others
-}
-
-func shareTooFew(g *tagged.Group) float64 {
-	missing := g.Min
-	for _, value := range g.Players[0].Values {
-		if missing > 0 && !slices.ContainsFunc(g.Players[1:], func(p tagged.Player) bool { return !p.Has(value) }) {
-			missing--
-		}
-	}
-	return float64(missing)
-}
-
-// repeat counts the players who repeat a value.
-func repeat(g *tagged.Group) (repeats float64) {
-	for i, a := range g.Players {
-		for k := 0; k < len(g.Players) && !a.Settled; k++ {
-			if b := g.Players[k]; (k < i || b.Settled) && b.Key == a.Key {
-				repeats++
-				break
-			}
-		}
-	}
-	return repeats
-}
-
-func enoughDiffer(g *tagged.Group, d tagged.Demand) bool {
-	seen := map[string]int{}
-	for i := 0; i < len(g.Players) && d.Seats > 0; i++ {
-		if seen[g.Players[i].Key]++; seen[g.Players[i].Key] <= d.Scopes {
-			d.Seats--
-		}
-	}
-	return d.Seats == 0
-}
-
-func counted(g *tagged.Group) (n int) {
-	for _, p := range g.Players {
-		if p.Has(g.Is) {
-			n++
-		}
-	}
-	return n
-}
-
-func miscount(g *tagged.Group) float64 {
-	have := counted(g)
-	return max(float64(g.Min-have-g.Room), float64(have)-math.Floor(g.Max+tagged.Rounding), 0)
-}
-
-func enoughCount(g *tagged.Group, d tagged.Demand) bool {
-	have, least := counted(g), g.Min
-	if d.Full {
-		least *= d.Scopes
-	}
-	return have >= least && float64(len(g.Players)-have)+float64(d.Scopes)*g.Max+tagged.Rounding >= float64(d.Seats)
-}
-
-func spread(g *tagged.Group) float64 {
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, p := range g.Players {
-		low, high = min(low, p.Number), max(high, p.Number)
-	}
-	return tagged.Over(high-low, g.Max)
-}
-
-// tilt is spread for the teams' means.
-func tilt(g *tagged.Group) float64 {
-	low, high, sum, players := math.Inf(1), math.Inf(-1), 0.0, 0.0
-	for i, p := range g.Players {
-		if sum, players = sum+p.Number, players+1; i == len(g.Players)-1 || g.Players[i+1].Team != p.Team {
-			low, high, sum, players = min(low, sum/players), max(high, sum/players), 0, 0
-		}
-	}
-	return tagged.Over(high-low, g.Max)
-}
+func (k *kind) comparesTeams() bool { return k.brokenBy == nil }

@@ -108,8 +108,8 @@ func (q *Queue) checkOnSide(players []Player, side Side) (broken, err *Error) {
 				return nil, inPlayer(i, err.In("tags."+name))
 			}
 		}
-		if broken == nil && c.lasts() && !c.kind().Across && q.brokenBy(c, players, seats) {
-			broken = ErrInvalid.Errorf("this ticket by itself breaks the constraint %q: %s%s", c.Label(), c.Meaning().About, c.bounds())
+		if broken == nil && c.lasts() && !c.kind().comparesTeams() && q.brokenBy(c, players, seats) {
+			broken = ErrInvalid.Errorf("this ticket by itself breaks the constraint %q: %s%s", c.Label(), c.About(), c.bounds())
 		}
 	}
 	return broken, nil
@@ -140,15 +140,15 @@ func (c Constraint) checkType(tags map[string]Tag) *Error {
 // brokenBy reports whether a party breaks the constraint at its loosest, whoever takes the rest of the seats.
 func (q *Queue) brokenBy(c Constraint, players []Player, seats int) bool {
 	_, name := c.Kind()
-	g := tagged.Group{Room: seats - len(players), Is: q.Counted(c), Min: c.least(), Max: math.Inf(1)}
+	party := loneParty{room: seats - len(players), is: tagged.WordOf(q.Counted(c)), min: c.least(), max: math.Inf(1)}
 	if c.Max != nil {
-		g.Max = c.Max.Final()
+		party.max = c.Max.Final()
 	}
 	for i := range players {
 		tag := players[i].Tags[name]
-		g.Players = append(g.Players, tagged.Player{Tag: tagged.NewTag(tag.Values, tag.Keys(), tag.Number)})
+		party.tags = append(party.tags, new(tagged.NewTag(name, tag.Values, tag.Keys(), tag.Number)))
 	}
-	return c.kind().Strain(&g) > 0
+	return c.kind().brokenBy(&party)
 }
 
 // bounds words those that it has, at their loosest.

@@ -76,6 +76,7 @@ func (s Stripe) Batch(q *domain.Queue, now int64) search.Batch {
 		b.Tickets = s.seen(q, now)
 	}
 	b.Anchors = positions(b.Tickets, s.anchors)
+	b.Omitted = s.to - s.from - len(b.Tickets)
 	return b
 }
 

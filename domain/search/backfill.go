@@ -3,19 +3,24 @@ package search
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search/internal/draft"
+	"github.com/muster/muster/domain/search/internal/pace"
+	"github.com/muster/muster/domain/search/internal/price"
+	"github.com/muster/muster/domain/search/internal/reach"
+	"github.com/muster/muster/domain/search/internal/rule"
+	"github.com/muster/muster/domain/search/internal/ticket"
 )
 
 const (
-	// joinCredit is what a seat that stands open adds to a joiner's credit from the start, so that it comes before a new match.
+	// joinCredit is what a seat that stands open adds to a joiner's credit, so that it comes before a new match.
 	joinCredit = 1
-	// joinDistance is how much a joiner's distance in MMR counts. Levelling the teams may take one who is far from their mean.
+	// joinDistance is how much a joiner's distance in MMR counts. Levelling the teams may take one far from their mean.
 	joinDistance = 0.25
 )
 
-// An Offer is a match that has seats open. It is an anchor with some seats taken and its site fixed.
+// An Offer is a match that has seats open: a line-up with some seats pinned, and its site fixed.
 type Offer struct {
 	// Seated has the entry, player, team and role of each who remains.
 	Seated []Seat
@@ -30,188 +35,189 @@ type Offer struct {
 
 // Backfill returns a line-up for each offer, with the seats of its joiners only. Earlier offers choose first.
 func Backfill(q *domain.Queue, b Batch, offers []Offer) []Lineup {
-	c := newCredit(q)
-	c.forced, c.perMMR, b.Failing = 0, joinDistance*c.perMMR, nil
-	c.rules = slices.DeleteFunc(c.rules, func(r rule) bool { return r.label == labelShort })
-	c.load(b)
-	c.plain = false // those who remain may be picky
+	return backfill(q, b, offers)
+}
+
+func backfill(q *domain.Queue, b Batch, offers []Offer, more ...rule.Rule) []Lineup {
+	pay := &joinersPay{Terms: rule.Terms{Name: "credit", Scope: rule.Team}}
+	p := newPipeline(q, append(more, pay)...)
+	pay.price = p.price
+	p.price.DiscountDistance(joinDistance)
+	b.Failing = nil
+	p.load(b)
 	lineups := make([]Lineup, len(offers))
 	for i := range offers {
-		if o := &offers[i]; len(o.Seated) < c.total && c.pin(o) && c.gatherJoiners(o) {
-			lineups[i] = c.join()
-		}
+		j := joining{pipeline: p, Offer: &offers[i], stand: standOf(&offers[i])}
+		pay.centre = p.price.CentreAt(j.stand.MMR, j.stand.Latency)
+		pay.credit = joinCredit + p.price.Credit(j.stand, b.Now)
+		lineups[i] = j.recruit()
 	}
 	return lineups
 }
 
 // MayStart reports whether those who remain of an offer may start as they sit.
 func MayStart(q *domain.Queue, o Offer, now int64) bool {
-	c := newCredit(q)
-	c.now = now
-	return c.pin(&o) && c.appraise(c.draft, false).breach == 0
+	p := newPipeline(q)
+	terms := draft.Terms{Site: ticket.SiteOf(q, o.Site), Now: now, Want: len(o.Seated), FormedAfterS: o.WaitS}
+	return pin(p.draft, terms, o.Seated) && p.rules.Judge(p.draft, rule.Sides).Breach == 0
 }
 
-// pin seats those who remain, and reports whether there are any, and they still fit the rules' shape.
-func (c *credit) pin(o *Offer) bool {
-	vacate(c.draft, nil)
-	centre := &Entry{QueuedAt: o.Since, since: o.Since, pace: 1}
+// pin starts a draft with those who remain, and reports whether there are any, and they still fit the queue's shape.
+func pin(d *draft.Draft, terms draft.Terms, seated []Seat) bool {
+	d.Reset(terms)
+	for _, s := range seated {
+		if !d.Pin(s.Entry, s.Player, s.Team, s.Role) {
+			return false
+		}
+	}
+	return len(seated) > 0
+}
+
+// standOf returns what stands in for an offer as an anchor: a ticket at its players' mean, queued when it was made.
+func standOf(o *Offer) *Entry {
+	stand := &Entry{QueuedAt: o.Since, Since: o.Since, Pace: 1}
 	for _, s := range o.Seated {
-		if s.Team >= len(c.teams) {
-			return false
-		}
-		seats, e := c.draft.of(&c.teams[s.Team]), s.Entry
-		i := slices.IndexFunc(seats, func(p pick) bool { return p.entry == nil && c.roleNames[p.role] == s.Role })
-		if i < 0 {
-			return false
-		}
-		p := pick{entry: e, player: uint8(s.Player), slot: pinned, lag: e.Latency, latency: e.members[s.Player].latency}
-		if c.sited {
-			p.lag, p.latency = 0, e.Ticket.Players[s.Player].Pings[o.Site]
-		}
-		seats[i].give(p)
-		centre.MMR, centre.Latency = centre.MMR+e.MMR/float64(len(o.Seated)), centre.Latency+e.Latency/float64(len(o.Seated))
+		stand.MMR += s.Entry.MMR / float64(len(o.Seated))
+		stand.Latency += s.Entry.Latency / float64(len(o.Seated))
 	}
-	c.reach = c.reachOf(centre, ping{site: o.Site, bit: siteSet(SiteBit(c.queue, o.Site))}, c.now)
-	if !c.sited {
-		c.site = ping{}
-	}
-	c.leastS, c.assumedS = o.WaitS, o.WaitS
-	return len(o.Seated) > 0
+	return stand
 }
 
-// excuse lets joiners leave as it is whatever the leavers have broken. Only those who fill the match must make its teams level again.
-func (c *credit) excuse(filling bool) {
-	c.begin()
-	c.appraise(c.draft, true)
-	waitS := max(c.assumedS, c.oldestWaitS()) // no joiner's own wait excuses more
-	for i := range c.rules {
-		r := &c.rules[i]
-		if r.excused = 0; r.teams == nil && (!filling || !r.final) {
-			r.excused = r.strain(c.ask(c.draft, waitS))
+// joinersPay is the rule that each joiner pays for their own distance and role, with their credit and the offer's.
+type joinersPay struct {
+	rule.Terms
+	price  *price.Price
+	centre price.Centre
+	credit float64
+}
+
+func (r *joinersPay) Breach(g *rule.Group) (players float64) {
+	for _, s := range g.Players {
+		if !s.MayMove() {
+			continue
 		}
-		for team, within := range r.teams {
-			if g := c.ask(c.draft.of(&c.teams[team]), waitS); within && len(g.picks) > 0 {
-				r.excused = max(r.excused, r.strain(g))
-			}
+		c := &g.Draft.Candidates[s.Candidate]
+		if r.price.Distance(c, r.centre)+r.price.Roles.Of(s.Player.Picks, s.Role) > c.Credit+r.credit {
+			players++
 		}
 	}
+	return players
+}
+
+// A joining is the search for one offer's joiners.
+type joining struct {
+	*pipeline
+	*Offer
+	stand *Entry
+}
+
+// recruit fills as many seats as it can, with the joiners who level the teams best.
+func (j *joining) recruit() Lineup {
+	seats, trial := j.shape.Seats, make([]draft.Candidate, 1)
+	if len(j.Seated) >= seats || !j.reopen(trial, seats) {
+		return Lineup{}
+	}
+	allowance, wanted := j.budget.Asked(j.stand), j.wantedMMR()
+	query := j.query(0, allowance)
+	query.Site = j.draft.Site
+	r := j.pool.Around(query, wanted, j.stand.MMR, j.queue.MMRWindow.Final(), func(c *draft.Candidate) bool {
+		trial[0] = *c
+		return j.inReach(c.Entry) && j.fitsSomewhere()
+	})
+	costs, players := j.weigh(r, wanted)
+	before := j.steps.Spent()
+	made := j.largest(min(seats, players), len(j.Seated)+1, allowance, func(want int, a pace.Allowance) attempt {
+		j.reopen(r.Candidates, want)
+		return j.fill(costs, price.Going{}, a, false)
+	})
+	if !made.legal {
+		j.budget.Waste(j.steps.Spent() - before)
+		return Lineup{}
+	}
+	return j.start(&made.score)
+}
+
+// reopen pins those who remain in a draft that wants so many players. Joiners may leave as it is
+// whatever the leavers have broken, but those who fill the match must make its teams level again.
+func (j *joining) reopen(candidates []draft.Candidate, want int) bool {
+	terms := draft.Terms{
+		Candidates: candidates, Site: ticket.SiteOf(j.queue, j.Site), Now: j.pool.Now,
+		Want: want, Running: true, FormedAfterS: j.WaitS,
+	}
+	if !pin(j.draft, terms, j.Seated) {
+		return false
+	}
+	waitS := j.WaitS // no joiner's own wait excuses more
+	for _, c := range candidates {
+		if c.Entry != nil {
+			waitS = max(waitS, c.Entry.WaitS(j.pool.Now))
+		}
+	}
+	excused := rule.Sides
+	if want == j.shape.Seats {
+		excused = rule.Team
+	}
+	j.rules.Excuse(j.draft, excused, waitS)
+	return true
 }
 
 // wantedMMR is the rating that would level the teams if just one has open seats, and otherwise the match's.
-func (c *credit) wantedMMR() float64 {
-	c.tally(c.draft, new(verdict))
-	short, others := -1, noRange
-	for i, t := range c.balance.teams {
-		if t.players == c.teams[i].size {
-			others.add(t.mmr / float64(t.players))
-		} else if short >= 0 {
-			return c.mmr
-		} else {
-			short = i
+func (j *joining) wantedMMR() float64 {
+	d := j.draft
+	short, others := -1, price.NoExtent
+	for team, free := range d.Free {
+		switch {
+		case free == 0:
+			others.Add(d.Tally(team).MMR)
+		case short >= 0 || len(d.Free) == 1:
+			return j.stand.MMR
+		default:
+			short = team
 		}
 	}
-	if len(c.teams) == 1 {
-		return c.mmr
-	}
-	t, size := &c.balance.teams[short], c.teams[short].size
-	wanted := ((others.low+others.high)/2*float64(size) - t.mmr) / float64(size-t.players)
-	return min(max(wanted, c.mmr-c.mmrWidth), c.mmr+c.mmrWidth)
+	t, size := d.Tally(short), float64(j.shape.Teams[short].Size)
+	wanted := ((others.Low+others.High)/2*size - t.MMR*float64(t.Players)) / float64(d.Free[short])
+	width := j.stand.Windows(j.queue, j.pool.Now).MMRWidth
+	return min(max(wanted, j.stand.MMR-width), j.stand.MMR+width)
 }
 
-// gatherJoiners finds the tickets nearest to the rating that is wanted, of those that the offer's windows cover, or whose own cover the match.
-func (c *credit) gatherJoiners(o *Offer) bool {
-	barred := slices.Clone(o.Barred)
-	for _, s := range o.Seated {
-		barred = append(barred, s.Entry.Ticket.Players[s.Player].ID)
+// inReach reports whether the offer's windows cover a ticket or its own cover the match, and it is not barred.
+func (j *joining) inReach(e *Entry) bool {
+	offered, own := j.stand.Windows(j.queue, j.pool.Now), e.Windows(j.queue, j.pool.Now)
+	if !offered.Covers(e) && !own.Covers(j.stand) {
+		return false
 	}
-	slices.Sort(barred)
-	wanted := c.wantedMMR()
-	middle := sort.Search(len(c.slots), func(i int) bool { return c.slots[i].mmr >= wanted })
-	widest := c.queue.MMRWindow.After(foreverS)
-	c.found = c.found[:0]
-	c.excuse(true)
-	for way, step := range ways {
-		full := len(c.found) + c.nearest()
-		for i, left := middle+way-1, maxWalk; uint(i) < uint(len(c.slots)) && len(c.found) < full && left > 0 && math.Abs(c.slots[i].mmr-c.mmr) <= widest; i, left = i+step, left-1 {
-			if c.mayJoin(i, o.Seated[0].Entry, barred, c.total-len(o.Seated)) {
-				c.found = append(c.found, int32(i))
-			}
-		}
-	}
-	c.rank()
-	for n, i := range c.found {
-		c.bases[n] += c.perGap * math.Abs(c.slots[i].mmr-wanted) * float64(len(c.teams)-1) / float64(c.total)
-	}
-	return len(c.found) > 0
+	return !slices.ContainsFunc(e.Ticket.Players, func(p domain.Player) bool {
+		seated := func(s Seat) bool { return s.Entry.Ticket.Players[s.Player].ID == p.ID }
+		return slices.Contains(j.Barred, p.ID) || slices.ContainsFunc(j.Seated, seated)
+	})
 }
 
-func (c *credit) mayJoin(i int, seated *Entry, barred []string, open int) bool {
-	s := &c.slots[i]
-	e := s.entry
-	if c.taken(i) || !c.covers(e) && !windowsOf(c.queue, e, c.now).covers(c.anchor) || e.pool != seated.pool {
-		return false
-	}
-	if s.lag = c.lag(&c.reach, e); math.IsInf(s.lag, 1) || slices.ContainsFunc(e.Ticket.Players, func(p domain.Player) bool { return holds(barred, p.ID) }) {
-		return false
-	}
-	for team := range c.teams {
-		seats := c.draft.of(&c.teams[team])
-		if _, cost := c.openSeat(seats, &e.members[0]); c.spareCredit(s) < cost {
+// fitsSomewhere reports whether the draft's one candidate could join some team.
+func (j *joining) fitsSomewhere() bool {
+	d := j.draft
+	for team := range d.Free {
+		if d.Free[team] < int(d.Candidates[0].Size) {
 			continue
 		}
-		fits := true
-		for player := 0; fits && player < e.Size(); player++ {
-			fits = c.place(seats, c.pickOf(int32(i), player), new(roleSet))
-		}
-		if fits = fits && c.objection(c.draft, e, team) == nil; fits && e.Size() == open && slices.ContainsFunc(c.rules, func(r rule) bool { return r.levels() }) {
-			fits = c.appraise(c.draft, false).breach == 0
-		}
-		if vacate(seats, e); fits {
+		mark := d.Mark()
+		d.Add(0, team)
+		fits := j.rules.Objection(d, team) == nil && (d.Players < d.Want || j.rules.Judge(d, rule.Sides).Breach == 0)
+		d.Undo(mark)
+		if fits {
 			return true
 		}
 	}
 	return false
 }
 
-// spareCredit is what a joiner has left for their role.
-func (c *credit) spareCredit(s *slot) float64 {
-	return s.credit + joinCredit + c.credit(c.anchor, c.now) - c.mmrCost(s.mmr-c.mmr) - c.latencyCost(s.lag-c.latency)
-}
-
-// join fills as many seats as it can, with the joiners who level the teams best and can pay for their roles.
-func (c *credit) join() Lineup {
-	seated := c.begin()
-	for want := min(c.total, seated+c.inReach()); want > seated; want-- {
-		c.want, c.deepest = want, 0
-		c.excuse(want == c.total)
-		if c.lineUpByCost(); !c.fillFromStart(c.quickSteps() + smallSteps/2) {
-			want = min(want, c.deepest+1)
-			continue
-		}
-		c.trade(c.appraise(c.draft, false), false)
-		joiners := 0
-		for i := range c.draft {
-			if p := &c.draft[i]; p.entry != nil && p.slot != pinned && !c.welcome(p) {
-				vacate(c.draft, p.entry)
-			}
-		}
-		v := c.appraise(c.draft, false)
-		for i := range c.draft {
-			if p := &c.draft[i]; p.entry != nil && p.slot != pinned && v.breach == 0 {
-				c.take(int(p.slot))
-				joiners++
-			}
-		}
-		if joiners > 0 {
-			l := c.lineup(c.draft, &c.reach, &v)
-			l.Anchor = l.Seats[0].Entry
-			return l
-		}
+// weigh returns the candidates' net costs, with a guess at the team gap that each leaves, and counts all players.
+func (j *joining) weigh(r *reach.Reach, wantedMMR float64) (costs []float64, players int) {
+	costs = j.price.Weigh(nil, r.Candidates, j.price.CentreAt(j.stand.MMR, j.stand.Latency))
+	perMMR := j.price.PerGap * float64(len(j.shape.Teams)-1) / float64(j.shape.Seats)
+	for i, c := range r.Candidates {
+		costs[i] += perMMR * math.Abs(c.MMR-wantedMMR)
+		players += int(c.Size)
 	}
-	return Lineup{}
-}
-
-// welcome reports whether a joiner can pay for their role, and has not traded one breach for another that was excused.
-func (c *credit) welcome(p *pick) bool {
-	return c.roleCost(p.member(), int(p.role)) <= c.spareCredit(&c.slots[p.slot]) && c.objection(c.draft, p.entry, int(p.team)) == nil
+	return costs, players + len(j.Seated)
 }

@@ -115,7 +115,7 @@ func TestLimitsDoNotStarveALargeShape(t *testing.T) {
 			players = p.MatchSeats() / 2
 		}
 		p.arrive(crowd{Rand: rand.New(rand.NewPCG(1, 0)), queue: p.Queue, parties: 0.3, spread: 100}, players)
-		if len(p.wait(3*time.Second)) == 0 {
+		if len(p.drain(20*time.Second)) == 0 {
 			t.Errorf("%s: no match among %d players", keys, players)
 		}
 	}

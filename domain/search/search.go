@@ -1,12 +1,42 @@
-// Package search finds matches among waiting tickets, in three ways: credit,
-// classic and narrowing. A search is a pure function of its [Batch], so the
-// same batch gives the same outcome on any matcher.
+// Package search finds matches among waiting tickets. A search is a pure function of its [Batch], so the
+// same batch gives the same outcome on any matcher. docs/matching.md explains it.
+//
+// The default search is the loop in credit.go, and each of its steps is a package under internal. This package
+// is exported only because Muster's own folders import it, and promises nothing to other programs.
 package search
 
 import (
 	"math"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search/internal/baseline"
+	"github.com/muster/muster/domain/search/internal/draft"
+	"github.com/muster/muster/domain/search/internal/pace"
+	"github.com/muster/muster/domain/search/internal/price"
+	"github.com/muster/muster/domain/search/internal/reach"
+	"github.com/muster/muster/domain/search/internal/ticket"
+)
+
+// These are what the steps share with the search's callers.
+type (
+	// An Entry is a waiting ticket as a search sees it. Get one from [Worth].
+	Entry = ticket.Entry
+	// Traits say what a ticket can offer: its roles and its size.
+	Traits = ticket.Traits
+	// A Standing is what is remembered of a player when their ticket is admitted.
+	Standing = ticket.Standing
+	// A PastMatch is the others in one of a player's matches.
+	PastMatch = ticket.PastMatch
+	// A SideHistory is the sides that a player has had in a queue.
+	SideHistory = ticket.SideHistory
+	// Worth is what a region has learned that waiting is worth.
+	Worth = price.Worth
+	// A Lineup is a proposed match.
+	Lineup = draft.Lineup
+	// A Seat is one player's place in it.
+	Seat = draft.Placed
+	// A Memo is what the narrowing search remembers between ticks.
+	Memo = baseline.Memo
 )
 
 // Never is the time of something that will not happen. Times here are Unix nanoseconds.
@@ -21,17 +51,28 @@ type Search interface {
 func New(q *domain.Queue) Search {
 	switch q.Search {
 	case domain.SearchClassic:
-		return newClassic(q)
+		return classic{baseline.NewClassic(q)}
 	case domain.SearchNarrowing:
-		return narrowing{q, newShape(q)}
+		return narrowing{baseline.NewNarrowing(q)}
 	}
-	return newCredit(q)
+	return &credit{pipeline: newPipeline(q)}
 }
 
 // Local reports whether a queue's search looks only around the anchors that it
 // is given. Such a search can run on stripes of the queue at once, and says
 // when anchors may sleep. The others need the whole queue on every tick.
 func Local(q *domain.Queue) bool { return q.Search == domain.SearchCredit }
+
+// Span is how far in MMR a local search may look from an anchor.
+func Span(q *domain.Queue, anchor *Entry, now int64) float64 {
+	return anchor.Windows(q, pace.Horizon(q, anchor, now)).MMRWidth + margin
+}
+
+// Compare orders entries by MMR, and then oldest first.
+func Compare(a, b *Entry) int { return ticket.Compare(a, b) }
+
+// SiteBit is the bit of a site in the sets of an [Entry] and a [Sleeper].
+func SiteBit(q *domain.Queue, site string) uint64 { return ticket.SiteOf(q, site).Bit }
 
 // A Batch is one matcher's work.
 type Batch struct {
@@ -40,6 +81,8 @@ type Batch struct {
 	Tickets []*Entry
 	// Anchors are positions in Tickets.
 	Anchors []int
+	// Omitted counts the stripe's other tickets, which no anchor can see.
+	Omitted int
 	// Below and Above are the MMR of the nearest tickets outside the stripe, or infinite.
 	Below, Above float64
 	// Absent has traits that no ticket of the whole queue has.
@@ -48,6 +91,10 @@ type Batch struct {
 	Failing []string
 	// Memo is what the last run on this queue handed back.
 	Memo Memo
+}
+
+func (b *Batch) forReach() reach.Batch {
+	return reach.Batch{Now: b.Now, Tickets: b.Tickets, Below: b.Below, Above: b.Above, Absent: b.Absent, Failing: b.Failing}
 }
 
 // An Outcome accounts once for each anchor of a local search that no line-up took.
@@ -62,25 +109,13 @@ type Outcome struct {
 	Memo     Memo
 }
 
-// A Sleeper is an anchor that provably proposes nothing up to and including
-// Until, unless a ticket with one of Wants arrives within the two half-widths.
-// No departure can help it.
-type Sleeper struct {
-	Anchor       *Entry
-	Until        int64
-	MMR, Latency float64
-	Wants        Traits
-	// Sites has the bits of those that open to it by then and those that are failing, or is 0 in a queue without sites.
-	Sites uint64
-	slack slack
-}
+type classic struct{ *baseline.Classic }
 
-// helped reports whether an arrival inside the two half-widths may change the sleeper's answer.
-func (s *Sleeper) helped(by *Entry) bool {
-	if by.Traits&s.Wants == 0 {
-		return false
-	}
-	return s.Anchor.pool == by.pool && (s.Sites == 0 || by.more == nil || siteSet(s.Sites)&by.more.sites != 0)
-}
+func (c classic) Run(b Batch) Outcome { return Outcome{Lineups: c.Match(b.Tickets, b.Now)} }
 
-func seconds(nanoseconds int64) float64 { return float64(nanoseconds) * 1e-9 }
+type narrowing struct{ *baseline.Narrowing }
+
+func (n narrowing) Run(b Batch) Outcome {
+	lineups, memo := n.Match(b.Tickets, b.Now, b.Memo)
+	return Outcome{Lineups: lineups, Memo: memo}
+}

@@ -1,125 +1,104 @@
 package search
 
 import (
-	"github.com/muster/muster/domain"
+	"math"
+
 	"github.com/muster/muster/domain/internal/tagged"
+	"github.com/muster/muster/domain/search/internal/pace"
+	"github.com/muster/muster/domain/search/internal/ticket"
 )
 
-const (
-	// An anchor tries to sleep for as long as it has waited, and at least this many beats. A shorter sleep costs more than it saves.
-	sleepBeats = 8
-	// rounding is the margin by which a gate must fail to prove that it failed earlier too.
-	rounding = tagged.Rounding
-)
+// margin is by how much the bound must fail to prove that it failed earlier too, whatever the rounding.
+const margin = tagged.Rounding
 
-func horizon(q *domain.Queue, e *Entry, now int64) int64 {
-	return now + max(sleepBeats*beatOf(q), now-e.QueuedAt)
+// A Sleeper is an anchor that provably builds no line-up up to and including Until, unless
+// a ticket with one of Wants arrives within the two half-widths. No departure can help it.
+type Sleeper struct {
+	Anchor       *Entry
+	Until        int64
+	MMR, Latency float64
+	Wants        Traits
+	// Sites has the bits of those that open to it by then and those that are failing, or is 0 in a queue without sites.
+	Sites uint64
+	// missing is how many players must arrive before that can matter.
+	missing int
 }
 
-// Span is how far in MMR a local search may look from an anchor.
-func Span(q *domain.Queue, anchor *Entry, now int64) float64 {
-	return windowsOf(q, anchor, horizon(q, anchor, now)).mmrWidth + rounding
+// Wakes counts an arrival inside the two half-widths, and reports whether those so far may have changed its answer.
+func (s *Sleeper) Wakes(by *Entry) bool {
+	_, sites := by.Sites()
+	if by.Traits&s.Wants == 0 || s.Sites != 0 && s.Sites&sites == 0 {
+		return false
+	}
+	s.missing -= by.Size()
+	return s.missing <= 0
 }
 
-// settle decides what becomes of an anchor that proposed nothing.
+// settle decides what becomes of an anchor that started no line-up.
 //
-// It may sleep until a later time if, with the reach and the credits of that time, the tickets at
-// each of its sites lack something, fail the gate, or hold no legal line-up. Every
-// earlier search would see only some of those tickets, with less credit and tighter limits.
-func (c *credit) settle(t turn, out *Outcome) {
-	anchor := c.slots[t.at].entry
-	last := anchor.QueuedAt + int64(c.queue.Timeout)
-	if t.lack != 0 && t.lack&^c.absent == 0 && !c.shortens { // nobody in the whole queue has what it lacks
-		out.Sleepers = append(out.Sleepers, c.sleeper(anchor, last, Never, t.lack))
+// It may sleep until a later time if, with the reach and the credits of that time, each of its sites fails the
+// bound. Every earlier turn would see only some of those candidates, with less credit, and so fail it too.
+func (p *pipeline) settle(at int, t *turn, out *Outcome) {
+	anchor, now := p.pool.Tickets[at], p.pool.Now
+	nobodyHelps := t.lacks != 0 && t.lacks&^p.pool.Absent == 0 && len(p.shape.Minimums) == 0
+	switch {
+	case nobodyHelps && math.IsInf(t.deficit, 1):
+		out.Sleepers = append(out.Sleepers, p.sleeper(anchor, anchor.TimeoutAt, Never, t.lacks))
 		return
-	}
-	if t.cut {
+	case t.cut:
 		out.Cut = append(out.Cut, anchor)
 		return
 	}
-	// Proving a sleep costs as much as a search, so it is tried only where it may well work.
-	until, barren := horizon(c.queue, anchor, c.now), t.barren && t.deficit <= 0
-	if !barren && (t.deficit <= 0 || t.deficit <= float64(2*c.total)*(c.credit(anchor, until)-c.slots[t.at].credit)) {
-		out.Restless = append(out.Restless, anchor)
-		return
-	}
-	switch p, cut := c.proveSleep(t.at, until, barren); {
-	case cut:
-		out.Cut = append(out.Cut, anchor)
-	case p.wants == 0:
-		out.Restless = append(out.Restless, anchor)
-	default:
-		z := c.sleeper(anchor, until, until, p.wants)
-		if z.slack = p.slack; p.lasting && windowsOf(c.queue, anchor, until) == windowsOf(c.queue, anchor, last) {
-			z.Until = Never
-		}
-		out.Sleepers = append(out.Sleepers, z)
-	}
-}
-
-func (c *credit) sleeper(anchor *Entry, reachAt, until int64, wants Traits) Sleeper {
-	w := windowsOf(c.queue, anchor, reachAt)
-	z := Sleeper{Anchor: anchor, Until: until, MMR: w.mmrWidth + rounding, Latency: w.latencyWidth + rounding, Wants: wants}
-	if c.sited {
-		z.Sites = uint64(setOf(c.openSites(anchor, reachAt)) | anchor.more.pings[0].bit)
-		for _, site := range c.failing { // a ticket whose best site is failing goes farther than its pings say
-			z.Sites |= SiteBit(c.queue, site)
+	until := min(pace.Horizon(p.queue, anchor, now), p.budget.LastCallAt(anchor)-1)
+	// A proof costs as much as a turn, so it is tried only where it may well work.
+	gain := p.price.Credit(anchor, until) - p.price.Credit(anchor, now)
+	if until > now && p.budget.MayProve(anchor) && t.deficit > max(0, float64(2*p.shape.Seats)*gain) {
+		if sleeper, ok := p.proveSleep(at, until); ok {
+			out.Sleepers = append(out.Sleepers, sleeper)
+			return
 		}
 	}
-	return z
+	out.Restless = append(out.Restless, anchor)
 }
 
-// A proof says what it would take for an anchor to succeed before some time.
-type proof struct {
-	wants Traits // of the arrivals that could help it, or 0 if it may succeed anyway
-	slack slack
-	// A lasting proof holds for as long as the anchor's windows do.
-	lasting bool
-}
-
-func (c *credit) proveSleep(at int, until int64, barren bool) (_ proof, cut bool) {
-	anchor := c.slots[at].entry
-	sites := c.openSites(anchor, until)
-	if len(sites) == 0 {
-		return proof{wants: anyTrait}, false
-	}
-	fewest := c.fewest(anchor.waitS(until))
-	p := proof{slack: boundless, lasting: !c.relaxes && !c.sited && fewest == c.fewest(foreverS)}
-	for _, site := range sites {
-		c.gather(at, c.reachOf(anchor, site, until), c.nearest())
-		lack := c.complete()
-		switch missing := fewest - c.counted.sizes.players() - anchor.Size(); {
-		case c.cut && lack != 0:
-			return proof{}, true
-		case c.weary:
-			return proof{}, false
-		case missing > 1 && !c.partial:
-			p.wants, p.slack.players = anyTrait, min(p.slack.players, missing)
-			continue
-		case lack != 0 && fewest == c.total:
-			p.wants, p.slack.players = p.wants|lack, 1
-			continue
-		case c.partial || c.cut:
-			return proof{}, false
-		}
-		c.rank()
-		switch deficit := c.deficit(lack); {
-		case deficit > rounding && fewest == c.total:
-			c.noteGate(&p.slack, deficit)
-		case deficit > rounding || barren && !c.mayBeShort() && c.staysBarren():
-			p.slack.players = 1
+func (p *pipeline) proveSleep(at int, until int64) (_ Sleeper, ok bool) {
+	anchor := p.pool.Tickets[at]
+	q := p.query(at, p.budget.Usual(anchor))
+	q.At = until
+	var wants Traits
+	missing := math.MaxInt
+	for _, ping := range p.pool.OpenSites(anchor, until) {
+		q.Site = ping.Site
+		s := p.survey(q)
+		q.Looks = s.Looks
+		switch {
+		case s.Lacks != 0 && s.Fewest == p.shape.Seats && s.Exhausted(s.Lacks):
+			wants |= s.Lacks
+		case s.Deficit() > margin && s.Exhausted(ticket.AnyTrait):
+			wants = ticket.AnyTrait
 		default:
-			return proof{}, false
+			return Sleeper{}, false
 		}
-		p.wants, p.lasting = anyTrait, false
+		if s.Exhausted(ticket.AnyTrait) && s.Fewest-s.Players > 1 {
+			missing, wants = min(missing, s.Fewest-s.Players), ticket.AnyTrait
+		} else {
+			missing = 1
+		}
 	}
-	return p, false
+	sleeper := p.sleeper(anchor, until, until, wants)
+	sleeper.missing = missing
+	return sleeper, true
 }
 
-// staysBarren reports that the gathered tickets hold no legal line-up, even at the reach's time.
-func (c *credit) staysBarren() bool {
-	now, thorough := c.now, c.thorough(c.anchor)
-	defer func() { c.now = now }()
-	c.now, c.proved, c.assumedS = c.time, true, c.anchor.waitS(c.time)
-	return !c.exhaust(c.total, thorough) && c.proved
+// sleeper has the anchor's reach at one time, and sleeps until another.
+func (p *pipeline) sleeper(anchor *Entry, reachAt, until int64, wants Traits) Sleeper {
+	w := anchor.Windows(p.queue, reachAt)
+	s := Sleeper{Anchor: anchor, Until: until, MMR: w.MMRWidth + margin, Latency: w.LatencyWidth + margin, Wants: wants}
+	if pings := anchor.Pings(); len(pings) > 0 {
+		s.Sites = pings[0].Bit | ticket.Bits(p.pool.OpenSites(anchor, reachAt))
+		for _, site := range p.pool.Failing { // a ticket whose best site is failing goes farther than its pings say
+			s.Sites |= SiteBit(p.queue, site)
+		}
+	}
+	return s
 }

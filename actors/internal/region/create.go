@@ -47,7 +47,6 @@ func (m *Create) step(c *Core) (call.Reply, error) {
 	}
 	t.Seq, t.Epoch, t.Estimate = c.nextSeq(), c.fence.Epoch, c.learning.estimate(&t.Ticket, 0)
 	t.After(nil)
-	c.sites.use(&t.TicketRequest, 1) // until the verdict
 	c.propose(roster.Admit{Ticket: t, Unnamed: unnamed}, m.judged)
 	return nil, nil
 }
@@ -75,10 +74,7 @@ func (c *Core) build(m *Create) (t *store.Ticket, err error) {
 // complete gives a ticket's players their stored ratings and standings, and checks what depends on those.
 func (c *Core) complete(t *store.Ticket) error {
 	c.addStandings(t)
-	if err := c.rules.CheckPartySpread(t.Players); err != nil {
-		return err
-	}
-	return c.sites.checkRoom(&t.TicketRequest)
+	return c.rules.CheckPartySpread(t.Players)
 }
 
 // inRange keeps a stored rating on the plane, since its player cannot be asked for another.
@@ -88,9 +84,6 @@ func (c *Core) inRange(mmr float64) float64 {
 }
 
 func (m *Create) judged(c *Core, p roster.Proposal, v roster.Verdict) (call.Reply, error) {
-	if admit, ok := p.(roster.Admit); ok {
-		c.sites.use(&admit.Ticket.TicketRequest, -1)
-	}
 	switch {
 	case v.Err != nil:
 		return nil, v.Err

@@ -88,7 +88,7 @@ func (c *Core) describeSites(played map[string]siteTally, stats *domain.RegionSt
 	for site := range c.sites.troubles {
 		stats.PlacementFailing = stats.PlacementFailing || c.sites.failing(site)
 	}
-	names := slices.Concat(c.rules.Sites, slices.Collect(maps.Keys(c.sites.used)), slices.Collect(maps.Keys(played)))
+	names := slices.Concat(c.rules.Sites, c.sites.busiest(), slices.Collect(maps.Keys(played)))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		if t := played[name]; name != domain.AnySite {
@@ -104,7 +104,7 @@ func (c *Core) plane(sums band.Stats) domain.Plane {
 	plane := domain.Plane{
 		Layout: c.rules.Layout, CellMMR: c.rules.Bands.CellMMR, CellLatencyMS: c.rules.Bands.CellLatencyMS, Cells: []domain.Cell{},
 		Bands: sums.Leaves, Broadcasts: sums.Broadcasts, BusiestBandPct: round(100 * sums.BusiestShare),
-		Wakeups: sums.Wakeups, Searches: c.searches, Sites: partition.Plane.Sites(slices.Sorted(maps.Keys(c.sites.used))),
+		Wakeups: sums.Wakeups, Searches: c.searches, Sites: partition.Plane.Sites(c.sites.busiest()),
 	}
 	columns := partition.Plane.Columns
 	left, right, bottom, top := math.MaxInt, -1, math.MaxInt, -1

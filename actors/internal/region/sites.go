@@ -73,16 +73,14 @@ func (s *sites) use(t *domain.TicketRequest, by int) {
 	}
 }
 
-func (s *sites) checkRoom(t *domain.TicketRequest) error {
-	if s.used == nil {
-		return nil
-	}
-	names := len(s.used)
-	pings(t, func(site string) { names += 1 - min(s.used[site], 1) })
-	if names > domain.MaxSites {
-		return domain.ErrInvalid.Errorf("these would make %d sites in use at once; the limit is %d", names, domain.MaxSites).In("players[0].pings")
-	}
-	return nil
+// busiest lists, in order, the sites that statistics name of those in use. Tickets can name new ones without end.
+func (s *sites) busiest() []string {
+	names := slices.SortedFunc(maps.Keys(s.used), func(a, b string) int {
+		return cmp.Or(s.preferred[b]-s.preferred[a], s.used[b]-s.used[a], cmp.Compare(a, b))
+	})
+	names = names[:min(len(names), domain.MaxSites)]
+	slices.Sort(names)
+	return names
 }
 
 func (s *sites) prefer(e *search.Entry, by int) {

@@ -1,11 +1,9 @@
 package region
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
-	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
 )
 
@@ -40,7 +38,8 @@ func (c *Core) takeSurvey() *Job {
 			break
 		}
 	}
-	if !hasRules(c.rules) && !slices.ContainsFunc(first, hasWishes) {
+	shutsOut := func(e *search.Entry) bool { return e.Picky || e.Sheltered }
+	if !search.Ruled(c.rules) && !slices.ContainsFunc(first, shutsOut) {
 		c.survey.byRule = nil
 		return nil
 	}
@@ -60,15 +59,4 @@ func countByRule(findings []finding) map[string]int {
 		}
 	}
 	return byRule
-}
-
-// hasRules reports whether a queue has any that a survey would count.
-func hasRules(q *domain.Queue) bool {
-	return len(q.Constraints)+q.Rematch.Last > 0 || q.Avoid.Tag != "" || cmp.Or(q.MaxTeamGap, q.MaxLaneGap, q.MaxPartyDifference) != nil
-}
-
-func hasWishes(e *search.Entry) bool {
-	t := e.Ticket
-	wishes := func(p domain.Player) bool { return p.Avoid != nil || p.Requires != nil }
-	return t.Avoid != nil || t.AvoidTags != nil || t.Requires != nil || slices.ContainsFunc(t.Players, wishes)
 }

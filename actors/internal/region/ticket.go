@@ -50,7 +50,9 @@ func (c *Core) entryOf(record *store.Ticket, seq uint64) *search.Entry {
 		}
 		standings = append(standings, standing)
 	}
-	return c.learning.worth.Entry(c.rules, &record.Ticket, seq, standings)
+	entry := c.learning.worth.Entry(c.rules, &record.Ticket, seq, standings)
+	entry.TimeoutAt = record.TimeoutFrom().Add(c.rules.Timeout).UnixNano()
+	return entry
 }
 
 // arrive puts a ticket in the queue for the first time.

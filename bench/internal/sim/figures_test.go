@@ -47,7 +47,14 @@ func TestAStallShowsBeforeAnyTimeout(t *testing.T) {
 	healthy := setupOf(t, "loop", time.Minute).With(func(s *scenario.Scenario, _ *domain.Queue) {
 		s.Players, s.Population = 300, s.Population.In([]string{"KR"})
 	})
-	if r := run(t, healthy, 1); r.present.Searching < 50 || r.Measures().StalledPct > 2 {
-		t.Errorf("healthy, with %d searching: %+v", r.present.Searching, r.Measures())
+	const seeds = 5 // since one run's share ranges from 0 to 3
+	var searching, stalledPct float64
+	for seed := range uint64(seeds) {
+		r := run(t, healthy, seed)
+		searching += float64(r.present.Searching) / seeds
+		stalledPct += r.Measures().StalledPct / seeds
+	}
+	if searching < 50 || stalledPct > 2 {
+		t.Errorf("healthy, with %.0f searching: %.1f%% count as stalled", searching, stalledPct)
 	}
 }

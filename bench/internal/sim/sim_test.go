@@ -60,7 +60,8 @@ func TestTheSeedAloneDecidesARun(t *testing.T) {
 }
 
 func TestALoopsTraceReplaysToTheSameMatches(t *testing.T) {
-	loop := fullLoop(t, 2*time.Minute)
+	// A trace has no results. So the model must be one that tells the search nothing but the tickets' ratings.
+	loop := fullLoop(t, 2*time.Minute).With(func(_ *scenario.Scenario, q *domain.Queue) { q.Rating = domain.RatingElo })
 	played := run(t, loop, 1)
 	replayed, err := Replay(t.Context(), loop.Rules, played.Arrivals)
 	if err != nil {

@@ -1,84 +1,102 @@
-// Package tagged is how a constraint sees players: each by one tag. It lets admission
-// and the search ask the same question of a kind of constraint, without that becoming public.
+// Package tagged is players' tags as rules compare them, and the measures that the rules take of a group's tags.
+// Admission and the search share it, so that a party is refused by the same measure that would keep it from a match.
 package tagged
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unique"
 )
 
-// A Tag is one of a player's, as rules compare it.
-type Tag struct {
-	Given  []string // in the player's order and spelling
-	Values []string // folded and sorted
-	Key    string   // the same for equal tags
-	Number float64
+// A Word is a text with its hash, which makes it quick to compare. Use == on it.
+type Word struct {
+	Hash uint32
+	Text string
 }
 
-// NewTag takes a tag's strings as they were given and folded, or its number and that as text.
-func NewTag(given, folded []string, number *float64) *Tag {
-	t := &Tag{Given: given, Values: slices.Compact(slices.Sorted(slices.Values(folded)))}
-	if t.Key = strings.Join(t.Values, "\x00"); number != nil {
-		t.Number, t.Given = *number, folded
+// WordOf hashes a text by FNV-1a, which is the same in every process.
+func WordOf(text string) Word {
+	hash := uint32(2166136261)
+	for i := range len(text) {
+		hash = (hash ^ uint32(text[i])) * 16777619
 	}
-	return t
+	return Word{hash ^ hash>>16, text}
 }
 
-// Has reports whether a folded value is among the tag's.
-func (t *Tag) Has(value string) bool {
-	_, found := slices.BinarySearch(t.Values, value)
+// A Set is some words, each once.
+type Set struct {
+	Words []Word
+	// bits has one for each word, so that most misses need no search.
+	bits uint64
+}
+
+// SetOf returns the set of some texts.
+func SetOf(texts []string) Set {
+	var s Set
+	for _, text := range texts {
+		word := WordOf(text)
+		s.Words = append(s.Words, word)
+		s.bits |= word.bit()
+	}
+	slices.SortFunc(s.Words, compareWords)
+	s.Words = slices.Compact(s.Words)
+	return s
+}
+
+func (w Word) bit() uint64 { return 1 << (w.Hash % 64) }
+
+func compareWords(a, b Word) int {
+	if a.Hash != b.Hash {
+		return cmp.Compare(a.Hash, b.Hash)
+	}
+	return strings.Compare(a.Text, b.Text)
+}
+
+// Has reports whether a word is in the set.
+func (s *Set) Has(word Word) bool { return s.bits&word.bit() != 0 && s.search(word) }
+
+func (s *Set) search(word Word) bool {
+	const fewWords = 8
+	if len(s.Words) <= fewWords {
+		return slices.Contains(s.Words, word)
+	}
+	_, found := slices.BinarySearchFunc(s.Words, word, compareWords)
 	return found
 }
 
-// A Player is one of a group. Teammates are next to each other.
-type Player struct {
-	*Tag
-	Team uint8
-	// Settled is set for those who are known to keep the rule among themselves.
-	Settled bool
+// Meets reports whether two sets share a word.
+func (s *Set) Meets(other *Set) bool {
+	return s.bits&other.bits != 0 && slices.ContainsFunc(s.Words, other.Has)
 }
 
-// A Group is the players that a constraint is asked about, and its terms at their wait.
-type Group struct {
-	Players []Player
-	Room    int    // seats that may still be filled
-	Is      string // folded
-	Min     int
-	Max     float64 // infinite if there is none
+// A Name is a tag's, interned so that == on it compares one pointer.
+type Name = unique.Handle[string]
+
+// NameOf interns one.
+func NameOf(name string) Name { return unique.Make(name) }
+
+// A Tag is one of a player's.
+type Tag struct {
+	Name Name
+	// Key is the same for equal tags.
+	Key    Word
+	Number float64
+	Values Set
+	// Listed has the values in the player's order, and Given has them in the player's spelling too.
+	Listed, Given []string
 }
 
-// A Demand is what a line-up asks of the players in reach.
-type Demand struct {
-	// Seats are those that the rule covers, in so many scopes: the teams that it holds within, or the one match.
-	Seats, Scopes int
-	// Full is set if no scope can be left out or short.
-	Full bool
-}
-
-// A Rule is what a kind of constraint means.
-type Rule struct {
-	// About completes "the rule that …" in a player's words. {who}, {tag} and {is} are filled in.
-	About string
-	// Strain is 0 if a group keeps the rule, or still could. Otherwise it is at
-	// least 1, and grows with the breach. A lower Min or a higher Max never raises it.
-	Strain func(*Group) float64
-	// Supplies, if set, reports whether a group that is larger than a match may hold enough who keep the rule. A no must be certain.
-	Supplies func(*Group, Demand) bool
-	// Least stands in for a min that is not given.
-	Least int
-	// Across is set if it compares teams, and so can judge only a whole line-up.
-	Across bool
-	// Divides is set if just those with equal tags keep it, so that the others can be searched apart.
-	Divides bool
-}
-
-// Rounding is more than the error of any measure.
-const Rounding = 1e-6
-
-// Over is the strain of a measure that has a maximum.
-func Over(measure, most float64) float64 {
-	if measure > most+Rounding {
-		return 1 + (measure-most)/(1+most)
+// NewTag takes a tag's strings as they were given and as they are compared, or its number and that as text.
+func NewTag(name string, given, keys []string, number *float64) Tag {
+	t := Tag{Name: NameOf(name), Values: SetOf(keys), Listed: keys, Given: given}
+	if len(t.Values.Words) == 1 {
+		t.Key = t.Values.Words[0]
+	} else {
+		t.Key = WordOf(strings.Join(slices.Compact(slices.Sorted(slices.Values(keys))), "\x00"))
 	}
-	return 0
+	if number != nil {
+		t.Number, t.Given = *number, keys
+	}
+	return t
 }

@@ -1,0 +1,203 @@
+package rule
+
+import (
+	"slices"
+
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search/internal/draft"
+	"github.com/muster/muster/domain/search/internal/pace"
+	"github.com/muster/muster/domain/search/internal/shape"
+	"github.com/muster/muster/domain/search/internal/ticket"
+)
+
+// A Set is a queue's rules, and the only way in which the search asks them. It is for one goroutine.
+type Set struct {
+	// Twins has, for each team, the first that no rule can tell from it.
+	Twins []int
+
+	shape   *shape.Shape
+	all     []*member
+	byScope [Sides + 1][]*member
+	// common is set, by scope, if a rule there is not personal.
+	common   [Sides + 1]bool
+	relaxes  bool
+	byNewest bool
+
+	group Group
+	pair  []draft.Seat
+	// remembered has the last verdict on each team, and then the one on who plays.
+	remembered []memory
+}
+
+// A member is one rule of a set.
+type member struct {
+	rule Rule
+	*Terms
+	// excused is the breach that a running match has before anybody joins it: in each team, and then as a whole.
+	excused []float64
+}
+
+// NewSet takes the rules of a queue, and the steps that their work is counted in.
+func NewSet(q *domain.Queue, s *shape.Shape, rules []Rule, steps *pace.Steps) *Set {
+	set := &Set{shape: s, byNewest: q.RelaxBy == domain.RelaxByNewest, remembered: make([]memory, len(s.Teams)+1)}
+	set.group.Steps = steps
+	for _, r := range rules {
+		m := &member{r, r.terms(), make([]float64, len(s.Teams)+1)}
+		_, relaxes := m.RelaxesAt(0)
+		set.all = append(set.all, m)
+		set.byScope[m.Scope] = append(set.byScope[m.Scope], m)
+		set.common[m.Scope] = set.common[m.Scope] || !m.Personal
+		set.relaxes = set.relaxes || relaxes
+	}
+	for i := range s.Teams {
+		twin := slices.IndexFunc(s.Teams, func(other shape.Team) bool { return set.alike(&s.Teams[i], &other) })
+		set.Twins = append(set.Twins, twin)
+	}
+	return set
+}
+
+func (s *Set) alike(a, b *shape.Team) bool {
+	return a.Same(b) && !slices.ContainsFunc(s.all, func(m *member) bool { return m.covers(a) != m.covers(b) })
+}
+
+// Len counts the rules.
+func (s *Set) Len() int { return len(s.all) }
+
+// Terms returns those of the rule with a number.
+func (s *Set) Terms(rule int) *Terms { return s.all[rule].Terms }
+
+// Named returns those of the rule with a name, which there must be.
+func (s *Set) Named(name string) *Terms {
+	return s.all[slices.IndexFunc(s.all, func(m *member) bool { return m.Name == name })].Terms
+}
+
+// Offers is [Rule.Offers] of the rule with a number.
+func (s *Set) Offers(rule int, keys []Key, e *ticket.Entry) []Key {
+	return s.all[rule].rule.Offers(keys, e)
+}
+
+// Needs is [Rule.Needs] of the rule with a number. Only a rule that always binds the whole match divides tickets.
+func (s *Set) Needs(rule int, keys []Key, e *ticket.Entry) []Key {
+	m := s.all[rule]
+	if m.Scope != Match || m.Cost > 0 || m.UntilS > 0 {
+		return keys
+	}
+	return m.rule.Needs(keys, e)
+}
+
+// AllMeet reports whether any two tickets may meet for nothing, unless one is picky or sheltered or has its last call.
+func (s *Set) AllMeet() bool { return !s.common[Match] }
+
+// A Pair is two tickets at a time, of which the first is an anchor.
+type Pair struct {
+	Anchor, Other *ticket.Entry
+	At            int64
+	LastCall      bool
+}
+
+func (p *Pair) personal() bool {
+	return p.LastCall || p.Anchor.Picky || p.Anchor.Sheltered || p.Other.Picky || p.Other.Sheltered
+}
+
+// Meet reports whether a pair may be in one match, and what the priced rules charge each of the other's players.
+func (s *Set) Meet(p Pair) (toll float64, may bool) {
+	personal := p.personal()
+	if !personal && s.AllMeet() {
+		return 0, true
+	}
+	g := s.ofPair(p)
+	for _, m := range s.byScope[Match] {
+		if m.Personal && !personal || !m.holdsAfter(g.WaitS) {
+			continue
+		}
+		breach := m.rule.Breach(g)
+		if breach > 0 && m.Cost == 0 {
+			return 0, false
+		}
+		toll += m.Cost * min(breach/float64(p.Other.Size()), 1)
+	}
+	return toll, true
+}
+
+// CountBans adds 1, by its number, for each rule that keeps a pair apart, and reports whether any does.
+func (s *Set) CountBans(p Pair, byRule []int) (banned bool) {
+	g := s.ofPair(p)
+	for i, m := range s.all {
+		binds := m.Scope == Match && m.Cost == 0 && m.holdsAfter(g.WaitS)
+		if binds && (!m.Personal || p.personal()) && m.rule.Breach(g) > 0 {
+			byRule[i]++
+			banned = true
+		}
+	}
+	return banned
+}
+
+func (s *Set) ofPair(p Pair) *Group {
+	s.pair = s.pair[:0]
+	for _, e := range [...]*ticket.Entry{p.Anchor, p.Other} {
+		for player := range e.Players {
+			holder := draft.Holder{Entry: e, Player: &e.Players[player], Index: uint8(player), Size: uint8(e.Size())}
+			holder.MMR = holder.Player.MMR
+			s.pair = append(s.pair, draft.Seat{Holder: holder})
+		}
+	}
+	since := min(p.Anchor.Since, p.Other.Since)
+	if s.byNewest {
+		since = max(p.Anchor.Since, p.Other.Since)
+	}
+	g := &s.group
+	g.seat(s.pair)
+	g.Room = max(0, s.shape.Seats-len(s.pair))
+	g.WaitS = max(0, ticket.Seconds(p.At-since))
+	g.Now, g.LastCall, g.Draft = p.At, p.LastCall, nil
+	return g
+}
+
+// Unsupplied returns a rule that some candidates certainly cannot keep at a time, in a match of at least so many.
+func (s *Set) Unsupplied(candidates []draft.Candidate, players int, at int64) *Terms {
+	if !s.common[Match] && !s.common[Team] {
+		return nil
+	}
+	g := &s.group
+	g.Players, g.WaitS, g.Now = g.Players[:0], 0, at
+	for i := 0; i < len(candidates) && s.relaxes; i++ {
+		g.WaitS = max(g.WaitS, candidates[i].Entry.WaitS(at))
+	}
+	for _, m := range s.all {
+		if m.Cost > 0 || !m.holdsAfter(g.WaitS) {
+			continue
+		}
+		if demand, ok := s.demandOn(m, candidates, players); ok && !m.rule.Supplies(g, demand) {
+			return m.Terms
+		}
+	}
+	return nil
+}
+
+// demandOn reports false for a side's rule in a short match, which may leave that side out.
+func (s *Set) demandOn(m *member, candidates []draft.Candidate, players int) (_ Demand, ok bool) {
+	d := Demand{Candidates: candidates, Seats: players, Groups: 1, Full: players == s.shape.Seats}
+	if m.Scope != Team {
+		return d, true
+	}
+	d.Groups = 0
+	for i := range s.shape.Teams {
+		if team := &s.shape.Teams[i]; m.covers(team) {
+			d.Groups++
+		} else {
+			d.Seats -= team.Size
+		}
+	}
+	return d, d.Full || m.Side == ""
+}
+
+// Settle adds to a draft's line-up what its players have agreed on.
+func (s *Set) Settle(d *draft.Draft, l *draft.Lineup) {
+	if !s.common[Match] && !s.common[Team] {
+		return
+	}
+	g := s.ofSeats(d, d.Seats, 0)
+	for _, m := range s.all {
+		m.rule.Settle(g, l)
+	}
+}

@@ -1,0 +1,135 @@
+package search
+
+import (
+	"cmp"
+
+	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search/internal/bound"
+	"github.com/muster/muster/domain/search/internal/build"
+	"github.com/muster/muster/domain/search/internal/draft"
+	"github.com/muster/muster/domain/search/internal/improve"
+	"github.com/muster/muster/domain/search/internal/pace"
+	"github.com/muster/muster/domain/search/internal/price"
+	"github.com/muster/muster/domain/search/internal/reach"
+	"github.com/muster/muster/domain/search/internal/rule"
+	"github.com/muster/muster/domain/search/internal/shape"
+)
+
+// A pipeline joins the steps for one queue. The search, backfill and explanations all run through it.
+type pipeline struct {
+	queue *domain.Queue
+	shape *shape.Shape
+	rules *rule.Set
+	price *price.Price
+
+	budget *pace.Budget
+	steps  *pace.Steps
+
+	pool     *reach.Pool
+	bound    *bound.Bound
+	builder  *build.Builder
+	improver *improve.Improver
+	draft    *draft.Draft
+}
+
+// newPipeline holds line-ups to a queue's rules, and to any more that it is given.
+func newPipeline(q *domain.Queue, more ...rule.Rule) *pipeline {
+	s, steps := shape.New(q), new(pace.Steps)
+	rules := rule.NewSet(q, s, append(rule.Of(q, s), more...), steps)
+	prices := price.New(q, s, rules, steps)
+	return &pipeline{
+		queue: q, shape: s, rules: rules, price: prices, budget: pace.New(q, s.Seats), steps: steps,
+		pool: reach.NewPool(q, rules, prices), bound: bound.New(q, s, rules, prices),
+		builder: build.New(s, rules, prices, steps), improver: improve.New(s, rules, prices, steps),
+		draft: draft.New(q, s, prices.Roles),
+	}
+}
+
+func (p *pipeline) load(b Batch) {
+	p.pool.Load(b.forReach())
+	p.budget.Open(b.Now, len(b.Tickets)+b.Omitted)
+}
+
+// A survey is an anchor's candidates, and what the bound says of them. It holds until the next.
+type survey struct {
+	*reach.Reach
+	bound.Verdict
+}
+
+// survey gathers the nearest candidates, and then farther ones for as long as those lack something.
+func (p *pipeline) survey(q reach.Query) survey {
+	r := p.pool.Gather(q)
+	for {
+		v := p.bound.Of(r.Candidates, q.At)
+		wanted, count := cmp.Or(v.Lacks, v.Scarce), p.shape.Seats
+		if v.Unsupplied != nil {
+			count = len(r.Candidates) // nothing says who would help, so look twice as far
+		}
+		cut := r.Cut
+		found := r.Further(wanted, count)
+		if v.Lacks == 0 {
+			r.Cut = cut // sparing somebody an autofill is not worth a wider stripe
+		}
+		if !found {
+			return survey{r, v}
+		}
+	}
+}
+
+// partyRebate is what each player of a party is let off, in the choice of who plays, where parties outnumber solos.
+const partyRebate = 2
+
+// favourParties gives that rebate. The last parties can play only if solos are left to make up their teams.
+func (s *survey) favourParties() {
+	if 2*s.Solos >= len(s.Candidates) {
+		return
+	}
+	for i := range s.Candidates {
+		if s.Candidates[i].Size > 1 {
+			s.Candidates[i].Toll -= partyRebate
+			s.Costs[i] -= partyRebate
+		}
+	}
+}
+
+// An attempt is how it went to make a line-up of some size. One that is legal is left in the draft.
+type attempt struct {
+	legal bool
+	score price.Score
+	// impossible is set if there is certainly none, and greedy is how many players the constructor could seat.
+	impossible bool
+	greedy     int
+	// blockedBy is a rule that stood in the way.
+	blockedBy *rule.Terms
+}
+
+// fill builds the draft up to the players that it wants, and improves it. See [improve.Improver.Improve] for frugal.
+func (p *pipeline) fill(costs []float64, going price.Going, a pace.Allowance, frugal bool) attempt {
+	const backtrackShare = 4 // the constructor gets one part in so many of the steps, and repair the rest
+	built := p.builder.Build(p.draft, costs, going, a.Find/backtrackShare)
+	if built.Impossible || p.draft.Players == 0 {
+		return attempt{impossible: built.Impossible, blockedBy: built.Refusal}
+	}
+	greedy := p.draft.Players
+	score := p.improver.Improve(p.draft, a, frugal)
+	return attempt{legal: score.Breach == 0, score: score, greedy: greedy, blockedBy: cmp.Or(score.Broken, built.Refusal)}
+}
+
+// largest tries sizes of line-up from the most players down to the fewest, until one is legal. They share an allowance.
+func (p *pipeline) largest(most, fewest int, a pace.Allowance, try func(want int, a pace.Allowance) attempt) attempt {
+	result := attempt{impossible: true}
+	for want := most; want >= fewest; want-- {
+		before := p.steps.Spent()
+		tried := try(want, a)
+		if tried.legal {
+			return tried
+		}
+		result.blockedBy = cmp.Or(tried.blockedBy, result.blockedBy)
+		a.Find = max(a.Find/2, a.Find-(p.steps.Spent()-before))
+		if !tried.impossible {
+			result.impossible = false
+			want = min(want, tried.greedy+1)
+		}
+	}
+	return result
+}
