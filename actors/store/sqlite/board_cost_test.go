@@ -3,6 +3,7 @@
 package sqlite
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -71,6 +72,27 @@ func measureBoards(b *testing.B, describe func(r *store.Rating, n int)) {
 			}
 			b.ReportMetric(min(cpuOf(read), cpuOf(read), cpuOf(read))/1000, name)
 		}
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkMillion measures the processor time of loading a million ratings with
+// random ids, and of sorting them again for another model.
+func BenchmarkMillion(b *testing.B) {
+	ctx, random, ratings := b.Context(), rand.New(rand.NewPCG(3, 3)), map[string]domain.Rating{}
+	for len(ratings) < 1_000_000 {
+		ratings[fmt.Sprintf("%016x", random.Uint64())] = domain.Rating{MMR: random.Float64() * 3000, Games: 1}
+	}
+	rules := must(domain.ParseRules([]byte("queues: {ranked: {rating: openskill}}")))
+	for b.Loop() {
+		kept := must(Open(b.TempDir()))
+		b.ReportMetric(cpuOf(func() { must(0, actors.LoadRatings(ctx, kept, "ranked", ratings)) })/1e6, "load-s")
+		b.ReportMetric(cpuOf(func() {
+			engine := must(actors.Start(ctx, actors.Options{Store: kept, Rules: rules}))
+			_, _, err := engine.Ratings(ctx, "ranked", actors.RatingFilter{})
+			must(0, errors.Join(err, engine.Close()))
+		})/1e6, "sort-s")
+		must(0, kept.Close())
 	}
 	b.ReportMetric(0, "ns/op")
 }

@@ -4,7 +4,6 @@ package sqlite
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -38,9 +37,16 @@ func inParallel(n int, work func(i int) error) {
 // BenchmarkCycle measures the processor time of each stage for a solo ticket of the built-in rules,
 // and the disk that a kept match and its events take.
 func BenchmarkCycle(b *testing.B) {
+	for _, model := range []domain.RatingModel{domain.RatingAdaptive, domain.RatingElo} {
+		b.Run(string(model), func(b *testing.B) { measureCycle(b, model) })
+	}
+}
+
+func measureCycle(b *testing.B, model domain.RatingModel) {
 	const tickets = 20_000
 	ctx, rules := b.Context(), domain.DefaultRules()
 	q := rules.Queues["ranked"]
+	q.Rating = model
 	for b.Loop() {
 		dir := b.TempDir()
 		kept := must(Open(dir))
@@ -88,27 +94,5 @@ func BenchmarkCycle(b *testing.B) {
 		b.ReportMetric((withMatches-bare)/float64(len(ids)), "disk-B/match")
 		must(0, kept.Close())
 	}
-	b.ReportMetric(0, "ns/op")
-}
-
-// BenchmarkLeaderboard measures the processor time of reads in a pool of a million.
-func BenchmarkLeaderboard(b *testing.B) {
-	ctx, kept, ratings := b.Context(), must(Open(b.TempDir())), map[string]domain.Rating{"last": {Games: 1}}
-	defer kept.Close()
-	for len(ratings) < 1_000_000 {
-		ratings[fmt.Sprintf("%016x", rand.Uint64())] = domain.Rating{MMR: 1 + rand.Float64()*3000, Games: 1}
-	}
-	loading := cpuOf(func() { must(0, actors.LoadRatings(ctx, kept, "ranked", ratings)) })
-	engine := must(actors.StartIdle(ctx, kept))
-	defer engine.Close()
-	for b.Loop() {
-		for name, f := range map[string]actors.RatingFilter{"top-ms": {}, "around-last-ms": {Around: "last"}} {
-			b.ReportMetric(cpuOf(func() {
-				_, _, err := engine.Ratings(ctx, "ranked", f)
-				must(0, err)
-			})/1000, name)
-		}
-	}
-	b.ReportMetric(loading/1e6, "load-s")
 	b.ReportMetric(0, "ns/op")
 }

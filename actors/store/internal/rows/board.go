@@ -143,11 +143,13 @@ func (s *Store) Board(ctx context.Context, b store.Board) (page []store.Rating, 
 	if b.ByPlayer {
 		order = " ORDER BY player" + way
 	}
-	first := order + " LIMIT " + chosen.arg(b.Limit)
+	limit := chosen.arg(b.Limit)
+	// A planner that cannot see the limit keeps to the order of players even while it has no statistics.
+	first := order + " LIMIT (SELECT CAST(" + limit + " AS bigint))"
 	var query string
 	switch {
 	case !b.ByPlayer:
-		query = "player IN (" + s.MergeShelves(chosen.shelves, "pool = $1"+chosen.where, first) + ")" + order
+		query = s.MergeShelves(chosen.shelves, "pool = $1"+chosen.where, order, limit) + order
 	case few:
 		query = "player IN (SELECT player " + chosen.shelved() + ")" + first
 	default:

@@ -34,9 +34,9 @@ type Driver interface {
 	store.OnDisk
 	// Lookup is Query for one that ends in a column's name, and wants the rows that have one of some values there.
 	Lookup(ctx context.Context, query string, values []string, each func(Scan) error) error
-	// MergeShelves returns a query for the players of the ratings that are on some shelves and meet a condition:
-	// those that come first by an ORDER BY of places and a LIMIT. It must read no shelf past that limit.
-	MergeShelves(shelves, where, first string) string
+	// MergeShelves returns a condition on player: that theirs is among the first ratings, by an ORDER BY of places and
+	// a limit, of those that are on some shelves and meet another condition. It must read no shelf past that limit.
+	MergeShelves(shelves, where, order, limit string) string
 	// Confirm returns once the events up to a cursor, which it has just shown, can no longer be lost.
 	Confirm(ctx context.Context, cursor uint64) error
 	// Tidy follows a compaction.
