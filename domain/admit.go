@@ -15,7 +15,8 @@ func (r Rules) Queue(name string) (string, *Queue, error) {
 	}
 	missing := strings.TrimSpace(name) == ""
 	for known, q := range r.Queues {
-		if missing && len(r.Queues) == 1 || sameName(known, name) {
+		isOnly := missing && len(r.Queues) == 1
+		if isOnly || sameName(known, name) {
 			return known, q, nil
 		}
 	}
@@ -37,7 +38,8 @@ func (q *Queue) Region(name string) (string, error) {
 	if known, ok := spelling(q.Regions, name); ok {
 		return known, nil
 	}
-	if name = strings.TrimSpace(name); len(q.Regions) > 0 && name != "" {
+	name = strings.TrimSpace(name)
+	if len(q.Regions) > 0 && name != "" {
 		return "", notOneOf(name, q.Regions).In("region")
 	}
 	name = plain(strings.ToUpper(plain(name)))
@@ -52,7 +54,8 @@ func (r Rules) Normalise(t TicketRequest) (TicketRequest, error) {
 	if err != nil {
 		return t, err
 	}
-	t.Queue, t.AvoidTags = name, nil
+	t.Queue = name
+	t.AvoidTags = nil
 	err = q.admit(&t, true)
 	return t, err
 }
@@ -64,8 +67,10 @@ func (q *Queue) Renormalise(t TicketRequest) (TicketRequest, error) {
 	return t, err
 }
 
-func (q *Queue) admit(t *TicketRequest, isNew bool) (err error) {
-	if t.Region, err = q.Region(t.Region); err != nil {
+func (q *Queue) admit(t *TicketRequest, isNew bool) error {
+	region, err := q.Region(t.Region)
+	t.Region = region
+	if err != nil {
 		return err
 	}
 	if len(t.Players) == 0 || len(t.Players) > q.MaxParty {
@@ -132,12 +137,15 @@ func (p *Player) checkForm(earlier []Player) *Error {
 // normalise puts a ticket in the rules' terms, and reports whether it has any tags, requirements or ids to avoid.
 func (q *Queue) normalise(t *TicketRequest) (wishes bool, err *Error) {
 	size := 0
-	if wishes = t.Tags != nil || t.Requires != nil || t.Avoid != nil; wishes {
-		if size, err = q.normaliseWishes(&t.Tags, &t.Requires, &t.Avoid); err != nil {
+	wishes = t.Tags != nil || t.Requires != nil || t.Avoid != nil
+	if wishes {
+		size, err = q.normaliseWishes(&t.Tags, &t.Requires, &t.Avoid)
+		if err != nil {
 			return false, err
 		}
 	}
-	limits, shared := q.Bands.Range(t.Region), true
+	limits := q.Bands.Range(t.Region)
+	copied := false // the caller's slice is left as it is
 	for i := range t.Players {
 		if q.isNormal(&t.Players[i], limits) {
 			continue
@@ -150,10 +158,13 @@ func (q *Queue) normalise(t *TicketRequest) (wishes bool, err *Error) {
 		if err != nil {
 			return false, inPlayer(i, err)
 		}
-		if shared {
-			t.Players, shared = slices.Clone(t.Players), false
+		if !copied {
+			t.Players = slices.Clone(t.Players)
+			copied = true
 		}
-		t.Players[i], wishes, size = p, wishes || p.hasWishes(), size+more
+		t.Players[i] = p
+		wishes = wishes || p.hasWishes()
+		size += more
 	}
 	if size > MaxRequestBytes {
 		return false, ErrTooLarge.Errorf("with requires and avoid, they are over the limit of 64 KiB a ticket").In("tags")
@@ -165,16 +176,17 @@ func (p *Player) hasWishes() bool { return p.Tags != nil || p.Requires != nil ||
 
 // isNormal spares the commonest player, whose few fields are right already, a copy.
 func (q *Queue) isNormal(p *Player, limits Range) bool {
-	if len(q.Sites) > 0 || p.Pings != nil || p.Roles != nil || p.RoleMMR != nil || p.hasWishes() ||
-		p.MMR != nil && !limits.hasMMR(*p.MMR) || !limits.hasLatency(p.LatencyMS) {
+	isSimple := len(q.Sites) == 0 && p.Pings == nil && p.Roles == nil && p.RoleMMR == nil && !p.hasWishes()
+	inRange := (p.MMR == nil || limits.hasMMR(*p.MMR)) && limits.hasLatency(p.LatencyMS)
+	if !isSimple || !inRange {
 		return false
 	}
 	roles := q.seatRoles()
 	if len(roles) == 0 {
 		return p.PrimaryRole == "" && p.SecondaryRole == ""
 	}
-	return (slices.Contains(roles, p.PrimaryRole) || p.PrimaryRole == RoleFill) &&
-		(p.SecondaryRole == "" || slices.Contains(roles, p.SecondaryRole) || p.SecondaryRole == RoleFill)
+	isPick := func(role string) bool { return role == RoleFill || slices.Contains(roles, role) }
+	return isPick(p.PrimaryRole) && (p.SecondaryRole == "" || isPick(p.SecondaryRole))
 }
 
 func (q *Queue) normalisePlayer(p *Player, limits Range) *Error {
@@ -201,7 +213,8 @@ func (q *Queue) normaliseLatency(p *Player, limits Range) (err *Error) {
 	field := "latency_ms"
 	switch {
 	case len(q.Sites) > 0:
-		if p.Pings, p.LatencyMS, err = q.normalisePings(p.Pings); err != nil {
+		p.Pings, p.LatencyMS, err = q.normalisePings(p.Pings)
+		if err != nil {
 			return err.In("pings")
 		}
 		field = "pings"

@@ -29,10 +29,12 @@ func (q *Queue) avoidTags(t *TicketRequest) []string {
 // WithoutAvoids returns a normalised ticket as it may be shown to those who are not to know who avoids whom.
 func (q *Queue) WithoutAvoids(t TicketRequest) TicketRequest {
 	private := q.avoidTags(&t)
-	t.Avoid, t.AvoidTags, t.Tags = nil, nil, withoutTags(t.Tags, private...)
+	t.Avoid, t.AvoidTags = nil, nil
+	t.Tags = withoutTags(t.Tags, private...)
 	t.Players = slices.Clone(t.Players)
 	for i := range t.Players {
-		t.Players[i].Avoid, t.Players[i].Tags = nil, withoutTags(t.Players[i].Tags, private...)
+		t.Players[i].Avoid = nil
+		t.Players[i].Tags = withoutTags(t.Players[i].Tags, private...)
 	}
 	return t
 }

@@ -33,7 +33,8 @@ func (r CooldownRules) checkLadder() *Error {
 	const maxSteps, longest = 32, 720 * time.Hour
 	if r.Ladder == nil {
 		return nil
-	} else if n := len(*r.Ladder); n == 0 || n > maxSteps {
+	}
+	if n := len(*r.Ladder); n == 0 || n > maxSteps {
 		return ErrInvalid.Errorf("has %d steps; give from 1 to %d", n, maxSteps).In("cooldown.ladder")
 	}
 	for _, step := range *r.Ladder {

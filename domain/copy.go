@@ -23,7 +23,8 @@ func detach(v reflect.Value) {
 	case kind == reflect.Slice && !v.IsNil():
 		items := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
 		reflect.Copy(items, v)
-		if v.Set(items); shares(v.Type().Elem()) {
+		v.Set(items)
+		if shares(v.Type().Elem()) {
 			for i := range v.Len() {
 				detach(v.Index(i))
 			}
@@ -46,8 +47,13 @@ func detached(v reflect.Value) reflect.Value {
 
 // shares reports whether a plain copy of a value may leave something in common with it.
 func shares(t reflect.Type) bool {
-	kind := t.Kind()
-	return kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Struct && len(sharingFields(t)) > 0
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Map:
+		return true
+	case reflect.Struct:
+		return len(sharingFields(t)) > 0
+	}
+	return false
 }
 
 var fieldsByType sync.Map

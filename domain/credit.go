@@ -23,7 +23,10 @@ func (c Cost) Price() float64 {
 
 // Rounded keeps three decimals of each part, which is all that a reader wants.
 func (c Cost) Rounded() Cost {
-	for _, part := range [...]*float64{&c.MMR, &c.Latency, &c.Roles, &c.Parties, &c.TeamGap, &c.Credit, &c.Lanes, &c.Constraints, &c.OpenSeats} {
+	parts := [...]*float64{
+		&c.MMR, &c.Latency, &c.Roles, &c.Parties, &c.TeamGap, &c.Credit, &c.Lanes, &c.Constraints, &c.OpenSeats,
+	}
+	for _, part := range parts {
 		*part = math.Round(*part*1000) / 1000
 	}
 	return c

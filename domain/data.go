@@ -26,7 +26,8 @@ func checkData(data json.RawMessage) *Error {
 }
 
 func nestsTooDeep(data []byte) bool {
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i := 0; i < len(data) && depth <= MaxDataDepth; i++ {
 		switch c := data[i]; {
 		case c == '"':

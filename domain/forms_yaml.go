@@ -47,7 +47,8 @@ func (w *Window) ReadYAML(n strictyaml.Node) error {
 		}
 		w.Max = unbounded
 	}
-	w.PerSecond, w.Max = valueOr(given.PerSecond, w.PerSecond), valueOr(given.Max, w.Max)
+	w.PerSecond = valueOr(given.PerSecond, w.PerSecond)
+	w.Max = valueOr(given.Max, w.Max)
 	w.Start = valueOr(given.Start, min(w.Start, max(w.Max, 0)))
 	return nil
 }
@@ -64,7 +65,8 @@ func (w Window) MarshalYAML() (any, error) {
 	type steady Window
 	if w == Fixed(w.Start) {
 		return w.Start, nil
-	} else if w.Steps.IsZero() {
+	}
+	if w.Steps.IsZero() {
 		return steady(w), nil
 	}
 	steps := &yaml.Node{Kind: yaml.MappingNode}
@@ -76,6 +78,7 @@ func (w Window) MarshalYAML() (any, error) {
 	return map[string]*yaml.Node{"steps": steps}, nil
 }
 
+// formatNumber adds 0 so that -0 is written as 0.
 func formatNumber(n float64) string { return strconv.FormatFloat(n+0, 'f', -1, 64) }
 
 // ReadYAML reads a name, or a side in full.
@@ -86,10 +89,12 @@ func (s *Side) ReadYAML(n strictyaml.Node) error {
 	}
 	// In a Side 0 stands for a key left out, so a 0 that is written has to be told from that here.
 	const unset = math.MinInt
-	s.Count, s.TeamSize = 1, unset
-	switch err := n.Read((*full)(s)); {
-	case err != nil:
+	s.Count = 1
+	s.TeamSize = unset
+	if err := n.Read((*full)(s)); err != nil {
 		return err
+	}
+	switch {
 	case s.Count == 0:
 		return n.Errorf("count: 0 is not from 1 to %d", MaxSeats)
 	case s.TeamSize == 0:

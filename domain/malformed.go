@@ -48,8 +48,11 @@ func (p *Player) dropRoleMMR() *Error {
 // It has no roles, so it passes over all picks, and its default tags are what the players require.
 func mostLenient(t *TicketRequest) *Queue {
 	q := DefaultQueue()
-	q.Roles, q.TeamSize, q.MaxParty = nil, MaxPartySize, MaxPartySize
-	q.Avoid.Until, q.MaxPing, q.Tags = time.Second, Fixed(unbounded), map[string]Tag{}
+	q.Roles = nil
+	q.TeamSize, q.MaxParty = MaxPartySize, MaxPartySize
+	q.Avoid.Until = time.Second // a party may then list its own players
+	q.MaxPing = Fixed(unbounded)
+	q.Tags = map[string]Tag{}
 	offer := func(requires map[string][]string) {
 		for name, values := range requires {
 			q.Tags[Fold(name)] = Tag{Values: append(q.Tags[Fold(name)].Values, values...), List: true}

@@ -65,14 +65,18 @@ func (m *Match) TeamGap() float64 {
 
 // EvenParties reports whether teams of one size have parties of the same sizes.
 func (m *Match) EvenParties() bool {
-	for i := 1; i < len(m.Teams); i++ {
+	for i := range m.Teams {
+		team := &m.Teams[i]
+		// The nearest earlier team of its size has been compared with all before it.
 		for j := i - 1; j >= 0; j-- {
-			if a, b := &m.Teams[i], &m.Teams[j]; len(a.Players) == len(b.Players) {
-				if a.partySizes() != b.partySizes() {
-					return false
-				}
-				break
+			earlier := &m.Teams[j]
+			if len(earlier.Players) != len(team.Players) {
+				continue
 			}
+			if earlier.partySizes() != team.partySizes() {
+				return false
+			}
+			break
 		}
 	}
 	return true

@@ -79,9 +79,11 @@ type RecentStats struct {
 
 // RoleStats sets a role's supply against its demand.
 type RoleStats struct {
-	Role      string  `json:"role"`
-	SupplyPct float64 `json:"supply_pct"` // of recent arrivals' first picks, or where those are few of the waiting players'
-	DemandPct float64 `json:"demand_pct"` // of a match's seats
+	Role string `json:"role"`
+	// SupplyPct is its share of recent arrivals' first picks, or of the waiting players' where arrivals are few.
+	SupplyPct float64 `json:"supply_pct"`
+	// DemandPct is its share of a match's seats.
+	DemandPct float64 `json:"demand_pct"`
 }
 
 // A Plane is a region's MMR × latency plane: where its tickets are, and which band owns what.

@@ -154,7 +154,8 @@ func (r Result) MarshalJSON() ([]byte, error) {
 	if r.Winner != nil {
 		out.Winner = fmt.Append(nil, *r.Winner)
 	} else if r.Outcome == OutcomeDraw {
-		out.Winner, out.Outcome = []byte("null"), ""
+		out.Winner = []byte("null")
+		out.Outcome = ""
 	}
 	return json.Marshal(out)
 }

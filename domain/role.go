@@ -81,13 +81,14 @@ func (q *Queue) rateOtherRoles(p *Player, rating func(role string) float64) {
 
 // meanOverPicks averages RoleMMR over the picks that it has, and names one that it lacks.
 func (q *Queue) meanOverPicks(p *Player) (mean float64, lacking string) {
-	sum, n := 0.0, 0.0
+	var sum, n float64
 	for _, role := range q.RoleNames() {
 		mmr, rated := p.RoleMMR[role]
 		switch {
 		case p.Fit(role) == FitAutofill:
 		case rated:
-			sum, n = sum+mmr, n+1
+			sum += mmr
+			n++
 		case lacking == "" || role == p.PrimaryRole || role == p.SecondaryRole:
 			lacking = role
 		}
@@ -107,7 +108,8 @@ func (q *Queue) CheckPartySpread(players []Player) error {
 		}
 	}
 	if high-low > *q.MaxPartySpread {
-		return ErrInvalid.Errorf("their MMR runs from %.6g to %.6g, and this queue's max_party_spread is %v", low, high, *q.MaxPartySpread).In("players")
+		return ErrInvalid.Errorf("their MMR runs from %.6g to %.6g, and this queue's max_party_spread is %v",
+			low, high, *q.MaxPartySpread).In("players")
 	}
 	return nil
 }
@@ -122,15 +124,18 @@ func (q *Queue) normaliseRoles(p *Player) (err *Error) {
 		if err := q.normaliseRoleSet(p, known); err != nil {
 			return err.In("roles")
 		}
-	} else if p.PrimaryRole, err = q.role(known, p.PrimaryRole); err != nil {
-		return err.In("primary_role")
+	} else {
+		p.PrimaryRole, err = q.role(known, p.PrimaryRole)
+		if err != nil {
+			return err.In("primary_role")
+		}
 	}
 	if strings.TrimSpace(p.SecondaryRole) == "" {
 		p.SecondaryRole = ""
-	} else if p.SecondaryRole, err = q.role(known, p.SecondaryRole); err != nil {
-		return err.In("secondary_role")
+		return nil
 	}
-	return nil
+	p.SecondaryRole, err = q.role(known, p.SecondaryRole)
+	return err.in("secondary_role")
 }
 
 func (q *Queue) normaliseRoleSet(p *Player, known []string) *Error {
@@ -150,8 +155,10 @@ func (q *Queue) normaliseRoleSet(p *Player, known []string) *Error {
 			picks = append(picks, role)
 		}
 	}
-	if p.PrimaryRole, p.Roles = "", picks; slices.Contains(picks, RoleFill) {
+	if slices.Contains(picks, RoleFill) {
 		p.PrimaryRole, p.Roles = RoleFill, nil
+	} else {
+		p.PrimaryRole, p.Roles = "", picks
 	}
 	return nil
 }
@@ -195,12 +202,14 @@ func (q *Queue) normaliseRoleMMR(p *Player, limits Range) *Error {
 		if _, twice := ratings[role]; twice {
 			return ErrInvalid.Errorf("is given twice").In(role)
 		}
-		if ratings[role] = p.RoleMMR[name]; !limits.hasMMR(ratings[role]) {
+		ratings[role] = p.RoleMMR[name]
+		if !limits.hasMMR(ratings[role]) {
 			return limits.errMMR(ratings[role]).In(role)
 		}
 	}
 	p.RoleMMR = ratings
-	switch mean, lacking := q.meanOverPicks(p); {
+	mean, lacking := q.meanOverPicks(p)
+	switch {
 	case p.MMR != nil && (*p.MMR != mean || lacking != ""):
 		given := *p.MMR
 		q.rateOtherRoles(p, func(string) float64 { return given })
@@ -213,23 +222,27 @@ func (q *Queue) normaliseRoleMMR(p *Player, limits Range) *Error {
 }
 
 // canSeat reports whether a team of these roles has a seat for each player that they picked.
+// It is bipartite matching by augmenting paths: a player may take a seat whose occupant can move to another.
 func canSeat(players []Player, roles []string) bool {
-	var sitter [MaxSeats]int8 // one more than the player's index
+	var occupant [MaxSeats]int8 // one more than the player's index, or 0 for an empty seat
 	var tried [MaxSeats]bool
 	var place func(player int) bool
 	place = func(player int) bool {
 		for seat, role := range roles {
-			if !tried[seat] && players[player].Fit(role) != FitAutofill {
-				if tried[seat] = true; sitter[seat] == 0 || place(int(sitter[seat])-1) {
-					sitter[seat] = int8(player + 1)
-					return true
-				}
+			if tried[seat] || players[player].Fit(role) == FitAutofill {
+				continue
+			}
+			tried[seat] = true
+			if occupant[seat] == 0 || place(int(occupant[seat])-1) {
+				occupant[seat] = int8(player + 1)
+				return true
 			}
 		}
 		return false
 	}
 	for player := range players {
-		if clear(tried[:]); !place(player) {
+		clear(tried[:])
+		if !place(player) {
 			return false
 		}
 	}

@@ -11,21 +11,28 @@ import (
 // checkBounds holds a struct's fields to their range and oneof tags. A key that may be omitted may be zero.
 func checkBounds(v reflect.Value) *Error {
 	for field, value := range v.Fields() {
-		if !field.IsExported() || value.IsZero() && strings.HasSuffix(field.Tag.Get("yaml"), ",omitempty") {
+		omitted := value.IsZero() && strings.HasSuffix(field.Tag.Get("yaml"), ",omitempty")
+		if !field.IsExported() || omitted {
 			continue
 		}
-		var err *Error
-		value = reflect.Indirect(value)
-		if limits, ok := field.Tag.Lookup("range"); ok {
-			err = checkRange(value, limits)
-		} else if list, ok := field.Tag.Lookup("oneof"); ok && !slices.Contains(strings.Split(list, ","), value.String()) {
-			err = notOneOf(value.String(), strings.Split(list, ","))
-		} else if value.Kind() == reflect.Struct {
-			err = checkBounds(value)
-		}
-		if err != nil {
+		if err := checkField(reflect.Indirect(value), field.Tag); err != nil {
 			return err.In(keyOf(field))
 		}
+	}
+	return nil
+}
+
+func checkField(value reflect.Value, tag reflect.StructTag) *Error {
+	if limits, ok := tag.Lookup("range"); ok {
+		return checkRange(value, limits)
+	}
+	if list, ok := tag.Lookup("oneof"); ok {
+		if allowed := strings.Split(list, ","); !slices.Contains(allowed, value.String()) {
+			return notOneOf(value.String(), allowed)
+		}
+	}
+	if value.Kind() == reflect.Struct {
+		return checkBounds(value)
 	}
 	return nil
 }

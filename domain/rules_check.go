@@ -95,7 +95,8 @@ func (q *Queue) checkSearch() *Error {
 	case q.Teams > 2:
 		return ErrInvalid.Errorf("search: %s makes at most 2 teams; use search: credit", q.Search).In("teams")
 	case q.Seats() > MaxTeamSize:
-		return ErrInvalid.Errorf("search: %s makes teams of at most %d; use search: credit", q.Search, MaxTeamSize).In(sizeKey(q.Roles))
+		return ErrInvalid.Errorf("search: %s makes teams of at most %d; use search: credit",
+			q.Search, MaxTeamSize).In(sizeKey(q.Roles))
 	}
 	return nil
 }
@@ -112,8 +113,11 @@ func (q *Queue) checkRegions() *Error {
 		return tooMany(len(q.Bands.Ranges), MaxRegions).In("bands.ranges")
 	}
 	ranged := slices.Sorted(maps.Keys(q.Bands.Ranges))
-	if err := cmp.Or(checkNames(q.Regions, false).in("regions"), checkNames(ranged, false).in("bands.ranges")); err != nil {
-		return err
+	if err := checkNames(q.Regions, false); err != nil {
+		return err.In("regions")
+	}
+	if err := checkNames(ranged, false); err != nil {
+		return err.In("bands.ranges")
 	}
 	listed := map[string]bool{}
 	for _, region := range q.Regions {

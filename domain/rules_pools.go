@@ -114,9 +114,11 @@ func (r Rules) shareLadders(given func(queue, key string) bool) {
 
 // checkPools keeps two queues from pulling one pool's ratings different ways, or from ranking them differently.
 func (r Rules) checkPools() error {
-	first, modelled := map[string]string{}, map[string]string{} // a queue of each pool, and one that asks for a model
+	first := map[string]string{}    // by pool: its first queue
+	modelled := map[string]string{} // by pool: its first queue that asks for a model
 	for _, name := range r.Names() {
-		q, key := r.Queues[name], r.poolKey(name)
+		q := r.Queues[name]
+		key := r.poolKey(name)
 		if q.Rating == RatingNone {
 			continue
 		}

@@ -70,7 +70,8 @@ func (q *Queue) settleShape(given func(key string) bool) *Error {
 	if given("team_size") && !given("roles") {
 		q.Roles = nil
 	}
-	if len(q.Sides) > 0 && !slices.ContainsFunc(q.Sides, func(s Side) bool { return s.seats() == 0 }) {
+	lacksSeats := func(s Side) bool { return s.seats() == 0 }
+	if len(q.Sides) > 0 && !slices.ContainsFunc(q.Sides, lacksSeats) {
 		if key := sizeKey(q.Roles); given(key) {
 			return ErrInvalid.Errorf("is not used, since every side has its own roles or team_size; leave it out").In(key)
 		}
@@ -113,12 +114,14 @@ func (q *Queue) settleConstraints() {
 	}
 	for i := range q.Constraints {
 		c := &q.Constraints[i]
-		if label := c.Label(); c.Name == "" {
-			for n := 2; taken[Fold(c.Label())]; n++ {
-				c.Name = fmt.Sprintf("%.30s %d", label, n)
-			}
-			taken[Fold(c.Label())] = true
+		if c.Name != "" {
+			continue
 		}
+		label := c.Label()
+		for n := 2; taken[Fold(c.Label())]; n++ {
+			c.Name = fmt.Sprintf("%.30s %d", label, n)
+		}
+		taken[Fold(c.Label())] = true
 	}
 }
 
@@ -148,7 +151,8 @@ func (q *Queue) idleKeys() (idle []*Error) {
 		note("max_team_gap", q.MaxTeamGap != nil, "with one team")
 		note("max_lane_gap", q.MaxLaneGap != nil, "with one team")
 		note("max_party_difference", q.MaxPartyDifference != nil, "with one team")
-		note("rematch", q.Rematch.Last > 0 && q.Rematch.MaxShared == nil, "with one team, which has no opponents; give max_shared")
+		barsOpponents := q.Rematch.Last > 0 && q.Rematch.MaxShared == nil
+		note("rematch", barsOpponents, "with one team, which has no opponents; give max_shared")
 	}
 	return idle
 }

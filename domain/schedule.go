@@ -34,7 +34,8 @@ func Fixed(value float64) Schedule { return Schedule{Start: value, Max: value} }
 // Stepped returns a schedule of steps, which may come in any order. One of them must be at 0s.
 func Stepped(steps ...Step) Schedule {
 	var list Steps
-	for _, step := range slices.SortedFunc(slices.Values(steps), func(a, b Step) int { return cmp.Compare(b.At, a.At) }) {
+	latestFirst := func(a, b Step) int { return cmp.Compare(b.At, a.At) }
+	for _, step := range slices.SortedFunc(slices.Values(steps), latestFirst) {
 		list = Steps{unique.Make(link{step, step.At.Seconds(), list})}
 	}
 	return Schedule{Steps: list}
@@ -49,6 +50,7 @@ type Step struct {
 // Steps is an unchanging list that == compares by its contents. Get one from [Stepped].
 type Steps struct{ first unique.Handle[link] }
 
+// A link is one step of a list. Links are interned, which is what lets == compare lists.
 type link struct {
 	Step
 	atS  float64
@@ -64,8 +66,10 @@ func (s Steps) Equal(other Steps) bool { return s == other }
 // All yields the steps, earliest first.
 func (s Steps) All() iter.Seq[Step] {
 	return func(yield func(Step) bool) {
-		for rest := s; !rest.IsZero() && yield(rest.first.Value().Step); {
-			rest = rest.first.Value().rest
+		for rest := s; !rest.IsZero(); rest = rest.first.Value().rest {
+			if !yield(rest.first.Value().Step) {
+				return
+			}
 		}
 	}
 }
@@ -141,9 +145,11 @@ func (w *Window) checkSteps(loosens direction) *Error {
 		case !(step.Value >= 0 && step.Value <= unbounded):
 			err = ErrInvalid.Errorf("%v is not from 0 to 1e9", step.Value)
 		case loosens == rising && step.Value < before.Value:
-			err = ErrInvalid.Errorf("falls from %v to %v at %v; a schedule may only loosen, so a maximum rises", before.Value, step.Value, step.At)
+			err = ErrInvalid.Errorf("falls from %v to %v at %v; a schedule may only loosen, so a maximum rises",
+				before.Value, step.Value, step.At)
 		case loosens == falling && step.Value > before.Value:
-			err = ErrInvalid.Errorf("rises from %v to %v at %v; a schedule may only loosen, so a minimum falls", before.Value, step.Value, step.At)
+			err = ErrInvalid.Errorf("rises from %v to %v at %v; a schedule may only loosen, so a minimum falls",
+				before.Value, step.Value, step.At)
 		}
 		if err != nil {
 			return err.In("steps")

@@ -41,7 +41,8 @@ func (q *Queue) Shape() []TeamShape {
 
 func (q *Queue) team(side Side) TeamShape {
 	side = q.filledIn(side)
-	team := TeamShape{Name: side.Name, Roles: side.Roles, Seats: side.seats(), MinSize: cmp.Or(side.MinTeamSize, q.MinTeamSize)}
+	team := TeamShape{Name: side.Name, Roles: side.Roles, Seats: side.seats()}
+	team.MinSize = cmp.Or(side.MinTeamSize, q.MinTeamSize)
 	if seats := float64(team.Seats); team.MinSize != nil && team.MinSize.After(0) > seats {
 		team.MinSize = new(team.MinSize.mapped(func(size float64) float64 { return min(size, seats) }))
 	}
@@ -62,7 +63,8 @@ func (q *Queue) eachSide(yield func(Side) bool) {
 		yield(Side{Roles: q.Roles, TeamSize: q.TeamSize, Count: q.Teams})
 	}
 	for _, side := range q.Sides {
-		if side.Count = max(side.Count, 1); !yield(q.filledIn(side)) {
+		side.Count = max(side.Count, 1)
+		if !yield(q.filledIn(side)) {
 			return
 		}
 	}
@@ -118,7 +120,8 @@ func (q *Queue) checkShape() *Error {
 		if side.seats() == 0 {
 			return ErrInvalid.Errorf("a team has no seats; list its roles, or give team_size").In("roles")
 		}
-		if roles = append(roles, side.Roles...); len(side.Roles) == 0 {
+		roles = append(roles, side.Roles...)
+		if len(side.Roles) == 0 {
 			limit = MaxRoles - 1 // the search takes a seat without a role for one more
 		}
 	}
@@ -128,7 +131,8 @@ func (q *Queue) checkShape() *Error {
 	}
 	switch {
 	case q.MatchSeats() > MaxSeats:
-		return ErrInvalid.Errorf("%d teams have %d seats in all; the limit is %d", q.sideTeams(), q.MatchSeats(), MaxSeats).In(key)
+		return ErrInvalid.Errorf("%d teams have %d seats in all; the limit is %d",
+			q.sideTeams(), q.MatchSeats(), MaxSeats).In(key)
 	case q.Teams != q.sideTeams():
 		return ErrInvalid.Errorf("%d disagrees with the %d teams of sides", q.Teams, q.sideTeams()).In("teams")
 	case len(q.RoleNames()) > limit:

@@ -12,7 +12,8 @@ func (q *Queue) FewestPlayers() (players int) {
 		sizes = append(sizes, loosest(team.MinSize, team.Seats))
 	}
 	slices.Sort(sizes)
-	for _, size := range sizes[:min(len(sizes), loosest(q.MinTeams, len(sizes)))] {
+	fewestTeams := min(len(sizes), loosest(q.MinTeams, len(sizes)))
+	for _, size := range sizes[:fewestTeams] {
 		players += size
 	}
 	return max(players, loosest(q.MinPlayers, 1))
@@ -27,7 +28,8 @@ func loosest(minimum *Schedule, full int) int {
 }
 
 func (q *Queue) checkShortStarts() *Error {
-	short := q.MinTeams != nil || q.MinTeamSize != nil || slices.ContainsFunc(q.Sides, func(s Side) bool { return s.MinTeamSize != nil })
+	hasMinimum := func(s Side) bool { return s.MinTeamSize != nil }
+	short := q.MinTeams != nil || q.MinTeamSize != nil || slices.ContainsFunc(q.Sides, hasMinimum)
 	needless := ErrInvalid.Errorf("bounds a short match, so it needs min_teams or min_team_size")
 	switch {
 	case !short && q.MinPlayers != nil:
@@ -50,10 +52,12 @@ func (q *Queue) checkSizeGap() *Error {
 	}
 	shape := q.Shape()
 	for smallest := 1; smallest <= q.Seats(); smallest++ {
-		teams, players, largest := 0, 0, smallest+*q.MaxSizeGap
+		largest := smallest + *q.MaxSizeGap
+		var teams, players int
 		for _, team := range shape {
 			if team.Seats >= smallest && loosest(team.MinSize, team.Seats) <= largest {
-				teams, players = teams+1, players+min(team.Seats, largest)
+				teams++
+				players += min(team.Seats, largest)
 			}
 		}
 		if teams >= loosest(q.MinTeams, q.Teams) && players >= loosest(q.MinPlayers, 1) {

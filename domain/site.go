@@ -46,7 +46,9 @@ func (t *TicketRequest) BestSite() (best string) {
 	}
 	least := 0.0
 	for site := range t.Players[0].Pings {
-		if ms, ok := t.Ping(site); ok && (best == "" || ms < least || ms == least && site < best) {
+		ms, ok := t.Ping(site)
+		better := best == "" || ms < least || ms == least && site < best
+		if ok && better {
 			best, least = site, ms
 		}
 	}
@@ -80,15 +82,18 @@ func (q *Queue) normalisePings(given map[string]float64) (pings map[string]float
 	case len(given) > MaxSites:
 		return nil, 0, tooMany(len(given), MaxSites)
 	}
-	best, clean := math.Inf(1), true
+	best = math.Inf(1)
+	clean := true
 	for name, ms := range given {
 		site, known := q.Site(name)
-		best, clean = min(best, ms), clean && known && site == name && isPing(ms)
+		best = min(best, ms)
+		clean = clean && known && site == name && isPing(ms)
 	}
 	if clean {
 		return given, best, nil
 	}
-	pings, best = make(map[string]float64, len(given)), math.Inf(1)
+	pings = make(map[string]float64, len(given))
+	best = math.Inf(1)
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if err := checkName(name); err != nil {
 			return nil, 0, ErrInvalid.Errorf("a site's name %s", err.Message)
@@ -100,7 +105,8 @@ func (q *Queue) normalisePings(given map[string]float64) (pings map[string]float
 			if _, twice := pings[site]; twice {
 				return nil, 0, ErrInvalid.Errorf("is given twice").In(site)
 			}
-			pings[site], best = given[name], min(best, given[name])
+			pings[site] = given[name]
+			best = min(best, given[name])
 		}
 	}
 	if len(pings) == 0 {
@@ -121,12 +127,14 @@ func (q *Queue) checkSomeSiteOpens(t *TicketRequest) *Error {
 		return nil
 	}
 	// The player at fault is the first with whom the party has no site left.
-	if before := (TicketRequest{Players: t.Players[:len(t.Players)-1]}); len(before.Players) > 0 {
+	before := TicketRequest{Players: t.Players[:len(t.Players)-1]}
+	if len(before.Players) > 0 {
 		if err := q.checkSomeSiteOpens(&before); err != nil {
 			return err
 		}
 	}
-	err := ErrInvalid.Errorf("no site can ever open to this ticket: its best ping is %v ms, and max_ping ends at %v", best, q.MaxPing.Final())
+	err := ErrInvalid.Errorf("no site can ever open to this ticket: its best ping is %v ms, and max_ping ends at %v",
+		best, q.MaxPing.Final())
 	if math.IsInf(best, 1) {
 		err = ErrInvalid.Errorf("no site can ever open to this ticket: its players have none in common")
 	}

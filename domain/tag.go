@@ -47,7 +47,8 @@ func (t Tag) MarshalJSON() ([]byte, error) { return json.Marshal(t.bare()) }
 
 // UnmarshalJSON reads a string, a list of strings or a number.
 func (t *Tag) UnmarshalJSON(text []byte) error {
-	switch *t = (Tag{}); {
+	*t = Tag{}
+	switch {
 	case len(text) > 0 && text[0] == '"':
 		t.Values = make([]string, 1)
 		return json.Unmarshal(text, &t.Values[0])
@@ -64,13 +65,14 @@ func (t *Tag) UnmarshalJSON(text []byte) error {
 // The tags of exact_tags are marked as exact, and what they require is given as those tags' keys.
 func (q *Queue) ResolvedPlayer(t *TicketRequest, i int) Player {
 	p := t.Players[i]
-	p.Tags, p.Requires = withDefaults(withDefaults(p.Tags, t.Tags), q.Tags), withDefaults(p.Requires, t.Requires)
-	p.Tags, p.Requires = q.markExact(p.Tags), q.requiredKeys(p.Requires)
+	p.Tags = q.markExact(withDefaults(withDefaults(p.Tags, t.Tags), q.Tags))
+	p.Requires = q.requiredKeys(withDefaults(p.Requires, t.Requires))
 	if len(p.Avoid) == 0 {
 		p.Avoid = t.Avoid
 	}
 	for _, name := range q.avoidTags(t) {
-		p.Avoid, p.Tags = slices.Concat(p.Avoid, p.Tags[name].Values), withoutTags(p.Tags, name)
+		p.Avoid = slices.Concat(p.Avoid, p.Tags[name].Values)
+		p.Tags = withoutTags(p.Tags, name)
 	}
 	return p
 }
@@ -89,7 +91,9 @@ func withDefaults[V any](own, defaults map[string]V) map[string]V {
 }
 
 // normaliseWishes normalises the three fields that a player and a ticket both have, and counts their bytes.
-func (q *Queue) normaliseWishes(tags *map[string]Tag, requires *map[string][]string, avoid *[]string) (size int, err *Error) {
+func (q *Queue) normaliseWishes(
+	tags *map[string]Tag, requires *map[string][]string, avoid *[]string,
+) (size int, err *Error) {
 	switch {
 	case q.Search != SearchCredit && len(*requires) > 0:
 		return 0, q.errBaseline().In("requires")
@@ -101,10 +105,12 @@ func (q *Queue) normaliseWishes(tags *map[string]Tag, requires *map[string][]str
 	if err := checkValues(*avoid); err != nil {
 		return 0, err.In("avoid")
 	}
-	if *tags, err = normaliseNamed(*tags, normaliseTag); err != nil {
+	*tags, err = normaliseNamed(*tags, normaliseTag)
+	if err != nil {
 		return 0, err.In("tags")
 	}
-	if *requires, err = normaliseNamed(*requires, normaliseRequirement); err != nil {
+	*requires, err = normaliseNamed(*requires, normaliseRequirement)
+	if err != nil {
 		return 0, err.In("requires")
 	}
 	size = bytesOf(*avoid)
@@ -121,26 +127,27 @@ func (q *Queue) normaliseWishes(tags *map[string]Tag, requires *map[string][]str
 func normaliseNamed[V any](given map[string]V, normalise func(V) (V, *Error)) (map[string]V, *Error) {
 	if len(given) == 0 {
 		return nil, nil
-	} else if len(given) > MaxTags {
+	}
+	if len(given) > MaxTags {
 		return nil, tooMany(len(given), MaxTags)
 	}
 	names := slices.AppendSeq(make([]string, 0, MaxTags), maps.Keys(given))
 	slices.Sort(names)
-	fitted := make(map[string]V, len(given))
+	normal := make(map[string]V, len(given))
 	for _, name := range names {
 		if err := checkTagName(name); err != nil {
 			return nil, err
 		}
 		value, err := normalise(given[name])
-		if _, twice := fitted[Fold(name)]; twice {
+		if _, twice := normal[Fold(name)]; twice {
 			err = ErrInvalid.Errorf("is given twice")
 		}
 		if err != nil {
 			return nil, err.In(name)
 		}
-		fitted[Fold(name)] = value
+		normal[Fold(name)] = value
 	}
-	return fitted, nil
+	return normal, nil
 }
 
 func checkTagName(name string) *Error {

@@ -62,7 +62,8 @@ type TicketSeat struct {
 // Means returns the ticket's MMR and latency, which are its players' means.
 func (t *Ticket) Means() (mmr, latencyMS float64) {
 	for i := range t.Players {
-		mmr, latencyMS = mmr+*t.Players[i].MMR, latencyMS+t.Players[i].LatencyMS
+		mmr += *t.Players[i].MMR
+		latencyMS += t.Players[i].LatencyMS
 	}
 	return mmr / float64(len(t.Players)), latencyMS / float64(len(t.Players))
 }

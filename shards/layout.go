@@ -60,36 +60,41 @@ func (q quadtree) Partition(plane *Plane, forecasts []Forecast) *Partition {
 	if len(forecasts) == 0 {
 		return grid{}.Partition(plane, nil)
 	}
-	visitors, labels := visitorsOf(plane, forecasts), make([]int, plane.cells())
+	visitors := visitorsOf(plane, forecasts)
+	labels := make([]int, plane.cells())
 	var split func(left, bottom, side int)
 	split = func(left, bottom, side int) {
-		square, load := block{left: left, right: left + side - 1, bottom: bottom, top: bottom + side - 1}, crowd(nil)
+		square := block{left: left, right: left + side - 1, bottom: bottom, top: bottom + side - 1}
+		var load forecastSet
 		for cell := range plane.in(square) {
-			labels[cell], load = bottom*plane.Columns+left, load.join(visitors[cell])
+			labels[cell] = bottom*plane.Columns + left
+			load = load.join(visitors[cell])
 		}
-		if half := side / 2; half > 0 && float64(load.count()) > q.maxShare*float64(len(forecasts)) {
+		overloaded := float64(load.count()) > q.maxShare*float64(len(forecasts))
+		if half := side / 2; half > 0 && overloaded {
 			for quarter := range 4 {
 				split(left+quarter%2*half, bottom+quarter/2*half, half)
 			}
 		}
 	}
-	split(0, 0, 1<<bits.Len(uint(max(plane.Columns, plane.Rows)-1)))
+	wholeSide := 1 << bits.Len(uint(max(plane.Columns, plane.Rows)-1)) // the power of two that covers the plane
+	split(0, 0, wholeSide)
 	return newPartition(plane, func(cell int) int { return labels[cell] })
 }
 
-// A crowd is a set of forecasts. Nil is the empty one.
-type crowd []uint64
+// A forecastSet has a bit for each forecast, by its index. Nil is the empty one.
+type forecastSet []uint64
 
 // visitorsOf returns the forecasts that may be in each cell.
-func visitorsOf(plane *Plane, forecasts []Forecast) []crowd {
-	visitors := make([]crowd, plane.cells())
+func visitorsOf(plane *Plane, forecasts []Forecast) []forecastSet {
+	visitors := make([]forecastSet, plane.cells())
 	for i, f := range forecasts {
 		for cell := range plane.in(plane.blockOf(f.Roams)) {
 			if !plane.enabled(cell) {
 				continue
 			}
 			if visitors[cell] == nil {
-				visitors[cell] = make(crowd, len(forecasts)/64+1)
+				visitors[cell] = make(forecastSet, len(forecasts)/64+1)
 			}
 			visitors[cell][i/64] |= 1 << (i % 64)
 		}
@@ -98,21 +103,22 @@ func visitorsOf(plane *Plane, forecasts []Forecast) []crowd {
 }
 
 // join returns the union, and changes neither.
-func (c crowd) join(other crowd) crowd {
-	if c == nil {
+func (s forecastSet) join(other forecastSet) forecastSet {
+	if s == nil {
 		return other
-	} else if other == nil {
-		return c
 	}
-	both := make(crowd, len(c))
+	if other == nil {
+		return s
+	}
+	both := make(forecastSet, len(s))
 	for i := range both {
-		both[i] = c[i] | other[i]
+		both[i] = s[i] | other[i]
 	}
 	return both
 }
 
-func (c crowd) count() (n int) {
-	for _, word := range c {
+func (s forecastSet) count() (n int) {
+	for _, word := range s {
 		n += bits.OnesCount64(word)
 	}
 	return n

@@ -14,8 +14,8 @@ const (
 	leastSample = 256
 	// worthwhile is the share of broadcasts that a new partition must predict, to be taken for that alone.
 	worthwhile = 0.85
-	// surely is how many standard errors a trend must be from none, to be believed.
-	surely = 4
+	// significance is how many standard errors a trend must be from none, to be believed.
+	significance = 4
 )
 
 // A Learner keeps a region's partition fit for the traffic that it has seen.
@@ -24,10 +24,11 @@ type Learner struct {
 	layout  Layout
 	current *Partition
 
-	sample                           []Forecast // a ring
-	seen                             int
-	seenAtTry, seenAtPlan, seenAtUse int
-	triedAt                          int64
+	sample []Forecast // a ring of the latest arrivals
+	seen   int        // arrivals so far
+	// These are what seen was when it last checked its partition, last planned another, and last moved to one.
+	seenAtCheck, seenAtPlan, seenAtMove int
+	checkedAt                           int64
 }
 
 // NewLearner starts from the layout's partition for no traffic.
@@ -49,7 +50,8 @@ func (l *Learner) Observe(e *search.Entry) {
 		wait = e.Ticket.Estimate.P50S
 	}
 	at := l.current.Plane.Locate(e)
-	f := Forecast{Rect{at, at}, Point{l.queue.MMRWindow.After(wait), l.queue.LatencyWindow.After(wait)}, e.OpenSites(l.queue, wait)}
+	windows := Point{l.queue.MMRWindow.After(wait), l.queue.LatencyWindow.After(wait)}
+	f := Forecast{Roams: Rect{at, at}, Sees: windows, Sites: e.OpenSites(l.queue, wait)}
 	if len(l.sample) < fullSample {
 		l.sample = append(l.sample, f)
 	} else {
@@ -58,31 +60,44 @@ func (l *Learner) Observe(e *search.Entry) {
 	l.seen++
 }
 
-// Relearn reports whether it has moved to a better partition. A move costs a
-// pass over the waiting tickets, so it waits for half as many arrivals.
+// Relearn reports whether it has moved to a better partition.
 func (l *Learner) Relearn(now int64, waiting int) bool {
-	due := l.queue.Bands.Relearn > 0 && now-l.triedAt >= int64(l.queue.Bands.Relearn)
-	if l.seenAtTry < fullSample {
-		due = due || l.seen >= min(2*l.seenAtTry, fullSample)
-	}
-	if !due || l.seen-l.seenAtTry < leastSample || l.seen-l.seenAtUse < waiting/2 {
+	if !l.isDue(now, waiting) {
 		return false
 	}
-	forecasts := l.forecast(min(l.seen-l.seenAtTry, fullSample) / 2)
-	l.seenAtTry, l.triedAt = l.seen, now
+	forecasts := l.forecast(min(l.seen-l.seenAtCheck, fullSample) / 2)
+	l.seenAtCheck, l.checkedAt = l.seen, now
 	load := busiest(l.current, forecasts)
 	overloaded := float64(load) > l.queue.Bands.MaxShare*float64(len(l.sample))
-	if !overloaded && l.seen < min(2*l.seenAtPlan, l.seenAtPlan+4*fullSample) {
-		return false // planning is dear, and much the same sample gives much the same plan
+	planIsRecent := l.seen < min(2*l.seenAtPlan, l.seenAtPlan+4*fullSample)
+	if planIsRecent && !overloaded {
+		return false // planning is costly, and much the same sample gives much the same plan
 	}
 	l.seenAtPlan = l.seen
-	next, t := l.layout.Partition(l.current.Plane, forecasts), newTraffic(l.current.Plane, forecasts)
+	next := l.layout.Partition(l.current.Plane, forecasts)
+	t := newTraffic(l.current.Plane, forecasts)
 	relieves := overloaded && busiest(next, forecasts) < load
 	saves := float64(t.cost(t.ranges, next.Owner)) < worthwhile*float64(t.cost(t.ranges, l.current.Owner))
-	if relieves || saves {
-		l.current, l.seenAtUse = next, l.seen
+	if !relieves && !saves {
+		return false
 	}
-	return relieves || saves
+	l.current = next
+	l.seenAtMove = l.seen
+	return true
+}
+
+// isDue reports whether to check the partition: by the clock, or each time that a sample which is not yet full doubles.
+func (l *Learner) isDue(now int64, waiting int) bool {
+	if l.seen-l.seenAtCheck < leastSample {
+		return false
+	}
+	if l.seen-l.seenAtMove < waiting/2 {
+		return false // a move costs a pass over the waiting tickets, so it waits for half as many arrivals
+	}
+	period := int64(l.queue.Bands.Relearn)
+	periodPassed := period > 0 && now-l.checkedAt >= period
+	sampleDoubled := l.seenAtCheck < fullSample && l.seen >= min(2*l.seenAtCheck, fullSample)
+	return periodPassed || sampleDoubled
 }
 
 // busiest returns how many of some tickets the busiest band of a partition serves.
@@ -115,11 +130,16 @@ func trend(forecasts []Forecast) float64 {
 	var sum, squares, products, spread float64
 	n := float64(len(forecasts))
 	for i, f := range forecasts {
-		place, mmr := float64(i)-(n-1)/2, f.Roams.Min.X
-		sum, squares, products, spread = sum+mmr, squares+mmr*mmr, products+place*mmr, spread+place*place
+		place := float64(i) - (n-1)/2
+		mmr := f.Roams.Min.X
+		sum += mmr
+		squares += mmr * mmr
+		products += place * mmr
+		spread += place * place
 	}
-	slope, variance := products/spread, squares/n-sum*sum/n/n
-	if math.Abs(slope) > surely*math.Sqrt(variance/spread) {
+	slope := products / spread
+	variance := squares/n - sum*sum/n/n
+	if math.Abs(slope) > significance*math.Sqrt(variance/spread) {
 		return slope
 	}
 	return 0

@@ -18,17 +18,19 @@ type border struct {
 }
 
 // Partition tries three orders of joining, since the busiest border first can
-// wall a band in: upright borders last, level borders last, and no preference.
+// wall a band in: vertical borders last, horizontal borders last, and no preference.
 func (m merged) Partition(plane *Plane, forecasts []Forecast) *Partition {
 	if len(forecasts) == 0 {
 		return grid{}.Partition(plane, nil)
 	}
 	t := newTraffic(plane, forecasts)
-	borders, limit := t.borders(), int(m.maxShare*float64(len(forecasts)))
+	borders := t.borders()
+	limit := int(m.maxShare * float64(len(forecasts)))
 	var best []int
 	least := math.MaxInt
 	for _, firstStep := range []int{plane.Columns, 1, 0} {
-		first := slices.DeleteFunc(slices.Clone(borders), func(b border) bool { return min(b.b-b.a, plane.Columns) != firstStep })
+		comesLater := func(b border) bool { return min(b.b-b.a, plane.Columns) != firstStep }
+		first := slices.DeleteFunc(slices.Clone(borders), comesLater)
 		labels := t.join(append(first, borders...), limit)
 		t.refine(labels, borders, limit)
 		if cost := t.cost(t.ranges, func(cell int) int { return labels[cell] }); cost < least {
@@ -63,13 +65,14 @@ func (t *traffic) borders() (all []border) {
 // fits reports whether a band may take on more visitors. A cell that is over
 // the limit joins only empty ones: its neighbour's visitors may be among its
 // own in the forecast, and yet never come to it.
-func fits(band, more crowd, limit int) bool {
+func fits(band, more forecastSet, limit int) bool {
 	return band == nil || more == nil || band.join(more).count() <= limit
 }
 
-// join removes each border in turn that the limit allows, and labels every cell with its band.
+// join removes each border in turn that the limit allows, and labels every cell with its band. It is a union-find.
 func (t *traffic) join(borders []border, limit int) []int {
-	labels, loads := make([]int, t.plane.cells()), slices.Clone(t.visitors)
+	labels := make([]int, t.plane.cells())
+	loads := slices.Clone(t.visitors)
 	for cell := range labels {
 		labels[cell] = cell
 	}
@@ -82,7 +85,8 @@ func (t *traffic) join(borders []border, limit int) []int {
 	}
 	for _, edge := range borders {
 		if a, b := find(edge.a), find(edge.b); a != b && fits(loads[a], loads[b], limit) {
-			labels[b], loads[a] = a, loads[a].join(loads[b])
+			labels[b] = a
+			loads[a] = loads[a].join(loads[b])
 		}
 	}
 	for cell := range labels {
@@ -94,18 +98,23 @@ func (t *traffic) join(borders []border, limit int) []int {
 // refine moves single cells over a border wherever that saves broadcasts.
 func (t *traffic) refine(labels []int, borders []border, limit int) {
 	label := func(cell int) int { return labels[cell] }
-	for pass, moved := 0, true; moved && pass < 4; pass++ {
+	const maxPasses = 4
+	moved := true
+	for pass := 0; moved && pass < maxPasses; pass++ {
 		moved = false
 		loads := t.loads(label)
 		for _, edge := range borders {
 			for _, move := range [][2]int{{edge.a, edge.b}, {edge.b, edge.a}} {
-				cell, from, to := move[0], labels[move[0]], labels[move[1]]
+				cell := move[0]
+				from, to := labels[cell], labels[move[1]]
 				if from == to || !fits(loads[to], t.visitors[cell], limit) {
 					continue
 				}
 				before := t.cost(t.over[cell], label)
-				if labels[cell] = to; t.cost(t.over[cell], label) < before {
-					loads[to], moved = loads[to].join(t.visitors[cell]), true
+				labels[cell] = to
+				if t.cost(t.over[cell], label) < before {
+					loads[to] = loads[to].join(t.visitors[cell])
+					moved = true
 				} else {
 					labels[cell] = from
 				}

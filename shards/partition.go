@@ -18,14 +18,16 @@ func newPartition(plane *Plane, label func(cell int) int) *Partition {
 	p := &Partition{Plane: plane, owners: make([]int32, plane.cells())}
 	bands := slices.Repeat([]int32{NoBand}, plane.cells())
 	for cell := range p.owners {
-		if p.owners[cell] = NoBand; plane.enabled(cell) {
-			band := &bands[label(cell)]
-			if *band == NoBand {
-				*band = int32(p.bands)
-				p.bands++
-			}
-			p.owners[cell] = *band
+		if !plane.enabled(cell) {
+			p.owners[cell] = NoBand
+			continue
 		}
+		band := &bands[label(cell)]
+		if *band == NoBand {
+			*band = int32(p.bands)
+			p.bands++
+		}
+		p.owners[cell] = *band
 	}
 	return p
 }
@@ -39,7 +41,8 @@ func (p *Partition) Audience(bands []int, at Point) []int {
 		return bands
 	}
 	owner := p.Owner(p.Plane.CellOf(at))
-	for cell := range p.Plane.in(p.Plane.blockOf(at.Around(p.Plane.margin()).grow(Point{2 * rounding, 2 * rounding}))) {
+	near := at.Around(p.Plane.margin()).grow(Point{2 * rounding, 2 * rounding})
+	for cell := range p.Plane.in(p.Plane.blockOf(near)) {
 		if band := p.Owner(cell); band != owner && band != NoBand && !slices.Contains(bands, band) {
 			bands = append(bands, band)
 		}

@@ -1,6 +1,8 @@
 // Package shards is the plane of one region, of MMR by latency or by site: the
 // queue that holds its tickets, and the layouts that share its cells among
 // bands. It knows nothing of actors.
+//
+// It is exported only so that Muster's other folders can import it, and may change in any release.
 package shards
 
 import (
@@ -60,15 +62,15 @@ func planeOf(q *domain.Queue, region string) *Plane {
 	p.Columns, p.Rows = int(domain.MaxMMR/p.Cell.X)+1, int(domain.MaxLatencyMS/p.Cell.Y)+1
 	r := q.Bands.Range(region)
 	if len(q.Sites) > 0 {
-		p.sited, p.Cell.Y, p.Rows, r.MinLatencyMS, r.MaxLatencyMS = q, 1, len(q.Sites), 0, domain.MaxSites
+		p.sited = q
+		p.Cell.Y = 1
+		p.Rows = len(q.Sites)
+		r.MinLatencyMS, r.MaxLatencyMS = 0, domain.MaxSites // enables every row
 		if slices.Contains(q.Sites, domain.AnySite) {
 			p.Rows = domain.MaxSites
 		}
 	}
-	p.Disabled = make([]bool, p.cells())
-	for cell := range p.Disabled {
-		p.Disabled[cell] = true
-	}
+	p.Disabled = slices.Repeat([]bool{true}, p.cells())
 	declared := Rect{Point{r.MinMMR, r.MinLatencyMS}, Point{r.MaxMMR, r.MaxLatencyMS}}
 	for cell := range p.in(p.blockOf(declared.grow(Point{rounding, rounding}))) {
 		p.Disabled[cell] = false
@@ -106,7 +108,8 @@ func (p *Plane) enabled(cell int) bool { return p.Disabled == nil || !p.Disabled
 func clamp(position float64, count int) int {
 	if position >= float64(count) {
 		return count - 1
-	} else if position > 0 {
+	}
+	if position > 0 {
 		return int(position)
 	}
 	return 0
@@ -125,7 +128,8 @@ func (p *Plane) blockOf(r Rect) block {
 
 // at returns a block's columns in the rows of some sites.
 func (b block) at(sites uint64) block {
-	b.bottom, b.top, b.skipped = bits.TrailingZeros64(sites), bits.Len64(sites)-1, ^sites
+	b.bottom, b.top = bits.TrailingZeros64(sites), bits.Len64(sites)-1
+	b.skipped = ^sites
 	return b
 }
 

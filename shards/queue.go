@@ -43,7 +43,8 @@ func (q *Queue) Add(e *search.Entry) {
 	if q.length == 0 || q.oldest != nil && e.Seq < q.oldest.Seq {
 		q.oldest = e
 	}
-	q.pending, q.length = append(q.pending, change{keyOf(e), true}), q.length+1
+	q.pending = append(q.pending, change{key: keyOf(e), added: true})
+	q.length++
 }
 
 // Remove takes out a ticket that is there.
@@ -51,7 +52,8 @@ func (q *Queue) Remove(e *search.Entry) {
 	if e == q.oldest {
 		q.oldest = nil
 	}
-	q.pending, q.length = append(q.pending, change{keyOf(e), false}), q.length-1
+	q.pending = append(q.pending, change{key: keyOf(e)})
+	q.length--
 }
 
 // Len is the number of tickets.
@@ -73,16 +75,19 @@ func (q *Queue) View() *View {
 	}
 	next := q.view.with(q.net())
 	q.unwritten += len(q.pending)
-	crowded := q.unwritten > min(max(leastUnwritten, q.length), mostUnwritten)
-	dearToScan := q.oldest == nil && q.length > scanPerChange*len(q.pending)
-	if crowded || dearToScan || q.length == 0 {
+	tooManyWait := q.unwritten > min(max(leastUnwritten, q.length), mostUnwritten)
+	scanCostsMore := q.oldest == nil && q.length > scanPerChange*len(q.pending)
+	if tooManyWait || scanCostsMore || q.length == 0 {
 		write(q.db, append(slices.Clip(q.view.unwritten), q.pending))
-		next.byAge, q.unwritten = q.db.Snapshot(), 0
+		next.byAge = q.db.Snapshot()
+		q.unwritten = 0
 	} else {
 		next.byAge = q.view.byAge
 		next.unwritten = append(q.view.unwritten, slices.Clone(q.pending)) // earlier views read only their own part
 	}
-	q.view, q.pending, q.keys = next, emptied(q.pending), emptied(q.keys)
+	q.view = next
+	q.pending = emptied(q.pending)
+	q.keys = emptied(q.keys)
 	if q.oldest == nil {
 		q.oldest = next.first()
 	}
@@ -91,32 +96,42 @@ func (q *Queue) View() *View {
 
 // net returns the effect of the pending changes, without the tickets that both came and went.
 func (q *Queue) net() (added, removed []key) {
-	q.keys = slices.Grow(q.keys, len(q.pending))[:len(q.pending)]
-	keys, arrivals := q.keys, 0
-	for i, c := range q.pending {
-		if c.added {
-			keys[arrivals], arrivals = c.key, arrivals+1
-		} else {
-			keys[len(keys)-1-(i-arrivals)] = c.key
-		}
-	}
-	added, removed = keys[:arrivals:arrivals], keys[arrivals:]
-	sortKeys(added)
-	sortKeys(removed)
+	added, removed = q.sortedChanges()
+	// A key is struck out by making it zero.
+	struck := func(k key) bool { return k.entry == nil }
 	rest := removed
 	for i, k := range added {
-		for len(rest) > 0 && (rest[0].entry == nil || rest[0].less(k)) {
+		for len(rest) > 0 && (struck(rest[0]) || rest[0].less(k)) {
 			rest = rest[1:]
 		}
-		for j := 0; j < len(rest) && (rest[j].entry == nil || !k.less(rest[j])); j++ { // a ticket's entries may share a key
+		// A ticket's entries may share a place in the order, so each removal at that place is looked at.
+		for j := 0; j < len(rest) && (struck(rest[j]) || !k.less(rest[j])); j++ {
 			if rest[j] == k {
 				added[i], rest[j] = key{}, key{}
 				break
 			}
 		}
 	}
-	cancelled := func(k key) bool { return k.entry == nil }
-	return slices.DeleteFunc(added, cancelled), slices.DeleteFunc(removed, cancelled)
+	return slices.DeleteFunc(added, struck), slices.DeleteFunc(removed, struck)
+}
+
+// sortedChanges lists the pending changes in MMR order. The two lists are the two ends of the scratch buffer.
+func (q *Queue) sortedChanges() (added, removed []key) {
+	q.keys = slices.Grow(q.keys, len(q.pending))[:len(q.pending)]
+	front, back := 0, len(q.keys)
+	for _, c := range q.pending {
+		if c.added {
+			q.keys[front] = c.key
+			front++
+		} else {
+			back--
+			q.keys[back] = c.key
+		}
+	}
+	added, removed = q.keys[:front:front], q.keys[front:]
+	sortKeys(added)
+	sortKeys(removed)
+	return added, removed
 }
 
 // emptied keeps a buffer's memory for the next changes, unless a burst made it large.

@@ -52,7 +52,8 @@ func (p *Plane) Near(at Point, pings map[string]float64) (Point, Sight) {
 	least := math.Inf(1)
 	for _, site := range slices.Sorted(maps.Keys(pings)) {
 		if pings[site] < least {
-			least, at.Y = pings[site], float64(p.Row(site))
+			least = pings[site]
+			at.Y = float64(p.Row(site))
 		}
 	}
 	sight := Sight{Rect: p.Neighbourhood(at), until: math.MinInt64}
@@ -81,7 +82,8 @@ func (p *Plane) Row(site string) int { return bits.TrailingZeros64(search.SiteBi
 func (p *Plane) Sites(used []string) []string {
 	if p.sited == nil {
 		return nil
-	} else if !slices.Contains(p.sited.Sites, domain.AnySite) {
+	}
+	if !slices.Contains(p.sited.Sites, domain.AnySite) {
 		return slices.Clone(p.sited.Sites)
 	}
 	names := make([]string, p.Rows)

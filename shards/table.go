@@ -69,7 +69,8 @@ func write(db *memdb.MemDB, lists [][]change) {
 }
 
 func draftPages(db *memdb.MemDB, lists [][]change) (drafts []draft) {
-	txn, drafted := db.Txn(false), map[uint64]*page{}
+	txn := db.Txn(false)
+	drafted := map[uint64]*page{}
 	var next *page
 	for _, changes := range lists {
 		for _, c := range changes {
@@ -81,7 +82,8 @@ func draftPages(db *memdb.MemDB, lists [][]change) (drafts []draft) {
 				stored, _ := must(txn.First(table, "id", number)).(*page)
 				stored = cmp.Or(stored, blank)
 				next = &page{number, stored.length, stored.tickets}
-				drafted[number], drafts = next, append(drafts, draft{stored, next})
+				drafted[number] = next
+				drafts = append(drafts, draft{stored, next})
 			}
 			next.apply(c)
 		}

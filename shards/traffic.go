@@ -8,7 +8,7 @@ const roamingWeight = 16
 // traffic is a forecast in terms of cells.
 type traffic struct {
 	plane    *Plane
-	visitors []crowd
+	visitors []forecastSet
 	ranges   []cellRange
 	over     map[int][]cellRange // by cell
 }
@@ -24,7 +24,8 @@ func newTraffic(plane *Plane, forecasts []Forecast) *traffic {
 	index := map[block]int{}
 	add := func(b block, weight int) {
 		if _, known := index[b]; !known {
-			index[b], t.ranges = len(t.ranges), append(t.ranges, cellRange{block: b})
+			index[b] = len(t.ranges)
+			t.ranges = append(t.ranges, cellRange{block: b})
 		}
 		t.ranges[index[b]].weight += weight
 	}
@@ -34,7 +35,8 @@ func newTraffic(plane *Plane, forecasts []Forecast) *traffic {
 		if f.Sites != 0 {
 			seen = seen.at(f.Sites)
 		}
-		if add(seen, 1); f.Roams.Min != f.Roams.Max {
+		add(seen, 1)
+		if f.Roams.Min != f.Roams.Max {
 			add(plane.blockOf(f.Roams), roamingWeight)
 		}
 	}
@@ -62,8 +64,8 @@ func (t *traffic) cost(ranges []cellRange, label func(cell int) int) (sum int) {
 }
 
 // loads returns each band's visitors.
-func (t *traffic) loads(label func(cell int) int) map[int]crowd {
-	loads := map[int]crowd{}
+func (t *traffic) loads(label func(cell int) int) map[int]forecastSet {
+	loads := map[int]forecastSet{}
 	for cell, visitors := range t.visitors {
 		if visitors != nil {
 			loads[label(cell)] = loads[label(cell)].join(visitors)

@@ -66,7 +66,8 @@ func (v *View) with(added, removed []key) *View {
 		open = merge(open, chunk, added[:more], removed[:fewer])
 		added, removed = added[more:], removed[fewer:]
 		if len(open) >= chunkSize/4 {
-			next.chunks, open = appendCut(next.chunks, open), nil
+			next.chunks = appendCut(next.chunks, open)
+			open = nil
 		}
 	}
 	next.chunks = appendCut(next.chunks, append(open, added...))

@@ -15,14 +15,17 @@ type axis struct {
 }
 
 // A crowd is where the waiting players are. It looks along one axis at a time and
-// in whole cells, so it may see company that the search does not, but never misses any.
+// in whole cells, so it may see neighbours that the search does not, but never misses any.
 type crowd struct {
 	axes  []axis
 	least int // players in a match
 }
 
 func newCrowd(q *domain.Queue) crowd {
-	c := crowd{least: q.FewestPlayers(), axes: []axis{{factor: byCell, width: cellMMR, window: q.MMRWindow}, {factor: byCircle, width: 1}}}
+	c := crowd{least: q.FewestPlayers(), axes: []axis{
+		{factor: byCell, width: cellMMR, window: q.MMRWindow},
+		{factor: bySameTags, width: 1},
+	}}
 	if len(q.Sites) == 0 {
 		c.axes = append(c.axes, axis{factor: byLatency, width: cellLatencyMS, window: q.LatencyWindow})
 	}
@@ -43,7 +46,9 @@ func (c *crowd) empty() {
 
 // reach returns the cells that a window touches after a wait.
 func (a *axis) reach(k keys, wait int64) (from, to int) {
-	own, cells := int(k[a.factor]), int(min(math.Ceil(a.window.After(float64(wait)/1e9)/a.width), math.MaxUint8))
+	own := int(k[a.factor])
+	window := a.window.After(float64(wait) / 1e9)
+	cells := int(min(math.Ceil(window/a.width), math.MaxUint8))
 	return max(own-cells, 0), min(own+cells, math.MaxUint8)
 }
 
@@ -52,16 +57,18 @@ func (a *axis) holds(players int, k keys, wait int64) bool {
 	if int(a.waiting[k[a.factor]]) >= players {
 		return true
 	}
-	for cell, to := a.reach(k, wait); cell <= to && players > 0; cell++ {
+	from, to := a.reach(k, wait)
+	for cell := from; cell <= to && players > 0; cell++ {
 		players -= int(a.waiting[cell])
 	}
 	return players <= 0
 }
 
-// lively reports whether matches have formed in reach.
-func (a *axis) lively(t *table, k keys, wait int64) bool {
+// hasMatched reports whether matches have formed in reach.
+func (a *axis) hasMatched(t *table, k keys, wait int64) bool {
 	cells := t.Factors[a.factor]
-	for key, to := a.reach(k, wait); key <= min(to, len(cells)-1); key++ {
+	from, to := a.reach(k, wait)
+	for key := from; key <= min(to, len(cells)-1); key++ {
 		if cells[key] != nil && cells[key].matched() {
 			return true
 		}
@@ -79,10 +86,11 @@ func (c *crowd) holds(players int, k keys, wait int64) bool {
 	return true
 }
 
-// hopeful reports whether a ticket reaches, on every axis, enough players for a match or a place where matches have formed.
-func (c *crowd) hopeful(t *table, k keys, wait int64) bool {
+// mayMatch reports whether a ticket reaches, on every axis, enough players for a match or a place where matches
+// have formed.
+func (c *crowd) mayMatch(t *table, k keys, wait int64) bool {
 	for i := range c.axes {
-		if a := &c.axes[i]; !a.holds(c.least, k, wait) && !a.lively(t, k, wait) {
+		if a := &c.axes[i]; !a.holds(c.least, k, wait) && !a.hasMatched(t, k, wait) {
 			return false
 		}
 	}

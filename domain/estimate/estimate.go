@@ -9,6 +9,8 @@
 // latency. A factor with little data is 1, which falls back to the wider area.
 // A ticket has no chance until its windows reach enough players, or a place
 // where matches have formed.
+//
+// It is exported only so that Muster's other folders can import it, and may change in any release.
 package estimate
 
 import (
@@ -82,7 +84,8 @@ func (e *Estimator) End(w *Wait, matched bool, now int64) {
 	} else {
 		e.table.record(w.keys, int(w.span), e.share(int(w.span), now-w.queuedAt), 0)
 	}
-	if e.live--; e.live == 0 {
+	e.live--
+	if e.live == 0 {
 		e.Forget()
 	}
 }
@@ -91,7 +94,8 @@ func (e *Estimator) End(w *Wait, matched bool, now int64) {
 func (e *Estimator) Forget() {
 	clear(e.waiting)
 	e.crowd.empty()
-	e.live, e.due = 0, math.MaxInt64
+	e.live = 0
+	e.due = math.MaxInt64
 }
 
 func (e *Estimator) spanOf(wait int64) (span int) {
@@ -114,7 +118,8 @@ func (e *Estimator) share(span int, wait int64) float64 {
 }
 
 func (e *Estimator) enter(w *Wait, span int) {
-	if w.span = uint8(span); span < len(e.ends)-1 {
+	w.span = uint8(span)
+	if span < len(e.ends)-1 {
 		e.waiting[span] = append(e.waiting[span], w)
 		e.due = min(e.due, w.queuedAt+e.ends[span])
 	}
@@ -136,11 +141,12 @@ func (e *Estimator) advance(now int64) {
 			}
 			queue[0] = nil
 		}
-		if e.waiting[span] = queue; len(queue) > 0 {
-			e.due = min(e.due, queue[0].queuedAt+end)
-		} else {
+		if len(queue) == 0 {
 			e.waiting[span] = nil
+			continue
 		}
+		e.waiting[span] = queue
+		e.due = min(e.due, queue[0].queuedAt+end)
 	}
 }
 
@@ -150,35 +156,43 @@ func (e *Estimator) Estimate(p Profile, waited int64) *domain.Estimate {
 	if !e.table.SeenMatch {
 		return nil
 	}
-	keys, company := keysOf(p), 1
-	if waited = max(waited, 0); waited > 0 {
-		company += p.Players
+	keys := keysOf(p)
+	waited = max(waited, 0)
+	withOneOther := 1 // players in reach, among whom are its own once it is followed
+	if waited > 0 {
+		withOneOther += p.Players
 	}
-	alone := p.Players < e.crowd.least && !e.crowd.holds(company, keys, waited)
+	alone := p.Players < e.crowd.least && !e.crowd.holds(withOneOther, keys, waited)
 	found := e.quantiles(keys, waited, alone)
-	return &domain.Estimate{P50S: math.Ceil(found[0]/1e7) / 100, P90S: math.Ceil(found[1]/1e7) / 100, NobodyInReach: alone}
+	seconds := func(ns float64) float64 { return math.Ceil(ns/1e7) / 100 }
+	return &domain.Estimate{P50S: seconds(found[0]), P90S: seconds(found[1]), NobodyInReach: alone}
 }
 
 // quantiles walks the life table from a wait on. One that looks endless is given as the timeout.
 func (e *Estimator) quantiles(keys keys, waited int64, alone bool) (found [len(levels)]float64) {
 	span := e.spanOf(waited)
-	for span < len(e.ends) && !e.crowd.hopeful(&e.table, keys, e.ends[span]) {
+	for span < len(e.ends) && !e.crowd.mayMatch(&e.table, keys, e.ends[span]) {
 		span++
 	}
 	var scales [phases]float64
-	next, waiting, chance := 0, 1.0, 0.0
+	next := 0      // the first level that is not yet found
+	waiting := 1.0 // the share of such tickets that still wait
+	chance := 0.0  // of a match in the last span
 	for ; span < len(e.ends) && next < len(levels) && waited < e.timeout; span++ {
-		from, phase, guess := max(waited, e.start(span)), e.table.Phase[span], max(chance, leastGuess)
+		from := max(waited, e.start(span))
+		phase := e.table.Phase[span]
+		guess := max(chance, leastGuess)
 		if scales[phase] == 0 {
 			scales[phase] = e.table.scale(keys, phase)
 		}
 		if alone && waited > 0 && e.table.Spans[span][matches] == 0 {
-			guess = 0 // nothing speaks for a match: not company, and not the past
+			guess = 0 // nobody is in reach, and no ticket has matched after such a wait
 		}
 		chance = e.table.chance(span, scales[phase], guess)
 		after := waiting * (1 - chance*(1-e.share(span, from)))
 		for ; next < len(levels) && after <= levels[next]; next++ {
-			found[next] = min(float64(from)+float64(e.ends[span]-from)*(waiting-levels[next])/(waiting-after), float64(e.timeout))
+			intoSpan := float64(e.ends[span]-from) * (waiting - levels[next]) / (waiting - after)
+			found[next] = min(float64(from)+intoSpan, float64(e.timeout))
 		}
 		waiting = after
 	}

@@ -97,7 +97,7 @@ func TestATicketWaitsForItsWindowsToReachOthers(t *testing.T) {
 	}{
 		{Profile{MMR: 4000, LatencyMS: 30, Players: 1}, timeout, timeout},
 		{Profile{MMR: 1500, LatencyMS: 400, Players: 16}, timeout, timeout},
-		{Profile{MMR: 1500, LatencyMS: 30, Players: 1, circle: 7}, timeout, timeout},
+		{Profile{MMR: 1500, LatencyMS: 30, Players: 1, sameTags: 7}, timeout, timeout},
 		{Profile{MMR: 2100, LatencyMS: 30, Players: 1}, 80, 140}, // 600 away, at 5 a second
 	} {
 		if got := e.Estimate(c.p, 0); got.P50S < c.least || got.P50S > c.most {

@@ -17,15 +17,19 @@ type Profile struct {
 	Role, SecondaryRole int
 
 	// Only [Estimator.ProfileOf] knows the rest.
-	roleSet uint8 // a bit for each first pick, if there are several
-	site    uint8 // its best
-	circle  uint8 // stands for the tags that it must share with the others
+	roleSet  uint8 // a bit for each first pick, if there are several
+	site     uint8 // its best
+	sameTags uint8 // stands for the tags that it must share with the others
 }
 
 // ProfileOf returns the profile of an admitted ticket.
 func (e *Estimator) ProfileOf(t *domain.Ticket) Profile {
 	first := &t.Players[0]
-	p := Profile{Players: len(t.Players), Role: slices.Index(e.roles, first.PrimaryRole), SecondaryRole: slices.Index(e.roles, first.SecondaryRole)}
+	p := Profile{
+		Players:       len(t.Players),
+		Role:          slices.Index(e.roles, first.PrimaryRole),
+		SecondaryRole: slices.Index(e.roles, first.SecondaryRole),
+	}
 	p.MMR, p.LatencyMS = t.Means()
 	if len(first.Roles) == 1 {
 		p.Role = slices.Index(e.roles, first.Roles[0])
@@ -44,7 +48,7 @@ func (e *Estimator) ProfileOf(t *domain.Ticket) Profile {
 		for _, name := range e.sameTags {
 			values = append(values, tags[name].Keys()...)
 		}
-		p.circle = keyOf(strings.Join(values, "\x00"))
+		p.sameTags = keyOf(strings.Join(values, "\x00"))
 	}
 	return p
 }
@@ -52,7 +56,9 @@ func (e *Estimator) ProfileOf(t *domain.Ticket) Profile {
 // sameTagsOf names the tags that part a queue for good.
 func sameTagsOf(q *domain.Queue) (tags []string) {
 	for _, c := range q.Constraints {
-		if kind, tag := c.Kind(); kind == domain.ConstraintSame && c.Until == 0 && c.Cost == 0 && (c.Within == "" || c.Within == domain.WithinMatch) {
+		lasting := c.Until == 0 && c.Cost == 0
+		wholeMatch := c.Within == "" || c.Within == domain.WithinMatch
+		if kind, tag := c.Kind(); kind == domain.ConstraintSame && lasting && wholeMatch {
 			tags = append(tags, tag)
 		}
 	}
@@ -79,7 +85,7 @@ const (
 	byKind
 	byOtherPicks
 	bySite
-	byCircle
+	bySameTags
 	byLatency
 	byCell
 	factors
@@ -98,7 +104,12 @@ func keysOf(p Profile) keys {
 		kind, others = roleSet, int(p.roleSet)
 	}
 	return keys{
-		byArea: uint8(p.MMR / areaMMR), byKind: uint8(kind), byOtherPicks: uint8(others), bySite: p.site, byCircle: p.circle,
-		byLatency: uint8(p.LatencyMS / cellLatencyMS), byCell: uint8(p.MMR / cellMMR),
+		byArea:       uint8(p.MMR / areaMMR),
+		byKind:       uint8(kind),
+		byOtherPicks: uint8(others),
+		bySite:       p.site,
+		bySameTags:   p.sameTags,
+		byLatency:    uint8(p.LatencyMS / cellLatencyMS),
+		byCell:       uint8(p.MMR / cellMMR),
 	}
 }

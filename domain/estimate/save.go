@@ -26,9 +26,11 @@ func (e *Estimator) Restore(text []byte) error {
 	s := saved{Table: new(table)}
 	if err := json.Unmarshal(text, &s); err != nil {
 		return fmt.Errorf("saved estimates: %w", err)
-	} else if !slices.Equal(s.Ends, e.ends) || !slices.Equal(s.Roles, e.roles) {
+	}
+	if !slices.Equal(s.Ends, e.ends) || !slices.Equal(s.Roles, e.roles) {
 		return errors.New("the saved estimates are for another tick, timeout or roles")
-	} else if s.Table == nil || !s.Table.sound(len(e.ends)) {
+	}
+	if s.Table == nil || !s.Table.sound(len(e.ends)) {
 		return errors.New("the saved estimates are damaged")
 	}
 	e.table = *s.Table
@@ -37,12 +39,20 @@ func (e *Estimator) Restore(text []byte) error {
 
 func (t *table) sound(spans int) bool {
 	unsound := func(t tally) bool { return min(t[matches], t[basis]) < 0 || max(t[matches], t[basis]) > 1e15 }
+	unsoundCell := func(c *cell) bool {
+		if c == nil {
+			return false
+		}
+		extremes := tally{slices.Min(c.Value[:]), slices.Max(c.Value[:])}
+		return slices.ContainsFunc(c.Seen[:], unsound) || unsound(extremes)
+	}
 	for _, factor := range t.Factors {
-		if slices.ContainsFunc(factor, func(c *cell) bool {
-			return c != nil && (slices.ContainsFunc(c.Seen[:], unsound) || unsound(tally{slices.Min(c.Value[:]), slices.Max(c.Value[:])}))
-		}) {
+		if slices.ContainsFunc(factor, unsoundCell) {
 			return false
 		}
 	}
-	return len(t.Spans) == spans && len(t.Phase) == spans && slices.Max(t.Phase) < phases && !slices.ContainsFunc(t.Spans, unsound)
+	if len(t.Spans) != spans || len(t.Phase) != spans {
+		return false
+	}
+	return slices.Max(t.Phase) < phases && !slices.ContainsFunc(t.Spans, unsound)
 }

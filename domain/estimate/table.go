@@ -13,8 +13,8 @@ const (
 	factorMemory = 10 * time.Minute
 	factorFloor  = 100
 	ageEvery     = 2 * time.Second
-	// doubt is the number of matches that a factor must see before it is half believed.
-	doubt = 10
+	// priorMatches is the number of matches that a factor must see before it is half believed.
+	priorMatches = 10
 	// A factor has a value for each phase of a wait, since what delays a
 	// ticket at first matters less once its windows and credit have grown.
 	phases = 3
@@ -26,13 +26,15 @@ type tally [2]float64
 const matches, basis = 0, 1
 
 func (t *tally) add(matched, weight float64) {
-	t[matches], t[basis] = t[matches]+matched, t[basis]+weight
+	t[matches] += matched
+	t[basis] += weight
 }
 
 func (t *tally) fade(by, floor float64) {
 	if t[basis] > floor {
 		by = max(by, floor/t[basis])
-		t[matches], t[basis] = t[matches]*by, t[basis]*by
+		t[matches] *= by
+		t[basis] *= by
 	}
 }
 
@@ -67,7 +69,8 @@ func (t *table) age(now int64) {
 		return
 	}
 	t.AgedAt = now
-	waiting, by := 1.0, math.Exp(-passed/float64(spanMemory))
+	waiting := 1.0
+	by := math.Exp(-passed / float64(spanMemory))
 	for span := range t.Spans {
 		t.Phase[span] = uint8(min((1-waiting)/0.4, phases-1))
 		t.Spans[span].fade(by, spanFloor)
@@ -85,7 +88,10 @@ func (t *table) age(now int64) {
 func revalue(factor []*cell, fade float64, relative bool) {
 	var whole [phases]tally
 	for _, c := range factor {
-		for phase := 0; phase < phases && c != nil; phase++ {
+		if c == nil {
+			continue
+		}
+		for phase := range phases {
 			c.Seen[phase].fade(fade, factorFloor)
 			whole[phase].add(c.Seen[phase][matches], c.Seen[phase][basis])
 		}
@@ -94,7 +100,8 @@ func revalue(factor []*cell, fade float64, relative bool) {
 		if c == nil {
 			continue
 		}
-		seen, all := c.Seen, tally{doubt, doubt}
+		seen := c.Seen
+		all := tally{priorMatches, priorMatches}
 		for phase := range seen {
 			if relative {
 				seen[phase][basis] *= (whole[phase][matches] + 1) / (whole[phase][basis] + 1)
@@ -102,7 +109,7 @@ func revalue(factor []*cell, fade float64, relative bool) {
 			all.add(seen[phase][matches], seen[phase][basis])
 		}
 		for phase, own := range seen {
-			c.Value[phase] = (own[matches] + doubt*all[matches]/all[basis]) / (own[basis] + doubt)
+			c.Value[phase] = (own[matches] + priorMatches*all[matches]/all[basis]) / (own[basis] + priorMatches)
 		}
 	}
 }
@@ -138,7 +145,8 @@ func (t *table) cell(f int, key uint8) *cell {
 func (t *table) record(k keys, span int, share, matched float64) {
 	t.SeenMatch = t.SeenMatch || matched > 0
 	t.Spans[span].add(matched, share)
-	expected, phase := t.chance(span, 1, 0)*share, t.Phase[span]
+	expected := t.chance(span, 1, 0) * share
+	phase := t.Phase[span]
 	for f, key := range k {
 		c := t.cell(f, key)
 		c.Seen[phase].add(matched, expected)

@@ -42,7 +42,8 @@ func resolve(node *yaml.Node) *yaml.Node {
 }
 
 func (d *decoder) charge(node *yaml.Node, path string) error {
-	if *d.work += 1 + (len(node.Value)+len(path))/bytesAUnit; *d.work > maxWork {
+	*d.work += 1 + (len(node.Value)+len(path))/bytesAUnit
+	if *d.work > maxWork {
 		return wrong(node, path, "with its aliases and merges, the file comes to more than %d values", maxWork)
 	}
 	return nil
@@ -123,10 +124,13 @@ func (d *decoder) mapEntry(e *entry, v reflect.Value, path string) error {
 	key := reflect.New(v.Type().Key()).Elem()
 	if key.Kind() == reflect.String {
 		key.SetString(e.name)
-	} else if err := scalar(resolve(e.key), key, path, ""); err != nil {
-		return err
-	} else if v.MapIndex(key).IsValid() {
-		return wrong(e.key, path, "%q was given already, in another spelling", e.name)
+	} else {
+		if err := scalar(resolve(e.key), key, path, ""); err != nil {
+			return err
+		}
+		if v.MapIndex(key).IsValid() {
+			return wrong(e.key, path, "%q was given already, in another spelling", e.name)
+		}
 	}
 	element, err := d.element(e.value, v.Type().Elem(), inside(path, e.name), e.key)
 	v.SetMapIndex(key, element)
@@ -154,7 +158,8 @@ func (d *decoder) field(e *entry, v reflect.Value, path string) error {
 	var keys []string
 	for field, target := range v.Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-		if keys = append(keys, key); !strings.EqualFold(key, e.name) {
+		keys = append(keys, key)
+		if !strings.EqualFold(key, e.name) {
 			continue
 		}
 		path = d.note(inside(path, key), e.key)
@@ -165,11 +170,17 @@ func (d *decoder) field(e *entry, v reflect.Value, path string) error {
 		}
 		return err
 	}
-	nearest, least := "", -1
+	return wrong(e.key, path, "unknown key %.64q; the nearest is %q", e.name, nearest(keys, e.name))
+}
+
+// nearest returns the key with the least edit distance from a name's first 64 bytes.
+func nearest(keys []string, name string) string {
+	name = strings.ToLower(name[:min(len(name), 64)])
+	best, least := "", -1
 	for _, key := range keys {
-		if distance := levenshtein.Distance(key, strings.ToLower(e.name[:min(len(e.name), 64)]), nil); least < 0 || distance < least {
-			nearest, least = key, distance
+		if distance := levenshtein.Distance(key, name, nil); least < 0 || distance < least {
+			best, least = key, distance
 		}
 	}
-	return wrong(e.key, path, "unknown key %.64q; the nearest is %q", e.name, nearest)
+	return best
 }

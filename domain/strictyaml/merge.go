@@ -65,7 +65,8 @@ func (d *decoder) entries(node *yaml.Node, path string, depth int) ([]*entry, er
 			if stronger := byName[strings.ToLower(e.name)]; stronger != nil {
 				stronger.hidden = append(append(stronger.hidden, e.value), e.hidden...)
 			} else {
-				all, byName[strings.ToLower(e.name)] = append(all, e), e
+				all = append(all, e)
+				byName[strings.ToLower(e.name)] = e
 			}
 		}
 	}
@@ -90,7 +91,7 @@ func (d *decoder) readDeeply(e *entry, field reflect.Value, path string, tag ref
 }
 
 func (d *decoder) warn(e *entry, path string) {
-	d.warnings = append(d.warnings, wrong(e.key, path,
-		"replaces the whole value that << merges in from line %d, so what it leaves out has its default; repeat that here to keep it",
-		e.hidden[0].Line).Error())
+	const warning = "replaces the whole value that << merges in from line %d, " +
+		"so what it leaves out has its default; repeat that here to keep it"
+	d.warnings = append(d.warnings, wrong(e.key, path, warning, e.hidden[0].Line).Error())
 }

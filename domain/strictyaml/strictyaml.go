@@ -1,5 +1,7 @@
 // Package strictyaml reads a YAML file over a struct of defaults. It forgives
 // letter case, and refuses an unknown key with its line and the nearest right name.
+//
+// It is exported only so that Muster's other folders can import it, and may change in any release.
 package strictyaml
 
 import (
