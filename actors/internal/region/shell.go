@@ -65,8 +65,9 @@ func (s *shell) answer(letters []*call.Letter) {
 		bundle, bundled := letters[0].Message.(*Bundle)
 		switch {
 		case bundled && len(outcomes) >= len(bundle.Inputs):
-			letters[0].Answer(outcomes[:len(bundle.Inputs)], nil)
-			letters, outcomes = letters[1:], outcomes[len(bundle.Inputs):]
+			size := len(bundle.Inputs) // its sender may fill it again once it is answered
+			letters[0].Answer(outcomes[:size], nil)
+			letters, outcomes = letters[1:], outcomes[size:]
 		case !bundled && len(outcomes) > 0:
 			letters[0].Answer(outcomes[0].Reply, outcomes[0].Err)
 			letters, outcomes = letters[1:], outcomes[1:]

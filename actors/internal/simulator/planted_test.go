@@ -36,7 +36,7 @@ var bugs = []bug{
 	},
 	{
 		"a repeated result is rated again", "rater/result.go",
-		"	case finished && reflect.DeepEqual(", "	case finished && BUG:\n	case finished && reflect.DeepEqual(", countsOnce,
+		"	case finished && m.Result.Equal(", "	case finished && BUG:\n	case finished && m.Result.Equal(", countsOnce,
 	},
 	{
 		"a correction leaves the old result's changes", "rater/moves.go",
