@@ -41,7 +41,7 @@ func newPipeline(q *domain.Queue, more ...rule.Rule) *pipeline {
 		queue: q, shape: s, rules: rules, price: prices, budget: pace.New(q, s.Seats), steps: steps,
 		pool: reach.NewPool(q, rules, prices), bound: bound.New(q, s, rules, prices),
 		builder: build.New(s, rules, prices, steps), improver: improve.New(s, rules, prices, steps),
-		draft: draft.New(q, s, prices.Roles),
+		draft: draft.New(q, s, prices.Roles, steps),
 	}
 }
 

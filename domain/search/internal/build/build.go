@@ -133,8 +133,6 @@ func (b *Builder) seat(candidate int, rest func() bool) bool {
 }
 
 func (b *Builder) keepsRules(team int) bool {
-	const seatingSteps = 8
-	b.steps.Spend(seatingSteps + 2*b.shape.Teams[team].Size)
 	refusal := b.rules.Objection(b.draft, team)
 	b.refusal = cmp.Or(refusal, b.refusal)
 	return refusal == nil

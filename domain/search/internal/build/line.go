@@ -141,7 +141,7 @@ func (b *Builder) displaced(e entrant) bool {
 // sortFurther picks the next of the rest, by what they would cost in the roles that are
 // still open. A build that has needed several is likely to need many, and has them all sorted.
 func (b *Builder) sortFurther() {
-	const several = 4
+	const several = 8
 	byRole := b.going.ByRole
 	for role := range b.shape.RoleNames {
 		if b.draft.Open[role] == 0 {
@@ -163,7 +163,7 @@ func (b *Builder) sortFurther() {
 	}
 	best, least := 0, math.Inf(1)
 	for i, e := range rest {
-		if b.costs[e.candidate]-going.Highest >= least {
+		if b.costs[e.candidate]-going.Highest+b.lateness(e.candidate) >= least {
 			continue
 		}
 		if margin := b.marginAsExtra(e.candidate, &going); margin < least {
@@ -174,12 +174,16 @@ func (b *Builder) sortFurther() {
 	b.sorted++
 }
 
-// marginAsExtra is the margin of each player of a candidate. A party that comes so late will have no rival.
+// marginAsExtra is the margin of each player of a candidate from the rest.
 func (b *Builder) marginAsExtra(candidate int, going *price.Going) float64 {
 	c := &b.draft.Candidates[candidate]
-	margin := b.price.Margin(c, b.costs[candidate], going) / float64(c.Size)
-	if c.Size > 1 && b.shape.Mirrored() {
-		margin += b.price.Parties(1, 0)
+	return b.price.Margin(c, b.costs[candidate], going)/float64(c.Size) + b.lateness(candidate)
+}
+
+// lateness is the price of a party that comes too late to have a rival.
+func (b *Builder) lateness(candidate int) float64 {
+	if b.draft.Candidates[candidate].Size == 1 || !b.shape.Mirrored() {
+		return 0
 	}
-	return margin
+	return b.price.Parties(1, 0)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search/internal/pace"
 	"github.com/muster/muster/domain/search/internal/shape"
 	"github.com/muster/muster/domain/search/internal/ticket"
 )
@@ -54,6 +55,7 @@ type Draft struct {
 	// Open counts the free seats by role.
 	Open [shape.MaxRoles]int
 
+	steps    *pace.Steps
 	byNewest bool // limits follow the newest ticket
 	picky    int  // players of tickets that shut others out
 	chairs   []shape.Chair
@@ -71,9 +73,10 @@ type cachedWait struct {
 	stamp   uint64
 }
 
-// New returns an empty draft.
-func New(q *domain.Queue, s *shape.Shape, costs shape.RoleCosts) *Draft {
-	d := &Draft{Shape: s, Market: shape.Market{RoleCosts: costs}, byNewest: q.RelaxBy == domain.RelaxByNewest}
+// New returns an empty draft, which counts the work of seating players in some steps.
+func New(q *domain.Queue, s *shape.Shape, costs shape.RoleCosts, steps *pace.Steps) *Draft {
+	d := &Draft{Shape: s, Market: shape.Market{RoleCosts: costs}, steps: steps}
+	d.byNewest = q.RelaxBy == domain.RelaxByNewest
 	for team, t := range s.Teams {
 		for _, role := range t.SeatRoles {
 			d.Seats = append(d.Seats, Seat{Role: role, Team: uint8(team)})

@@ -156,10 +156,17 @@ func (d *Draft) Add(candidate, team int) {
 	d.rosterStamp++
 }
 
+// Seating a player costs seatingSteps, and a search for a chain searchSteps for each seat of the team.
+const seatingSteps, searchSteps = 8, 4
+
 // assign seats a player in a team, and moves their teammates as the assignment says.
 func (d *Draft) assign(h Holder, team int) {
 	t := &d.Shape.Teams[team]
 	chain := d.Market.Assign(d.chairs[t.First:t.First+t.Size], h.Player.Picks)
+	d.steps.Spend(seatingSteps + t.Size)
+	if chain.Searched() {
+		d.steps.Spend(searchSteps * t.Size)
+	}
 	for _, chair := range chain.Chairs() {
 		seat := t.First + int(chair)
 		displaced := d.Seats[seat].Holder

@@ -21,7 +21,7 @@ const (
 	// sidesShare is what the gaps between teams usually add to a price.
 	sidesShare = 0.025
 	// levelEnough is the price of a team gap that is not worth replacing players for.
-	levelEnough = 0.25
+	levelEnough = 0.2
 )
 
 // An Improver is scratch memory, for one goroutine.

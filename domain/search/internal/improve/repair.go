@@ -179,7 +179,7 @@ func (r *repairer) exchange(seat, candidate, from int) bool {
 	if from != nobody {
 		d.Remove(candidate, from)
 	}
-	r.add(candidate, team)
+	d.Add(candidate, team)
 	if from != nobody {
 		r.sendBack(from, team)
 	}
@@ -188,11 +188,6 @@ func (r *repairer) exchange(seat, candidate, from int) bool {
 		r.topUp(from)
 	}
 	return d.Players <= d.Want && (d.Running || d.Seated(0))
-}
-
-func (r *repairer) add(candidate, team int) {
-	r.draft.Add(candidate, team)
-	r.steps.Spend(moveSteps/2 + 2*r.shape.Teams[team].Size*int(r.draft.Candidates[candidate].Size))
 }
 
 func (r *repairer) displace(seat int) {
@@ -222,11 +217,11 @@ func (r *repairer) sendBack(team, other int) {
 			if s := &d.Seats[r.seatIn(team)]; s.MayMove() && int(s.Size) <= d.Free[other] {
 				mover := int(s.Candidate)
 				d.Remove(mover, team)
-				r.add(mover, other)
+				d.Add(mover, other)
 			}
 		}
 		if d.Free[team] >= size {
-			r.add(candidate, team)
+			d.Add(candidate, team)
 		}
 	}
 }
@@ -236,7 +231,7 @@ func (r *repairer) topUp(team int) {
 	d := r.draft
 	for tries := 0; tries < 6 && d.Free[team] > 0 && d.Players < min(d.Want, r.players); tries++ {
 		if c := r.fromBench(); int(d.Candidates[c].Size) <= min(d.Free[team], d.Want-d.Players) {
-			r.add(c, team)
+			d.Add(c, team)
 		}
 	}
 }

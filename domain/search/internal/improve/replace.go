@@ -31,7 +31,7 @@ func (r *replacer) solos() {
 	dearest := math.Inf(-1)
 	for seat := range d.Seats {
 		if r.replaceable(seat) {
-			dearest = max(dearest, r.worthOf(seat))
+			dearest = max(dearest, r.vacancyOf(seat).worth)
 		}
 	}
 	r.bench = r.bench[:0]
@@ -66,47 +66,16 @@ func (r *replacer) costIn(candidate int, role uint8) float64 {
 	return r.costs[candidate] + r.price.Roles.Of(r.draft.Candidates[candidate].Picks, role)
 }
 
-// worthOf is the most that it may save to replace the solo in a seat. Any replacement may mend a priced rule.
-func (r *replacer) worthOf(seat int) float64 {
-	s := &r.draft.Seats[seat]
-	return r.costIn(int(s.Candidate), s.Role) + r.misfit(seat, s.MMR) + r.score.Constraints
-}
-
-// misfit guesses what a rating in a seat adds to the prices of its lane and of the team gap.
-func (r *replacer) misfit(seat int, mmr float64) (cost float64) {
-	d := r.draft
-	s := &d.Seats[seat]
-	if rival := r.rival(seat); rival != nil && len(d.Seats) > 2 {
-		cost = r.price.Lane(mmr - rival.MMR)
-	}
-	if r.aim == price.Players {
-		return cost
-	}
-	others := price.NoExtent
-	for team := range r.shape.Teams {
-		if t := d.Tally(team); team != int(s.Team) && t.Players > 0 {
-			others.Add(t.Strength)
-		}
-	}
-	r.steps.Spend(len(r.shape.Teams))
-	if others.Low > others.High {
-		return cost
-	}
-	own := d.Tally(int(s.Team))
-	strength := own.Strength + (mmr-s.MMR)/float64(own.Players)
-	return cost + r.price.PerGap*max(strength-others.High, others.Low-strength, 0)
-}
-
 // replace gives a seat to the first on the bench who does better in it.
 func (r *replacer) replace(seat int) bool {
 	d := r.draft
-	role, worth, tries := d.Seats[seat].Role, r.worthOf(seat), triesPerSeat
+	v, tries := r.vacancyOf(seat), triesPerSeat
 	for _, i := range r.bench {
-		if r.costs[i] >= worth || tries == 0 {
+		if r.costs[i] >= v.worth || tries == 0 {
 			break
 		}
-		cost := r.costIn(i, role)
-		if cost >= worth || d.Seated(i) || cost+r.misfit(seat, d.Candidates[i].Entry.Players[0].MMRAs(role)) >= worth {
+		cost := r.costIn(i, v.seat.Role)
+		if cost >= v.worth || d.Seated(i) || cost+r.misfit(&v, d.Candidates[i].Entry) >= v.worth {
 			continue
 		}
 		tries--

@@ -19,8 +19,10 @@ type splitter struct {
 	// players has them strongest first, so that those who fit any role take the same ones in each team.
 	players []draft.Seat
 	parts   []part
-	sizes   []int    // of the teams
-	dealt   []uint32 // the parts of each team so far, as bits
+	sizes   []int // of the teams
+	// roleSeats counts each team's, a byte a role.
+	roleSeats []uint64
+	dealt     []uint32 // the parts of each team so far, as bits
 	// These are lower bounds on any split's score: on its roles, and on the part that is neither those nor gaps.
 	leastRoles, fixed float64
 	chairs            []shape.Chair
@@ -82,7 +84,7 @@ func (s *splitter) split() {
 // takeApart lists the draft's players and tickets, and returns the load of all.
 func (s *splitter) takeApart() (all load) {
 	d := s.draft
-	s.players, s.parts, s.sizes = s.players[:0], s.parts[:0], s.sizes[:0]
+	s.players, s.parts, s.sizes, s.roleSeats = s.players[:0], s.parts[:0], s.sizes[:0], s.roleSeats[:0]
 	for i := range d.Seats {
 		if d.Seats[i].Taken() {
 			s.players = append(s.players, d.Seats[i])
@@ -104,6 +106,10 @@ func (s *splitter) takeApart() (all load) {
 	}
 	for team, free := range d.Free {
 		s.sizes = append(s.sizes, s.shape.Teams[team].Size-free)
+		s.roleSeats = append(s.roleSeats, 0)
+		for _, role := range s.shape.Teams[team].SeatRoles {
+			s.roleSeats[team] += 1 << (8 * role)
+		}
 	}
 	s.leastRoles, s.fixed = s.rolesWithoutTeams(), s.score.Fixed
 	if d.Players == s.shape.Seats {
@@ -164,12 +170,13 @@ func (s *splitter) promising(o *outlook) bool {
 	return least < s.score.Net-rounding
 }
 
-// offRole counts the players of a load who cannot have their first pick in a team.
-func (s *splitter) offRole(l *load, team int) (players int) {
-	for role := range s.shape.RoleNames {
-		players += max(0, int(uint8(l.firstPicks>>(8*role)))-s.shape.Teams[team].RoleSeats[role])
-	}
-	return players
+// offRole counts the players of a load who cannot have their first pick in a team. It takes all roles at once:
+// a byte keeps its top bit, and its excess below that, unless its count is under the team's seats.
+func (s *splitter) offRole(l *load, team int) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	counts := l.firstPicks + tops - s.roleSeats[team]
+	over := counts & tops >> 7 * 0x7f
+	return int(counts & over * ones >> 56)
 }
 
 // A hand is one team in the course of a deal.
@@ -248,6 +255,5 @@ func (s *splitter) tryDealt() {
 	}
 	mark := s.draft.Mark()
 	s.draft.Reseat(s.players)
-	s.steps.Spend(8 * len(s.players))
 	s.keep(mark)
 }

@@ -16,6 +16,8 @@ import (
 const (
 	// pingWeight makes a ping above a ticket's best dearer than a distance from the line-up's mean, which two sides pay.
 	pingWeight = 2
+	// The price of MMR follows each player's distance from the mean, and more so the line-up's spread.
+	distanceShare, spreadShare = 0.3, 0.75
 	// closeEnough is the gap in MMR between direct opponents that costs nothing.
 	closeEnough = 15
 )
@@ -31,7 +33,9 @@ type Price struct {
 	given domain.CreditRules
 	// Units are kept as their inverses, since multiplying is quicker.
 	perMMR, perLatency, perWait float64
-	sited                       bool
+	// perSpread turns a full match's spread into its standard deviation, for ratings that are normally distributed.
+	perSpread float64
+	sited     bool
 
 	shape *shape.Shape
 	rules *rule.Set
@@ -48,6 +52,7 @@ func New(q *domain.Queue, s *shape.Shape, rules *rule.Set, steps *pace.Steps) *P
 		perMMR: 1 / given.MMRUnit, perLatency: 1 / given.LatencyUnit, perWait: 1 / float64(q.Patience),
 		sited: len(q.Sites) > 0, shape: s, rules: rules, steps: steps,
 	}
+	p.perSpread = 1 / (2 + 0.77*math.Log(float64(s.Seats)/2))
 	p.OffRole = min(p.Roles.Second, p.Roles.Autofill)
 	if p.sited {
 		p.perLatency *= pingWeight
@@ -83,9 +88,15 @@ func (p *Price) mmrCost(distance float64) float64 {
 
 func (p *Price) latencyCost(distance float64) float64 { return math.Abs(distance) * p.perLatency }
 
-// Distance is what each player of a candidate costs for how far it is from a centre.
+// Distance is about what each player of a candidate costs for how far it is from a centre.
 func (p *Price) Distance(c *draft.Candidate, from Centre) float64 {
 	return p.mmrCost(c.MMR-from.MMR) + p.latencyCost(c.Lag-from.Lag)
+}
+
+// Spread is the price of a line-up whose highest and lowest tickets are so far apart in MMR. It is reckoned
+// as if each player were as far from the mean as they usually are in a match of that spread.
+func (p *Price) Spread(players int, width float64) float64 {
+	return spreadShare * float64(players) * p.mmrCost(width*p.perSpread)
 }
 
 // Weigh returns, in the memory of an earlier list, the net cost of each candidate: what

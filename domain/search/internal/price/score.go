@@ -40,6 +40,8 @@ type Score struct {
 	// Net is what the search lowers: the price less the credit, as the aim sees them.
 	Net    float64
 	Centre Centre
+	// Ratings spans the tickets' MMR.
+	Ratings Extent
 	// Fixed is the part of Net that depends only on who plays.
 	Fixed float64
 }
@@ -82,19 +84,21 @@ func (p *Price) Score(d *draft.Draft, aim Aim) (s Score) {
 
 // scorePlayers adds what each player costs by themselves, and their credit.
 func (p *Price) scorePlayers(d *draft.Draft, s *Score) {
-	s.Centre = p.centreOf(d)
+	s.Centre, s.Ratings = p.centreOf(d), NoExtent
 	for i := range d.Seats {
 		seat := &d.Seats[i]
 		if !seat.Taken() {
 			continue
 		}
-		s.MMR += p.mmrCost(seat.Entry.MMR - s.Centre.MMR)
+		s.Ratings.Add(seat.Entry.MMR)
+		s.MMR += distanceShare * p.mmrCost(seat.Entry.MMR-s.Centre.MMR)
 		s.Latency += p.latencyCost(seat.Lag - s.Centre.Lag)
 		if seat.MayMove() {
 			s.Credit += d.Candidates[seat.Candidate].Credit
 			s.Roles += p.Roles.Of(seat.Player.Picks, seat.Role)
 		}
 	}
+	s.MMR += p.Spread(d.Players, s.Ratings.Width())
 	s.OpenSeats = p.OpenSeats(d.Players) * float64(d.Players)
 	s.Fixed = s.MMR + s.Latency + s.OpenSeats - s.Credit
 }

@@ -23,11 +23,15 @@ func (m *Market) cost(p Picks, role uint8) float64 { return m.Of(p, role) - m.Go
 // A Chain says how a team takes in a player. They get the first of its chairs, whose
 // player moves to the second, and so on. The last chair was open.
 type Chain struct {
-	Cost   float64
-	chairs [MaxRoles]uint8
-	length uint8
-	roles  Roles // of the chairs so far
+	Cost     float64
+	chairs   [MaxRoles]uint8
+	length   uint8
+	roles    Roles // of the chairs so far
+	searched bool
 }
+
+// Searched reports whether the player's cheapest role was taken, so that finding the chain took a search.
+func (c *Chain) Searched() bool { return c.searched }
 
 // Chairs returns their places in the team.
 func (c *Chain) Chairs() []uint8 { return c.chairs[:c.length] }
@@ -64,6 +68,7 @@ func (m *Market) Assign(team []Chair, player Picks) Chain {
 			best = role
 		}
 	}
+	chains[best].searched = true
 	return chains[best].through(int(firstOpen[best]), best, 0)
 }
 
