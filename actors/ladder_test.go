@@ -407,3 +407,19 @@ func TestAResultIsRatedByRoleUnderOneLearning(t *testing.T) {
 	tank := w.pool("ranked:tank")
 	w.want([]any{changes[0].Pool, tank.Players, tank.Games, tank.Model, w.pool("ranked").Players}, "[ranked:tank 2 1 adaptive 0]")
 }
+
+func TestANewcomerIsNotDrawnBeyondTheirOwnWindow(t *testing.T) {
+	for newcomer, sheltered := range map[string]bool{"new": true, "reset": true, "imported": false, "new=1500": false} {
+		w := newWorld(t, actors.Options{Rules: rules("team_size: 1, patience: 1ms")})
+		w.set("reset", domain.Rating{MMR: 1500, Provisional: true})
+		w.set("imported", domain.Rating{MMR: 1500})
+		w.enter("strong=2450")
+		w.noMatch(5 * time.Minute)
+		queued := w.enter(newcomer).QueuedAt
+		waited := w.oneMatch(9 * time.Minute).MatchedAt.Sub(queued)
+		const covered = 180 * time.Second // a window starts at 50, and gains 5 a second
+		if sheltered != (waited >= covered) {
+			t.Errorf("%s met a 2450 after %v", newcomer, waited)
+		}
+	}
+}

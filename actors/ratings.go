@@ -79,7 +79,9 @@ func LoadPool(
 	return loadRatings(ctx, store, q.RatingPool, byPlayer, taught)
 }
 
-func loadRatings(ctx context.Context, kept *Store, pool string, byPlayer map[string]domain.Rating, taught *rater.Load) error {
+func loadRatings(
+	ctx context.Context, kept *Store, pool string, byPlayer map[string]domain.Rating, taught *rater.Load,
+) error {
 	if err := domain.CheckID("pool", pool); err != nil {
 		return err
 	}

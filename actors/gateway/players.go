@@ -11,7 +11,7 @@ import (
 type newRating struct {
 	MMR         float64 `json:"mmr" minimum:"0" maximum:"5000"`
 	Uncertainty float64 `json:"uncertainty,omitempty" minimum:"0" maximum:"5000" doc:"Left out or 0, it stays as it is."`
-	Games       *int    `json:"games,omitempty" minimum:"0" doc:"Left out or 0, the count stays. Left out, the player counts as placed."`
+	Games       *int    `json:"games,omitempty" minimum:"0" doc:"At 0 the count stays. Left out, it also places them."`
 	Placed      bool    `json:"placed,omitempty" doc:"The player counts as placed, whatever their games."`
 }
 

@@ -24,7 +24,7 @@ type newPlayerRating struct {
 	ID          string  `json:"id" minLength:"1" maxLength:"128"`
 	MMR         float64 `json:"mmr" minimum:"0" maximum:"5000"`
 	Uncertainty float64 `json:"uncertainty,omitempty" minimum:"0" maximum:"5000" doc:"Left out or 0, it stays as it is."`
-	Games       *int    `json:"games,omitempty" minimum:"0" doc:"Left out or 0, the count stays. Left out, the player counts as placed."`
+	Games       *int    `json:"games,omitempty" minimum:"0" doc:"At 0 the count stays. Left out, it also places them."`
 	Placed      bool    `json:"placed,omitempty" doc:"The player counts as placed, whatever their games."`
 	Rank        int     `json:"rank,omitempty" doc:"Ignored, so that a page of ratings can be sent back."`
 	Provisional bool    `json:"provisional,omitempty" doc:"Ignored likewise."`
@@ -50,7 +50,8 @@ func (g *Gateway) poolRoutes() {
 			return poolList{listed(pools)}, err
 		})
 	serveJSON(g, route{
-		id: "getPool", pattern: "GET /v1/pools/{pool}", summary: "Get a pool's ladder, what it has learned, and its calibration.",
+		id: "getPool", pattern: "GET /v1/pools/{pool}",
+		summary:  "Get a pool's ladder, what it has learned, and its calibration.",
 		refusals: []domain.Code{domain.ErrNotFound},
 	}, func(r *request) (domain.PoolDetail, error) { return g.engine.Pool(r.Context(), r.PathValue("pool")) })
 	serveJSON(g, route{

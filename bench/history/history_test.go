@@ -150,6 +150,8 @@ func TestRatingsComeBackAsTheyWent(t *testing.T) {
 	for i, id := range []string{"=1+1", "'=1+1", "''@a", "'a", "-", " a ", "a", `b,";`, "id", "007", "1.5E+16", "é"} {
 		players = append(players, domain.PlayerRating{ID: id, Rating: domain.Rating{MMR: 987.125, Games: i, Uncertainty: float64(i) / 8}})
 	}
+	players[0].Provisional = true
+	players = append(players, domain.PlayerRating{ID: "set without games", Rating: domain.Rating{MMR: 1}})
 	var text bytes.Buffer
 	if err := WriteRatings(&text, players); err != nil || !strings.HasPrefix(text.String(), "id,mmr,games,uncertainty\n'=1+1,987.125,0,0\n") {
 		t.Errorf("%v\n%s", err, &text)

@@ -35,7 +35,9 @@ type Answer struct {
 
 // Decide serves the first messages of a group, at least one, each as if those before it were stored. It only
 // reads the store, and depends on nothing but its arguments. The batch still needs the rating actor's fence.
-func Decide(ctx context.Context, from store.Store, rules domain.Rules, now time.Time, group []call.Message) (*store.Batch, []Answer, error) {
+func Decide(
+	ctx context.Context, from store.Store, rules domain.Rules, now time.Time, group []call.Message,
+) (*store.Batch, []Answer, error) {
 	d, err := decide(ctx, from, rules, now, group)
 	if err != nil {
 		return nil, nil, err

@@ -151,7 +151,7 @@ func (l *ledger) nextOrigin(after int64) int64 {
 	return max(after+1, store.FirstOrigin+1, l.batch.At.UnixMilli())
 }
 
-// ratingIn returns a copy of the player's rating in a pool, with the tier that it has now. It is blank if there is none.
+// ratingIn returns a copy of the player's rating in a pool, with the tier that it has now. With none it is blank.
 func (a *account) ratingIn(p *pool, spelled string) store.Rating {
 	r := store.Rating{Player: a.id}
 	if stored := a.ratings.In(spelled); stored != nil {

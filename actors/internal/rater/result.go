@@ -104,7 +104,8 @@ func (g game) withLeavers(r domain.Result) domain.Result {
 func (g game) finish(result domain.Result) *store.Match {
 	was, next := g.match, *g.match
 	next.TimedOut = false
-	if next.Result = &result; was.Result == nil {
+	next.Result = &result
+	if was.Result == nil {
 		next.Finish(g.batch.At)
 	}
 	if was.Pool != "" {

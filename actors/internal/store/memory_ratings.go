@@ -45,7 +45,8 @@ func (p *pools) check(ratings []Rating) error {
 		if stored := p.of(r.Player).In(r.Pool); !again && stored != nil {
 			revision = stored.Revision
 		}
-		if revisions[key] = r.Revision; r.Revision != revision+1 {
+		revisions[key] = r.Revision
+		if r.Revision != revision+1 {
 			return ErrConflict
 		}
 	}
@@ -62,14 +63,18 @@ func (p *pools) write(b *Batch) {
 			delete(p.byPlayer, PoolKey(rating.Pool))
 		}
 		r := cmp.Or(p.players[rating.Player], &rated{})
-		if p.players[rating.Player], r.Ratings = r, r.With(rating); rating.Cause != nil {
+		p.players[rating.Player] = r
+		r.Ratings = r.With(rating)
+		if rating.Cause != nil {
 			r.history = append(slices.Delete(r.history, 0, max(0, len(r.history)+1-HistoryLength)), *rating.Cause)
 		}
 	}
 	for _, e := range b.Erasures {
 		r := cmp.Or(p.players[e.Player], &rated{})
 		r.Ratings = r.Without(e.Pool)
-		r.history = slices.DeleteFunc(r.history, func(c domain.RatingChange) bool { return PoolKey(c.Pool) == PoolKey(e.Pool) })
+		r.history = slices.DeleteFunc(r.history, func(c domain.RatingChange) bool {
+			return PoolKey(c.Pool) == PoolKey(e.Pool)
+		})
 		if e.Pool == "" || len(r.Pools) == 0 {
 			delete(p.players, e.Player)
 		}
