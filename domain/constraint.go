@@ -22,6 +22,8 @@ const (
 	aNumber
 	// likeIs is strings, or a number too where the value that it looks for is one.
 	likeIs
+	// byExpression is whatever its expression names.
+	byExpression
 )
 
 // kind is the first that the constraint names, or has no name.
@@ -34,9 +36,12 @@ func (c Constraint) kind() *kind {
 	return &kind{tag: func(Constraint) string { return "" }}
 }
 
-// Kind returns the constraint's kind, and the folded name of its tag.
+// Kind returns the constraint's kind, and the folded name of its tag. An expression has no one tag: see [Constraint.TagUses].
 func (c Constraint) Kind() (kind ConstraintKind, tag string) {
 	k := c.kind()
+	if k.reads == byExpression {
+		return k.name, ""
+	}
 	return k.name, Fold(k.tag(c))
 }
 
@@ -51,6 +56,9 @@ func (c Constraint) About() string {
 
 // Label is the constraint's name, or else such as "same version". No two of a queue's have one label.
 func (c Constraint) Label() string {
+	if c.Name == "" && c.Expression() != "" {
+		return c.expressionLabel()
+	}
 	kind, tag := c.Kind()
 	return cmp.Or(c.Name, string(kind)+" "+tag)
 }

@@ -35,11 +35,11 @@ func (q *Queue) checkConstraints() *Error {
 }
 
 func (q *Queue) checkConstraint(c Constraint, earlier []Constraint) *Error {
-	kind, tag := c.Kind()
+	kind, _ := c.Kind()
 	if len(kindsThat(c.isOf)) != 1 {
-		return ErrInvalid.Errorf("needs exactly one of %s, with the name of a tag", inWords(kindsThat(nil)))
+		return ErrInvalid.Errorf("needs exactly one of %s, with the name of a tag or an expression", inWords(kindsThat(nil)))
 	}
-	if err := cmp.Or(checkTagName(tag).in(string(kind)), checkBounds(reflect.ValueOf(c)), c.checkKeys()); err != nil {
+	if err := cmp.Or(q.checkSubject(c).in(string(kind)), checkBounds(reflect.ValueOf(c)), c.checkKeys()); err != nil {
 		return err
 	}
 	if c.Name != "" && checkName(c.Name) != nil {
@@ -48,8 +48,8 @@ func (q *Queue) checkConstraint(c Constraint, earlier []Constraint) *Error {
 	if c.Within != "" && !slices.Contains(q.scopes(), c.Within) {
 		return notOneOf(c.Within, q.scopes()).In("within")
 	}
-	if tag == Fold(q.Avoid.Tag) {
-		return ErrInvalid.Errorf("%q holds the ids to avoid, which no other rule may read", tag).In(string(kind))
+	if err := q.checkBetween(c); err != nil {
+		return err.In("between")
 	}
 	for _, other := range earlier {
 		if Fold(other.Label()) == Fold(c.Label()) {
@@ -60,6 +60,25 @@ func (q *Queue) checkConstraint(c Constraint, earlier []Constraint) *Error {
 		}
 	}
 	return q.checkAgainstShape(c)
+}
+
+// checkSubject checks a constraint's tag, or its expression.
+func (q *Queue) checkSubject(c Constraint) *Error {
+	if c.Expression() != "" {
+		return q.checkExpression(c)
+	}
+	_, tag := c.Kind()
+	return q.checkReadable(tag)
+}
+
+func (q *Queue) checkReadable(tag string) *Error {
+	if err := checkTagName(tag); err != nil {
+		return err
+	}
+	if tag == Fold(q.Avoid.Tag) {
+		return ErrInvalid.Errorf("%q holds the ids to avoid, which no other rule may read", tag)
+	}
+	return nil
 }
 
 func (c Constraint) isOf(k *kind) bool { return k.tag(c) != "" }

@@ -6,7 +6,7 @@ import (
 	"github.com/muster/muster/domain/internal/tagged"
 )
 
-// A Constraint is a rule on one tag. Exactly one of the fields from Same to Level names that tag.
+// A Constraint is a rule on one tag, or an expression. Exactly one of the fields from Same to Check is set.
 type Constraint struct {
 	Name     string `yaml:"name,omitempty"`
 	Same     string `yaml:"same,omitempty"`
@@ -15,6 +15,13 @@ type Constraint struct {
 	Count    string `yaml:"count,omitempty"`
 	Near     string `yaml:"near,omitempty"`
 	Level    string `yaml:"level,omitempty"`
+	// These are expressions that must be true of each player, of every two, and of a whole line-up.
+	Each  string `yaml:"each,omitempty"`
+	Pair  string `yaml:"pair,omitempty"`
+	Check string `yaml:"check,omitempty"`
+
+	// Between says which two players a Pair is about. Empty is [BetweenAll].
+	Between string `yaml:"between,omitempty" oneof:"all,opponents,teammates"`
 
 	Is  string    `yaml:"is,omitempty"`       // the value that Count counts
 	Min *Schedule `yaml:"min,flow,omitempty"` // for Overlap nil stands for 1
@@ -39,12 +46,16 @@ const (
 	ConstraintCount    ConstraintKind = "count"
 	ConstraintNear     ConstraintKind = "near"
 	ConstraintLevel    ConstraintKind = "level"
+	ConstraintEach     ConstraintKind = "each"
+	ConstraintPair     ConstraintKind = "pair"
+	ConstraintCheck    ConstraintKind = "check"
 )
 
 // A kind is what the rules' checks and admission know of one. What it means to the search is in domain/search.
 type kind struct {
 	name ConstraintKind
-	tag  func(Constraint) string
+	// tag returns the name of its tag, or its expression.
+	tag func(Constraint) string
 	// about completes "the rule that …" in a player's words. {who}, {tag} and {is} are filled in.
 	about string
 	// keys are those that it takes of is, min and max. It needs is, and a bound, if it takes any.
@@ -52,7 +63,7 @@ type kind struct {
 	reads tagType
 	// least stands in for a min that is not given.
 	least int
-	// brokenBy reports whether a party breaks it alone. It is nil for a kind that compares teams.
+	// brokenBy reports whether a party breaks it alone. It is nil for an expression, and a kind that compares teams.
 	brokenBy func(*loneParty) bool
 }
 
@@ -96,6 +107,18 @@ var constraintKinds = []kind{
 		name: ConstraintLevel, tag: func(c Constraint) string { return c.Level },
 		about: "the teams must be level in {tag}", keys: []string{"max"}, reads: aNumber,
 	},
+	{
+		name: ConstraintEach, tag: func(c Constraint) string { return c.Each },
+		about: "says who may play", reads: byExpression,
+	},
+	{
+		name: ConstraintPair, tag: func(c Constraint) string { return c.Pair },
+		about: "says who may meet whom", reads: byExpression,
+	},
+	{
+		name: ConstraintCheck, tag: func(c Constraint) string { return c.Check },
+		about: "says which players make a match", reads: byExpression,
+	},
 }
 
-func (k *kind) comparesTeams() bool { return k.brokenBy == nil }
+func (k *kind) comparesTeams() bool { return k.brokenBy == nil && k.reads != byExpression }

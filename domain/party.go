@@ -33,7 +33,7 @@ func (q *Queue) checkParty(t *TicketRequest, wishes bool) *Error {
 		if len(players) > side.seats() || !q.Autofill && len(side.Roles) > 0 && !canSeat(players, side.Roles) {
 			continue
 		}
-		broken, err := q.checkOnSide(players, side)
+		broken, err := q.checkOnSide(t.ID, players, side)
 		if err != nil {
 			return err
 		}
@@ -91,7 +91,7 @@ func (q *Queue) checkAvoidTag(tags map[string]Tag) *Error {
 
 // checkOnSide returns an error for a tag that the side's constraints cannot
 // read, and otherwise the first lasting one that the party would break there.
-func (q *Queue) checkOnSide(players []Player, side Side) (broken, err *Error) {
+func (q *Queue) checkOnSide(ticket string, players []Player, side Side) (broken, err *Error) {
 	for _, c := range q.Constraints {
 		seats := side.seats()
 		if c.Within == "" || c.Within == WithinMatch {
@@ -99,10 +99,18 @@ func (q *Queue) checkOnSide(players []Player, side Side) (broken, err *Error) {
 		} else if c.Within != WithinTeam && c.Within != side.Name {
 			continue
 		}
+		if c.Expression() != "" {
+			refusal, err := c.admitToExpression(ticket, players)
+			if err != nil {
+				return nil, err
+			}
+			broken = cmp.Or(broken, refusal)
+			continue
+		}
 		_, name := c.Kind()
 		for i := range players {
 			if _, ok := players[i].Tags[name]; !ok {
-				return nil, inPlayer(i, ErrInvalid.Errorf("is missing; the constraint %q needs it", c.Label()).In("tags."+name))
+				return nil, c.errMissing(i, name)
 			}
 			if err := c.checkType(players[i].Tags); err != nil {
 				return nil, inPlayer(i, err.In("tags."+name))
@@ -113,6 +121,10 @@ func (q *Queue) checkOnSide(players []Player, side Side) (broken, err *Error) {
 		}
 	}
 	return broken, nil
+}
+
+func (c Constraint) errMissing(player int, tag string) *Error {
+	return inPlayer(player, ErrInvalid.Errorf("is missing; the constraint %q needs it", c.Label()).In("tags."+tag))
 }
 
 // checkType wants the constraint's tag, if it is among these, to be one that it can read.

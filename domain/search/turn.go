@@ -135,7 +135,7 @@ func (p *pipeline) start(score *price.Score) Lineup {
 		}
 	}
 	if !p.draft.Running {
-		p.draft.Orient(p.rules.Twins)
+		p.rules.Orient(p.draft)
 	}
 	return p.price.Lineup(p.draft, score)
 }

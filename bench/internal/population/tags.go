@@ -35,7 +35,7 @@ func (p *Profile) makeUpTags(q *domain.Queue) []string {
 	needs := map[string][]domain.Constraint{}
 	for _, c := range q.Constraints {
 		_, name := c.Kind()
-		if _, given := p.Tags[name]; !given {
+		if _, given := p.Tags[name]; !given && name != "" {
 			needs[name] = append(needs[name], c)
 		}
 	}

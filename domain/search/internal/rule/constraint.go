@@ -19,18 +19,20 @@ type constraint struct {
 func registerConstraint(kind domain.ConstraintKind, rule func(*domain.Queue, constraint) Rule) {
 	register(func(q *domain.Queue, s *shape.Shape) (rules []Rule) {
 		for _, c := range q.Constraints {
-			itsKind, tag := c.Kind()
-			if itsKind != kind {
-				continue
+			if itsKind, tag := c.Kind(); itsKind == kind {
+				rules = append(rules, rule(q, constraint{termsOf(c, s), c, tagged.NameOf(tag)}))
 			}
-			terms := Terms{
-				Name: c.Label(), About: c.About(), UntilS: c.Until.Seconds(), Cost: c.Cost,
-				Schedules: []*domain.Schedule{c.Min, c.Max},
-			}
-			rules = append(rules, rule(q, constraint{terms.within(c.Within, s), c, tagged.NameOf(tag)}))
 		}
 		return rules
 	})
+}
+
+func termsOf(c domain.Constraint, s *shape.Shape) Terms {
+	terms := Terms{
+		Name: c.Label(), About: c.About(), UntilS: c.Until.Seconds(), Cost: c.Cost,
+		Schedules: []*domain.Schedule{c.Min, c.Max},
+	}
+	return terms.within(c.Within, s)
 }
 
 // least is the constraint's minimum after a wait, if it has one.

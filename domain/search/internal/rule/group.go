@@ -12,6 +12,8 @@ type Group struct {
 	Players []*draft.Seat
 	// Room counts the seats that may still be filled.
 	Room int
+	// Filling is set if this is not yet the group that would play. A running match may have Room without it.
+	Filling bool
 	// WaitS is the wait that the line-up's limits follow, and Now the time.
 	WaitS float64
 	Now   int64
@@ -35,6 +37,9 @@ type Demand struct {
 	// Full is set if no group can be left out or short.
 	Full bool
 }
+
+// Running reports whether the group is of a match that has started, where only those who may move are joining.
+func (g *Group) Running() bool { return g.Draft != nil && g.Draft.Running }
 
 // Tags returns each player's tag of a name. The list holds until the next call.
 func (g *Group) Tags(name tagged.Name) []*tagged.Tag {

@@ -46,7 +46,7 @@ func (s *Set) JudgeWithin(d *draft.Draft, upTo Scope, limit float64) Verdict {
 		v.add(s.recall(d, Match, len(s.shape.Teams), d.RosterStamp()))
 	}
 	if v.Breach <= limit && upTo >= Sides && s.asks(d, Sides) {
-		v.add(s.ask(d, Sides, len(s.shape.Teams), 0))
+		v.add(s.ask(s.ofSeats(d, d.Seats, 0), Sides, len(s.shape.Teams)))
 	}
 	return v
 }
@@ -58,15 +58,25 @@ func (s *Set) OnTeam(d *draft.Draft, team int) Verdict {
 
 // Objection returns a rule that a draft can no longer keep, whoever fills it, now that a team has changed.
 func (s *Set) Objection(d *draft.Draft, team int) *Terms {
+	whole, lacking := len(s.shape.Teams), d.Want-d.Players
 	if s.asks(d, Team) {
-		if v := s.ask(d, Team, team, d.Free[team]); v.Breach > 0 {
+		g := s.ofPart(d, team, d.Free[team])
+		g.Filling = g.Room > 0
+		if v := s.ask(g, Team, team); v.Breach > 0 {
 			return v.Broken
 		}
 	}
-	if s.asks(d, Match) {
-		return s.ask(d, Match, len(s.shape.Teams), s.roomOf(d, len(s.shape.Teams), d.Want-d.Players)).Broken
+	if !s.asks(d, Match) && len(s.early) == 0 {
+		return nil
 	}
-	return nil
+	g := s.ofPart(d, whole, s.roomOf(d, whole, lacking))
+	g.Filling = lacking > 0
+	for _, m := range s.early {
+		if s.breach(m, g, whole) > 0 {
+			return m.Terms
+		}
+	}
+	return s.ask(g, Match, whole).Broken
 }
 
 // asks reports whether any rule of a scope may have something to say of a draft.
@@ -85,7 +95,7 @@ func (s *Set) waitS(d *draft.Draft) float64 {
 func (s *Set) recall(d *draft.Draft, scope Scope, part int, stamp uint64) Verdict {
 	m := &s.remembered[part]
 	if waitS := s.waitS(d); m.stamp != stamp || m.waitS != waitS {
-		*m = memory{s.ask(d, scope, part, s.roomOf(d, part, 0)), stamp, waitS}
+		*m = memory{s.ask(s.ofPart(d, part, s.roomOf(d, part, 0)), scope, part), stamp, waitS}
 	}
 	return m.Verdict
 }
@@ -101,10 +111,9 @@ func (s *Set) roomOf(d *draft.Draft, part, room int) int {
 	return s.shape.Seats - d.Players
 }
 
-// ask puts the rules of a scope to a part of a draft: one of its teams, or after those the whole.
-func (s *Set) ask(d *draft.Draft, scope Scope, part, room int) (v Verdict) {
-	g := s.ofPart(d, part, room)
-	personal := d.Picky() || d.LastCall
+// ask puts the rules of a scope to the group of a part of a draft: one of its teams, or after those the whole.
+func (s *Set) ask(g *Group, scope Scope, part int) (v Verdict) {
+	personal := g.Draft.Picky() || g.LastCall
 	for _, m := range s.byScope[scope] {
 		if m.Personal && !personal {
 			continue
@@ -138,7 +147,7 @@ func (s *Set) ofPart(d *draft.Draft, part, room int) *Group {
 func (s *Set) ofSeats(d *draft.Draft, seats []draft.Seat, room int) *Group {
 	g := &s.group
 	g.seat(seats)
-	g.Room, g.WaitS = room, s.waitS(d)
+	g.Room, g.Filling, g.WaitS = room, false, s.waitS(d)
 	g.Now, g.LastCall, g.Draft = d.Now, d.LastCall, d
 	return g
 }

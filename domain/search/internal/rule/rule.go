@@ -46,7 +46,7 @@ const (
 	Match Scope = iota
 	// Team rules are asked of each team, as it fills and when it is full.
 	Team
-	// Sides rules compare teams, and are asked only of a whole line-up.
+	// Sides rules compare teams, and are asked only of a whole line-up, unless they are Early.
 	Sides
 )
 
@@ -59,6 +59,10 @@ type Terms struct {
 	Scope Scope
 	// Side, if it is set, names the only teams that a Team or Sides rule is about.
 	Side string
+	// Early is set for a Sides rule that nobody who is seated later can mend, so it is asked as the teams fill too.
+	Early bool
+	// Oriented is set for a Sides rule that may care which of two like teams is which.
+	Oriented bool
 	// UntilS is the wait that ends the rule. At 0 it lasts.
 	UntilS float64
 	// Cost is the price of each unit of breach. At 0 the rule binds.
@@ -69,6 +73,8 @@ type Terms struct {
 	Personal bool
 	// Reason, if it is set, is what a ticket that the rule holds up is told, in place of the rule's name.
 	Reason domain.Reason
+
+	failure Failure
 }
 
 func (t *Terms) terms() *Terms { return t }

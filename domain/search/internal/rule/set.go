@@ -18,10 +18,12 @@ type Set struct {
 	shape   *shape.Shape
 	all     []*member
 	byScope [Sides + 1][]*member
+	early   []*member
 	// common is set, by scope, if a rule there is not personal.
 	common   [Sides + 1]bool
 	relaxes  bool
 	byNewest bool
+	oriented bool
 
 	group Group
 	pair  []draft.Seat
@@ -48,6 +50,10 @@ func NewSet(q *domain.Queue, s *shape.Shape, rules []Rule, steps *pace.Steps) *S
 		set.byScope[m.Scope] = append(set.byScope[m.Scope], m)
 		set.common[m.Scope] = set.common[m.Scope] || !m.Personal
 		set.relaxes = set.relaxes || relaxes
+		set.oriented = set.oriented || m.Oriented
+		if m.Early && m.Cost == 0 {
+			set.early = append(set.early, m)
+		}
 	}
 	for i := range s.Teams {
 		twin := slices.IndexFunc(s.Teams, func(other shape.Team) bool { return set.alike(&s.Teams[i], &other) })
@@ -147,7 +153,7 @@ func (s *Set) ofPair(p Pair) *Group {
 	}
 	g := &s.group
 	g.seat(s.pair)
-	g.Room = max(0, s.shape.Seats-len(s.pair))
+	g.Room, g.Filling = max(0, s.shape.Seats-len(s.pair)), true
 	g.WaitS = max(0, ticket.Seconds(p.At-since))
 	g.Now, g.LastCall, g.Draft = p.At, p.LastCall, nil
 	return g
@@ -189,6 +195,19 @@ func (s *Set) demandOn(m *member, candidates []draft.Candidate, players int) (_ 
 		}
 	}
 	return d, d.Full || m.Side == ""
+}
+
+// Orient shuffles the teams that are twins, unless a rule minds the outcome.
+func (s *Set) Orient(d *draft.Draft) {
+	if !s.oriented {
+		d.Orient(s.Twins)
+		return
+	}
+	mark, before := d.Mark(), s.Judge(d, Sides)
+	d.Orient(s.Twins)
+	if after := s.Judge(d, Sides); after.Breach != before.Breach || after.Cost != before.Cost {
+		d.Undo(mark)
+	}
 }
 
 // Settle adds to a draft's line-up what its players have agreed on.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/internal/expression"
 	"github.com/muster/muster/domain/internal/tagged"
 	"github.com/muster/muster/domain/rating"
 	"github.com/muster/muster/domain/search/internal/shape"
@@ -32,6 +33,8 @@ type Details struct {
 	Avoids   tagged.Set // ids
 	Recent   []Meeting
 	Sides    SideHistory
+	// Views has, for each of the queue's constraints that is an expression, what that sees of them.
+	Views []expression.View
 }
 
 // A Requirement is the values of a tag of which everyone in a player's match must have one.
@@ -55,10 +58,12 @@ func newPlayer(q *domain.Queue, s *shape.Shape, t *domain.TicketRequest, i int, 
 		Bonus: float32(standing.Bonus), idHash: tagged.WordOf(given.ID).Hash, Details: &noDetails,
 	}
 	p.Picks.Protection = float32(standing.Protection)
-	ticketLists := len(q.Tags) + len(t.Tags) + len(t.Requires) + len(t.Avoid)
+	ticketLists := len(q.Tags) + len(q.Constraints) + len(t.Tags) + len(t.Requires) + len(t.Avoid)
 	ownLists := len(given.Tags) + len(given.Requires) + len(given.Avoid) + len(given.RoleMMR) + len(standing.Recent)
 	if ticketLists+ownLists > 0 || standing.Sides.Last != "" || !standing.Since.IsZero() {
-		p.Details = detailsOf(q, s, q.ResolvedPlayer(t, i), standing)
+		resolved := q.ResolvedPlayer(t, i)
+		p.Details = detailsOf(q, s, resolved, standing)
+		p.Views = viewsOf(q, t, &resolved)
 	}
 	return p
 }
