@@ -68,7 +68,7 @@ func post[T any](ctx context.Context, c *client, path string, body T) error {
 		case err == nil:
 			_, _ = io.Copy(io.Discard, answer) // so that the connection is used again
 			return answer.Close()
-		case errors.Is(err, domain.ErrResultConflict) || errors.Is(err, domain.ErrWrongState) || errors.Is(err, domain.ErrStaleMatch):
+		case overtaken(err):
 			return nil
 		case !passing(err) || !sleep(ctx, retryAfter):
 			return err
@@ -76,10 +76,16 @@ func post[T any](ctx context.Context, c *client, path string, body T) error {
 	}
 }
 
+// overtaken reports whether a request was refused because its ticket or match had moved on.
+func overtaken(err error) bool {
+	return errors.Is(err, domain.ErrResultConflict) || errors.Is(err, domain.ErrWrongState) ||
+		errors.Is(err, domain.ErrStaleMatch)
+}
+
 // passing reports whether a later try may work.
 func passing(err error) bool {
-	return errors.Is(err, domain.ErrOverloaded) || errors.Is(err, domain.ErrUnavailable) || errors.Is(err, domain.ErrPlayerBusy) ||
-		errors.Is(err, domain.ErrPenalised)
+	return errors.Is(err, domain.ErrOverloaded) || errors.Is(err, domain.ErrUnavailable) ||
+		errors.Is(err, domain.ErrPlayerBusy) || errors.Is(err, domain.ErrPenalised)
 }
 
 // An event has what the crowd needs of a ticket or a match.

@@ -49,11 +49,18 @@ type crowd struct {
 }
 
 func newCrowd(client *client, rules domain.Rules, players int) *crowd {
-	c := &crowd{client: client, parties: newParties(rules, players), partyOf: map[string]*party{}, skills: map[string]float64{},
-		running: map[string]bool{}, sleep: sleep}
+	c := &crowd{
+		client:  client,
+		parties: newParties(rules, players),
+		partyOf: map[string]*party{},
+		skills:  map[string]float64{},
+		running: map[string]bool{},
+		sleep:   sleep,
+	}
 	for _, party := range c.parties {
 		for _, player := range party.players {
-			c.partyOf[player.ID], c.skills[player.ID] = party, player.Skill
+			c.partyOf[player.ID] = party
+			c.skills[player.ID] = player.Skill
 		}
 	}
 	return c
@@ -68,7 +75,8 @@ func (c *crowd) run(outer context.Context) error {
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	fail(c.client.follow(ctx, func(e event) { c.hear(ctx, e, random) }))
-	if c.tasks.Wait(); outer.Err() != nil {
+	c.tasks.Wait()
+	if outer.Err() != nil {
 		return nil
 	}
 	return context.Cause(ctx)
@@ -105,7 +113,8 @@ func (c *crowd) hear(ctx context.Context, e event, random *rand.Rand) {
 		}
 	case "match.ready":
 		c.running[e.Data.ID] = true
-		length, result := playing.Draw(random), c.result(e, random)
+		length := playing.Draw(random)
+		result := c.result(e, random)
 		c.start(func() error {
 			if !c.sleep(ctx, length) {
 				return nil
@@ -141,7 +150,8 @@ func (c *crowd) accept(ctx context.Context, e event, player string, after time.D
 		if !c.sleep(ctx, after) {
 			return nil
 		}
-		return post(ctx, c.client, "/v1/tickets/"+url.PathEscape(e.Data.ID)+"/accept", map[string]string{"player": player, "match_id": e.Data.MatchID})
+		path := "/v1/tickets/" + url.PathEscape(e.Data.ID) + "/accept"
+		return post(ctx, c.client, path, map[string]string{"player": player, "match_id": e.Data.MatchID})
 	})
 }
 

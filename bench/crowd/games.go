@@ -33,8 +33,10 @@ func Game(name string) (domain.Rules, error) {
 
 // recipeTags have values that read well on the dashboard. Any other tag that a constraint needs is made up.
 var recipeTags = map[string]population.Tag{
-	"version":  {Values: map[string]float64{"2.4": 9, "2.3": 1}, Shared: true},
-	"modes":    {Values: map[string]float64{"crowns": 5, "goal": 4, "vault": 2}, Lengths: []float64{2, 2, 1}, Shared: true},
+	"version": {Values: map[string]float64{"2.4": 9, "2.3": 1}, Shared: true},
+	"modes": {
+		Values: map[string]float64{"crowns": 5, "goal": 4, "vault": 2}, Lengths: []float64{2, 2, 1}, Shared: true,
+	},
 	"clocks":   {Values: map[string]float64{"3+2": 5, "5+0": 4, "10+0": 3, "1+0": 2}, Lengths: []float64{3, 2, 1}},
 	"language": {Values: map[string]float64{"en": 6, "de": 2, "fr": 2, "pl": 1}, Shared: true},
 }

@@ -34,14 +34,16 @@ type party struct {
 // profileFor makes players who bring out what a queue has. In the built-in one supports are scarce, as in real queues.
 func profileFor(q *domain.Queue) population.Profile {
 	profile := population.Default()
-	if profile.SkillCorrelation = 0.9; slices.Equal(q.RoleNames(), domain.DefaultQueue().Roles) {
+	profile.SkillCorrelation = 0.9
+	if slices.Equal(q.RoleNames(), domain.DefaultQueue().Roles) {
 		profile.PrimaryRoles = population.SupportAt(13)
 	}
 	if q.MaxParty > 2 {
 		profile.Parties = []float64{70, 16, 8, 3, 3}
 	}
 	if q.RatingByRole {
-		profile.RoleSets, profile.RoleMMRDeviation = []float64{5, 4, 1}, 60
+		profile.RoleSets = []float64{5, 4, 1}
+		profile.RoleMMRDeviation = 60
 	}
 	if q.Teams > 2 && len(q.Sites) == 0 && len(q.Regions) == 0 {
 		profile = profile.In([]string{"EU"}) // a large lobby needs everyone
@@ -68,7 +70,8 @@ func newParties(rules domain.Rules, players int) (parties []*party) {
 	for drawn, number := 0, 1; drawn < players; number++ {
 		p := &party{number: number, queue: names[number%len(names)], random: rand.New(rand.NewPCG(seed, uint64(number)))}
 		q := rules.Queues[p.queue]
-		p.keepsMMR = q.Rating == domain.RatingNone || q.RatingByRole || q.MaxPartySpread != nil || q.FewestPlayers() < q.MatchSeats()
+		startsShort := q.FewestPlayers() < q.MatchSeats()
+		p.keepsMMR = q.Rating == domain.RatingNone || q.RatingByRole || q.MaxPartySpread != nil || startsShort
 		p.players = generators[number%len(names)].Party()
 		p.players = p.players[:min(len(p.players), players-drawn)]
 		for i := range p.players {
@@ -88,8 +91,10 @@ func newParties(rules domain.Rules, players int) (parties []*party) {
 
 // The lists' lengths share no factor, so that every pair comes up before any repeats.
 var (
-	adjectives = strings.Fields("Amber Brisk Cosy Dizzy Eager Fuzzy Giddy Hazy Icy Jolly Keen Lucky Misty Noble Odd Plush Quick Rusty Salty Tiny Vivid Wily Zesty")
-	animals    = strings.Fields("Otter Yak Newt Lynx Moth Crab Heron Gecko Mole Ibis Koala Squid Toad Wren Bison Eel Finch Llama Panda Shrew")
+	adjectives = strings.Fields("Amber Brisk Cosy Dizzy Eager Fuzzy Giddy Hazy Icy Jolly Keen Lucky Misty Noble Odd " +
+		"Plush Quick Rusty Salty Tiny Vivid Wily Zesty")
+	animals = strings.Fields("Otter Yak Newt Lynx Moth Crab Heron Gecko Mole Ibis Koala Squid Toad Wren Bison Eel " +
+		"Finch Llama Panda Shrew")
 )
 
 // handle is the nth player's id, such as AmberOtter1.
@@ -99,7 +104,8 @@ func handle(n int) string {
 
 // request gives MMR only the first time. From then on the service's ratings count.
 func (p *party) request() domain.TicketRequest {
-	ticket := domain.TicketRequest{ID: fmt.Sprintf("t%d-%d", p.number, p.tickets), Queue: p.queue, Region: p.players[0].Region}
+	id := fmt.Sprintf("t%d-%d", p.number, p.tickets)
+	ticket := domain.TicketRequest{ID: id, Queue: p.queue, Region: p.players[0].Region}
 	for _, player := range p.players {
 		member := player.Member()
 		if p.tickets > 1 && !p.keepsMMR {
@@ -115,7 +121,8 @@ func (p *party) nextTicket() domain.TicketRequest {
 	ticket := p.request()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.ticket, p.over = ticket.ID, make(chan struct{})
+	p.ticket = ticket.ID
+	p.over = make(chan struct{})
 	return ticket
 }
 

@@ -16,7 +16,9 @@ import (
 // Compare replays the text of a trace under two sets of rules, a queue at a time, and sets their figures
 // side by side. A ticket that the first refuses is skipped, and one that the second refuses counts as unmatched there.
 // One that comes while a player of it is still waiting is queued when that wait ends.
-func Compare(ctx context.Context, o Options, tickets []byte, first, second Candidate) (_ *Result, warnings []string, _ error) {
+func Compare(
+	ctx context.Context, o Options, tickets []byte, first, second Candidate,
+) (_ *Result, warnings []string, _ error) {
 	checked, err := ReadTrace(bytes.NewReader(tickets), first.Rules)
 	if err != nil {
 		return nil, nil, err
@@ -77,8 +79,11 @@ func runContest(ctx context.Context, c contest, _ uint64) (summary.Run, error) {
 }
 
 // takeOver gives a queue's tickets, as they were written, to the candidate's queue of that name, or to its only one.
-func (c Candidate) takeOver(queue string, checked trace.File[domain.Arrival], written []domain.Arrival) (_ contest, refusal string, _ error) {
-	theirs, name := contest{Candidate: c}, queue
+func (c Candidate) takeOver(
+	queue string, checked trace.File[domain.Arrival], written []domain.Arrival,
+) (_ contest, refusal string, _ error) {
+	theirs := contest{Candidate: c}
+	name := queue
 	if len(c.Rules.Queues) == 1 {
 		name = ""
 	}
@@ -88,18 +93,23 @@ func (c Candidate) takeOver(queue string, checked trace.File[domain.Arrival], wr
 	}
 	refused := 0
 	for i, a := range written {
-		if a.Queue = name; checked.Items[i].Queue != queue {
+		if checked.Items[i].Queue != queue {
 			continue
 		}
+		a.Queue = name
 		if request, err := c.Rules.Normalise(a.TicketRequest); err == nil {
 			a.TicketRequest = request
-		} else if refused++; refused == 1 {
-			refusal = fmt.Sprintf("line %d: %v", checked.Lines[i], err)
+		} else {
+			if refused == 0 {
+				refusal = fmt.Sprintf("line %d: %v", checked.Lines[i], err)
+			}
+			refused++
 		}
 		theirs.tickets = append(theirs.tickets, a)
 	}
 	if refused > 0 {
-		refusal = fmt.Sprintf("%s refuses %d tickets of %s, which count as unmatched; the first is on %s", c.Name, refused, queue, refusal)
+		refusal = fmt.Sprintf("%s refuses %d tickets of %s, which count as unmatched; the first is on %s",
+			c.Name, refused, queue, refusal)
 	}
 	return theirs, refusal, nil
 }

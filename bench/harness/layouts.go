@@ -29,15 +29,18 @@ func Layouts(ctx context.Context, o Options, w Work) (_ *Result, err error) {
 	}
 	plan := layouts.Plan{Rules: w.Rules, Workloads: w.Workloads, Seed: o.Seed, Seeds: w.Seeds, Progress: o.Progress}
 	if w.Queue != "" {
-		if plan.Queue, _, err = w.Rules.Queue(w.Queue); err != nil {
+		plan.Queue, _, err = w.Rules.Queue(w.Queue)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if w.Trace != nil {
-		if plan.Trace = w.Trace.file.Items; len(plan.Trace) == 0 {
+		plan.Trace = w.Trace.file.Items
+		if len(plan.Trace) == 0 {
 			return nil, domain.ErrInvalid.Errorf("the trace has no tickets")
 		} else if plan.Queue != "" {
-			if plan.Trace = w.Trace.ticketsFor(plan.Queue); len(plan.Trace) == 0 {
+			plan.Trace = w.Trace.ticketsFor(plan.Queue)
+			if len(plan.Trace) == 0 {
 				return nil, domain.ErrInvalid.Errorf("the trace has no tickets for queue %s", plan.Queue)
 			}
 		}

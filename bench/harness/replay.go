@@ -67,7 +67,9 @@ func (t *Trace) Replay(ctx context.Context, o ReplayOptions, matches io.Writer) 
 
 // Replay is [ReadTrace] and [Trace.Replay] in one, and holds only the waiting tickets of a trace that
 // is in time order. It writes nothing unless every line is good, so a long one takes a temporary file.
-func Replay(ctx context.Context, o ReplayOptions, rules domain.Rules, tickets io.Reader, matches io.Writer) (summary string, err error) {
+func Replay(
+	ctx context.Context, o ReplayOptions, rules domain.Rules, tickets io.Reader, matches io.Writer,
+) (summary string, err error) {
 	if err := rules.Check(); err != nil {
 		return "", err
 	}

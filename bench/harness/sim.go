@@ -43,7 +43,8 @@ func ReadScenario(name string, r io.Reader) (Scenario, error) {
 // YAML is the scenario as it was written.
 func (s Scenario) YAML() string { return string(s.file.Text) }
 
-// Rules are those that the scenario was made for: the built-in ones, but for the single-team scenario and the world's sites.
+// Rules are those that the scenario was made for: the built-in ones, but for the single-team scenario and the
+// world's sites.
 func (s Scenario) Rules() domain.Rules { return s.rules.Clone() }
 
 // setup fits the scenario to rules. A queue that is named replaces the scenario's own.
@@ -64,10 +65,12 @@ func (s Scenario) setups(queue string, candidates []Candidate) (setups []sim.Set
 			return nil, nil, err
 		}
 		s.file.Population = s.file.Population.Knowing(setup.Scenario.Population)
-		if setup.Scenario, err = setup.Scenario.Close(setup.Queue(), c.Closed); err != nil {
+		setup.Scenario, err = setup.Scenario.Close(setup.Queue(), c.Closed)
+		if err != nil {
 			return nil, nil, err
 		}
-		setups, notes = append(setups, setup), append(notes, madeUp...)
+		setups = append(setups, setup)
+		notes = append(notes, madeUp...)
 	}
 	return setups, notes, nil
 }
@@ -88,7 +91,9 @@ type Simulation struct {
 
 // Simulate runs a scenario under each candidate's rules, on the same seed.
 // The queue may be empty if the scenario names one, or the rules have only one.
-func Simulate(ctx context.Context, o Options, s Scenario, queue string, first Candidate, others ...Candidate) (*Simulation, error) {
+func Simulate(
+	ctx context.Context, o Options, s Scenario, queue string, first Candidate, others ...Candidate,
+) (*Simulation, error) {
 	candidates := append([]Candidate{first}, others...)
 	setups, notes, err := s.setups(queue, candidates)
 	if err != nil {
@@ -103,9 +108,12 @@ func Simulate(ctx context.Context, o Options, s Scenario, queue string, first Ca
 	runs := make([]summary.Run, len(candidates))
 	for i, c := range candidates {
 		runs[i] = summary.Run{Name: c.Name, Record: records[i][0]}
-		if runs[i].Prices, err = runs[i].Record.Prices(ctx, o.Progress); err != nil {
+		runs[i].Prices, err = runs[i].Record.Prices(ctx, o.Progress)
+		if err != nil {
 			return nil, err
-		} else if runs[i].Unfilled, err = runs[i].WithoutBackfill(ctx); err != nil {
+		}
+		runs[i].Unfilled, err = runs[i].WithoutBackfill(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -115,7 +123,8 @@ func Simulate(ctx context.Context, o Options, s Scenario, queue string, first Ca
 	return &Simulation{resultOf("muster sim", section), runs}, nil
 }
 
-// WriteTrace prints the first candidate's tickets, one a line. A replay of them forms the same matches for as long as the scenario lasted.
+// WriteTrace prints the first candidate's tickets, one a line. A replay of them forms the same matches for as long
+// as the scenario lasted.
 func (s *Simulation) WriteTrace(w io.Writer) error { return writeLines(w, s.runs[0].Arrivals) }
 
 // WriteMatches prints the first candidate's matches, one a line.

@@ -19,5 +19,6 @@ func Study(ctx context.Context, o Options, name string, seeds int) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	return resultOf(fmt.Sprintf("muster study: a figure with ± is a mean over %d seeds, and its 95%% interval", seeds), sections...), nil
+	title := fmt.Sprintf("muster study: a figure with ± is a mean over %d seeds, and its 95%% interval", seeds)
+	return resultOf(title, sections...), nil
 }

@@ -40,7 +40,8 @@ func TuneScenario(ctx context.Context, o Options, goal Goal, s Scenario) (*Tunin
 	if err != nil {
 		return nil, err
 	}
-	goal.Queue, setup.Scenario.RecordQueue = setup.Scenario.Queue, false
+	goal.Queue = setup.Scenario.Queue
+	setup.Scenario.RecordQueue = false
 	onSeed := func(seed uint64) tune.Data {
 		return func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
 			return sim.Run(ctx, sim.Setup{Scenario: setup.Scenario, Rules: rules}, seed)
@@ -51,12 +52,14 @@ func TuneScenario(ctx context.Context, o Options, goal Goal, s Scenario) (*Tunin
 
 // TuneTrace tunes on the first two thirds of a queue's tickets, and confirms on the rest.
 func TuneTrace(ctx context.Context, o Options, goal Goal, whole *Trace) (t *Tuning, err error) {
-	if goal.Queue, _, err = goal.Rules.Queue(goal.Queue); err != nil {
+	goal.Queue, _, err = goal.Rules.Queue(goal.Queue)
+	if err != nil {
 		return nil, err
 	}
 	trace := whole.ticketsFor(goal.Queue)
 	if len(trace) < leastTraceTickets {
-		return nil, domain.ErrInvalid.Errorf("the trace has %d tickets for queue %s; tuning needs at least %d", len(trace), goal.Queue, leastTraceTickets)
+		return nil, domain.ErrInvalid.Errorf("the trace has %d tickets for queue %s; tuning needs at least %d",
+			len(trace), goal.Queue, leastTraceTickets)
 	}
 	onTickets := func(tickets []domain.Arrival) tune.Data {
 		return func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
@@ -72,17 +75,27 @@ func (g Goal) search(ctx context.Context, o Options, training, heldOut tune.Data
 		return nil, domain.ErrInvalid.Errorf("%d is not from 1 to %d", g.Trials, mostTrials).In("trials")
 	}
 	budget, err := tune.ParseBudget(g.Budget)
-	if err = cmp.Or(err, g.Rules.Check()); err != nil {
+	err = cmp.Or(err, g.Rules.Check())
+	if err != nil {
 		return nil, err
 	}
 	outcome, err := tune.Run(ctx, tune.Plan{
-		Rules: g.Rules, Queue: g.Queue, Budget: budget, Training: training, HeldOut: heldOut, Trials: g.Trials, Seed: o.Seed, Progress: o.Progress, Notes: notes,
+		Rules:    g.Rules,
+		Queue:    g.Queue,
+		Budget:   budget,
+		Training: training,
+		HeldOut:  heldOut,
+		Trials:   g.Trials,
+		Seed:     o.Seed,
+		Progress: o.Progress,
+		Notes:    notes,
 	})
 	if err != nil {
 		return nil, err
 	}
 	t := &Tuning{Result: resultOf("muster tune", outcome.Section())}
-	if t.text, t.json = outcome.WriteText, outcome; !outcome.Confirmed() {
+	t.text, t.json = outcome.WriteText, outcome
+	if !outcome.Confirmed() {
 		t.Shortfall = errors.New(outcome.Verdict())
 	}
 	return t, nil

@@ -68,7 +68,8 @@ func columnsFlag(guesses ...guess) string {
 func historyAdvice(names []string) string {
 	find := func(pattern *regexp.Regexp) string { return firstMatch(names, pattern) }
 	at := guess{"at", find(dateHeading)}
-	first, second, scores := find(firstHeading), find(secondHeading), matches(names, scoreHeading)
+	first, second := find(firstHeading), find(secondHeading)
+	scores := matches(names, scoreHeading)
 	teams := " --team " + forShell(first) + " --team " + forShell(second)
 	winner, loser := guess{"winner", find(winnerHeading)}, guess{"loser", find(loserHeading)}
 	game, player := guess{"game", find(gameHeading)}, guess{"player", find(playerHeading)}

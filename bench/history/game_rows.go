@@ -32,7 +32,8 @@ func (f Format) namesDuels() bool { return f.Columns["winner"] != "" || f.Column
 
 // teamHeadings checks that the flags go together, and returns the names of each team's columns of players.
 func (f Format) teamHeadings() ([][]string, error) {
-	teams, h := f.Teams, headings(f.Columns)
+	teams := f.Teams
+	h := headings(f.Columns)
 	if f.namesDuels() {
 		teams = [][]string{{h.of("winner")}, {h.of("loser")}}
 	}
@@ -102,7 +103,9 @@ func (f Format) readGameRows(r io.Reader) (entries []entry, warnings []string, e
 	entries = make([]entry, len(t.Rows))
 	for i, row := range t.Rows {
 		e := &entries[i]
-		e.line, e.ID, e.At = row.Line, g.game.Text(row), g.at.Text(row)
+		e.line = row.Line
+		e.ID = g.game.Text(row)
+		e.At = g.at.Text(row)
 		e.err = g.fill(e, row)
 		e.check()
 	}
@@ -117,7 +120,8 @@ func (g *gameRows) fill(e *entry, row sheet.Row) error {
 	if g.firstWon {
 		e.Result.Winner = new(0)
 	} else if g.result != nil {
-		if e.Result, err = g.result.read(row); err != nil {
+		e.Result, err = g.result.read(row)
+		if err != nil {
 			return err
 		}
 	}

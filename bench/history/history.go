@@ -110,7 +110,8 @@ func (p *pool) teamsOf(game *decode.Game) []rating.Team {
 			if known := p.players[id]; known != nil && known.Games > 0 {
 				seat.Rating, seat.Traces = known.Rating, known.traces
 			} else {
-				seat.Rating, seat.New = p.learned.Newcomer(p.queue), true
+				seat.Rating = p.learned.Newcomer(p.queue)
+				seat.New = true
 			}
 			teams[t].Players[i] = seat
 		}

@@ -17,7 +17,8 @@ func looks(id string) string {
 // warnOfLookalikes names ids that may be one player's, typed in two ways. They are not merged, since
 // the service tells them apart, and a game's own ids may well differ in letter case alone.
 func warnOfLookalikes(entries []*entry) (warnings []string) {
-	seen, firstLike := map[string]bool{}, map[string]string{}
+	seen := map[string]bool{}
+	firstLike := map[string]string{}
 	for _, e := range entries {
 		for _, team := range e.Teams {
 			for _, id := range team {

@@ -45,7 +45,8 @@ func (f Format) outcomesNamed() ([]string, error) {
 func (f Format) openPlayerRows(r io.Reader) (*table, *playerRows, error) {
 	h := headings(f.Columns)
 	outcomes, err := f.outcomesNamed()
-	if err = cmp.Or(h.check(playerColumns, "a history with a row for each player"), err); err != nil {
+	err = cmp.Or(h.check(playerColumns, "a history with a row for each player"), err)
+	if err != nil {
 		return nil, nil, err
 	}
 	var anyOutcome sheet.Need
@@ -79,7 +80,8 @@ func (f Format) readPlayerRows(r io.Reader) (entries []entry, warnings []string,
 	entries = make([]entry, len(games))
 	for i, rows := range games {
 		e := &entries[i]
-		e.line, e.At = rows[0].Line, p.at.Text(firstFilled(rows, p.at))
+		e.line = rows[0].Line
+		e.At = p.at.Text(firstFilled(rows, p.at))
 		e.err = p.fill(e, rows)
 		e.check()
 	}
@@ -111,7 +113,8 @@ func inAnyCase(column sheet.Column) func(sheet.Row) string {
 }
 
 func (p *playerRows) fill(e *entry, rows []sheet.Row) (err error) {
-	if e.ID, err = p.game.ID(rows[0]); err != nil {
+	e.ID, err = p.game.ID(rows[0])
+	if err != nil {
 		return err
 	}
 	if err := p.checkPlayers(e.ID, rows); err != nil {
@@ -121,7 +124,8 @@ func (p *playerRows) fill(e *entry, rows []sheet.Row) (err error) {
 	if !p.team.Blank(rows[0]) {
 		teams = groupBy(rows, inAnyCase(p.team))
 	}
-	if e.Result, err = p.result(e.ID, teams); err != nil {
+	e.Result, err = p.result(e.ID, teams)
+	if err != nil {
 		return err
 	}
 	for _, team := range teams {
@@ -131,7 +135,8 @@ func (p *playerRows) fill(e *entry, rows []sheet.Row) (err error) {
 			e.Parties = append(e.Parties, p.ids(party))
 		}
 	}
-	if e.Result.Performance, err = p.performances(rows); err != nil {
+	e.Result.Performance, err = p.performances(rows)
+	if err != nil {
 		return err
 	}
 	return readWeight(e, p.weight, firstFilled(rows, p.weight))
@@ -172,7 +177,8 @@ func (p *playerRows) performances(rows []sheet.Row) (figures map[string]float64,
 		if figures == nil {
 			figures = make(map[string]float64, len(rows))
 		}
-		if figures[p.player.Text(row)], err = p.performance.Number(row); err != nil {
+		figures[p.player.Text(row)], err = p.performance.Number(row)
+		if err != nil {
 			return nil, err
 		}
 	}

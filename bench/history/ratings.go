@@ -21,21 +21,28 @@ func ReadRatings(r io.Reader, names map[string]string) (players []domain.PlayerR
 		return nil, nil, err
 	}
 	type sighting struct{ line, index int }
-	seen, repeats := make(map[string]sighting, len(s.Rows)), 0
+	seen := make(map[string]sighting, len(s.Rows))
+	repeats := 0
 	for _, row := range s.Rows {
 		p, err := columns.read(row)
 		if err != nil {
 			return nil, nil, err
 		}
-		if first, repeated := seen[p.ID]; !repeated {
-			seen[p.ID], players = sighting{row.Line, len(players)}, append(players, p)
-		} else if repeats++; players[first.index] != p {
+		first, repeated := seen[p.ID]
+		switch {
+		case !repeated:
+			seen[p.ID] = sighting{row.Line, len(players)}
+			players = append(players, p)
+		case players[first.index] != p:
 			return nil, nil, row.Errorf("%q has another rating on line %d; keep one of the two", p.ID, first.line)
+		default:
+			repeats++
 		}
 	}
 	if endsInTotal(players) {
 		id := players[len(players)-1].ID
-		return nil, nil, sheet.Row{Line: seen[id].line}.Errorf("%q sums up the rows above it; take it out, or move it up if it is a player", id)
+		row := sheet.Row{Line: seen[id].line}
+		return nil, nil, row.Errorf("%q sums up the rows above it; take it out, or move it up if it is a player", id)
 	}
 	if repeats > 0 {
 		warnings = append(warnings, fmt.Sprintf("%d rows repeat an earlier one, and count once", repeats))
@@ -45,7 +52,8 @@ func ReadRatings(r io.Reader, names map[string]string) (players []domain.PlayerR
 
 var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|average|avg|mean):?$`)
 
-// endsInTotal reports whether the last row is a spreadsheet's sum or mean of the others, by both its name and its figure.
+// endsInTotal reports whether the last row is a spreadsheet's sum or mean of the others, by both its name and its
+// figure.
 func endsInTotal(players []domain.PlayerRating) bool {
 	n := len(players) - 1
 	if n < 2 || !totalLabel.MatchString(players[n].ID) {
@@ -82,7 +90,8 @@ func (c ratingColumns) read(row sheet.Row) (p domain.PlayerRating, err error) {
 			return 0
 		}
 		var n float64
-		if n, err = column.Number(row); err == nil && (n < 0 || n > most) {
+		n, err = column.Number(row)
+		if err == nil && (n < 0 || n > most) {
 			err = row.Errorf("%s: %v is not from 0 to %.0f", column.Name, n, most)
 		}
 		return n
@@ -92,7 +101,8 @@ func (c ratingColumns) read(row sheet.Row) (p domain.PlayerRating, err error) {
 	games := number(c.games, math.MaxInt32)
 	p.Placed = number(c.placed, 1) > 0
 	p.Provisional = games == 0 && !c.games.Blank(row) && !p.Placed
-	if p.Games = int(games); err == nil && games != math.Trunc(games) {
+	p.Games = int(games)
+	if err == nil && games != math.Trunc(games) {
 		err = row.Errorf("%s: %v is not a whole number", c.games.Name, games)
 	}
 	return p, err

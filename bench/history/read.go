@@ -116,7 +116,8 @@ func readDates(entries []entry, order dates.Order) error {
 		case date.Err != nil && e.err == nil:
 			e.err = trace.AtLine(e.line, domain.ErrInvalid.Errorf("%v", date.Err).In("at"))
 		case !date.Time.IsZero():
-			e.at, previous = date.Time, date.Time
+			e.at = date.Time
+			previous = date.Time
 		case e.at.IsZero():
 			e.at = previous
 		}
@@ -126,7 +127,9 @@ func readDates(entries []entry, order dates.Order) error {
 
 // sound returns the entries that can be rated, with each id once.
 func sound(entries []entry, skipBad bool) (kept []*entry, warnings []string, err error) {
-	first, repeats, skipped := map[string]int{}, 0, 0
+	first := map[string]int{}
+	repeats := 0
+	skipped := 0
 	for i := range entries {
 		e := &entries[i]
 		switch line := first[e.ID]; {

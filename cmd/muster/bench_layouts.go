@@ -33,9 +33,12 @@ func benchLayouts(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	work := harness.Work{Rules: rules, Queue: c.String("queue"), Workloads: c.StringSlice("workload"), Seeds: c.Int("seeds")}
+	work := harness.Work{
+		Rules: rules, Queue: c.String("queue"), Workloads: c.StringSlice("workload"), Seeds: c.Int("seeds"),
+	}
 	if len(args) > 0 {
-		if work.Trace, err = readTrace(args[0], rules); err != nil {
+		work.Trace, err = readTrace(args[0], rules)
+		if err != nil {
 			return err
 		}
 	}

@@ -29,7 +29,12 @@ func clusterFlags() []cli.Flag {
 		text("node-ca", "", "use mutual TLS between nodes, trusting the authority in `FILE`"),
 		text("node-cert", "", "show other nodes the certificate in `FILE`"),
 		text("node-key", "", "read its private key from `FILE`"),
-		&cli.BoolFlag{Name: "insecure-cluster", Usage: "listen for nodes beyond loopback without TLS", EnvVars: env("insecure-cluster"), Category: category},
+		&cli.BoolFlag{
+			Name:     "insecure-cluster",
+			Usage:    "listen for nodes beyond loopback without TLS",
+			EnvVars:  env("insecure-cluster"),
+			Category: category,
+		},
 	}
 }
 
@@ -46,13 +51,17 @@ func clusterOf(c *cli.Context) (_ *actors.Cluster, err error) {
 		return nil, misuse(c, "--etcd needs --store and no --data, since the nodes share a PostgreSQL database")
 	}
 	config := cluster.Config{
-		Etcd: strings.Split(strings.ReplaceAll(c.String("etcd"), " ", ""), ","), EtcdUser: c.String("etcd-user"), EtcdPassword: os.Getenv("MUSTER_ETCD_PASSWORD"),
-		Address: c.String("node"), Listen: c.String("node-listen"), Insecure: c.Bool("insecure-cluster"),
+		Etcd:         strings.Split(strings.ReplaceAll(c.String("etcd"), " ", ""), ","),
+		EtcdUser:     c.String("etcd-user"),
+		EtcdPassword: os.Getenv("MUSTER_ETCD_PASSWORD"),
+		Address:      c.String("node"), Listen: c.String("node-listen"), Insecure: c.Bool("insecure-cluster"),
 	}
-	if config.TLS, err = readTLS(c, "node"); err != nil {
+	config.TLS, err = readTLS(c, "node")
+	if err != nil {
 		return nil, err
 	}
-	if config.EtcdTLS, err = readTLS(c, "etcd"); err != nil {
+	config.EtcdTLS, err = readTLS(c, "etcd")
+	if err != nil {
 		return nil, err
 	}
 	return cluster.New(config)
@@ -67,8 +76,10 @@ func readTLS(c *cli.Context, peer string) (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if cert+key != "" {
 		var err error
-		if config, err = gateway.RenewedTLS(cert, key, nil); err != nil {
-			return nil, domain.ErrInvalid.Errorf("--%[1]s-cert and --%[1]s-key must name a matching pair of PEM files: %v", peer, err)
+		config, err = gateway.RenewedTLS(cert, key, nil)
+		if err != nil {
+			return nil, domain.ErrInvalid.Errorf("--%[1]s-cert and --%[1]s-key must name a matching pair of PEM files: %v",
+				peer, err)
 		}
 	}
 	if ca != "" {
@@ -76,7 +87,8 @@ func readTLS(c *cli.Context, peer string) (*tls.Config, error) {
 		if err != nil {
 			return nil, domain.ErrInvalid.Errorf("--%s-ca: %v", peer, err)
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(text) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(text) {
 			return nil, domain.ErrInvalid.Errorf("--%s-ca: %s has no PEM certificate", peer, ca)
 		}
 	}

@@ -28,7 +28,11 @@ func demoCommand() *cli.Command {
 			"Examples:\n   muster demo --players 3000 --listen 127.0.0.1:8080\n   muster demo --game royale",
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "players", Usage: "simulate `N` players, up to 20,000", Value: 1000},
-			&cli.StringFlag{Name: "game", Usage: "play the recipe `NAME`: " + strings.Join(crowd.Games(), ", "), DefaultText: "the built-in 5v5"},
+			&cli.StringFlag{
+				Name:        "game",
+				Usage:       "play the recipe `NAME`: " + strings.Join(crowd.Games(), ", "),
+				DefaultText: "the built-in 5v5",
+			},
 			listenFlag(),
 		},
 		Action: demo,
@@ -44,7 +48,8 @@ func demo(c *cli.Context) (err error) {
 	}
 	rules := domain.DefaultRules()
 	if c.IsSet("game") {
-		if rules, err = crowd.Game(c.String("game")); err != nil {
+		rules, err = crowd.Game(c.String("game"))
+		if err != nil {
 			return misuse(c, "--game: %v", err)
 		}
 	}
@@ -55,7 +60,8 @@ func demo(c *cli.Context) (err error) {
 		return err
 	}
 	defer listener.Close()
-	engine, err := actors.Start(c.Context, actors.Options{Rules: rules, Logger: log, KeepMatches: 10 * time.Minute, KeepEvents: 5 * time.Minute})
+	options := actors.Options{Rules: rules, Logger: log, KeepMatches: 10 * time.Minute, KeepEvents: 5 * time.Minute}
+	engine, err := actors.Start(c.Context, options)
 	if err != nil {
 		return err
 	}
@@ -110,12 +116,14 @@ func demoStatus(q domain.QueueStats) string {
 	var busiest domain.RegionStats
 	perMinute := 0.0
 	for _, region := range q.Regions {
-		if perMinute += region.Recent.MatchesPerMinute; region.Recent.Matches > busiest.Recent.Matches {
+		perMinute += region.Recent.MatchesPerMinute
+		if region.Recent.Matches > busiest.Recent.Matches {
 			busiest = region
 		}
 	}
 	if perMinute == 0 {
 		return fmt.Sprintf("%d waiting, no match yet", q.Players)
 	}
-	return fmt.Sprintf("%d waiting, %.0f matches a minute, median wait %.0f s in %s", q.Players, perMinute, busiest.Recent.WaitP50S, busiest.Name)
+	return fmt.Sprintf("%d waiting, %.0f matches a minute, median wait %.0f s in %s",
+		q.Players, perMinute, busiest.Recent.WaitP50S, busiest.Name)
 }

@@ -12,7 +12,9 @@ func queueFlag() cli.Flag {
 }
 
 func outFlag() cli.Flag {
-	return &cli.StringFlag{Name: "out", Usage: "write an HTML report, its plots and its data as CSV into `DIR`", TakesFile: true}
+	return &cli.StringFlag{
+		Name: "out", Usage: "write an HTML report, its plots and its data as CSV into `DIR`", TakesFile: true,
+	}
 }
 
 // outFolder makes the folder that --out names, if any, so that a wrong one is known before the work.

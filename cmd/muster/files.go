@@ -11,7 +11,13 @@ import (
 )
 
 func rulesFlag(envVars ...string) cli.Flag {
-	return &cli.StringFlag{Name: "rules", Usage: "read the queues from `FILE`", DefaultText: "the built-in rules", TakesFile: true, EnvVars: envVars}
+	return &cli.StringFlag{
+		Name:        "rules",
+		Usage:       "read the queues from `FILE`",
+		DefaultText: "the built-in rules",
+		TakesFile:   true,
+		EnvVars:     envVars,
+	}
 }
 
 func jsonFlag() cli.Flag {
@@ -22,13 +28,15 @@ func jsonFlag() cli.Flag {
 func readFile[T any](path string, parse func(io.Reader) (T, error)) (value T, err error) {
 	name, in := "standard input", os.Stdin
 	if path != "-" {
-		if in, err = os.Open(path); err != nil {
+		in, err = os.Open(path)
+		if err != nil {
 			return value, err
 		}
 		defer in.Close()
 		name = path
 	}
-	if value, err = parse(in); err != nil {
+	value, err = parse(in)
+	if err != nil {
 		return value, fmt.Errorf("%s: %w", name, err)
 	}
 	return value, nil

@@ -23,7 +23,8 @@ func run(args []string) int {
 	context.AfterFunc(ctx, stop) // a second signal kills
 	dropEmptyVariables()
 	app := newApp()
-	_, err := await(ctx, stopLimit, func() (struct{}, error) { return struct{}{}, app.RunContext(ctx, flagsFirst(app, args)) })
+	runApp := func() (struct{}, error) { return struct{}{}, app.RunContext(ctx, flagsFirst(app, args)) }
+	_, err := await(ctx, stopLimit, runApp)
 	if err == nil {
 		return 0
 	}
@@ -39,10 +40,12 @@ func run(args []string) int {
 	return 1
 }
 
-// dropEmptyVariables lets the defaults stand, since cli takes an empty variable for a value, and Compose's ${X} makes those.
+// dropEmptyVariables lets the defaults stand, since cli takes an empty variable for a value, and Compose's ${X}
+// makes those.
 func dropEmptyVariables() {
 	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "MUSTER_") && strings.TrimSpace(value) == "" {
+		name, value, _ := strings.Cut(variable, "=")
+		if strings.HasPrefix(name, "MUSTER_") && strings.TrimSpace(value) == "" {
 			_ = os.Unsetenv(name) // fails only on a name that no variable has
 		}
 	}

@@ -26,7 +26,11 @@ func matchCommand() *cli.Command {
 			&cli.StringFlag{Name: "search", Usage: "use the search `NAME` in every queue: credit, classic or narrowing"},
 			&cli.StringFlag{Name: "layout", Usage: "use the layout `NAME` in every queue: single, grid, quadtree or merged"},
 			&cli.IntFlag{Name: "workers", Usage: "give each region up to `N` matchers", DefaultText: "one a processor"},
-			&cli.StringFlag{Name: "versus", Usage: "also run the rules in `FILE`, and print the two sets of figures in place of matches", TakesFile: true},
+			&cli.StringFlag{
+				Name:      "versus",
+				Usage:     "also run the rules in `FILE`, and print the two sets of figures in place of matches",
+				TakesFile: true,
+			},
 			outFlag(), jsonFlag(),
 		},
 		Action: match,
@@ -76,21 +80,25 @@ func match(c *cli.Context) error {
 		warn(warning)
 	}}
 	summary, err := readFile(args[0], func(r io.Reader) (string, error) {
-		return await(c.Context, time.Second, func() (string, error) { return harness.Replay(c.Context, options, rules, r, os.Stdout) })
+		replay := func() (string, error) { return harness.Replay(c.Context, options, rules, r, os.Stdout) }
+		return await(c.Context, time.Second, replay)
 	})
-	if bar.finish(); err == nil {
+	bar.finish()
+	if err == nil {
 		fmt.Fprint(os.Stderr, summary)
 	}
 	return err
 }
 
 func matchVersus(c *cli.Context, path string, rules domain.Rules) error {
-	first, second := harness.Candidate{Name: cmp.Or(c.String("rules"), "built-in"), Rules: rules}, harness.Candidate{Name: c.String("versus")}
+	first := harness.Candidate{Name: cmp.Or(c.String("rules"), "built-in"), Rules: rules}
+	second := harness.Candidate{Name: c.String("versus")}
 	if second.Name == first.Name || second.Name == "-" || second.Name == "" {
 		return misuse(c, "--versus needs a file of its own")
 	}
 	var err error
-	if second.Rules, err = rulesAsFlagged(c, second.Name); err != nil {
+	second.Rules, err = rulesAsFlagged(c, second.Name)
+	if err != nil {
 		return err
 	}
 	text, err := interruptibly(func() ([]byte, error) { return readFile(path, io.ReadAll) })
@@ -99,7 +107,8 @@ func matchVersus(c *cli.Context, path string, rules domain.Rules) error {
 	}
 	return experiment(c, func(o harness.Options) (*harness.Result, error) {
 		result, warnings, err := harness.Compare(c.Context, o, text, first, second)
-		if warn(warnings...); err != nil {
+		warn(warnings...)
+		if err != nil {
 			err = fmt.Errorf("%s: %w", path, err)
 		}
 		return result, err

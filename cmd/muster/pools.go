@@ -31,7 +31,8 @@ type pools struct {
 func insist(ctx context.Context, request func() error) error {
 	for began := time.Now(); ; {
 		err := request()
-		if !errors.Is(err, domain.ErrUnavailable) && !errors.Is(err, domain.ErrOverloaded) || time.Since(began) > 30*time.Second {
+		mayPass := errors.Is(err, domain.ErrUnavailable) || errors.Is(err, domain.ErrOverloaded)
+		if !mayPass || time.Since(began) > 30*time.Second {
 			return err
 		}
 		select {
@@ -77,7 +78,8 @@ func (p pools) scan(ctx context.Context, pool string, minGames int) (all []domai
 		err = insist(ctx, func() error {
 			page, next, err := p.at.Ratings(ctx, pool, f)
 			if err == nil {
-				all, f.After = append(all, page...), next
+				all = append(all, page...)
+				f.After = next
 			}
 			return err
 		})
@@ -98,7 +100,12 @@ func (p pools) read(ctx context.Context, pool string) ([]domain.PlayerRating, er
 // write goes in the order of ids, which is the store's.
 func (p pools) write(ctx context.Context, pool string, ratings []domain.PlayerRating) error {
 	slices.SortFunc(ratings, func(a, b domain.PlayerRating) int { return strings.Compare(a.ID, b.ID) })
-	count := &tally{format: "set %d of %d ratings", bar: newProgress("setting ratings", len(ratings)), total: len(ratings), told: time.Now()}
+	count := &tally{
+		format: "set %d of %d ratings",
+		bar:    newProgress("setting ratings", len(ratings)),
+		total:  len(ratings),
+		told:   time.Now(),
+	}
 	group, writing := errgroup.WithContext(ctx)
 	group.SetLimit(remote.Connections) // the rating actor commits them together
 	for some := range slices.Chunk(ratings, actors.MaxBulkRatings) {
@@ -111,12 +118,14 @@ func (p pools) write(ctx context.Context, pool string, ratings []domain.PlayerRa
 		})
 	}
 	err := group.Wait()
-	if count.bar.clear(); err != nil {
+	count.bar.clear()
+	if err != nil {
 		return fmt.Errorf("stopped after %d of %d ratings, and is safe to repeat: %w", count.done, count.total, err)
 	}
 	fmt.Fprintf(os.Stderr, "set %d ratings in the pool %s\n", len(ratings), pool)
 	all, _ := p.list(ctx) // the work is done, whatever becomes of the warning
-	if slices.ContainsFunc(all, func(known domain.Pool) bool { return strings.EqualFold(known.Name, pool) && len(known.Queues) == 0 }) {
+	unused := func(known domain.Pool) bool { return strings.EqualFold(known.Name, pool) && len(known.Queues) == 0 }
+	if slices.ContainsFunc(all, unused) {
 		warn(fmt.Sprintf("no queue uses the pool %s yet; name it in a queue's rating_pool", pool))
 	}
 	return nil

@@ -45,7 +45,8 @@ func (t *tally) add(n int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.done += n
-	if t.bar.add(n); time.Since(t.told) > 2*time.Second && !onTerminal() {
+	t.bar.add(n)
+	if time.Since(t.told) > 2*time.Second && !onTerminal() {
 		t.told = time.Now()
 		fmt.Fprintf(os.Stderr, t.format+"\n", t.done, t.total)
 	}
@@ -57,7 +58,9 @@ func showStages() func(stage string, done, total int) {
 	shown := 0
 	return func(stage string, done, total int) {
 		if done == 0 {
-			if bar, shown = newProgress(stage, total), 0; !onTerminal() {
+			bar = newProgress(stage, total)
+			shown = 0
+			if !onTerminal() {
 				fmt.Fprintln(os.Stderr, "running", stage)
 			}
 		}

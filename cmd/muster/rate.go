@@ -52,7 +52,8 @@ func rateCommand() *cli.Command {
 
 func rate(c *cli.Context) error {
 	args, err := arguments(c, 1, 1)
-	if err = cmp.Or(err, positive(c, "top", c.Int64("top")), checkOneStore(c)); err != nil {
+	err = cmp.Or(err, positive(c, "top", c.Int64("top")), checkOneStore(c))
+	if err != nil {
 		return err
 	}
 	q, err := ratedQueue(c)

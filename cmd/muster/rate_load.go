@@ -21,7 +21,8 @@ func rulesToLoad(c *cli.Context) (rules domain.Rules, err error) {
 			return rules, err
 		}
 	}
-	if rules, err = chosenRules(c); err != nil {
+	rules, err = chosenRules(c)
+	if err != nil {
 		return rules, err
 	}
 	store, err := openExistingStore(c)

@@ -17,7 +17,11 @@ import (
 
 func ratingsCommand() *cli.Command {
 	flags := func(more ...cli.Flag) []cli.Flag {
-		url := &cli.StringFlag{Name: "url", Usage: "work through the service at `URL`, with MUSTER_API_KEY, in place of a store", DefaultText: "none"}
+		url := &cli.StringFlag{
+			Name:        "url",
+			Usage:       "work through the service at `URL`, with MUSTER_API_KEY, in place of a store",
+			DefaultText: "none",
+		}
 		return append(more, url, dataFlag(), storeFlag())
 	}
 	return &cli.Command{
@@ -28,12 +32,18 @@ func ratingsCommand() *cli.Command {
 			Description: "Example:\n   muster ratings export ranked --url http://127.0.0.1:7455 > ranked.csv",
 			Flags:       flags(), Action: exportRatings,
 		}, {
-			Name: "import", Usage: "set ratings from CSV with the columns id and mmr, and perhaps games and uncertainty", ArgsUsage: "POOL FILE",
-			Description: "The whole file is checked first. It is safe to repeat.\n\nExample:\n   muster ratings import ranked ranked.csv --url http://127.0.0.1:7455",
-			Flags:       flags(columnsFlag("id, mmr, games or uncertainty", "id=Player")), Action: importRatings,
+			Name:      "import",
+			Usage:     "set ratings from CSV with the columns id and mmr, and perhaps games and uncertainty",
+			ArgsUsage: "POOL FILE",
+			Description: "The whole file is checked first. It is safe to repeat.\n\n" +
+				"Example:\n" +
+				"   muster ratings import ranked ranked.csv --url http://127.0.0.1:7455",
+			Flags: flags(columnsFlag("id, mmr, games or uncertainty", "id=Player")), Action: importRatings,
 		}, {
 			Name: "reset", Usage: "copy a pool's ratings to another, drawn toward their mean", ArgsUsage: "FROM TO",
-			Description: "Then give the queue rating_pool: TO. It is safe to repeat.\n\nExample:\n   muster ratings reset season1 season2 --keep 0.5 --url http://127.0.0.1:7455",
+			Description: "Then give the queue rating_pool: TO. It is safe to repeat.\n\n" +
+				"Example:\n" +
+				"   muster ratings reset season1 season2 --keep 0.5 --url http://127.0.0.1:7455",
 			Flags: flags(
 				&cli.Float64Flag{Name: "keep", Usage: "keep this `SHARE` of each distance from the mean, from 0 to 1", Value: 0.5},
 				&cli.Float64Flag{Name: "uncertainty", Usage: "start everyone with an uncertainty of at least `N`"},

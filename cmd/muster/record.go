@@ -17,9 +17,13 @@ func recordCommand() *cli.Command {
 			"Example:\n   muster record --url http://127.0.0.1:7455 --anonymise --for 1h > evening.jsonl",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "url", Usage: "follow the service at `URL`", Value: "http://127.0.0.1:7455"},
-			&cli.BoolFlag{Name: "anonymise", Usage: "replace ids, and leave out names, data and avoid lists", DisableDefaultText: true},
+			&cli.BoolFlag{
+				Name: "anonymise", Usage: "replace ids, and leave out names, data and avoid lists", DisableDefaultText: true,
+			},
 			&cli.DurationFlag{Name: "for", Usage: "stop after `TIME`", DefaultText: "never"},
-			&cli.StringFlag{Name: "after", Usage: "start after the event with this `CURSOR`, if it is still kept", DefaultText: "now"},
+			&cli.StringFlag{
+				Name: "after", Usage: "start after the event with this `CURSOR`, if it is still kept", DefaultText: "now",
+			},
 		},
 		Action: recordTrace,
 	}

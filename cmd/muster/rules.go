@@ -30,7 +30,8 @@ func rulesCommand() *cli.Command {
 			case importing && c.Args().Present():
 				return domain.ErrInvalid.Errorf("give a rules file or --from-flexmatch, not both")
 			case importing:
-				return importFlexMatch(c.String("from-flexmatch"), flexmatch.Options{Queue: c.String("queue"), MMR: c.String("mmr")})
+				options := flexmatch.Options{Queue: c.String("queue"), MMR: c.String("mmr")}
+				return importFlexMatch(c.String("from-flexmatch"), options)
 			case c.IsSet("queue") || c.IsSet("mmr"):
 				return domain.ErrInvalid.Errorf("--queue and --mmr need --from-flexmatch")
 			}

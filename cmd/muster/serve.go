@@ -28,7 +28,9 @@ func listenFlag() cli.Flag {
 }
 
 func dataFlag() cli.Flag {
-	return &cli.StringFlag{Name: "data", Usage: "keep the store in `DIR`", Value: "./muster-data", TakesFile: true, EnvVars: env("data")}
+	return &cli.StringFlag{
+		Name: "data", Usage: "keep the store in `DIR`", Value: "./muster-data", TakesFile: true, EnvVars: env("data"),
+	}
 }
 
 func serveCommand() *cli.Command {
@@ -36,14 +38,12 @@ func serveCommand() *cli.Command {
 		return &cli.StringFlag{Name: name, Value: value, Usage: usage, EnvVars: env(name)}
 	}
 	count := func(name string, value int, usage string) cli.Flag {
-		return &cli.IntFlag{Name: name, Value: value, Usage: usage, EnvVars: env(name), Action: func(c *cli.Context, n int) error {
-			return positive(c, name, int64(n))
-		}}
+		check := func(c *cli.Context, n int) error { return positive(c, name, int64(n)) }
+		return &cli.IntFlag{Name: name, Value: value, Usage: usage, EnvVars: env(name), Action: check}
 	}
 	period := func(name string, value time.Duration, usage string) cli.Flag {
-		return &cli.DurationFlag{Name: name, Value: value, Usage: usage, EnvVars: env(name), Action: func(c *cli.Context, d time.Duration) error {
-			return positive(c, name, int64(d))
-		}}
+		check := func(c *cli.Context, d time.Duration) error { return positive(c, name, int64(d)) }
+		return &cli.DurationFlag{Name: name, Value: value, Usage: usage, EnvVars: env(name), Action: check}
 	}
 	return &cli.Command{
 		Name:  "serve",
@@ -70,10 +70,17 @@ func serveCommand() *cli.Command {
 			count("max-waiting", 1_000_000, "refuse new tickets while `N` are waiting"),
 			count("max-streams", 10_000, "refuse new streams and long polls while `N` are open"),
 			&cli.IntFlag{
-				Name: "max-connections", Usage: "leave new connections waiting while `N` are open", DefaultText: "10000 more than --max-streams",
-				EnvVars: env("max-connections"), Action: func(c *cli.Context, n int) error { return positive(c, "max-connections", int64(n)) },
+				Name:        "max-connections",
+				Usage:       "leave new connections waiting while `N` are open",
+				DefaultText: "10000 more than --max-streams",
+				EnvVars:     env("max-connections"),
+				Action:      func(c *cli.Context, n int) error { return positive(c, "max-connections", int64(n)) },
 			},
-			&cli.StringSliceFlag{Name: "allow-origin", Usage: "let pages at `ORIGIN` use the routes that tokens use; repeat it, or use commas", EnvVars: env("allow-origin")},
+			&cli.StringSliceFlag{
+				Name:    "allow-origin",
+				Usage:   "let pages at `ORIGIN` use the routes that tokens use; repeat it, or use commas",
+				EnvVars: env("allow-origin"),
+			},
 			text("log-format", "json", "write the log as `FORMAT`: json or text"),
 			text("log-level", "info", "log from `LEVEL` up: debug, info, warn or error"),
 		}, clusterFlags()...),
@@ -94,7 +101,8 @@ func serve(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if options.Cluster, err = clusterOf(c); err != nil {
+	options.Cluster, err = clusterOf(c)
+	if err != nil {
 		return err
 	}
 	access, err := gatewayOptions(c, options.Logger)
@@ -106,7 +114,8 @@ func serve(c *cli.Context) (err error) {
 		return err
 	}
 	defer listener.Close()
-	_, err = await(c.Context, serveLimit, func() (struct{}, error) { return struct{}{}, runService(c, options, access, listener, hangups) })
+	service := func() (struct{}, error) { return struct{}{}, runService(c, options, access, listener, hangups) }
+	_, err = await(c.Context, serveLimit, service)
 	if errors.Is(err, errLeftBehind) {
 		options.Logger.Warn("leaving without closing the store, which does not answer; all that was acknowledged is stored")
 		return nil
@@ -117,8 +126,11 @@ func serve(c *cli.Context) (err error) {
 // serveLimit is how long the service may take to stop.
 const serveLimit = stopLimit - 2*time.Second
 
-func runService(c *cli.Context, options actors.Options, access gateway.Options, listener net.Listener, hangups <-chan os.Signal) (err error) {
-	if options.Store, err = openStore(c); err != nil {
+func runService(
+	c *cli.Context, options actors.Options, access gateway.Options, listener net.Listener, hangups <-chan os.Signal,
+) (err error) {
+	options.Store, err = openStore(c)
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, options.Store.Close()) }()
@@ -130,7 +142,8 @@ func runService(c *cli.Context, options actors.Options, access gateway.Options, 
 
 	service := gateway.New(engine, access)
 	go reloadOn(c.Context, hangups, service, c.String("rules"), options.Logger)
-	options.Logger.Info("serving", "url", urlOf(listener, access), "store", storeName(c), "queues", engine.Rules().Names(), "api_key_set", access.APIKey != "")
+	options.Logger.Info("serving", "url", urlOf(listener, access), "store", storeName(c),
+		"queues", engine.Rules().Names(), "api_key_set", access.APIKey != "")
 	defer options.Logger.Info("stopping")
 	return service.Serve(c.Context, listener)
 }

@@ -15,17 +15,22 @@ import (
 
 func engineOptions(c *cli.Context) (o actors.Options, err error) {
 	o = actors.Options{
-		MaxWaiting: c.Int("max-waiting"), PlacementTimeout: c.Duration("placement-timeout"), ResultTimeout: c.Duration("result-timeout"),
-		KeepMatches: c.Duration("keep-matches"), KeepEvents: c.Duration("keep-events"),
+		MaxWaiting:       c.Int("max-waiting"),
+		PlacementTimeout: c.Duration("placement-timeout"),
+		ResultTimeout:    c.Duration("result-timeout"),
+		KeepMatches:      c.Duration("keep-matches"), KeepEvents: c.Duration("keep-events"),
 	}
-	if o.Logger, err = newLogger(c); err != nil {
+	o.Logger, err = newLogger(c)
+	if err != nil {
 		return o, err
 	}
 	slog.SetDefault(o.Logger) // a store logs its migration and its damaged rows there
-	if o.Placer, err = placerOf(c, o.Logger); err != nil {
+	o.Placer, err = placerOf(c, o.Logger)
+	if err != nil {
 		return o, err
 	}
-	if o.Receiver, err = receiverOf(c, o.Logger); err != nil {
+	o.Receiver, err = receiverOf(c, o.Logger)
+	if err != nil {
 		return o, err
 	}
 	if path := c.String("rules"); path != "" {
@@ -43,7 +48,8 @@ func readServedRules(path string, log *slog.Logger) (domain.Rules, error) {
 }
 
 func placerOf(c *cli.Context, log *slog.Logger) (gateway.Placer, error) {
-	url, agones := c.String("placement-url"), c.String("agones")
+	url := c.String("placement-url")
+	agones := c.String("agones")
 	switch {
 	case url != "" && agones != "":
 		return nil, misuse(c, "--placement-url and --agones are two sources of game servers; give one of them")
@@ -61,7 +67,8 @@ func placerOf(c *cli.Context, log *slog.Logger) (gateway.Placer, error) {
 }
 
 func receiverOf(c *cli.Context, log *slog.Logger) (*actors.Receiver, error) {
-	url, types := c.String("events-url"), c.StringSlice("events-types")
+	url := c.String("events-url")
+	types := c.StringSlice("events-types")
 	if url == "" && len(types) > 0 {
 		return nil, misuse(c, "--events-types is for a webhook, which needs --events-url")
 	}
@@ -99,7 +106,8 @@ func gatewayOptions(c *cli.Context, log *slog.Logger) (o gateway.Options, err er
 		MaxStreams:   c.Int("max-streams"), MaxConnections: c.Int("max-connections"), Logger: log,
 	}
 	if c.String("tls-cert")+c.String("tls-key") != "" {
-		if o.TLS, err = gateway.RenewedTLS(c.String("tls-cert"), c.String("tls-key"), log); err != nil {
+		o.TLS, err = gateway.RenewedTLS(c.String("tls-cert"), c.String("tls-key"), log)
+		if err != nil {
 			return o, domain.ErrInvalid.Errorf("--tls-cert and --tls-key must name a matching pair of PEM files: %v", err)
 		}
 	}
@@ -111,7 +119,8 @@ func newLogger(c *cli.Context) (*slog.Logger, error) {
 	if level.UnmarshalText([]byte(c.String("log-level"))) != nil {
 		return nil, misuse(c, "--log-level must be debug, info, warn or error")
 	}
-	switch options := (&slog.HandlerOptions{Level: level}); strings.ToLower(c.String("log-format")) {
+	options := &slog.HandlerOptions{Level: level}
+	switch strings.ToLower(c.String("log-format")) {
 	case "json":
 		return slog.New(slog.NewJSONHandler(os.Stderr, options)), nil
 	case "text":

@@ -21,7 +21,8 @@ func untilSignal() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 }
 
-// await returns what work does, unless that is still going a while after the context has ended. Then it leaves it behind.
+// await returns what work does, unless that is still going a while after the context has ended. Then it leaves it
+// behind.
 func await[T any](ctx context.Context, grace time.Duration, work func() (T, error)) (none T, _ error) {
 	var (
 		value T
@@ -45,7 +46,8 @@ func await[T any](ctx context.Context, grace time.Duration, work func() (T, erro
 	}
 }
 
-// interruptibly lets a signal end the wait for work that heeds no context and needs no cleaning up, such as reading a file.
+// interruptibly lets a signal end the wait for work that heeds no context and needs no cleaning up, such as reading
+// a file.
 func interruptibly[T any](work func() (T, error)) (T, error) {
 	ctx, stop := untilSignal()
 	defer stop()

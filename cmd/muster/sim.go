@@ -21,12 +21,20 @@ func simCommand() *cli.Command {
 		Name:      "sim",
 		Usage:     "simulate a player base under some rules, and sum up its waits and matches",
 		ArgsUsage: "[SCENARIO]",
-		Description: "SCENARIO is a YAML file, or one of " + strings.Join(harness.Scenarios(), ", ") + ". The default is loop.\n\n" +
-			"Examples:\n   muster sim day --rules rules.yaml --versus patient.yaml --out report\n   muster sim world --close syd",
+		Description: "SCENARIO is a YAML file, or one of " + strings.Join(harness.Scenarios(), ", ") +
+			". The default is loop.\n\n" +
+			"Examples:\n" +
+			"   muster sim day --rules rules.yaml --versus patient.yaml --out report\n" +
+			"   muster sim world --close syd",
 		Flags: experimentFlags(
 			rulesFlag(), queueFlag(),
-			&cli.StringFlag{Name: "versus", Usage: "also run the rules in `FILE`, and set the two side by side", TakesFile: true},
-			&cli.StringSliceFlag{Name: "close", Usage: "also run the rules with the site `NAME` closed, and set the two side by side; may be repeated"},
+			&cli.StringFlag{
+				Name: "versus", Usage: "also run the rules in `FILE`, and set the two side by side", TakesFile: true,
+			},
+			&cli.StringSliceFlag{
+				Name:  "close",
+				Usage: "also run the rules with the site `NAME` closed, and set the two side by side; may be repeated",
+			},
 			&cli.StringFlag{Name: "save-trace", Usage: "write the tickets to `FILE`, one a line", TakesFile: true},
 			&cli.StringFlag{Name: "save-matches", Usage: "write the matches to `FILE`, one a line", TakesFile: true},
 			&cli.StringFlag{Name: "save-series", Usage: "write the counts at each second to `FILE`, as CSV", TakesFile: true},
@@ -52,13 +60,15 @@ func simulate(c *cli.Context) error {
 	if path := c.String("versus"); path == first.Name || path == "-" {
 		return misuse(c, "--versus needs a file of its own")
 	} else if path != "" {
-		if rules, err = readRules(path); err != nil {
+		rules, err = readRules(path)
+		if err != nil {
 			return err
 		}
 		others = append(others, harness.Candidate{Name: path, Rules: rules})
 	}
 	if sites := c.StringSlice("close"); len(sites) > 0 {
-		others = append(others, harness.Candidate{Name: "without " + strings.Join(sites, ", "), Rules: first.Rules, Closed: sites})
+		name := "without " + strings.Join(sites, ", ")
+		others = append(others, harness.Candidate{Name: name, Rules: first.Rules, Closed: sites})
 	}
 	return experiment(c, func(o harness.Options) (*harness.Result, error) {
 		for _, flag := range []string{"save-trace", "save-matches", "save-series"} {
@@ -95,7 +105,8 @@ func chosenScenario(c *cli.Context) (scenario harness.Scenario, rules domain.Rul
 		scenario, err = readFile(name, func(r io.Reader) (harness.Scenario, error) { return harness.ReadScenario(name, r) })
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		err = misuse(c, "%q is neither a file nor one of the scenarios %s", c.Args().First(), strings.Join(harness.Scenarios(), ", "))
+		err = misuse(c, "%q is neither a file nor one of the scenarios %s",
+			c.Args().First(), strings.Join(harness.Scenarios(), ", "))
 	}
 	if err != nil || c.String("rules") == "" {
 		return scenario, scenario.Rules(), err

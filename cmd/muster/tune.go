@@ -13,7 +13,8 @@ func tuneCommand() *cli.Command {
 		Name:      "tune",
 		Usage:     "search for the best rules within a budget, and print them",
 		ArgsUsage: "[SCENARIO]",
-		Description: "SCENARIO is a YAML file, or one of " + strings.Join(harness.Scenarios(), ", ") + ". The default is loop.\n" +
+		Description: "SCENARIO is a YAML file, or one of " + strings.Join(harness.Scenarios(), ", ") +
+			". The default is loop.\n" +
 			"It exits 1 if the rules that it prints miss the budget, on the data it tuned on or on the data it held out.\n\n" +
 			"Example:\n   muster tune --budget \"p90 wait under 60 s\" --trace tickets.jsonl > rules.yaml",
 		Flags: experimentFlags(

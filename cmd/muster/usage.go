@@ -11,7 +11,8 @@ import (
 // prepare gives every command the same treatment of mistakes.
 func prepare(commands []*cli.Command) {
 	for _, c := range commands {
-		c.OnUsageError, c.HideHelpCommand = usageError, true
+		c.OnUsageError = usageError
+		c.HideHelpCommand = true
 		if c.Action == nil {
 			c.Action = unknownCommand
 		}
@@ -50,7 +51,8 @@ func arguments(c *cli.Context, least, most int) ([]string, error) {
 // flagsFirst moves a command's flags ahead of its arguments, since cli takes
 // whatever follows the first argument for more of them.
 func flagsFirst(app *cli.App, args []string) []string {
-	command, at := &cli.Command{Subcommands: app.Commands}, 1
+	command := &cli.Command{Subcommands: app.Commands}
+	at := 1
 	for ; at < len(args) && command.Command(args[at]) != nil; at++ {
 		command = command.Command(args[at])
 	}
@@ -61,7 +63,8 @@ func flagsFirst(app *cli.App, args []string) []string {
 	for i := at; i < len(args); i++ {
 		switch arg := args[i]; {
 		case arg == "--":
-			rest, i = append(rest, args[i+1:]...), len(args)
+			rest = append(rest, args[i+1:]...)
+			i = len(args)
 		case len(arg) < 2 || arg[0] != '-':
 			rest = append(rest, arg)
 		case !takesValue(command, arg):
@@ -69,7 +72,8 @@ func flagsFirst(app *cli.App, args []string) []string {
 		case i+1 == len(args):
 			return slices.Concat(args[:at], flags, args[i:]) // for cli to say that its value is missing
 		default:
-			flags, i = append(flags, arg, args[i+1]), i+1
+			flags = append(flags, arg, args[i+1])
+			i++
 		}
 	}
 	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {

@@ -1,6 +1,8 @@
 // Package decode turns JSON into tickets, results and games, with errors that
 // name the field at fault. Request bodies are read strictly, and the lines of
 // files as people really write them.
+//
+// It is exported only so that Muster's other folders can import it, and may change in any release.
 package decode
 
 import (

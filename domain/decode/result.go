@@ -61,7 +61,8 @@ func (d *Decoder) Game(text []byte) (Game, error) {
 	if err != nil {
 		return g, err
 	}
-	if g.Result, err = d.result(line.resultBody); err != nil {
+	g.Result, err = d.result(line.resultBody)
+	if err != nil {
 		return g, err
 	}
 	return g, g.Check()

@@ -51,7 +51,8 @@ func (g *glance) players() []domain.Player {
 	})
 	players := solo.players[:]
 	for g.player(&players[0], &solo.mmr); g.more(']'); {
-		if players = append(players, domain.Player{}); len(players) > domain.MaxPartySize {
+		players = append(players, domain.Player{})
+		if len(players) > domain.MaxPartySize {
 			g.rest = nil
 		}
 		g.player(&players[len(players)-1], new(float64))
@@ -66,7 +67,8 @@ func (g *glance) player(p *domain.Player, mmr *float64) {
 		case p.ID == "" && g.key(`"id":`):
 			p.ID = string(g.text())
 		case p.MMR == nil && g.key(`"mmr":`):
-			p.MMR, *mmr = mmr, g.number()
+			*mmr = g.number()
+			p.MMR = mmr
 		case p.LatencyMS == domain.NoLatency && g.key(`"latency_ms":`):
 			p.LatencyMS = g.number()
 		case p.PrimaryRole == "" && g.key(`"primary_role":`):
@@ -90,7 +92,8 @@ func (g *glance) need(mark byte) bool {
 		g.rest = nil
 		return false
 	}
-	if g.rest = g.rest[1:]; len(g.rest) > 0 && g.rest[0] == ' ' {
+	g.rest = g.rest[1:]
+	if len(g.rest) > 0 && g.rest[0] == ' ' {
 		g.rest = g.rest[1:]
 	}
 	return true
@@ -119,7 +122,8 @@ func (g *glance) key(name string) bool {
 
 // word reads a string that many tickets share, such as a role, without a new copy each time.
 func (g *glance) word() string {
-	text, hash := g.text(), uint8(0)
+	text := g.text()
+	hash := uint8(0)
 	for _, c := range text {
 		hash = 31*hash + c
 	}
@@ -154,7 +158,8 @@ func (g *glance) number() float64 {
 	} else {
 		whole := scale
 		g.rest = g.rest[1:]
-		if digits, scale = g.digits(digits); scale == 1 || whole*scale > 1e15 {
+		digits, scale = g.digits(digits)
+		if scale == 1 || whole*scale > 1e15 {
 			g.rest = nil
 		}
 	}
@@ -163,7 +168,8 @@ func (g *glance) number() float64 {
 
 func (g *glance) digits(before float64) (value, scale float64) {
 	for value, scale = before, 1; len(g.rest) > 0 && g.rest[0]-'0' < 10 && scale < 1e15; g.rest = g.rest[1:] {
-		value, scale = 10*value+float64(g.rest[0]-'0'), 10*scale
+		value = 10*value + float64(g.rest[0]-'0')
+		scale *= 10
 	}
 	return value, scale
 }

@@ -135,7 +135,8 @@ func meanDeviation(figures []float64) (sum float64) {
 // noteLevel adds each rated player's move to their gain, and the players to the pool's level. One who had a rating
 // came with it, and a newcomer counts as coming at the pool's own level. So the pool is held wherever it was found.
 func (a *adaptive) noteLevel(after []Team) {
-	pool, home := a.pool, a.pool.Home
+	pool := a.pool
+	home := a.pool.Home
 	for t, team := range after {
 		for i := range team.Players {
 			was, p := &a.teams[t].Players[i], &team.Players[i]

@@ -64,7 +64,8 @@ func (a *adaptive) meanOf(figure func(*Player) float64) func(*adaptiveTeam) floa
 
 // lessonOf heeds only how the teams' figures differ, since what lifts them all changes no chance.
 func (a *adaptive) lessonOf(from []comparison, figure func(*adaptiveTeam) float64, weight float64) (l lesson) {
-	teams, mean := float64(len(a.teams)), 0.0
+	teams := float64(len(a.teams))
+	mean := 0.0
 	for t := range a.teams {
 		mean += figure(&a.teams[t]) / teams
 	}

@@ -26,7 +26,8 @@ func (e elo) strengths() []float64 { return e.strength }
 // moves shares what the smaller of two teams wins or loses among the larger, so that no game adds to the pool.
 // A game of many teams tells more than a duel, and moves a rating up to twice as far.
 func (e elo) moves(team int, places []int) []move {
-	ours, surprise := e.teams[team], 0.0
+	ours := e.teams[team]
+	surprise := 0.0
 	for t, theirs := range e.teams {
 		expected := e.strength[team] / (e.strength[team] + e.strength[t])
 		surprise += (points(places, team, t) - expected) * min(ours.size(), theirs.size()) / ours.size()

@@ -44,7 +44,8 @@ func (o openSkill) strengths() []float64 { return o.strength }
 func (o openSkill) weight(team Team) float64 { return o.size / team.size() }
 
 func (o openSkill) variance(r domain.Rating) float64 {
-	uncertainty, tau := Uncertainty(o.queue, r), o.queue.OpenSkill.Tau
+	uncertainty := Uncertainty(o.queue, r)
+	tau := o.queue.OpenSkill.Tau
 	return uncertainty*uncertainty + tau*tau
 }
 
@@ -71,7 +72,8 @@ func (o openSkill) moves(team int, places []int) []move {
 // evidence returns the paper's Ω and Δ, unscaled: how much better a team did than foreseen, and
 // how much that tells. Each place down to its own was a contest among the teams that were left.
 func (o openSkill) evidence(team int, places []int) (omega, delta float64) {
-	inPlace, tied := make([]float64, len(places)), 0.0
+	inPlace := make([]float64, len(places))
+	tied := 0.0
 	for t, place := range places {
 		inPlace[place] += o.strength[t]
 		if place == places[team] {

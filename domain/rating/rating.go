@@ -1,6 +1,8 @@
 // Package rating predicts games and learns from their results, by the adaptive model, by Elo or by Weng–Lin
 // (OpenSkill), for any number of teams. The only team of a co-op game plays a fixed opponent at the queue's starting
 // MMR. The package stores nothing: its caller keeps each pool's [Learned], and each player's rating and [Traces].
+//
+// It is exported only so that Muster's other folders can import it, and may change in any release.
 package rating
 
 import (
@@ -83,7 +85,8 @@ func (l *Learned) Chances(q *domain.Queue, teams []Team) []float64 {
 }
 
 func chancesOf(g game) []float64 {
-	chances, total := slices.Clone(g.strengths()), 0.0
+	chances := slices.Clone(g.strengths())
+	total := 0.0
 	for _, strength := range chances {
 		total += strength
 	}

@@ -24,7 +24,8 @@ func (l *ladder) finish(ctx context.Context, m *domain.Match) error {
 	if err != nil {
 		return err
 	}
-	games, hasSmurf := l.games(), false
+	games := l.games()
+	hasSmurf := false
 	for _, change := range changes {
 		p := l.players[change.Player]
 		p.mmr = change.After

@@ -66,16 +66,29 @@ const watchers = 1000
 
 var streams = map[string]func() population.Stream{
 	"steady": population.Steady, "peak": population.Peak, "drift": population.Drift,
-	"sites": func() population.Stream { return brisk(5 * time.Minute) }, "watchers": func() population.Stream { return brisk(2 * time.Minute) },
+	"sites":    func() population.Stream { return brisk(5 * time.Minute) },
+	"watchers": func() population.Stream { return brisk(2 * time.Minute) },
 }
 
 func brisk(duration time.Duration) population.Stream {
-	return population.Stream{Profile: population.Default(), Duration: duration, Traffic: population.Traffic{PerSecond: 100}}
+	return population.Stream{
+		Profile: population.Default(), Duration: duration, Traffic: population.Traffic{PerSecond: 100},
+	}
 }
 
 // Workloads lists the built-in workloads.
 func Workloads() []string {
-	return []string{"patrol-small", "patrol-medium", "patrol-large", "patrol-uniform", "steady", "peak", "drift", "sites", "watchers"}
+	return []string{
+		"patrol-small",
+		"patrol-medium",
+		"patrol-large",
+		"patrol-uniform",
+		"steady",
+		"peak",
+		"drift",
+		"sites",
+		"watchers",
+	}
 }
 
 // Compare runs the plan. Its section's first table has one row for each workload and layout.
@@ -120,11 +133,13 @@ func (c *comparison) builtIn(ctx context.Context, name string) error {
 		return c.patrol(ctx, name, p, q.Bands.MaxShare)
 	}
 	if name == "sites" && len(q.Sites) == 0 {
-		q.Sites, q.Search = population.WorldSites(), domain.SearchCredit
+		q.Sites = population.WorldSites()
+		q.Search = domain.SearchCredit
 	}
 	stream := streams[name]()
 	stream.Profile = stream.Profile.For(q)
-	if w.arrivals = stream.Arrivals(queue, q, c.Seed); name == "watchers" {
+	w.arrivals = stream.Arrivals(queue, q, c.Seed)
+	if name == "watchers" {
 		w.watchers = watchers
 	}
 	return c.traffic(ctx, name, w)
@@ -140,8 +155,10 @@ type comparison struct {
 func newComparison(plan Plan) *comparison {
 	return &comparison{
 		Plan: plan,
-		rows: report.NewTable("layouts", "What each layout costs", "workload layout bands broadcasts fewer_than_grid busiest_band_pct seconds wakeups searches cpu_seconds"),
-		runs: report.NewTable("layouts_runs", "every run, by seed", "workload layout seed bands broadcasts busiest_band_pct seconds wakeups searches cpu_seconds"),
+		rows: report.NewTable("layouts", "What each layout costs",
+			"workload layout bands broadcasts fewer_than_grid busiest_band_pct seconds wakeups searches cpu_seconds"),
+		runs: report.NewTable("layouts_runs", "every run, by seed",
+			"workload layout seed bands broadcasts busiest_band_pct seconds wakeups searches cpu_seconds"),
 		paper: report.NewTable("layouts_paper", "Broadcasts on the camp maps, beside Kim, Shin and Kang (2010)",
 			"workload grid_over_merged published quadtree_over_merged published_quadtree"),
 	}
@@ -151,11 +168,13 @@ func newComparison(plan Plan) *comparison {
 func (c *comparison) add(workload, x, y, title string, costs [][]cost) {
 	atlas := report.Atlas{Name: "layouts_" + workload, Title: title, X: x, Y: y}
 	for i, runs := range costs {
-		name, busiest := contenders[i].name, 0.0
+		name := contenders[i].name
+		busiest := 0.0
 		for n, run := range runs {
 			busiest = max(busiest, run.busiestPct)
 			c.runs.Add(report.Text(workload), report.Text(name), report.Number(float64(c.Seed)+float64(n), 0),
-				report.Count(run.bands), report.Count(run.broadcasts), report.Number(run.busiestPct, 1), report.Number(run.seconds, 2),
+				report.Count(run.bands), report.Count(run.broadcasts), report.Number(run.busiestPct, 1),
+				report.Number(run.seconds, 2),
 				report.Number(run.wakeups, 0), report.Number(run.searches, 0), report.Number(run.cpuSeconds, 2))
 		}
 		c.rows.Add(report.Text(workload), report.Text(name),
@@ -183,19 +202,25 @@ func ratio(over, under []cost) report.Cell {
 
 func (c *comparison) finish() report.Section {
 	s := c.section
-	s.Heading, s.Tables, s.Data = "Layouts", []*report.Table{c.rows}, []*report.Table{c.runs}
-	s.Notes = []string{"Bands are those with a ticket at the last arrival or step. A broadcast is one change delivered to one band other than its owner, parents included. Every layout hears one cell all round. " +
+	s.Heading = "Layouts"
+	s.Tables = []*report.Table{c.rows}
+	s.Data = []*report.Table{c.runs}
+	s.Notes = []string{"Bands are those with a ticket at the last arrival or step. A broadcast is one change " +
+		"delivered to one band other than its owner, parents included. Every layout hears one cell all round. " +
 		"busiest_band_pct is the largest share of a region's tickets that one band served."}
 	if slices.ContainsFunc(c.rows.Column("workload"), func(name report.Cell) bool { return streams[name.Text] != nil }) {
 		s.Notes = append(s.Notes, fmt.Sprintf("Rows of matchmaking traffic are one run each, on seed %d.", c.Seed))
 	}
 	if slices.ContainsFunc(c.rows.Column("searches"), func(n report.Cell) bool { return n.Value > 0 }) {
-		s.Notes = append(s.Notes, "A wake-up is a sleep that an arrival or the time ended, and a search is one anchor handed to a matcher. cpu_seconds is the whole process's.")
+		s.Notes = append(s.Notes, "A wake-up is a sleep that an arrival or the time ended, and a search is one anchor "+
+			"handed to a matcher. cpu_seconds is the whole process's.")
 	}
 	if len(c.paper.Rows) > 0 {
 		s.Tables = append(s.Tables, c.paper)
-		s.Notes = append(s.Notes, fmt.Sprintf("Patrol rows are means over %d maps with 95%% intervals, but for the busiest band, which is the worst of them. "+
-			"The paper gives neither its maps nor its entity counts, and puts no cap on a band's load. Here a cell that alone is over the cap stays a band of its own, so where camps overlap their walkers keep crossing borders.", c.Seeds))
+		s.Notes = append(s.Notes, fmt.Sprintf("Patrol rows are means over %d maps with 95%% intervals, but for the "+
+			"busiest band, which is the worst of them. The paper gives neither its maps nor its entity counts, and puts no "+
+			"cap on a band's load. Here a cell that alone is over the cap stays a band of its own, so where camps overlap "+
+			"their walkers keep crossing borders.", c.Seeds))
 	}
 	return s
 }

@@ -18,11 +18,13 @@ import (
 const patrolSteps = 500
 
 func (c *comparison) patrol(ctx context.Context, name string, p patrol, maxShare float64) error {
-	system := actor.NewActorSystem(actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }))
+	silent := func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }
+	system := actor.NewActorSystem(actor.WithLoggerFactory(silent))
 	defer system.Shutdown()
-	costs, err := trial.Grid(ctx, name, c.Progress, contenders[:merged+1], c.Seed, c.Seeds, func(_ context.Context, who contender, seed uint64) (cost, error) {
+	run := func(_ context.Context, who contender, seed uint64) (cost, error) {
 		return walk(system.Root, newWorld(p, seed), shards.NewLayout(who.layout, maxShare))
-	})
+	}
+	costs, err := trial.Grid(ctx, name, c.Progress, contenders[:merged+1], c.Seed, c.Seeds, run)
 	if err != nil {
 		return err
 	}
@@ -41,7 +43,8 @@ func walk(host band.Host, w *world, layout shards.Layout) (cost, error) {
 	tree := band.NewTree(host, func(work func()) error { work(); return nil }, partition)
 	defer tree.Stop()
 
-	entries, seen := make([]*search.Entry, len(w.walkers)), newFootprints(partition, len(w.walkers))
+	entries := make([]*search.Entry, len(w.walkers))
+	seen := newFootprints(partition, len(w.walkers))
 	for step := range patrolSteps {
 		for i := range w.walkers {
 			e := &w.walkers[i]
@@ -60,7 +63,11 @@ func walk(host band.Host, w *world, layout shards.Layout) (cost, error) {
 		}
 	}
 	stats, err := tree.Stats()
-	return cost{stats.Leaves, stats.Broadcasts, seen.busiestPct(), time.Since(start).Seconds(), seen.picture(), none, none, none}, err
+	return cost{
+		bands: stats.Leaves, broadcasts: stats.Broadcasts,
+		busiestPct: seen.busiestPct(), seconds: time.Since(start).Seconds(), picture: seen.picture(),
+		wakeups: none, searches: none, cpuSeconds: none,
+	}, err
 }
 
 // footprints records where entities have been.

@@ -38,7 +38,8 @@ type outcome struct {
 
 // traffic replays tickets under each layout. The runs take turns, since they are timed.
 func (c *comparison) traffic(ctx context.Context, name string, w work) error {
-	home, rules := busiestPlace(w.arrivals), w.rules
+	home := busiestPlace(w.arrivals)
+	rules := w.rules
 	var costs [][]cost
 	var first outcome
 	for i, who := range contenders {
@@ -51,7 +52,8 @@ func (c *comparison) traffic(ctx context.Context, name string, w work) error {
 		if i == 0 {
 			first = did
 		} else if did != first {
-			return fmt.Errorf("%s: the layouts %s and %s differ in their matches or in what watchers heard, which is a bug", name, contenders[0].name, who.name)
+			return fmt.Errorf("%s: the layouts %s and %s differ in their matches or in what watchers heard, which is a bug",
+				name, contenders[0].name, who.name)
 		}
 		costs = append(costs, []cost{spent})
 	}
@@ -60,14 +62,16 @@ func (c *comparison) traffic(ctx context.Context, name string, w work) error {
 	if _, q, err := rules.Queue(home.queue); err == nil && len(q.Sites) > 0 {
 		rows = "best site, by its row"
 	}
-	c.add(name, "MMR", rows, fmt.Sprintf("%s: region %s late in the run, and the broadcasts of all regions", name, home.region), costs)
+	title := fmt.Sprintf("%s: region %s late in the run, and the broadcasts of all regions", name, home.region)
+	c.add(name, "MMR", rows, title, costs)
 	return nil
 }
 
 func (who contender) apply(rules domain.Rules) domain.Rules {
 	rules = rules.Clone()
 	for _, q := range rules.Queues {
-		if q.Layout = who.layout; who.frozen {
+		q.Layout = who.layout
+		if who.frozen {
 			q.Bands.Relearn = 0
 		}
 	}
@@ -78,7 +82,8 @@ func busiestPlace(arrivals []domain.Arrival) (busiest place) {
 	tickets := map[place]int{}
 	for i := range arrivals {
 		p := place{arrivals[i].Queue, arrivals[i].Region}
-		if tickets[p]++; tickets[p] > tickets[busiest] {
+		tickets[p]++
+		if tickets[p] > tickets[busiest] {
 			busiest = p
 		}
 	}
@@ -102,7 +107,8 @@ func (w work) run(ctx context.Context, home place) (spent cost, _ outcome, _ err
 	if err := crowd.seat(ctx, engine, w.arrivals[:w.watchers]); err != nil {
 		return spent, outcome{}, err
 	}
-	lens, counted := camera{home: home, arrivals: w.arrivals}, false
+	lens := camera{home: home, arrivals: w.arrivals}
+	counted := false
 	err = replay.Run(ctx, engine, replay.Pages(trace.File[domain.Arrival]{Items: w.arrivals}), func(s replay.Step) error {
 		tally.Add(s.Report)
 		// Bands are counted at the last arrival: at first every layout is a grid, and in the end no band has a ticket.
@@ -115,16 +121,21 @@ func (w work) run(ctx context.Context, home place) (spent cost, _ outcome, _ err
 		return errors.Join(crowd.listen(ctx), lens.look(ctx, engine))
 	})
 	after, failure := processorTime()
-	spent.seconds, spent.cpuSeconds, spent.picture = time.Since(start).Seconds(), (after - before).Seconds(), lens.picture()
-	if err = errors.Join(err, failure); err == nil {
+	spent.seconds = time.Since(start).Seconds()
+	spent.cpuSeconds = (after - before).Seconds()
+	spent.picture = lens.picture()
+	err = errors.Join(err, failure)
+	if err == nil {
 		err = eachPlane(ctx, engine, spent.add)
 	}
 	return spent, outcome{tally.Summary(), crowd.heard}, err
 }
 
 func (c *cost) add(p domain.Plane) {
-	c.broadcasts, c.busiestPct = c.broadcasts+p.Broadcasts, max(c.busiestPct, p.BusiestBandPct)
-	c.wakeups, c.searches = c.wakeups+float64(p.Wakeups), c.searches+float64(p.Searches)
+	c.broadcasts += p.Broadcasts
+	c.busiestPct = max(c.busiestPct, p.BusiestBandPct)
+	c.wakeups += float64(p.Wakeups)
+	c.searches += float64(p.Searches)
 }
 
 // eachPlane visits the plane of every region.
@@ -160,8 +171,10 @@ func (c *camera) look(ctx context.Context, engine *actors.Virtual) error {
 	if errors.Is(err, domain.ErrNotFound) {
 		return nil
 	}
-	if c.widest = max(c.widest, len(view.Plane.Cells)); 2*len(view.Plane.Cells) > c.widest {
-		c.plane, c.takenAt = view.Plane, engine.Now()
+	c.widest = max(c.widest, len(view.Plane.Cells))
+	if 2*len(view.Plane.Cells) > c.widest {
+		c.plane = view.Plane
+		c.takenAt = engine.Now()
 	}
 	return err
 }
@@ -176,7 +189,8 @@ func (c *camera) picture() report.Map {
 	}
 	seen := sort.Search(len(c.arrivals), func(i int) bool { return c.arrivals[i].QueuedAt.After(c.takenAt) })
 	for _, a := range c.arrivals[max(0, seen-densitySample):seen] {
-		if (place{a.Queue, a.Region}) != c.home || slices.ContainsFunc(a.Players, func(p domain.Player) bool { return p.MMR == nil }) {
+		lacksMMR := slices.ContainsFunc(a.Players, func(p domain.Player) bool { return p.MMR == nil })
+		if (place{a.Queue, a.Region}) != c.home || lacksMMR {
 			continue
 		}
 		mmr, latency := (&domain.Ticket{TicketRequest: a.TicketRequest}).Means()

@@ -48,7 +48,9 @@ type walker struct {
 
 func newWorld(p patrol, seed uint64) *world {
 	w := &world{random: rand.New(rand.NewPCG(seed, uint64(p.entities)))}
-	w.plane = &shards.Plane{Cell: shards.Point{X: 1, Y: 1}, Columns: mapSide, Rows: mapSide, Disabled: make([]bool, mapSide*mapSide)}
+	w.plane = &shards.Plane{
+		Cell: shards.Point{X: 1, Y: 1}, Columns: mapSide, Rows: mapSide, Disabled: make([]bool, mapSide*mapSide),
+	}
 	for range rocks {
 		corner := w.random.IntN(mapSide-1)*mapSide + w.random.IntN(mapSide-1)
 		for _, step := range []int{0, 1, mapSide, mapSide + 1} {

@@ -35,15 +35,22 @@ type Generator struct {
 // what the queue has no use for: roles or sites if it has none, and parties that are too large.
 func NewGenerator(p Profile, q *domain.Queue, seed uint64) *Generator {
 	g := &Generator{
-		profile: p, queue: q, random: rand.New(rand.NewPCG(seed, 1)), extras: rand.New(rand.NewPCG(seed, 6)), routes: map[string]map[string]float64{},
-		first: roleLottery(p.PrimaryRoles, q), second: roleLottery(p.SecondaryRoles, q), parties: p.Parties[:min(len(p.Parties), q.MaxParty)],
+		profile: p,
+		queue:   q,
+		random:  rand.New(rand.NewPCG(seed, 1)),
+		extras:  rand.New(rand.NewPCG(seed, 6)),
+		routes:  map[string]map[string]float64{},
+		first:   roleLottery(p.PrimaryRoles, q),
+		second:  roleLottery(p.SecondaryRoles, q),
+		parties: p.Parties[:min(len(p.Parties), q.MaxParty)],
 	}
 	regions, cities := map[string]float64{}, map[string]float64{}
 	for name, region := range p.Regions {
 		regions[name] = region.Share
 	}
 	for name, city := range p.Cities {
-		cities[name], g.routes[name] = city.Share, city.routes(name, p.Sites)
+		cities[name] = city.Share
+		g.routes[name] = city.routes(name, p.Sites)
 	}
 	g.regions, g.cities = newLottery(regions), newLottery(cities)
 	for _, name := range slices.Sorted(maps.Keys(p.Tags)) {
@@ -71,8 +78,10 @@ func (g *Generator) Party() []Player {
 	party := []Player{g.Player()}
 	for size, leader, tries := g.PartySize(), party[0], 0; len(party) < size && tries < FriendTries; tries++ {
 		friend := g.playerIn(leader.Home, g.clamp(leader.MMR+g.profile.PartyMMRDeviation*g.random.NormFloat64()))
-		if g.shareTags(&friend, leader); g.GetAlong(append(party, friend)) {
-			party, tries = append(party, friend), -1
+		g.shareTags(&friend, leader)
+		if g.GetAlong(append(party, friend)) {
+			party = append(party, friend)
+			tries = -1 // the count starts again for the next friend
 		} else {
 			g.players--
 		}
@@ -96,14 +105,17 @@ func (g *Generator) GetAlong(party []Player) bool {
 
 func (g *Generator) playerIn(home Home, mmr float64) Player {
 	g.players++
-	region, tie, centre := g.profile.Regions[home.Region], g.profile.SkillCorrelation, g.profile.MMR.centre()
+	region := g.profile.Regions[home.Region]
+	tie := g.profile.SkillCorrelation
+	centre := g.profile.MMR.centre()
 	p := Player{
 		ID: idOf(g.players), Home: home, MMR: mmr,
 		Skill:     centre + tie*(mmr-centre) + math.Sqrt(1-tie*tie)*(g.mmr()-centre),
 		LatencyMS: tenths(region.LatencyMS + region.LatencyDeviationMS*g.random.NormFloat64()),
 	}
 	p.LatencyMS = min(max(p.LatencyMS, min(leastLatencyMS, region.LatencyMS)), domain.MaxLatencyMS)
-	if g.drawRoles(&p); len(g.queue.Sites) > 0 {
+	g.drawRoles(&p)
+	if len(g.queue.Sites) > 0 {
 		g.drawPings(&p)
 	}
 	if len(g.tags) > 0 {
@@ -124,7 +136,8 @@ func (g *Generator) drawRoles(p *Player) {
 		return
 	}
 	if sets := g.profile.RoleSets; len(sets) > 0 {
-		p.PrimaryRole, p.SecondaryRole, p.Roles = "", "", g.first.drawSome(g.random, 1+weighted(g.random, sets, -1))
+		p.PrimaryRole, p.SecondaryRole = "", ""
+		p.Roles = g.first.drawSome(g.random, 1+weighted(g.random, sets, -1))
 	}
 	if g.queue.RatingByRole || g.profile.RoleMMRDeviation > 0 {
 		p.RoleOffsets = map[string]float64{}

@@ -49,14 +49,16 @@ func (l lottery) drawSome(random *rand.Rand, n int) (names []string) {
 		if i < 0 {
 			break
 		}
-		names, weights[i] = append(names, l.names[i]), 0
+		names = append(names, l.names[i])
+		weights[i] = 0
 	}
 	return names
 }
 
 // weighted draws an index other than except, or -1 if none has any weight.
 func weighted(random *rand.Rand, weights []float64, except int) int {
-	total, drawn := 0.0, -1
+	total := 0.0
+	drawn := -1
 	for i, weight := range weights {
 		if i != except {
 			total += weight
@@ -65,7 +67,8 @@ func weighted(random *rand.Rand, weights []float64, except int) int {
 	left := total * random.Float64()
 	for i := 0; i < len(weights) && left >= 0; i++ {
 		if i != except && weights[i] > 0 {
-			drawn, left = i, left-weights[i]
+			drawn = i
+			left -= weights[i]
 		}
 	}
 	return drawn

@@ -32,11 +32,13 @@ type Player struct {
 // Member returns the player as a ticket lists them, with their MMR as it is now.
 func (p Player) Member() domain.Player {
 	member := domain.Player{
-		ID: p.ID, MMR: new(p.MMR), LatencyMS: p.LatencyMS, Pings: p.Pings, PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole,
+		ID: p.ID, MMR: new(p.MMR), LatencyMS: p.LatencyMS, Pings: p.Pings,
+		PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole,
 		Roles: p.Roles, Tags: p.Tags, Requires: p.Requires, Avoid: p.Avoid,
 	}
 	if p.RoleOffsets != nil {
-		member.MMR, member.RoleMMR = nil, make(map[string]float64, len(p.RoleOffsets))
+		member.MMR = nil
+		member.RoleMMR = make(map[string]float64, len(p.RoleOffsets))
 		for role, offset := range p.RoleOffsets {
 			member.RoleMMR[role] = min(max(p.MMR+offset, 0), domain.MaxMMR)
 		}

@@ -84,7 +84,8 @@ func (p Profile) In(regions []string) Profile {
 	if len(regions) == 0 {
 		return p
 	}
-	largest := slices.MaxFunc(slices.Sorted(maps.Keys(p.Regions)), func(a, b string) int { return cmp.Compare(p.Regions[a].Share, p.Regions[b].Share) })
+	byShare := func(a, b string) int { return cmp.Compare(p.Regions[a].Share, p.Regions[b].Share) }
+	largest := slices.MaxFunc(slices.Sorted(maps.Keys(p.Regions)), byShare)
 	like := p.Regions[largest]
 	p.Regions = map[string]Region{}
 	for _, name := range regions {
@@ -107,15 +108,18 @@ func RegionsOf(q *domain.Queue) []string {
 	return q.Regions
 }
 
-// Completed returns the profile with the places and tags that a queue needs, and a sentence on each kind that was made up.
+// Completed returns the profile with the places and tags that a queue needs, and a sentence on each kind that was
+// made up.
 func (p Profile) Completed(q *domain.Queue) (_ Profile, madeUp []string) {
 	if len(q.Sites) > 0 {
 		if guessed := p.placeSites(q); guessed != nil {
-			madeUp = append(madeUp, "The scenario does not say where these sites are, so they were put at airports: "+strings.Join(guessed, ", ")+". Give population.sites.")
+			madeUp = append(madeUp, "The scenario does not say where these sites are, so they were put at airports: "+
+				strings.Join(guessed, ", ")+". Give population.sites.")
 		}
 	}
 	if names := p.makeUpTags(q); names != nil {
-		madeUp = append(madeUp, "The scenario does not draw these tags, so their values were made up: "+strings.Join(names, ", ")+". Give population.tags.")
+		madeUp = append(madeUp, "The scenario does not draw these tags, so their values were made up: "+
+			strings.Join(names, ", ")+". Give population.tags.")
 	}
 	return p, madeUp
 }
@@ -125,7 +129,8 @@ func (p Profile) Knowing(other Profile) Profile {
 	sites := map[string]Place{}
 	maps.Copy(sites, other.Sites)
 	maps.Copy(sites, p.Sites)
-	if p.Sites = sites; len(p.Cities) == 0 {
+	p.Sites = sites
+	if len(p.Cities) == 0 {
 		p.Cities = other.Cities
 	}
 	return p

@@ -83,14 +83,18 @@ func (t Traffic) PeakRate() float64 {
 
 // Arrivals returns the stream's tickets for a queue, in time order from [Epoch]. Their ids are t1, t2 and so on.
 func (s Stream) Arrivals(queue string, q *domain.Queue, seed uint64) (arrivals []domain.Arrival) {
-	players, random := NewGenerator(s.Profile, q, seed), rand.New(rand.NewPCG(seed, 2))
+	players := NewGenerator(s.Profile, q, seed)
+	random := rand.New(rand.NewPCG(seed, 2))
 	arrive := func(at time.Duration) {
 		a := domain.Arrival{QueuedAt: Epoch.Add(at)}
-		a.ID, a.Queue, a.CancelAt = "t"+strconv.Itoa(len(arrivals)+1), queue, s.CancelAfter.Deadline(random, a.QueuedAt)
+		a.ID = "t" + strconv.Itoa(len(arrivals)+1)
+		a.Queue = queue
+		a.CancelAt = s.CancelAfter.Deadline(random, a.QueuedAt)
 		drift := tenths(s.Traffic.DriftMMR * float64(at) / float64(max(s.Duration, 1)))
 		for _, p := range players.Party() {
 			p.MMR = min(max(p.MMR+drift, 0), domain.MaxMMR)
-			a.Region, a.Players = p.Region, append(a.Players, p.Member())
+			a.Region = p.Region
+			a.Players = append(a.Players, p.Member())
 		}
 		arrivals = append(arrivals, a)
 	}
@@ -100,7 +104,8 @@ func (s Stream) Arrivals(queue string, q *domain.Queue, seed uint64) (arrivals [
 	// Arrivals at the peak rate, thinned to the rate of their moment, are Poisson at that rate.
 	peak := s.Traffic.PeakRate()
 	for second := random.ExpFloat64() / peak; second < s.Duration.Seconds(); second += random.ExpFloat64() / peak {
-		if at := time.Duration(second * float64(time.Second)).Truncate(time.Millisecond); peak*random.Float64() < s.Traffic.Rate(at) {
+		at := time.Duration(second * float64(time.Second)).Truncate(time.Millisecond)
+		if peak*random.Float64() < s.Traffic.Rate(at) {
 			arrive(at)
 		}
 	}

@@ -38,22 +38,23 @@ func WorldSites() []string {
 
 // airports place the sites that are named after them.
 var airports = map[string]Place{
-	"ams": {52, 5}, "arn": {60, 18}, "atl": {34, -84}, "bom": {19, 73}, "cdg": {49, 3}, "dfw": {33, -97}, "dub": {53, -6},
-	"dxb": {25, 55}, "ewr": {41, -74}, "fra": {50, 9}, "gru": {-23, -46}, "hkg": {22, 114}, "iad": {39, -77}, "icn": {37, 126},
-	"jnb": {-26, 28}, "lax": {34, -118}, "lhr": {51, 0}, "mad": {40, -4}, "mia": {26, -80}, "nrt": {36, 140}, "ord": {42, -88},
-	"pdx": {46, -123}, "scl": {-33, -71}, "sea": {47, -122}, "sfo": {38, -122}, "sin": {1, 104}, "sjc": {37, -122},
-	"syd": {-34, 151}, "waw": {52, 21}, "yyz": {44, -80},
+	"ams": {52, 5}, "arn": {60, 18}, "atl": {34, -84}, "bom": {19, 73}, "cdg": {49, 3}, "dfw": {33, -97},
+	"dub": {53, -6}, "dxb": {25, 55}, "ewr": {41, -74}, "fra": {50, 9}, "gru": {-23, -46}, "hkg": {22, 114},
+	"iad": {39, -77}, "icn": {37, 126}, "jnb": {-26, 28}, "lax": {34, -118}, "lhr": {51, 0}, "mad": {40, -4},
+	"mia": {26, -80}, "nrt": {36, 140}, "ord": {42, -88}, "pdx": {46, -123}, "scl": {-33, -71}, "sea": {47, -122},
+	"sfo": {38, -122}, "sin": {1, 104}, "sjc": {37, -122}, "syd": {-34, 151}, "waw": {52, 21}, "yyz": {44, -80},
 }
 
 // worldCities has made-up shares, which lean toward North America, Europe and East Asia.
 var worldCities = map[string]City{
-	"Boston": {7, 42, -71, nil}, "Charlotte": {6, 35, -81, nil}, "Minneapolis": {5, 45, -93, nil}, "Austin": {5, 30, -98, nil},
-	"San Diego": {6, 33, -117, nil}, "Vancouver": {3, 49, -123, nil}, "Montreal": {3, 46, -74, nil}, "Guadalajara": {2, 21, -103, nil},
+	"Boston": {7, 42, -71, nil}, "Charlotte": {6, 35, -81, nil}, "Minneapolis": {5, 45, -93, nil},
+	"Austin": {5, 30, -98, nil}, "San Diego": {6, 33, -117, nil}, "Vancouver": {3, 49, -123, nil},
+	"Montreal": {3, 46, -74, nil}, "Guadalajara": {2, 21, -103, nil},
 	"Lima": {1, -12, -77, nil}, "Rio de Janeiro": {4, -23, -43, nil}, "Santiago": {1, -33, -71, nil},
 	"Manchester": {7, 53, -2, nil}, "Lyon": {5, 46, 5, nil}, "Hamburg": {7, 54, 10, nil}, "Lisbon": {3, 39, -9, nil},
 	"Milan": {3, 45, 9, nil}, "Krakow": {4, 50, 20, nil}, "Helsinki": {2, 60, 25, nil}, "Ankara": {2, 40, 33, nil},
-	"Cape Town": {0.5, -34, 18, nil}, "Bengaluru": {2, 13, 78, nil}, "Bangkok": {3, 14, 101, nil}, "Kuala Lumpur": {2, 3, 102, nil},
-	"Taipei": {2, 25, 122, nil}, "Busan": {5, 35, 129, nil}, "Osaka": {5, 35, 136, nil},
+	"Cape Town": {0.5, -34, 18, nil}, "Bengaluru": {2, 13, 78, nil}, "Bangkok": {3, 14, 101, nil},
+	"Kuala Lumpur": {2, 3, 102, nil}, "Taipei": {2, 25, 122, nil}, "Busan": {5, 35, 129, nil}, "Osaka": {5, 35, 136, nil},
 	"Brisbane": {2, -27, 153, nil}, "Perth": {0.3, -32, 116, nil}, "Wellington": {0.2, -41, 175, nil},
 }
 
@@ -62,7 +63,8 @@ var worldCities = map[string]City{
 func (p *Profile) placeSites(q *domain.Queue) (guessed []string) {
 	names := q.Sites
 	if slices.Contains(names, domain.AnySite) {
-		if names = slices.Sorted(maps.Keys(p.Sites)); len(names) == 0 {
+		names = slices.Sorted(maps.Keys(p.Sites))
+		if len(names) == 0 {
 			names = p.measuredSites()
 		}
 	}
@@ -78,11 +80,14 @@ func (p *Profile) placeSites(q *domain.Queue) (guessed []string) {
 	for _, name := range names {
 		if _, ok := placed[name]; !ok {
 			taken := slices.Collect(maps.Values(placed))
-			airport := free[max(0, slices.IndexFunc(free, func(code string) bool { return !slices.Contains(taken, airports[code]) }))]
-			placed[name], guessed = airports[airport], append(guessed, name+" at "+airport)
+			unused := func(code string) bool { return !slices.Contains(taken, airports[code]) }
+			airport := free[max(0, slices.IndexFunc(free, unused))]
+			placed[name] = airports[airport]
+			guessed = append(guessed, name+" at "+airport)
 		}
 	}
-	if p.Sites = placed; len(p.Cities) == 0 {
+	p.Sites = placed
+	if len(p.Cities) == 0 {
 		p.Cities = citiesWithin(q.MaxPing.Final()*2/3, placed)
 	}
 	if !slices.ContainsFunc(slices.Collect(maps.Values(p.Cities)), func(c City) bool { return len(c.Pings) == 0 }) {
@@ -96,7 +101,8 @@ func (p *Profile) measuredSites() (names []string) {
 	for _, city := range p.Cities {
 		names = slices.AppendSeq(names, maps.Keys(city.Pings))
 	}
-	if slices.Sort(names); len(names) == 0 {
+	slices.Sort(names)
+	if len(names) == 0 {
 		return WorldSites()
 	}
 	return slices.Compact(names)
@@ -111,7 +117,8 @@ func (c City) routes(name string, sites map[string]Place) map[string]float64 {
 		} else if len(c.Pings) == 0 {
 			h := fnv.New32a()
 			h.Write([]byte(site + name))
-			routes[site] = kilometres(Place{c.Latitude, c.Longitude}, at) * (leastMSPerKM + (mostMSPerKM-leastMSPerKM)*float64(h.Sum32()%100)/100)
+			msPerKM := leastMSPerKM + (mostMSPerKM-leastMSPerKM)*float64(h.Sum32()%100)/100
+			routes[site] = kilometres(Place{c.Latitude, c.Longitude}, at) * msPerKM
 		}
 	}
 	return routes
@@ -121,12 +128,14 @@ func (c City) routes(name string, sites map[string]Place) map[string]float64 {
 func kilometres(a, b Place) float64 {
 	haversine := func(degrees float64) float64 { return (1 - math.Cos(degrees*math.Pi/180)) / 2 }
 	across := math.Cos(a.Latitude*math.Pi/180) * math.Cos(b.Latitude*math.Pi/180)
-	return 2 * earthKM * math.Asin(math.Sqrt(min(1, haversine(a.Latitude-b.Latitude)+across*haversine(a.Longitude-b.Longitude))))
+	h := haversine(a.Latitude-b.Latitude) + across*haversine(a.Longitude-b.Longitude)
+	return 2 * earthKM * math.Asin(math.Sqrt(min(1, h)))
 }
 
 func (g *Generator) drawPings(p *Player) {
 	access := leastAccessMS + (meanAccessMS-leastAccessMS)*g.extras.ExpFloat64()
-	p.Pings, p.LatencyMS = make(map[string]float64, len(g.routes[p.City])), 0
+	p.Pings = make(map[string]float64, len(g.routes[p.City]))
+	p.LatencyMS = 0
 	for site, ms := range g.routes[p.City] {
 		p.Pings[site] = max(1, math.Round(access+ms))
 	}

@@ -14,7 +14,8 @@ import (
 // a third of the time. It leaves to that package whatever a new match does not usually have.
 func appendMatch(text []byte, m *domain.Match) ([]byte, error) {
 	l := line{text: text, usual: true}
-	if l.match(m); l.usual {
+	l.match(m)
+	if l.usual {
 		return l.text, nil
 	}
 	return appendJSON(text, m)
@@ -49,7 +50,8 @@ func (l *line) match(m *domain.Match) {
 		l.team([]string{`,"teams":[{`, `,{`}[min(t, 1)], &m.Teams[t])
 	}
 	l.text = append(l.text, ']')
-	if l.numberIfAny(`,"open_seats":`, float64(m.OpenSeats)); len(m.Chosen) > 0 {
+	l.numberIfAny(`,"open_seats":`, float64(m.OpenSeats))
+	if len(m.Chosen) > 0 {
 		other(l, `,"chosen":`, m.Chosen)
 	}
 	l.cost(&m.Cost)
@@ -72,7 +74,8 @@ func (l *line) cost(c *domain.Cost) {
 
 func (l *line) team(before string, t *domain.Team) {
 	l.expect(t.Left == nil && len(t.Players) > 0)
-	if l.text = append(l.text, before...); t.Name != "" {
+	l.text = append(l.text, before...)
+	if t.Name != "" {
 		l.word(`"name":`, t.Name)
 		l.text = append(l.text, ',')
 	}
@@ -82,7 +85,8 @@ func (l *line) team(before string, t *domain.Team) {
 		l.seat([]string{`,"players":[{"id":`, `,{"id":`}[min(i, 1)], &t.Players[i])
 	}
 	l.text = append(l.text, ']')
-	if l.numberIfAny(`,"open_seats":`, float64(t.OpenSeats)); len(t.OpenRoles) > 0 {
+	l.numberIfAny(`,"open_seats":`, float64(t.OpenSeats))
+	if len(t.OpenRoles) > 0 {
 		other(l, `,"open_roles":`, t.OpenRoles)
 	}
 	l.text = append(l.text, '}')
@@ -97,12 +101,14 @@ func (l *line) seat(before string, s *domain.Seat) {
 	l.word(`,"fit":`, string(s.Fit))
 	l.number(`,"mmr":`, s.MMR)
 	l.number(`,"latency_ms":`, s.LatencyMS)
-	if l.number(`,"wait_s":`, s.WaitS); len(s.Tags) > 0 {
+	l.number(`,"wait_s":`, s.WaitS)
+	if len(s.Tags) > 0 {
 		other(l, `,"tags":`, s.Tags)
 	}
 	if s.Estimate != nil {
 		l.number(`,"estimate":{"p50_s":`, s.Estimate.P50S)
-		if l.number(`,"p90_s":`, s.Estimate.P90S); s.Estimate.NobodyInReach {
+		l.number(`,"p90_s":`, s.Estimate.P90S)
+		if s.Estimate.NobodyInReach {
 			l.text = append(l.text, `,"nobody_in_reach":true`...)
 		}
 		l.text = append(l.text, '}')

@@ -45,7 +45,8 @@ func (p Printer) stream(ctx context.Context, tickets *trace.Stream, to io.Writer
 	var held spool
 	defer held.close()
 	var skipped []string
-	quiet, released := p, false
+	quiet := p
+	released := false
 	quiet.Warn = func(warning string) {
 		if released {
 			p.warn(warning)

@@ -21,8 +21,10 @@ func (d *docket) settle(r actors.Report, now time.Time) []*domain.Match {
 	numbered := make([]domain.Match, len(r.Matches))
 	for i, m := range r.Matches {
 		d.formed++
-		numbered[i], d.held = *m, append(d.held, &numbered[i])
-		if numbered[i].ID = "m" + strconv.Itoa(d.formed); m.Backfill != nil {
+		numbered[i] = *m
+		d.held = append(d.held, &numbered[i])
+		numbered[i].ID = "m" + strconv.Itoa(d.formed)
+		if m.Backfill != nil {
 			d.open[m.ID] = &numbered[i]
 		}
 	}
@@ -44,7 +46,8 @@ func (d *docket) settle(r actors.Report, now time.Time) []*domain.Match {
 		n++
 	}
 	settled := d.held[:n:n]
-	if d.held = d.held[n:]; len(d.held) == 0 {
+	d.held = d.held[n:]
+	if len(d.held) == 0 {
 		d.held = nil
 	}
 	return settled

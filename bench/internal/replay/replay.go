@@ -17,7 +17,8 @@ func Start(ctx context.Context, rules domain.Rules, workers int) (*actors.Virtua
 	for _, q := range rules.Queues {
 		q.ReadyCheck = 0
 	}
-	return actors.StartVirtual(ctx, actors.Options{Rules: rules, Workers: workers, ReportsOnly: true, Logger: slog.Default()})
+	options := actors.Options{Rules: rules, Workers: workers, ReportsOnly: true, Logger: slog.Default()}
+	return actors.StartVirtual(ctx, options)
 }
 
 // A Step is a report, with the arrivals that its refusals index. Those hold only while it is shown.
@@ -26,9 +27,11 @@ type Step struct {
 	Arrivals trace.File[domain.Arrival]
 }
 
-// Run admits a source's arrivals, and ticks until no ticket is left. It shows each step, with matches numbered m1, m2 and so on.
+// Run admits a source's arrivals, and ticks until no ticket is left. It shows each step, with matches numbered m1,
+// m2 and so on.
 func Run(ctx context.Context, engine *actors.Virtual, source Source, show func(Step) error) error {
-	matches, tick := docket{open: map[string]*domain.Match{}}, time.Hour
+	matches := docket{open: map[string]*domain.Match{}}
+	tick := time.Hour
 	for _, q := range engine.Rules().Queues {
 		tick = min(tick, q.Tick)
 	}

@@ -28,11 +28,14 @@ func (s *spool) Write(p []byte) (_ int, err error) {
 	case s.to != nil:
 		return s.to.Write(p)
 	case s.file == nil && s.size+len(p) <= spoolMemory:
-		s.memory, s.size = append(s.memory, bytes.Clone(p)), s.size+len(p)
+		s.memory = append(s.memory, bytes.Clone(p))
+		s.size += len(p)
 		return len(p), nil
 	case s.file == nil:
-		if s.file, err = os.CreateTemp("", "muster-replay-"); err != nil {
-			return 0, fmt.Errorf("a long replay needs a temporary file; set TMPDIR to a folder with room: %v", err) //nolint:errorlint // it is no fault of the input's
+		s.file, err = os.CreateTemp("", "muster-replay-")
+		if err != nil {
+			//nolint:errorlint // it is no fault of the input's
+			return 0, fmt.Errorf("a long replay needs a temporary file; set TMPDIR to a folder with room: %v", err)
 		}
 		_ = os.Remove(s.file.Name()) // where an open file can go, no crash leaves it behind
 		if _, err := s.memory.WriteTo(s.file); err != nil {
@@ -55,12 +58,14 @@ func (s *spool) release(to io.Writer) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_, err := io.Copy(to, s.reader())
-	s.to, s.memory = to, nil
+	s.to = to
+	s.memory = nil
 	return err
 }
 
 func (s *spool) close() {
 	if s.file != nil {
-		_, _ = s.file.Close(), os.Remove(s.file.Name())
+		_ = s.file.Close()
+		_ = os.Remove(s.file.Name())
 	}
 }

@@ -20,9 +20,11 @@ type Source func() (trace.File[domain.Arrival], error)
 // Pages is the source of a file in memory.
 func Pages(file trace.File[domain.Arrival]) Source {
 	return func() (page trace.File[domain.Arrival], _ error) {
-		page.Skipped, file.Skipped = file.Skipped, 0
+		page.Skipped = file.Skipped
+		file.Skipped = 0
 		n := min(len(file.Items), stepSize)
-		if page.Items, file.Items = file.Items[:n], file.Items[n:]; n == 0 {
+		page.Items, file.Items = file.Items[:n], file.Items[n:]
+		if n == 0 {
 			return page, io.EOF
 		} else if file.Lines == nil {
 			page.Lines = make([]int, n)
@@ -43,13 +45,15 @@ type stepper struct {
 	open bool
 }
 
-// next returns a step, which holds until the next call and is empty at the end. It ends with a whole moment, unless that has a crowd.
+// next returns a step, which holds until the next call and is empty at the end. It ends with a whole moment, unless
+// that has a crowd.
 func (s *stepper) next() (step trace.File[domain.Arrival], err error) {
 	step.Items, step.Lines = s.step.Items[:0], s.step.Lines[:0]
 	defer func() { s.step = step }()
 	for s.open = false; ; {
 		for len(s.rest.Items) == 0 {
-			if s.rest, err = s.source(); errors.Is(err, io.EOF) {
+			s.rest, err = s.source()
+			if errors.Is(err, io.EOF) {
 				return step, nil
 			} else if err != nil {
 				return step, err
@@ -58,12 +62,17 @@ func (s *stepper) next() (step trace.File[domain.Arrival], err error) {
 		a := &s.rest.Items[0]
 		if a.QueuedAt.Before(s.latest) {
 			return step, errOutOfOrder
-		} else if len(step.Items) >= stepSize && a.QueuedAt.After(s.latest) {
-			return step, nil
-		} else if s.open = len(step.Items) >= 2*stepSize; s.open {
+		}
+		if len(step.Items) >= stepSize && a.QueuedAt.After(s.latest) {
 			return step, nil
 		}
-		step.Items, step.Lines, s.latest = append(step.Items, *a), append(step.Lines, s.rest.Lines[0]), a.QueuedAt
+		s.open = len(step.Items) >= 2*stepSize
+		if s.open {
+			return step, nil
+		}
+		step.Items = append(step.Items, *a)
+		step.Lines = append(step.Lines, s.rest.Lines[0])
+		s.latest = a.QueuedAt
 		s.rest.Items, s.rest.Lines = s.rest.Items[1:], s.rest.Lines[1:]
 	}
 }

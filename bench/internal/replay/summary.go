@@ -58,22 +58,27 @@ func (t *Tally) Add(r actors.Report) {
 // AddMatch counts one match.
 func (t *Tally) AddMatch(m *domain.Match) {
 	s := &t.sum
-	if s.Matches++; t.waits == nil {
+	s.Matches++
+	if t.waits == nil {
 		t.waits = map[int64]int{}
 	}
-	if s.TeamGap += m.TeamGap(); !m.EvenParties() {
+	s.TeamGap += m.TeamGap()
+	if !m.EvenParties() {
 		s.UnevenPartiesPct += 100
 	}
-	if s.OpenSeats += float64(m.OpenSeats); m.OpenSeats > 0 {
+	s.OpenSeats += float64(m.OpenSeats)
+	if m.OpenSeats > 0 {
 		s.ShortPct += 100
 	}
-	lowMMR, highMMR, lowLatency, highLatency := math.Inf(1), 0.0, math.Inf(1), 0.0
+	lowMMR, highMMR := math.Inf(1), 0.0
+	lowLatency, highLatency := math.Inf(1), 0.0
 	for _, team := range m.Teams {
 		for i := range team.Players {
 			seat := &team.Players[i]
 			lowMMR, highMMR = min(lowMMR, seat.MMR), max(highMMR, seat.MMR)
 			lowLatency, highLatency = min(lowLatency, seat.LatencyMS), max(highLatency, seat.LatencyMS)
-			s.Players, s.PingMS = s.Players+1, s.PingMS+seat.LatencyMS
+			s.Players++
+			s.PingMS += seat.LatencyMS
 			s.WaitMeanS += seat.WaitS
 			t.waits[int64(math.Round(1000*seat.WaitS))]++
 			if seat.Fit != domain.FitPrimary {
@@ -84,7 +89,8 @@ func (t *Tally) AddMatch(m *domain.Match) {
 			}
 		}
 	}
-	s.MMRSpread, s.LatencySpread = s.MMRSpread+highMMR-lowMMR, s.LatencySpread+highLatency-lowLatency
+	s.MMRSpread = s.MMRSpread + highMMR - lowMMR
+	s.LatencySpread = s.LatencySpread + highLatency - lowLatency
 }
 
 // Summary returns the figures so far.
@@ -95,10 +101,16 @@ func (t *Tally) Summary() Summary {
 	}
 	players, matches := float64(s.Players), float64(s.Matches)
 	s.WaitP50S, s.WaitP90S, s.WaitP99S = t.wait(0.5), t.wait(0.9), t.wait(0.99)
-	s.WaitMeanS, s.OffRolePct, s.AutofillPct = s.WaitMeanS/players, s.OffRolePct/players, s.AutofillPct/players
-	s.TeamGap, s.UnevenPartiesPct = s.TeamGap/matches, s.UnevenPartiesPct/matches
-	s.MMRSpread, s.LatencySpread = s.MMRSpread/matches, s.LatencySpread/matches
-	s.PingMS, s.ShortPct, s.OpenSeats = s.PingMS/players, s.ShortPct/matches, s.OpenSeats/matches
+	s.WaitMeanS /= players
+	s.OffRolePct /= players
+	s.AutofillPct /= players
+	s.PingMS /= players
+	s.TeamGap /= matches
+	s.UnevenPartiesPct /= matches
+	s.MMRSpread /= matches
+	s.LatencySpread /= matches
+	s.ShortPct /= matches
+	s.OpenSeats /= matches
 	return s
 }
 
@@ -106,7 +118,8 @@ func (t *Tally) Summary() Summary {
 func (t *Tally) wait(share float64) float64 {
 	seen := 0
 	for _, ms := range slices.Sorted(maps.Keys(t.waits)) {
-		if seen += t.waits[ms]; float64(seen) >= share*float64(t.sum.Players) {
+		seen += t.waits[ms]
+		if float64(seen) >= share*float64(t.sum.Players) {
 			return float64(ms) / 1000
 		}
 	}
@@ -116,7 +129,8 @@ func (t *Tally) wait(share float64) float64 {
 // String is the summary as a few lines for a person.
 func (s Summary) String() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "matches  %d, of %d players; tickets: %d timed out, %d cancelled, %d skipped\n", s.Matches, s.Players, s.TimedOut, s.Cancelled, s.Refused)
+	fmt.Fprintf(&b, "matches  %d, of %d players; tickets: %d timed out, %d cancelled, %d skipped\n",
+		s.Matches, s.Players, s.TimedOut, s.Cancelled, s.Refused)
 	if s.Matches == 0 {
 		return b.String()
 	}
@@ -125,7 +139,8 @@ func (s Summary) String() string {
 			fmt.Fprintf(&b, format, figures...)
 		}
 	}
-	say(true, "wait     mean %.1f s, median %.1f s, p90 %.1f s, p99 %.1f s\nteams    ", s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S)
+	say(true, "wait     mean %.1f s, median %.1f s, p90 %.1f s, p99 %.1f s\nteams    ",
+		s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S)
 	say(s.traits.Rivals, "%.1f MMR apart; ", s.TeamGap)
 	say(true, "players within %.0f MMR and %.0f ms", s.MMRSpread, s.LatencySpread)
 	say(s.traits.Parties, "; parties uneven in %.1f%%", s.UnevenPartiesPct)

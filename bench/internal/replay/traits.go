@@ -25,7 +25,9 @@ func TraitsOf(queues ...*domain.Queue) (t Traits) {
 			t.Parties = t.Parties || sizes[team.Seats] > 1 && min(q.MaxParty, team.Seats) > 1
 			t.Short = t.Short || team.MinSize != nil || q.MinTeams != nil
 		}
-		t.Rivals, t.Roles, t.Sites = t.Rivals || q.Teams > 1, t.Roles || len(q.RoleNames()) > 0, t.Sites || len(q.Sites) > 0
+		t.Rivals = t.Rivals || q.Teams > 1
+		t.Roles = t.Roles || len(q.RoleNames()) > 0
+		t.Sites = t.Sites || len(q.Sites) > 0
 	}
 	return t
 }

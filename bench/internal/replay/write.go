@@ -44,7 +44,8 @@ func (p Printer) Print(ctx context.Context, source Source, to io.Writer) (Summar
 	err = Run(ctx, engine, counted, func(s Step) error {
 		for _, r := range s.Refused {
 			why := cmp.Or(r.Err, errRepeat)
-			p.warn(fmt.Sprintf("line %d: skipped ticket %q: %v", s.Arrivals.Lines[r.Arrival], s.Arrivals.Items[r.Arrival].ID, why))
+			line, id := s.Arrivals.Lines[r.Arrival], s.Arrivals.Items[r.Arrival].ID
+			p.warn(fmt.Sprintf("line %d: skipped ticket %q: %v", line, id, why))
 		}
 		matches := s.Matches
 		s.Matches = nil // the writer counts them, as it has them at hand
@@ -89,7 +90,8 @@ func newWriter(out io.Writer, count func(*domain.Match)) *writer {
 				if err == nil {
 					_, err = buffer.Write(text)
 				}
-				if w.err = err; err != nil {
+				w.err = err
+				if err != nil {
 					return
 				}
 			}

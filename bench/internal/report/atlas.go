@@ -47,10 +47,13 @@ func (a Atlas) draw() (image.Image, error) {
 	style.Font = sans(9)
 	area.FillText(style, vg.Point{X: area.Center().X, Y: area.Max.Y - 17}, atlasKey)
 
-	area, tiles := draw.Crop(area, 0, 0, 0, -heading), draw.Tiles{Cols: columns, Rows: rows, PadX: 12, PadY: 12}
+	area = draw.Crop(area, 0, 0, 0, -heading)
+	tiles := draw.Tiles{Cols: columns, Rows: rows, PadX: 12, PadY: 12}
 	for i, m := range a.Maps {
 		p := newPlot(m.Title, a.X, a.Y)
-		p.Title.TextStyle.Font, p.X.Tick.Label.Font, p.Y.Tick.Label.Font = sans(10), sans(8), sans(8)
+		p.Title.TextStyle.Font = sans(10)
+		p.X.Tick.Label.Font = sans(8)
+		p.Y.Tick.Label.Font = sans(8)
 		p.Add(m)
 		p.Draw(tiles.At(area, i%columns, i/columns))
 	}
@@ -63,7 +66,9 @@ func (m Map) DataRange() (left, right, bottom, top float64) {
 	for at := range m.Tiles {
 		all = all.Union(image.Rectangle{at, at.Add(image.Pt(1, 1))})
 	}
-	return float64(all.Min.X) * m.Width, float64(all.Max.X) * m.Width, float64(all.Min.Y) * m.Height, float64(all.Max.Y) * m.Height
+	left, right = float64(all.Min.X)*m.Width, float64(all.Max.X)*m.Width
+	bottom, top = float64(all.Min.Y)*m.Height, float64(all.Max.Y)*m.Height
+	return left, right, bottom, top
 }
 
 // Plot draws the map, for [plot.Plot].
@@ -78,7 +83,8 @@ func (m Map) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	order := m.order()
 	for _, at := range order {
-		c.FillPolygon(m.Tiles[at].shade(densest), []vg.Point{corner(at, 0, 0), corner(at, 1, 0), corner(at, 1, 1), corner(at, 0, 1)})
+		outline := []vg.Point{corner(at, 0, 0), corner(at, 1, 0), corner(at, 1, 1), corner(at, 0, 1)}
+		c.FillPolygon(m.Tiles[at].shade(densest), outline)
 	}
 	border := draw.LineStyle{Color: colours[1], Width: 1.1}
 	for _, at := range order {

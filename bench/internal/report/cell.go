@@ -46,7 +46,9 @@ func Mean(runs []float64, digits int) Cell {
 	runs = slices.DeleteFunc(slices.Clone(runs), math.IsNaN)
 	c := Number(stat.Mean(runs, nil), digits)
 	if n := float64(len(runs)); n > 1 {
-		c.sampled, c.Margin = true, distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)*stat.StdErr(stat.StdDev(runs, nil), n)
+		t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)
+		c.Margin = t * stat.StdErr(stat.StdDev(runs, nil), n)
+		c.sampled = true
 	}
 	return c
 }
@@ -88,8 +90,10 @@ func (c Cell) String() string {
 // exact is the cell as a program reads it. A number has two more digits than a person gets.
 func (c Cell) exact() string {
 	if c.label {
-		return strings.Join(strings.FieldsFunc(strings.ToLower(c.Text), func(r rune) bool { return unicode.IsSpace(r) || r == ',' }), "-")
-	} else if !c.numeric {
+		separates := func(r rune) bool { return unicode.IsSpace(r) || r == ',' }
+		return strings.Join(strings.FieldsFunc(strings.ToLower(c.Text), separates), "-")
+	}
+	if !c.numeric {
 		return c.Text
 	}
 	scale := math.Pow10(c.digits + 2)

@@ -45,7 +45,8 @@ func (t *Table) SeriesBy(group, x, y string) (all []Series) {
 	var seen []string
 	for _, cell := range t.Column(group) {
 		if label := cell.String(); !slices.Contains(seen, label) {
-			seen, all = append(seen, label), append(all, t.Where(group, label).Series(label, x, y))
+			seen = append(seen, label)
+			all = append(all, t.Where(group, label).Series(label, x, y))
 		}
 	}
 	return all
@@ -53,8 +54,13 @@ func (t *Table) SeriesBy(group, x, y string) (all []Series) {
 
 // Okabe and Ito's colours, which readers with colour blindness can tell apart.
 var (
-	colours = []color.RGBA{{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255}, {86, 180, 233, 255}, {0, 0, 0, 255}}
-	glyphs  = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.CrossGlyph{}}
+	colours = []color.RGBA{
+		{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255},
+		{230, 159, 0, 255}, {86, 180, 233, 255}, {0, 0, 0, 255},
+	}
+	glyphs = []draw.GlyphDrawer{
+		draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.CrossGlyph{},
+	}
 )
 
 // mostGlyphs is the longest line whose points are marked.
@@ -68,7 +74,10 @@ func (c Chart) draw() (image.Image, error) {
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 230}, color.Gray{Y: 230}
 	p.Add(grid)
 	legend := plot.NewLegend()
-	legend.Top, legend.Left, legend.TextStyle.Font, legend.Padding = true, true, sans(10), 3
+	legend.Top = true
+	legend.Left = true
+	legend.TextStyle.Font = sans(10)
+	legend.Padding = 3
 	legendWidth := vg.Length(0)
 	for i, s := range c.Series {
 		thumbnails, err := s.addTo(p, i)
@@ -103,10 +112,12 @@ func (s Series) addTo(p *plot.Plot, nth int) (thumbnails []plot.Thumbnailer, err
 		return nil, err
 	}
 	colour := colours[nth%len(colours)]
-	line.Color, line.Width = colour, 1.3
+	line.Color = colour
+	line.Width = 1.3
 	dots.GlyphStyle = draw.GlyphStyle{Color: colour, Radius: 2.6, Shape: glyphs[nth%len(glyphs)]}
 	if s.Dots && len(points.XYs) == 1 {
-		dots.Radius, dots.Shape = 5.5, draw.CircleGlyph{} // a lone point is there to be found
+		dots.Radius = 5.5
+		dots.Shape = draw.CircleGlyph{} // a lone point is there to be found
 	}
 	if s.Dashed {
 		line.Dashes = []vg.Length{5, 3}
@@ -124,7 +135,9 @@ func (s Series) addTo(p *plot.Plot, nth int) (thumbnails []plot.Thumbnailer, err
 		if err != nil {
 			return nil, err
 		}
-		bars.Color, bars.Width, bars.CapWidth = colour, 0.7, 4
+		bars.Color = colour
+		bars.Width = 0.7
+		bars.CapWidth = 4
 		p.Add(bars)
 	}
 	return thumbnails, nil
@@ -136,10 +149,15 @@ func sans(size vg.Length) font.Font {
 
 func newPlot(title, x, y string) *plot.Plot {
 	p := plot.New()
-	p.Title.Text, p.Title.TextStyle.Font, p.Title.Padding = title, sans(12), 8
+	p.Title.Text = title
+	p.Title.TextStyle.Font = sans(12)
+	p.Title.Padding = 8
 	for axis, label := range map[*plot.Axis]string{&p.X: x, &p.Y: y} {
-		axis.Label.Text, axis.Label.TextStyle.Font, axis.Label.Padding = label, sans(10), 4
-		axis.Tick.Label.Font, axis.Tick.Marker = sans(9), plot.TickerFunc(roundTicks)
+		axis.Label.Text = label
+		axis.Label.TextStyle.Font = sans(10)
+		axis.Label.Padding = 4
+		axis.Tick.Label.Font = sans(9)
+		axis.Tick.Marker = plot.TickerFunc(roundTicks)
 	}
 	return p
 }

@@ -22,7 +22,8 @@ type picture struct {
 	Source template.URL
 }
 
-// WriteDir fills a directory with index.html, which needs no other file, and with a CSV for each table and a PNG for each figure.
+// WriteDir fills a directory with index.html, which needs no other file, and with a CSV for each table and a PNG
+// for each figure.
 func (p Page) WriteDir(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err

@@ -68,9 +68,11 @@ func (t *Table) Text() string {
 	t = t.Shown()
 	lines := make([]string, len(t.Rows)+1)
 	for at, name := range t.Columns {
-		texts, width := []string{name}, len(name)
+		texts := []string{name}
+		width := len(name)
 		for _, row := range t.Rows {
-			texts, width = append(texts, row[at].String()), max(width, len([]rune(row[at].String())))
+			texts = append(texts, row[at].String())
+			width = max(width, len([]rune(row[at].String())))
 		}
 		if len(t.Rows) == 0 || !t.Rows[0][at].numeric {
 			width = -width
@@ -91,11 +93,13 @@ func (t *Table) flat() *Table {
 	flat := &Table{Rows: make([][]Cell, len(t.Rows))}
 	for at, name := range t.Columns {
 		sampled := slices.ContainsFunc(t.Rows, func(row []Cell) bool { return row[at].sampled })
-		if flat.Columns = append(flat.Columns, name); sampled {
+		flat.Columns = append(flat.Columns, name)
+		if sampled {
 			flat.Columns = append(flat.Columns, name+"_ci95")
 		}
 		for i, row := range t.Rows {
-			if flat.Rows[i] = append(flat.Rows[i], row[at]); row[at].sampled {
+			flat.Rows[i] = append(flat.Rows[i], row[at])
+			if row[at].sampled {
 				flat.Rows[i] = append(flat.Rows[i], Number(row[at].Margin, row[at].digits))
 			} else if sampled {
 				flat.Rows[i] = append(flat.Rows[i], Missing())
@@ -107,7 +111,8 @@ func (t *Table) flat() *Table {
 
 // MarshalJSON writes a list with one object a row.
 func (t *Table) MarshalJSON() ([]byte, error) {
-	flat, objects := t.flat(), make([]string, len(t.Rows))
+	flat := t.flat()
+	objects := make([]string, len(t.Rows))
 	for i, row := range flat.Rows {
 		fields := make([]string, len(row))
 		for at, cell := range row {
@@ -128,7 +133,8 @@ func (t *Table) MarshalJSON() ([]byte, error) {
 	return []byte("[" + strings.Join(objects, ",") + "]"), nil
 }
 
-// WriteCSV writes the table with a header. A text that a spreadsheet would run as a formula gets an apostrophe in front.
+// WriteCSV writes the table with a header. A text that a spreadsheet would run as a formula gets an apostrophe in
+// front.
 func (t *Table) WriteCSV(w io.Writer) error {
 	flat := t.flat()
 	records := [][]string{flat.Columns}

@@ -59,7 +59,8 @@ func checkTraffic(t population.Traffic) error {
 	earliest := time.Duration(0)
 	for i, knot := range t.Curve {
 		key := fmt.Sprintf("arrivals.curve[%d]", i)
-		if err := cmp.Or(within(key+".at", knot.At, earliest, maxDuration), within(key+".times", knot.Times, 0, 1000)); err != nil {
+		err := cmp.Or(within(key+".at", knot.At, earliest, maxDuration), within(key+".times", knot.Times, 0, 1000))
+		if err != nil {
 			return err
 		}
 		earliest = knot.At
@@ -98,9 +99,12 @@ func (s Scenario) checkSize() error {
 		tickets += s.Arrivals.Rate(at)
 	}
 	if tickets > MaxTickets {
-		return domain.ErrTooLarge.Errorf("this would make about %.0f tickets; the limit is %d, so shorten or thin it", tickets, MaxTickets).In("duration")
-	} else if s.Arrivals.PeakRate()*s.Duration.Seconds() > maxCandidates {
-		return domain.ErrTooLarge.Errorf("the peak rate times the duration is over the limit of %d", maxCandidates).In("arrivals.curve")
+		return domain.ErrTooLarge.Errorf("this would make about %.0f tickets; the limit is %d, so shorten or thin it",
+			tickets, MaxTickets).In("duration")
+	}
+	if s.Arrivals.PeakRate()*s.Duration.Seconds() > maxCandidates {
+		return domain.ErrTooLarge.Errorf("the peak rate times the duration is over the limit of %d",
+			maxCandidates).In("arrivals.curve")
 	}
 	return nil
 }

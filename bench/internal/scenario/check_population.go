@@ -18,8 +18,13 @@ const (
 func checkRegions(regions map[string]population.Region) error {
 	var shares []float64
 	for _, name := range slices.Sorted(maps.Keys(regions)) {
-		r, key := regions[name], "population.regions."+name
-		if err := cmp.Or(within(key+".latency_ms", r.LatencyMS, 0, domain.MaxLatencyMS), within(key+".latency_deviation_ms", r.LatencyDeviationMS, 0, domain.MaxLatencyMS)); err != nil {
+		r := regions[name]
+		key := "population.regions." + name
+		err := cmp.Or(
+			within(key+".latency_ms", r.LatencyMS, 0, domain.MaxLatencyMS),
+			within(key+".latency_deviation_ms", r.LatencyDeviationMS, 0, domain.MaxLatencyMS),
+		)
+		if err != nil {
 			return err
 		}
 		shares = append(shares, r.Share)
@@ -52,7 +57,10 @@ func checkProfile(p population.Profile) error {
 func checkShape(d population.Distribution) error {
 	switch d.Shape {
 	case "normal":
-		return cmp.Or(within("population.mmr.mean", d.Mean, d.Min, d.Max), within("population.mmr.deviation", d.Deviation, 0, domain.MaxMMR))
+		return cmp.Or(
+			within("population.mmr.mean", d.Mean, d.Min, d.Max),
+			within("population.mmr.deviation", d.Deviation, 0, domain.MaxMMR),
+		)
 	case "beta":
 		return cmp.Or(within("population.mmr.alpha", d.Alpha, 0.1, 1000), within("population.mmr.beta", d.Beta, 0.1, 1000))
 	}
@@ -64,14 +72,22 @@ func checkPlace(key string, latitude, longitude float64) error {
 }
 
 func checkWorld(p population.Profile) error {
-	err := cmp.Or(atMost("population.sites", len(p.Sites), domain.MaxSites), atMost("population.cities", len(p.Cities), maxCities))
+	err := cmp.Or(
+		atMost("population.sites", len(p.Sites), domain.MaxSites),
+		atMost("population.cities", len(p.Cities), maxCities),
+	)
 	for _, name := range slices.Sorted(maps.Keys(p.Sites)) {
 		err = cmp.Or(err, checkPlace("population.sites."+name, p.Sites[name].Latitude, p.Sites[name].Longitude))
 	}
 	var shares []float64
 	for _, name := range slices.Sorted(maps.Keys(p.Cities)) {
-		city, key := p.Cities[name], "population.cities."+name
-		shares, err = append(shares, city.Share), cmp.Or(err, checkPlace(key, city.Latitude, city.Longitude), atMost(key+".pings", len(city.Pings), domain.MaxSites))
+		city := p.Cities[name]
+		key := "population.cities." + name
+		shares = append(shares, city.Share)
+		err = cmp.Or(err,
+			checkPlace(key, city.Latitude, city.Longitude),
+			atMost(key+".pings", len(city.Pings), domain.MaxSites),
+		)
 		for _, site := range slices.Sorted(maps.Keys(city.Pings)) {
 			err = cmp.Or(err, within(key+".pings."+site, city.Pings[site], 0, domain.MaxLatencyMS))
 		}
@@ -100,7 +116,10 @@ func checkTag(key string, t population.Tag) error {
 		if len(t.Lengths) > 0 || t.RequirePct > 0 {
 			return domain.ErrInvalid.Errorf("lengths and require_pct need values").In(key)
 		}
-		return cmp.Or(within(key+".mean", t.Mean, -maxTagNumber, maxTagNumber), within(key+".deviation", t.Deviation, 0, maxTagNumber))
+		return cmp.Or(
+			within(key+".mean", t.Mean, -maxTagNumber, maxTagNumber),
+			within(key+".deviation", t.Deviation, 0, maxTagNumber),
+		)
 	} else if t.Mean != 0 || t.Deviation != 0 {
 		return domain.ErrInvalid.Errorf("give either values, or the mean and deviation of a number").In(key)
 	}

@@ -16,7 +16,8 @@ import (
 // scenarios, give way: to the rules' own regions, and to even demand for their roles.
 // It also has a sentence on each part of the population that the rules need and the scenario did not give.
 func (f File) Fit(rules domain.Rules) (s Scenario, madeUp []string, err error) {
-	if s, err = f.respelled(rules); err == nil {
+	s, err = f.respelled(rules)
+	if err == nil {
 		s.Population, madeUp = s.Population.Completed(rules.Queues[s.Queue])
 	}
 	return s, madeUp, err
@@ -30,7 +31,8 @@ func (f File) respelled(rules domain.Rules) (Scenario, error) {
 	}
 	s.Queue = name
 	p := &s.Population
-	if p.Regions, err = respell(p.Regions, "population.regions", q.Region); err != nil && f.lines["population.regions"] > 0 {
+	p.Regions, err = respell(p.Regions, "population.regions", q.Region)
+	if err != nil && f.lines["population.regions"] > 0 {
 		return s, f.locate(err)
 	} else if err != nil || len(q.Sites) > 0 && f.lines["population.regions"] == 0 {
 		p.Regions = f.Population.In(population.RegionsOf(q)).Regions
@@ -43,7 +45,8 @@ func (f File) respelled(rules domain.Rules) (Scenario, error) {
 		return s, f.locate(err)
 	}
 	if slices.Max(p.Parties[:min(len(p.Parties), q.MaxParty)]) == 0 {
-		return s, f.locate(domain.ErrInvalid.Errorf("every party is larger than the queue's max_party of %d", q.MaxParty).In("population.parties"))
+		return s, f.locate(domain.ErrInvalid.Errorf("every party is larger than the queue's max_party of %d",
+			q.MaxParty).In("population.parties"))
 	}
 	err = cmp.Or(fitWorld(p, q), fitTags(p, q))
 	return s, f.locate(err)
@@ -51,11 +54,13 @@ func (f File) respelled(rules domain.Rules) (Scenario, error) {
 
 // fitWorld leaves out the sites that the queue lacks, so that one scenario serves rules with and without them.
 func fitWorld(p *population.Profile, q *domain.Queue) error {
-	p.Sites, p.Cities = ownSites(p.Sites, q), maps.Clone(p.Cities)
+	p.Sites = ownSites(p.Sites, q)
+	p.Cities = maps.Clone(p.Cities)
 	for _, name := range slices.Sorted(maps.Keys(p.Cities)) {
 		city := p.Cities[name]
 		measured := len(city.Pings) > 0
-		if city.Pings = ownSites(city.Pings, q); measured && len(city.Pings) == 0 && len(q.Sites) > 0 {
+		city.Pings = ownSites(city.Pings, q)
+		if measured && len(city.Pings) == 0 && len(q.Sites) > 0 {
 			return domain.ErrInvalid.Errorf("has none of the queue's sites").In("population.cities." + name + ".pings")
 		}
 		p.Cities[name] = city
@@ -75,7 +80,9 @@ func ownSites[V any](given map[string]V, q *domain.Queue) map[string]V {
 
 // fitTags folds the tags' names, and wants each to be of the type that its constraints read.
 func fitTags(p *population.Profile, q *domain.Queue) (err error) {
-	if p.Tags, err = respell(p.Tags, "population.tags", func(name string) (string, error) { return domain.Fold(name), nil }); err != nil {
+	fold := func(name string) (string, error) { return domain.Fold(name), nil }
+	p.Tags, err = respell(p.Tags, "population.tags", fold)
+	if err != nil {
 		return err
 	}
 	for _, c := range q.Constraints {
@@ -103,12 +110,15 @@ func (s Scenario) Close(q *domain.Queue, sites []string) (Scenario, error) {
 	open := maps.Clone(s.Population.Sites)
 	for _, name := range sites {
 		site, _ := q.Site(name)
-		if _, known := s.Population.Sites[site]; len(q.Sites) == 0 {
+		if len(q.Sites) == 0 {
 			return s, domain.ErrInvalid.Errorf("the queue %s has no sites to close", s.Queue)
-		} else if !known {
-			return s, domain.ErrInvalid.Errorf("%q is not one of the sites %s", name, strings.Join(slices.Sorted(maps.Keys(s.Population.Sites)), ", "))
 		}
-		if delete(open, site); len(open) == 0 {
+		if _, known := s.Population.Sites[site]; !known {
+			names := slices.Sorted(maps.Keys(s.Population.Sites))
+			return s, domain.ErrInvalid.Errorf("%q is not one of the sites %s", name, strings.Join(names, ", "))
+		}
+		delete(open, site)
+		if len(open) == 0 {
 			return s, domain.ErrInvalid.Errorf("that would close every site")
 		}
 	}
@@ -136,6 +146,7 @@ func respell[V any](given map[string]V, key string, spell func(string) (string, 
 func spellRole(q *domain.Queue, name string) (string, error) {
 	bare := domain.DefaultQueue()
 	bare.Roles = q.RoleNames()
-	t, err := bare.Renormalise(domain.TicketRequest{Region: "region", Players: []domain.Player{{ID: "player", PrimaryRole: name}}})
+	players := []domain.Player{{ID: "player", PrimaryRole: name}}
+	t, err := bare.Renormalise(domain.TicketRequest{Region: "region", Players: players})
 	return t.Players[0].PrimaryRole, err
 }

@@ -55,16 +55,23 @@ func Names() []string { return []string{"loop", "platinum", "day", "launch", "wo
 
 // BuiltIn returns the scenario of a name, and the rules that it was made for.
 func BuiltIn(name string) (File, domain.Rules, error) {
-	folded, rules := strings.ToLower(strings.TrimSpace(name)), domain.DefaultRules()
+	folded := strings.ToLower(strings.TrimSpace(name))
+	rules := domain.DefaultRules()
 	text, err := builtin.ReadFile("builtin/" + folded + ".yaml")
 	if err != nil {
 		return File{}, rules, domain.ErrInvalid.Errorf("%q is not one of the scenarios %s", name, strings.Join(Names(), ", "))
 	}
-	if q := rules.Queues["ranked"]; folded == "platinum" {
+	q := rules.Queues["ranked"]
+	switch folded {
+	case "platinum":
 		wideOpen := domain.Fixed(domain.MaxMMR)
-		q.Teams, q.MaxParty, q.Search, q.Autofill, q.StartMMR = 1, 1, domain.SearchNarrowing, false, 160
-		q.MMRWindow, q.LatencyWindow, q.Timeout = wideOpen, wideOpen, 24*time.Hour
-	} else if folded == "world" {
+		q.Teams, q.MaxParty = 1, 1
+		q.Search = domain.SearchNarrowing
+		q.Autofill = false
+		q.StartMMR = 160
+		q.MMRWindow, q.LatencyWindow = wideOpen, wideOpen
+		q.Timeout = 24 * time.Hour
+	case "world":
 		q.Sites = population.WorldSites()
 	}
 	file, err := Parse(text)
@@ -83,8 +90,10 @@ func Parse(text []byte) (File, error) {
 		Rest:       population.Span{Min: time.Second, Max: 3 * time.Second},
 		Population: population.Default(),
 	}}
+	defaultRegion := population.Region{Share: 1, LatencyMS: 30, LatencyDeviationMS: 12}
 	var err error
-	if f.lines, err = strictyaml.Decode(text, &f.Scenario, population.Region{Share: 1, LatencyMS: 30, LatencyDeviationMS: 12}, population.City{Share: 1}); err != nil {
+	f.lines, err = strictyaml.Decode(text, &f.Scenario, defaultRegion, population.City{Share: 1})
+	if err != nil {
 		return File{}, domain.ErrInvalid.Errorf("%v", err)
 	}
 	return f, f.locate(f.check())

@@ -56,9 +56,12 @@ func Read(r io.Reader, needs []Need, advice Advice) (*Sheet, error) {
 		return nil, domain.ErrInvalid.Errorf("this is not a text file; save it as CSV UTF-8")
 	}
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	nearest, lacks, number := &Sheet{}, needs, 0
+	nearest := &Sheet{}
+	lacks := needs
+	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; number > mostTitleLines {
+		number++
+		if number > mostTitleLines {
 			break
 		}
 		text = text[len(line):]
@@ -68,7 +71,9 @@ func Read(r io.Reader, needs []Need, advice Advice) (*Sheet, error) {
 			missing := slices.DeleteFunc(slices.Clone(needs), func(n Need) bool { return slices.ContainsFunc(n, s.Has) })
 			if len(missing) == 0 {
 				return s, s.readRows(text)
-			} else if len(missing) < len(lacks) || len(missing) == len(lacks) && len(s.header.cells) > len(nearest.header.cells) {
+			}
+			wider := len(s.header.cells) > len(nearest.header.cells)
+			if len(missing) < len(lacks) || len(missing) == len(lacks) && wider {
 				nearest, lacks = s, missing
 			}
 		}
@@ -86,7 +91,9 @@ func Read(r io.Reader, needs []Need, advice Advice) (*Sheet, error) {
 
 func (s *Sheet) reader(text []byte) *csv.Reader {
 	r := csv.NewReader(bytes.NewReader(text))
-	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = s.separator, -1, s.separator != '\t'
+	r.Comma = s.separator
+	r.FieldsPerRecord = -1
+	r.TrimLeadingSpace = s.separator != '\t'
 	return r
 }
 
@@ -97,7 +104,8 @@ func (s *Sheet) readRows(text []byte) error {
 	for r := s.reader(text); ; {
 		cells, err := r.Read()
 		if broken, ok := errors.AsType[*csv.ParseError](err); ok {
-			return Row{Line: s.header.Line + broken.StartLine}.Errorf(`%v; a cell with a quote in it is written "like ""this"""`, broken.Err)
+			row := Row{Line: s.header.Line + broken.StartLine}
+			return row.Errorf(`%v; a cell with a quote in it is written "like ""this"""`, broken.Err)
 		} else if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -106,7 +114,8 @@ func (s *Sheet) readRows(text []byte) error {
 		line, _ := r.FieldPos(0)
 		row := Row{s.header.Line + line, cells}
 		if len(cells) > width && slices.ContainsFunc(cells[width:], filled) {
-			return row.Errorf("it has %d cells, and the header %d; a cell with %q in it needs quotes around it", len(cells), width, s.separator)
+			return row.Errorf("it has %d cells, and the header %d; a cell with %q in it needs quotes around it",
+				len(cells), width, s.separator)
 		}
 		if slices.ContainsFunc(cells, filled) && !slices.EqualFunc(cells, s.header.cells, sameName) {
 			s.Rows = append(s.Rows, row)

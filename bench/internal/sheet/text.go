@@ -38,9 +38,12 @@ func (c Column) ID(r Row) (string, error) {
 	id := c.Text(r)
 	if !utf8.ValidString(id) {
 		return "", r.Errorf("%s: %q is not UTF-8; save the file as CSV UTF-8", c.Name, id)
-	} else if rounded.MatchString(strings.TrimSpace(c.cell(r))) {
-		return "", r.Errorf("%s: %s is an id that a spreadsheet has rounded; format the column as text, and enter it again", c.Name, id)
-	} else if err := domain.CheckID(c.Name, id); err != nil {
+	}
+	if rounded.MatchString(strings.TrimSpace(c.cell(r))) {
+		const advice = "format the column as text, and enter it again"
+		return "", r.Errorf("%s: %s is an id that a spreadsheet has rounded; %s", c.Name, id, advice)
+	}
+	if err := domain.CheckID(c.Name, id); err != nil {
 		return "", r.Errorf("%v", err)
 	}
 	return id, nil

@@ -25,7 +25,8 @@ func (a *agenda[T]) due(by time.Time) iter.Seq2[time.Time, T] {
 	return func(yield func(time.Time, T) bool) {
 		for len(a.entries) > 0 && !a.entries[0].at.After(by) {
 			next := a.entries[0]
-			if a.entries = a.entries[1:]; !yield(next.at, next.thing) {
+			a.entries = a.entries[1:]
+			if !yield(next.at, next.thing) {
 				return
 			}
 		}

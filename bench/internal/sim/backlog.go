@@ -71,7 +71,8 @@ func (b *backlog) hold(a domain.Arrival) {
 // release takes out the tickets that are first in the line of each of their players, none of whom is waiting.
 // They are queued now, and give up after as long as they were recorded to.
 func (b *backlog) release(now time.Time) (due []domain.Arrival) {
-	changed, going := b.changed, map[string]bool{}
+	changed := b.changed
+	going := map[string]bool{}
 	b.changed = nil
 	for _, player := range changed {
 		if len(b.lines[player]) == 0 {
@@ -83,7 +84,8 @@ func (b *backlog) release(now time.Time) (due []domain.Arrival) {
 			continue
 		}
 		for _, p := range a.Players {
-			going[p.ID], b.lines[p.ID] = true, b.lines[p.ID][1:]
+			going[p.ID] = true
+			b.lines[p.ID] = b.lines[p.ID][1:]
 			b.changed = append(b.changed, p.ID) // in case the engine refuses it
 		}
 		if !a.CancelAt.IsZero() {

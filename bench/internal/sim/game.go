@@ -37,11 +37,13 @@ type SeatTime struct {
 func (r *Record) begin(m *domain.Match, end time.Time, leaving *rand.Rand) *game {
 	g := &game{Match: m, end: end, since: m.MatchedAt}
 	for _, seat := range m.Seats {
-		if g.playing++; r.Scenario.LeaversPct > 0 && 100*leaving.Float64() < r.Scenario.LeaversPct {
+		g.playing++
+		if r.Scenario.LeaversPct > 0 && 100*leaving.Float64() < r.Scenario.LeaversPct {
 			r.exits.add(m.MatchedAt.Add(time.Duration(leaving.Float64()*float64(end.Sub(m.MatchedAt)))), exit{g, seat.ID})
 		}
 	}
-	g.seats, r.games[m.ID] = g.playing+m.OpenSeats, g
+	g.seats = g.playing + m.OpenSeats
+	r.games[m.ID] = g
 	r.present.Playing += g.playing
 	r.gameEnds.add(end, g)
 	return g
@@ -51,10 +53,12 @@ func (r *Record) begin(m *domain.Match, end time.Time, leaving *rand.Rand) *game
 func (r *Record) seat(g *game, players int, at time.Time) {
 	if from := slices.MaxFunc([]time.Time{g.since, r.epoch.Add(r.Scenario.WarmUp)}, time.Time.Compare); at.After(from) {
 		seconds := min(at.Sub(from), max(g.end.Sub(from), 0)).Seconds()
-		r.SeatTime.EmptyS, r.SeatTime.AllS = r.SeatTime.EmptyS+seconds*float64(g.seats-g.playing), r.SeatTime.AllS+seconds*float64(g.seats)
+		r.SeatTime.EmptyS += seconds * float64(g.seats-g.playing)
+		r.SeatTime.AllS += seconds * float64(g.seats)
 		g.since = at
 	}
-	g.playing, r.present.Playing = g.playing+players, r.present.Playing+players
+	g.playing += players
+	r.present.Playing += players
 }
 
 // letLeave has each game's server report who has left by now, and offer their seats until the game's end.
@@ -63,7 +67,8 @@ func (r *Record) letLeave(ctx context.Context, engine *actors.Virtual, players c
 		if r.games[e.ID] == nil {
 			continue // it has ended within the same step
 		}
-		if e.left = append(e.left, e.player); at.Sub(r.epoch) >= r.Scenario.WarmUp {
+		e.left = append(e.left, e.player)
+		if at.Sub(r.epoch) >= r.Scenario.WarmUp {
 			r.SeatTime.Leavers++
 		}
 		r.seat(e.game, -1, at)

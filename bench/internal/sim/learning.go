@@ -25,9 +25,12 @@ func (l *loop) learn() {
 
 // ranks gives equal values the mean of their places.
 func ranks(values []float64) []float64 {
-	sorted, ranked := slices.Sorted(slices.Values(values)), make([]float64, len(values))
+	sorted := slices.Sorted(slices.Values(values))
+	ranked := make([]float64, len(values))
 	for i, v := range values {
-		ranked[i] = float64(sort.SearchFloat64s(sorted, v)+sort.Search(len(sorted), func(n int) bool { return sorted[n] > v })) / 2
+		below := sort.SearchFloat64s(sorted, v)
+		upTo := sort.Search(len(sorted), func(n int) bool { return sorted[n] > v })
+		ranked[i] = float64(below+upTo) / 2
 	}
 	return ranked
 }

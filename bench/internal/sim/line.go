@@ -47,7 +47,8 @@ type Team struct {
 
 func (l *Line) join(a *domain.Arrival) {
 	if l.waiting == nil {
-		l.waiting, l.lastTeam = map[string][]string{}, map[string]time.Time{}
+		l.waiting = map[string][]string{}
+		l.lastTeam = map[string]time.Time{}
 	}
 	l.waiting[a.Region] = append(l.waiting[a.Region], a.ID)
 }
@@ -63,10 +64,12 @@ func (l *Line) match(m *domain.Match, epoch time.Time) {
 		team := Team{Team: side, Match: m.ID, At: m.MatchedAt.Sub(epoch)}
 		var mmr []float64
 		for _, seat := range side.Players {
-			mmr, team.LongestWaitS = append(mmr, seat.MMR), max(team.LongestWaitS, seat.WaitS)
+			mmr = append(mmr, seat.MMR)
+			team.LongestWaitS = max(team.LongestWaitS, seat.WaitS)
 			team.Places = append(team.Places, 1+slices.Index(l.waiting[m.Region], seat.Ticket))
 		}
-		team.Spread, team.Deviation = slices.Max(mmr)-slices.Min(mmr), stat.PopStdDev(mmr, nil)
+		team.Spread = slices.Max(mmr) - slices.Min(mmr)
+		team.Deviation = stat.PopStdDev(mmr, nil)
 		team.TookS = min(team.LongestWaitS, m.MatchedAt.Sub(l.lastTeam[m.Region]).Seconds())
 		l.Teams = append(l.Teams, team)
 	}
@@ -77,7 +80,8 @@ func (l *Line) match(m *domain.Match, epoch time.Time) {
 func (l *Line) look(ctx context.Context, engine *actors.Virtual, queue string, at time.Duration) error {
 	for _, region := range slices.Sorted(maps.Keys(l.waiting)) {
 		if len(l.Sightings)+len(l.waiting[region]) > mostSightings {
-			return domain.ErrTooLarge.Errorf("it passed the limit of %d rows after %v; turn it off, or shorten the run", mostSightings, at).In("record_queue")
+			return domain.ErrTooLarge.Errorf("it passed the limit of %d rows after %v; turn it off, or shorten the run",
+				mostSightings, at).In("record_queue")
 		}
 		view, err := engine.Region(ctx, queue, region)
 		if err != nil {
@@ -91,7 +95,9 @@ func (l *Line) look(ctx context.Context, engine *actors.Virtual, queue string, a
 			mmr, _ := t.Means()
 			l.Sightings = append(l.Sightings, Sighting{
 				At: at, Region: region, Ticket: id, Place: i + 1, PrimaryRole: t.Players[0].PrimaryRole, MMR: mmr,
-				WaitS: engine.Now().Sub(t.QueuedAt).Seconds(), Estimate: t.Estimate, Provisional: slices.Contains(view.Provisional, id),
+				WaitS:       engine.Now().Sub(t.QueuedAt).Seconds(),
+				Estimate:    t.Estimate,
+				Provisional: slices.Contains(view.Provisional, id),
 			})
 		}
 	}

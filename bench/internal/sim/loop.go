@@ -41,13 +41,17 @@ type regular struct {
 // newLoop spreads the players' first tickets over one round of game and rest, as if they had been playing already.
 func newLoop(s Setup, seed uint64) *loop {
 	l := &loop{
-		Setup: s, random: rand.New(rand.NewPCG(seed, 4)), generator: population.NewGenerator(s.Scenario.Population, s.Queue(), seed),
-		byID: map[string]*regular{}, resting: map[population.Home][]*regular{},
+		Setup:     s,
+		random:    rand.New(rand.NewPCG(seed, 4)),
+		generator: population.NewGenerator(s.Scenario.Population, s.Queue(), seed),
+		byID:      map[string]*regular{}, resting: map[population.Home][]*regular{},
 	}
-	round, n := (s.Scenario.Game.Min+s.Scenario.Game.Max)/2+s.Scenario.Rest.Max, s.Scenario.Players
+	round := (s.Scenario.Game.Min+s.Scenario.Game.Max)/2 + s.Scenario.Rest.Max
+	n := s.Scenario.Players
 	for i := range n {
 		p := &regular{Player: l.generator.Player()}
-		l.players, l.byID[p.ID] = append(l.players, p), p
+		l.players = append(l.players, p)
+		l.byID[p.ID] = p
 		l.rest(p, population.Epoch.Add((round / time.Duration(n) * time.Duration(i)).Truncate(time.Millisecond)))
 	}
 	l.learn()
@@ -55,20 +59,26 @@ func newLoop(s Setup, seed uint64) *loop {
 }
 
 func (l *loop) rest(p *regular, until time.Time) {
-	p.wakesAt, p.place = until, len(l.resting[p.Home])
+	p.wakesAt = until
+	p.place = len(l.resting[p.Home])
 	l.resting[p.Home] = append(l.resting[p.Home], p)
 	l.wakes.add(until, p)
 }
 
 func (l *loop) rouse(home population.Home, i int) *regular {
 	resting := l.resting[home]
-	p, last := resting[i], len(resting)-1
+	p := resting[i]
+	last := len(resting) - 1
 	resting[last].place = i
-	p.wakesAt, resting[i], l.resting[home] = time.Time{}, resting[last], resting[:last]
+	resting[i] = resting[last]
+	l.resting[home] = resting[:last]
+	p.wakesAt = time.Time{}
 	return p
 }
 
-func (l *loop) arrivals(ctx context.Context, engine *actors.Virtual, until time.Time) (arrivals []domain.Arrival, err error) {
+func (l *loop) arrivals(
+	ctx context.Context, engine *actors.Virtual, until time.Time,
+) (arrivals []domain.Arrival, err error) {
 	// A game that ends in the coming step is reported at its start, so that its players can queue within it.
 	for end, g := range l.games.due(until) {
 		if err := l.finish(ctx, engine, g, end); err != nil {
@@ -85,7 +95,8 @@ func (l *loop) arrivals(ctx context.Context, engine *actors.Virtual, until time.
 		arrivals = append(arrivals, l.queue(p, at))
 	}
 	if l.tickets > scenario.MaxTickets {
-		return nil, domain.ErrTooLarge.Errorf("the loop passed the limit of %d tickets after %v, as players whose ticket ends unmatched queue again; shorten or thin it",
+		return nil, domain.ErrTooLarge.Errorf("the loop passed the limit of %d tickets after %v, as players whose "+
+			"ticket ends unmatched queue again; shorten or thin it",
 			scenario.MaxTickets, until.Sub(population.Epoch)).In("duration")
 	}
 	return arrivals, nil
@@ -95,11 +106,16 @@ func (l *loop) arrivals(ctx context.Context, engine *actors.Virtual, until time.
 func (l *loop) queue(leader *regular, at time.Time) domain.Arrival {
 	l.tickets++
 	a := domain.Arrival{QueuedAt: at, CancelAt: l.Scenario.CancelAfter.Deadline(l.random, at)}
-	a.ID, a.Queue, a.Region = "t"+strconv.Itoa(l.tickets), l.Scenario.Queue, leader.Region
+	a.ID = "t" + strconv.Itoa(l.tickets)
+	a.Queue = l.Scenario.Queue
+	a.Region = leader.Region
 	party := []population.Player{l.rouse(leader.Home, leader.place).Player}
-	for size, tries := l.generator.PartySize(), 0; len(party) < size && len(l.resting[leader.Home]) > 0 && tries < population.FriendTries; tries++ {
-		if i := l.random.IntN(len(l.resting[leader.Home])); l.generator.GetAlong(append(party, l.resting[leader.Home][i].Player)) {
-			party, tries = append(party, l.rouse(leader.Home, i).Player), -1
+	size := l.generator.PartySize()
+	for tries := 0; len(party) < size && len(l.resting[leader.Home]) > 0 && tries < population.FriendTries; tries++ {
+		i := l.random.IntN(len(l.resting[leader.Home]))
+		if l.generator.GetAlong(append(party, l.resting[leader.Home][i].Player)) {
+			party = append(party, l.rouse(leader.Home, i).Player)
+			tries = -1 // the count starts again for the next friend
 		}
 	}
 	for _, p := range party {
@@ -141,7 +157,8 @@ func (l *loop) finish(ctx context.Context, engine *actors.Virtual, g *game, end 
 			if i := slices.IndexFunc(changes, func(c domain.RatingChange) bool { return c.Player == seat.ID }); i >= 0 {
 				l.rerate(l.byID[seat.ID], seat.Role, changes[i])
 			}
-			if l.seatsPlayed++; !slices.Contains(g.left, seat.ID) {
+			l.seatsPlayed++
+			if !slices.Contains(g.left, seat.ID) {
 				l.quit(seat.ID, end)
 			}
 		}
@@ -164,7 +181,8 @@ func (l *loop) rerate(p *regular, role string, change domain.RatingChange) {
 		for other := range p.RoleOffsets {
 			p.RoleOffsets[other] -= share
 		}
-		p.MMR, p.RoleOffsets[role] = p.MMR+share, p.RoleOffsets[role]+moved
+		p.MMR += share
+		p.RoleOffsets[role] += moved
 	}
 }
 

@@ -34,8 +34,11 @@ func ServiceOf(visits []Visit) Service {
 		if v.State != "" {
 			waits = append(waits, v.WaitS)
 		}
-		matched, offRole, autofilled = matched+one(v.Matched()), offRole+one(v.OffRole()), autofilled+one(v.Fit == domain.FitAutofill)
-		if ping += v.PingMS; v.Site != "" {
+		matched += one(v.Matched())
+		offRole += one(v.OffRole())
+		autofilled += one(v.Fit == domain.FitAutofill)
+		ping += v.PingMS
+		if v.Site != "" {
 			extraPing += v.PingMS - v.BestPingMS
 		}
 		unmatched += one(!v.Matched() && v.State != domain.TicketSearching)
@@ -45,7 +48,8 @@ func ServiceOf(visits []Visit) Service {
 		Players: len(visits), WaitMeanS: stat.Mean(waits, nil),
 		WaitP50S: report.Quantile(0.5, waits), WaitP90S: report.Quantile(0.9, waits), WaitP99S: report.Quantile(0.99, waits),
 		UnmatchedPct: 100 * unmatched / float64(len(visits)), StalledPct: stalledPct(visits),
-		OffRolePct: 100 * offRole / matched, AutofillPct: 100 * autofilled / matched, PingMS: ping / matched, ExtraPingMS: extraPing / matched,
+		OffRolePct: 100 * offRole / matched, AutofillPct: 100 * autofilled / matched,
+		PingMS: ping / matched, ExtraPingMS: extraPing / matched,
 	}
 }
 
@@ -109,11 +113,18 @@ func (r *Record) Measures() Measures {
 			latencyGaps += latencyGap(m)
 		}
 	}
-	s, service := tally.Summary(), ServiceOf(r.Measured())
-	if none := math.NaN(); s.Matches == 0 {
+	s := tally.Summary()
+	service := ServiceOf(r.Measured())
+	if s.Matches == 0 {
+		none := math.NaN()
 		return Measures{service, 0, none, none, none, none, none, none, none}
 	}
-	return Measures{service, s.Matches, s.TeamGap, latencyGaps / float64(s.Matches), s.MMRSpread, s.LatencySpread, 100 - s.UnevenPartiesPct, s.ShortPct, s.OpenSeats}
+	return Measures{
+		Service: service, Matches: s.Matches,
+		TeamGap: s.TeamGap, LatencyGap: latencyGaps / float64(s.Matches),
+		MMRSpread: s.MMRSpread, LatencySpread: s.LatencySpread,
+		EvenPartiesPct: 100 - s.UnevenPartiesPct, ShortPct: s.ShortPct, OpenSeats: s.OpenSeats,
+	}
 }
 
 func latencyGap(m *domain.Match) float64 {

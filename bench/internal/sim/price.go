@@ -36,14 +36,18 @@ func (w waiver) tickets(arrivals []domain.Arrival) []domain.Arrival {
 
 // waivers has one for each rule that could have kept players of this run apart.
 func (r *Record) waivers() (all []waiver) {
-	q, requires, avoids := r.Queue(), false, r.Queue().Avoid.Tag != ""
+	q := r.Queue()
 	for i, c := range q.Constraints {
-		all = append(all, waiver{rule: c.Label(), queue: func(q *domain.Queue) { q.Constraints = slices.Delete(q.Constraints, i, i+1) }})
+		drop := func(q *domain.Queue) { q.Constraints = slices.Delete(q.Constraints, i, i+1) }
+		all = append(all, waiver{rule: c.Label(), queue: drop})
 	}
+	hasRequires := func(p domain.Player) bool { return p.Requires != nil }
+	hasAvoid := func(p domain.Player) bool { return p.Avoid != nil }
+	requires, avoids := false, q.Avoid.Tag != ""
 	for i := range r.Arrivals {
 		t := &r.Arrivals[i]
-		requires = requires || t.Requires != nil || slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.Requires != nil })
-		avoids = avoids || t.Avoid != nil || slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.Avoid != nil })
+		requires = requires || t.Requires != nil || slices.ContainsFunc(t.Players, hasRequires)
+		avoids = avoids || t.Avoid != nil || slices.ContainsFunc(t.Players, hasAvoid)
 	}
 	add := func(applies bool, w waiver) {
 		if applies {
@@ -51,11 +55,17 @@ func (r *Record) waivers() (all []waiver) {
 		}
 	}
 	add(requires, waiver{rule: "requires", wishes: func(requires *map[string][]string, _ *[]string) { *requires = nil }})
-	add(avoids, waiver{rule: "avoid", queue: func(q *domain.Queue) { q.Avoid.Tag = "" }, wishes: func(_ *map[string][]string, avoid *[]string) { *avoid = nil }})
+	add(avoids, waiver{
+		rule:   "avoid",
+		queue:  func(q *domain.Queue) { q.Avoid.Tag = "" },
+		wishes: func(_ *map[string][]string, avoid *[]string) { *avoid = nil },
+	})
 	add(q.Rematch.Last > 0, waiver{rule: "rematch", queue: func(q *domain.Queue) { q.Rematch = domain.RematchRules{} }})
 	add(q.MaxTeamGap != nil, waiver{rule: "max_team_gap", queue: func(q *domain.Queue) { q.MaxTeamGap = nil }})
 	add(q.MaxLaneGap != nil, waiver{rule: "max_lane_gap", queue: func(q *domain.Queue) { q.MaxLaneGap = nil }})
-	add(q.MaxPartyDifference != nil, waiver{rule: "max_party_difference", queue: func(q *domain.Queue) { q.MaxPartyDifference = nil }})
+	add(q.MaxPartyDifference != nil, waiver{
+		rule: "max_party_difference", queue: func(q *domain.Queue) { q.MaxPartyDifference = nil },
+	})
 	return all
 }
 
@@ -67,19 +77,23 @@ type Price struct {
 
 // Prices runs the same players again without each of the rules that keep players apart.
 func (r *Record) Prices(ctx context.Context, progress trial.Progress) ([]Price, error) {
-	waivers, with := r.waivers(), ServiceOf(r.Measured())
+	waivers := r.waivers()
+	with := ServiceOf(r.Measured())
 	if len(waivers) == 0 {
 		return nil, nil
 	}
-	prices, err := trial.Grid(ctx, "without each rule", progress, waivers, 0, 1, func(ctx context.Context, w waiver, _ uint64) (Price, error) {
+	price := func(ctx context.Context, w waiver, _ uint64) (Price, error) {
 		without, err := r.without(ctx, w)
 		return Price{w.rule, with, ServiceOf(without.Measured())}, err
-	})
+	}
+	prices, err := trial.Grid(ctx, "without each rule", progress, waivers, 0, 1, price)
 	return slices.Concat(prices...), err
 }
 
 func (r *Record) without(ctx context.Context, w waiver) (*Record, error) {
 	s := r.Setup
-	s.waiver, s.Progress, s.Scenario.RecordQueue = w, nil, false
+	s.waiver = w
+	s.Progress = nil
+	s.Scenario.RecordQueue = false
 	return r.again(ctx, s)
 }

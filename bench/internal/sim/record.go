@@ -80,9 +80,11 @@ func newRecord(s Setup, epoch time.Time) *Record {
 func (r *Record) arrive(arrivals []domain.Arrival, refusals []actors.Refusal) {
 	r.Arrivals = append(r.Arrivals, arrivals...)
 	for i := range arrivals {
-		a, state := &arrivals[i], domain.TicketSearching
+		a := &arrivals[i]
+		state := domain.TicketSearching
 		if len(refusals) > 0 && refusals[0].Arrival == i {
-			refusals, state = refusals[1:], ""
+			refusals = refusals[1:]
+			state = ""
 			r.present.Unmatched += len(a.Players)
 		} else {
 			r.follow(a)
@@ -94,7 +96,8 @@ func (r *Record) arrive(arrivals []domain.Arrival, refusals []actors.Refusal) {
 				Player: p.ID, Region: a.Region, PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole,
 				MMR: r.Queue().StartMMR, PartySize: len(a.Players), Queued: a.QueuedAt.Sub(r.epoch), State: state,
 			}
-			if v.BestSite, v.BestPingMS = site, p.Pings[site]; p.MMR != nil {
+			v.BestSite, v.BestPingMS = site, p.Pings[site]
+			if p.MMR != nil {
 				v.MMR = *p.MMR
 			}
 			if len(p.Roles) > 0 {
@@ -134,7 +137,9 @@ func (r *Record) party(ticket string) []Visit {
 func (r *Record) leave(t *domain.Ticket) {
 	party := r.party(t.ID)
 	for i := range party {
-		party[i].State, party[i].WaitS, party[i].Estimate = t.State, t.EndedAt.Sub(t.QueuedAt).Seconds(), t.Estimate
+		party[i].State = t.State
+		party[i].WaitS = t.EndedAt.Sub(t.QueuedAt).Seconds()
+		party[i].Estimate = t.Estimate
 	}
 	r.present.Unmatched += len(party)
 	r.backlog.end(party)
@@ -158,8 +163,14 @@ func (r *Record) admit(m *domain.Match, seats []domain.Seat) {
 		party := r.party(seat.Ticket)
 		if i := slices.IndexFunc(party, func(v Visit) bool { return v.Player == seat.ID }); i >= 0 {
 			v := &party[i]
-			v.State, v.WaitS, v.Role, v.Fit, v.Estimate = domain.TicketMatched, seat.WaitS, seat.Role, seat.Fit, seat.Estimate
-			v.Site, v.PingMS, v.Joined = m.Site, seat.LatencyMS, !seat.JoinedAt.IsZero()
+			v.State = domain.TicketMatched
+			v.WaitS = seat.WaitS
+			v.Role = seat.Role
+			v.Fit = seat.Fit
+			v.Estimate = seat.Estimate
+			v.Site = m.Site
+			v.PingMS = seat.LatencyMS
+			v.Joined = !seat.JoinedAt.IsZero()
 		}
 		r.present.WaitedS += seat.WaitS
 	}
@@ -185,7 +196,8 @@ func (r *Record) count(now time.Time) {
 		r.seat(g, -g.playing, end)
 		delete(r.games, g.ID)
 	}
-	s.At, s.Searching = now.Sub(r.epoch), s.Arrived-s.Matched-s.Unmatched
+	s.At = now.Sub(r.epoch)
+	s.Searching = s.Arrived - s.Matched - s.Unmatched
 	r.Seconds = append(r.Seconds, *s)
 }
 
@@ -201,7 +213,8 @@ func (r *Record) close(ctx context.Context, engine *actors.Virtual) error {
 		}
 		party := r.party(id)
 		for i := range party {
-			party[i].WaitS, party[i].Estimate = engine.Now().Sub(t.QueuedAt).Seconds(), t.Estimate
+			party[i].WaitS = engine.Now().Sub(t.QueuedAt).Seconds()
+			party[i].Estimate = t.Estimate
 		}
 	}
 	return nil

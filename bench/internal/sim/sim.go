@@ -78,7 +78,8 @@ func Replay(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival) 
 	var play func(context.Context, Setup) (*Record, error)
 	play = func(ctx context.Context, s Setup) (*Record, error) {
 		r := newRecord(s, start)
-		r.drains, r.again = true, play
+		r.drains = true
+		r.again = play
 		r.backlog = newBacklog(s.Queue().Tick)
 		return r, r.run(ctx, &stream{arrivals}, 0)
 	}
@@ -94,7 +95,8 @@ func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
 		return err
 	}
 	defer engine.Close()
-	random, step := dice{rand.New(rand.NewPCG(seed, 3)), rand.New(rand.NewPCG(seed, 7))}, max(time.Second, r.Scenario.Duration/mostSteps)
+	random := dice{rand.New(rand.NewPCG(seed, 3)), rand.New(rand.NewPCG(seed, 7))}
+	step := max(time.Second, r.Scenario.Duration/mostSteps)
 	steps := int((r.Scenario.Duration-1)/step) + 1
 	for done := range steps {
 		r.tell(done, steps)
@@ -124,7 +126,9 @@ func (r *Record) start(ctx context.Context) (*actors.Virtual, error) {
 			r.waiver.queue(q)
 		}
 	}).Rules
-	options := actors.Options{Rules: rules, Workers: 1, Logger: slog.Default(), KeepMatches: time.Minute, ResultTimeout: time.Minute}
+	options := actors.Options{
+		Rules: rules, Workers: 1, Logger: slog.Default(), KeepMatches: time.Minute, ResultTimeout: time.Minute,
+	}
 	if r.Scenario.Players > 0 || r.Scenario.LeaversPct > 0 {
 		options.ResultTimeout += r.Scenario.Game.Max
 	} else {

@@ -44,19 +44,22 @@ func Measure(ctx context.Context, p Plan) (report.Section, error) {
 
 // medians runs some measurements in turn, again and again, so that a change in the machine's pace touches them alike.
 func (p Plan) medians(stage string, measurements ...func() (float64, error)) ([]float64, error) {
-	runs, total := make([][]float64, len(measurements)), p.Runs*len(measurements)
+	runs := make([][]float64, len(measurements))
+	total := p.Runs * len(measurements)
 	for n := range total + 1 {
 		if p.Progress != nil {
 			p.Progress(stage, n, total)
 		}
-		if i := n % len(measurements); n < total {
-			runtime.GC()
-			value, err := measurements[i]()
-			if err != nil {
-				return nil, err
-			}
-			runs[i] = append(runs[i], value)
+		if n == total {
+			break
 		}
+		runtime.GC()
+		i := n % len(measurements)
+		value, err := measurements[i]()
+		if err != nil {
+			return nil, err
+		}
+		runs[i] = append(runs[i], value)
 	}
 	medians := make([]float64, len(runs))
 	for i, values := range runs {
@@ -79,9 +82,11 @@ func (p Plan) backlog() population.Stream {
 }
 
 func (p Plan) replays(ctx context.Context) (*report.Table, error) {
-	table := report.NewTable("replays", "From the bytes of a trace to the bytes of its matches", "workload tickets matches seconds tickets_per_second")
+	table := report.NewTable("replays", "From the bytes of a trace to the bytes of its matches",
+		"workload tickets matches seconds tickets_per_second")
 	for i, stream := range []population.Stream{p.peak(), p.backlog()} {
-		name, arrivals := []string{"peak", "backlog"}[i], stream.Arrivals(queue, domain.DefaultQueue(), p.Seed)
+		name := []string{"peak", "backlog"}[i]
+		arrivals := stream.Arrivals(queue, domain.DefaultQueue(), p.Seed)
 		text, err := json.Marshal(arrivals)
 		if err != nil {
 			return nil, err
@@ -95,7 +100,8 @@ func (p Plan) replays(ctx context.Context) (*report.Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		table.Add(report.Text(name), report.Count(tickets), report.Count(matches), report.Number(seconds[0], 2), report.Number(float64(tickets)/seconds[0], 0))
+		table.Add(report.Text(name), report.Count(tickets), report.Count(matches),
+			report.Number(seconds[0], 2), report.Number(float64(tickets)/seconds[0], 0))
 	}
 	return table, nil
 }

@@ -36,7 +36,8 @@ func runTicks(ctx context.Context, q *domain.Queue, workers int, arrivals []doma
 		if _, err := engine.Advance(ctx, tick.Add(-1), arrivals[:due]); err != nil {
 			return w, err
 		}
-		arrivals, w.ticketTicks = arrivals[due:], w.ticketTicks+engine.Waiting()
+		arrivals = arrivals[due:]
+		w.ticketTicks += engine.Waiting()
 		began := time.Now()
 		if _, err := engine.Advance(ctx, tick, nil); err != nil {
 			return w, err
@@ -52,7 +53,8 @@ func searchSeconds(engine *actors.Virtual) (float64, error) {
 	var metrics strings.Builder
 	engine.WriteMetrics(&metrics)
 	for line := range strings.Lines(metrics.String()) {
-		if name, value, _ := strings.Cut(strings.TrimSpace(line), " "); strings.HasPrefix(name, "muster_search_seconds_total{") {
+		name, value, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if strings.HasPrefix(name, "muster_search_seconds_total{") {
 			return strconv.ParseFloat(value, 64)
 		}
 	}
@@ -93,12 +95,13 @@ var oddities = []oddity{
 	{name: "ordinary"},
 	{name: "one MMR and latency", player: func(p *domain.Player) { p.MMR, p.LatencyMS = new(1500.0), 30 }},
 	{
-		name:  "one role, autofill off",
-		queue: func(q *domain.Queue) { q.Autofill = false }, player: func(p *domain.Player) { p.PrimaryRole, p.SecondaryRole = "mid", "" },
+		name:   "one role, autofill off",
+		queue:  func(q *domain.Queue) { q.Autofill = false },
+		player: func(p *domain.Player) { p.PrimaryRole, p.SecondaryRole = "mid", "" },
 	},
 	{name: "only duos", duos: true},
 	{name: "windows wide open", queue: func(q *domain.Queue) {
-		q.MMRWindow, q.LatencyWindow = domain.Window{Start: domain.MaxMMR, Max: domain.MaxMMR}, domain.Window{Start: domain.MaxLatencyMS, Max: domain.MaxLatencyMS}
+		q.MMRWindow, q.LatencyWindow = domain.Fixed(domain.MaxMMR), domain.Fixed(domain.MaxLatencyMS)
 	}},
 }
 
@@ -112,7 +115,8 @@ func (p Plan) awkward(ctx context.Context) (*report.Table, error) {
 		})
 	}
 	costs, err := p.medians("awkward queues", measurements...)
-	table := report.NewTable("awkward", "A tick's cost for each waiting ticket, in one region at peak traffic", "workload cost_us times_ordinary")
+	table := report.NewTable("awkward", "A tick's cost for each waiting ticket, in one region at peak traffic",
+		"workload cost_us times_ordinary")
 	for i, cost := range costs {
 		table.Add(report.Label(oddities[i].name), report.Number(cost, 2), report.Number(cost/costs[0], 2))
 	}
@@ -120,7 +124,8 @@ func (p Plan) awkward(ctx context.Context) (*report.Table, error) {
 }
 
 func (p Plan) spoil(o oddity) (*domain.Queue, []domain.Arrival) {
-	q, stream := domain.DefaultQueue(), p.peak()
+	q := domain.DefaultQueue()
+	stream := p.peak()
 	if o.queue != nil {
 		o.queue(q)
 	}

@@ -12,9 +12,13 @@ import (
 
 func duoSettings() (settings []setting) {
 	loop := shortLoop().With(func(_ *scenario.Scenario, q *domain.Queue) {
-		q.Roles, q.TeamSize, q.Classic.Ticket = nil, 5, domain.TicketWeights{MMR: 0.7, Latency: 0.1, Wait: 0.2}
+		q.Roles = nil
+		q.TeamSize = 5
+		q.Classic.Ticket = domain.TicketWeights{MMR: 0.7, Latency: 0.1, Wait: 0.2}
 	})
-	defaults, unbounded, published := loop.Queue(), domain.Fixed(domain.MaxMMR), domain.Fixed(12)
+	defaults := loop.Queue()
+	unbounded := domain.Fixed(domain.MaxMMR)
+	published := domain.Fixed(12)
 	for _, reach := range []struct {
 		name         string
 		mmr, latency domain.Window
@@ -30,11 +34,19 @@ func duoSettings() (settings []setting) {
 			weight    float64
 			published report.Cell
 		}{
-			{false, 0, report.Count(55)}, {true, 0, report.Count(72)}, {true, 0.02, report.Missing()}, {true, 0.05, report.Missing()}, {true, 0.8, report.Count(99)},
+			{false, 0, report.Count(55)},
+			{true, 0, report.Count(72)},
+			{true, 0.02, report.Missing()},
+			{true, 0.05, report.Missing()},
+			{true, 0.8, report.Count(99)},
 		} {
 			settings = append(settings, vary(loop, func(_ *scenario.Scenario, q *domain.Queue) {
-				q.MMRWindow, q.LatencyWindow, q.Tick = reach.mmr, reach.latency, reach.tick
-				q.Search, q.Classic.ForceSecondDuo, q.Classic.Group.Duos = domain.SearchClassic, step.forced, step.weight
+				q.MMRWindow = reach.mmr
+				q.LatencyWindow = reach.latency
+				q.Tick = reach.tick
+				q.Search = domain.SearchClassic
+				q.Classic.ForceSecondDuo = step.forced
+				q.Classic.Group.Duos = step.weight
 			}, report.Label(reach.name), report.Bool(step.forced), report.Number(step.weight, 2), step.published))
 		}
 	}
@@ -49,21 +61,29 @@ func duoSettings() (settings []setting) {
 func duos(ctx context.Context, p Plan) (report.Section, error) {
 	settings := duoSettings()
 	results, err := repeat(ctx, p, "duos", settings, (*sim.Record).Measures)
-	table := report.NewTable("duos", "Matches whose teams have as many duos each", "variant forced_duo weight published_pct even_parties_pct team_gap wait_mean_s")
+	table := report.NewTable("duos", "Matches whose teams have as many duos each",
+		"variant forced_duo weight published_pct even_parties_pct team_gap wait_mean_s")
 	for i, runs := range results {
-		table.Add(settings[i].row(report.MeanOf(runs, 1, evenParties), report.MeanOf(runs, 1, teamGap), report.MeanOf(runs, 1, meanWait))...)
+		table.Add(settings[i].row(
+			report.MeanOf(runs, 1, evenParties), report.MeanOf(runs, 1, teamGap), report.MeanOf(runs, 1, meanWait),
+		)...)
 	}
 	return report.Section{
 		Heading: "Duos",
 		Tables:  []*report.Table{table},
 		Figures: []report.Figure{report.Chart{
-			Name: "duos", Title: "What even duos cost, as their weight rises", X: "matches with even duos (%)", Y: "gap in mean MMR",
+			Name:   "duos",
+			Title:  "What even duos cost, as their weight rises",
+			X:      "matches with even duos (%)",
+			Y:      "gap in mean MMR",
 			Series: table.SeriesBy("variant", "even_parties_pct", "team_gap"),
 		}},
 		Notes: []string{
-			"The closed loop with no roles, for 5 minutes with the first left out. The weight is classic.group.duos, or credit.uneven_parties.",
-			"Published: 55% plain, 72% with the second duo forced, and up to 99% as the weight grows, at some cost in MMR gap. " +
-				"The write-up states a latency window of 12 ms, but neither its MMR window nor how often it searches, so classic runs under four readings.",
+			"The closed loop with no roles, for 5 minutes with the first left out. The weight is classic.group.duos, or " +
+				"credit.uneven_parties.",
+			"Published: 55% plain, 72% with the second duo forced, and up to 99% as the weight grows, at some cost in MMR " +
+				"gap. The write-up states a latency window of 12 ms, but neither its MMR window nor how often it searches, so " +
+				"classic runs under four readings.",
 			"A weight can only choose when more than ten players are in reach, which takes wide windows or a slow tick. " +
 				"A forced second duo joins the pool, but a group score with no duo weight has no reason to pick it.",
 		},

@@ -32,8 +32,10 @@ const calibrationColumns = " given_pct within_p50_pct within_p90_pct error_ratio
 
 func calibrationCells[Run any](runs []Run, of func(Run) calibration) []report.Cell {
 	return []report.Cell{
-		report.MeanOf(runs, 1, func(r Run) float64 { return of(r).givenPct }), report.MeanOf(runs, 1, func(r Run) float64 { return of(r).withinP50Pct }),
-		report.MeanOf(runs, 1, func(r Run) float64 { return of(r).withinP90Pct }), report.MeanOf(runs, 2, func(r Run) float64 { return of(r).errorRatio }),
+		report.MeanOf(runs, 1, func(r Run) float64 { return of(r).givenPct }),
+		report.MeanOf(runs, 1, func(r Run) float64 { return of(r).withinP50Pct }),
+		report.MeanOf(runs, 1, func(r Run) float64 { return of(r).withinP90Pct }),
+		report.MeanOf(runs, 2, func(r Run) float64 { return of(r).errorRatio }),
 	}
 }
 
@@ -45,9 +47,11 @@ func settled(r *sim.Record) []sim.Visit {
 // calibrate counts a player who was not matched as beyond their estimate.
 func calibrate(visits []sim.Visit) calibration {
 	told := sim.Where(visits, func(v sim.Visit) bool { return v.Estimate != nil })
-	median, own, flat := sim.ServiceOf(told).WaitP50S, 0.0, 0.0
+	median := sim.ServiceOf(told).WaitP50S
+	var own, flat float64
 	for _, v := range told {
-		own, flat = own+math.Abs(v.WaitS-v.Estimate.P50S), flat+math.Abs(v.WaitS-median)
+		own += math.Abs(v.WaitS - v.Estimate.P50S)
+		flat += math.Abs(v.WaitS - median)
 	}
 	return calibration{
 		givenPct:     100 * float64(len(told)) / float64(len(visits)),
@@ -60,28 +64,34 @@ func calibrate(visits []sim.Visit) calibration {
 // open returns a stream of the default population under a search.
 func open(search domain.Search, duration time.Duration, traffic population.Traffic) sim.Setup {
 	return builtIn("loop", duration, 0).With(func(s *scenario.Scenario, q *domain.Queue) {
-		s.Players, s.Arrivals, q.Search = 0, traffic, search
+		s.Players = 0
+		s.Arrivals = traffic
+		q.Search = search
 	})
 }
 
 func estimates(ctx context.Context, p Plan) (report.Section, error) {
 	var settings []setting
 	for _, search := range bothSearches {
-		steady, name := open(search, 12*time.Minute, population.Steady().Traffic), report.Text(string(search))
+		steady := open(search, 12*time.Minute, population.Steady().Traffic)
+		name := report.Text(string(search))
+		fewSupports := func(s *scenario.Scenario, _ *domain.Queue) { s.Population.PrimaryRoles = population.SupportAt(8) }
 		settings = append(settings,
 			setting{[]report.Cell{name, report.Text("steady")}, steady},
 			setting{[]report.Cell{name, report.Text("quiet")}, open(search, time.Hour, population.Traffic{PerSecond: 2})},
-			vary(steady, func(s *scenario.Scenario, _ *domain.Queue) { s.Population.PrimaryRoles = population.SupportAt(8) }, name, report.Text("scarce")))
+			vary(steady, fewSupports, name, report.Text("scarce")))
 	}
 	// This one is too much for classic.
 	peak := population.Peak().Traffic
 	peak.Curve = []population.Knot{{At: time.Minute, Times: 1}, {At: time.Minute, Times: 0}}
-	settings = append(settings, setting{[]report.Cell{report.Text(string(domain.SearchCredit)), report.Text("peak")}, open(domain.SearchCredit, time.Minute+unsettled, peak)})
+	peakCells := []report.Cell{report.Text(string(domain.SearchCredit)), report.Text("peak")}
+	settings = append(settings, setting{peakCells, open(domain.SearchCredit, time.Minute+unsettled, peak)})
 	results, err := repeat(ctx, p, "estimates", settings, func(r *sim.Record) calibration { return calibrate(settled(r)) })
 	if err != nil {
 		return report.Section{}, err
 	}
-	table := report.NewTable("estimates", "Waits against the estimate given on queueing", "search traffic"+calibrationColumns)
+	table := report.NewTable("estimates", "Waits against the estimate given on queueing",
+		"search traffic"+calibrationColumns)
 	for i, runs := range results {
 		table.Add(settings[i].row(calibrationCells(runs, func(c calibration) calibration { return c })...)...)
 	}
@@ -92,11 +102,15 @@ func estimates(ctx context.Context, p Plan) (report.Section, error) {
 		Heading: "Wait estimates",
 		Tables:  []*report.Table{table, fallen},
 		Figures: []report.Figure{report.Chart{
-			Name: "estimates", Title: "p90 estimates when traffic falls to a fifth", X: "minute of queueing, from the fall", Y: "waits within p90_s (%)",
+			Name:   "estimates",
+			Title:  "p90 estimates when traffic falls to a fifth",
+			X:      "minute of queueing, from the fall",
+			Y:      "waits within p90_s (%)",
 			Series: append(fallen.SeriesBy("search", "minute", "within_p90_pct"), aim),
 		}},
-		Notes: []string{"Steady is 25 tickets a second, quiet is 2, and scarce is 25 with support picked first by 8%. Peak is one minute of 1,000 a second, from a cold start. The fall is from 25 to 5. " +
-			"Tickets from a run's last five minutes are left out. Calibrated is 50% within p50_s and 90% within p90_s, and an error ratio below 1 " +
+		Notes: []string{"Steady is 25 tickets a second, quiet is 2, and scarce is 25 with support picked first by 8%. " +
+			"Peak is one minute of 1,000 a second, from a cold start. The fall is from 25 to 5. Tickets from a run's last " +
+			"five minutes are left out. Calibrated is 50% within p50_s and 90% within p90_s, and an error ratio below 1 " +
 			"beats telling everyone the true median. Neither write-up publishes such figures."},
 	}, err
 }
@@ -107,20 +121,24 @@ func fall(ctx context.Context, p Plan) (*report.Table, error) {
 	traffic.Curve = []population.Knot{{At: fallAt, Times: 1}, {At: fallAt, Times: 0.2}}
 	var settings []setting
 	for _, search := range bothSearches {
-		settings = append(settings, setting{[]report.Cell{report.Text(string(search))}, open(search, fallAt+minutesAfter*time.Minute+unsettled, traffic)})
+		setup := open(search, fallAt+minutesAfter*time.Minute+unsettled, traffic)
+		settings = append(settings, setting{[]report.Cell{report.Text(string(search))}, setup})
 	}
 	results, err := repeat(ctx, p, "fall", settings, func(r *sim.Record) map[int]calibration {
 		byMinute := map[int]calibration{}
 		for minute := -minutesBefore; minute < minutesAfter; minute++ {
 			from := fallAt + time.Duration(minute)*time.Minute
-			byMinute[minute] = calibrate(sim.Where(r.Visits, func(v sim.Visit) bool { return v.Queued.Truncate(time.Minute) == from }))
+			queuedThen := func(v sim.Visit) bool { return v.Queued.Truncate(time.Minute) == from }
+			byMinute[minute] = calibrate(sim.Where(r.Visits, queuedThen))
 		}
 		return byMinute
 	})
-	table := report.NewTable("estimates_fall", "The same, by the minute after traffic falls to a fifth", "search minute"+calibrationColumns)
+	table := report.NewTable("estimates_fall", "The same, by the minute after traffic falls to a fifth",
+		"search minute"+calibrationColumns)
 	for i, runs := range results {
 		for minute := -minutesBefore; minute < minutesAfter; minute++ {
-			table.Add(append(settings[i].row(report.Count(minute)), calibrationCells(runs, func(m map[int]calibration) calibration { return m[minute] })...)...)
+			figures := calibrationCells(runs, func(m map[int]calibration) calibration { return m[minute] })
+			table.Add(append(settings[i].row(report.Count(minute)), figures...)...)
 		}
 	}
 	return table, err

@@ -12,7 +12,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// deviationPerRange is about what five evenly drawn scores have. It carries the published goal over to the other measure.
+// deviationPerRange is about what five evenly drawn scores have. It carries the published goal over to the other
+// measure.
 const deviationPerRange = 0.365
 
 // teamMeasures add to a run's measures what the single-team write-up records.
@@ -47,11 +48,15 @@ func narrowingSettings() []setting {
 		{[]report.Cell{report.Label("narrowing by range")}, platinum},
 		vary(platinum, func(_ *scenario.Scenario, q *domain.Queue) {
 			n := &q.Narrowing
-			n.Measure, n.Start, n.Goal, n.Margin = "stddev", n.Start*deviationPerRange, n.Goal*deviationPerRange, n.Margin*deviationPerRange
+			n.Measure = "stddev"
+			n.Start *= deviationPerRange
+			n.Goal *= deviationPerRange
+			n.Margin *= deviationPerRange
 		}, report.Label("narrowing by deviation")),
 	}
 	for _, search := range bothSearches {
-		settings = append(settings, vary(platinum, func(_ *scenario.Scenario, q *domain.Queue) { q.Search = search }, report.Label(string(search))))
+		useSearch := func(_ *scenario.Scenario, q *domain.Queue) { q.Search = search }
+		settings = append(settings, vary(platinum, useSearch, report.Label(string(search))))
 	}
 	return settings
 }
@@ -62,7 +67,8 @@ func narrowing(ctx context.Context, p Plan) (report.Section, error) {
 	if err != nil {
 		return report.Section{}, err
 	}
-	teams := report.NewTable("narrowing", "Teams over 20 minutes", "variant mmr_spread mmr_deviation within_goal_pct wait_mean_s wait_p90_s")
+	teams := report.NewTable("narrowing", "Teams over 20 minutes",
+		"variant mmr_spread mmr_deviation within_goal_pct wait_mean_s wait_p90_s")
 	sizes := report.NewTable("narrowing_queue", "Players searching", "variant at_63_s at_2_min at_20_min mean_after_2_min")
 	told := report.NewTable("narrowing_estimates", "Estimated against real waits", "variant"+calibrationColumns)
 	course := report.NewTable("narrowing_course", "players searching, every five seconds", "variant second searching")
@@ -74,8 +80,10 @@ func narrowing(ctx context.Context, p Plan) (report.Section, error) {
 		teams.Add(settings[i].row(
 			mean(func(m teamMeasures) float64 { return m.MMRSpread }), mean(func(m teamMeasures) float64 { return m.deviation }),
 			mean(func(m teamMeasures) float64 { return m.withinGoal }),
-			mean(func(m teamMeasures) float64 { return m.WaitMeanS }), mean(func(m teamMeasures) float64 { return m.WaitP90S }))...)
-		sizes.Add(settings[i].row(at(63), at(120), at(1200), mean(func(m teamMeasures) float64 { return stat.Mean(m.searching[120:], nil) }))...)
+			mean(func(m teamMeasures) float64 { return m.WaitMeanS }),
+			mean(func(m teamMeasures) float64 { return m.WaitP90S }))...)
+		settled := mean(func(m teamMeasures) float64 { return stat.Mean(m.searching[120:], nil) })
+		sizes.Add(settings[i].row(at(63), at(120), at(1200), settled)...)
 		told.Add(settings[i].row(calibrationCells(runs, func(m teamMeasures) calibration { return m.calibration })...)...)
 		// Classic's stalled queue would flatten every other line.
 		for second := 5; second <= 1200 && settings[i].setup.Queue().Search != domain.SearchClassic; second += 5 {
@@ -86,13 +94,20 @@ func narrowing(ctx context.Context, p Plan) (report.Section, error) {
 		Heading: "The single-team queue",
 		Tables:  []*report.Table{teams, sizes, told},
 		Data:    []*report.Table{course},
-		Figures: []report.Figure{queueChart(course, "narrowing_2_min", "2 minutes", 120/5), queueChart(course, "narrowing_20_min", "20 minutes", 1200/5)},
+		Figures: []report.Figure{
+			queueChart(course, "narrowing_2_min", "2 minutes", 120/5),
+			queueChart(course, "narrowing_20_min", "20 minutes", 1200/5),
+		},
 		Notes: []string{
-			"The platinum scenario: two players a second, each with one role, form teams of five. By deviation, the bound and the goal are those of the range times 0.365.",
-			"Published, from one run of each length: about 100 queued from 63 s on, and mostly 80 to 110 over 20 minutes, with an estimate of 60 to 120 s that matched real waits poorly.",
-			"With one role a player, the surplus of each role is a random walk that no search can drain. " +
-				"Once the oldest ticket is past the 60 s deadline, narrowing starts its first provisional team, whether or not it is within the goal of 90.",
-			"Classic is left out of the plots. It picks the five closest scores and only then looks at roles, and five players with one role each seldom make a team.",
+			"The platinum scenario: two players a second, each with one role, form teams of five. By deviation, the bound " +
+				"and the goal are those of the range times 0.365.",
+			"Published, from one run of each length: about 100 queued from 63 s on, and mostly 80 to 110 over 20 minutes, " +
+				"with an estimate of 60 to 120 s that matched real waits poorly.",
+			"With one role a player, the surplus of each role is a random walk that no search can drain. Once the oldest " +
+				"ticket is past the 60 s deadline, narrowing starts its first provisional team, whether or not it is within " +
+				"the goal of 90.",
+			"Classic is left out of the plots. It picks the five closest scores and only then looks at roles, and five " +
+				"players with one role each seldom make a team.",
 		},
 	}, nil
 }
@@ -102,5 +117,11 @@ func queueChart(course *report.Table, name, length string, points int) report.Ch
 	for i := range series {
 		series[i].X, series[i].Y = series[i].X[:points], series[i].Y[:points]
 	}
-	return report.Chart{Name: name, Title: "The single-team queue over " + length, X: "time (s)", Y: "players waiting, mean of the runs", Series: series}
+	return report.Chart{
+		Name:   name,
+		Title:  "The single-team queue over " + length,
+		X:      "time (s)",
+		Y:      "players waiting, mean of the runs",
+		Series: series,
+	}
 }

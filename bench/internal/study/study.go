@@ -43,7 +43,8 @@ func Names() (names []string) {
 
 // Run runs the study of a name, or every one for "all".
 func Run(ctx context.Context, name string, p Plan) (sections []report.Section, err error) {
-	chosen, folded := studies, strings.ToLower(strings.TrimSpace(name))
+	chosen := studies
+	folded := strings.ToLower(strings.TrimSpace(name))
 	if i := slices.Index(Names(), folded); i >= 0 {
 		chosen = studies[i : i+1]
 	} else if folded != "all" {
@@ -60,7 +61,8 @@ func Run(ctx context.Context, name string, p Plan) (sections []report.Section, e
 }
 
 func compareLayouts(ctx context.Context, p Plan) (report.Section, error) {
-	return layouts.Compare(ctx, layouts.Plan{Rules: domain.DefaultRules(), Seed: p.Seed, Seeds: p.Seeds, Progress: p.Progress})
+	plan := layouts.Plan{Rules: domain.DefaultRules(), Seed: p.Seed, Seeds: p.Seeds, Progress: p.Progress}
+	return layouts.Compare(ctx, plan)
 }
 
 // A setting is one row of a study: its leading cells, and what to run for it.
@@ -78,21 +80,25 @@ func vary(base sim.Setup, change func(*scenario.Scenario, *domain.Queue), cells 
 }
 
 // repeat runs each setting on every seed, and keeps only a measure of each run.
-func repeat[Measure any](ctx context.Context, p Plan, stage string, settings []setting, measure func(*sim.Record) Measure) ([][]Measure, error) {
-	return trial.Grid(ctx, stage, p.Progress, settings, p.Seed, p.Seeds, func(ctx context.Context, s setting, seed uint64) (m Measure, err error) {
+func repeat[Measure any](
+	ctx context.Context, p Plan, stage string, settings []setting, measure func(*sim.Record) Measure,
+) ([][]Measure, error) {
+	run := func(ctx context.Context, s setting, seed uint64) (m Measure, err error) {
 		record, err := sim.Run(ctx, s.setup, seed)
 		if err == nil {
 			m = measure(record)
 		}
 		return m, err
-	})
+	}
+	return trial.Grid(ctx, stage, p.Progress, settings, p.Seed, p.Seeds, run)
 }
 
 // builtIn returns a built-in scenario under its own rules. The tests show that every one fits them.
 func builtIn(name string, duration, warmUp time.Duration) sim.Setup {
 	file, rules, _ := scenario.BuiltIn(name)
 	s, _, _ := file.Fit(rules)
-	s.Duration, s.WarmUp, s.RecordQueue = duration, warmUp, false
+	s.Duration, s.WarmUp = duration, warmUp
+	s.RecordQueue = false
 	return sim.Setup{Scenario: s, Rules: rules}
 }
 
@@ -108,5 +114,6 @@ func teamGap(m sim.Measures) float64     { return m.TeamGap }
 func offRole(m sim.Measures) float64     { return m.OffRolePct }
 func evenParties(m sim.Measures) float64 { return m.EvenPartiesPct }
 
-// unfairness is the published measure: the gaps in team mean MMR and latency, by the classic match score's weights and units.
+// unfairness is the published measure: the gaps in team mean MMR and latency, by the classic match score's weights
+// and units.
 func unfairness(m sim.Measures) float64 { return 0.7*m.TeamGap/280 + 0.1*m.LatencyGap/12 }

@@ -6,7 +6,8 @@ import (
 )
 
 func teamSummary(runs []Run) *report.Table {
-	table := report.NewTable("team_means", "Teams, on average", "rules teams took_s longest_wait_s mmr_spread mmr_deviation")
+	table := report.NewTable("team_means", "Teams, on average",
+		"rules teams took_s longest_wait_s mmr_spread mmr_deviation")
 	for _, run := range runs {
 		mean := func(measure func(sim.Team) float64) report.Cell {
 			return report.Number(report.MeanOf(run.Line.Teams, 1, measure).Value, 1)
@@ -19,10 +20,12 @@ func teamSummary(runs []Run) *report.Table {
 }
 
 func teams(runs []Run) *report.Table {
-	table := report.NewTable("teams", "every team, with the time it took", "rules match second took_s longest_wait_s mmr_spread mmr_deviation mmr win_chance")
+	table := report.NewTable("teams", "every team, with the time it took",
+		"rules match second took_s longest_wait_s mmr_spread mmr_deviation mmr win_chance")
 	for _, run := range runs {
 		for _, t := range run.Line.Teams {
-			table.Add(report.Text(run.Name), report.Text(t.Match), seconds(t.At), report.Number(t.TookS, 1), report.Number(t.LongestWaitS, 1),
+			table.Add(report.Text(run.Name), report.Text(t.Match), seconds(t.At),
+				report.Number(t.TookS, 1), report.Number(t.LongestWaitS, 1),
 				report.Number(t.Spread, 1), report.Number(t.Deviation, 1), report.Number(t.MMR, 1), report.Number(t.WinChance, 3))
 		}
 	}
@@ -30,7 +33,8 @@ func teams(runs []Run) *report.Table {
 }
 
 func members(runs []Run) *report.Table {
-	table := report.NewTable("members", "every team's players, with their place in the queue", "rules match player place role mmr wait_s")
+	table := report.NewTable("members", "every team's players, with their place in the queue",
+		"rules match player place role mmr wait_s")
 	for _, run := range runs {
 		for _, t := range run.Line.Teams {
 			for i, seat := range t.Players {
@@ -43,7 +47,8 @@ func members(runs []Run) *report.Table {
 }
 
 func sightings(runs []Run) *report.Table {
-	table := report.NewTable("queue", "every waiting ticket at each second, with its estimate and whether it is in the provisional team",
+	table := report.NewTable("queue",
+		"every waiting ticket at each second, with its estimate and whether it is in the provisional team",
 		"rules second region ticket place primary_role mmr wait_s p50_s p90_s provisional")
 	for _, run := range runs {
 		for _, s := range run.Line.Sightings {
@@ -51,7 +56,8 @@ func sightings(runs []Run) *report.Table {
 			if s.Estimate != nil {
 				p50, p90 = report.Number(s.Estimate.P50S, 1), report.Number(s.Estimate.P90S, 1)
 			}
-			table.Add(report.Text(run.Name), seconds(s.At), report.Text(s.Region), report.Text(s.Ticket), report.Count(s.Place), report.Text(s.PrimaryRole),
+			table.Add(report.Text(run.Name), seconds(s.At), report.Text(s.Region), report.Text(s.Ticket),
+				report.Count(s.Place), report.Text(s.PrimaryRole),
 				report.Number(s.MMR, 1), report.Number(s.WaitS, 1), p50, p90, report.Bool(s.Provisional))
 		}
 	}

@@ -13,10 +13,12 @@ const chartPoints = 96
 
 // Series has a row for each second of each run.
 func Series(runs []Run) *report.Table {
-	table := report.NewTable("series", "players at each second; the last three columns are totals so far", "rules second searching playing online arrived matched unmatched")
+	table := report.NewTable("series", "players at each second; the last three columns are totals so far",
+		"rules second searching playing online arrived matched unmatched")
 	for _, run := range runs {
 		for _, s := range run.Seconds {
-			table.Add(report.Text(run.Name), seconds(s.At), report.Count(s.Searching), report.Count(s.Playing), report.Count(s.Searching+s.Playing),
+			table.Add(report.Text(run.Name), seconds(s.At),
+				report.Count(s.Searching), report.Count(s.Playing), report.Count(s.Searching+s.Playing),
 				report.Count(s.Arrived), report.Count(s.Matched), report.Count(s.Unmatched))
 		}
 	}
@@ -26,7 +28,8 @@ func Series(runs []Run) *report.Table {
 func seconds(d time.Duration) report.Cell { return report.Number(d.Seconds(), 0) }
 
 func learning(runs []Run) *report.Table {
-	table := report.NewTable("learning", "the rank correlation of MMR with hidden skill, by games a player", "rules games correlation")
+	table := report.NewTable("learning", "the rank correlation of MMR with hidden skill, by games a player",
+		"rules games correlation")
 	for _, run := range runs {
 		for _, lesson := range run.Learning {
 			table.Add(report.Text(run.Name), report.Count(lesson.Games), report.Number(lesson.Correlation, 3))
@@ -47,10 +50,22 @@ func charts(runs []Run) []report.Figure {
 		addWaits(waits, run)
 	}
 	return []report.Figure{
-		report.Chart{Name: "waits", Title: "How long players wait, up to the 99th percentile", X: "wait (s)", Y: "players who waited no longer (%)", Series: waits.SeriesBy("rules", "wait", "share")},
-		report.Chart{Name: "arrivals", Title: "Traffic", X: axis, Y: "players who queue, a second", Series: course.SeriesBy("rules", "time", "arrivals")},
-		report.Chart{Name: "searching", Title: "The size of the queue", X: axis, Y: "players waiting", Series: course.SeriesBy("rules", "time", "searching")},
-		report.Chart{Name: "wait_over_time", Title: "The wait of those being matched", X: axis, Y: "mean wait (s)", Series: course.SeriesBy("rules", "time", "wait")},
+		report.Chart{
+			Name: "waits", Title: "How long players wait, up to the 99th percentile",
+			X: "wait (s)", Y: "players who waited no longer (%)", Series: waits.SeriesBy("rules", "wait", "share"),
+		},
+		report.Chart{
+			Name: "arrivals", Title: "Traffic",
+			X: axis, Y: "players who queue, a second", Series: course.SeriesBy("rules", "time", "arrivals"),
+		},
+		report.Chart{
+			Name: "searching", Title: "The size of the queue",
+			X: axis, Y: "players waiting", Series: course.SeriesBy("rules", "time", "searching"),
+		},
+		report.Chart{
+			Name: "wait_over_time", Title: "The wait of those being matched",
+			X: axis, Y: "mean wait (s)", Series: course.SeriesBy("rules", "time", "wait"),
+		},
 	}
 }
 
@@ -58,7 +73,8 @@ func charts(runs []Run) []report.Figure {
 func addCourse(table *report.Table, run Run, unit time.Duration) {
 	var before sim.Second
 	for span := range slices.Chunk(run.Seconds, max(1, len(run.Seconds)/chartPoints)) {
-		last, searching := span[len(span)-1], 0
+		last := span[len(span)-1]
+		searching := 0
 		for _, s := range span {
 			searching += s.Searching
 		}

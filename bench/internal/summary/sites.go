@@ -17,12 +17,14 @@ func byBestSite(runs []Run) *report.Table {
 			}
 		}
 	}
-	table := report.NewTable("by_best_site", "By the players' best site, under the first rules", "best_site rules"+serviceColumns)
+	table := report.NewTable("by_best_site", "By the players' best site, under the first rules",
+		"best_site rules"+serviceColumns)
 	return breakdown(table, runs, func(v sim.Visit) string { return best[v.Player] }, named)
 }
 
 func sites(runs []Run) *report.Table {
-	table := report.NewTable("sites", "By the site played on", "site rules players players_pct ping_ms ping_p90_ms extra_ping_ms")
+	table := report.NewTable("sites", "By the site played on",
+		"site rules players players_pct ping_ms ping_p90_ms extra_ping_ms")
 	for site, byRun := range grouped(runs, func(v sim.Visit) string { return v.Site }) {
 		for i := 0; i < len(runs) && site != ""; i++ {
 			var pings []float64
@@ -31,7 +33,8 @@ func sites(runs []Run) *report.Table {
 			}
 			slices.Sort(pings)
 			s := sim.ServiceOf(byRun[i])
-			table.Add(report.Text(site), report.Text(runs[i].Name), report.Count(s.Players), report.Number(100*float64(s.Players)/float64(len(runs[i].Measured())), 1),
+			sharePct := 100 * float64(s.Players) / float64(len(runs[i].Measured()))
+			table.Add(report.Text(site), report.Text(runs[i].Name), report.Count(s.Players), report.Number(sharePct, 1),
 				report.Number(s.PingMS, 1), report.Number(report.Quantile(0.9, pings), 1), report.Number(s.ExtraPingMS, 1))
 		}
 	}

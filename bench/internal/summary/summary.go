@@ -23,11 +23,16 @@ type Run struct {
 	Unfilled *sim.Record
 }
 
-const serviceColumns = " players wait_mean_s wait_p50_s wait_p90_s wait_p99_s unmatched_pct stalled_pct off_role_pct autofill_pct ping_ms extra_ping_ms"
+const serviceColumns = " players wait_mean_s wait_p50_s wait_p90_s wait_p99_s unmatched_pct stalled_pct " +
+	"off_role_pct autofill_pct ping_ms extra_ping_ms"
 
 func serviceCells(s sim.Service) []report.Cell {
 	cells := []report.Cell{report.Count(s.Players)}
-	for _, figure := range []float64{s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S, s.UnmatchedPct, s.StalledPct, s.OffRolePct, s.AutofillPct, s.PingMS, s.ExtraPingMS} {
+	figures := []float64{
+		s.WaitMeanS, s.WaitP50S, s.WaitP90S, s.WaitP99S, s.UnmatchedPct, s.StalledPct,
+		s.OffRolePct, s.AutofillPct, s.PingMS, s.ExtraPingMS,
+	}
+	for _, figure := range figures {
 		cells = append(cells, report.Number(figure, 1))
 	}
 	return cells
@@ -36,22 +41,26 @@ func serviceCells(s sim.Service) []report.Cell {
 // Section sums up runs of one scenario.
 func Section(heading string, runs []Run) report.Section {
 	players := report.NewTable("players", "All players", "rules"+serviceColumns)
-	matches := report.NewTable("matches", "Matches", "rules matches team_gap latency_gap_ms mmr_spread latency_spread_ms even_parties_pct short_pct open_seats")
+	matches := report.NewTable("matches", "Matches",
+		"rules matches team_gap latency_gap_ms mmr_spread latency_spread_ms even_parties_pct short_pct open_seats")
 	var queues []*domain.Queue
 	for _, run := range runs {
 		m := run.Measures()
 		queues = append(queues, run.Queue())
 		players.Add(append(named(run.Name), serviceCells(m.Service)...)...)
-		matches.Add(report.Text(run.Name), report.Count(m.Matches), report.Number(m.TeamGap, 1), report.Number(m.LatencyGap, 1),
-			report.Number(m.MMRSpread, 0), report.Number(m.LatencySpread, 1), report.Number(m.EvenPartiesPct, 1), report.Number(m.ShortPct, 1), report.Number(m.OpenSeats, 1))
+		matches.Add(report.Text(run.Name), report.Count(m.Matches),
+			report.Number(m.TeamGap, 1), report.Number(m.LatencyGap, 1),
+			report.Number(m.MMRSpread, 0), report.Number(m.LatencySpread, 1),
+			report.Number(m.EvenPartiesPct, 1), report.Number(m.ShortPct, 1), report.Number(m.OpenSeats, 1))
 	}
 	s := report.Section{Heading: heading, Tables: []*report.Table{players, matches}}
-	s.Notes = []string{"A player counts once for each ticket. Waits are everyone's time in the queue, matched or not. Unmatched players " +
-		"cancelled, timed out or were refused. Stalled ones were still searching at the end, for longer than 99% of the matched had to. " +
-		"A gap is between the teams' means, and a spread from a match's lowest player to its highest."}
-	s.Tables = append(s.Tables,
-		breakdown(report.NewTable("by_region", "By region", "region rules"+serviceColumns), runs, func(v sim.Visit) string { return v.Region }, named),
-		byMMR(runs))
+	s.Notes = []string{"A player counts once for each ticket. Waits are everyone's time in the queue, matched or " +
+		"not. Unmatched players cancelled, timed out or were refused. Stalled ones were still searching at the end, for " +
+		"longer than 99% of the matched had to. A gap is between the teams' means, and a spread from a match's lowest " +
+		"player to its highest."}
+	byRegion := report.NewTable("by_region", "By region", "region rules"+serviceColumns)
+	regionOf := func(v sim.Visit) string { return v.Region }
+	s.Tables = append(s.Tables, breakdown(byRegion, runs, regionOf, named), byMMR(runs))
 	traits := replay.TraitsOf(queues...)
 	if traits.Roles {
 		byRole := report.NewTable("by_role", "By primary role", "primary_role rules"+serviceColumns)
@@ -59,15 +68,19 @@ func Section(heading string, runs []Run) report.Section {
 	}
 	if traits.Sites {
 		s.Tables = append(s.Tables, byBestSite(runs), sites(runs))
-		s.Notes = append(s.Notes, "Extra ping is a player's ping to the match's site, less that to their ticket's best open site.")
+		s.Notes = append(s.Notes, "Extra ping is a player's ping to the match's site, less that to their ticket's best "+
+			"open site.")
 	}
 	if seats := backfill(runs); len(seats.Rows) > 0 {
-		s.Tables, s.Notes = append(s.Tables, seats), append(s.Notes, backfillNote)
+		s.Tables = append(s.Tables, seats)
+		s.Notes = append(s.Notes, backfillNote)
 	}
 	if prices := Prices(runs...); len(prices.Rows) > 0 {
-		s.Tables, s.Notes = append(s.Tables, prices), append(s.Notes, PricesNote)
+		s.Tables = append(s.Tables, prices)
+		s.Notes = append(s.Notes, PricesNote)
 	}
-	s.Figures, s.Data = charts(runs), []*report.Table{Series(runs), learning(runs)}
+	s.Figures = charts(runs)
+	s.Data = []*report.Table{Series(runs), learning(runs)}
 	if runs[0].Scenario.RecordQueue {
 		s.Tables = append(s.Tables, teamSummary(runs))
 		s.Data = append(s.Data, teams(runs), members(runs), sightings(runs))
@@ -103,7 +116,9 @@ func grouped[Group cmp.Ordered](runs []Run, groupOf func(sim.Visit) Group) iter.
 }
 
 // breakdown adds a row for each group and run, so that one group's runs stand together.
-func breakdown[Group cmp.Ordered](table *report.Table, runs []Run, groupOf func(sim.Visit) Group, cellsOf func(Group) []report.Cell) *report.Table {
+func breakdown[Group cmp.Ordered](
+	table *report.Table, runs []Run, groupOf func(sim.Visit) Group, cellsOf func(Group) []report.Cell,
+) *report.Table {
 	for group, byRun := range grouped(runs, groupOf) {
 		for i, visits := range byRun {
 			table.Add(slices.Concat(cellsOf(group), named(runs[i].Name), serviceCells(sim.ServiceOf(visits)))...)

@@ -45,7 +45,9 @@ type page[T any] struct {
 func (p *page[T]) reset() {
 	p.File = File[T]{Items: p.Items[:0], Lines: p.Lines[:0]}
 	p.records, p.text = p.records[:0], p.text[:0]
-	p.skips, p.err, p.done = nil, nil, make(chan struct{})
+	p.skips = nil
+	p.err = nil
+	p.done = make(chan struct{})
 }
 
 // add copies a record out of the scanner's memory.

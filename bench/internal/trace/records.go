@@ -60,10 +60,12 @@ func (s *scanner) fill(start int) bool {
 	kept := len(s.buffer) - start
 	next := slices.Grow(append(s.buffer[:0], s.buffer[start:]...), kept+readSize)
 	n, err := io.ReadFull(s.in, next[kept:cap(next)])
-	if s.err = err; errors.Is(err, io.ErrUnexpectedEOF) {
+	s.err = err
+	if errors.Is(err, io.ErrUnexpectedEOF) {
 		s.err = io.EOF
 	}
-	s.buffer, s.at = next[:kept+n], s.at-start
+	s.buffer = next[:kept+n]
+	s.at -= start
 	return true
 }
 
@@ -107,7 +109,8 @@ func (s *scanner) next() (Record, error) {
 			s.at += len(byteOrderMark) - 1
 		case !bytes.ContainsRune([]byte(" \t\r\n,\x1a"), rune(c)):
 			rest, _, _ := bytes.Cut(s.buffer[s.at:], []byte("\n"))
-			return Record{}, AtLine(s.line, domain.ErrInvalid.Errorf("%.30q is not a JSON object; the file must have one a line, or one array of them", rest))
+			const problem = "%.30q is not a JSON object; the file must have one a line, or one array of them"
+			return Record{}, AtLine(s.line, domain.ErrInvalid.Errorf(problem, rest))
 		}
 		s.at++
 	}
@@ -120,7 +123,9 @@ func (s *scanner) object() (Record, error) {
 	if s.inArray {
 		r.number = s.count
 	}
-	start, depth, quoted, escaped := s.at, 0, false, false
+	start := s.at
+	depth := 0
+	var quoted, escaped bool
 	for {
 		for text := s.buffer[:min(len(s.buffer), start+s.maxBytes)]; s.at < len(text); s.at++ {
 			if !escaped {
@@ -129,7 +134,8 @@ func (s *scanner) object() (Record, error) {
 			switch c := text[s.at]; {
 			case c == '\n' || c == '\r':
 				s.afterCR = s.buffer[s.at-1] == '\r'
-				if s.countLine(c); quoted || s.startsRecord(start) {
+				s.countLine(c)
+				if quoted || s.startsRecord(start) {
 					return r, AtLine(r.line, domain.ErrInvalid.Errorf("not JSON: it ends before its closing quote or brace"))
 				}
 			case escaped:
@@ -141,15 +147,18 @@ func (s *scanner) object() (Record, error) {
 			case c == '{':
 				depth++
 			case c == '}':
-				if depth--; depth == 0 {
-					s.at, s.afterCR = s.at+1, false
+				depth--
+				if depth == 0 {
+					s.at++
+					s.afterCR = false
 					r.Text = s.buffer[start:s.at]
 					return r, nil
 				}
 			}
 		}
 		if s.at-start >= s.maxBytes {
-			return r, AtLine(r.line, domain.ErrTooLarge.Errorf("it is over the limit of %d KiB, or lacks a closing brace", s.maxBytes>>10))
+			err := domain.ErrTooLarge.Errorf("it is over the limit of %d KiB, or lacks a closing brace", s.maxBytes>>10)
+			return r, AtLine(r.line, err)
 		}
 		if !s.fill(start) {
 			break

@@ -47,7 +47,8 @@ func NewStream(r io.Reader, rules domain.Rules) *Stream {
 		a.TicketRequest = request
 		return a, nil
 	}
-	return &Stream{reader[domain.Arrival]{scanner: newScanner(r, domain.MaxRequestBytes), parse: parse}, rules, map[place]*turnout{}}
+	arrivals := reader[domain.Arrival]{scanner: newScanner(r, domain.MaxRequestBytes), parse: parse}
+	return &Stream{arrivals, rules, map[place]*turnout{}}
 }
 
 // refuse returns the error for a request that the rules do not take.
@@ -100,7 +101,8 @@ func (s *Stream) Warnings() []string {
 	warnings := s.warnings()
 	for i := 0; i < min(len(strays), mostWarnings) && len(strays) < len(s.regions); i++ {
 		t := strays[i]
-		warnings = append(warnings, fmt.Sprintf("line %d: region %q has too few players in %s for one match (%d)", t.line, t.region, t.queue, t.players))
+		warnings = append(warnings, fmt.Sprintf("line %d: region %q has too few players in %s for one match (%d)",
+			t.line, t.region, t.queue, t.players))
 	}
 	return warnings
 }
@@ -126,7 +128,8 @@ func inOrder(file File[domain.Arrival]) File[domain.Arrival] {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(file.Items[a].QueuedAt.Compare(file.Items[b].QueuedAt), a-b) })
+	byTime := func(a, b int) int { return cmp.Or(file.Items[a].QueuedAt.Compare(file.Items[b].QueuedAt), a-b) }
+	slices.SortFunc(order, byTime)
 	sorted := file
 	sorted.Items, sorted.Lines = make([]domain.Arrival, len(order)), make([]int, len(order))
 	for to, from := range order {

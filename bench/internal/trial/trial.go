@@ -21,13 +21,15 @@ func (p Progress) Tell(stage string, done, total int) {
 
 // Grid runs each setting with each of so many seeds, counted from first, one
 // run to a processor. It returns the results by setting and then by seed, or the first error.
-func Grid[Setting, Result any](ctx context.Context, stage string, progress Progress, settings []Setting, first uint64, seeds int,
+func Grid[Setting, Result any](
+	ctx context.Context, stage string, progress Progress, settings []Setting, first uint64, seeds int,
 	run func(ctx context.Context, setting Setting, seed uint64) (Result, error),
 ) ([][]Result, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	var telling sync.Mutex
-	results, done := make([][]Result, len(settings)), 0
+	results := make([][]Result, len(settings))
+	done := 0
 	progress.Tell(stage, 0, len(settings)*seeds)
 	for i, setting := range settings {
 		results[i] = make([]Result, seeds)

@@ -108,7 +108,8 @@ func (b Budget) String() string {
 	return strings.Join(texts, ", ")
 }
 
-// excess is how far a run is over a share of the budget, summed over the limits in parts of each. With no match it is infinite.
+// excess is how far a run is over a share of the budget, summed over the limits in parts of each. With no match it
+// is infinite.
 func (b Budget) excess(m sim.Measures, share float64) (sum float64) {
 	if m.Matches == 0 || m.Players == 0 {
 		return math.Inf(1)
@@ -135,5 +136,6 @@ func (b Budget) guarded(start sim.Measures) Budget {
 
 // flaws weighs a run's matches on a fixed scale, so that rules with different prices can be compared.
 func flaws(m sim.Measures) float64 {
-	return m.TeamGap/10 + m.MMRSpread/100 + m.LatencySpread/20 + m.ExtraPingMS/10 + (m.OffRolePct+m.AutofillPct+100-m.EvenPartiesPct+m.ShortPct)/10
+	flawedPct := m.OffRolePct + m.AutofillPct + 100 - m.EvenPartiesPct + m.ShortPct
+	return m.TeamGap/10 + m.MMRSpread/100 + m.LatencySpread/20 + m.ExtraPingMS/10 + flawedPct/10
 }

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	knobColumns    = "patience_s mmr_start mmr_per_second latency_start latency_per_second extra_ping_start extra_ping_per_second"
+	knobColumns = "patience_s mmr_start mmr_per_second latency_start latency_per_second extra_ping_start " +
+		"extra_ping_per_second"
 	settingColumns = " wait_mean_s wait_p50_s wait_p90_s wait_p99_s flaws team_gap mmr_spread latency_spread_ms" +
 		" off_role_pct autofill_pct even_parties_pct unmatched_pct stalled_pct ping_ms extra_ping_ms short_pct"
 )
@@ -22,9 +23,11 @@ const (
 func (o *Outcome) Verdict() string {
 	switch {
 	case !o.Met():
-		return fmt.Sprintf("none of the %d settings tried meets the budget; the closest has %s", len(o.Tried), o.misses(o.Tried[0], o.Best))
+		return fmt.Sprintf("none of the %d settings tried meets the budget; the closest has %s",
+			len(o.Tried), o.misses(o.Tried[0], o.Best))
 	case !o.Confirmed():
-		return "the best setting meets the budget where it was tuned, but on the held-out data it has " + o.misses(o.StartHeldOut, o.BestHeldOut)
+		return "the best setting meets the budget where it was tuned, but on the held-out data it has " +
+			o.misses(o.StartHeldOut, o.BestHeldOut)
 	}
 	return fmt.Sprintf("the best of %d settings meets the budget, and the held-out data confirms it", len(o.Tried))
 }
@@ -47,7 +50,11 @@ func (s Setting) cells(cells ...report.Cell) []report.Cell {
 		cells = append(cells, report.Number(wait, 1))
 	}
 	cells = append(cells, report.Number(flaws(s.Measures), 2), report.Number(s.TeamGap, 1), report.Number(s.MMRSpread, 0))
-	for _, figure := range []float64{s.LatencySpread, s.OffRolePct, s.AutofillPct, s.EvenPartiesPct, s.UnmatchedPct, s.StalledPct, s.PingMS, s.ExtraPingMS, s.ShortPct} {
+	figures := []float64{
+		s.LatencySpread, s.OffRolePct, s.AutofillPct, s.EvenPartiesPct, s.UnmatchedPct, s.StalledPct,
+		s.PingMS, s.ExtraPingMS, s.ShortPct,
+	}
+	for _, figure := range figures {
 		cells = append(cells, report.Number(figure, 1))
 	}
 	return cells
@@ -57,8 +64,12 @@ func (s Setting) cells(cells ...report.Cell) []report.Cell {
 func (o *Outcome) list(table *report.Table, settings []Setting) *report.Table {
 	for _, s := range settings {
 		q := s.Rules.Queues[o.Queue]
-		table.Add(s.cells(report.Number(q.Patience.Seconds(), 2), report.Number(q.MMRWindow.After(0), 1), report.Number(q.MMRWindow.PerSecond, 2),
-			report.Number(q.LatencyWindow.After(0), 1), report.Number(q.LatencyWindow.PerSecond, 3), report.Number(q.ExtraPing.After(0), 1), report.Number(q.ExtraPing.PerSecond, 2))...)
+		table.Add(s.cells(
+			report.Number(q.Patience.Seconds(), 2),
+			report.Number(q.MMRWindow.After(0), 1), report.Number(q.MMRWindow.PerSecond, 2),
+			report.Number(q.LatencyWindow.After(0), 1), report.Number(q.LatencyWindow.PerSecond, 3),
+			report.Number(q.ExtraPing.After(0), 1), report.Number(q.ExtraPing.PerSecond, 2),
+		)...)
 	}
 	return table
 }
@@ -72,12 +83,14 @@ func (o *Outcome) comparison() *report.Table {
 }
 
 func (o *Outcome) frontier() *report.Table {
-	return o.list(report.NewTable("frontier", "The frontier: no setting tried beats these on both p90 wait and flaws", knobColumns+settingColumns), o.Frontier())
+	const title = "The frontier: no setting tried beats these on both p90 wait and flaws"
+	return o.list(report.NewTable("frontier", title, knobColumns+settingColumns), o.Frontier())
 }
 
 // Section is the outcome as a report shows it.
 func (o *Outcome) Section() report.Section {
-	tried, frontier := o.list(report.NewTable("tried", "every setting tried", knobColumns+settingColumns), o.Tried), o.frontier()
+	tried := o.list(report.NewTable("tried", "every setting tried", knobColumns+settingColumns), o.Tried)
+	frontier := o.frontier()
 	dots := func(label string, settings ...Setting) report.Series {
 		series := o.list(report.NewTable("", "", knobColumns+settingColumns), settings).Series(label, "wait_p90_s", "flaws")
 		series.Dots = true
@@ -87,20 +100,26 @@ func (o *Outcome) Section() report.Section {
 		Heading: "Budget: " + o.Budget.String(),
 		Notes: []string{
 			"Result: " + o.Verdict() + ".",
-			"Flaws is team gap / 10 + MMR spread / 100 + latency spread / 20 + extra ping / 10 + the percentages off role, autofilled, with uneven parties and short / 10.",
+			"Flaws is team gap / 10 + MMR spread / 100 + latency spread / 20 + extra ping / 10 + the percentages off role, " +
+				"autofilled, with uneven parties and short / 10.",
 		},
 		Tables: []*report.Table{o.comparison(), frontier},
 		Data:   []*report.Table{tried},
 		Figures: []report.Figure{report.Chart{
-			Name: "frontier", Title: "Wait against flaws, for every setting tried", X: "p90 wait (s)", Y: "flaws (lower is better)",
+			Name: "frontier", Title: "Wait against flaws, for every setting tried",
+			X: "p90 wait (s)", Y: "flaws (lower is better)",
 			Series: []report.Series{
 				frontier.Series("frontier", "wait_p90_s", "flaws"),
-				dots("others", slices.DeleteFunc(slices.Clone(o.Tried), o.standsOut)...), dots("before", o.Tried[0]), dots("best", o.Best),
+				dots("others", slices.DeleteFunc(slices.Clone(o.Tried), o.standsOut)...),
+				dots("before", o.Tried[0]),
+				dots("best", o.Best),
 			},
 		}},
 	}
-	if s.Notes = append(s.Notes, o.Notes...); len(o.Prices) > 0 {
-		s.Tables, s.Notes = append(s.Tables, o.prices()), append(s.Notes, summary.PricesNote)
+	s.Notes = append(s.Notes, o.Notes...)
+	if len(o.Prices) > 0 {
+		s.Tables = append(s.Tables, o.prices())
+		s.Notes = append(s.Notes, summary.PricesNote)
 	}
 	for _, table := range s.Tables {
 		table.Hidden = replay.TraitsOf(o.Rules.Queues[o.Queue]).Meaningless()
@@ -113,7 +132,8 @@ func (o *Outcome) prices() *report.Table {
 }
 
 func (o *Outcome) standsOut(s Setting) bool {
-	return slices.ContainsFunc(append(o.Frontier(), o.Tried[0], o.Best), func(other Setting) bool { return slices.Equal(s.turns, other.turns) })
+	same := func(other Setting) bool { return slices.Equal(s.turns, other.turns) }
+	return slices.ContainsFunc(append(o.Frontier(), o.Tried[0], o.Best), same)
 }
 
 // WriteText prints the best rules as a file that is ready to use, with the findings as comments on top.
@@ -149,5 +169,8 @@ func (o *Outcome) MarshalJSON() ([]byte, error) {
 	if err := o.Best.Rules.WriteYAML(&rules); err != nil {
 		return nil, err
 	}
-	return json.Marshal(findings{o.Budget.String(), o.Met(), o.Confirmed(), o.Verdict(), o.comparison(), o.frontier(), rules.String(), o.prices()})
+	return json.Marshal(findings{
+		Budget: o.Budget.String(), Met: o.Met(), Confirmed: o.Confirmed(), Verdict: o.Verdict(),
+		Comparison: o.comparison(), Frontier: o.frontier(), RulesYAML: rules.String(), Constraints: o.prices(),
+	})
 }

@@ -70,7 +70,8 @@ func scale(factor float64, values ...*float64) {
 	}
 }
 
-// scaleWindow leaves a window's widest as it is, since that is a promise to players. One of steps takes them sooner or later.
+// scaleWindow leaves a window's widest as it is, since that is a promise to players. One of steps takes them sooner
+// or later.
 func scaleWindow(factor float64, w *domain.Window) {
 	if w.Steps.IsZero() {
 		if w.Start < w.Max {

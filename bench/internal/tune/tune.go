@@ -62,7 +62,8 @@ type Outcome struct {
 
 // Run climbs a ladder from hasty to strict, and then tries ever smaller random steps from the best so far.
 func Run(ctx context.Context, p Plan) (*Outcome, error) {
-	o, random := &Outcome{Plan: p}, rand.New(rand.NewPCG(p.Seed, 5))
+	o := &Outcome{Plan: p}
+	random := rand.New(rand.NewPCG(p.Seed, 5))
 	for done := 0; done < p.Trials; {
 		round := o.rungs()
 		if done > 0 {
@@ -73,7 +74,8 @@ func Run(ctx context.Context, p Plan) (*Outcome, error) {
 		if err != nil {
 			return nil, err
 		}
-		o.Tried, done = append(o.Tried, tried...), done+len(round)
+		o.Tried = append(o.Tried, tried...)
+		done += len(round)
 		o.Best = slices.MinFunc(o.Tried, o.compare)
 	}
 	held, err := o.try(ctx, "held-out data", p.HeldOut, [][]float64{o.Tried[0].turns, o.Best.turns})
@@ -119,13 +121,14 @@ func (o *Outcome) try(ctx context.Context, stage string, data Data, round [][]fl
 			settings = append(settings, Setting{Rules: rules, turns: turns})
 		}
 	}
-	results, err := trial.Grid(ctx, stage, o.Progress, settings, 0, 1, func(ctx context.Context, s Setting, _ uint64) (Setting, error) {
+	measure := func(ctx context.Context, s Setting, _ uint64) (Setting, error) {
 		record, err := data(ctx, s.Rules)
 		if err == nil {
 			s.Measures = record.Measures()
 		}
 		return s, err
-	})
+	}
+	results, err := trial.Grid(ctx, stage, o.Progress, settings, 0, 1, measure)
 	return slices.Concat(results...), err
 }
 

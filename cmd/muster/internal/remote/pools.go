@@ -46,8 +46,12 @@ func (s Service) InheritPool(ctx context.Context, pool, from string) error {
 }
 
 // Ratings is [actors.Engine.Ratings], always in the order of ids.
-func (s Service) Ratings(ctx context.Context, pool string, f actors.RatingFilter) ([]domain.PlayerRating, string, error) {
-	query := url.Values{"order": {"id"}, "limit": {strconv.Itoa(f.Limit)}, "min_games": {strconv.Itoa(f.MinGames)}, "after": {f.After}}
+func (s Service) Ratings(
+	ctx context.Context, pool string, f actors.RatingFilter,
+) ([]domain.PlayerRating, string, error) {
+	query := url.Values{
+		"order": {"id"}, "limit": {strconv.Itoa(f.Limit)}, "min_games": {strconv.Itoa(f.MinGames)}, "after": {f.After},
+	}
 	answer, err := call[ratingsBody](ctx, s, http.MethodGet, ratingsPath(pool)+"?"+query.Encode(), nil)
 	return answer.Ratings, answer.Next, err
 }

@@ -39,7 +39,8 @@ func (s Service) open(ctx context.Context, method, path string, body []byte, wan
 	if err != nil {
 		return nil, err
 	}
-	if request.Header.Set("Content-Type", "application/json"); s.key != "" {
+	request.Header.Set("Content-Type", "application/json")
+	if s.key != "" {
 		request.Header.Set("Authorization", "Bearer "+s.key)
 	}
 	response, err := s.client.Do(request)
@@ -57,16 +58,21 @@ func refusal(response *http.Response) error {
 		Code   domain.Code
 		Detail string
 	}
-	_ = json.NewDecoder(io.LimitReader(response.Body, domain.MaxRequestBytes)).Decode(&problem) // a proxy's answer has none
+	// A proxy's answer has none.
+	_ = json.NewDecoder(io.LimitReader(response.Body, domain.MaxRequestBytes)).Decode(&problem)
 	switch status := response.StatusCode; {
 	case status >= http.StatusInternalServerError:
-		return domain.ErrUnavailable.Errorf("%s", strings.TrimSuffix("the service answered "+response.Status+": "+problem.Detail, ": "))
+		message := strings.TrimSuffix("the service answered "+response.Status+": "+problem.Detail, ": ")
+		return domain.ErrUnavailable.Errorf("%s", message)
 	case status == http.StatusUnauthorized:
-		return domain.ErrInvalid.Errorf("the service wants one of its keys; set MUSTER_API_KEY, or MUSTER_READ_KEY if you only read")
+		return domain.ErrInvalid.Errorf("the service wants one of its keys; set MUSTER_API_KEY, or MUSTER_READ_KEY if " +
+			"you only read")
 	case problem.Code == "":
-		return domain.ErrInvalid.Errorf("the URL is not a Muster service's: it answered %s, and not as one would", response.Status)
+		return domain.ErrInvalid.Errorf("the URL is not a Muster service's: it answered %s, and not as one would",
+			response.Status)
 	case status == http.StatusForbidden:
-		return domain.ErrInvalid.Errorf("the service answered %s: %s; set MUSTER_API_KEY to its key", response.Status, problem.Detail)
+		return domain.ErrInvalid.Errorf("the service answered %s: %s; set MUSTER_API_KEY to its key",
+			response.Status, problem.Detail)
 	}
 	return problem.Code.Errorf("%s", problem.Detail)
 }

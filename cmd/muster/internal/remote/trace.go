@@ -11,7 +11,8 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// A trace holds each line until its ticket ends, since it may yet be cancelled, and writes them in the order that they came.
+// A trace holds each line until its ticket ends, since it may yet be cancelled, and writes them in the order that
+// they came.
 type trace struct {
 	out     *json.Encoder
 	written int
@@ -28,7 +29,8 @@ type line struct {
 
 func newTrace(w io.Writer, anonymise bool) *trace {
 	t := &trace{out: json.NewEncoder(w), live: map[string]*line{}}
-	if t.out.SetEscapeHTML(false); anonymise {
+	t.out.SetEscapeHTML(false)
+	if anonymise {
 		t.salt = []byte(rand.Text())
 	}
 	return t
@@ -41,9 +43,11 @@ func (t *trace) note(ticket domain.Ticket) error {
 			return nil // it was queued before the recording began, or is the successor of one that a replay has matched
 		}
 		l = &line{Arrival: domain.Arrival{QueuedAt: ticket.QueuedAt}}
-		t.live[ticket.ID], t.held = l, append(t.held, l)
+		t.live[ticket.ID] = l
+		t.held = append(t.held, l)
 	}
-	l.TicketRequest, l.ended = ticket.TicketRequest, ticket.State.Final()
+	l.TicketRequest = ticket.TicketRequest
+	l.ended = ticket.State.Final()
 	if ticket.State == domain.TicketCancelled && !ticket.EndedAt.Before(l.QueuedAt) {
 		l.CancelAt = ticket.EndedAt
 	}
@@ -64,7 +68,9 @@ func (t *trace) close() error {
 func (t *trace) write() error {
 	for len(t.held) > 0 && t.held[0].ended {
 		arrival := t.held[0].Arrival
-		if t.held[0], t.held = nil, t.held[1:]; t.salt != nil {
+		t.held[0] = nil
+		t.held = t.held[1:]
+		if t.salt != nil {
 			t.anonymise(&arrival.TicketRequest)
 		}
 		if err := t.out.Encode(arrival); err != nil {
@@ -76,10 +82,12 @@ func (t *trace) write() error {
 }
 
 func (t *trace) anonymise(r *domain.TicketRequest) {
-	r.ID, r.Data = t.alias("t", r.ID), nil
+	r.ID = t.alias("t", r.ID)
+	r.Data = nil
 	for i := range r.Players {
 		p := &r.Players[i]
-		p.ID, p.Name, p.Data = t.alias("p", p.ID), "", nil
+		p.ID = t.alias("p", p.ID)
+		p.Name, p.Data = "", nil
 	}
 }
 
