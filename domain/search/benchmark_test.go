@@ -95,3 +95,46 @@ func BenchmarkCostAgainstAPlainQueue(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkTenTimesTheStuckTickets reports how much longer the search takes for 3,000
+// tickets that can hardly match than for 300, over the minute until they time out.
+func BenchmarkTenTimesTheStuckTickets(b *testing.B) {
+	tagged := func(tags func(c crowd) string) func(crowd) []domain.Player {
+		return func(c crowd) []domain.Player { return []domain.Player{with(player(c.mmr()), "%s", tags(c))} }
+	}
+	for name, stuck := range map[string]traffic{
+		"overlap": {"team_size: 5, constraints: [{overlap: maps}]", tagged(func(c crowd) string {
+			return fmt.Sprintf(`"tags": {"maps": ["m%d", "m%d"]}`, c.IntN(5000), c.IntN(5000))
+		})},
+		"two nears": {"team_size: 5, constraints: [{near: a, max: 3}, {near: b, max: 10}]", tagged(func(c crowd) string {
+			return fmt.Sprintf(`"tags": {"a": %d, "b": %d}`, c.IntN(100), c.IntN(500))
+		})},
+		"a limit that nobody keeps": {"team_size: 5, constraints: [{level: a, max: 0}]", tagged(func(c crowd) string {
+			return fmt.Sprintf(`"tags": {"a": %v}`, 1e6*c.Float64())
+		})},
+	} {
+		b.Run(name, func(b *testing.B) {
+			var small, large time.Duration
+			for b.Loop() {
+				small += stuck.stuckFor(b, 300)
+				large += stuck.stuckFor(b, 3000)
+			}
+			b.ReportMetric(float64(large)/float64(small), "x-time")
+			b.ReportMetric(large.Seconds()/float64(b.N), "s/3000")
+		})
+	}
+}
+
+func (tr traffic) stuckFor(b *testing.B, tickets int) time.Duration {
+	p := newPool(b, tr.keys+", patience: 6s, timeout: 1m")
+	clock, c := &timed{Search: p.search}, crowd{Rand: rand.New(rand.NewPCG(1, 0)), spread: 150}
+	p.search, p.asleep = clock, map[*search.Entry]search.Sleeper{}
+	for range 30 {
+		for range tickets / 30 {
+			p.add(tr.draw(c)...)
+		}
+		p.tick()
+	}
+	p.drain(time.Minute)
+	return clock.spent
+}

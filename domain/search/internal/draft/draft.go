@@ -4,7 +4,6 @@ package draft
 
 import (
 	"math"
-	"slices"
 
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search/internal/pace"
@@ -25,6 +24,14 @@ type Candidate struct {
 	// Place is its position in the batch.
 	Place int32
 	Size  uint8
+}
+
+// CandidateOf returns the ticket at a place in a batch as a candidate, in a queue without sites.
+func CandidateOf(e *ticket.Entry, place int, credit float64) Candidate {
+	return Candidate{
+		MMR: e.MMR, Lag: e.Latency, Credit: credit, Entry: e,
+		Picks: e.Players[0].Picks, Place: int32(place), Size: uint8(e.Size()),
+	}
 }
 
 // Terms are what a draft is made for.
@@ -156,19 +163,4 @@ func (d *Draft) findWaitS() float64 {
 		return min(ticket.Seconds(d.Now-newest), d.FormedAfterS)
 	}
 	return max(ticket.Seconds(d.Now-newest), 0)
-}
-
-// Tickets appends the candidates who are seated, in the order of their first players' seats.
-func (d *Draft) Tickets(tickets []int) []int {
-	for i := range d.Seats {
-		if s := &d.Seats[i]; s.MayMove() && s.Index == 0 {
-			tickets = append(tickets, int(s.Candidate))
-		}
-	}
-	return tickets
-}
-
-// RatedByRole reports whether somebody who is seated has a rating for each role.
-func (d *Draft) RatedByRole() bool {
-	return slices.ContainsFunc(d.Seats, func(s Seat) bool { return s.Taken() && s.Player.RoleMMR != nil })
 }

@@ -130,10 +130,7 @@ func (s *splitter) rolesWithoutTeams() (cost float64) {
 	for i := range s.players {
 		picks := s.players[i].Player.Picks
 		chain := s.draft.Market.Assign(s.chairs, picks)
-		for _, chair := range chain.Chairs() {
-			s.chairs[chair].Picks, picks = picks, s.chairs[chair].Picks
-			s.chairs[chair].Taken = true
-		}
+		chain.Seat(s.chairs, picks)
 		cost += chain.Cost
 	}
 	return cost

@@ -66,10 +66,7 @@ func (p *Pool) Load(b Batch) {
 	p.free = append(p.free[:0], make([]uint64, blocks(len(b.Tickets)))...)
 	p.pings = p.pings[:0]
 	for at, e := range b.Tickets {
-		p.slots[at] = draft.Candidate{
-			MMR: e.MMR, Lag: e.Latency, Credit: p.price.Credit(e, b.Now), Entry: e,
-			Picks: e.Players[0].Picks, Place: int32(at), Size: uint8(e.Size()),
-		}
+		p.slots[at] = draft.CandidateOf(e, at, p.price.Credit(e, b.Now))
 		p.personal = p.personal || e.Picky || e.Sheltered
 		p.mark(at, true)
 		if p.sited {

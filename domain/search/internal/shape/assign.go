@@ -36,6 +36,14 @@ func (c *Chain) Searched() bool { return c.searched }
 // Chairs returns their places in the team.
 func (c *Chain) Chairs() []uint8 { return c.chairs[:c.length] }
 
+// Seat gives a player the chain's first chair in a team, and moves the others on.
+func (c *Chain) Seat(team []Chair, player Picks) {
+	for _, i := range c.Chairs() {
+		team[i].Picks, player = player, team[i].Picks
+		team[i].Taken = true
+	}
+}
+
 func (c Chain) through(chair int, role uint8, cost float64) Chain {
 	c.chairs[c.length] = uint8(chair)
 	c.length++
