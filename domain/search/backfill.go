@@ -35,12 +35,8 @@ type Offer struct {
 
 // Backfill returns a line-up for each offer, with the seats of its joiners only. Earlier offers choose first.
 func Backfill(q *domain.Queue, b Batch, offers []Offer) []Lineup {
-	return backfill(q, b, offers)
-}
-
-func backfill(q *domain.Queue, b Batch, offers []Offer, more ...rule.Rule) []Lineup {
 	pay := &joinersPay{Terms: rule.Terms{Name: "credit", Scope: rule.Team}}
-	p := newPipeline(q, append(more, pay)...)
+	p := newPipeline(q, pay)
 	pay.price = p.price
 	p.price.DiscountDistance(joinDistance)
 	b.Failing = nil

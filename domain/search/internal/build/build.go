@@ -4,7 +4,6 @@ package build
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/muster/muster/domain/search/internal/draft"
 	"github.com/muster/muster/domain/search/internal/pace"
@@ -160,66 +159,3 @@ func (b *Builder) keepsSizes() bool {
 	return b.shape.Owed(d.Free, d.WaitS()) <= d.Want-d.Players
 }
 
-// A choice is a team that a ticket may join.
-type choice struct {
-	team int
-	cost float64
-	// crowding decides between equal costs.
-	crowding int
-}
-
-// teamsFor pushes the teams that have room for a candidate, the most fitting first.
-// Of empty teams that are twins, one stands for all.
-func (b *Builder) teamsFor(candidate int) []choice {
-	d := b.draft
-	first, emptyTwin := len(b.choices), -1
-	for team, free := range d.Free {
-		empty := free == b.shape.Teams[team].Size
-		if free < int(d.Candidates[candidate].Size) || empty && b.rules.Twins[team] == emptyTwin {
-			continue
-		}
-		if empty {
-			emptyTwin = b.rules.Twins[team]
-		}
-		b.choices = append(b.choices, choice{team: team})
-	}
-	choices := b.choices[first:]
-	b.steps.Spend(len(d.Free))
-	if len(choices) > 1 {
-		for i := range choices {
-			b.weigh(&choices[i], &d.Candidates[candidate])
-		}
-		slices.SortStableFunc(choices, compareChoices)
-	}
-	return choices
-}
-
-func compareChoices(a, b choice) int {
-	const sameCost = 1e-6
-	if a.cost < b.cost-sameCost || a.cost > b.cost+sameCost {
-		return cmp.Compare(a.cost, b.cost)
-	}
-	return a.crowding - b.crowding
-}
-
-// weigh has a solo join the team that has its role, and then the emptiest. A party of a full match joins the team
-// that has fewest parties, and then the fullest, which leaves the one with more roles open to its rival.
-func (b *Builder) weigh(c *choice, candidate *draft.Candidate) {
-	d := b.draft
-	c.crowding = -d.Free[c.team]
-	open := d.OpenRoles(c.team)
-	for i := range candidate.Entry.Players {
-		_, cost := d.Market.Cheapest(candidate.Entry.Players[i].Picks, open)
-		c.cost += cost
-	}
-	b.steps.Spend(b.shape.Teams[c.team].Size)
-	if candidate.Size == 1 || d.Want < b.shape.Seats {
-		return
-	}
-	c.crowding = d.Free[c.team]
-	for _, s := range d.Team(c.team) {
-		if s.Size > 1 {
-			c.cost += max(b.price.Parties(1, 0), 1)
-		}
-	}
-}

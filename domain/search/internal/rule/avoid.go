@@ -7,7 +7,7 @@ import (
 )
 
 func init() {
-	register(func(q *domain.Queue, s *shape.Shape) []Rule {
+	Register(func(q *domain.Queue, s *shape.Shape) []Rule {
 		terms := Terms{Name: "avoid", About: "players may avoid one another", UntilS: q.Avoid.Until.Seconds(), Personal: true}
 		return []Rule{&avoid{terms.within(q.Avoid.Within, s)}}
 	})

@@ -17,7 +17,7 @@ type constraint struct {
 
 // registerConstraint has a rule made of each of a queue's constraints of one kind.
 func registerConstraint(kind domain.ConstraintKind, rule func(*domain.Queue, constraint) Rule) {
-	register(func(q *domain.Queue, s *shape.Shape) (rules []Rule) {
+	Register(func(q *domain.Queue, s *shape.Shape) (rules []Rule) {
 		for _, c := range q.Constraints {
 			if itsKind, tag := c.Kind(); itsKind == kind {
 				rules = append(rules, rule(q, constraint{termsOf(c, s), c, tagged.NameOf(tag)}))

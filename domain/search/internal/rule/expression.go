@@ -20,7 +20,7 @@ type expressed struct {
 
 // registerExpression has a rule made of each of a queue's expressions of one kind.
 func registerExpression(kind domain.ConstraintKind, rule func(*shape.Shape, expressed) Rule) {
-	register(func(q *domain.Queue, s *shape.Shape) (rules []Rule) {
+	Register(func(q *domain.Queue, s *shape.Shape) (rules []Rule) {
 		for i, c := range q.Constraints {
 			if itsKind, _ := c.Kind(); itsKind == kind {
 				program := ticket.ProgramOf(c)

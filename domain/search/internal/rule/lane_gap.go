@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register(func(q *domain.Queue, _ *shape.Shape) []Rule {
+	Register(func(q *domain.Queue, _ *shape.Shape) []Rule {
 		if q.MaxLaneGap == nil {
 			return nil
 		}

@@ -7,7 +7,7 @@ import (
 )
 
 func init() {
-	register(func(q *domain.Queue, _ *shape.Shape) []Rule {
+	Register(func(q *domain.Queue, _ *shape.Shape) []Rule {
 		if len(q.Sites) == 0 || q.RelaxBy != domain.RelaxByNewest {
 			return nil // each ticket's own wait has opened the site
 		}

@@ -6,7 +6,7 @@ import (
 )
 
 func init() {
-	register(func(_ *domain.Queue, s *shape.Shape) []Rule {
+	Register(func(_ *domain.Queue, s *shape.Shape) []Rule {
 		if len(s.Minimums) == 0 {
 			return nil
 		}

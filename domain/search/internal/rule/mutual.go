@@ -9,7 +9,7 @@ import (
 )
 
 func init() {
-	register(func(q *domain.Queue, _ *shape.Shape) []Rule {
+	Register(func(q *domain.Queue, _ *shape.Shape) []Rule {
 		terms := Terms{Name: "mutual_windows", About: "everyone must be near everyone else"}
 		if !q.MutualWindows {
 			terms = Terms{Name: "own_window", About: "new players meet only those near their rating", Personal: true}

@@ -11,7 +11,7 @@ import (
 )
 
 func init() {
-	register(func(q *domain.Queue, _ *shape.Shape) []Rule {
+	Register(func(q *domain.Queue, _ *shape.Shape) []Rule {
 		if q.MaxPartyDifference == nil {
 			return nil
 		}

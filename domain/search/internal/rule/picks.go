@@ -6,7 +6,7 @@ import (
 )
 
 func init() {
-	register(func(q *domain.Queue, s *shape.Shape) []Rule {
+	Register(func(q *domain.Queue, s *shape.Shape) []Rule {
 		if q.Autofill || len(s.RoleNames) == 1 {
 			return nil
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	register(func(q *domain.Queue, _ *shape.Shape) []Rule {
+	Register(func(q *domain.Queue, _ *shape.Shape) []Rule {
 		terms := Terms{
 			Name: "rematch", About: "recent opponents do not meet again", UntilS: q.Rematch.Until.Seconds(), Personal: true,
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register(func(*domain.Queue, *shape.Shape) []Rule {
+	Register(func(*domain.Queue, *shape.Shape) []Rule {
 		terms := Terms{Name: "requires", About: "players get only the company that they asked for", Personal: true}
 		return []Rule{&requires{terms}}
 	})

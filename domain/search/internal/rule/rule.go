@@ -138,13 +138,13 @@ func (t Terms) within(scope string, s *shape.Shape) Terms {
 	return t
 }
 
-// A maker returns the rules of one kind that a queue has.
-type maker func(*domain.Queue, *shape.Shape) []Rule
+// A Maker returns the rules of one kind that a queue has.
+type Maker func(*domain.Queue, *shape.Shape) []Rule
 
-var makers []maker
+var makers []Maker
 
-// register is called by each rule's file.
-func register(m maker) { makers = append(makers, m) }
+// Register is called by each rule's file, as the program starts.
+func Register(m Maker) { makers = append(makers, m) }
 
 // Of returns a queue's rules.
 func Of(q *domain.Queue, s *shape.Shape) (rules []Rule) {

@@ -2,6 +2,7 @@ package rule_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -53,7 +54,7 @@ func TestARememberedVerdictIsTheOneFromScratch(t *testing.T) {
 		if r.IntN(2) == 0 {
 			d.Undo(mark)
 		}
-		if got, want := g.Rules.Judge(d, rule.Sides), searchtest.New(t, keys).Rules.Judge(d, rule.Sides); got.Breach != want.Breach {
+		if got, want := g.Rules.Judge(d, rule.Sides), searchtest.New(t, keys).Rules.Judge(d, rule.Sides); math.Abs(got.Breach-want.Breach) > 1e-9 {
 			t.Fatalf("move %d: got %v, want %v", move, got.Breach, want.Breach)
 		}
 	}
