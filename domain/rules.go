@@ -51,6 +51,7 @@ type Queue struct {
 	Tags map[string]Tag `yaml:"tags,flow,omitempty"`
 	// ExactTags names those whose values keep their letter case.
 	ExactTags   []string     `yaml:"exact_tags,flow,omitempty"`
+	PartyTags   []PartyTag   `yaml:"party_tags,omitempty"`
 	Constraints []Constraint `yaml:"constraints,omitempty"`
 	Avoid       AvoidRules   `yaml:"avoid,flow"`
 	Rematch     RematchRules `yaml:"rematch,flow"`

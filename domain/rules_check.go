@@ -34,7 +34,7 @@ func (q *Queue) check() *Error {
 	}
 	for _, check := range []func() *Error{
 		q.checkShape, q.checkShortStarts, q.checkLimits, q.checkRegions, q.checkSites, q.checkConstraints, q.checkSearch,
-		q.checkExactTags, q.Cooldown.checkLadder, q.checkTiers, q.checkShow,
+		q.checkExactTags, q.checkPartyTags, q.Cooldown.checkLadder, q.checkTiers, q.checkShow,
 	} {
 		if err := check(); err != nil {
 			return err
@@ -82,7 +82,7 @@ func (q *Queue) checkSearch() *Error {
 		{"min_teams", q.MinTeams != nil}, {"min_team_size", q.MinTeamSize != nil},
 		{"max_team_gap", q.MaxTeamGap != nil}, {"max_lane_gap", q.MaxLaneGap != nil},
 		{"max_party_difference", q.MaxPartyDifference != nil}, {"relax_by", q.RelaxBy == RelaxByNewest},
-		{"exact_tags", len(q.ExactTags) > 0},
+		{"exact_tags", len(q.ExactTags) > 0}, {"party_tags", len(q.PartyTags) > 0},
 		{"constraints", len(q.Constraints) > 0}, {"rematch", q.Rematch.Last > 0},
 		{"avoid", q.Avoid.Within == WithinTeam || q.Avoid.Until > 0 || q.Avoid.Tag != ""},
 		{"rating_by_role", q.RatingByRole}, {"backfill", q.Backfill.Auto > 0},

@@ -63,9 +63,10 @@ func (t *Tag) UnmarshalJSON(text []byte) error {
 // with each tag and requirement that they lack taken from the ticket or else the
 // queue, and with the lists that avoid.tag and AvoidTags name moved from Tags into Avoid.
 // The tags of exact_tags are marked as exact, and what they require is given as those tags' keys.
+// Those of party_tags have the party's value.
 func (q *Queue) ResolvedPlayer(t *TicketRequest, i int) Player {
 	p := t.Players[i]
-	p.Tags = q.markExact(withDefaults(withDefaults(p.Tags, t.Tags), q.Tags))
+	p.Tags = q.withPartyTags(q.givenTags(t, i), t)
 	p.Requires = q.requiredKeys(withDefaults(p.Requires, t.Requires))
 	if len(p.Avoid) == 0 {
 		p.Avoid = t.Avoid
@@ -75,6 +76,21 @@ func (q *Queue) ResolvedPlayer(t *TicketRequest, i int) Player {
 		p.Tags = withoutTags(p.Tags, name)
 	}
 	return p
+}
+
+// SeatTags returns the tags that player i of a normalised ticket shows in a match:
+// their own and their defaults, without the lists of ids to avoid.
+func (q *Queue) SeatTags(t *TicketRequest, i int) map[string]Tag {
+	tags := q.givenTags(t, i)
+	for _, name := range q.avoidTags(t) {
+		tags = withoutTags(tags, name)
+	}
+	return tags
+}
+
+// givenTags returns a player's tags, with those that they lack taken from the ticket or else the queue.
+func (q *Queue) givenTags(t *TicketRequest, i int) map[string]Tag {
+	return q.markExact(withDefaults(withDefaults(t.Players[i].Tags, t.Tags), q.Tags))
 }
 
 // withDefaults returns own itself if there is nothing to add to it.

@@ -77,7 +77,7 @@ func (c *Core) seatOf(t *store.Ticket, player int, role string, fit domain.Fit, 
 		seat.LatencyMS = p.Pings[site]
 	}
 	if len(p.Tags)+len(t.Tags)+len(c.rules.Tags) > 0 {
-		seat.Tags = c.rules.ResolvedPlayer(&t.TicketRequest, player).Tags
+		seat.Tags = c.rules.SeatTags(&t.TicketRequest, player)
 	}
 	return seat
 }
