@@ -52,8 +52,8 @@ type CreditRules struct {
 }
 
 var defaultCredit = CreditRules{
-	MMRUnit: 60, LatencyUnit: 12, GapUnit: 7,
+	MMRUnit: 60, LatencyUnit: 11, GapUnit: 7,
 	Secondary: 2.6, Autofill: 7.5, UnevenParties: 25, UnevenAutofill: 0.5,
 	Exponent: 1.5, Nearest: 60,
-	Lanes: 0.42, LatencyGap: 0.5, PartySpread: 0.25, Newcomers: 1, OpenSeats: 8, Worth: 0.62,
+	Lanes: 0.42, LatencyGap: 0.5, PartySpread: 0.25, Newcomers: 1, OpenSeats: 8, Worth: 0.63,
 }

@@ -59,6 +59,9 @@ type survey struct {
 // survey gathers the nearest candidates, and then farther ones for as long as those lack something.
 func (p *pipeline) survey(q reach.Query) survey {
 	r := p.pool.Gather(q)
+	if q.At == p.pool.Now { // a proof of sleep must count everyone at their least
+		passOverParties(r)
+	}
 	for {
 		v := p.bound.Of(r.Candidates, q.At)
 		wanted, count := cmp.Or(v.Lacks, v.Scarce), p.shape.Seats
@@ -72,22 +75,6 @@ func (p *pipeline) survey(q reach.Query) survey {
 		}
 		if !found {
 			return survey{r, v}
-		}
-	}
-}
-
-// partyRebate is what each player of a party is let off, in the choice of who plays, where parties outnumber solos.
-const partyRebate = 2
-
-// favourParties gives that rebate. The last parties can play only if solos are left to make up their teams.
-func (s *survey) favourParties() {
-	if 2*s.Solos >= len(s.Candidates) {
-		return
-	}
-	for i := range s.Candidates {
-		if s.Candidates[i].Size > 1 {
-			s.Candidates[i].Toll -= partyRebate
-			s.Costs[i] -= partyRebate
 		}
 	}
 }

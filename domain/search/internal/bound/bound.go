@@ -20,6 +20,9 @@ import (
 // around the anchor. So it is let off lenience times the credit that it has earned beyond lenientFrom.
 const lenience, lenientFrom = 3, 1
 
+// The gaps between teams and lanes usually take at least gapsShare of each player's first credit.
+const gapsShare = 0.1
+
 // A Bound is scratch memory, for one goroutine.
 type Bound struct {
 	shape    *shape.Shape
@@ -44,8 +47,8 @@ func New(q *domain.Queue, s *shape.Shape, rules *rule.Set, p *price.Price) *Boun
 
 // A Verdict is what the bound says of some candidates, of which the first is the anchor.
 type Verdict struct {
-	// Players counts theirs, and Solos the solos beside the anchor. Fewest is how many may start a match.
-	Players, Solos, Fewest int
+	// Players counts theirs, and Fewest is how many may start a match.
+	Players, Fewest int
 	// Lacks has traits such that no full match is possible until a ticket with one of them comes, or is 0.
 	Lacks ticket.Traits
 	// Unsupplied is the rule that they lack players for, if that is what they lack.
@@ -54,8 +57,8 @@ type Verdict struct {
 	Scarce ticket.Traits
 	// Full and Short are how much credit they surely lack for such a match. They are infinite if there is none.
 	Full, Short float64
-	// Likely adds to Full a guess at what the anchor's own seats and a rival for it cost. That may rise
-	// with more candidates, so it spares an anchor a line-up but proves nothing.
+	// Likely adds to Full a guess at what the gaps, the anchor's own seats and a rival for it cost. That may
+	// rise with more candidates, so it spares an anchor a line-up but proves nothing.
 	Likely float64
 
 	// Costs has each one's net cost around the anchor, until the bound is asked again. Going is the price of the
@@ -85,7 +88,8 @@ func (b *Bound) Of(candidates []draft.Candidate, at int64) Verdict {
 	if v.Lacks == 0 {
 		earned := anchor.Credit - float64(anchor.Entry.Worth)
 		v.Full = sum - lenience*max(0, earned-lenientFrom)*float64(anchor.Size)
-		v.Likely = v.Full + b.surcharge(candidates, &v.Going)
+		gaps := gapsShare * float64(b.shape.Seats) * min(anchor.Credit, 1)
+		v.Likely = v.Full + gaps + b.surcharge(candidates, &v.Going)
 	}
 	if mayBeShort {
 		v.Short = b.shortDeficit(candidates, v.Fewest)
@@ -111,7 +115,6 @@ func (b *Bound) surcharge(candidates []draft.Candidate, going *price.Going) floa
 // count rules a full match out by the sizes of the parties, by their roles, or by a rule.
 func (b *Bound) count(candidates []draft.Candidate, at int64, v *Verdict) {
 	sizes := sizesOf(candidates[1:])
-	v.Solos = int(sizes[1])
 	v.Players = sizes.Players() + int(candidates[0].Size)
 	if !b.shape.Packs(&sizes, int(candidates[0].Size)) {
 		for size := 1; size <= b.shape.MaxParty; size++ {

@@ -13,10 +13,8 @@ const (
 	// An anchor with leastCrowding neighbours each way is searched only once a beat. With crowded, it is in a crowd.
 	leastCrowding, crowded = 2, 32
 	// Neighbours would propose much the same, so a solo takes one turn for every so many, and at least
-	// one in as many as a match has seats. A party takes partyTurns times as many.
-	neighboursPerTurn, partyTurns = 4, 4
-	// In a crowd, a solo is not an anchor until it has waited freshBeats, or a sixth of the queue's patience.
-	freshBeats, freshPerPatience = 2, 6
+	// one in as many as a match has seats. A party takes every turn, or in a crowd partyTurns times as many.
+	neighboursPerTurn, partyTurns = 4, 2
 )
 
 // Turns yields those of a batch's anchors that are due a turn, by their place in the list of anchors, oldest first.
@@ -55,12 +53,14 @@ func (b *Budget) Turns(tickets []*ticket.Entry, anchors []int) iter.Seq[int] {
 func (b *Budget) due(e *ticket.Entry, crowding int) bool {
 	waited, solo := b.now-e.Since, e.Size() == 1
 	betweenBeats := waited%b.beat >= int64(b.queue.Tick)
-	fresh := waited < min(freshBeats*b.beat, int64(b.queue.Patience)/freshPerPatience)
+	fresh := waited < b.beat // it has earned next to nothing
 	switch {
 	case b.LastCall(e):
 		return true
 	case betweenBeats && crowding > 0, solo && fresh && crowding >= crowded:
 		return false
+	case !solo && crowding < crowded:
+		return true
 	}
 	every := min(crowding/neighboursPerTurn, b.seats)
 	if !solo {

@@ -17,7 +17,7 @@ const (
 	// pingWeight makes a ping above a ticket's best dearer than a distance from the line-up's mean, which two sides pay.
 	pingWeight = 2
 	// The price of MMR follows each player's distance from the mean, and more so the line-up's spread.
-	distanceShare, spreadShare = 0.3, 0.75
+	distanceShare, spreadShare = 0.3, 0.7
 	// closeEnough is the gap in MMR between direct opponents that costs nothing.
 	closeEnough = 15
 )
