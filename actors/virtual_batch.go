@@ -65,6 +65,11 @@ func (l *load) empty() {
 	clear(l.byKey)
 	clear(l.tickets)
 	clear(l.players)
+	clear(l.creates)
+	for _, p := range l.parts { // or they would keep their tickets alive
+		clear(p.bundle.Inputs)
+		p.region, p.letter = nil, nil
+	}
 	l.spare = append(l.spare, l.parts...)
 	l.size, l.creates, l.parts = 0, l.creates[:0], l.parts[:0]
 }
