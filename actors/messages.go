@@ -37,11 +37,15 @@ type (
 type (
 	// GetMatch is [Engine.Match], and is answered by a [MatchReply].
 	GetMatch struct{ ID string }
-	// Backfill is [Engine.Backfill], and is answered by a [MatchReply].
+	// Backfill is [Engine.OfferSeats], and is answered by a [MatchReply].
 	Backfill struct {
 		Match string
 		Left  []string
 		For   time.Duration
+		// Returned are leavers who get their seats back.
+		Returned []string
+		// Seats, if it is set, is the most players who may join from now on.
+		Seats *int
 	}
 	// EndBackfill is [Engine.EndBackfill], and is answered by a [MatchReply].
 	EndBackfill struct{ Match string }
@@ -160,7 +164,7 @@ func matchReply(id string, m domain.Match, err error) MatchReply {
 }
 
 func (m Backfill) answer(ctx context.Context, e *Engine) any {
-	match, err := e.Backfill(ctx, m.Match, m.Left, m.For)
+	match, err := e.OfferSeats(ctx, m)
 	return matchReply(m.Match, match, err)
 }
 

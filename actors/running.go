@@ -22,13 +22,40 @@ const (
 // Backfill marks who has left a ready match, and offers its open seats for a
 // time, which is two minutes if zero. Repeating it renews the offer.
 func (e *Engine) Backfill(ctx context.Context, match string, left []string, lasting time.Duration) (m domain.Match, err error) {
+	return e.OfferSeats(ctx, Backfill{Match: match, Left: left, For: lasting})
+}
+
+// OfferSeats is [Engine.Backfill] that can also give leavers their seats back, and offer only some of those that are open.
+func (e *Engine) OfferSeats(ctx context.Context, b Backfill) (m domain.Match, err error) {
 	defer e.settle(ctx, &err)
-	if lasting < 0 || lasting > longestOffer {
-		return m, domain.ErrInvalid.Errorf("%v is not from 0s to 24h", lasting).In("for")
-	} else if err := checkPlayers("left", left); err != nil {
+	if err := b.check(); err != nil {
 		return m, err
 	}
-	return e.changeMatch(ctx, match, &region.Backfill{Match: match, Left: slices.Clone(left), For: cmp.Or(lasting, usualOffer)})
+	message := &region.Backfill{
+		Match: b.Match, Left: slices.Clone(b.Left), Returned: slices.Clone(b.Returned), For: cmp.Or(b.For, usualOffer),
+	}
+	if b.Seats != nil {
+		message.Seats = new(*b.Seats)
+	}
+	return e.changeMatch(ctx, b.Match, message)
+}
+
+func (b Backfill) check() error {
+	if b.For < 0 || b.For > longestOffer {
+		return domain.ErrInvalid.Errorf("%v is not from 0s to 24h", b.For).In("for")
+	}
+	if b.Seats != nil && (*b.Seats < 0 || *b.Seats > domain.MaxSeats) {
+		return domain.ErrInvalid.Errorf("%d is not from 0 to %d", *b.Seats, domain.MaxSeats).In("seats")
+	}
+	if err := cmp.Or(checkPlayers("left", b.Left), checkPlayers("returned", b.Returned)); err != nil {
+		return err
+	}
+	for _, id := range b.Returned {
+		if slices.Contains(b.Left, id) {
+			return domain.ErrInvalid.Errorf("%.128q is in left too; name them in one of the two", id).In("returned")
+		}
+	}
+	return nil
 }
 
 // EndBackfill ends a match's offer, if it has one. Joiners who are not yet seated search again.

@@ -81,6 +81,9 @@ func (q *Queue) admit(t *TicketRequest, isNew bool) error {
 			return err
 		}
 	}
+	if err := q.normaliseRange(t); err != nil {
+		return err.In("mmr_range")
+	}
 	if len(t.AvoidTags) > 0 && q.Search != SearchCredit {
 		return q.errBaseline().In("tags." + t.AvoidTags[0])
 	}

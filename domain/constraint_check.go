@@ -48,8 +48,8 @@ func (q *Queue) checkConstraint(c Constraint, earlier []Constraint) *Error {
 	if c.Within != "" && !slices.Contains(q.scopes(), c.Within) {
 		return notOneOf(c.Within, q.scopes()).In("within")
 	}
-	if err := q.checkBetween(c); err != nil {
-		return err.In("between")
+	if err := cmp.Or(q.checkBetween(c).in("between"), q.checkChoice(c, earlier)); err != nil {
+		return err
 	}
 	for _, other := range earlier {
 		if Fold(other.Label()) == Fold(c.Label()) {

@@ -26,6 +26,10 @@ type Constraint struct {
 	Is  string    `yaml:"is,omitempty"`       // the value that Count counts
 	Min *Schedule `yaml:"min,flow,omitempty"` // for Overlap nil stands for 1
 	Max *Schedule `yaml:"max,flow,omitempty"`
+	// These three say how Overlap chooses a value. An empty Choose is [ChooseFirst], and a weight that is not given is 1.
+	Choose    string             `yaml:"choose,omitempty" oneof:"first,random"`
+	Weights   map[string]float64 `yaml:"weights,flow,omitempty"`
+	AvoidLast int                `yaml:"avoid_last,omitempty" range:"0,100"`
 	// Within is [WithinMatch] or empty, [WithinTeam], or a side's name: then the
 	// rule holds in each team of that side, and Level holds between them.
 	Within string `yaml:"within,omitempty"`

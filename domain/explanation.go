@@ -18,6 +18,8 @@ type Explanation struct {
 	Rules          []RuleEffect `json:"rules,omitempty"`
 	// Rule names the one that the summary blames, if any.
 	Rule string `json:"rule,omitempty"`
+	// Failures has the expressions that failed for some of the players near it, which counts as false.
+	Failures []RuleFailure `json:"failures,omitempty"`
 	// Sites has the ticket's, best first. Tickets that share no open one count as shut out by latency.
 	Sites []SiteReach `json:"sites,omitempty"`
 	// Needed is the fewest players with which a match may start now.
@@ -35,6 +37,12 @@ type RuleEffect struct {
 	ShutOut int    `json:"shut_out"` // tickets
 	// RelaxesInS is when it next gives way, or 0 if it never does.
 	RelaxesInS float64 `json:"relaxes_in_s,omitempty"`
+}
+
+// A RuleFailure is how a rule's expression failed as it ran.
+type RuleFailure struct {
+	Rule  string `json:"rule"`
+	Error string `json:"error"`
 }
 
 // A SiteReach is how a site stands to a waiting ticket.

@@ -38,6 +38,8 @@ type Match struct {
 type Offer struct {
 	Since time.Time `json:"since"`
 	Until time.Time `json:"until"`
+	// Seats is how many more players it takes. At 0 it takes one for each open seat.
+	Seats int `json:"seats,omitempty"`
 }
 
 // Clone returns a copy that shares nothing with m.

@@ -47,6 +47,8 @@ type TicketRequest struct {
 	// AvoidTags names the tags that held ids to avoid when they were given. They stay private, and bind, under
 	// any later rules. The engine fills it in, and ignores it in a request.
 	AvoidTags []string `json:"avoid_tags,omitempty" decode:"never"`
+	// MMRRange, if it is set, holds every player of the match's other tickets. It never relaxes.
+	MMRRange *MMRRange `json:"mmr_range,omitempty"`
 	// JoinRunning is false for a ticket that is never to fill a seat of a running match.
 	JoinRunning *bool           `json:"join_running,omitempty"`
 	Data        json.RawMessage `json:"data,omitempty"` // copied to the match

@@ -25,6 +25,8 @@ type Ticket struct {
 	// These come with a match.
 	Seats      []TicketSeat    `json:"seats,omitempty"`
 	Connection json.RawMessage `json:"connection,omitempty"`
+	// Chosen is its match's: see [Match].
+	Chosen map[string]string `json:"chosen,omitempty"`
 	// PlayerConnections has what placement gave each of its players.
 	PlayerConnections map[string]json.RawMessage `json:"player_connections,omitempty"`
 	// NextTicketID names its successor, if its match was aborted and it was queued again.

@@ -4,12 +4,16 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
 )
 
 type backfillRequest struct {
 	Left []string      `json:"left,omitempty" doc:"Players who have left. Naming one again changes nothing."`
 	For  time.Duration `json:"for,omitempty" pattern:"^([0-9.]+(ns|us|µs|ms|s|m|h))+$" doc:"How long the seats are offered, such as 90s. The default is 2m."`
+
+	Returned []string `json:"returned,omitempty" doc:"Leavers who get their seats back, as if they had not left."`
+	Seats    *int     `json:"seats,omitempty" doc:"The most players who may join from now on. The default is all."`
 }
 
 type abortRequest struct {
@@ -28,7 +32,9 @@ func (g *Gateway) runningRoutes() {
 		if err != nil {
 			return matchView{}, err
 		}
-		m, err := g.engine.Backfill(r.Context(), r.PathValue("id"), body.Left, body.For)
+		m, err := g.engine.OfferSeats(r.Context(), actors.Backfill{
+			Match: r.PathValue("id"), Left: body.Left, For: body.For, Returned: body.Returned, Seats: body.Seats,
+		})
 		return r.showMatch(m), err
 	})
 	serveJSON(g, route{

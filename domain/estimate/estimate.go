@@ -156,22 +156,21 @@ func (e *Estimator) Estimate(p Profile, waited int64) *domain.Estimate {
 	if !e.table.SeenMatch {
 		return nil
 	}
-	keys := keysOf(p)
+	at := spot{keys: keysOf(p), ownRange: p.ownRange}
 	waited = max(waited, 0)
-	withOneOther := 1 // players in reach, among whom are its own once it is followed
 	if waited > 0 {
-		withOneOther += p.Players
+		at.own = p.Players // it is followed
 	}
-	alone := p.Players < e.crowd.least && !e.crowd.holds(withOneOther, keys, waited)
-	found := e.quantiles(keys, waited, alone)
+	alone := p.Players < e.crowd.least && !e.crowd.holds(at.own+1, at, waited)
+	found := e.quantiles(at, waited, alone)
 	seconds := func(ns float64) float64 { return math.Ceil(ns/1e7) / 100 }
 	return &domain.Estimate{P50S: seconds(found[0]), P90S: seconds(found[1]), NobodyInReach: alone}
 }
 
 // quantiles walks the life table from a wait on. One that looks endless is given as the timeout.
-func (e *Estimator) quantiles(keys keys, waited int64, alone bool) (found [len(levels)]float64) {
+func (e *Estimator) quantiles(at spot, waited int64, alone bool) (found [len(levels)]float64) {
 	span := e.spanOf(waited)
-	for span < len(e.ends) && !e.crowd.mayMatch(&e.table, keys, e.ends[span]) {
+	for span < len(e.ends) && !e.crowd.mayMatch(&e.table, at, e.ends[span]) {
 		span++
 	}
 	var scales [phases]float64
@@ -183,7 +182,7 @@ func (e *Estimator) quantiles(keys keys, waited int64, alone bool) (found [len(l
 		phase := e.table.Phase[span]
 		guess := max(chance, leastGuess)
 		if scales[phase] == 0 {
-			scales[phase] = e.table.scale(keys, phase)
+			scales[phase] = e.table.scale(at.keys, phase)
 		}
 		if alone && waited > 0 && e.table.Spans[span][matches] == 0 {
 			guess = 0 // nobody is in reach, and no ticket has matched after such a wait

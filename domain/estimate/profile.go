@@ -20,6 +20,7 @@ type Profile struct {
 	roleSet  uint8 // a bit for each first pick, if there are several
 	site     uint8 // its best
 	sameTags uint8 // stands for the tags that it must share with the others
+	ownRange ownRange
 }
 
 // ProfileOf returns the profile of an admitted ticket.
@@ -31,6 +32,7 @@ func (e *Estimator) ProfileOf(t *domain.Ticket) Profile {
 		SecondaryRole: slices.Index(e.roles, first.SecondaryRole),
 	}
 	p.MMR, p.LatencyMS = t.Means()
+	p.ownRange = ownRangeOf(t.MMRRange, p.MMR)
 	if len(first.Roles) == 1 {
 		p.Role = slices.Index(e.roles, first.Roles[0])
 	}
@@ -88,6 +90,8 @@ const (
 	bySameTags
 	byLatency
 	byCell
+	// byRange is last, although it is wide, since the table is stored in this order.
+	byRange
 	factors
 )
 
@@ -111,5 +115,6 @@ func keysOf(p Profile) keys {
 		bySameTags:   p.sameTags,
 		byLatency:    uint8(p.LatencyMS / cellLatencyMS),
 		byCell:       uint8(p.MMR / cellMMR),
+		byRange:      p.ownRange.key,
 	}
 }

@@ -78,12 +78,12 @@ func (t *table) age(now int64) {
 	}
 	by = math.Exp(-passed / float64(factorMemory))
 	for f, factor := range t.Factors {
-		revalue(factor, by, f < factors-1)
+		revalue(factor, by, f < byCell)
 	}
 }
 
 // revalue works out a factor's values. Relative ones are set against the factor's whole, so that
-// an error that all tickets share is corrected once, by the last factor, and not by each.
+// an error that all tickets share is corrected once, by byCell, and not by each.
 // What a cell saw in one phase is shrunk toward what it saw in all, and that toward 1.
 func revalue(factor []*cell, fade float64, relative bool) {
 	var whole [phases]tally
@@ -122,7 +122,7 @@ func (t *table) chance(span int, scale, guess float64) float64 {
 
 // scale is how much likelier than others a ticket is to be matched in a phase.
 func (t *table) scale(k keys, phase uint8) float64 {
-	scale := 1.0
+	scale := rangePrior(k[byRange])
 	for f, key := range k {
 		if factor := t.Factors[f]; int(key) < len(factor) && factor[key] != nil {
 			scale *= factor[key].Value[phase]
@@ -148,6 +148,12 @@ func (t *table) record(k keys, span int, share, matched float64) {
 	expected := t.chance(span, 1, 0) * share
 	phase := t.Phase[span]
 	for f, key := range k {
+		if f == byRange {
+			if key == 0 && t.Factors[f] == nil {
+				break // no ticket has had a range yet
+			}
+			expected *= rangePrior(key)
+		}
 		c := t.cell(f, key)
 		c.Seen[phase].add(matched, expected)
 		expected *= c.Value[phase]

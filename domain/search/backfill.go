@@ -29,6 +29,8 @@ type Offer struct {
 	Since int64
 	// WaitS is the wait that the match's limits followed when it formed.
 	WaitS float64
+	// Most is how many may join. At 0 there is no limit.
+	Most int
 	// Barred are players who may not join.
 	Barred []string
 }
@@ -118,9 +120,12 @@ func (j *joining) recruit() Lineup {
 	query.Site = j.draft.Site
 	r := j.pool.Around(query, wanted, j.stand.MMR, j.queue.MMRWindow.Final(), func(c *draft.Candidate) bool {
 		trial[0] = *c
-		return j.inReach(c.Entry) && j.fitsSomewhere()
+		return (j.Most == 0 || int(c.Size) <= j.Most) && j.inReach(c.Entry) && j.fitsSomewhere()
 	})
 	costs, players := j.weigh(r, wanted)
+	if j.Most > 0 {
+		players = min(players, len(j.Seated)+j.Most)
+	}
 	before := j.steps.Spent()
 	made := j.largest(min(seats, players), len(j.Seated)+1, allowance, func(want int, a pace.Allowance) attempt {
 		j.reopen(r.Candidates, want)

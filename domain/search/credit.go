@@ -46,5 +46,6 @@ func (c *credit) Run(b Batch) Outcome {
 		}
 	}
 	clear(c.turns)
+	out.Failures = c.rules.TakeFailures()
 	return out
 }

@@ -10,10 +10,8 @@ import (
 
 // Explain says why each anchor of a batch has no match. It leaves the counts
 // of tickets in and out of reach to [CountReach], which costs a pass over the queue.
-func Explain(q *domain.Queue, b Batch) []domain.Explanation { return explainWith(q, b) }
-
-func explainWith(q *domain.Queue, b Batch, more ...rule.Rule) []domain.Explanation {
-	p := newPipeline(q, more...)
+func Explain(q *domain.Queue, b Batch) []domain.Explanation {
+	p := newPipeline(q)
 	p.load(b)
 	explainer := explain.New(q, p.shape, p.rules, p.pool)
 	all := make([]domain.Explanation, len(b.Anchors))

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/muster/muster/domain"
 )
 
 // tagged queues a solo for each value of a tag.
@@ -75,5 +77,50 @@ func TestACheckSeesRolesAndTeams(t *testing.T) {
 		if m := matches[len(matches)-1]; !slices.Equal(valuesOf(m.teams[1], "level"), []string{"1", "4"}) {
 			t.Fatalf("got %v", m)
 		}
+	}
+}
+
+func TestJoinersKeepEveryExpression(t *testing.T) {
+	t.Parallel()
+	for _, constraint := range []string{
+		`pair: "a.tags.class == 'scout' || b.tags.class != 'scout' || a.tags.class == 'medic'"`,
+		`each: "player.tags.class != 'spy'", until: 1h`,
+		`check: "any(players, .tags.class == 'medic')"`,
+		`check: "count(players, .tags.class == 'spy') == 0", within: team`,
+		`check: "any(teams, any(.players, .tags.class == 'medic'))"`,
+	} {
+		p := newPool(t, paidUp+"team_size: 2, constraints: [{"+constraint+"}]")
+		medic := p.tagged("class", "medic", "scout", "scout", "scout")[0]
+		offer := p.offer(p.only(t).without(func(s seat) bool { return s.ticket == medic }))
+		p.tagged("class", "spy")
+		if got := slices.Concat(p.joiners(offer)[0]...); len(got) > 0 {
+			t.Errorf("%s: a spy joins", constraint)
+		}
+		medic = p.tagged("class", "medic")[0]
+		if got := slices.Concat(p.joiners(offer)[0]...); len(got) != 1 || got[0].ticket != medic {
+			t.Errorf("%s: %d join, and not just the medic", constraint, len(got))
+		}
+	}
+}
+
+func TestACheckOnTheHeadCountGetsASmallerMatch(t *testing.T) {
+	t.Parallel()
+	p := newPool(t, paidUp+`team_size: 5, min_team_size: 2, constraints: [{check: "len(players) <= 6"}]`)
+	p.solos(slices.Repeat([]float64{1500}, 10)...)
+	if matches := p.wait(time.Minute); len(matches) != 2 || len(matches[0].everyone()) != 6 {
+		t.Errorf("got %v", matches)
+	}
+}
+
+func TestARangeHoldsTheRatingOfEachSeat(t *testing.T) {
+	t.Parallel()
+	p := newPool(t, paidUp+wide+"teams: 1, roles: [tank, dps], autofill: false")
+	picky := must(p.admit(player(1500, "fill")))
+	picky.MMRRange = &domain.MMRRange{Max: new(1550.0)}
+	picky.entry = p.worth.Entry(p.Queue, picky.Ticket, picky.entry.Seq, nil)
+	p.enqueue(picky)
+	p.add(with(player(1600, "tank", "dps"), `"role_mmr": {"tank": 1700, "dps": 1500}`))
+	if m := p.only(t); m.teams[0][0].ticket != picky {
+		t.Errorf("got %v", m)
 	}
 }

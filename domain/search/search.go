@@ -14,6 +14,7 @@ import (
 	"github.com/muster/muster/domain/search/internal/pace"
 	"github.com/muster/muster/domain/search/internal/price"
 	"github.com/muster/muster/domain/search/internal/reach"
+	"github.com/muster/muster/domain/search/internal/rule"
 	"github.com/muster/muster/domain/search/internal/ticket"
 )
 
@@ -35,6 +36,8 @@ type (
 	Lineup = draft.Lineup
 	// A Seat is one player's place in it.
 	Seat = draft.Placed
+	// A Failure is an expression that failed as it ran.
+	Failure = rule.Failure
 	// A Memo is what the narrowing search remembers between ticks.
 	Memo = baseline.Memo
 )
@@ -107,6 +110,7 @@ type Outcome struct {
 	Restless []*Entry
 	Sleepers []Sleeper
 	Memo     Memo
+	Failures []Failure
 }
 
 type classic struct{ *baseline.Classic }

@@ -51,6 +51,7 @@ type Region struct {
 type rule struct {
 	timeouts *metrics.Counter
 	held     *metrics.Gauge
+	failures *metrics.Counter
 }
 
 type site struct {
@@ -190,12 +191,20 @@ func (r *Region) site(name string) *site {
 
 func (r *Region) rule(name string) *rule {
 	return bounded(r, r.rules, name, func(name string) *rule {
-		return &rule{r.counter("rule_timeouts_total", label("rule", name)), r.gauge("rule_held_back_tickets", label("rule", name))}
+		named := label("rule", name)
+		return &rule{
+			timeouts: r.counter("rule_timeouts_total", named),
+			held:     r.gauge("rule_held_back_tickets", named),
+			failures: r.counter("rule_errors_total", named),
+		}
 	})
 }
 
 // TimedOutBy counts a ticket that timed out under the rule which kept most others from it.
 func (r *Region) TimedOutBy(name string) { r.rule(name).timeouts.Inc() }
+
+// Failed counts the times that a rule's expression failed as it ran.
+func (r *Region) Failed(name string, times int) { r.rule(name).failures.Add(times) }
 
 // HoldingBack says how many tickets each rule does, and that the others hold none back.
 func (r *Region) HoldingBack(byRule map[string]int) {

@@ -34,11 +34,17 @@ type Backfill struct {
 	Match string        `json:"match"`
 	Left  []string      `json:"left,omitempty"`
 	For   time.Duration `json:"for,omitempty"`
+	// Returned are leavers who get their seats back. Seats, if it is set, is the most who may join from now on.
+	Returned []string `json:"returned,omitempty"`
+	Seats    *int     `json:"seats,omitempty"`
 }
 
 func init() { call.Register[*Backfill]("backfill") }
 
-func (m *Backfill) want(_ *Core, w *Wants) { w.matches, w.seated = append(w.matches, m.Match), true }
+func (m *Backfill) want(_ *Core, w *Wants) {
+	w.matches, w.seated = append(w.matches, m.Match), true
+	w.returning = append(w.returning, m.Returned...)
+}
 
 func (m *Backfill) step(c *Core) (call.Reply, error) {
 	was := c.known.matches[m.Match]
@@ -56,22 +62,62 @@ func (m *Backfill) step(c *Core) (call.Reply, error) {
 	case !search.Local(c.rules):
 		return nil, domain.ErrWrongState.Errorf("the %s search of the queue %q does no backfill; that needs credit", c.rules.Search, c.queueName)
 	}
-	if err := checkPlayed(&was.Match, "left", m.Left); err != nil {
+	if err := cmp.Or(checkPlayed(&was.Match, "left", m.Left), checkPlayed(&was.Match, "returned", m.Returned)); err != nil {
 		return nil, err
 	}
-	next := new(*was)
-	if slices.ContainsFunc(slices.Concat(was.PlayerIDs()...), func(id string) bool { return slices.Contains(m.Left, id) }) {
-		s := c.reseat(was, c.known.tickets)
-		s.remove(func(seat domain.Seat) bool { return slices.Contains(m.Left, seat.ID) })
-		next = s.done(c)
+	next, returned, err := m.reseat(c, was)
+	if err != nil {
+		return nil, err
 	}
-	if next.OpenSeats == 0 {
+	next.Backfill = m.offerOf(&next.Match, c.now)
+	unchanged := !returned && next.OpenSeats == was.OpenSeats
+	if unchanged && next.Backfill == nil && was.Backfill == nil {
 		return &was.Match, nil
 	}
-	next.Backfill = &domain.Offer{Since: cmp.Or(was.Backfill, &domain.Offer{Since: c.now}).Since, Until: c.now.Add(m.For)}
-	c.offer(next, c.known.tickets)
+	// Those who are on their way in were chosen for the seats, and the company, that the match had then.
+	if returned || next.Backfill == nil || m.Seats != nil && c.joinersOf(was.ID) > *m.Seats {
+		c.forget(was.ID)
+	}
+	if next.Backfill != nil {
+		c.offer(next, c.known.tickets)
+	}
 	c.update(was, next)
 	return &next.Match, nil
+}
+
+// reseat returns a copy of a match with the leavers out, and those who returned back in.
+func (m *Backfill) reseat(c *Core, was *store.Match) (next *store.Match, returned bool, err error) {
+	leaves := slices.ContainsFunc(slices.Concat(was.PlayerIDs()...), func(id string) bool { return slices.Contains(m.Left, id) })
+	s := c.reseat(was, c.known.tickets)
+	s.remove(func(seat domain.Seat) bool { return slices.Contains(m.Left, seat.ID) })
+	returned, err = s.giveBack(c, m.Returned)
+	if err != nil || !leaves && !returned {
+		return new(*was), false, err
+	}
+	return s.done(c), returned, nil
+}
+
+// offerOf returns the offer that a match is to have, which is nil if it has no seat to give.
+func (m *Backfill) offerOf(match *domain.Match, now time.Time) *domain.Offer {
+	if match.OpenSeats == 0 || m.Seats != nil && *m.Seats == 0 {
+		return nil
+	}
+	offer := &domain.Offer{Since: now, Until: now.Add(m.For)}
+	if match.Backfill != nil {
+		offer.Since = match.Backfill.Since
+	}
+	if m.Seats != nil {
+		offer.Seats = *m.Seats
+	}
+	return offer
+}
+
+// joinersOf counts the players who are on their way into a match.
+func (c *Core) joinersOf(match string) int {
+	if r := c.running[match]; r != nil && r.join != nil {
+		return len(r.join.joining())
+	}
+	return 0
 }
 
 // offer holds a match whose seats are on offer.

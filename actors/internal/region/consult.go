@@ -14,6 +14,8 @@ type Wants struct {
 	matches []string
 	// seated asks for the tickets of those matches too.
 	seated bool
+	// returning names the leavers whose tickets count among those.
+	returning []string
 }
 
 // Known has the records that were wanted, but for those that do not exist.
@@ -58,6 +60,7 @@ func (w *Wants) Read(ctx context.Context, from store.Store) (k Known, err error)
 	for _, id := range w.matches {
 		if m := k.matches[id]; m != nil {
 			tickets = append(tickets, ticketsOf(&m.Match)...)
+			tickets = appendTicketsOfLeavers(tickets, &m.Match, w.returning)
 		}
 	}
 	k.tickets, err = readSeated(ctx, from, tickets)

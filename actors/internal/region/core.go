@@ -236,6 +236,8 @@ type Ready struct {
 	Joined int
 	// Blamed has a rule for each ticket that timed out because of one.
 	Blamed []string
+	// Failures has the expressions that failed in a search.
+	Failures []search.Failure
 	// Outages has the sites where placement has begun or ceased to fail.
 	Outages []Outage
 }

@@ -74,7 +74,7 @@ func (c *Core) build(m *Create) (t *store.Ticket, err error) {
 // complete gives a ticket's players their stored ratings and standings, and checks what depends on those.
 func (c *Core) complete(t *store.Ticket) error {
 	c.addStandings(t)
-	return c.rules.CheckPartySpread(t.Players)
+	return c.rules.CheckRated(&t.TicketRequest)
 }
 
 // inRange keeps a stored rating on the plane, since its player cannot be asked for another.

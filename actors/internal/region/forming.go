@@ -140,6 +140,7 @@ func (c *Core) seatAll(tickets []*ticket, m *domain.Match, server domain.Server)
 	for _, t := range tickets {
 		c.revise(t, domain.TicketMatched, func(next *store.Ticket) {
 			next.MatchID, next.Seats, next.Connection, next.CancelWanted = m.ID, t.seats, server.Connection, false
+			next.Chosen = m.Chosen
 			next.Seq, next.Epoch = t.entry.Seq, c.fence.Epoch
 			if len(server.Players) > 0 {
 				next.PlayerConnections = maps.Clone(server.Players)

@@ -49,9 +49,7 @@ func (c *Core) joined(f *forming) (*store.Match, map[string]*store.Ticket) {
 		s.add(c, t.record, t.seats, c.now)
 	}
 	m := s.done(c)
-	if m.OpenSeats == 0 {
-		m.Backfill = nil
-	}
+	m.Backfill = offerAfter(&m.Match, len(f.joining()))
 	return m, s.tickets
 }
 

@@ -127,6 +127,9 @@ func (c *Core) fits(m *store.Match) bool {
 // offerOf describes a match to the search, unless one of its tickets has no entry.
 func (c *Core) offerOf(m *store.Match, since time.Time, entry func(ticket string) *search.Entry) (search.Offer, bool) {
 	o := search.Offer{Site: m.Site, Since: since.UnixNano()}
+	if m.Backfill != nil {
+		o.Most = m.Backfill.Seats
+	}
 	var waits []float64
 	for team, seat := range m.Seats {
 		e := entry(seat.Ticket)

@@ -100,6 +100,7 @@ func (c *Core) takeOutcomes(outcomes []search.Outcome, unseen []*search.Entry) {
 		f.cut = append(f.cut, o.Cut...)
 		c.awake = append(c.awake, o.Restless...)
 		sleepers = append(sleepers, o.Sleepers...)
+		c.ready.Failures = append(c.ready.Failures, o.Failures...)
 	}
 	if search.Local(c.rules) {
 		slices.SortFunc(f.lineups, func(a, b search.Lineup) int { return cmp.Compare(a.Anchor.Seq, b.Anchor.Seq) })

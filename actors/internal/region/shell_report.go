@@ -133,6 +133,9 @@ func (s *shell) countReady(ready Ready) {
 	for _, rule := range ready.Blamed {
 		s.report.meter.TimedOutBy(rule)
 	}
+	for _, f := range ready.Failures {
+		s.report.meter.Failed(f.Rule, f.Times)
+	}
 	for _, o := range ready.Outages {
 		s.report.meter.Outage(o.Site, o.Cause != "")
 		if log := s.Guard.Log.With("region", s.handle.Key.String(), "site", o.Site); o.Cause != "" {

@@ -47,6 +47,7 @@ func (c *Core) entryOf(record *store.Ticket, seq uint64) *search.Entry {
 		}
 		if s.Past != nil {
 			standing.Recent, standing.Sides = s.Past.Recent, s.Past.Sides
+			standing.Chosen = s.Past.Chosen
 		}
 		standings = append(standings, standing)
 	}

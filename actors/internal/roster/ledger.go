@@ -119,7 +119,8 @@ func (l *ledger) enter(d *Decided, c *Change) {
 
 // seat notes a player's match, and protects them if they are off their role in it.
 func seat(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Queue) {
-	if p.Match = m.ID; q.Rematch.Last > 0 || s.Side != "" {
+	p.Match = m.ID
+	if q.Rematch.Last > 0 || s.Side != "" || q.ChoicesKept() > 0 {
 		remember(p, s, m, q)
 	}
 	if s.Role == "" {
@@ -136,7 +137,7 @@ func seat(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Queue
 	}
 }
 
-// remember keeps whom a player met, and on which side, as far as the rules ask.
+// remember keeps whom a player met, on which side, and what their match chose, as far as the rules ask.
 func remember(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Queue) {
 	kept, past := p.In(m.Queue), store.Past{}
 	if kept.Past != nil {
@@ -161,6 +162,8 @@ func remember(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Q
 	if s.Side != "" {
 		past.Sides = past.Sides.With(s.Side)
 	}
+	choices := slices.Concat([]map[string]string{m.Chosen}, past.Chosen)
+	past.Chosen = choices[:min(len(choices), q.ChoicesKept())]
 	kept.Past = &past
 	p.Keep(kept)
 }

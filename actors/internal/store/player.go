@@ -59,6 +59,8 @@ type InQueue struct {
 type Past struct {
 	Recent []search.PastMatch `json:"recent,omitempty"` // newest first
 	Sides  search.SideHistory `json:"sides,omitzero"`
+	// Chosen has what each of their last matches chose, newest first.
+	Chosen []map[string]string `json:"chosen,omitempty"`
 }
 
 // Met lists the others in the matches that are remembered, some more than once.
@@ -81,7 +83,7 @@ func (p *Player) Forget(id string) bool {
 	}
 	for _, kept := range p.Queues {
 		if kept.Past != nil {
-			past := &Past{Sides: kept.Past.Sides}
+			past := &Past{Sides: kept.Past.Sides, Chosen: kept.Past.Chosen}
 			for _, m := range kept.Past.Recent {
 				past.Recent = append(past.Recent, search.PastMatch{Allies: without(m.Allies), Opponents: without(m.Opponents)})
 			}

@@ -75,7 +75,7 @@ func cost(c domain.Cost) domain.Cost {
 }
 
 func offer(o domain.Offer) domain.Offer {
-	return domain.Offer{Since: o.Since, Until: o.Until}
+	return domain.Offer{Since: o.Since, Until: o.Until, Seats: o.Seats}
 }
 
 func result(r domain.Result) domain.Result {

@@ -41,6 +41,7 @@ func (a Audience) Ticket(t domain.Ticket) domain.Ticket {
 		Ready:         optional(t.Ready, readyCount),
 		LastAbort:     optional(t.LastAbort, abort),
 		Seats:         each(t.Seats, ticketSeat),
+		Chosen:        t.Chosen,
 		NextTicketID:  t.NextTicketID,
 		FirstTicketID: t.FirstTicketID,
 	}
@@ -64,6 +65,9 @@ func (a Audience) request(r domain.TicketRequest) domain.TicketRequest {
 		Region:      r.Region,
 		Players:     each(r.Players, a.player),
 		JoinRunning: r.JoinRunning,
+	}
+	if a.mmr {
+		seen.MMRRange = optional(r.MMRRange, mmrRange)
 	}
 	if a.tags {
 		seen.Tags, seen.Requires = r.Tags, r.Requires
@@ -101,6 +105,8 @@ func (a Audience) player(p domain.Player) domain.Player {
 	}
 	return seen
 }
+
+func mmrRange(r domain.MMRRange) domain.MMRRange { return domain.MMRRange{Min: r.Min, Max: r.Max} }
 
 func estimate(e domain.Estimate) domain.Estimate {
 	return domain.Estimate{P50S: e.P50S, P90S: e.P90S, NobodyInReach: e.NobodyInReach}

@@ -13,7 +13,7 @@ import (
 
 // These are the fields that some audience knowingly does not see.
 const (
-	mmr         = " Players.MMR Players.RoleMMR"
+	mmr         = " Players.MMR Players.RoleMMR MMRRange.Min MMRRange.Max"
 	tags        = " Tags Requires Players.Tags Players.Requires"
 	data        = " Data Players.Data"
 	avoids      = " Avoid Players.Avoid"

@@ -41,7 +41,8 @@ func (x *Explainer) Count(anchor *ticket.Entry, from, to int, e *domain.Explanat
 func (x *Explainer) effects(shutOut []int, blamed string, waitS float64) (effects []domain.RuleEffect) {
 	for i, tickets := range shutOut {
 		terms := x.rules.Terms(i)
-		if tickets == 0 && terms.Name != blamed {
+		listed := slices.ContainsFunc(effects, func(e domain.RuleEffect) bool { return e.Rule == terms.Name })
+		if listed || tickets == 0 && terms.Name != blamed {
 			continue
 		}
 		effect := domain.RuleEffect{Rule: terms.Name, ShutOut: tickets}

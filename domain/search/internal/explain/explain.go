@@ -74,7 +74,18 @@ func (x *Explainer) Explain(r *Record) domain.Explanation {
 	}
 	x.summarise(r, &e)
 	x.blame(r, &e)
+	x.noteFailures(&e)
 	return e
+}
+
+// noteFailures tells of the rules that could not be asked since the last explanation.
+func (x *Explainer) noteFailures(e *domain.Explanation) {
+	for _, f := range x.rules.TakeFailures() {
+		e.Failures = append(e.Failures, domain.RuleFailure{Rule: f.Rule, Error: f.Err.Error()})
+	}
+	if len(e.Failures) > 0 {
+		e.Summary += fmt.Sprintf(" A rule fails with an error for some players (%s).", e.Failures[0].Rule)
+	}
 }
 
 // summarise gives the first thing that a ticket lacks.

@@ -33,6 +33,10 @@ type Details struct {
 	Avoids   tagged.Set // ids
 	Recent   []Meeting
 	Sides    SideHistory
+	// Chosen has what their last matches chose, newest first.
+	Chosen []map[string]string
+	// Range is their ticket's, or nil.
+	Range *domain.MMRRange
 	// Views has, for each of the queue's constraints that is an expression, what that sees of them.
 	Views []expression.View
 }
@@ -60,9 +64,10 @@ func newPlayer(q *domain.Queue, s *shape.Shape, t *domain.TicketRequest, i int, 
 	p.Picks.Protection = float32(standing.Protection)
 	ticketLists := len(q.Tags) + len(q.Constraints) + len(t.Tags) + len(t.Requires) + len(t.Avoid)
 	ownLists := len(given.Tags) + len(given.Requires) + len(given.Avoid) + len(given.RoleMMR) + len(standing.Recent)
-	if ticketLists+ownLists > 0 || standing.Sides.Last != "" || !standing.Since.IsZero() {
+	if ticketLists+ownLists > 0 || t.MMRRange != nil || standing.Sides.Last != "" || !standing.Since.IsZero() {
 		resolved := q.ResolvedPlayer(t, i)
 		p.Details = detailsOf(q, s, resolved, standing)
+		p.Range = t.MMRRange
 		p.Views = viewsOf(q, t, &resolved)
 	}
 	return p
@@ -92,7 +97,7 @@ func doubt(q *domain.Queue, s *Standing) float32 {
 }
 
 func detailsOf(q *domain.Queue, s *shape.Shape, given domain.Player, standing *Standing) *Details {
-	d := &Details{Avoids: tagged.SetOf(given.Avoid), Sides: standing.Sides}
+	d := &Details{Avoids: tagged.SetOf(given.Avoid), Sides: standing.Sides, Chosen: standing.Chosen}
 	if !standing.Since.IsZero() {
 		d.Since = standing.Since.UnixNano()
 	}
@@ -115,7 +120,15 @@ func detailsOf(q *domain.Queue, s *shape.Shape, given domain.Player, standing *S
 	return d
 }
 
-func (d *Details) shutsOut() bool { return len(d.Requires)+len(d.Avoids.Words)+len(d.Recent) > 0 }
+func (d *Details) shutsOut() bool {
+	return d.Range != nil || len(d.Requires)+len(d.Avoids.Words)+len(d.Recent) > 0
+}
+
+// Accepts reports whether a rating is inside the range of the player's ticket.
+func (d *Details) Accepts(mmr float64) bool {
+	low, high := d.Range.Ends()
+	return mmr >= low && mmr <= high
+}
 
 // Tag returns one of the player's tags by its name, or an empty one.
 func (d *Details) Tag(name tagged.Name) *tagged.Tag {

@@ -19,6 +19,8 @@ type Standing struct {
 	// Recent has their last matches in this queue, newest first, where the rules have a rematch key.
 	Recent []PastMatch
 	Sides  SideHistory
+	// Chosen has what their last matches in this queue chose, newest first, where the rules have avoid_last.
+	Chosen []map[string]string
 }
 
 var noStanding Standing
