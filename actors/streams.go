@@ -161,12 +161,8 @@ func (w *TicketWatch) Close() { w.watch.Close() }
 // A NeighbourhoodWatch follows the tickets searching near a point. It is for one goroutine, and must be closed.
 type NeighbourhoodWatch struct{ watch call.Watch }
 
-// WatchNeighbourhood starts a watch on a point's cell of the plane and the eight around it, whatever the layout.
-func (e *Engine) WatchNeighbourhood(ctx context.Context, queue, region string, mmr, latencyMS float64) (w *NeighbourhoodWatch, err error) {
-	return e.WatchNear(ctx, domain.WaitQuery{Queue: queue, Region: region, MMR: mmr, LatencyMS: latencyMS})
-}
-
-// WatchNear is [Engine.WatchNeighbourhood] for a point that may have pings in place of a latency.
+// WatchNear starts a watch on a point's cell of the plane and the eight around it, whatever the layout.
+// In a queue with sites the point has pings in place of a latency.
 func (e *Engine) WatchNear(ctx context.Context, near domain.WaitQuery) (w *NeighbourhoodWatch, err error) {
 	defer e.settle(ctx, &err)
 	key, q, err := e.locatePoint(&near)

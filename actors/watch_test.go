@@ -45,7 +45,7 @@ func TestAWatcherSeesItsNeighbourhoodAcrossRepartitions(t *testing.T) {
 				must(w.create(request))
 			}
 			if w.pass(time.Second); watch == nil {
-				watch = must(w.WatchNeighbourhood(t.Context(), "ranked", "kr", 1550, 30))
+				watch = must(w.WatchNear(t.Context(), domain.WaitQuery{Queue: "ranked", Region: "kr", MMR: 1550, LatencyMS: 30}))
 			}
 			catchUp(t, watch, seen)
 			var want []string
@@ -71,7 +71,7 @@ func TestAWatcherSeesItsNeighbourhoodAcrossRepartitions(t *testing.T) {
 
 func TestASlowWatcherIsDroppedAndHoldsNothingUp(t *testing.T) {
 	w := newWorld(t, actors.Options{Rules: rules("team_size: 1, patience: 1h")}) // which may not hold up a crowd of perfect fits
-	watch := must(w.WatchNeighbourhood(t.Context(), "", "KR", 1500, 30))
+	watch := must(w.WatchNear(t.Context(), domain.WaitQuery{Region: "KR", MMR: 1500, LatencyMS: 30}))
 	defer watch.Close()
 	arrivals := make([]domain.Arrival, 9000)
 	for i := range arrivals {
@@ -85,9 +85,9 @@ func TestASlowWatcherIsDroppedAndHoldsNothingUp(t *testing.T) {
 func TestMistypedWatchesLeaveRoomForRealRegions(t *testing.T) {
 	w := newWorld(t, actors.Options{})
 	for i := range domain.MaxRegions / 2 {
-		must(w.WatchNeighbourhood(t.Context(), "", fmt.Sprint("typo", i), 1500, 30)).Close()
+		must(w.WatchNear(t.Context(), domain.WaitQuery{Region: fmt.Sprint("typo", i), MMR: 1500, LatencyMS: 30})).Close()
 	}
-	w.wantRefusal(refusal(w.WatchNeighbourhood(t.Context(), "", "KR", 1500, 30)), domain.ErrNotFound)
+	w.wantRefusal(refusal(w.WatchNear(t.Context(), domain.WaitQuery{Region: "KR", MMR: 1500, LatencyMS: 30})), domain.ErrNotFound)
 	w.queue(1500, "mid")
-	must(w.WatchNeighbourhood(t.Context(), "", "KR", 1500, 30)).Close()
+	must(w.WatchNear(t.Context(), domain.WaitQuery{Region: "KR", MMR: 1500, LatencyMS: 30})).Close()
 }

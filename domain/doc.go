@@ -2,6 +2,9 @@
 // errors. Its types are the JSON of the HTTP API and the values of the Go API.
 //
 // Nothing here, or in the packages below it, knows of actors, clocks or I/O.
+//
+// Later releases keep the names that the manual shows, and the types, fields and constants that those expose.
+// The rest serves Muster's other folders, and may change.
 package domain
 
 // Limits on what a ticket and the rules may hold.

@@ -17,8 +17,8 @@ import (
 // A Point has MMR as X and latency as Y.
 type Point struct{ X, Y float64 }
 
-// PointOf returns where a ticket lies.
-func PointOf(e *search.Entry) Point { return Point{e.MMR, e.Latency} }
+// pointOf returns where a ticket lies.
+func pointOf(e *search.Entry) Point { return Point{e.MMR, e.Latency} }
 
 // A Rect includes its edges.
 type Rect struct{ Min, Max Point }
@@ -84,8 +84,8 @@ const rounding = 1e-9
 // CellOf returns the cell that holds a point, or the nearest one.
 func (p *Plane) CellOf(at Point) int { return p.row(at.Y)*p.Columns + p.column(at.X) }
 
-// Neighbourhood returns a point's cell with its eight neighbours.
-func (p *Plane) Neighbourhood(at Point) Rect {
+// neighbourhood returns a point's cell with its eight neighbours.
+func (p *Plane) neighbourhood(at Point) Rect {
 	corner := Point{float64(p.column(at.X)) * p.Cell.X, float64(p.row(at.Y)) * p.Cell.Y}
 	own := Rect{corner, Point{corner.X + p.Cell.X - rounding, corner.Y + p.Cell.Y - rounding}}
 	return own.grow(p.margin())

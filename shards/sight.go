@@ -29,12 +29,12 @@ func (s Sight) Join(other Sight) Sight {
 
 // Sees reports whether a ticket is in a sight.
 func (p *Plane) Sees(s *Sight, e *search.Entry) bool {
-	return s.Holds(PointOf(e)) && (s.sites == 0 || e.OpenSites(p.sited, e.WaitS(s.until))&s.sites != 0)
+	return s.Holds(pointOf(e)) && (s.sites == 0 || e.OpenSites(p.sited, e.WaitS(s.until))&s.sites != 0)
 }
 
 // SightOf returns where an arrival could help a sleeper.
 func (p *Plane) SightOf(s *search.Sleeper) Sight {
-	sight := Sight{Rect: PointOf(s.Anchor).Around(Point{s.MMR, s.Latency})}
+	sight := Sight{Rect: pointOf(s.Anchor).Around(Point{s.MMR, s.Latency})}
 	if p.sited != nil {
 		sight.sites, sight.until = s.Sites, s.Until
 	}
@@ -46,7 +46,7 @@ func (p *Plane) SightOf(s *search.Sleeper) Sight {
 // Pings are as [domain.Queue.NormalisePings] returns them.
 func (p *Plane) Near(at Point, pings map[string]float64) (Point, Sight) {
 	if p.sited == nil {
-		return at, Sight{Rect: p.Neighbourhood(at)}
+		return at, Sight{Rect: p.neighbourhood(at)}
 	}
 	at.Y = 0
 	least := math.Inf(1)
@@ -56,7 +56,7 @@ func (p *Plane) Near(at Point, pings map[string]float64) (Point, Sight) {
 			at.Y = float64(p.Row(site))
 		}
 	}
-	sight := Sight{Rect: p.Neighbourhood(at), until: math.MinInt64}
+	sight := Sight{Rect: p.neighbourhood(at), until: math.MinInt64}
 	for site, ms := range pings {
 		if ms == least || ms <= min(least+p.sited.ExtraPing.After(0), p.sited.MaxPing.After(0)) {
 			sight.sites |= search.SiteBit(p.sited, site)
@@ -68,7 +68,7 @@ func (p *Plane) Near(at Point, pings map[string]float64) (Point, Sight) {
 // Locate returns the point by which a ticket belongs to a cell.
 func (p *Plane) Locate(e *search.Entry) Point {
 	if p.sited == nil {
-		return PointOf(e)
+		return pointOf(e)
 	}
 	best, _ := e.Sites()
 	return Point{e.MMR, float64(p.Row(best))}

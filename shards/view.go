@@ -188,5 +188,5 @@ func (v *View) All() []*search.Entry {
 // Within lists the tickets in a rectangle.
 func (v *View) Within(r Rect) []*search.Entry {
 	tickets := v.appendRange(nil, v.searchMMR(r.Min.X), v.searchMMR(r.Max.X+rounding))
-	return slices.DeleteFunc(tickets, func(e *search.Entry) bool { return !r.Holds(PointOf(e)) })
+	return slices.DeleteFunc(tickets, func(e *search.Entry) bool { return !r.Holds(pointOf(e)) })
 }

@@ -4,6 +4,8 @@
 // only where someone watches. Bands hold the sleeping anchors and the watchers,
 // and report which anchors woke. The parent band serves those that see beyond
 // their leaf's neighbourhood, and sums up the leaves' statistics.
+//
+// It is exported only so that Muster's other folders can import it, and may change in any release.
 package band
 
 import (

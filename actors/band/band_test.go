@@ -111,10 +111,7 @@ func (r *region) tells(broadcasts int, woken string) {
 }
 
 func (r *region) watch(mmr, latency float64, pings map[string]float64) *Watcher {
-	w := NewWatcher(r.partition.Plane, shards.Point{X: mmr, Y: latency}, r.queue.View())
-	if pings != nil {
-		w = NewSiteWatcher(r.partition.Plane, shards.Point{X: mmr, Y: latency}, pings, r.queue.View())
-	}
+	w := NewWatcher(r.partition.Plane, shards.Point{X: mmr, Y: latency}, pings, r.queue.View())
 	r.Watch(w)
 	return w
 }

@@ -34,14 +34,9 @@ type news struct {
 	arrived bool
 }
 
-// NewWatcher returns a watcher of a point's cell and its eight neighbours, which starts from a view.
-// On a plane of sites it sees those three columns at every site.
-func NewWatcher(plane *shards.Plane, at shards.Point, snapshot *shards.View) *Watcher {
-	return NewSiteWatcher(plane, at, nil, snapshot)
-}
-
-// NewSiteWatcher is [NewWatcher] for a player who may have pings, and then sees what [shards.Plane.Near] says.
-func NewSiteWatcher(plane *shards.Plane, at shards.Point, pings map[string]float64, snapshot *shards.View) *Watcher {
+// NewWatcher returns a watcher of what [shards.Plane.Near] says that a player sees, which starts from a view.
+// Only a plane of sites needs pings.
+func NewWatcher(plane *shards.Plane, at shards.Point, pings map[string]float64, snapshot *shards.View) *Watcher {
 	w := &Watcher{plane: plane, snapshot: snapshot, wake: make(chan struct{}, 1)}
 	w.at, w.sees = plane.Near(at, pings)
 	return w

@@ -47,7 +47,7 @@ func readAgones(path string, log *slog.Logger) (agones, error) {
 	var file struct {
 		Allocators []allocator `yaml:"allocators"`
 	}
-	lines, err := strictyaml.Decode(text, &file)
+	lines, _, err := strictyaml.Read(text, &file)
 	if err == nil && len(file.Allocators) == 0 {
 		err = errors.New("needs allocators, a list with an endpoint in each")
 	}

@@ -21,18 +21,6 @@ func WebhookPlacer(address, secret string) (Placer, error) {
 	return e.place, nil
 }
 
-// Webhook is [WebhookPlacer] as a Place, which knows nothing of joiners, server tokens or players' own connections.
-func Webhook(address, secret string) (func(context.Context, domain.Match) (json.RawMessage, error), error) {
-	place, err := WebhookPlacer(address, secret)
-	if err != nil {
-		return nil, err
-	}
-	return func(ctx context.Context, m domain.Match) (json.RawMessage, error) {
-		server, err := place(ctx, domain.Placement{ID: m.ID, Match: m})
-		return server.Connection, err
-	}, nil
-}
-
 // A roster is what a placer sends.
 type roster struct {
 	matchView

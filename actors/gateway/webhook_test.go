@@ -62,7 +62,7 @@ func TestPlacementIsRetriedUnderOneID(t *testing.T) {
 		<-release
 		must(io.WriteString(w, "{\"connection\": {\n\"port\": 7777}}"))
 	})
-	s := start(t, func(o *setup) { o.engine.Place = must(Webhook(server.URL, webhookSecret)) })
+	s := start(t, func(o *setup) { o.engine.Placer = must(WebhookPlacer(server.URL, webhookSecret)) })
 	match := s.pair("duel", "a", "b", domain.TicketPlacing)
 	if first, second := <-asked, <-asked; first != match || second != match {
 		t.Errorf("asked for %s and %s, want %s", first, second, match)
@@ -96,7 +96,7 @@ func TestFailedPlacementKeepsWaitsAndSecrets(t *testing.T) {
 	server := studio(t, func(http.ResponseWriter, placementCall) { panic(http.ErrAbortHandler) })
 	address := strings.Replace(server.URL, "://", "://studio:hush@", 1) + "/hush?key=hush"
 	s := start(t, func(o *setup) {
-		o.engine.Place, o.engine.PlacementTimeout = must(Webhook(address, webhookSecret)), 200*time.Millisecond
+		o.engine.Placer, o.engine.PlacementTimeout = must(WebhookPlacer(address, webhookSecret)), 200*time.Millisecond
 	})
 	queued := s.create(solo("duel", "a", 1500))
 	events := s.stream("/v1/tickets/a/events")
@@ -153,7 +153,7 @@ func TestAnErrorQuotesLittleOfAnAnswer(t *testing.T) {
 		defer must(connection, err).Close()
 		_, _ = io.WriteString(connection, strings.Repeat("x", 50_000)+"\r\n\r\n")
 	})
-	if _, err := must(Webhook(server.URL, webhookSecret))(t.Context(), domain.Match{ID: "m"}); err == nil || len(err.Error()) > 2*maxQuoted {
+	if _, err := must(WebhookPlacer(server.URL, webhookSecret))(t.Context(), domain.Placement{ID: "m", Match: domain.Match{ID: "m"}}); err == nil || len(err.Error()) > 2*maxQuoted {
 		t.Errorf("got %.500v", err)
 	}
 }
@@ -161,7 +161,7 @@ func TestAnErrorQuotesLittleOfAnAnswer(t *testing.T) {
 func TestAWebhookNeedsAURLAndASecret(t *testing.T) {
 	const address = "http://127.0.0.1/hush"
 	for _, c := range [][2]string{{"hush", webhookSecret}, {"ftp://127.0.0.1/hush", webhookSecret}, {address, ""}, {address, "whsec_"}, {address, "hush!"}} {
-		if _, err := Webhook(c[0], c[1]); !errors.Is(err, domain.ErrInvalid) || strings.Contains(err.Error(), "hush") {
+		if _, err := WebhookPlacer(c[0], c[1]); !errors.Is(err, domain.ErrInvalid) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%q: got %v", c, err)
 		}
 	}

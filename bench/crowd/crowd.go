@@ -1,6 +1,8 @@
 // Package crowd stands in for a game around a running service: players who
 // queue, play and queue again, and a backend that reports their results. It
 // knows the service only through HTTP.
+//
+// It is exported only so that Muster's other folders can import it, and may change in any release.
 package crowd
 
 import (
@@ -23,15 +25,10 @@ var (
 	resting   = population.Span{Min: time.Second, Max: 6 * time.Second}
 )
 
-// Play has so many players use the built-in queue of the service at an address,
-// such as http://127.0.0.1:7455. It returns nil when the context ends, or the
-// first refusal that trying again cannot mend.
-func Play(ctx context.Context, address, apiKey string, players int) error {
-	return PlayUnder(ctx, domain.DefaultRules(), address, apiKey, players)
-}
-
-// PlayUnder is [Play] for a service with other rules. The parties take its queues in turn.
-func PlayUnder(ctx context.Context, rules domain.Rules, address, apiKey string, players int) error {
+// Play has so many players use the service at an address, such as http://127.0.0.1:7455. Their parties take the
+// queues of its rules in turn. It returns nil when the context ends, or the first refusal that trying again
+// cannot mend.
+func Play(ctx context.Context, rules domain.Rules, address, apiKey string, players int) error {
 	return newCrowd(newClient(address, apiKey), rules, players).run(ctx)
 }
 

@@ -92,7 +92,7 @@ func TestAPlayerQueuesAgainAfterATimeout(t *testing.T) {
 
 func TestARefusalEndsTheCrowdWithItsCause(t *testing.T) {
 	_, server := newService(t, time.Minute)
-	if err := Play(t.Context(), server.URL, "wrong", 10); !errors.Is(err, domain.Code("unauthorized")) {
+	if err := Play(t.Context(), domain.DefaultRules(), server.URL, "wrong", 10); !errors.Is(err, domain.Code("unauthorized")) {
 		t.Errorf("got %v, want unauthorized", err)
 	}
 }

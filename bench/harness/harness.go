@@ -1,6 +1,8 @@
 // Package harness runs experiments on the real engine in virtual time:
 // replays, simulations, studies, tuning and the comparison of layouts. The same seed
 // gives the same figures, but for those that time the machine.
+//
+// It is exported only so that Muster's other folders can import it, and may change in any release.
 package harness
 
 import (

@@ -1,5 +1,7 @@
 // Package history rates players from finished games, predicting each game before it
 // learns from it, and reads and writes ratings as CSV.
+//
+// It is exported only so that Muster's other folders can import it, and may change in any release.
 package history
 
 import (

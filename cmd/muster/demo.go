@@ -72,7 +72,7 @@ func demo(c *cli.Context) (err error) {
 	fmt.Fprintf(os.Stderr, "Simulated players: %d. Ctrl-C stops the demo.\n", players)
 	return untilOneEnds(c.Context,
 		func(ctx context.Context) error { return gateway.New(engine, access).Serve(ctx, listener) },
-		func(ctx context.Context) error { return crowd.PlayUnder(ctx, rules, address, access.APIKey, players) },
+		func(ctx context.Context) error { return crowd.Play(ctx, rules, address, access.APIKey, players) },
 		func(ctx context.Context) error { return showStatus(ctx, engine) },
 	)
 }

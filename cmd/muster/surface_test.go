@@ -4,10 +4,7 @@ package main
 
 import (
 	"fmt"
-	"go/importer"
-	"go/token"
 	"go/types"
-	"io"
 	"maps"
 	"os"
 	"regexp"
@@ -25,6 +22,8 @@ const surfaceFile = "../../.ci/surface.txt"
 type surface map[string]bool
 
 func (s surface) add(format string, args ...any) { s[fmt.Sprintf(format, args...)] = true }
+
+func (s surface) String() string { return strings.Join(slices.Sorted(maps.Keys(s)), "\n") + "\n" }
 
 var requirement = regexp.MustCompile(`^(.* requires )\[(.*)\](.*)$`)
 
@@ -55,21 +54,28 @@ func TestARequestMayComeToRequireLessButNotMore(t *testing.T) {
 }
 
 func TestThePublicSurfaceOnlyGrows(t *testing.T) {
-	now := surface{}
-	files := token.NewFileSet()
-	paths, packages := compiled(t, files)
-	now.addGo(t, paths, packages)
-	now.addHarness(t, files, packages)
-	now.addHTTP(t)
-	now.addCommands("muster", newApp().Commands)
+	api := readGoAPI(t)
+	due := surface{}
+	due.addGo(api, readManual(t, api, "../..").has)
+	due.addHarness(t, api)
+	due.addHTTP(t)
+	due.addCommands("muster", newApp().Commands)
+	// A name stays promised though a later manual no longer shows it.
+	exists := maps.Clone(due)
+	exists.addGo(api, func(types.Object) bool { return true })
+
 	recorded, err := os.ReadFile(surfaceFile)
 	if err != nil {
 		t.Fatal(err)
 	}
-	added := maps.Clone(now)
+	promised, added := maps.Clone(due), maps.Clone(due)
 	for line := range strings.Lines(string(recorded)) {
-		if line = strings.TrimSpace(line); !now.keeps(line) {
+		line = strings.TrimSpace(line)
+		if !exists.keeps(line) {
 			t.Errorf("incompatible change; this was promised: %s", line)
+		}
+		if exists[line] {
+			promised[line] = true
 		}
 		delete(added, line)
 	}
@@ -77,10 +83,32 @@ func TestThePublicSurfaceOnlyGrows(t *testing.T) {
 		return
 	}
 	if os.Getenv("UPDATE") == "" {
-		t.Fatalf("these are new; if they are to be kept for good, record them with UPDATE=1:\n%s", strings.Join(slices.Sorted(maps.Keys(added)), "\n"))
+		t.Fatalf("these are new; if they are to be kept for good, record them with UPDATE=1:\n%s", added)
 	}
-	if err := os.WriteFile(surfaceFile, []byte(strings.Join(slices.Sorted(maps.Keys(now)), "\n")+"\n"), 0o666); err != nil {
+	if err := os.WriteFile(surfaceFile, []byte(promised.String()), 0o666); err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestOnlyTheGoNamesOfTheManualArePromised(t *testing.T) {
+	api := readGoAPI(t)
+	promised := surface{}
+	promised.addGo(api, readManual(t, api, "../..").has)
+	for name, want := range map[string]bool{
+		"actors/store/postgres.Open":  true, // shown with its package
+		"actors.Unsubscribe":          true, // shown without
+		"actors.Engine.ReplaceResult": true,
+		"domain.Event.Type":           true, // used by the program
+		"domain.Seat.JoinedAt":        true, // exposed by a match
+		"domain.ErrStaleRules":        true, // a constant of an exposed type
+		"actors/gateway.Listen":       false,
+		"domain.Queue.ResolvedPlayer": false, // a method of an exposed type
+		"domain/search.Entry":         false, // only in the architecture
+		"shards.Queue":                false,
+	} {
+		if got := strings.Contains(promised.String(), "go "+name+" "); got != want {
+			t.Errorf("%s: promised is %v, want %v", name, got, want)
+		}
 	}
 }
 
@@ -93,76 +121,4 @@ func (s surface) addCommands(path string, commands []*cli.Command) {
 			s.add("%s", strings.TrimSpace(fmt.Sprintf("command %s %s --%s %T %s", path, c.Name, flag.Names()[0], flag, strings.Join(doc.GetEnvVars(), " "))))
 		}
 	}
-}
-
-// compiled lists the module's packages and those that they use, and reads their types.
-func compiled(t *testing.T, files *token.FileSet) ([]string, types.Importer) {
-	exports := map[string]string{}
-	for line := range strings.Lines(goList(t, "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", module+"...")) {
-		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
-		exports[path] = file
-	}
-	return slices.Collect(maps.Keys(exports)), importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
-}
-
-// addGo adds the exported names. Their fields' tags are the JSON fields and the rules keys.
-func (s surface) addGo(t *testing.T, paths []string, packages types.Importer) {
-	for _, path := range paths {
-		if !strings.HasPrefix(path, module) || strings.Contains(path, "/internal/") || strings.HasPrefix(path, module+"cmd/") {
-			continue
-		}
-		pkg, err := packages.Import(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, name := range pkg.Scope().Names() {
-			if object := pkg.Scope().Lookup(name); object.Exported() {
-				s.addObject("go "+strings.TrimPrefix(path, module)+"."+name, object)
-			}
-		}
-	}
-}
-
-func (s surface) addObject(name string, object types.Object) {
-	switch object := object.(type) {
-	case *types.Const:
-		s.add("%s const %s = %s", name, spell(object.Type()), object.Val().ExactString())
-	case *types.TypeName:
-		s.addType(name, object.Type())
-	default:
-		s.add("%s %s", name, spell(object.Type()))
-	}
-}
-
-func (s surface) addType(name string, t types.Type) {
-	if fields, ok := t.Underlying().(*types.Struct); ok {
-		s.add("%s struct", name)
-		for i := range fields.NumFields() {
-			if f, tag := fields.Field(i), strings.Fields(fields.Tag(i)+" "); f.Exported() {
-				s.add("%s.%s %s", name, f.Name(), strings.Join(append([]string{spell(f.Type())}, tag[:min(1, len(tag))]...), " "))
-			}
-		}
-	} else {
-		s.add("%s type %s", name, spell(t.Underlying())) // for an interface this is every method, since one more breaks its implementers
-	}
-	for method := range types.NewMethodSet(types.NewPointer(t)).Methods() {
-		if method.Obj().Exported() {
-			s.add("%s.%s %s", name, method.Obj().Name(), spell(method.Type()))
-		}
-	}
-}
-
-// spell writes a type without the names of its parameters, which callers cannot see.
-func spell(t types.Type) string {
-	if f, ok := t.(*types.Signature); ok {
-		unnamed := func(tuple *types.Tuple) *types.Tuple {
-			var vars []*types.Var
-			for v := range tuple.Variables() {
-				vars = append(vars, types.NewParam(token.NoPos, nil, "", v.Type()))
-			}
-			return types.NewTuple(vars...)
-		}
-		t = types.NewSignatureType(nil, nil, nil, unnamed(f.Params()), unnamed(f.Results()), f.Variadic())
-	}
-	return types.TypeString(t, (*types.Package).Name)
 }

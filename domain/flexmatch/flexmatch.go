@@ -2,6 +2,8 @@
 // rules file. It recognises the shapes that rules take, and evaluates none. A
 // translation may be stricter than its source, and then says so; a rule that it
 // would have to loosen is refused.
+//
+// It is exported only so that Muster's other folders can import it, and may change in any release.
 package flexmatch
 
 import (

@@ -35,14 +35,8 @@ func (l Lines) Of(path string) int {
 	return l[path]
 }
 
-// Decode reads text over the struct that into points to. A new element of a
-// map or list starts as a copy of the one of defaults that has its type.
-func Decode(text []byte, into any, defaults ...any) (Lines, error) {
-	lines, _, err := Read(text, into, defaults...)
-	return lines, err
-}
-
-// Read is [Decode] with warnings, each with its line.
+// Read reads text over the struct that into points to. A new element of a map or list starts as a copy of
+// the one of defaults that has its type. Each warning has its line.
 func Read(text []byte, into any, defaults ...any) (lines Lines, warnings []string, err error) {
 	var document, second yaml.Node
 	parser := yaml.NewDecoder(bytes.NewReader(version.ReplaceAll(text, []byte("${1}1"))))

@@ -154,7 +154,7 @@ func (q *Inquiry) Explain() *domain.Explanation {
 func (m *watch) step(c *Core) (call.Reply, error) {
 	c.deliver(math.MinInt64)
 	pings := *cmp.Or(m.near.Pings, new(domain.Pings))
-	w := band.NewSiteWatcher(c.learner.Partition().Plane, shards.Point{X: m.near.MMR, Y: m.near.LatencyMS}, pings, c.queue.View())
+	w := band.NewWatcher(c.learner.Partition().Plane, shards.Point{X: m.near.MMR, Y: m.near.LatencyMS}, pings, c.queue.View())
 	c.bands.Watch(w)
 	return w, nil
 }

@@ -92,7 +92,7 @@ func Parse(text []byte) (File, error) {
 	}}
 	defaultRegion := population.Region{Share: 1, LatencyMS: 30, LatencyDeviationMS: 12}
 	var err error
-	f.lines, err = strictyaml.Decode(text, &f.Scenario, defaultRegion, population.City{Share: 1})
+	f.lines, _, err = strictyaml.Read(text, &f.Scenario, defaultRegion, population.City{Share: 1})
 	if err != nil {
 		return File{}, domain.ErrInvalid.Errorf("%v", err)
 	}
