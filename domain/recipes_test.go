@@ -20,7 +20,10 @@ func TestEveryRecipeRunsItsTrace(t *testing.T) {
 		"brawler": func(m domain.Match) bool { return m.OpenSeats > 0 && m.Chosen["modes"] != "" },
 		"shooter": func(m domain.Match) bool { return m.Teams[0].Players[0].Role == "tank" },
 		"royale":  func(m domain.Match) bool { return len(m.Teams) >= 8 && len(m.Teams) < 20 },
-		"chess":   func(m domain.Match) bool { return m.Teams[0].Name == "white" && m.Chosen["clocks"] != "" },
+		"clans": func(m domain.Match) bool {
+			return m.Teams[0].Players[2].Tags["clan"].Values[0] != m.Teams[1].Players[0].Tags["clan"].Values[0]
+		},
+		"chess": func(m domain.Match) bool { return m.Teams[0].Name == "white" && m.Chosen["clocks"] != "" },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -105,8 +105,31 @@ func exampleTags(q *domain.Queue, i int, counted bool) map[string]domain.Tag {
 			}
 		}
 	}
+	for _, c := range q.Constraints {
+		for _, use := range c.TagUses() {
+			if _, has := tags[use.Name]; !has {
+				tags[use.Name] = exampleForUse(use, i, counted)
+			}
+		}
+	}
 	delete(tags, domain.Fold(q.Avoid.Tag))
 	return tags
+}
+
+// exampleForUse has a value that an expression looks for if the player is counted, and otherwise another.
+func exampleForUse(use domain.TagUse, i int, counted bool) domain.Tag {
+	if use.Number && !use.List {
+		number := 1.0
+		if counted && len(use.Numbers) > 0 {
+			number = use.Numbers[0] + 1
+		}
+		return domain.Tag{Number: &number}
+	}
+	value := fmt.Sprint("a", i+1)
+	if counted && len(use.Strings) > 0 {
+		value = use.Strings[0]
+	}
+	return domain.Tag{Values: []string{value}, List: use.List}
 }
 
 func exampleTag(c domain.Constraint, was domain.Tag, i int, counted bool) domain.Tag {

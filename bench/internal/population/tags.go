@@ -41,8 +41,14 @@ func (p *Profile) makeUpTags(q *domain.Queue) []string {
 	}
 	tags := map[string]Tag{}
 	maps.Copy(tags, p.Tags)
+	uses := usesOf(q)
 	for name, constraints := range needs {
-		tags[name] = tagFor(name, constraints, q)
+		tags[name] = withStrings(tagFor(name, constraints, q), uses[name])
+	}
+	for name, use := range uses {
+		if _, drawn := tags[name]; !drawn {
+			tags[name], needs[name] = tagForUse(use, q), nil
+		}
 	}
 	if len(tags) > 0 {
 		p.Tags = tags

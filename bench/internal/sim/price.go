@@ -14,17 +14,23 @@ type waiver struct {
 	queue func(*domain.Queue)
 	// wishes drops one of the lists that a ticket and a player both have.
 	wishes func(requires *map[string][]string, avoid *[]string)
+	// ranges drops each ticket's mmr_range.
+	ranges bool
 	// backfill keeps game servers from offering seats.
 	backfill bool
 }
 
 func (w waiver) tickets(arrivals []domain.Arrival) []domain.Arrival {
-	if w.wishes == nil {
+	if w.wishes == nil && !w.ranges {
 		return arrivals
 	}
 	arrivals = slices.Clone(arrivals)
 	for i := range arrivals {
 		t := &arrivals[i]
+		if w.ranges {
+			t.MMRRange = nil
+			continue
+		}
 		w.wishes(&t.Requires, &t.Avoid)
 		t.Players = slices.Clone(t.Players)
 		for n := range t.Players {
@@ -60,6 +66,8 @@ func (r *Record) waivers() (all []waiver) {
 		queue:  func(q *domain.Queue) { q.Avoid.Tag = "" },
 		wishes: func(_ *map[string][]string, avoid *[]string) { *avoid = nil },
 	})
+	hasRange := func(a domain.Arrival) bool { return a.MMRRange != nil }
+	add(slices.ContainsFunc(r.Arrivals, hasRange), waiver{rule: "mmr_range", ranges: true})
 	add(q.Rematch.Last > 0, waiver{rule: "rematch", queue: func(q *domain.Queue) { q.Rematch = domain.RematchRules{} }})
 	add(q.MaxTeamGap != nil, waiver{rule: "max_team_gap", queue: func(q *domain.Queue) { q.MaxTeamGap = nil }})
 	add(q.MaxLaneGap != nil, waiver{rule: "max_lane_gap", queue: func(q *domain.Queue) { q.MaxLaneGap = nil }})
