@@ -19,9 +19,10 @@ func (e *Engine) SetCooldown(ctx context.Context, player, queue string, until ti
 		return domain.ErrInvalid.Errorf("must be a time after 1970 and before the year 9001").In("until")
 	}
 	err = e.changeCooldowns(ctx, player, queue, func(p *store.Player, queue string) {
-		if kept := p.In(queue); queue == "" {
+		if queue == "" {
 			p.PenalisedUntil = until.UTC()
 		} else {
+			kept := p.In(queue)
 			kept.PenalisedUntil = until.UTC()
 			p.Keep(kept)
 		}
@@ -91,12 +92,14 @@ func (e *Engine) enforceOnLeavers(ctx context.Context, matches ...string) error 
 	return e.enforceCooldowns(ctx, leavers...)
 }
 
-// LiftCooldown ends a player's cooldown in one queue, or if that is empty every one that they have, and forgets the offences behind it.
+// LiftCooldown ends a player's cooldown in one queue, or if that is empty every one that they have,
+// and forgets the offences behind it.
 func (e *Engine) LiftCooldown(ctx context.Context, player, queue string) (err error) {
 	defer e.settle(ctx, &err)
 	return e.changeCooldowns(ctx, player, queue, func(p *store.Player, queue string) {
 		if queue == "" {
-			p.Cooldown, p.KeepUntil = store.Cooldown{}, time.Time{}
+			p.Cooldown = store.Cooldown{}
+			p.KeepUntil = time.Time{}
 		}
 		for _, kept := range slices.Clone(p.Queues) {
 			if queue == "" || kept.Queue == p.In(queue).Queue {
@@ -108,12 +111,15 @@ func (e *Engine) LiftCooldown(ctx context.Context, player, queue string) (err er
 }
 
 // changeCooldowns needs no actor, since a commit checks the version of each player's record.
-func (e *Engine) changeCooldowns(ctx context.Context, player, queue string, change func(p *store.Player, queue string)) (err error) {
+func (e *Engine) changeCooldowns(
+	ctx context.Context, player, queue string, change func(p *store.Player, queue string),
+) (err error) {
 	if err := domain.CheckID("id", player); err != nil {
 		return err
 	}
 	if queue != "" {
-		if queue, _, err = e.currentRules().Queue(queue); err != nil {
+		queue, _, err = e.currentRules().Queue(queue)
+		if err != nil {
 			return err
 		}
 	}
@@ -122,11 +128,13 @@ func (e *Engine) changeCooldowns(ctx context.Context, player, queue string, chan
 	}
 	for err = store.ErrConflict; errors.Is(err, store.ErrConflict) && ctx.Err() == nil; {
 		var stored []*store.Player
-		if stored, err = e.store.Players(ctx, player); err != nil {
+		stored, err = e.store.Players(ctx, player)
+		if err != nil {
 			return err
 		}
 		p := store.Revise(stored[0], player, e.now())
-		if change(p, queue); stored[0] == nil && p.Empty() {
+		change(p, queue)
+		if stored[0] == nil && p.Empty() {
 			return nil
 		}
 		commit, cancel := store.Within(e.lastLife) // a caller who gives up is no sign of a failing store

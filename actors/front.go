@@ -51,7 +51,8 @@ func (f *front) Receive(ctx actor.Context) {
 		f.unsubscribe(m.Who)
 	case answered:
 		f.unanswered--
-		if f.lines[m.sender] = f.lines[m.sender][1:]; len(f.lines[m.sender]) == 0 {
+		f.lines[m.sender] = f.lines[m.sender][1:]
+		if len(f.lines[m.sender]) == 0 {
 			delete(f.lines, m.sender)
 		} else {
 			f.begin(ctx, m.sender)
@@ -71,7 +72,8 @@ func (f *front) Receive(ctx actor.Context) {
 func keyOf(pid *actor.PID) string { return pid.GetAddress() + "/" + pid.GetId() }
 
 func (f *front) request(ctx actor.Context, m request) {
-	e, to := f.engine, ctx.Sender()
+	e := f.engine
+	to := ctx.Sender()
 	if err := f.full(); err != nil {
 		if to != nil {
 			ctx.Send(to, m.refuse(err))
@@ -79,7 +81,8 @@ func (f *front) request(ctx actor.Context, m request) {
 		return
 	}
 	f.enqueue(ctx, func() {
-		if reply := m.answer(e.life, e); to != nil {
+		reply := m.answer(e.life, e)
+		if to != nil {
 			e.system.Root.Send(to, reply)
 		}
 	})
@@ -96,13 +99,15 @@ func (f *front) full() error {
 func (f *front) enqueue(ctx actor.Context, work func()) {
 	f.unanswered++
 	sender := keyOf(ctx.Sender())
-	if f.lines[sender] = append(f.lines[sender], work); len(f.lines[sender]) == 1 {
+	f.lines[sender] = append(f.lines[sender], work)
+	if len(f.lines[sender]) == 1 {
 		f.begin(ctx, sender)
 	}
 }
 
 func (f *front) begin(ctx actor.Context, sender string) {
-	work, self := f.lines[sender][0], ctx.Self()
+	work := f.lines[sender][0]
+	self := ctx.Self()
 	f.engine.workers.Go(func() {
 		work()
 		if f.engine.life.Err() == nil {
@@ -120,7 +125,8 @@ func (f *front) unsubscribe(pid *actor.PID) {
 
 // subscribe waits in the sender's line, so that it sees the events of their later messages.
 func (f *front) subscribe(ctx actor.Context, m Subscribe) {
-	e, to := f.engine, ctx.Sender()
+	e := f.engine
+	to := ctx.Sender()
 	if to == nil {
 		e.options.Logger.Warn("the engine ignored a Subscribe with no sender; send it with Request")
 		return
@@ -159,10 +165,14 @@ func (m Subscribe) open(ctx context.Context, e *Engine) (events stream, cursor u
 	if m.Ticket != "" {
 		events, err = e.expectTicket(ctx, m.Ticket)
 		return events, 0, err
-	} else if m.After != nil {
+	}
+	if m.After != nil {
 		cursor = *m.After
-	} else if _, cursor, err = e.Cursors(ctx); err != nil {
-		return nil, cursor, err
+	} else {
+		_, cursor, err = e.Cursors(ctx)
+		if err != nil {
+			return nil, cursor, err
+		}
 	}
 	events, err = e.Subscribe(ctx, cursor)
 	return events, cursor, err
@@ -170,15 +180,20 @@ func (m Subscribe) open(ctx context.Context, e *Engine) (events stream, cursor u
 
 // forward sends events to an actor. A mailbox has no bound, so after each
 // window of them it waits until the actor has got that far.
-func (e *Engine) forward(ctx context.Context, to *actor.PID, events stream, cursor uint64, matchesOnly bool) (_ uint64, err error) {
+func (e *Engine) forward(
+	ctx context.Context, to *actor.PID, events stream, cursor uint64, matchesOnly bool,
+) (_ uint64, err error) {
 	for sent := 0; err == nil; {
 		var event domain.Event
-		if event, err = events.Next(ctx); err != nil {
+		event, err = events.Next(ctx)
+		if err != nil {
 			break
 		}
-		if cursor = event.Cursor; event.Match != nil || !matchesOnly {
+		cursor = event.Cursor
+		if event.Match != nil || !matchesOnly {
 			e.system.Root.Send(to, event)
-			if sent++; sent%window == 0 {
+			sent++
+			if sent%window == 0 {
 				err = e.awaitReader(ctx, to)
 			}
 		}

@@ -42,9 +42,12 @@ func (e *Engine) keepHouse(ctx context.Context) {
 	}
 }
 
-// keepRules follows the stored rules: another node's, or those of a commit that failed and yet landed. It looks at the pools under each version.
+// keepRules follows the stored rules: another node's, or those of a commit that failed and yet landed.
+// It looks at the pools under each version.
 func (e *Engine) keepRules() {
-	period, complaint, checked := sweepEvery, "", e.inForce.Load()
+	period := sweepEvery
+	complaint := ""
+	checked := e.inForce.Load()
 	if e.member != nil {
 		period = rulesEvery
 	}
@@ -89,7 +92,8 @@ func (e *Engine) sweep(ctx context.Context) error {
 
 // compact deletes old records.
 func (e *Engine) compact(ctx context.Context) error {
-	now, o := e.now(), e.options
+	now := e.now()
+	o := e.options
 	return e.store.Compact(ctx, store.Horizon{
 		Tickets: now.Add(-keepTickets), Matches: now.Add(-o.KeepMatches), Events: now.Add(-o.KeepEvents),
 		Players: now.Add(-o.KeepMatches), Regions: now.Add(-keepLessons),
@@ -102,7 +106,8 @@ func (e *Engine) voidOverdue(ctx context.Context) error {
 	for more := true; more; {
 		page, cancel := store.Within(ctx)
 		overdue, err := e.store.ListMatches(page, filter)
-		if cancel(); len(overdue) == 0 {
+		cancel()
+		if len(overdue) == 0 {
 			return err
 		}
 		void := new(rater.Void)
@@ -115,7 +120,8 @@ func (e *Engine) voidOverdue(ctx context.Context) error {
 		if err := e.enforceOnLeavers(ctx, void.Matches...); err != nil {
 			return err
 		}
-		filter.After, more = overdue[len(overdue)-1].ID, len(overdue) == overduePage
+		filter.After = overdue[len(overdue)-1].ID
+		more = len(overdue) == overduePage
 	}
 	return nil
 }

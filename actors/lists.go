@@ -39,7 +39,8 @@ func (e *Engine) Tickets(ctx context.Context, f Filter) (page []domain.Ticket, n
 		return nil, "", domain.ErrInvalid.Errorf("since and until select matches, not tickets")
 	}
 	states := []domain.TicketState{
-		domain.TicketSearching, domain.TicketAccepting, domain.TicketPlacing, domain.TicketMatched, domain.TicketCancelled, domain.TicketTimedOut,
+		domain.TicketSearching, domain.TicketAccepting, domain.TicketPlacing,
+		domain.TicketMatched, domain.TicketCancelled, domain.TicketTimedOut,
 	}
 	return list(ctx, f, states, e.store.ListTickets, func(t *store.Ticket) (domain.Ticket, string) {
 		shown := t.Clone()
@@ -51,8 +52,15 @@ func (e *Engine) Tickets(ctx context.Context, f Filter) (page []domain.Ticket, n
 // Matches lists matches. Next is empty on the last page.
 func (e *Engine) Matches(ctx context.Context, f Filter) (page []domain.Match, next string, err error) {
 	defer e.settle(ctx, &err)
-	states := []domain.MatchState{domain.MatchAccepting, domain.MatchPlacing, domain.MatchReady, domain.MatchFinished, domain.MatchAborted}
-	return list(ctx, f, states, e.store.ListMatches, func(m *store.Match) (domain.Match, string) { return m.Clone(), m.ID })
+	states := []domain.MatchState{
+		domain.MatchAccepting,
+		domain.MatchPlacing,
+		domain.MatchReady,
+		domain.MatchFinished,
+		domain.MatchAborted,
+	}
+	show := func(m *store.Match) (domain.Match, string) { return m.Clone(), m.ID }
+	return list(ctx, f, states, e.store.ListMatches, show)
 }
 
 func checkLimit(limit int) error {
@@ -63,7 +71,11 @@ func checkLimit(limit int) error {
 }
 
 func list[R, T any, S ~string](
-	ctx context.Context, f Filter, states []S, read func(context.Context, store.Filter) ([]*R, error), show func(*R) (T, string),
+	ctx context.Context,
+	f Filter,
+	states []S,
+	read func(context.Context, store.Filter) ([]*R, error),
+	show func(*R) (T, string),
 ) (page []T, next string, err error) {
 	if f.State != "" && !slices.Contains(states, S(f.State)) {
 		return nil, "", domain.ErrInvalid.Errorf("%.40q is not one of %v", f.State, states).In("state")
@@ -72,14 +84,23 @@ func list[R, T any, S ~string](
 	} else if !f.Until.IsZero() && f.Until.Before(f.Since) {
 		return nil, "", domain.ErrInvalid.Errorf("%s is before since", f.Until.Format(time.RFC3339)).In("until")
 	}
-	key, limit := store.KeyOf(strings.TrimSpace(f.Queue), strings.TrimSpace(f.Region)), cmp.Or(f.Limit, defaultPage)
-	for _, field := range [][2]string{{"queue", key.Queue}, {"region", key.Region}, {"after", f.After}, {"player", f.Player}} {
+	key := store.KeyOf(strings.TrimSpace(f.Queue), strings.TrimSpace(f.Region))
+	limit := cmp.Or(f.Limit, defaultPage)
+	fields := [][2]string{{"queue", key.Queue}, {"region", key.Region}, {"after", f.After}, {"player", f.Player}}
+	for _, field := range fields {
 		if err := domain.CheckID(field[0], field[1]); field[1] != "" && err != nil {
 			return nil, "", err
 		}
 	}
 	records, err := read(ctx, store.Filter{
-		Key: key, State: f.State, Player: f.Player, Since: f.Since, Until: f.Until, Backward: f.NewestFirst, After: f.After, Limit: limit + 1,
+		Key:      key,
+		State:    f.State,
+		Player:   f.Player,
+		Since:    f.Since,
+		Until:    f.Until,
+		Backward: f.NewestFirst,
+		After:    f.After,
+		Limit:    limit + 1,
 	})
 	page = make([]T, min(limit, len(records)))
 	for i := range page {

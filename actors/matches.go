@@ -21,14 +21,18 @@ func (e *Engine) Match(ctx context.Context, id string) (m domain.Match, err erro
 
 // ReportResult gives a match its first result, even one that has timed out, and returns how it
 // moved its players' ratings. The same result again changes nothing, and returns the same.
-func (e *Engine) ReportResult(ctx context.Context, match string, result domain.Result) (changes []domain.RatingChange, err error) {
+func (e *Engine) ReportResult(
+	ctx context.Context, match string, result domain.Result,
+) (changes []domain.RatingChange, err error) {
 	defer e.settle(ctx, &err)
 	return e.finish(ctx, &rater.Finish{Match: match, Result: result})
 }
 
 // ReplaceResult gives a finished match another result, which may be void, and returns how that one moves its
 // players' ratings. The old one's changes are taken back, and later games are not replayed. It may be repeated.
-func (e *Engine) ReplaceResult(ctx context.Context, match string, result domain.Result) (changes []domain.RatingChange, err error) {
+func (e *Engine) ReplaceResult(
+	ctx context.Context, match string, result domain.Result,
+) (changes []domain.RatingChange, err error) {
 	defer e.settle(ctx, &err)
 	return e.finish(ctx, &rater.Finish{Match: match, Result: result, Replace: true})
 }

@@ -26,7 +26,11 @@ func (o Options) poll() time.Duration {
 // join sends the engine's requests through its cluster from now on.
 func (e *Engine) join(ctx context.Context) error {
 	member, err := call.Join(ctx, e.options.Cluster, call.Node{
-		Host: owner{e.host, e}, Store: store.Unwrap(e.options.Store), Rules: e.currentRules, Meter: e.meter, Log: e.options.Logger,
+		Host:  owner{e.host, e},
+		Store: store.Unwrap(e.options.Store),
+		Rules: e.currentRules,
+		Meter: e.meter,
+		Log:   e.options.Logger,
 	})
 	if err == nil {
 		e.site, e.member = member, member

@@ -20,7 +20,8 @@ type Store = store.Handle
 
 // Options configure an engine. The zero value runs the built-in rules in memory.
 type Options struct {
-	// Rules replace the stored ones if they are not those of the last start. If zero, the stored ones or else the built-in ones apply.
+	// Rules replace the stored ones if they are not those of the last start.
+	// If zero, the stored ones or else the built-in ones apply.
 	Rules domain.Rules
 	// Store serves this engine alone, or the nodes of one cluster. Nil keeps everything in memory.
 	Store *Store
@@ -92,10 +93,14 @@ func (o Options) withDefaults() (Options, error) {
 		o = o.inMemory()
 		o.Store = store.Wrap(store.NewMemory(true))
 	}
-	o.Name, o.Logger = cmp.Or(o.Name, "muster"), cmp.Or(o.Logger, slog.Default())
-	o.Workers, o.MaxWaiting = cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), cmp.Or(o.MaxWaiting, 1_000_000)
-	o.PlacementTimeout, o.ResultTimeout = cmp.Or(o.PlacementTimeout, 2*time.Minute), cmp.Or(o.ResultTimeout, 24*time.Hour)
-	o.KeepMatches, o.KeepEvents = cmp.Or(o.KeepMatches, 7*24*time.Hour), cmp.Or(o.KeepEvents, 24*time.Hour)
+	o.Name = cmp.Or(o.Name, "muster")
+	o.Logger = cmp.Or(o.Logger, slog.Default())
+	o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
+	o.MaxWaiting = cmp.Or(o.MaxWaiting, 1_000_000)
+	o.PlacementTimeout = cmp.Or(o.PlacementTimeout, 2*time.Minute)
+	o.ResultTimeout = cmp.Or(o.ResultTimeout, 24*time.Hour)
+	o.KeepMatches = cmp.Or(o.KeepMatches, 7*24*time.Hour)
+	o.KeepEvents = cmp.Or(o.KeepEvents, 24*time.Hour)
 	return o, nil
 }
 
@@ -104,6 +109,7 @@ func (o Options) inMemory() Options {
 	if o.Receiver != nil { // so that it can be down for an hour, and still catch up
 		o.KeepEvents = cmp.Or(o.KeepEvents, 2*time.Hour)
 	}
-	o.KeepMatches, o.KeepEvents = cmp.Or(o.KeepMatches, time.Hour), cmp.Or(o.KeepEvents, time.Hour)
+	o.KeepMatches = cmp.Or(o.KeepMatches, time.Hour)
+	o.KeepEvents = cmp.Or(o.KeepEvents, time.Hour)
 	return o
 }

@@ -56,7 +56,8 @@ func (e *Engine) describeRatings(ctx context.Context, r *store.Ratings, profile 
 }
 
 func (e *Engine) describePlayer(ctx context.Context, p *store.Player, profile *domain.Profile) error {
-	profile.TicketID, profile.Protection = p.Ticket, p.Protection
+	profile.TicketID = p.Ticket
+	profile.Protection = p.Protection
 	e.describeCooldowns(p, profile)
 	tickets, err := e.store.Tickets(ctx, p.Ticket)
 	if err != nil {
@@ -66,7 +67,9 @@ func (e *Engine) describePlayer(ctx context.Context, p *store.Player, profile *d
 	if err != nil {
 		return err
 	}
-	if m := matches[0]; m != nil && m.State == domain.MatchReady && slices.Contains(slices.Concat(m.PlayerIDs()...), p.ID) {
+	m := matches[0]
+	running := m != nil && m.State == domain.MatchReady
+	if running && slices.Contains(slices.Concat(m.PlayerIDs()...), p.ID) {
 		profile.MatchID = m.ID
 	}
 	if t := tickets[0]; t != nil && t.MatchID != "" && !t.State.Final() {
@@ -113,7 +116,8 @@ func (e *Engine) ErasePlayer(ctx context.Context, id string) (err error) {
 	return err
 }
 
-// met lists the players who may remember one, whose record may be nil: those whom they remember, and those of their latest matches.
+// met lists the players who may remember one, whose record may be nil: those whom they remember,
+// and those of their latest matches.
 func (e *Engine) met(ctx context.Context, id string, p *store.Player) ([]string, error) {
 	if p == nil || len(p.Met()) == 0 {
 		return nil, nil

@@ -20,7 +20,8 @@ func (e *Engine) Pools(ctx context.Context) (pools []domain.Pool, err error) {
 	if err != nil {
 		return nil, err
 	}
-	rules, byKey := e.currentRules(), map[string]domain.Pool{}
+	rules := e.currentRules()
+	byKey := map[string]domain.Pool{}
 	for _, name := range ratedPools(rules) {
 		byKey[store.PoolKey(name)] = domain.Pool{Name: name}
 	}

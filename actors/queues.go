@@ -23,7 +23,8 @@ func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err er
 	rules := e.currentRules()
 	places := map[string]int{}
 	for i, name := range rules.Names() {
-		queues, places[store.KeyOf(name, "").Queue] = append(queues, emptyStats(name, rules.Queues[name])), i
+		queues = append(queues, emptyStats(name, rules.Queues[name]))
+		places[store.KeyOf(name, "").Queue] = i
 	}
 	keys = slices.DeleteFunc(keys, func(key store.Key) bool { _, known := places[key.Queue]; return !known })
 	regions, err := e.inspectAll(ctx, keys)
@@ -32,7 +33,9 @@ func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err er
 	}
 	for i, r := range regions {
 		q := &queues[places[keys[i].Queue]]
-		q.Tickets, q.Players, q.Regions = q.Tickets+r.Tickets, q.Players+r.Players, append(q.Regions, r)
+		q.Tickets += r.Tickets
+		q.Players += r.Players
+		q.Regions = append(q.Regions, r)
 		q.PlacementFailing = q.PlacementFailing || r.PlacementFailing
 	}
 	return queues, nil
@@ -40,14 +43,24 @@ func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err er
 
 func emptyStats(name string, q *domain.Queue) domain.QueueStats {
 	stats := domain.QueueStats{
-		Name: name, Regions: []domain.RegionStats{}, MaxParty: q.MaxParty, Closed: q.Closed(),
-		Roles: append([]string{}, q.RoleNames()...), AllowedRegions: append([]string{}, q.Regions...), AllowedSites: slices.Clone(q.Sites),
+		Name:           name,
+		Regions:        []domain.RegionStats{},
+		MaxParty:       q.MaxParty,
+		Closed:         q.Closed(),
+		Roles:          append([]string{}, q.RoleNames()...),
+		AllowedRegions: append([]string{}, q.Regions...),
+		AllowedSites:   slices.Clone(q.Sites),
 	}
 	for _, team := range q.Shape() {
 		if n := len(stats.Teams); n > 0 && stats.Teams[n-1].Name == team.Name {
 			stats.Teams[n-1].Count++
 		} else {
-			stats.Teams = append(stats.Teams, domain.TeamStats{Name: team.Name, Count: 1, Seats: team.Seats, Roles: slices.Clone(team.Roles)})
+			stats.Teams = append(stats.Teams, domain.TeamStats{
+				Name:  team.Name,
+				Count: 1,
+				Seats: team.Seats,
+				Roles: slices.Clone(team.Roles),
+			})
 		}
 	}
 	return stats
@@ -58,7 +71,8 @@ const inspectAtOnce = 256
 
 // inspectAll asks the regions at once. In a cluster, one that does not answer hides none of the others.
 func (e *Engine) inspectAll(ctx context.Context, keys []store.Key) ([]domain.RegionStats, error) {
-	regions, failures := make([]domain.RegionStats, len(keys)), make([]error, len(keys))
+	regions := make([]domain.RegionStats, len(keys))
+	failures := make([]error, len(keys))
 	var asking sync.WaitGroup
 	turns := make(chan struct{}, inspectAtOnce)
 	for i, key := range keys {
@@ -69,7 +83,12 @@ func (e *Engine) inspectAll(ctx context.Context, keys []store.Key) ([]domain.Reg
 			case err == nil:
 				regions[i] = view.RegionStats
 			case e.member != nil && errors.Is(err, domain.ErrUnavailable):
-				regions[i] = domain.RegionStats{Name: key.Region, Unreachable: true, Roles: []domain.RoleStats{}, ShortRoles: []string{}}
+				regions[i] = domain.RegionStats{
+					Name:        key.Region,
+					Unreachable: true,
+					Roles:       []domain.RoleStats{},
+					ShortRoles:  []string{},
+				}
 			default:
 				failures[i] = err
 			}
@@ -118,16 +137,20 @@ func (e *Engine) Region(ctx context.Context, queue, name string) (view domain.Re
 }
 
 // EstimateWaits says how long a ticket would wait: for a solo player, with each role as their first pick.
-func (e *Engine) EstimateWaits(ctx context.Context, query domain.WaitQuery) (estimates []domain.RoleEstimate, err error) {
+func (e *Engine) EstimateWaits(
+	ctx context.Context, query domain.WaitQuery,
+) (estimates []domain.RoleEstimate, err error) {
 	defer e.settle(ctx, &err)
 	key, q, err := e.locatePoint(&query)
 	if err != nil {
 		return nil, err
 	}
-	if query.PartySize = cmp.Or(query.PartySize, 1); query.PartySize < 1 || query.PartySize > q.MaxParty {
+	query.PartySize = cmp.Or(query.PartySize, 1)
+	if query.PartySize < 1 || query.PartySize > q.MaxParty {
 		return nil, domain.ErrInvalid.Errorf("%d is not from 1 to %d", query.PartySize, q.MaxParty).In("party_size")
 	}
-	roles, question := []string{""}, new(region.Estimate)
+	roles := []string{""}
+	question := new(region.Estimate)
 	if names := q.RoleNames(); query.PartySize == 1 && len(names) > 0 {
 		roles = append(names, domain.RoleFill)
 	}
@@ -136,7 +159,8 @@ func (e *Engine) EstimateWaits(ctx context.Context, query domain.WaitQuery) (est
 		if query.Pings != nil {
 			player.Pings = *query.Pings
 		}
-		question.Tickets = append(question.Tickets, domain.TicketRequest{Players: slices.Repeat([]domain.Player{player}, query.PartySize)})
+		party := slices.Repeat([]domain.Player{player}, query.PartySize)
+		question.Tickets = append(question.Tickets, domain.TicketRequest{Players: party})
 	}
 	answers, err := e.estimate(ctx, key, q, question)
 	for i := range answers {
@@ -146,7 +170,9 @@ func (e *Engine) EstimateWaits(ctx context.Context, query domain.WaitQuery) (est
 }
 
 // estimate asks a region, or reads what it last learned if it is not running.
-func (e *Engine) estimate(ctx context.Context, key store.Key, q *domain.Queue, question *region.Estimate) ([]*domain.Estimate, error) {
+func (e *Engine) estimate(
+	ctx context.Context, key store.Key, q *domain.Queue, question *region.Estimate,
+) ([]*domain.Estimate, error) {
 	if running, err := e.hasRun(ctx, key); err != nil {
 		return nil, err
 	} else if running {
@@ -161,7 +187,8 @@ func (e *Engine) estimate(ctx context.Context, key store.Key, q *domain.Queue, q
 
 // locatePoint finds a query's region, and puts its pings in the rules' terms. Its latency is then the best of them.
 func (e *Engine) locatePoint(query *domain.WaitQuery) (key store.Key, q *domain.Queue, err error) {
-	if key, q, err = e.locate(query.Queue, query.Region); err != nil {
+	key, q, err = e.locate(query.Queue, query.Region)
+	if err != nil {
 		return key, q, err
 	}
 	if query.Pings != nil && len(q.Sites) == 0 {
@@ -171,7 +198,8 @@ func (e *Engine) locatePoint(query *domain.WaitQuery) (key store.Key, q *domain.
 		if err != nil {
 			return key, q, err
 		}
-		query.Pings, query.LatencyMS = new(domain.Pings(pings)), best
+		query.Pings = new(domain.Pings(pings))
+		query.LatencyMS = best
 	}
 	return key, q, checkPoint(query.MMR, query.LatencyMS)
 }

@@ -64,7 +64,8 @@ func (e *Engine) editionOf(ctx context.Context, rules domain.Rules) (*edition, *
 	if err != nil {
 		return nil, nil, err
 	}
-	if rules, err = e.withModels(ctx, rules, stored); err != nil {
+	rules, err = e.withModels(ctx, rules, stored)
+	if err != nil {
 		return nil, nil, err
 	}
 	d, err := newEdition(rules)
@@ -104,7 +105,8 @@ func (d *edition) is(text []byte) bool {
 // Rules returns a copy of the rules in force.
 func (e *Engine) Rules() domain.Rules { return e.currentRules().Clone() }
 
-// VersionedRules is [Engine.Rules] with their version, which counts from 1. In virtual time no rules are stored, and it is 0.
+// VersionedRules is [Engine.Rules] with their version, which counts from 1.
+// In virtual time no rules are stored, and it is 0.
 func (e *Engine) VersionedRules() (rules domain.Rules, version int) {
 	d := e.inForce.Load()
 	return d.Clone(), d.version
@@ -146,7 +148,9 @@ func (e *Engine) openRules(ctx context.Context, rules domain.Rules, storing bool
 func (e *Engine) storeRules(ctx context.Context, d *edition, stored *store.Rules, given string) error {
 	next := &store.Rules{Version: 1, Text: d.text, Given: given}
 	if stored != nil {
-		if d.version, next.Version = stored.Version, stored.Version+1; d.is(stored.Text) && given == stored.Given {
+		d.version = stored.Version
+		next.Version = stored.Version + 1
+		if d.is(stored.Text) && given == stored.Given {
 			return nil
 		}
 	}
@@ -238,7 +242,9 @@ type RulesOutcome struct {
 }
 
 // ChangeRules is [Engine.SetRules] for rules that also outlast a restart with unchanged [Options.Rules].
-func (e *Engine) ChangeRules(ctx context.Context, rules domain.Rules, change RulesChange) (outcome RulesOutcome, err error) {
+func (e *Engine) ChangeRules(
+	ctx context.Context, rules domain.Rules, change RulesChange,
+) (outcome RulesOutcome, err error) {
 	defer e.settle(ctx, &err)
 	d, _, err := e.editionOf(ctx, rules)
 	if err != nil {
@@ -246,7 +252,8 @@ func (e *Engine) ChangeRules(ctx context.Context, rules domain.Rules, change Rul
 	} else if len(d.text) > domain.MaxRulesBytes {
 		return outcome, domain.ErrTooLarge.Errorf("written out with their defaults, the rules are over the limit of 1 MiB")
 	}
-	if outcome.Warnings, err = e.poolWarnings(ctx, d.Rules); err != nil {
+	outcome.Warnings, err = e.poolWarnings(ctx, d.Rules)
+	if err != nil {
 		return outcome, err
 	}
 	if change.DryRun {
@@ -285,11 +292,13 @@ func (e *Engine) replaceRules(ctx context.Context, d *edition, bases []int, isGi
 		} else if err == nil {
 			err = e.storeRules(ctx, d, stored, stored.Given)
 		}
-		if done = err == nil; !done && !errors.Is(err, store.ErrConflict) {
+		done = err == nil
+		if !done && !errors.Is(err, store.ErrConflict) {
 			return 0, err
 		}
 	}
-	if e.enforce(ctx, d); e.member != nil {
+	e.enforce(ctx, d)
+	if e.member != nil {
 		backoff.Sleep(ctx, 2*rulesEvery) // so that a caller's next request finds them on any healthy node
 	}
 	return d.version, nil
@@ -307,7 +316,9 @@ func (e *Engine) misfits(ctx context.Context, rules domain.Rules) (n int, err er
 			if err != nil {
 				return n, err
 			}
-			if n, more = n+region.Misfits(rules, key, tickets), len(tickets) == page; more {
+			n = n + region.Misfits(rules, key, tickets)
+			more = len(tickets) == page
+			if more {
 				f.After = tickets[page-1].ID
 			}
 		}

@@ -65,8 +65,11 @@ func (e *Engine) EndBackfill(ctx context.Context, match string) (m domain.Match,
 }
 
 // AbortMatch ends a match that has no result, unrated, and may be repeated. Those at fault get a cooldown. With
-// requeue, each ticket whose players are all blameless, still there and not queued elsewhere has a successor with its wait.
-func (e *Engine) AbortMatch(ctx context.Context, match string, atFault []string, requeue bool) (m domain.Match, err error) {
+// requeue, each ticket whose players are all blameless,
+// still there and not queued elsewhere has a successor with its wait.
+func (e *Engine) AbortMatch(
+	ctx context.Context, match string, atFault []string, requeue bool,
+) (m domain.Match, err error) {
 	defer e.settle(ctx, &err)
 	if err := checkPlayers("at_fault", atFault); err != nil {
 		return m, err
@@ -88,7 +91,9 @@ func checkPlayers(field string, ids []string) error {
 }
 
 // changeMatch takes a message about a match to its region. That misses it only if it ended meanwhile.
-func (e *Engine) changeMatch(ctx context.Context, id string, message call.Request[*domain.Match]) (domain.Match, error) {
+func (e *Engine) changeMatch(
+	ctx context.Context, id string, message call.Request[*domain.Match],
+) (domain.Match, error) {
 	for range maxMisses {
 		stored, err := find(ctx, e.store.Matches, "match", id)
 		if err != nil {
@@ -111,10 +116,12 @@ func (e *Engine) SetPlayers(ctx context.Context, id string, players []domain.Pla
 	message := &region.SetPlayers{Ticket: id}
 	t, err = e.change(ctx, id, "", message, func(t *domain.Ticket) (bool, error) {
 		if t.State != domain.TicketSearching {
-			return true, domain.ErrWrongState.Errorf("ticket %q is %s; only a searching ticket's players can change", id, t.State)
+			return true, domain.ErrWrongState.Errorf("ticket %q is %s; only a searching ticket's players can change",
+				id, t.State)
 		}
 		request := t.TicketRequest
-		request.ID, request.Players = "", players
+		request.ID = ""
+		request.Players = players
 		request, err := e.currentRules().Normalise(request.Clone())
 		message.Players = request.Players
 		return false, err

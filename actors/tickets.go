@@ -20,7 +20,9 @@ const maxMisses = 8
 // CreateTicket queues a ticket, and returns once it is stored. The same id and
 // body again return the same ticket, with created false. So does a request with no id whose body is that of
 // its players' live ticket, or of one that matched in the last 30 seconds and whose match is unfinished.
-func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest) (t domain.Ticket, created bool, err error) {
+func (e *Engine) CreateTicket(
+	ctx context.Context, request domain.TicketRequest,
+) (t domain.Ticket, created bool, err error) {
 	defer e.settle(ctx, &err)
 	key, create, err := e.creation(request.Clone())
 	if err != nil {
@@ -30,7 +32,8 @@ func (e *Engine) CreateTicket(ctx context.Context, request domain.TicketRequest)
 	if err != nil {
 		return t, false, err
 	}
-	if t = reply.Ticket.Clone(); !reply.New {
+	t = reply.Ticket.Clone()
+	if !reply.New {
 		e.refresh(ctx, &t)
 	}
 	namedHere := create.Unnamed && t.ID == create.Request.ID // so it is new, even if a cluster had to ask twice
@@ -49,12 +52,17 @@ func (e *Engine) creation(request domain.TicketRequest) (store.Key, region.Creat
 	return store.KeyOf(request.Queue, request.Region), create, err
 }
 
-// refresh brings up to date what a region does not store at every change: a searching ticket's estimate, and a large ready check's count.
+// refresh brings up to date what a region does not store at every change: a searching ticket's estimate,
+// and a large ready check's count.
 // A region that does not answer leaves them as they were, but for an estimate that the wait has passed.
 func (e *Engine) refresh(ctx context.Context, t *domain.Ticket) {
-	switch key := store.KeyOf(t.Queue, t.Region); {
+	key := store.KeyOf(t.Queue, t.Region)
+	switch {
 	case t.State == domain.TicketSearching:
-		query := &region.Estimate{Tickets: []domain.TicketRequest{t.TicketRequest}, Waited: max(1, e.now().Sub(t.QueuedAt))}
+		query := &region.Estimate{
+			Tickets: []domain.TicketRequest{t.TicketRequest},
+			Waited:  max(1, e.now().Sub(t.QueuedAt)),
+		}
 		if estimates, err := ask(ctx, e, key, query); err == nil {
 			t.Estimate = cmp.Or(estimates[0], t.Estimate)
 		}
@@ -83,7 +91,9 @@ func (e *Engine) stored(ctx context.Context, id string) (*domain.Ticket, error) 
 }
 
 // find reads one record. What cannot be an id never reaches the store.
-func find[R any](ctx context.Context, read func(context.Context, ...string) ([]*R, error), kind, id string) (*R, error) {
+func find[R any](
+	ctx context.Context, read func(context.Context, ...string) ([]*R, error), kind, id string,
+) (*R, error) {
 	if domain.CheckID("id", id) == nil {
 		if found, err := read(ctx, id); err != nil {
 			return nil, err
@@ -160,15 +170,23 @@ func (e *Engine) answer(ctx context.Context, a region.Answer) (domain.Ticket, er
 	}
 	return e.change(ctx, a.Ticket, a.Player, &a, func(t *domain.Ticket) (bool, error) {
 		accepted := t.State == domain.TicketPlacing || t.State == domain.TicketMatched
-		if t.MatchID == a.Match && (t.State == domain.TicketAccepting || a.Accept && accepted || !a.Accept && t.Reason == domain.ReasonDeclined) {
+		repeated := a.Accept && accepted || !a.Accept && t.Reason == domain.ReasonDeclined
+		if t.MatchID == a.Match && (t.State == domain.TicketAccepting || repeated) {
 			return t.State != domain.TicketAccepting, nil
 		}
-		return true, domain.ErrStaleMatch.Errorf("ticket %q is %s, and not in a ready check for match %q", t.ID, t.State, a.Match)
+		return true, domain.ErrStaleMatch.Errorf("ticket %q is %s, and not in a ready check for match %q",
+			t.ID, t.State, a.Match)
 	})
 }
 
 // change takes a request about a ticket to its region, unless the stored ticket settles it.
-func (e *Engine) change(ctx context.Context, id, player string, m call.Request[*domain.Ticket], settled func(*domain.Ticket) (bool, error)) (domain.Ticket, error) {
+func (e *Engine) change(
+	ctx context.Context,
+	id,
+	player string,
+	m call.Request[*domain.Ticket],
+	settled func(*domain.Ticket) (bool, error),
+) (domain.Ticket, error) {
 	for range maxMisses {
 		t, err := e.stored(ctx, id)
 		if err != nil {
@@ -182,7 +200,8 @@ func (e *Engine) change(ctx context.Context, id, player string, m call.Request[*
 		} else if done {
 			return t.Clone(), nil
 		}
-		if t, err = write(ctx, e, store.KeyOf(t.Queue, t.Region), m); err == nil {
+		t, err = write(ctx, e, store.KeyOf(t.Queue, t.Region), m)
+		if err == nil {
 			return t.Clone(), nil
 		} else if !errors.Is(err, region.ErrMissed) {
 			return domain.Ticket{}, err

@@ -63,7 +63,8 @@ func StartVirtual(ctx context.Context, options Options) (*Virtual, error) {
 	options.rescheduled = v.agenda.note
 	options.withdrawn = func(t *domain.Ticket) { v.report.Cancelled = append(v.report.Cancelled, t) }
 	var err error
-	if v.Engine, err = start(ctx, options, v.Now); err != nil {
+	v.Engine, err = start(ctx, options, v.Now)
+	if err != nil {
 		return nil, err
 	}
 	return v, nil
@@ -125,11 +126,13 @@ func (v *Virtual) admitAll(ctx context.Context, to time.Time, arrivals []domain.
 	return nil
 }
 
-// runUpTo runs the cancels and ticks before a time, and the cancels at it. The last call of an Advance finishes that moment too.
+// runUpTo runs the cancels and ticks before a time, and the cancels at it.
+// The last call of an Advance finishes that moment too.
 func (v *Virtual) runUpTo(ctx context.Context, to time.Time, last bool) error {
 	for {
 		tick, due := v.nextTick()
-		if due = due && (tick.Before(to) || last && tick.Equal(to)); !due {
+		due = due && (tick.Before(to) || last && tick.Equal(to))
+		if !due {
 			tick = to
 		}
 		if len(v.cancels) > 0 && !v.cancels[0].at.After(tick) {

@@ -25,7 +25,8 @@ func (l *timeline[T]) Push(x any)        { *l = append(*l, x.(timed[T])) }
 
 func (l *timeline[T]) Pop() any {
 	last := (*l)[len(*l)-1]
-	if *l = (*l)[:len(*l)-1]; len(*l) == 0 {
+	*l = (*l)[:len(*l)-1]
+	if len(*l) == 0 {
 		*l = nil
 	}
 	return last

@@ -71,19 +71,26 @@ func (l *load) empty() {
 		p.region, p.letter = nil, nil
 	}
 	l.spare = append(l.spare, l.parts...)
-	l.size, l.creates, l.parts = 0, l.creates[:0], l.parts[:0]
+	l.size = 0
+	l.creates = l.creates[:0]
+	l.parts = l.parts[:0]
 }
 
 func (l *load) newPart(key store.Key, r *region.Region) *part {
 	if l.byKey == nil {
-		l.byKey, l.tickets, l.players = map[store.Key]*part{}, map[string]bool{}, map[string]bool{}
+		l.byKey = map[store.Key]*part{}
+		l.tickets = map[string]bool{}
+		l.players = map[string]bool{}
 	}
 	p := new(part)
 	if last := len(l.spare) - 1; last >= 0 {
 		p, l.spare = l.spare[last], l.spare[:last]
 	}
-	p.region, p.bundle.Inputs, p.arrivals = r, p.bundle.Inputs[:0], p.arrivals[:0]
-	l.parts, l.byKey[key] = append(l.parts, p), p
+	p.region = r
+	p.bundle.Inputs = p.bundle.Inputs[:0]
+	p.arrivals = p.arrivals[:0]
+	l.parts = append(l.parts, p)
+	l.byKey[key] = p
 	return p
 }
 
@@ -150,7 +157,8 @@ func (v *Virtual) makeRoom(ctx context.Context, key store.Key, t *domain.TicketR
 
 // add puts a message about a ticket in the batch at the present time.
 func (v *Virtual) add(key store.Key, t *domain.TicketRequest, m call.Message, arrival int) error {
-	b, l := &v.batch, &v.batch.filling
+	b := &v.batch
+	l := &v.batch.filling
 	p := l.byKey[key]
 	if p == nil {
 		r, err := v.host.Region(key)
@@ -158,16 +166,20 @@ func (v *Virtual) add(key store.Key, t *domain.TicketRequest, m call.Message, ar
 			return err
 		}
 		next, due := v.nextTick()
-		if b.nextTick = v.soonestTick(r); due && next.Before(b.nextTick) {
+		b.nextTick = v.soonestTick(r)
+		if due && next.Before(b.nextTick) {
 			b.nextTick = next
 		}
 		p = l.newPart(key, r)
 	}
-	p.bundle.Inputs, p.arrivals = append(p.bundle.Inputs, region.Input{Message: m, At: v.Now()}), append(p.arrivals, arrival)
+	p.bundle.Inputs = append(p.bundle.Inputs, region.Input{Message: m, At: v.Now()})
+	p.arrivals = append(p.arrivals, arrival)
 	if b.size == 0 {
 		b.waiting = v.Waiting()
 	}
-	b.size, l.size, l.tickets[t.ID] = b.size+1, l.size+1, true
+	b.size++
+	l.size++
+	l.tickets[t.ID] = true
 	for i := range t.Players {
 		l.players[t.Players[i].ID] = true
 	}
@@ -183,7 +195,8 @@ func (v *Virtual) flush(ctx context.Context) error {
 
 // send waits for the load before, so that what a region commits together never depends on timing.
 func (v *Virtual) send(ctx context.Context) error {
-	b, err := &v.batch, v.collect()
+	b := &v.batch
+	err := v.collect()
 	b.filling, b.sent = b.sent, b.filling
 	for _, p := range b.sent.parts {
 		p.letter = p.region.Post(ctx, &p.bundle)
@@ -219,7 +232,8 @@ func await(l *call.Letter) ([]region.Outcome, error) {
 		return nil, call.Refusal(err)
 	}
 	outcomes := reply.([]region.Outcome)
-	if i := slices.IndexFunc(outcomes, func(o region.Outcome) bool { return o.Err != nil && call.Refusal(o.Err).Code == domain.ErrUnavailable }); i >= 0 {
+	unavailable := func(o region.Outcome) bool { return o.Err != nil && call.Refusal(o.Err).Code == domain.ErrUnavailable }
+	if i := slices.IndexFunc(outcomes, unavailable); i >= 0 {
 		return nil, call.Refusal(outcomes[i].Err)
 	}
 	return outcomes, nil

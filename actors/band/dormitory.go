@@ -57,15 +57,18 @@ func (d *dormitory) admit(sleepers []search.Sleeper) {
 		d.beds = map[*search.Entry]*bed{}
 	}
 	for _, s := range sleepers {
-		b, cell := &bed{Sleeper: s, hope: hope{d.plane.SightOf(&s), s.Wants}}, d.plane.CellOf(d.plane.Locate(s.Anchor))
+		b := &bed{Sleeper: s, hope: hope{d.plane.SightOf(&s), s.Wants}}
+		cell := d.plane.CellOf(d.plane.Locate(s.Anchor))
 		at, found := d.find(cell)
 		if !found {
 			d.rooms = slices.Insert(d.rooms, at, &room{cell: cell, hope: b.hope})
 		}
 		r := d.rooms[at]
 		b.room, b.inRoom = r, len(r.beds)
-		r.beds, r.hope = append(r.beds, b), r.join(b.hope)
-		d.beds[s.Anchor], d.listed = b, nil
+		r.beds = append(r.beds, b)
+		r.hope = r.join(b.hope)
+		d.beds[s.Anchor] = b
+		d.listed = nil
 		heap.Push(&d.timers, b)
 	}
 }
@@ -77,8 +80,11 @@ func (d *dormitory) find(cell int) (at int, found bool) {
 func (d *dormitory) remove(b *bed) {
 	r := b.room
 	last := len(r.beds) - 1
-	r.beds[b.inRoom], r.beds[last].inRoom = r.beds[last], b.inRoom
-	if r.beds, d.listed = slices.Delete(r.beds, last, last+1), nil; last == 0 {
+	r.beds[b.inRoom] = r.beds[last]
+	r.beds[b.inRoom].inRoom = b.inRoom
+	r.beds = slices.Delete(r.beds, last, last+1)
+	d.listed = nil
+	if last == 0 {
 		at, _ := d.find(r.cell)
 		d.rooms = slices.Delete(d.rooms, at, at+1)
 	} else if last <= fewBeds {
@@ -88,7 +94,8 @@ func (d *dormitory) remove(b *bed) {
 		}
 	}
 	heap.Remove(&d.timers, b.inTimers)
-	if delete(d.beds, b.Anchor); len(d.beds) == 0 && cap(d.timers) > fewBeds {
+	delete(d.beds, b.Anchor)
+	if len(d.beds) == 0 && cap(d.timers) > fewBeds {
 		*d = dormitory{plane: d.plane} // maps never shrink
 	}
 }
@@ -110,14 +117,16 @@ func (d *dormitory) hear(changes []change) (woken []*search.Entry) {
 		near = near[:0]
 		for i := range changes {
 			if c := &changes[i]; c.arrived && !c.quiet && r.metBy(d.plane, c.entry) {
-				if near = append(near, c.entry); len(near) > crowded {
+				near = append(near, c.entry)
+				if len(near) > crowded {
 					break
 				}
 			}
 		}
 		for i := len(r.beds) - 1; i >= 0 && len(near) > 0; i-- {
 			b := r.beds[i]
-			if len(near) > crowded || slices.ContainsFunc(near, func(e *search.Entry) bool { return b.metBy(d.plane, e) && b.Wakes(e) }) {
+			wakes := func(e *search.Entry) bool { return b.metBy(d.plane, e) && b.Wakes(e) }
+			if len(near) > crowded || slices.ContainsFunc(near, wakes) {
 				woken = append(woken, b.Anchor)
 				d.remove(b)
 			}

@@ -17,7 +17,9 @@ func (g *gallery) admit(watchers []*Watcher) {
 	for _, w := range watchers {
 		i := slices.Index(g.sights, w.sees)
 		if i < 0 {
-			i, g.sights, g.watchers = len(g.sights), append(g.sights, w.sees), append(g.watchers, nil)
+			i = len(g.sights)
+			g.sights = append(g.sights, w.sees)
+			g.watchers = append(g.watchers, nil)
 		}
 		g.watchers[i] = append(g.watchers[i], w)
 	}
@@ -27,8 +29,10 @@ func (g *gallery) admit(watchers []*Watcher) {
 func (g *gallery) prune() {
 	next := gallery{plane: g.plane}
 	for i, watchers := range g.watchers {
-		if watchers = slices.DeleteFunc(watchers, (*Watcher).ended); len(watchers) > 0 {
-			next.sights, next.watchers = append(next.sights, g.sights[i]), append(next.watchers, watchers)
+		watchers = slices.DeleteFunc(watchers, (*Watcher).ended)
+		if len(watchers) > 0 {
+			next.sights = append(next.sights, g.sights[i])
+			next.watchers = append(next.watchers, watchers)
 		}
 	}
 	*g = next

@@ -49,7 +49,8 @@ func (l *leaf) Receive(ctx actor.Context) {
 
 func (l *leaf) update(ctx actor.Context, u *update) {
 	l.take(u.handover)
-	woken, outbox := l.dormitory.wakeDue(l.hear(u.changes), u.now), l.address(u)
+	woken := l.dormitory.wakeDue(l.hear(u.changes), u.now)
+	outbox := l.address(u)
 	r := &report{leaf: l.number, notice: l.notice(), woken: woken, messages: len(outbox)}
 	l.tally(u.changes)
 	if u.census {
@@ -81,7 +82,8 @@ func (l *leaf) address(u *update) (outbox []letter) {
 		}
 		outbox = append(outbox, letter{to, broadcast{*c}})
 	}
-	plane, leaves := l.partition.Plane, u.board.leaves
+	plane := l.partition.Plane
+	leaves := u.board.leaves
 	asleep, watching := u.board.listening(l.number)
 	for i := range u.changes {
 		c := &u.changes[i]
@@ -109,7 +111,8 @@ func (l *leaf) tally(changes []change) {
 		if c.again {
 			continue
 		}
-		cell, by := l.partition.Plane.CellOf(c.at), Tally{1, c.entry.Size()}
+		cell := l.partition.Plane.CellOf(c.at)
+		by := Tally{1, c.entry.Size()}
 		if !c.arrived {
 			by = Tally{-1, -by.Players}
 		}

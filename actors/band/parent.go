@@ -39,7 +39,10 @@ func (p *parent) Receive(ctx actor.Context) {
 		switch m := ctx.Message().(type) {
 		case *begin:
 			p.take(m.handover)
-			if p.now, p.awaited, p.summary.reports = m.now, m.updates, make([]*report, 0, m.updates); m.census {
+			p.now = m.now
+			p.awaited = m.updates
+			p.summary.reports = make([]*report, 0, m.updates)
+			if m.census {
 				p.summary.cells = map[int]Tally{}
 			}
 			p.progress(0)
@@ -54,18 +57,21 @@ func (p *parent) Receive(ctx actor.Context) {
 }
 
 func (p *parent) sum(r *report) {
-	p.summary.woken, p.summary.reports = append(p.summary.woken, r.woken...), append(p.summary.reports, r)
+	p.summary.woken = append(p.summary.woken, r.woken...)
+	p.summary.reports = append(p.summary.reports, r)
 	maps.Copy(p.summary.cells, r.cells)
 }
 
 // progress closes the round once no message is on its way.
 func (p *parent) progress(more int) {
-	if p.awaited += more; p.awaited != 0 {
+	p.awaited += more
+	if p.awaited != 0 {
 		return
 	}
 	s := p.summary
 	s.woken = p.dormitory.wakeDue(s.woken, p.now)
-	s.notice, p.summary = p.notice(), summary{}
+	s.notice = p.notice()
+	p.summary = summary{}
 	select {
 	case p.done <- s:
 	default: // after a panic the count is wrong, and nobody waits

@@ -14,7 +14,8 @@ const sharedFrom = 4096
 // keptChanges is the most room for changes that a leaf keeps from one round to the next.
 const keptChanges = 1024
 
-// A dispatcher runs the bands of a small round on the sender's goroutine. Waking another would cost more than their work.
+// A dispatcher runs the bands of a small round on the sender's goroutine.
+// Waking another would cost more than their work.
 type dispatcher struct{ shared atomic.Bool }
 
 func (d *dispatcher) Schedule(mailbox func()) {
@@ -51,14 +52,17 @@ func (t *Tree) Deliver(now int64) ([]*search.Entry, error) {
 }
 
 func (t *Tree) deliver(b *begin) summary {
-	if b.prune = t.pruning.Swap(false); b.prune {
+	b.prune = t.pruning.Swap(false)
+	if b.prune {
 		t.watchers = slices.DeleteFunc(t.watchers, (*Watcher).ended)
 	}
 	for _, leaf := range t.live {
 		known := &t.board.leaves[leaf.number]
 		if prune := b.prune && len(known.watchers) > 0; prune || b.census || len(leaf.changes) > 0 || known.due < b.now {
 			u := t.updateFor(leaf)
-			u.changes, u.prune, u.census, leaf.changes = leaf.changes, prune, b.census, nil
+			u.changes, leaf.changes = leaf.changes, nil
+			u.prune = prune
+			u.census = b.census
 		}
 	}
 	t.noted = 0
@@ -70,7 +74,8 @@ func (t *Tree) deliver(b *begin) summary {
 // updateFor returns what a leaf will be sent in the next round.
 func (t *Tree) updateFor(b *branch) *update {
 	if b.update == nil {
-		b.update, t.busy = new(update), append(t.busy, b)
+		b.update = new(update)
+		t.busy = append(t.busy, b)
 	}
 	return b.update
 }
@@ -79,7 +84,8 @@ func (t *Tree) updateFor(b *branch) *update {
 func (t *Tree) round(b *begin) (s summary) {
 	work := len(b.sleepers) + len(b.watchers)
 	idle := len(t.busy)+work == 0 && t.board.parent.due >= b.now && !b.census && !b.prune || t.board.parent.pid == nil
-	if b.updates = len(t.busy); !idle && t.fault == nil {
+	b.updates = len(t.busy)
+	if !idle && t.fault == nil {
 		for _, leaf := range t.busy {
 			work += len(leaf.update.sleepers) + len(leaf.update.changes)*(1+len(t.watchers)/8)
 		}
@@ -108,7 +114,8 @@ func (t *Tree) round(b *begin) (s summary) {
 		}
 		leaf.update = nil
 	}
-	if t.busy = t.busy[:0]; !idle && t.fault == nil {
+	t.busy = t.busy[:0]
+	if !idle && t.fault == nil {
 		t.settle(&s)
 	}
 	return s
@@ -118,7 +125,8 @@ func (t *Tree) round(b *begin) (s summary) {
 func (t *Tree) fail(err error) {
 	own := *t.board
 	own.leaves = slices.Clone(own.leaves)
-	t.fault, t.board = err, &own
+	t.fault = err
+	t.board = &own
 }
 
 // settle takes in a round's summary.
@@ -144,6 +152,7 @@ func (t *Tree) retire(b *branch) bool {
 	}
 	t.host.Stop(known.pid)
 	t.board.post(b.number, notice{})
-	known.pid, t.branches[b.number] = nil, nil
+	known.pid = nil
+	t.branches[b.number] = nil
 	return true
 }

@@ -6,7 +6,8 @@ import "math"
 type Tally struct{ Tickets, Players int }
 
 func (t *Tally) add(other Tally) {
-	t.Tickets, t.Players = t.Tickets+other.Tickets, t.Players+other.Players
+	t.Tickets += other.Tickets
+	t.Players += other.Players
 }
 
 // Stats is a tree's state and its work so far.

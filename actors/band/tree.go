@@ -64,7 +64,9 @@ func NewTree(host Host, guard Guard, partition *shards.Partition) *Tree {
 func (t *Tree) Rebuild(partition *shards.Partition, tickets []*search.Entry) {
 	t.Stop()
 	t.usage.nextPartition()
-	t.partition, t.outgrown, t.fault = partition, nil, nil
+	t.partition = partition
+	t.outgrown = nil
+	t.fault = nil
 	t.done, t.faults = make(chan summary, 1), make(chan error, 1)
 	t.board.parent.pid = t.spawn(&parent{post: t.newPost(), done: t.done})
 	for _, e := range tickets {
@@ -74,7 +76,8 @@ func (t *Tree) Rebuild(partition *shards.Partition, tickets []*search.Entry) {
 }
 
 func (t *Tree) newPost() post {
-	guard, faults, plane := t.guard, t.faults, t.partition.Plane
+	guard, faults := t.guard, t.faults
+	plane := t.partition.Plane
 	return post{dormitory{plane: plane}, gallery{plane: plane}, func(work func()) {
 		if err := guard(work); err != nil {
 			select {
@@ -94,14 +97,16 @@ func (t *Tree) ownerOf(at shards.Point) int { return t.partition.Owner(t.partiti
 func (t *Tree) branchAt(at shards.Point) *branch {
 	number := t.ownerOf(at)
 	if more := number + 1 - len(t.branches); more > 0 {
-		t.branches, t.board.leaves = append(t.branches, make([]*branch, more)...), append(t.board.leaves, make([]listing, more)...)
+		t.branches = append(t.branches, make([]*branch, more)...)
+		t.board.leaves = append(t.board.leaves, make([]listing, more)...)
 	}
 	if t.branches[number] == nil {
 		pid := t.spawn(&leaf{
 			post: t.newPost(), number: number, partition: t.partition,
 			parent: t.board.parent.pid, cells: map[int]*Tally{},
 		})
-		t.branches[number], t.board.leaves[number] = &branch{number: number}, listing{pid, notice{due: search.Never}}
+		t.branches[number] = &branch{number: number}
+		t.board.leaves[number] = listing{pid, notice{due: search.Never}}
 		t.live = append(t.live, t.branches[number])
 	}
 	return t.branches[number]
@@ -115,7 +120,8 @@ func (t *Tree) note(c change) (leaf int) {
 	if len(b.changes) == cap(b.changes) {
 		b.changes = slices.Grow(b.changes, max(len(b.changes), 4)) // append alone would copy a burst many times over
 	}
-	if b.changes = append(b.changes, c); !c.arrived {
+	b.changes = append(b.changes, c)
+	if !c.arrived {
 		b.tickets--
 	} else if !c.again {
 		b.tickets++
@@ -132,7 +138,8 @@ func (t *Tree) Return(e *search.Entry) { t.note(change{entry: e, arrived: true, 
 // Depart notes for the next round that a ticket has gone.
 func (t *Tree) Depart(e *search.Entry) {
 	t.note(change{entry: e, outgrown: t.outgrown[e]})
-	if delete(t.outgrown, e); len(t.outgrown) == 0 {
+	delete(t.outgrown, e)
+	if len(t.outgrown) == 0 {
 		t.outgrown = nil
 	}
 }
@@ -149,7 +156,8 @@ func (t *Tree) Sleep(sleepers []search.Sleeper) {
 	if len(sleepers) == 0 {
 		return
 	}
-	plane, b := t.partition.Plane, &begin{now: math.MinInt64}
+	plane := t.partition.Plane
+	b := &begin{now: math.MinInt64}
 	for _, s := range sleepers {
 		if at := plane.Locate(s.Anchor); t.partition.Hears(at, plane.SightOf(&s).Rect) {
 			u := t.updateFor(t.branchAt(at))
@@ -162,7 +170,8 @@ func (t *Tree) Sleep(sleepers []search.Sleeper) {
 		if _, served := t.outgrown[s.Anchor]; !served {
 			t.usage.byParent++
 		}
-		t.outgrown[s.Anchor], b.sleepers = true, append(b.sleepers, s)
+		t.outgrown[s.Anchor] = true
+		b.sleepers = append(b.sleepers, s)
 	}
 	t.round(b)
 }
@@ -205,5 +214,7 @@ func (t *Tree) Stop() {
 	if t.board.parent.pid != nil {
 		t.host.Stop(t.board.parent.pid)
 	}
-	t.board, t.branches, t.live = &board{parent: listing{notice: notice{due: search.Never}}}, nil, nil
+	t.board = &board{parent: listing{notice: notice{due: search.Never}}}
+	t.branches = nil
+	t.live = nil
 }

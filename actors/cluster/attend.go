@@ -44,7 +44,8 @@ func (t *term) attend(life context.Context) error {
 	for ; life.Err() == nil; backoff.Sleep(life, checkEvery) {
 		ctx, cancel := context.WithDeadline(life, t.confirmed.Load().Add(patience))
 		err := t.check(ctx)
-		if cancel(); errors.Is(err, errEvicted) {
+		cancel()
+		if errors.Is(err, errEvicted) {
 			return err
 		} else if err != nil {
 			return fmt.Errorf("etcd has not answered for %v: %w", patience, err)
@@ -78,7 +79,8 @@ func (t *term) check(ctx context.Context) error {
 	}
 	var members protocluster.Members
 	for _, id := range slices.Sorted(maps.Keys(t.roll.members)) {
-		members = append(members, &protocluster.Member{Id: id, Host: t.roll.members[id].Host, Port: t.roll.members[id].Port, Kinds: []string{kind}})
+		at := t.roll.members[id]
+		members = append(members, &protocluster.Member{Id: id, Host: at.Host, Port: at.Port, Kinds: []string{kind}})
 	}
 	t.cluster.MemberList.UpdateClusterTopology(members) // does nothing if they are the same
 	t.meter.Members.Set(float64(len(t.view.Load().addresses())))
@@ -128,7 +130,8 @@ func (t *term) entry() entry {
 	return entry{host, int32(number), t.roll.digest, t.shared.Process()}
 }
 
-// compareRules reports the nodes that go on with other rules than this one's, as one does that cannot read the stored ones.
+// compareRules reports the nodes that go on with other rules than this one's,
+// as one does that cannot read the stored ones.
 func (t *term) compareRules() {
 	var differing []string
 	for _, m := range t.view.Load().members {
@@ -136,7 +139,8 @@ func (t *term) compareRules() {
 			differing = append(differing, m.Address())
 		}
 	}
-	if slices.Sort(differing); len(differing) == 0 {
+	slices.Sort(differing)
+	if len(differing) == 0 {
 		t.roll.agreed = time.Now()
 	}
 	switch {
@@ -146,7 +150,8 @@ func (t *term) compareRules() {
 	case time.Since(t.roll.agreed) < patience: // new rules take a moment to reach every node
 		return
 	default:
-		t.Log.Warn("other nodes have different rules; each region follows those of its owner", "nodes", differing, "digest", t.roll.digest)
+		t.Log.Warn("other nodes have different rules; each region follows those of its owner",
+			"nodes", differing, "digest", t.roll.digest)
 	}
 	t.roll.differing = differing
 	t.meter.RulesDiffer.Set(float64(len(differing)))

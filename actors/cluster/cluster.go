@@ -47,7 +47,8 @@ type Config struct {
 // New checks a config, and returns a value for [actors.Options.Cluster]. The
 // engine joins when it starts, and hands its regions over when it closes.
 func New(config Config) (*actors.Cluster, error) {
-	config.Listen, config.Etcd = cmp.Or(config.Listen, config.Address), slices.Clone(config.Etcd)
+	config.Listen = cmp.Or(config.Listen, config.Address)
+	config.Etcd = slices.Clone(config.Etcd)
 	if err := cmp.Or(config.checkEtcd(), config.checkAddress()); err != nil {
 		return nil, err
 	}
@@ -83,14 +84,23 @@ var hostName = regexp.MustCompile(`^[A-Za-z0-9_.-]+$`)
 
 func (c *Config) checkAddress() error {
 	host, port, _ := net.SplitHostPort(c.Address)
-	if n, err := strconv.ParseUint(port, 10, 16); err != nil || port[0] == '0' || n == 0 || !hostName.MatchString(host) || host == "0.0.0.0" {
-		return domain.ErrInvalid.Errorf("the node's address %q is not a name or IPv4 address and a port that others can reach, such as 10.0.0.1:7456", c.Address)
+	number, err := strconv.ParseUint(port, 10, 16)
+	validPort := err == nil && port[0] != '0' && number != 0
+	validHost := hostName.MatchString(host) && host != "0.0.0.0"
+	if !validPort || !validHost {
+		return domain.ErrInvalid.Errorf("the node's address %q is not a name or IPv4 address and a port "+
+			"that others can reach, such as 10.0.0.1:7456", c.Address)
 	}
 	// Nodes on two machines would have one name, and take every region from each other for ever.
 	if isLocal(c.Address) && slices.ContainsFunc(c.Etcd, func(endpoint string) bool { return !isLocal(endpoint) }) {
-		return domain.ErrInvalid.Errorf("the node's address %s is loopback, but etcd's is not; give --node one that other machines reach, such as 10.0.0.1:7456", c.Address)
+		return domain.ErrInvalid.Errorf("the node's address %s is loopback, but etcd's is not; "+
+			"give --node one that other machines reach, such as 10.0.0.1:7456", c.Address)
 	}
-	if c.TLS != nil && (c.TLS.RootCAs == nil || len(c.TLS.Certificates) == 0 && (c.TLS.GetCertificate == nil || c.TLS.GetClientCertificate == nil)) {
+	if c.TLS == nil {
+		return nil
+	}
+	hasCertificate := len(c.TLS.Certificates) > 0 || c.TLS.GetCertificate != nil && c.TLS.GetClientCertificate != nil
+	if c.TLS.RootCAs == nil || !hasCertificate {
 		return domain.ErrInvalid.Errorf("mutual TLS between nodes needs an authority, a certificate and its key")
 	}
 	return nil
@@ -100,7 +110,8 @@ func (c *Config) checkAddress() error {
 func isLocal(address string) bool {
 	hostPort := strings.TrimPrefix(strings.TrimPrefix(address, "http://"), "https://")
 	host := (&url.URL{Host: strings.TrimSuffix(hostPort, "/")}).Hostname()
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback() || strings.HasPrefix(address, "unix:") || strings.HasPrefix(address, "unixs:")
+	isSocket := strings.HasPrefix(address, "unix:") || strings.HasPrefix(address, "unixs:")
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback() || isSocket
 }
 
 func (c *Config) bind() (*net.TCPAddr, error) {
@@ -112,7 +123,8 @@ func (c *Config) bind() (*net.TCPAddr, error) {
 		return nil, domain.ErrInvalid.Errorf("the node cannot listen on %q: it needs a fixed port", c.Listen)
 	case !bind.IP.IsLoopback() && !c.Insecure && (c.TLS == nil || c.EtcdTLS == nil):
 		return nil, domain.ErrInvalid.Errorf(
-			"%s is open to other machines, which needs TLS both between nodes and for etcd; on a network that you trust, --insecure-cluster does without", c.Listen)
+			"%s is open to other machines, which needs TLS both between nodes and for etcd; "+
+				"on a network that you trust, --insecure-cluster does without", c.Listen)
 	}
 	return bind, nil
 }

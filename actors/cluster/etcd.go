@@ -39,7 +39,11 @@ func newEtcd(life context.Context, config Config) *etcd {
 				return client, ctx.Err()
 			}
 			made, err := clientv3.New(clientv3.Config{
-				Context: life, Endpoints: []string{address}, TLS: config.EtcdTLS, Username: config.EtcdUser, Password: config.EtcdPassword,
+				Context:     life,
+				Endpoints:   []string{address},
+				TLS:         config.EtcdTLS,
+				Username:    config.EtcdUser,
+				Password:    config.EtcdPassword,
 				DialTimeout: dialTimeout, DialKeepAliveTime: pingEvery, DialKeepAliveTimeout: patience, Logger: zap.NewNop(),
 				DialOptions: []grpc.DialOption{quickReconnects},
 			})
@@ -55,7 +59,9 @@ func newEtcd(life context.Context, config Config) *etcd {
 
 // hedged makes a request that is safe to repeat of one endpoint after another, without giving the earlier
 // tries up, until one succeeds. It goes round again, since a try can be lost with a leader.
-func hedged[T any](ctx context.Context, e *etcd, request func(context.Context, *clientv3.Client) (T, error)) (value T, err error) {
+func hedged[T any](
+	ctx context.Context, e *etcd, request func(context.Context, *clientv3.Client) (T, error),
+) (value T, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	answers := make(chan T, 1)

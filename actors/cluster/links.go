@@ -29,7 +29,13 @@ const (
 
 // quickReconnects replaces gRPC's pauses of up to two minutes.
 var quickReconnects = grpc.WithConnectParams(grpc.ConnectParams{
-	Backoff: backoff.Config{BaseDelay: 100 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: time.Second}, MinConnectTimeout: dialTimeout,
+	Backoff: backoff.Config{
+		BaseDelay:  100 * time.Millisecond,
+		Multiplier: 1.6,
+		Jitter:     0.2,
+		MaxDelay:   time.Second,
+	},
+	MinConnectTimeout: dialTimeout,
 })
 
 // links are a term's gRPC connections to other nodes.
@@ -53,7 +59,10 @@ func (l *links) configure(n *node) *remote.Config {
 			grpc.Creds(security), grpc.MaxRecvMsgSize(maxBatchBytes), grpc.UnaryInterceptor(refuseUnary),
 			grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: pingEvery / 2})),
 		remote.WithDialOptions(
-			grpc.WithTransportCredentials(security), grpc.WithStreamInterceptor(l.intercept(n)), grpc.WithNoProxy(), quickReconnects,
+			grpc.WithTransportCredentials(security),
+			grpc.WithStreamInterceptor(l.intercept(n)),
+			grpc.WithNoProxy(),
+			quickReconnects,
 			grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: pingEvery, Timeout: patience})))
 	config.MaxRetryCount = 1 // a request does its own retrying
 	return config
@@ -66,7 +75,14 @@ func refuseUnary(context.Context, any, *grpc.UnaryServerInfo, grpc.UnaryHandler)
 
 // intercept keeps track of connections, and logs why one could not be made.
 func (l *links) intercept(n *node) grpc.StreamClientInterceptor {
-	return func(ctx context.Context, desc *grpc.StreamDesc, conn *grpc.ClientConn, method string, next grpc.Streamer, options ...grpc.CallOption) (grpc.ClientStream, error) {
+	return func(
+		ctx context.Context,
+		desc *grpc.StreamDesc,
+		conn *grpc.ClientConn,
+		method string,
+		next grpc.Streamer,
+		options ...grpc.CallOption,
+	) (grpc.ClientStream, error) {
 		if !l.add(conn) {
 			_ = conn.Close()
 			return nil, net.ErrClosed
@@ -105,7 +121,8 @@ func (l *links) close() {
 	for conn := range l.open {
 		_ = conn.Close() // fails only if it is closed
 	}
-	l.open, l.closed = nil, true
+	l.open = nil
+	l.closed = true
 }
 
 // A link is a stream that ends quietly once this side has closed it. The library

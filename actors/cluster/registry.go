@@ -74,7 +74,8 @@ func (r *registry) read(ctx context.Context) (listing, error) {
 
 // renew keeps this member listed as it now is, under a new lease if the last one has gone.
 func (r *registry) renew(ctx context.Context, as entry) error {
-	held, err := false, error(nil)
+	var held bool
+	var err error
 	if id := r.lease; id != clientv3.NoLease {
 		held, err = hedged(ctx, r.etcd, func(ctx context.Context, c *clientv3.Client) (bool, error) {
 			_, err := c.KeepAliveOnce(ctx, id)
@@ -89,7 +90,8 @@ func (r *registry) renew(ctx context.Context, as entry) error {
 		return err
 	}
 	text, _ := json.Marshal(as) // it has only strings and a number
-	if held, err = r.put(ctx, path.Join(membersFolder, r.id), string(text), r.lease); held {
+	held, err = r.put(ctx, path.Join(membersFolder, r.id), string(text), r.lease)
+	if held {
 		r.posted = as
 	}
 	return err
@@ -104,9 +106,10 @@ func leased(err error) (bool, error) {
 }
 
 func (r *registry) grant(ctx context.Context, lasting time.Duration) (clientv3.LeaseID, error) {
-	granted, err := hedged(ctx, r.etcd, func(ctx context.Context, c *clientv3.Client) (*clientv3.LeaseGrantResponse, error) {
+	request := func(ctx context.Context, c *clientv3.Client) (*clientv3.LeaseGrantResponse, error) {
 		return c.Grant(ctx, int64(lasting.Seconds()))
-	})
+	}
+	granted, err := hedged(ctx, r.etcd, request)
 	if err != nil {
 		return clientv3.NoLease, err
 	}

@@ -42,11 +42,17 @@ type term struct {
 // begin joins the cluster as a new member.
 func (n *node) begin(ctx context.Context) (*term, error) {
 	t := &term{node: n, registry: &registry{etcd: n.etcd, prefix: n.prefix}}
-	t.roll = roll{members: map[string]entry{}, missing: map[string]time.Time{}, gone: map[string]bool{}, agreed: time.Now()}
+	t.roll = roll{
+		members: map[string]entry{},
+		missing: map[string]time.Time{},
+		gone:    map[string]bool{},
+		agreed:  time.Now(),
+	}
 	reaching, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	if _, err := t.registry.read(reaching); err != nil {
-		return nil, fmt.Errorf("reaching etcd at %s (check the address, TLS and credentials): %w", strings.Join(n.config.Etcd, ", "), err)
+		endpoints := strings.Join(n.config.Etcd, ", ")
+		return nil, fmt.Errorf("reaching etcd at %s (check the address, TLS and credentials): %w", endpoints, err)
 	}
 	t.view.Store(newView(nil))
 	t.confirmed.Store(new(time.Now()))
@@ -67,10 +73,12 @@ func (t *term) configure() {
 	quiet := func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }
 	system := actor.NewActorSystem(actor.WithLoggerFactory(quiet))
 	grains := protocluster.NewKind(kind, actor.PropsFromProducer(func() actor.Actor { return &grain{term: t} }))
-	config := protocluster.Configure(membersFolder, provider{}, disthash.New(), t.links.configure(t.node), protocluster.WithKinds(grains))
+	remote := t.links.configure(t.node)
+	config := protocluster.Configure(membersFolder, provider{}, disthash.New(), remote, protocluster.WithKinds(grains))
 	// etcd alone says who is a member. Gossip would ban nodes that etcd still lists, and nothing else here uses it.
 	config.GossipInterval = math.MaxInt64
-	t.cluster, t.registry.id = protocluster.New(system, config), system.ID
+	t.cluster = protocluster.New(system, config)
+	t.registry.id = system.ID
 	system.EventStream.Subscribe(func(event any) {
 		if topology, ok := event.(*protocluster.ClusterTopology); ok {
 			t.see(topology.Members)

@@ -20,7 +20,8 @@ const (
 	abandonAfter = 30 * time.Second
 )
 
-var errWatchEnded = domain.ErrUnavailable.Errorf("the watch ended because its region moved, or it went unread; start a new one")
+var errWatchEnded = domain.ErrUnavailable.Errorf(
+	"the watch ended because its region moved, or it went unread; start a new one")
 
 // Watch opens a watch at the region's owner, and polls it. So the reader sets the pace, as on one node.
 func (n *node) Watch(ctx context.Context, key store.Key, near domain.WaitQuery) (call.Watch, error) {
@@ -29,7 +30,8 @@ func (n *node) Watch(ctx context.Context, key store.Key, near domain.WaitQuery) 
 	}
 	w := &remoteWatch{node: n, key: key, id: rand.Uint64()}
 	w.life, w.end = context.WithCancelCause(context.Background())
-	if w.step(ctx, watchStep{Open: true, Near: near}); w.err != nil {
+	w.step(ctx, watchStep{Open: true, Near: near})
+	if w.err != nil {
 		return nil, w.err
 	}
 	return w, nil
@@ -51,8 +53,10 @@ type remoteWatch struct {
 func (w *remoteWatch) step(ctx context.Context, step watchStep) {
 	step.ID = w.id
 	a, err := w.node.ask(ctx, question{Key: w.key, Watch: &step})
-	if w.unread = a.Changes; err != nil {
-		w.unread, w.err = nil, errWatchEnded
+	w.unread = a.Changes
+	if err != nil {
+		w.unread = nil
+		w.err = errWatchEnded
 	} else if a.Err != nil {
 		w.err = a.Err
 	}
@@ -137,7 +141,8 @@ func (w *heldWatch) poll(ctx context.Context) (a answer) {
 			}
 			break
 		}
-		if a.Changes = append(a.Changes, change); len(a.Changes) == 1 {
+		a.Changes = append(a.Changes, change)
+		if len(a.Changes) == 1 {
 			deadline.Reset(gatherFor)
 		}
 	}

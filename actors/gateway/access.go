@@ -45,7 +45,8 @@ type caller struct {
 }
 
 func (g *Gateway) authorise(r *http.Request, rt *route) (caller, error) {
-	o, secret := &g.options, bearerOf(r)
+	o := &g.options
+	secret := bearerOf(r)
 	if rt.access == anyone || isOneOf(secret, o.APIKey, o.PreviousAPIKey) {
 		return caller{full: true}, nil
 	}

@@ -22,13 +22,15 @@ var readers = sync.Pool{New: func() any { return new(reader) }}
 
 // readBody parses a body of at most the route's limit. The parser may not keep the bytes.
 func readBody[T any](r *request, parse func(*decode.Decoder, []byte) (T, error)) (none T, err error) {
-	in, limit := readers.Get().(*reader), int64(domain.MaxRequestBytes)
+	in := readers.Get().(*reader)
+	limit := int64(domain.MaxRequestBytes)
 	if r.route.bulk {
 		limit = maxBulkBytes // and the pool is spared its memory
 	} else {
 		defer readers.Put(in)
 	}
-	if in.body.Reset(); r.ContentLength <= limit {
+	in.body.Reset()
+	if r.ContentLength <= limit {
 		_, err = in.body.ReadFrom(io.LimitReader(r.Body, limit+1))
 	}
 	if max(r.ContentLength, int64(in.body.Len())) > limit {

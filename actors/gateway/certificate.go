@@ -53,7 +53,8 @@ func (p *keyPair) read() (changed bool, err error) {
 	}
 	p.cert, p.key = cert, key
 	certificate, err := tls.X509KeyPair(cert, key)
-	if err = cmp.Or(noCert, noKey, err); err == nil {
+	err = cmp.Or(noCert, noKey, err)
+	if err == nil {
 		p.certificate = &certificate
 	}
 	return true, err

@@ -20,7 +20,8 @@ func (o Options) origins() (origins []string, err error) {
 			return nil, domain.ErrInvalid.Errorf("the wildcard origin %q needs an API key; %s", origin, advice)
 		case origin == "*":
 		case err != nil || u.Host == "" || origin != u.Scheme+"://"+u.Host:
-			return nil, domain.ErrInvalid.Errorf("%q is not an origin such as https://play.example.com, which has a scheme and no path", origin)
+			return nil, domain.ErrInvalid.Errorf(
+				"%q is not an origin such as https://play.example.com, which has a scheme and no path", origin)
 		case u.Scheme == "https" && u.Port() == "443" || u.Scheme == "http" && u.Port() == "80":
 			origin = strings.TrimSuffix(origin, ":"+u.Port())
 		}
@@ -35,8 +36,11 @@ func (o Options) cors() *cors.Cors {
 		return nil
 	}
 	return cors.New(cors.Options{
-		AllowedOrigins: origins, AllowedMethods: []string{http.MethodGet, http.MethodPost, http.MethodDelete},
-		AllowedHeaders: []string{"Authorization", "Content-Type", "Last-Event-ID", "Cache-Control"}, ExposedHeaders: []string{"Retry-After"}, MaxAge: 7200,
+		AllowedOrigins: origins,
+		AllowedMethods: []string{http.MethodGet, http.MethodPost, http.MethodDelete},
+		AllowedHeaders: []string{"Authorization", "Content-Type", "Last-Event-ID", "Cache-Control"},
+		ExposedHeaders: []string{"Retry-After"},
+		MaxAge:         7200,
 	})
 }
 

@@ -14,8 +14,10 @@ var dashboard embed.FS
 
 // dashboardPolicy lets the page load its own files and call its own service,
 // and makes the browser refuse to parse any string as markup.
-const dashboardPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+const dashboardPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
+	"connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
+	"require-trusted-types-for 'script'; trusted-types 'none'"
 
 // dashboardTypes spares the page the host's table of types, which may call a script plain text.
 var dashboardTypes = map[string]string{

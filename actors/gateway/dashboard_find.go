@@ -48,7 +48,8 @@ func (r *request) progress(ticketID string) (p progress, err error) {
 	if t == nil {
 		return p, err
 	}
-	if p.Ticket = new(r.viewTicket(*t)); t.State == domain.TicketSearching {
+	p.Ticket = new(r.viewTicket(*t))
+	if t.State == domain.TicketSearching {
 		p.Explanation, err = ifAny(r.engine.Explain(r.Context(), ticketID))
 	} else {
 		p.Match, err = r.findMatch(t.MatchID)
@@ -63,13 +64,15 @@ func (r *request) findPlayer(id, lastTicket string) (*playerFindings, error) {
 		return nil, err
 	}
 	f := playerFindings{Profile: profile}
-	if f.progress, err = r.progress(cmp.Or(f.Profile.TicketID, lastTicket)); err != nil {
+	f.progress, err = r.progress(cmp.Or(f.Profile.TicketID, lastTicket))
+	if err != nil {
 		return nil, err
 	} else if f.Ticket != nil && !isOn(&f.Ticket.Ticket, id) {
 		f.progress = progress{}
 	}
 	if f.Ticket == nil {
-		if f.Match, err = r.findMatch(f.Profile.MatchID); err != nil {
+		f.Match, err = r.findMatch(f.Profile.MatchID)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -77,7 +80,8 @@ func (r *request) findPlayer(id, lastTicket string) (*playerFindings, error) {
 	if domain.CheckID("id", id) == nil {
 		matches, _, err = r.engine.Matches(r.Context(), actors.Filter{Player: id, NewestFirst: true, Limit: recentMatches})
 	}
-	if f.Matches = each(matches, r.viewMatch); !known && f.Ticket == nil && len(matches) == 0 {
+	f.Matches = each(matches, r.viewMatch)
+	if !known && f.Ticket == nil && len(matches) == 0 {
 		return nil, err
 	}
 	return &f, err

@@ -40,7 +40,8 @@ func (r *request) game() (g game, err error) {
 		return g, err
 	}
 	g = game{Rules: text.String(), RulesVersion: version, Constraints: constraintsOf(q)}
-	if g.Leaders, err = r.leaders(q); err != nil {
+	g.Leaders, err = r.leaders(q)
+	if err != nil {
 		return g, err
 	}
 	if region := r.query().Get("region"); region != "" {
@@ -84,7 +85,8 @@ func (r *request) region(queue, name string) (*domain.RegionView, error) {
 	if view == nil {
 		return nil, err
 	}
-	matches, _, err := r.engine.Matches(r.Context(), actors.Filter{Queue: queue, Region: name, NewestFirst: true, Limit: recentMatches})
+	latest := actors.Filter{Queue: queue, Region: name, NewestFirst: true, Limit: recentMatches}
+	matches, _, err := r.engine.Matches(r.Context(), latest)
 	view.Matches = each(matches, r.viewMatch)
 	return view, err
 }

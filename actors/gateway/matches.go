@@ -25,7 +25,8 @@ func (g *Gateway) matchRoutes() {
 			param{name: "player", kind: "string", summary: "Only those that this player was in."},
 			param{name: "since", kind: "string", format: "date-time", summary: "Only those that formed at or after this time."},
 			param{name: "until", kind: "string", format: "date-time", summary: "Only those that formed before it."},
-			param{name: "order", kind: "string", oneOf: []string{"id", "newest"}, summary: "The default is id, which puts the oldest first."}),
+			param{name: "order", kind: "string", oneOf: []string{"id", "newest"},
+				summary: "The default is id, which puts the oldest first."}),
 	}, g.listMatches)
 	serveJSON(g, route{
 		id: "getMatch", pattern: "GET /v1/matches/{id}", summary: "Get a match.",
@@ -63,7 +64,10 @@ func (g *Gateway) resultRoute(
 func (g *Gateway) listMatches(r *request) (matchPage, error) {
 	q := r.query()
 	filter := q.filter()
-	filter.Player, filter.Since, filter.Until, filter.NewestFirst = q.Get("player"), q.time("since"), q.time("until"), q.word("order", "id", "newest") == "newest"
+	filter.Player = q.Get("player")
+	filter.Since = q.time("since")
+	filter.Until = q.time("until")
+	filter.NewestFirst = q.word("order", "id", "newest") == "newest"
 	if q.err != nil {
 		return matchPage{}, q.err
 	}

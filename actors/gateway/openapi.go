@@ -18,13 +18,23 @@ func newSpec() *huma.OpenAPI {
 		Info: &huma.Info{
 			Title: "Muster", Version: "1",
 			Description: "A matchmaker for team games. Ignore response fields, event types and reasons that you don't know. " +
-				"A request that fits its schema can still get 422 for what the rules decide, such as the names of queues and roles.",
+				"A request that fits its schema can still get 422 for what the rules decide, " +
+				"such as the names of queues and roles.",
 		},
 		Components: &huma.Components{Schemas: newSchemas(), SecuritySchemes: map[string]*huma.SecurityScheme{
-			"key":         {Type: "http", Scheme: "bearer", Description: "The API key, if the service has one. For GET, the read key will do."},
+			"key": {
+				Type:        "http",
+				Scheme:      "bearer",
+				Description: "The API key, if the service has one. For GET, the read key will do.",
+			},
 			"token":       {Type: "http", Scheme: "bearer", Description: "A player's token, from their ticket."},
 			"serverToken": {Type: "http", Scheme: "bearer", Description: "A game server's token, from its match."},
-			"queryToken":  {Type: "apiKey", In: "query", Name: "token", Description: "The same as ?token=, for an EventSource, which cannot set a header."},
+			"queryToken": {
+				Type:        "apiKey",
+				In:          "query",
+				Name:        "token",
+				Description: "The same as ?token=, for an EventSource, which cannot set a header.",
+			},
 		}},
 	}
 }
@@ -37,7 +47,9 @@ func (g *Gateway) content(mediaType string, t reflect.Type) map[string]*huma.Med
 	return map[string]*huma.MediaType{mediaType: {Schema: schema}}
 }
 
-var retryAfter = map[string]*huma.Param{"Retry-After": {Description: "Seconds to wait before trying again.", Schema: &huma.Schema{Type: huma.TypeInteger}}}
+var retryAfter = map[string]*huma.Param{
+	"Retry-After": {Description: "Seconds to wait before trying again.", Schema: &huma.Schema{Type: huma.TypeInteger}},
+}
 
 // headers are those of an answer, by its status.
 var headers = map[string]map[string]*huma.Param{
@@ -56,7 +68,9 @@ func (g *Gateway) document(rt route, mediaType string, answer reflect.Type) {
 		op.Responses["201"] = &huma.Response{Description: "Created", Content: g.content(mediaType, answer)}
 	}
 	if rt.ends {
-		op.Responses["204"] = &huma.Response{Description: "Last-Event-ID says that the client has seen the stream's end. This stops an EventSource."}
+		op.Responses["204"] = &huma.Response{
+			Description: "Last-Event-ID says that the client has seen the stream's end. This stops an EventSource.",
+		}
 	}
 	refusals := slices.Clone(rt.refusals)
 	if rt.body != nil {
@@ -79,7 +93,10 @@ func (g *Gateway) document(rt route, mediaType string, answer reflect.Type) {
 	}
 	for _, code := range refusals {
 		if status := strconv.Itoa(statuses[code]); op.Responses[status] == nil {
-			op.Responses[status] = &huma.Response{Description: string(code), Content: g.content(problemJSON[0], reflect.TypeFor[problem]())}
+			op.Responses[status] = &huma.Response{
+				Description: string(code),
+				Content:     g.content(problemJSON[0], reflect.TypeFor[problem]()),
+			}
 		} else {
 			op.Responses[status].Description += ", " + string(code)
 		}
@@ -99,7 +116,9 @@ func documentFile(op *huma.Operation) {
 		content = op.RequestBody.Content
 	}
 	content[plainYAML] = &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString}}
-	op.Responses["200"].Headers = map[string]*huma.Param{"ETag": {Description: "The version of the rules in force.", Schema: &huma.Schema{Type: huma.TypeString}}}
+	op.Responses["200"].Headers = map[string]*huma.Param{
+		"ETag": {Description: "The version of the rules in force.", Schema: &huma.Schema{Type: huma.TypeString}},
+	}
 }
 
 func (rt route) parameters(path string) (all []*huma.Param) {

@@ -32,7 +32,8 @@ func (g *Gateway) checkOrigin(r *http.Request, invited bool) error {
 		return nil
 	}
 	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok && g.options.checkAddress(local) != nil {
-		return errForbidden.Errorf("without an API key only connections to a loopback address are served") // a client can send any Host
+		// A client can send any
+		// Host.
 	}
 	if name := proxyHeader(r.Header); name != "" {
 		return errForbidden.Errorf("the header %.40q shows a proxy, which needs an API key; set MUSTER_API_KEY", name)
@@ -44,7 +45,9 @@ func (g *Gateway) checkOrigin(r *http.Request, invited bool) error {
 	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
 	_, originHost, _ := strings.Cut(origin, "://")
 	followsLink := r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"
-	if !invited && (origin != "" && originHost != r.Host || (site == "cross-site" || site == "same-site") && !followsLink) {
+	otherOrigin := origin != "" && originHost != r.Host
+	otherSite := (site == "cross-site" || site == "same-site") && !followsLink
+	if !invited && (otherOrigin || otherSite) {
 		return errForbidden.Errorf("without an API key, pages of other origins are refused")
 	}
 	return nil

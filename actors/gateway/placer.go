@@ -34,8 +34,11 @@ func schemeOf(address string) string {
 
 func newPlacementClient(config *tls.Config) *http.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost, transport.MaxIdleConns = 1024, 256, 256
-	transport.TLSClientConfig, transport.MaxResponseHeaderBytes = config, domain.MaxRequestBytes
+	transport.MaxConnsPerHost = 1024
+	transport.MaxIdleConnsPerHost = 256
+	transport.MaxIdleConns = 256
+	transport.TLSClientConfig = config
+	transport.MaxResponseHeaderBytes = domain.MaxRequestBytes
 	return &http.Client{
 		Transport: transport, Timeout: placementTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },

@@ -18,7 +18,8 @@ type newRating struct {
 func (given newRating) rating() domain.Rating {
 	r := domain.Rating{MMR: given.MMR, Uncertainty: given.Uncertainty, Placed: given.Placed}
 	if given.Games != nil {
-		r.Games, r.Provisional = *given.Games, *given.Games == 0
+		r.Games = *given.Games
+		r.Provisional = *given.Games == 0
 	}
 	return r
 }
@@ -34,20 +35,25 @@ type erasure struct {
 
 func (g *Gateway) playerRoutes() {
 	serveJSON(g, route{
-		id: "getPlayer", pattern: "GET /v1/players/{id}", summary: "Get a player's ratings, recent changes, live ticket and unfinished match.",
+		id: "getPlayer", pattern: "GET /v1/players/{id}",
+		summary:  "Get a player's ratings, recent changes, live ticket and unfinished match.",
 		refusals: []domain.Code{domain.ErrNotFound},
 	}, func(r *request) (domain.Profile, error) { return g.engine.Player(r.Context(), r.PathValue("id")) })
 	serveJSON(g, route{
-		id: "setRating", pattern: "PUT /v1/players/{id}/ratings/{pool}", summary: "Set a player's rating.", body: reflect.TypeFor[newRating](),
+		id: "setRating", pattern: "PUT /v1/players/{id}/ratings/{pool}", summary: "Set a player's rating.",
+		body: reflect.TypeFor[newRating](),
 	}, g.setRating)
 	serveJSON(g, route{
-		id: "deleteRating", pattern: "DELETE /v1/players/{id}/ratings/{pool}", summary: "Delete a player's rating in one pool.",
+		id: "deleteRating", pattern: "DELETE /v1/players/{id}/ratings/{pool}",
+		summary:  "Delete a player's rating in one pool.",
 		refusals: []domain.Code{domain.ErrInvalid},
 	}, func(r *request) (domain.Profile, error) {
 		return r.profileAfter(g.engine.DeleteRating(r.Context(), r.PathValue("id"), r.PathValue("pool")))
 	})
 	serveJSON(g, route{
-		id: "setCooldown", pattern: "PUT /v1/players/{id}/cooldown", summary: "Keep a player from queueing until a time, and end their ticket.", body: reflect.TypeFor[cooldown](),
+		id: "setCooldown", pattern: "PUT /v1/players/{id}/cooldown",
+		summary: "Keep a player from queueing until a time, and end their ticket.",
+		body:    reflect.TypeFor[cooldown](),
 	}, func(r *request) (domain.Profile, error) {
 		body, err := readJSON[cooldown](r)
 		if err != nil {
@@ -62,7 +68,8 @@ func (g *Gateway) playerRoutes() {
 		return r.profileAfter(g.engine.LiftCooldown(r.Context(), r.PathValue("id"), r.query().Get("queue")))
 	})
 	serveJSON(g, route{
-		id: "erasePlayer", pattern: "DELETE /v1/players/{id}", summary: "Cancel a player's ticket, and erase their ratings, history and penalties.",
+		id: "erasePlayer", pattern: "DELETE /v1/players/{id}",
+		summary:  "Cancel a player's ticket, and erase their ratings, history and penalties.",
 		refusals: []domain.Code{domain.ErrInvalid},
 	}, func(r *request) (erasure, error) {
 		return erasure{r.PathValue("id")}, g.engine.ErasePlayer(r.Context(), r.PathValue("id"))

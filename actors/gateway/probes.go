@@ -27,7 +27,8 @@ func (g *Gateway) probeRoutes() {
 		defer cancel()
 		if g.serving.Err() != nil || g.engine.Ready(ctx) != nil {
 			// Anyone may ask, and the cause can name hosts and paths.
-			return health{}, domain.ErrUnavailable.Errorf("not ready: it is shutting down, or its store or cluster is failing; its log says which")
+			return health{}, domain.ErrUnavailable.Errorf(
+				"not ready: it is shutting down, or its store or cluster is failing; its log says which")
 		}
 		return health{"ok"}, nil
 	})

@@ -104,7 +104,8 @@ func (q *query) word(name string, known ...string) string {
 }
 
 func (q *query) time(name string) time.Time {
-	at, err := time.Parse(time.RFC3339, strings.ReplaceAll(q.Get(name), " ", "+")) // an offset's plus, if it was not escaped
+	text := strings.ReplaceAll(q.Get(name), " ", "+") // an offset's plus, if it was not escaped
+	at, err := time.Parse(time.RFC3339, text)
 	if q.Get(name) != "" && err != nil {
 		q.refuse(name, "a time such as 2026-01-31T20:00:00Z")
 	}

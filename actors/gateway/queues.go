@@ -24,21 +24,31 @@ var pointParams = []param{
 
 func (r *request) point() (domain.WaitQuery, error) {
 	q := r.query()
-	point := domain.WaitQuery{Queue: r.PathValue("queue"), Region: r.PathValue("region"), MMR: q.number("mmr"), PartySize: q.count("party_size", 1)}
-	if point.Pings = q.pings("pings"); point.Pings == nil || q.Has("latency_ms") {
+	point := domain.WaitQuery{
+		Queue:     r.PathValue("queue"),
+		Region:    r.PathValue("region"),
+		MMR:       q.number("mmr"),
+		PartySize: q.count("party_size", 1),
+	}
+	point.Pings = q.pings("pings")
+	if point.Pings == nil || q.Has("latency_ms") {
 		point.LatencyMS = q.number("latency_ms")
 	}
 	return point, q.err
 }
 
 func (g *Gateway) queueRoutes() {
-	serveJSON(g, route{id: "listQueues", pattern: "GET /v1/queues", summary: "Sum up tickets, players, waits and role shortage, by queue and region."},
+	serveJSON(g, route{
+		id: "listQueues", pattern: "GET /v1/queues",
+		summary: "Sum up tickets, players, waits and role shortage, by queue and region.",
+	},
 		func(r *request) (queueList, error) {
 			queues, err := g.engine.Queues(r.Context())
 			return queueList{queues, g.engine.EventDelivery()}, err
 		})
 	serveJSON(g, route{
-		id: "getRegion", pattern: "GET /v1/queues/{queue}/regions/{region}", summary: "Look closely at a region: its plane, its bands and its latest matches.",
+		id: "getRegion", pattern: "GET /v1/queues/{queue}/regions/{region}",
+		summary:  "Look closely at a region: its plane, its bands and its latest matches.",
 		refusals: []domain.Code{domain.ErrNotFound},
 	}, func(r *request) (domain.RegionView, error) {
 		view, err := g.engine.Region(r.Context(), r.PathValue("queue"), r.PathValue("region"))
@@ -46,8 +56,11 @@ func (g *Gateway) queueRoutes() {
 		return view, err
 	})
 	serveJSON(g, route{
-		id: "estimateWaits", pattern: "GET /v1/queues/{queue}/regions/{region}/estimates", summary: "Estimate the wait before queueing, for each role.",
-		params:   append([]param{{name: "party_size", kind: "integer", least: 1, most: domain.MaxPartySize, summary: "The default is 1."}}, pointParams...),
+		id: "estimateWaits", pattern: "GET /v1/queues/{queue}/regions/{region}/estimates",
+		summary: "Estimate the wait before queueing, for each role.",
+		params: append([]param{
+			{name: "party_size", kind: "integer", least: 1, most: domain.MaxPartySize, summary: "The default is 1."},
+		}, pointParams...),
 		refusals: []domain.Code{domain.ErrNotFound},
 	}, g.estimateWaits)
 }

@@ -124,7 +124,8 @@ func answerWith[Out any](handler func(*request) (Out, error)) func(*request) err
 }
 
 func send[T any](w http.ResponseWriter, status int, contentType []string, body T) {
-	w.Header()["Content-Type"], w.Header()["Cache-Control"] = contentType, noStore
+	w.Header()["Content-Type"] = contentType
+	w.Header()["Cache-Control"] = noStore
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
 }

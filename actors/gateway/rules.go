@@ -29,13 +29,17 @@ type rulesOutcome struct {
 }
 
 func (g *Gateway) rulesRoutes() {
-	get := route{id: "getRules", pattern: "GET /v1/rules", summary: "Get the rules in force, with every key: as YAML if Accept asks for it.", file: true}
+	get := route{
+		id: "getRules", pattern: "GET /v1/rules",
+		summary: "Get the rules in force, with every key: as YAML if Accept asks for it.", file: true,
+	}
 	g.document(get, plainJSON[0], reflect.TypeFor[rulesFile]())
 	g.serve(get, g.getRules)
 	serveJSON(g, route{
 		id: "changeRules", pattern: "PUT /v1/rules", summary: "Replace the rules on every node, with a file in YAML or JSON.",
 		params: []param{
-			{name: "If-Match", kind: "string", header: true, summary: "The ETag of the rules that these were made from, or a list."},
+			{name: "If-Match", kind: "string", header: true,
+				summary: "The ETag of the rules that these were made from, or a list."},
 			{name: "dry_run", kind: "boolean", summary: "Only check them, and count the tickets that would end."},
 		},
 		body: reflect.TypeFor[rulesFile](), bulk: true, file: true, refusals: []domain.Code{domain.ErrStaleRules},
@@ -52,9 +56,11 @@ func (g *Gateway) getRules(r *request) error {
 		return err
 	}
 	header := r.w.Header()
-	header["Etag"], header["Vary"] = etag(version), []string{"Accept"}
+	header["Etag"] = etag(version)
+	header["Vary"] = []string{"Accept"}
 	if strings.Contains(r.Header.Get("Accept"), "yaml") {
-		header["Content-Type"], header["Cache-Control"] = []string{plainYAML}, noStore
+		header["Content-Type"] = []string{plainYAML}
+		header["Cache-Control"] = noStore
 		_, _ = text.WriteTo(r.w) // fails only if the client has gone
 	} else {
 		send(r.w, http.StatusOK, plainJSON, file)
@@ -70,7 +76,8 @@ func (g *Gateway) putRules(r *request) (out rulesOutcome, err error) {
 	if q.err != nil {
 		return out, q.err
 	}
-	if change.IfAnyVersion, err = versionsOf(r.Header.Values("If-Match")); err != nil {
+	change.IfAnyVersion, err = versionsOf(r.Header.Values("If-Match"))
+	if err != nil {
 		return out, err
 	}
 	rules, err := readBody(r, func(_ *decode.Decoder, text []byte) (rules domain.Rules, err error) {
@@ -84,9 +91,12 @@ func (g *Gateway) putRules(r *request) (out rulesOutcome, err error) {
 	if err != nil {
 		return out, err
 	}
-	out.Version, out.Ending, out.DryRun = outcome.Version, outcome.Ending, change.DryRun
+	out.Version = outcome.Version
+	out.Ending = outcome.Ending
+	out.DryRun = change.DryRun
 	out.Warnings = append(out.Warnings, outcome.Warnings...)
-	if r.w.Header()["Etag"] = etag(out.Version); !change.DryRun {
+	r.w.Header()["Etag"] = etag(out.Version)
+	if !change.DryRun {
 		g.meter.Reloaded(nil)
 		g.options.Logger.Info("replaced the rules", "version", out.Version, "queues", rules.Names(), "warnings", out.Warnings)
 	}

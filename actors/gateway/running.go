@@ -25,8 +25,9 @@ type abortRequest struct {
 func (g *Gateway) runningRoutes() {
 	refusals := []domain.Code{domain.ErrNotFound, domain.ErrWrongState}
 	serveJSON(g, route{
-		id: "backfillMatch", pattern: "PUT /v1/matches/{id}/backfill", summary: "Mark who has left a ready match, and offer its open seats. Repeating it renews the offer.",
-		access: keyOrServer, body: reflect.TypeFor[backfillRequest](), optionalBody: true, refusals: refusals,
+		id: "backfillMatch", pattern: "PUT /v1/matches/{id}/backfill",
+		summary: "Mark who has left a ready match, and offer its open seats. Repeating it renews the offer.",
+		access:  keyOrServer, body: reflect.TypeFor[backfillRequest](), optionalBody: true, refusals: refusals,
 	}, func(r *request) (matchView, error) {
 		body, err := readJSON[backfillRequest](r)
 		if err != nil {
@@ -45,8 +46,9 @@ func (g *Gateway) runningRoutes() {
 		return r.showMatch(m), err
 	})
 	serveJSON(g, route{
-		id: "abortMatch", pattern: "POST /v1/matches/{id}/abort", summary: "Abort a match that has no result. It is not rated.",
-		access: keyOrServer, body: reflect.TypeFor[abortRequest](), optionalBody: true, refusals: refusals,
+		id: "abortMatch", pattern: "POST /v1/matches/{id}/abort",
+		summary: "Abort a match that has no result. It is not rated.",
+		access:  keyOrServer, body: reflect.TypeFor[abortRequest](), optionalBody: true, refusals: refusals,
 	}, func(r *request) (matchView, error) {
 		body, err := readJSON[abortRequest](r)
 		if err != nil {

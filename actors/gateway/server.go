@@ -49,7 +49,8 @@ func (o Options) check(address net.Addr) error {
 
 func (o Options) checkAddress(address net.Addr) error {
 	if tcp, ok := address.(*net.TCPAddr); ok && o.APIKey == "" && !tcp.IP.IsLoopback() {
-		return domain.ErrInvalid.Errorf("%v is open to other machines, which needs an API key; set MUSTER_API_KEY, or listen on 127.0.0.1", address)
+		return domain.ErrInvalid.Errorf("%v is open to other machines, which needs an API key; "+
+			"set MUSTER_API_KEY, or listen on 127.0.0.1", address)
 	}
 	return nil
 }

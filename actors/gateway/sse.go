@@ -53,14 +53,16 @@ func serveStream[T any](g *Gateway, rt route, open func(*request) (source[T], er
 			return err
 		}
 		defer s.close()
-		if out := g.startStream(r, s.id); r.Method != http.MethodHead {
+		out := g.startStream(r, s.id)
+		if r.Method != http.MethodHead {
 			pump(g, r, s, out)
 		}
 		return nil
 	}, g.refuseStream)
 }
 
-// refuseStream tells an EventSource of a passing fault inside a stream, since after any status but 200 it never connects again.
+// refuseStream tells an EventSource of a passing fault inside a stream,
+// since after any status but 200 it never connects again.
 func (g *Gateway) refuseStream(r *request, err error) {
 	p := problemOf(err)
 	if !r.isToldInStream(p.Code) {
@@ -106,7 +108,8 @@ func pump[T any](g *Gateway, r *request, s source[T], out *eventWriter) {
 	defer cancel()
 	defer context.AfterFunc(g.serving, cancel)()
 	for more := false; out.err == nil; {
-		beat, stop := ctx, func() {}
+		beat := ctx
+		stop := func() {}
 		if !more {
 			beat, stop = context.WithTimeout(ctx, g.heartbeat)
 		}
@@ -162,13 +165,16 @@ type eventWriter struct {
 }
 
 func (e *eventWriter) write(text string, more bool) {
-	if e.held.WriteString(text); more && e.held.Len() < mostHeld {
+	e.held.WriteString(text)
+	if more && e.held.Len() < mostHeld {
 		return
 	}
 	_ = e.control.SetWriteDeadline(time.Now().Add(e.stallLimit)) // a writer without deadlines is its owner's affair
-	if _, e.err = e.held.WriteTo(e.w); e.err == nil && !more {
-		e.err, e.held = e.control.Flush(), bytes.Buffer{} // an idle stream keeps no memory
-		_ = e.control.SetWriteDeadline(time.Time{})       // HTTP/2 would enforce it on an idle stream too
+	_, e.err = e.held.WriteTo(e.w)
+	if e.err == nil && !more {
+		e.err = e.control.Flush()
+		e.held = bytes.Buffer{}                     // an idle stream keeps no memory
+		_ = e.control.SetWriteDeadline(time.Time{}) // HTTP/2 would enforce it on an idle stream too
 	}
 }
 

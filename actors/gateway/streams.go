@@ -17,9 +17,13 @@ func (r *request) frameOf(e domain.Event, more bool) frame[event] {
 
 func (g *Gateway) streamRoutes() {
 	serveStream(g, route{
-		id: "streamTicket", pattern: "GET /v1/tickets/{id}/events", summary: "Stream a ticket's present state, then each change until its last.",
-		access: keyOrToken, ends: true, refusals: []domain.Code{domain.ErrNotFound},
-		params: []param{{name: "follow", kind: "boolean", summary: "Stay until its match has ended, and go on into its successor if that match is aborted."}},
+		id: "streamTicket", pattern: "GET /v1/tickets/{id}/events",
+		summary: "Stream a ticket's present state, then each change until its last.",
+		access:  keyOrToken, ends: true, refusals: []domain.Code{domain.ErrNotFound},
+		params: []param{{
+			name: "follow", kind: "boolean",
+			summary: "Stay until its match has ended, and go on into its successor if that match is aborted.",
+		}},
 	}, g.openTicket)
 	serveStream(g, route{
 		id: "watchNeighbourhood", pattern: "GET /v1/queues/{queue}/regions/{region}/watch", params: pointParams,
@@ -29,7 +33,8 @@ func (g *Gateway) streamRoutes() {
 }
 
 func (g *Gateway) openTicket(r *request) (none source[event], err error) {
-	q, open := r.query(), g.engine.WatchTicket
+	q := r.query()
+	open := g.engine.WatchTicket
 	if q.flag("follow", false) {
 		open = g.engine.FollowTicket
 	} else if q.err != nil {
@@ -51,8 +56,9 @@ func (g *Gateway) openNeighbourhood(r *request) (none source[domain.Neighbourhoo
 		return none, err
 	}
 	watch, err := g.engine.WatchNear(r.Context(), point)
-	return source[domain.NeighbourhoodChange]{close: watch.Close, next: func(ctx context.Context) (frame[domain.NeighbourhoodChange], error) {
+	next := func(ctx context.Context) (frame[domain.NeighbourhoodChange], error) {
 		change, err := watch.Next(ctx)
 		return frame[domain.NeighbourhoodChange]{name: string(change.Type), data: change}, err
-	}}, err
+	}
+	return source[domain.NeighbourhoodChange]{close: watch.Close, next: next}, err
 }

@@ -47,8 +47,9 @@ var (
 
 func (g *Gateway) ticketRoutes() {
 	serveJSON(g, route{
-		id: "createTicket", pattern: "POST /v1/tickets", summary: "Queue a ticket. The same id and body again give the same ticket.",
-		body: reflect.TypeFor[domain.TicketRequest](), creates: true,
+		id: "createTicket", pattern: "POST /v1/tickets",
+		summary: "Queue a ticket. The same id and body again give the same ticket.",
+		body:    reflect.TypeFor[domain.TicketRequest](), creates: true,
 		refusals: []domain.Code{domain.ErrTicketConflict, domain.ErrPlayerBusy, domain.ErrPenalised, domain.ErrQueueClosed},
 	}, g.createTicket)
 	serveJSON(g, route{
@@ -65,8 +66,9 @@ func (g *Gateway) ticketRoutes() {
 		}},
 	}, g.getTicket)
 	serveJSON(g, route{
-		id: "cancelTicket", pattern: "DELETE /v1/tickets/{id}", summary: "Cancel a ticket. In a ready check that is declining.",
-		access: keyOrToken, decides: true, refusals: []domain.Code{domain.ErrNotFound, domain.ErrAlreadyMatched},
+		id: "cancelTicket", pattern: "DELETE /v1/tickets/{id}",
+		summary: "Cancel a ticket. In a ready check that is declining.",
+		access:  keyOrToken, decides: true, refusals: []domain.Code{domain.ErrNotFound, domain.ErrAlreadyMatched},
 	}, func(r *request) (ticketView, error) {
 		t, err := g.engine.CancelTicketAs(r.Context(), r.PathValue("id"), r.player)
 		return r.showTicket(t), err
@@ -84,8 +86,10 @@ func (g *Gateway) ticketRoutes() {
 		return answerWith(g.explain)(r)
 	})
 	serveJSON(g, route{
-		id: "setPlayers", pattern: "PUT /v1/tickets/{id}/players", summary: "Replace a searching ticket's players. It keeps its place.",
-		body: reflect.TypeFor[party](), refusals: []domain.Code{domain.ErrNotFound, domain.ErrWrongState, domain.ErrPlayerBusy, domain.ErrPenalised},
+		id: "setPlayers", pattern: "PUT /v1/tickets/{id}/players",
+		summary:  "Replace a searching ticket's players. It keeps its place.",
+		body:     reflect.TypeFor[party](),
+		refusals: []domain.Code{domain.ErrNotFound, domain.ErrWrongState, domain.ErrPlayerBusy, domain.ErrPenalised},
 	}, g.setPlayers)
 	g.answerRoute("accept", "Say yes in a ready check.", (*actors.Engine).Accept)
 	g.answerRoute("decline", "Say no in a ready check, which earns a cooldown.", (*actors.Engine).Decline)
@@ -137,7 +141,13 @@ func (g *Gateway) setPlayers(r *request) (ticketView, error) {
 }
 
 func (q *query) filter() actors.Filter {
-	return actors.Filter{State: q.Get("state"), Queue: q.Get("queue"), Region: q.Get("region"), After: q.Get("after"), Limit: q.count("limit", 1)}
+	return actors.Filter{
+		State:  q.Get("state"),
+		Queue:  q.Get("queue"),
+		Region: q.Get("region"),
+		After:  q.Get("after"),
+		Limit:  q.count("limit", 1),
+	}
 }
 
 func (g *Gateway) listTickets(r *request) (ticketPage, error) {
@@ -151,7 +161,9 @@ func (g *Gateway) listTickets(r *request) (ticketPage, error) {
 	return ticketPage{each(tickets, r.showTicket), next}, err
 }
 
-func (g *Gateway) answerRoute(verb, summary string, give func(*actors.Engine, context.Context, string, string, string) (domain.Ticket, error)) {
+func (g *Gateway) answerRoute(
+	verb, summary string, give func(*actors.Engine, context.Context, string, string, string) (domain.Ticket, error),
+) {
 	serveJSON(g, route{
 		id: verb + "Match", pattern: "POST /v1/tickets/{id}/" + verb, summary: summary,
 		access: keyOrToken, decides: true, body: reflect.TypeFor[answer](),

@@ -74,7 +74,8 @@ func (b *Board) After(ctx context.Context, from *Cursor, limit int) (Page, error
 	var past *point
 	var before Cursor
 	if from != nil {
-		past, before = &from.point, *from
+		past = &from.point
+		before = *from
 	}
 	found, err := b.walk(ctx, past, false, limit+1)
 	if err != nil || len(found) == 0 {
@@ -136,7 +137,8 @@ func (b *Board) pointOf(r *store.Rating) point {
 func (b *Board) part(behind bool) store.Board {
 	part := store.Board{Pool: b.Pool, MinGames: b.MinGames, ActiveSince: b.ActiveSince, ByPlayer: b.ByID}
 	if b.parted() {
-		part.Part, part.PlacementGames = store.PlacedPart, b.Ladder.PlacementGames
+		part.Part = store.PlacedPart
+		part.PlacementGames = b.Ladder.PlacementGames
 		if behind {
 			part.Part = store.ProvisionalPart
 		}
@@ -172,17 +174,20 @@ func (b *Board) locate(ctx context.Context, p point) (Cursor, error) {
 	placed := 0
 	if p.Behind {
 		var err error
-		if placed, err = b.Store.Count(ctx, b.part(false)); err != nil {
+		placed, err = b.Store.Count(ctx, b.part(false))
+		if err != nil {
 			return Cursor{}, err
 		}
 	}
 	part := b.part(p.Behind)
-	part.Backward, part.Past = true, &store.Mark{Score: p.Score}
+	part.Backward = true
+	part.Past = &store.Mark{Score: p.Score}
 	better, err := b.Store.Count(ctx, part)
 	if err != nil {
 		return Cursor{}, err
 	}
-	part.Tied, part.Past = true, &p.Mark
+	part.Tied = true
+	part.Past = &p.Mark
 	tied, err := b.Store.Count(ctx, part)
 	return Cursor{p, placed + better + 1, tied}, err
 }

@@ -62,7 +62,8 @@ func Register[M Message](name string) {
 	if types[name] != nil {
 		panic("two messages are called " + name)
 	}
-	names[reflect.TypeFor[M]()], types[name] = name, reflect.TypeFor[M]().Elem()
+	names[reflect.TypeFor[M]()] = name
+	types[name] = reflect.TypeFor[M]().Elem()
 }
 
 // NameOf returns a message's registered name.

@@ -88,7 +88,8 @@ func (p packer) pack(events []domain.Event, after uint64) (batch, error) {
 		b.through = e.Cursor
 	}
 	b.id = fmt.Sprintf("%s_%d_%d", p.prefix, after, b.through)
-	b.body, b.events = enclose(texts), len(texts)
+	b.body = enclose(texts)
+	b.events = len(texts)
 	return b, nil
 }
 

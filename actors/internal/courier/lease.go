@@ -151,7 +151,8 @@ func (l *lease) release(ctx context.Context) {
 	if !ok || stored.Holder != l.self {
 		return
 	}
-	own.Revision, own.Holder = stored.Revision, ""
+	own.Revision = stored.Revision
+	own.Holder = ""
 	l.note(func(d *store.Delivery) { *d = own })
 	_ = l.save(ctx)
 }

@@ -26,7 +26,8 @@ func ParseTypes(names []string) (map[string]bool, error) {
 		known := false
 		for _, t := range eventTypes {
 			if t == name || wild && strings.HasPrefix(t, prefix) {
-				types[t], known = true, true
+				types[t] = true
+				known = true
 			}
 		}
 		if !known {

@@ -68,7 +68,8 @@ func (f *Feed) After(ctx context.Context, cursor uint64) ([]store.Event, error) 
 		if f.life.Err() != nil {
 			return nil, call.ErrStopped
 		}
-		changed, pause := f.change(), f.poll
+		changed := f.change()
+		pause := f.poll
 		switch events, err := f.Ready(ctx, cursor); {
 		case len(events) > 0 || errors.Is(err, domain.ErrCursorExpired):
 			return events, err
@@ -77,7 +78,8 @@ func (f *Feed) After(ctx context.Context, cursor uint64) ([]store.Event, error) 
 		case failures > 0 && time.Since(sound) > patience:
 			return nil, err
 		default:
-			if failures++; failures == 1 {
+			failures++
+			if failures == 1 {
 				sound = time.Now()
 			}
 			pause = retries.Jittered(failures)

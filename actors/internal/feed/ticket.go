@@ -49,7 +49,8 @@ func (f *Feed) ExpectTicket(ctx context.Context, id string) (*TicketWatch, error
 		return nil, err
 	}
 	if found[0] != nil {
-		w.last, w.present = found[0], &store.Event{Cursor: latest, Change: store.Change{Ticket: found[0]}}
+		w.last = found[0]
+		w.present = &store.Event{Cursor: latest, Change: store.Change{Ticket: found[0]}}
 	}
 	return w, nil
 }
@@ -57,7 +58,8 @@ func (f *Feed) ExpectTicket(ctx context.Context, id string) (*TicketWatch, error
 func (f *Feed) add(w *TicketWatch, latest uint64) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.watches[w.id] = append(f.watches[w.id], w); f.stop == nil {
+	f.watches[w.id] = append(f.watches[w.id], w)
+	if f.stop == nil {
 		ctx, stop := context.WithCancel(context.Background())
 		f.stop = stop
 		f.readers.Go(func() { f.read(ctx, latest) })
@@ -109,7 +111,8 @@ func (f *Feed) end(w *TicketWatch, err error) {
 	w.err = err
 	close(w.changes)
 	rest := slices.DeleteFunc(slices.Clone(f.watches[w.id]), func(other *TicketWatch) bool { return other == w })
-	if f.watches[w.id] = rest; len(rest) == 0 {
+	f.watches[w.id] = rest
+	if len(rest) == 0 {
 		delete(f.watches, w.id)
 	}
 	if len(f.watches) == 0 {

@@ -14,7 +14,8 @@ type closing struct{}
 func (g *Gatherer[T]) Gather(ctx actor.Context) (group []T) {
 	switch m := ctx.Message().(type) {
 	case T:
-		if g.gathered = append(g.gathered, m); len(g.gathered) == 1 {
+		g.gathered = append(g.gathered, m)
+		if len(g.gathered) == 1 {
 			ctx.Send(ctx.Self(), closing{})
 		}
 	case closing:

@@ -43,7 +43,14 @@ type guest struct {
 
 // New returns a host with nothing running.
 func New(root *actor.RootContext, name string, config *region.Config, clocked bool) *Host {
-	return &Host{root: root, name: name, config: config, clocked: clocked, regions: map[store.Key]*guest{}, names: map[string]int{}}
+	return &Host{
+		root:    root,
+		name:    name,
+		config:  config,
+		clocked: clocked,
+		regions: map[store.Key]*guest{},
+		names:   map[string]int{},
+	}
 }
 
 // Call serves a message here.
@@ -60,7 +67,8 @@ func (h *Host) Call(ctx context.Context, key store.Key, m call.Message) (call.Re
 		return nil, err
 	}
 	reply, err := g.Call(ctx, m)
-	if g.callers.Add(-1); err != nil && g.Barren() { // a refused ticket takes no name
+	g.callers.Add(-1)
+	if err != nil && g.Barren() { // a refused ticket takes no name
 		h.retire(g, (*guest).Barren)
 	}
 	return reply, err
@@ -110,21 +118,25 @@ func (h *Host) enter(key store.Key) (*guest, error) {
 	if g != nil {
 		g.callers.Add(1)
 	}
-	if h.mu.RUnlock(); g != nil {
+	h.mu.RUnlock()
+	if g != nil {
 		return g, nil
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if g = h.regions[key]; g == nil {
+	g = h.regions[key]
+	if g == nil {
 		if h.closed {
 			return nil, call.ErrStopped
 		} else if h.crowded(key) && !h.evict(key.Queue) {
-			return nil, domain.ErrInvalid.Errorf("%q would be one more than the limit of %d regions a queue", key.Region, domain.MaxRegions).In("region")
+			return nil, domain.ErrInvalid.Errorf("%q would be one more than the limit of %d regions a queue",
+				key.Region, domain.MaxRegions).In("region")
 		}
 		g = new(guest)
 		g.Region = region.Start(h.root, h.name, h.config, key, func() { go h.dismiss(key, g) })
 		h.regions[key] = g
-		if h.names[key.Queue]++; h.clocked {
+		h.names[key.Queue]++
+		if h.clocked {
 			h.running.Go(func() { h.tick(g) })
 		}
 	}
@@ -174,9 +186,16 @@ func (h *Host) ratings() (*call.Mailbox, error) {
 	if h.closed {
 		return nil, call.ErrStopped
 	}
-	if c := h.config; h.rater == nil {
+	if h.rater == nil {
+		c := h.config
 		h.rater = rater.Start(h.root, h.name, rater.Config{
-			Life: c.Life, Store: c.Store, Guard: c.Guard, Node: c.Setup.Node, Now: c.Now, Rules: c.Rules, Fenced: func() { go h.Release(store.RatingActor) },
+			Life:   c.Life,
+			Store:  c.Store,
+			Guard:  c.Guard,
+			Node:   c.Setup.Node,
+			Now:    c.Now,
+			Rules:  c.Rules,
+			Fenced: func() { go h.Release(store.RatingActor) },
 		})
 	}
 	return h.rater, nil

@@ -16,12 +16,14 @@ const lastWordFor = 2 * time.Second
 // remove needs the lock.
 func (h *Host) remove(g *guest) {
 	delete(h.regions, g.Key)
-	if h.names[g.Key.Queue]--; h.names[g.Key.Queue] == 0 {
+	h.names[g.Key.Queue]--
+	if h.names[g.Key.Queue] == 0 {
 		delete(h.names, g.Key.Queue)
 	}
 }
 
-// stop gives a region a last message. If that fails, a lesson is a little older, or a name stays listed until its region next runs.
+// stop gives a region a last message.
+// If that fails, a lesson is a little older, or a name stays listed until its region next runs.
 func (g *guest) stop(last call.Message) {
 	ctx, cancel := context.WithTimeout(context.Background(), lastWordFor)
 	defer cancel()
@@ -47,14 +49,18 @@ func (h *Host) evict(queue string) bool {
 	var since time.Time
 	for key, g := range h.regions {
 		at, idle := g.IdleSince()
-		if key.Queue == queue && idle && g.callers.Load() == 0 && (oldest == nil || cmp.Or(at.Compare(since), store.CompareKeys(key, oldest.Key)) < 0) {
+		if key.Queue != queue || !idle || g.callers.Load() != 0 {
+			continue
+		}
+		if oldest == nil || cmp.Or(at.Compare(since), store.CompareKeys(key, oldest.Key)) < 0 {
 			oldest, since = g, at
 		}
 	}
 	if oldest == nil {
 		return false
 	}
-	if h.remove(oldest); h.clocked {
+	h.remove(oldest)
+	if h.clocked {
 		h.running.Go(func() { oldest.stop(&region.Retire{}) })
 	} else {
 		oldest.stop(&region.Retire{}) // so that what its successor finds never depends on timing

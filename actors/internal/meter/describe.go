@@ -33,7 +33,8 @@ func familyOf(line, current string) (family, kind string) {
 	switch {
 	case name == current+"_sum" || name == current+"_count":
 		return current, ""
-	case name == "#" || strings.HasSuffix(name, "_count"): // the library has gauges of such names, which Prometheus reserves
+	case name == "#" || strings.HasSuffix(name, "_count"):
+		// The library has gauges of such names, which Prometheus reserves.
 		return name, ""
 	case strings.HasSuffix(name, "_bucket"):
 		return strings.TrimSuffix(name, "_bucket"), "histogram"

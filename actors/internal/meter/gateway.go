@@ -20,8 +20,10 @@ type Gateway struct {
 func NewGateway(streams, connections func() float64, codes []domain.Code) *Gateway {
 	set := metrics.NewSet()
 	g := &Gateway{
-		set: set, reloadFailing: set.NewGauge("muster_rules_reload_failing", nil),
-		reloads: set.NewCounter(`muster_rules_reloads_total{result="ok"}`), failedReloads: set.NewCounter(`muster_rules_reloads_total{result="failed"}`),
+		set:           set,
+		reloadFailing: set.NewGauge("muster_rules_reload_failing", nil),
+		reloads:       set.NewCounter(`muster_rules_reloads_total{result="ok"}`),
+		failedReloads: set.NewCounter(`muster_rules_reloads_total{result="failed"}`),
 	}
 	set.NewGauge("muster_http_open_streams", streams)
 	set.NewGauge("muster_http_open_connections", connections)

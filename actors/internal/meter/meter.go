@@ -27,7 +27,8 @@ type Meter struct {
 	regions map[string]*Region // by their labels
 }
 
-// New returns a meter with nothing counted. The counters of faults are there from the start, for alerts to see them rise.
+// New returns a meter with nothing counted.
+// The counters of faults are there from the start, for alerts to see them rise.
 func New(now func() time.Time) *Meter {
 	m := &Meter{set: metrics.NewSet(), now: now, regions: map[string]*Region{}}
 	m.commits = m.set.NewPrometheusHistogramExt("muster_store_commit_seconds", workSeconds)
@@ -51,7 +52,8 @@ func (m *Meter) Write(w io.Writer) {
 	for _, labels := range slices.Sorted(maps.Keys(regions)) {
 		regions[labels].set.WritePrometheus(&samples)
 	}
-	families, family := map[string][]byte{}, ""
+	families := map[string][]byte{}
+	family := ""
 	for line := range strings.Lines(samples.String()) {
 		family, _ = familyOf(line, family)
 		families[family] = append(families[family], line...)
@@ -65,7 +67,8 @@ func (m *Meter) Write(w io.Writer) {
 
 // Committed counts a write to the store.
 func (m *Meter) Committed(took time.Duration, failed bool) {
-	if m.commits.Update(took.Seconds()); failed {
+	m.commits.Update(took.Seconds())
+	if failed {
 		m.set.GetOrCreateCounter("muster_store_errors_total").Inc()
 	}
 }

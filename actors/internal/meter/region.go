@@ -18,7 +18,12 @@ var (
 	spreadMMR    = []float64{25, 50, 100, 150, 200, 300, 500, 1000}
 	pingSeconds  = []float64{0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.25}
 
-	abortReasons = []domain.Reason{domain.ReasonDeclined, domain.ReasonNoAnswer, domain.ReasonPlacementFailed, domain.ReasonDodged}
+	abortReasons = []domain.Reason{
+		domain.ReasonDeclined,
+		domain.ReasonNoAnswer,
+		domain.ReasonPlacementFailed,
+		domain.ReasonDodged,
+	}
 )
 
 // maxLabels is how many sites, or rules, a region tells apart. Tickets can name new sites without end.
@@ -73,17 +78,36 @@ func (m *Meter) Region(queue, region string) *Region {
 }
 
 func (m *Meter) newRegion(labels string) *Region {
-	r := &Region{meter: m, set: metrics.NewSet(), labels: labels, seats: map[domain.Fit]*metrics.Counter{}, sites: map[string]*site{}, rules: map[string]*rule{}}
-	r.Created, r.Cancelled, r.TimedOut = r.counter("tickets_created_total", ""), r.counter("tickets_cancelled_total", ""), r.counter("tickets_timed_out_total", "")
-	r.Broadcasts, r.PlacementRetries = r.counter("band_broadcasts_total", ""), r.counter("placement_retries_total", "")
-	r.Joined, r.Search = r.counter("players_joined_total", ""), r.set.NewFloatCounter(r.name("search_seconds_total", ""))
-	r.Tick, r.Placement = r.histogram("tick_seconds", "", workSeconds), r.histogram("placement_seconds", "", placeSeconds)
-	r.owned, r.tickets, r.players = r.gauge("region_owned", ""), r.gauge("waiting_tickets", ""), r.gauge("waiting_players", "")
-	r.matches, r.uneven = r.counter("matches_total", ""), r.counter("matches_uneven_parties_total", "")
-	r.short, r.openSeats = r.counter("matches_short_total", ""), r.counter("open_seats_total", "")
-	r.wait, r.gap, r.spread = r.histogram("wait_seconds", "", waitSeconds), r.histogram("team_gap_mmr", "", gapMMR), r.histogram("match_spread_mmr", "", spreadMMR)
+	r := &Region{
+		meter:  m,
+		set:    metrics.NewSet(),
+		labels: labels,
+		seats:  map[domain.Fit]*metrics.Counter{},
+		sites:  map[string]*site{},
+		rules:  map[string]*rule{},
+	}
+	r.Created = r.counter("tickets_created_total", "")
+	r.Cancelled = r.counter("tickets_cancelled_total", "")
+	r.TimedOut = r.counter("tickets_timed_out_total", "")
+	r.Broadcasts = r.counter("band_broadcasts_total", "")
+	r.PlacementRetries = r.counter("placement_retries_total", "")
+	r.Joined = r.counter("players_joined_total", "")
+	r.Search = r.set.NewFloatCounter(r.name("search_seconds_total", ""))
+	r.Tick = r.histogram("tick_seconds", "", workSeconds)
+	r.Placement = r.histogram("placement_seconds", "", placeSeconds)
+	r.owned = r.gauge("region_owned", "")
+	r.tickets = r.gauge("waiting_tickets", "")
+	r.players = r.gauge("waiting_players", "")
+	r.matches = r.counter("matches_total", "")
+	r.uneven = r.counter("matches_uneven_parties_total", "")
+	r.short = r.counter("matches_short_total", "")
+	r.openSeats = r.counter("open_seats_total", "")
+	r.wait = r.histogram("wait_seconds", "", waitSeconds)
+	r.gap = r.histogram("team_gap_mmr", "", gapMMR)
+	r.spread = r.histogram("match_spread_mmr", "", spreadMMR)
 	r.set.NewGauge(r.name("oldest_wait_seconds", ""), func() float64 {
-		if since := r.oldest.Load(); r.tickets.Get() > 0 {
+		since := r.oldest.Load()
+		if r.tickets.Get() > 0 {
 			return max(0, m.now().Sub(time.Unix(0, since)).Seconds())
 		}
 		return 0
@@ -116,17 +140,20 @@ func (r *Region) histogram(metric, more string, buckets []float64) *metrics.Prom
 	return r.set.GetOrCreatePrometheusHistogramExt(r.name(metric, more), buckets)
 }
 
-// Release says that an owner is done with the region. After the last its gauges are zero, or if it is gone its metrics go too.
+// Release says that an owner is done with the region.
+// After the last its gauges are zero, or if it is gone its metrics go too.
 func (r *Region) Release(gone bool) {
 	r.meter.mu.Lock()
 	defer r.meter.mu.Unlock()
-	if r.users--; r.users > 0 {
+	r.users--
+	if r.users > 0 {
 		return
 	}
 	r.Set(0, 0, time.Time{})
 	r.owned.Set(0)
 	r.HoldingBack(nil)
-	if r.ForgetOutages(); gone {
+	r.ForgetOutages()
+	if gone {
 		delete(r.meter.regions, r.labels)
 	}
 }
@@ -161,7 +188,8 @@ func (r *Region) Matched(m *domain.Match) {
 	for _, seat := range m.Seats {
 		r.seats[seat.Fit].Inc()
 		r.wait.Update(seat.WaitS)
-		if lowest, highest = min(lowest, seat.MMR), max(highest, seat.MMR); at != nil {
+		lowest, highest = min(lowest, seat.MMR), max(highest, seat.MMR)
+		if at != nil {
 			at.ping.Update(seat.LatencyMS / 1000)
 		}
 	}
@@ -185,7 +213,11 @@ func bounded[V any](r *Region, kept map[string]*V, name string, create func(name
 func (r *Region) site(name string) *site {
 	return bounded(r, r.sites, name, func(name string) *site {
 		at := label("site", name)
-		return &site{r.counter("site_matches_total", at), r.histogram("site_ping_seconds", at, pingSeconds), r.gauge("placement_failing", at)}
+		return &site{
+			matches: r.counter("site_matches_total", at),
+			ping:    r.histogram("site_ping_seconds", at, pingSeconds),
+			failing: r.gauge("placement_failing", at),
+		}
 	})
 }
 

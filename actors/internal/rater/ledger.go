@@ -122,7 +122,8 @@ func distinct(names []string) []string {
 // revise returns a player's record for changing.
 func (l *ledger) revise(a *account) *store.Player {
 	if !a.revised {
-		a.player, a.revised = store.Revise(a.player, a.id, l.batch.At), true
+		a.player = store.Revise(a.player, a.id, l.batch.At)
+		a.revised = true
 		l.batch.Players = append(l.batch.Players, a.player)
 	}
 	return a.player

@@ -38,7 +38,8 @@ func (l *ledger) pool(name string) *pool {
 // revisePool lets a pool's record be changed.
 func (l *ledger) revisePool(p *pool) {
 	if !p.revised {
-		p.Pool, p.revised = new(*p.Pool), true
+		p.Pool = new(*p.Pool)
+		p.revised = true
 		p.Revision++
 		l.batch.Pools = append(l.batch.Pools, p.Pool)
 	}
@@ -166,7 +167,8 @@ func (m *Delete) serve(l *ledger) (call.Reply, error) {
 	l.revisePool(p)
 	p.DeletedUnder = &m.Under
 	if m.Emptied {
-		p.Learned, p.Played = rating.Learned{}, false
+		p.Learned = rating.Learned{}
+		p.Played = false
 		l.setLadder(p, ladder.Unused())
 	}
 	return call.Done{}, nil

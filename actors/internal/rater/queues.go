@@ -25,7 +25,8 @@ func QueuesIn(rules domain.Rules, pool string) (queues []string, spelled string)
 	for _, name := range slices.Backward(rules.Names()) {
 		for _, own := range PoolsOf(rules.Queues[name]) {
 			if strings.EqualFold(own, pool) {
-				queues, pool = append(queues, name), own
+				queues = append(queues, name)
+				pool = own
 			}
 		}
 	}

@@ -69,9 +69,12 @@ func (r *rater) attempt() (err error) {
 		return r.fenced
 	}
 	for range maxConflicts {
-		if r.left = slices.DeleteFunc(r.left, call.Drop); len(r.left) == 0 {
+		r.left = slices.DeleteFunc(r.left, call.Drop)
+		if len(r.left) == 0 {
 			return nil
-		} else if err = r.guarded(r.serve); !errors.Is(err, store.ErrConflict) {
+		}
+		err = r.guarded(r.serve)
+		if !errors.Is(err, store.ErrConflict) {
 			break
 		}
 	}
@@ -106,7 +109,8 @@ func (r *rater) serve() error {
 	if err != nil {
 		return err
 	}
-	n, stored := len(first.answers), make(chan error, 1)
+	n := len(first.answers)
+	stored := make(chan error, 1)
 	var beside error
 	if n == len(r.left) || len(first.batch.Pools) > 0 {
 		stored <- r.commit(ctx, first)
@@ -114,7 +118,8 @@ func (r *rater) serve() error {
 		go func() { stored <- r.guarded(func() error { return r.commit(ctx, first) }) }()
 		beside = r.guarded(func() error { return r.serveBeside(ctx, first) })
 	}
-	if err = <-stored; err == nil {
+	err = <-stored
+	if err == nil {
 		r.answer(0, first.answers)
 	}
 	switch { // a conflict is tried again, so it must not hide a failure
@@ -130,7 +135,9 @@ func (r *rater) serveBeside(ctx context.Context, first *decision) error {
 	next, err := r.decide(ctx, len(first.answers))
 	if err != nil || next.restsOn(&first.batch) {
 		return err
-	} else if err = r.commit(ctx, next); err == nil {
+	}
+	err = r.commit(ctx, next)
+	if err == nil {
 		r.answer(len(first.answers), next.answers)
 	}
 	return err

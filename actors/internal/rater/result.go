@@ -114,7 +114,8 @@ func (g game) finish(result domain.Result) *store.Match {
 	g.penalise(result.Leavers)
 	change := next.After(was)
 	change.Updated = was.Result != nil
-	g.matches[next.ID], g.batch.Changes = &next, append(g.batch.Changes, change)
+	g.matches[next.ID] = &next
+	g.batch.Changes = append(g.batch.Changes, change)
 	return &next
 }
 

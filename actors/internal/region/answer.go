@@ -84,7 +84,8 @@ func (m *Count) step(c *Core) (call.Reply, error) {
 func (f *forming) count() *domain.ReadyCount {
 	count := new(domain.ReadyCount)
 	for _, t := range f.tickets {
-		count.Accepted, count.Of = count.Accepted+len(t.record.Accepted), count.Of+len(t.record.Players)
+		count.Accepted += len(t.record.Accepted)
+		count.Of += len(t.record.Players)
 	}
 	return count
 }
@@ -94,7 +95,8 @@ func (c *Core) accept(t *ticket, player string) {
 	count := f.count()
 	count.Accepted++
 	c.revise(t, domain.TicketAccepting, func(next *store.Ticket) {
-		next.Accepted, next.Ready = append(slices.Clip(next.Accepted), player), count
+		next.Accepted = append(slices.Clip(next.Accepted), player)
+		next.Ready = count
 	})
 	if count.Accepted == count.Of {
 		c.accepted(f)

@@ -71,7 +71,8 @@ func (c *Core) wake(all bool) {
 // deliver has the bands hear of every change so far, and wake the anchors that are due at a time.
 func (c *Core) deliver(now int64) {
 	woken, err := c.bands.Deliver(now)
-	if c.awake = append(c.awake, woken...); err != nil { // a band panicked, and only its watchers may have missed something
+	c.awake = append(c.awake, woken...)
+	if err != nil { // a band panicked, and only its watchers may have missed something
 		c.bands.EndWatches(errWatchEnded(err))
 		c.rebuildBands()
 	}

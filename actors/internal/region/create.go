@@ -45,7 +45,9 @@ func (m *Create) step(c *Core) (call.Reply, error) {
 		c.propose(roster.Refuse{Ticket: m.Request.ID, Unnamed: unnamed, Err: call.Refusal(err)}, m.judged)
 		return nil, nil
 	}
-	t.Seq, t.Epoch, t.Estimate = c.nextSeq(), c.fence.Epoch, c.learning.estimate(&t.Ticket, 0)
+	t.Seq = c.nextSeq()
+	t.Epoch = c.fence.Epoch
+	t.Estimate = c.learning.estimate(&t.Ticket, 0)
 	t.After(nil)
 	c.propose(roster.Admit{Ticket: t, Unnamed: unnamed}, m.judged)
 	return nil, nil
@@ -63,7 +65,8 @@ func (c *Core) build(m *Create) (t *store.Ticket, err error) {
 	}
 	t = &store.Ticket{Ticket: domain.Ticket{TicketRequest: m.Request, State: domain.TicketSearching, QueuedAt: c.now}}
 	if m.Under != c.source {
-		if t.TicketRequest, err = c.terms().fit(m.Request); err != nil {
+		t.TicketRequest, err = c.terms().fit(m.Request)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -105,15 +108,18 @@ func (c *Core) refit(record *store.Ticket) (_ *store.Ticket, misfit string) {
 	next := *record
 	next.Players = slices.Clone(next.Players)
 	for i := range next.Players {
-		if p := &next.Players[i]; next.Standing(i).Rated {
-			p.MMR, p.RoleMMR = new(c.inRange(*p.MMR)), maps.Clone(p.RoleMMR)
+		if next.Standing(i).Rated {
+			p := &next.Players[i]
+			p.MMR = new(c.inRange(*p.MMR))
+			p.RoleMMR = maps.Clone(p.RoleMMR)
 			for role, mmr := range p.RoleMMR {
 				p.RoleMMR[role] = c.inRange(mmr)
 			}
 		}
 	}
 	var err error
-	if next.TicketRequest, err = c.terms().fit(next.TicketRequest); err != nil {
+	next.TicketRequest, err = c.terms().fit(next.TicketRequest)
+	if err != nil {
 		return record, fmt.Sprintf("The new rules refuse this ticket: %v.", err)
 	} else if reflect.DeepEqual(&next.TicketRequest, &record.TicketRequest) {
 		return record, ""

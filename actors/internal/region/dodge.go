@@ -24,7 +24,10 @@ type Abort struct {
 
 func init() { call.Register[*Abort]("abort") }
 
-func (m *Abort) want(_ *Core, w *Wants) { w.matches, w.seated = append(w.matches, m.Match), true }
+func (m *Abort) want(_ *Core, w *Wants) {
+	w.matches = append(w.matches, m.Match)
+	w.seated = true
+}
 
 func (m *Abort) step(c *Core) (call.Reply, error) {
 	was := c.known.matches[m.Match]
@@ -34,27 +37,36 @@ func (m *Abort) step(c *Core) (call.Reply, error) {
 		return nil, err
 	}
 	m = &Abort{Match: m.Match, AtFault: slices.Compact(slices.Sorted(slices.Values(m.AtFault))), Requeue: m.Requeue}
+	repeated := func() bool {
+		return len(m.AtFault) == 0 || was.Reason == domain.ReasonDodged && slices.Equal(was.AtFault, m.AtFault)
+	}
 	switch f := c.forming[m.Match]; {
 	case f != nil:
 		c.penalise(m.AtFault)
 		f.atFault = m.AtFault
 		c.abort(f, domain.ReasonDodged, m.blame)
 		return &f.record.Match, nil
-	case was.State == domain.MatchAborted && (was.Reason == domain.ReasonDodged && slices.Equal(was.AtFault, m.AtFault) || len(m.AtFault) == 0):
+	case was.State == domain.MatchAborted && repeated():
 		return &was.Match, nil
 	case was.State != domain.MatchReady:
 		return nil, domain.ErrWrongState.Errorf("match %q is %s already", was.ID, was.State)
 	}
 	next := *was
-	next.State, next.Reason, next.EndedAt, next.AtFault, next.Backfill = domain.MatchAborted, domain.ReasonDodged, c.now, m.AtFault, nil
-	p := &roster.Abort{WhileReady: roster.WhileReady{Match: was.ID, Decided: roster.Decided{Updates: []store.Change{next.After(was)}, Offences: c.offences(m.AtFault)}}}
+	next.State = domain.MatchAborted
+	next.Reason = domain.ReasonDodged
+	next.EndedAt = c.now
+	next.AtFault = m.AtFault
+	next.Backfill = nil
+	decided := roster.Decided{Updates: []store.Change{next.After(was)}, Offences: c.offences(m.AtFault)}
+	p := &roster.Abort{WhileReady: roster.WhileReady{Match: was.ID, Decided: decided}}
 	for _, id := range ticketsOf(&was.Match) {
 		if t := c.known.tickets[id]; t != nil && t.MatchID == was.ID {
 			p.Tickets = append(p.Tickets, m.abortedTicket(c, t, &was.Match))
 		}
 	}
 	c.propose(p, func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) {
-		if c.forget(was.ID); v.Err != nil {
+		c.forget(was.ID)
+		if v.Err != nil {
 			return nil, v.Err
 		}
 		c.recent.aborted(&was.Match)
@@ -70,7 +82,8 @@ func (m *Abort) step(c *Core) (call.Reply, error) {
 func checkPlayed(m *domain.Match, field string, ids []string) error {
 	for i, id := range ids {
 		is := func(s domain.Seat) bool { return s.ID == id }
-		if !slices.ContainsFunc(m.Teams, func(t domain.Team) bool { return slices.ContainsFunc(t.Players, is) || slices.ContainsFunc(t.Left, is) }) {
+		inTeam := func(t domain.Team) bool { return slices.ContainsFunc(t.Players, is) || slices.ContainsFunc(t.Left, is) }
+		if !slices.ContainsFunc(m.Teams, inTeam) {
 			return domain.ErrInvalid.Errorf("%q is not in this match", id).In(fmt.Sprintf("%s[%d]", field, i))
 		}
 	}
@@ -112,7 +125,8 @@ func (c *Core) successor(t *store.Ticket, why *domain.Abort) *store.Ticket {
 		},
 		Standings: t.Standings, Seq: t.Seq, Epoch: c.fence.Epoch, Played: t.Played + c.now.Sub(t.EndedAt),
 	}
-	if next.ID = c.setup.NewID('t'); t.Epoch != c.fence.Epoch {
+	next.ID = c.setup.NewID('t')
+	if t.Epoch != c.fence.Epoch {
 		next.Seq = c.nextSeq()
 	}
 	next.After(nil)

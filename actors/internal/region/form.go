@@ -13,7 +13,8 @@ import (
 
 // form makes a match of a line-up, given the ticket in each of its seats.
 func (c *Core) form(lineup search.Lineup, seated []*ticket) {
-	if c.sealIfFull(); c.staged.Updates == nil {
+	c.sealIfFull()
+	if c.staged.Updates == nil {
 		c.staged.Updates = make([]store.Change, 0, min(len(c.found.lineups), c.portion()/len(seated)+1)*(len(seated)+1))
 	}
 	f := c.draft(lineup, seated)
@@ -35,7 +36,9 @@ func (c *Core) draft(lineup search.Lineup, seated []*ticket) *forming {
 		Teams: make([]domain.Team, 0, len(c.shape)), OpenSeats: c.rules.MatchSeats() - len(lineup.Seats),
 	}}
 	if c.rules.Rating != domain.RatingNone {
-		m.Pool, m.Model, m.ByRole = c.rules.RatingPool, c.rules.Model(), c.rules.RatingByRole
+		m.Pool = c.rules.RatingPool
+		m.Model = c.rules.Model()
+		m.ByRole = c.rules.RatingByRole
 	}
 	f := &forming{id: m.ID, record: m, tickets: make([]*ticket, 0, len(lineup.Seats))}
 	seats := make([]domain.Seat, len(lineup.Seats))
@@ -50,11 +53,13 @@ func (c *Core) draft(lineup search.Lineup, seated []*ticket) *forming {
 		players = append(players, playerOf(t.record, &seats[i]))
 		noteNewcomer(m, t.record, &seats[i])
 		if i+1 == len(seats) || lineup.Seats[i+1].Team != seat.Team {
-			m.Teams, m.Places = append(m.Teams, teamOf(c.shape[seat.Team], seats[first:i+1:i+1])), append(m.Places, seat.Team)
+			m.Teams = append(m.Teams, teamOf(c.shape[seat.Team], seats[first:i+1:i+1]))
+			m.Places = append(m.Places, seat.Team)
 			first = i + 1
 		}
 	}
-	if m.Uneven = c.uneven(m); m.Places[len(m.Places)-1] == len(m.Places)-1 {
+	m.Uneven = c.uneven(m)
+	if m.Places[len(m.Places)-1] == len(m.Places)-1 {
 		m.Places = nil
 	}
 	c.setChances(m.Teams, players)

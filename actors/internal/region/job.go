@@ -79,7 +79,8 @@ func (c *Core) scene() scene {
 
 func (s scene) batch(stripe shards.Stripe) search.Batch {
 	b := stripe.Batch(s.rules, s.now)
-	b.Memo, b.Failing = s.memo, s.failing
+	b.Memo = s.memo
+	b.Failing = s.failing
 	return b
 }
 
@@ -91,7 +92,8 @@ type finding struct {
 
 // explain returns the job that finds why some tickets have no match, and then tells the core, in MMR order.
 func (c *Core) explain(entries []*search.Entry, then func([]finding)) *Job {
-	scene, whole := c.scene(), c.queue.View().Whole(entries)
+	scene := c.scene()
+	whole := c.queue.View().Whole(entries)
 	var findings []finding
 	run := func() {
 		batch := scene.batch(whole)

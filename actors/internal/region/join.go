@@ -27,7 +27,7 @@ func newJoin(id string, r *running) *forming {
 func (c *Core) beginJoin(r *running, lineup search.Lineup) {
 	f := newJoin(c.setup.NewID('j'), r)
 	c.enlist(f, lineup)
-	c.propose(&roster.WhileReady{Match: r.record.ID}, func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) {
+	settle := func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) {
 		if v.Err == nil {
 			c.askAll(f)
 			return nil, nil
@@ -37,7 +37,8 @@ func (c *Core) beginJoin(r *running, lineup search.Lineup) {
 		}
 		delete(c.running, r.record.ID)
 		return nil, nil
-	})
+	}
+	c.propose(&roster.WhileReady{Match: r.record.ID}, settle)
 }
 
 // joined returns a running match as it is with its joiners seated.
@@ -55,7 +56,8 @@ func (c *Core) joined(f *forming) (*store.Match, map[string]*store.Ticket) {
 
 // seatJoiners ends a join. If a result got there first, its tickets search again.
 func (c *Core) seatJoiners(f *forming, server domain.Server) {
-	r, before := f.into, make([]*store.Ticket, len(f.tickets))
+	r := f.into
+	before := make([]*store.Ticket, len(f.tickets))
 	for i, t := range f.tickets {
 		before[i] = t.record
 	}
@@ -64,12 +66,16 @@ func (c *Core) seatJoiners(f *forming, server domain.Server) {
 		server.Connection = m.Connection
 	}
 	c.reviseMatch(f, domain.MatchReady, func(*store.Match) {})
-	change, decided := m.After(r.record), c.staged.Updates
+	change := m.After(r.record)
+	decided := c.staged.Updates
 	change.Updated = true
 	c.staged.Updates = []store.Change{change}
 	c.seatAll(f.tickets, &m.Match, server)
 	p := &roster.WhileReady{Match: m.ID, Decided: roster.Decided{Updates: c.staged.Updates}}
-	if c.staged.Updates, r.record, r.tickets = decided, m, tickets; m.Backfill == nil {
+	c.staged.Updates = decided
+	r.record = m
+	r.tickets = tickets
+	if m.Backfill == nil {
 		delete(c.running, m.ID)
 	}
 	c.propose(p, func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) {
@@ -82,7 +88,8 @@ func (c *Core) seatJoiners(f *forming, server domain.Server) {
 		}
 		delete(c.running, m.ID)
 		for i, t := range f.tickets {
-			t.record, c.tickets[before[i].ID] = before[i], t
+			t.record = before[i]
+			c.tickets[before[i].ID] = t
 			c.sites.use(&t.record.TicketRequest, 1)
 			c.sendBack(t, m.ID, domain.ReasonOfferEnded)
 		}
@@ -90,16 +97,20 @@ func (c *Core) seatJoiners(f *forming, server domain.Server) {
 	})
 }
 
-// resumeJoins goes on with those of a loaded region. Tickets whose match no longer offers their seats are left as they are.
+// resumeJoins goes on with those of a loaded region.
+// Tickets whose match no longer offers their seats are left as they are.
 func (c *Core) resumeJoins(tickets []*ticket) (joins []*forming) {
 	for _, t := range tickets {
-		join, r := t.record.Join, c.running[t.record.MatchID]
+		join := t.record.Join
+		r := c.running[t.record.MatchID]
 		if join == nil || r == nil {
 			continue
 		}
 		if r.join == nil {
 			f := newJoin(join.ID, r)
-			f.record.State, f.record.AcceptBy, f.record.PlaceBy = domain.MatchState(t.record.State), t.record.AcceptBy, join.PlaceBy
+			f.record.State = domain.MatchState(t.record.State)
+			f.record.AcceptBy = t.record.AcceptBy
+			f.record.PlaceBy = join.PlaceBy
 			joins = append(joins, f)
 		}
 		r.join.take(t)

@@ -11,7 +11,8 @@ import (
 	"github.com/muster/muster/domain/search"
 )
 
-// Learning is what a region has learned from its traffic. It outlives each core, and others may read estimates from it meanwhile.
+// Learning is what a region has learned from its traffic.
+// It outlives each core, and others may read estimates from it meanwhile.
 type Learning struct {
 	mu        sync.RWMutex
 	estimator *estimate.Estimator // nil until a core has loaded
@@ -67,7 +68,9 @@ func (*Remember) step(c *Core) (call.Reply, error) {
 
 func (c *Core) remember() {
 	if c.lesson.due {
-		c.staged.Lesson, c.lesson.due, c.lesson.savedAt = c.learning.save(), false, c.now
+		c.staged.Lesson = c.learning.save()
+		c.lesson.due = false
+		c.lesson.savedAt = c.now
 	}
 }
 
@@ -81,7 +84,8 @@ func (l *Learning) restart(q *domain.Queue, stored []byte) {
 	defer l.mu.Unlock()
 	l.estimator = estimate.New(q)
 	if known := new(lesson); json.Unmarshal(stored, known) == nil {
-		l.worth, _ = known.Worth, l.estimator.Restore(known.Estimates)
+		l.worth = known.Worth
+		_ = l.estimator.Restore(known.Estimates)
 	}
 }
 

@@ -28,13 +28,15 @@ type Snapshot struct {
 // Read fetches a region's snapshot. Claim the region first, to be sure that it stays true.
 // Progress, if set, is told how many tickets there are after each full page.
 func Read(ctx context.Context, from store.Store, key store.Key, progress func(tickets int)) (s Snapshot, err error) {
-	if s.Tickets, err = readLive(ctx, from.ListTickets, key, func(t *store.Ticket) string { return t.ID }, progress); err != nil {
+	s.Tickets, err = readLive(ctx, from.ListTickets, key, func(t *store.Ticket) string { return t.ID }, progress)
+	if err != nil {
 		return s, err
 	}
 	if err := recall(ctx, from, s.Tickets); err != nil {
 		return s, err
 	}
-	if s.Matches, err = readLive(ctx, from.ListMatches, key, func(m *store.Match) string { return m.ID }, nil); err != nil {
+	s.Matches, err = readLive(ctx, from.ListMatches, key, func(m *store.Match) string { return m.ID }, nil)
+	if err != nil {
 		return s, err
 	}
 	var seated []string
@@ -43,7 +45,8 @@ func Read(ctx context.Context, from store.Store, key store.Key, progress func(ti
 			seated = append(seated, ticketsOf(&m.Match)...)
 		}
 	}
-	if s.Seated, err = readSeated(ctx, from, seated); err != nil {
+	s.Seated, err = readSeated(ctx, from, seated)
+	if err != nil {
 		return s, err
 	}
 	ctx, cancel := store.Within(ctx)
@@ -53,13 +56,18 @@ func Read(ctx context.Context, from store.Store, key store.Key, progress func(ti
 }
 
 func readLive[R any](
-	ctx context.Context, list func(context.Context, store.Filter) ([]*R, error), key store.Key, id func(*R) string, progress func(int),
+	ctx context.Context,
+	list func(context.Context, store.Filter) ([]*R, error),
+	key store.Key,
+	id func(*R) string,
+	progress func(int),
 ) (all []*R, err error) {
 	for filter := (store.Filter{Key: key, Live: true, Limit: loadPage}); ; filter.After = id(all[len(all)-1]) {
 		ctx, cancel := store.Within(ctx)
 		page, err := list(ctx, filter)
 		cancel()
-		if all = append(all, page...); err != nil || len(page) == 0 { // a page is short where a row is damaged
+		all = append(all, page...)
+		if err != nil || len(page) == 0 { // a page is short where a row is damaged
 			return all, err
 		} else if progress != nil && len(all) >= loadPage {
 			progress(len(all))
@@ -72,14 +80,17 @@ func readLive[R any](
 func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 	c := empty(setup, fence)
 	c.learning.restart(c.rules, s.Lesson)
-	slices.SortStableFunc(s.Tickets, func(a, b *store.Ticket) int { return cmp.Or(a.QueuedAt.Compare(b.QueuedAt), cmp.Compare(a.Seq, b.Seq)) })
+	slices.SortStableFunc(s.Tickets, func(a, b *store.Ticket) int {
+		return cmp.Or(a.QueuedAt.Compare(b.QueuedAt), cmp.Compare(a.Seq, b.Seq))
+	})
 	if len(s.Tickets)+len(s.Matches) > 0 {
 		c.advance(now)
 	}
 	for _, m := range s.Matches { // this clock may be behind the last owner's
 		c.advance(m.MatchedAt)
 	}
-	reason, misfits := domain.ReasonRulesChanged, map[*ticket]string{}
+	reason := domain.ReasonRulesChanged
+	misfits := map[*ticket]string{}
 	if c.source == nil {
 		reason = domain.ReasonQueueRemoved
 	}
@@ -93,7 +104,8 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 		t := c.adopt(record, c.nextSeq())
 		switch {
 		case record.State != domain.TicketSearching:
-			taken, misfits[t] = append(taken, t), misfit
+			taken = append(taken, t)
+			misfits[t] = misfit
 		case misfit == "":
 			c.arrive(t)
 		default:
@@ -101,10 +113,12 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 		}
 	}
 	for _, m := range s.Matches {
-		if c.sealIfFull(); m.Backfill != nil {
+		c.sealIfFull()
+		if m.Backfill != nil {
 			c.reoffer(m, s.Seated)
 		} else {
-			f, ids := &forming{id: m.ID, record: m}, ticketsOf(&m.Match)
+			f := &forming{id: m.ID, record: m}
+			ids := ticketsOf(&m.Match)
 			for _, id := range ids {
 				if t := c.tickets[id]; t != nil && t.record.MatchID == m.ID {
 					f.take(t)
@@ -130,17 +144,29 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 
 func empty(setup Setup, fence store.Fence) *Core {
 	c := &Core{
-		setup: setup, fence: fence, rules: domain.DefaultQueue(), queueName: setup.Key.Queue, regionName: setup.Key.Region,
-		tickets: map[string]*ticket{}, forming: map[string]*forming{}, running: map[string]*running{}, successors: map[string]*ticket{}, queue: shards.NewQueue(),
-		bands: new(noBands), learning: cmp.Or(setup.Learning, new(Learning)),
+		setup:      setup,
+		fence:      fence,
+		rules:      domain.DefaultQueue(),
+		queueName:  setup.Key.Queue,
+		regionName: setup.Key.Region,
+		tickets:    map[string]*ticket{},
+		forming:    map[string]*forming{},
+		running:    map[string]*running{},
+		successors: map[string]*ticket{},
+		queue:      shards.NewQueue(),
+		bands:      new(noBands), learning: cmp.Or(setup.Learning, new(Learning)),
 	}
 	if name, q, err := setup.Rules.Queue(setup.Key.Queue); err == nil {
-		c.source, c.rules, c.queueName = q, q, name
+		c.source, c.rules = q, q
+		c.queueName = name
 		if spelled, err := q.Region(setup.Key.Region); err == nil {
 			c.regionName = spelled
 		}
 	}
-	c.shape, c.learner, c.sites, c.recent = c.rules.Shape(), shards.NewLearner(c.rules, c.regionName), newSites(c.rules), newRecent(c.rules)
+	c.shape = c.rules.Shape()
+	c.learner = shards.NewLearner(c.rules, c.regionName)
+	c.sites = newSites(c.rules)
+	c.recent = newRecent(c.rules)
 	if setup.Bands != nil {
 		c.bands = setup.Bands(c.learner.Partition())
 	}
@@ -185,6 +211,7 @@ func (c *Core) Follows(rules domain.Rules) bool {
 	if q != c.source && (name != c.queueName || !reflect.DeepEqual(q, c.source)) {
 		return false
 	}
-	c.source, c.setup.Rules = q, rules
+	c.source = q
+	c.setup.Rules = rules
 	return true
 }

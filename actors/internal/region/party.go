@@ -30,8 +30,10 @@ func (m *SetPlayers) step(c *Core) (_ call.Reply, err error) {
 		return nil, errMissed
 	}
 	was, next := t.record, *t.record
-	next.Players, next.Standings = m.Players, nil
-	if next.TicketRequest, err = c.terms().fit(next.TicketRequest); err != nil {
+	next.Players = m.Players
+	next.Standings = nil
+	next.TicketRequest, err = c.terms().fit(next.TicketRequest)
+	if err != nil {
 		return nil, err
 	}
 	before := c.terms().digest(requestOf(was))
@@ -41,7 +43,8 @@ func (m *SetPlayers) step(c *Core) (_ call.Reply, err error) {
 		return nil, err
 	}
 	c.rules.RememberAvoidTag(&next.TicketRequest)
-	if next.FirstBody = cmp.Or(next.FirstBody, before); next.Standings == nil {
+	next.FirstBody = cmp.Or(next.FirstBody, before)
+	if next.Standings == nil {
 		next.Standings = make([]store.Standing, len(next.Players))
 	}
 	for i := range next.Players {
@@ -51,13 +54,14 @@ func (m *SetPlayers) step(c *Core) (_ call.Reply, err error) {
 		}
 	}
 	next.After(was)
-	c.propose(roster.Reseat{Was: was, Next: &next}, func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) {
+	settle := func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) {
 		if v.Err != nil {
 			return nil, v.Err
 		}
 		c.replace(t, v.Tickets[0])
 		return &t.record.Ticket, nil
-	})
+	}
+	c.propose(roster.Reseat{Was: was, Next: &next}, settle)
 	return nil, nil
 }
 
@@ -68,6 +72,8 @@ func (c *Core) replace(t *ticket, record *store.Ticket) {
 	c.dequeue(t, false)
 	c.sites.use(&t.record.TicketRequest, -1)
 	c.sites.use(&record.TicketRequest, 1)
-	t.record, t.entry, t.wait = record, c.entryOf(record, t.entry.Seq), wait
+	t.record = record
+	t.entry = c.entryOf(record, t.entry.Seq)
+	t.wait = wait
 	c.enqueue(t)
 }

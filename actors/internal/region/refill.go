@@ -23,9 +23,11 @@ const (
 
 // fail ends the tickets of a ready check that blame has a sentence for.
 func (c *Core) fail(f *forming, reason domain.Reason, blame func(*ticket) string) {
-	sentences, staying := map[*ticket]string{}, 0
+	sentences := map[*ticket]string{}
+	staying := 0
 	for _, t := range f.tickets {
-		if sentences[t] = blame(t); sentences[t] == "" {
+		sentences[t] = blame(t)
+		if sentences[t] == "" {
 			staying += len(t.record.Players)
 		}
 	}
@@ -37,13 +39,17 @@ func (c *Core) fail(f *forming, reason domain.Reason, blame func(*ticket) string
 	if late {
 		refill.Lapses++
 	}
-	if f.into != nil || refill.Wanted <= smallLobby || 2*staying < refill.Wanted || refill.Lapses > maxRefills || !search.Local(c.rules) || !c.fits(f.record) {
+	worthRefilling := refill.Wanted > smallLobby && 2*staying >= refill.Wanted && refill.Lapses <= maxRefills
+	mayRefill := f.into == nil && worthRefilling && search.Local(c.rules) && c.fits(f.record)
+	if !mayRefill {
 		c.abort(f, reason, func(t *ticket) string { return sentences[t] })
 		return
 	}
-	waited, lost := late && f.record.Refill != nil, staying < f.count().Of
+	waited := late && f.record.Refill != nil
+	lost := staying < f.count().Of
 	if lost {
-		refill.Since, refill.Reason = c.now, reason
+		refill.Since = c.now
+		refill.Reason = reason
 		c.vacate(f, &refill, sentences)
 	}
 	switch count := f.count(); {
@@ -56,7 +62,8 @@ func (c *Core) fail(f *forming, reason domain.Reason, blame func(*ticket) string
 
 // vacate takes tickets out of a lobby, and gives it the time of a ready check to fill their seats.
 func (c *Core) vacate(f *forming, refill *store.Refill, sentences map[*ticket]string) {
-	s, tickets := c.reseat(f.record, f.records()), f.tickets
+	s := c.reseat(f.record, f.records())
+	tickets := f.tickets
 	s.remove(func(seat domain.Seat) bool { return sentences[c.tickets[seat.Ticket]] != "" })
 	s.match.Refill = refill
 	f.tickets = slices.DeleteFunc(slices.Clone(tickets), func(t *ticket) bool { return sentences[t] != "" })
@@ -70,7 +77,8 @@ func (c *Core) vacate(f *forming, refill *store.Refill, sentences map[*ticket]st
 
 // askRest gives a lobby its new teams and a new deadline, which those who have accepted need not hear of.
 func (c *Core) askRest(f *forming, reseated *store.Match) {
-	by, count := c.now.Add(c.rules.ReadyCheck), f.count()
+	by := c.now.Add(c.rules.ReadyCheck)
+	count := f.count()
 	c.reviseMatch(f, domain.MatchAccepting, func(m *store.Match) {
 		*m = *reseated
 		m.AcceptBy = by
@@ -133,9 +141,11 @@ func (c *Core) refill() *Job {
 		return nil
 	}
 	slices.SortFunc(lobbies, func(a, b *forming) int { return strings.Compare(a.id, b.id) })
-	offers, records := make([]search.Offer, len(lobbies)), make([]*store.Match, len(lobbies))
+	offers := make([]search.Offer, len(lobbies))
+	records := make([]*store.Match, len(lobbies))
 	for i, f := range lobbies {
-		offers[i], records[i] = c.lobbyOffer(f), f.record
+		offers[i] = c.lobbyOffer(f)
+		records[i] = f.record
 	}
 	return c.recruit(offers, false, func(i int, lineup search.Lineup) {
 		if lobbies[i].record == records[i] { // or it has changed meanwhile

@@ -75,7 +75,8 @@ func (c *Core) nextPass() *Job {
 
 // pass returns the job that searches some stripes.
 func (c *Core) pass(stripes []shards.Stripe) *Job {
-	scene, outcomes := c.scene(), make([]search.Outcome, len(stripes))
+	scene := c.scene()
+	outcomes := make([]search.Outcome, len(stripes))
 	awakeBefore := c.awake
 	c.awake = nil // so that it gathers those who come, or wake, while the job is out
 	return &Job{

@@ -74,7 +74,8 @@ func (s *shell) answer(letters []*call.Letter) {
 		default:
 			round := inputs[:Round(inputs)]
 			inputs = inputs[len(round):]
-			if served := s.serve(round); len(outcomes) == 0 {
+			served := s.serve(round)
+			if len(outcomes) == 0 {
 				outcomes = served
 			} else {
 				outcomes = append(outcomes, served...)
@@ -103,7 +104,8 @@ func (s *shell) serve(round []Input) (outcomes []Outcome) {
 	}
 	outcomes = make([]Outcome, len(round))
 	for i, in := range round {
-		if outcomes[i].Err = err; !writes(in) {
+		outcomes[i].Err = err
+		if !writes(in) {
 			s.serveReading(in, err, &outcomes[i])
 		}
 	}
@@ -120,7 +122,8 @@ func (s *shell) serveReading(in Input, cause error, outcome *Outcome) {
 	_ = s.attempt(false, func() error { // the outcome has a failure already
 		s.readOnly = cause
 		err := s.core.Step(in, Known{})
-		if ready := s.core.Ready(); err == nil {
+		ready := s.core.Ready()
+		if err == nil {
 			*outcome = ready.Outcomes[0]
 		}
 		return err
@@ -139,7 +142,8 @@ func (s *shell) attempt(writing bool, work func() error) (err error) {
 		}
 		var fence store.Fence
 		if writing && (s.core == nil || s.readOnly != nil) {
-			if fence, err = s.claim(); err != nil {
+			fence, err = s.claim()
+			if err != nil {
 				unclaimed = true
 				return
 			}
@@ -155,7 +159,8 @@ func (s *shell) attempt(writing bool, work func() error) (err error) {
 			s.publish()
 		}
 	})
-	if err = errors.Join(panicked, err); err != nil && !unclaimed {
+	err = errors.Join(panicked, err)
+	if err != nil && !unclaimed {
 		s.fail(err)
 	}
 	if s.Rescheduled != nil {
@@ -171,7 +176,8 @@ func (s *shell) claim() (store.Fence, error) {
 }
 
 func (s *shell) load(fence store.Fence, writing bool) error {
-	key, logged := s.handle.Key, time.Now()
+	key := s.handle.Key
+	logged := time.Now()
 	snapshot, err := Read(s.Life, s.Store, key, func(tickets int) {
 		if time.Since(logged) >= time.Second {
 			s.Guard.Log.Info("loading a region", "region", key.String(), "tickets", tickets)
@@ -184,7 +190,9 @@ func (s *shell) load(fence store.Fence, writing bool) error {
 	s.matchers = pool{ctx: s.ctx, guard: s.Guard, limit: s.Workers, awaited: s.Virtual}
 	s.resumes = make(chan *Resume, 1)
 	setup := s.Setup
-	setup.Key, setup.Rules, setup.Learning = key, s.Rules(), &s.handle.learning
+	setup.Key = key
+	setup.Rules = s.Rules()
+	setup.Learning = &s.handle.learning
 	if !s.Sleepless {
 		setup.Bands = s.plant
 	}
@@ -234,7 +242,8 @@ func (s *shell) run(round []Input) ([]Outcome, error) {
 	if err == nil && retiring && s.core.Gauges().Idle {
 		ctx, cancel := store.Within(s.Life)
 		defer cancel()
-		s.report.retired, err = true, s.Store.Retire(ctx, s.core.fence)
+		s.report.retired = true
+		err = s.Store.Retire(ctx, s.core.fence)
 	}
 	return outcomes, err
 }

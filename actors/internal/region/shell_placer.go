@@ -35,14 +35,18 @@ func (p *placer) abandonAll() {
 func (s *shell) place(p domain.Placement) {
 	ctx, cancel := context.WithCancel(s.Life)
 	s.placer[p.ID] = cancel
-	config, box, meter, began := s.Config, s.handle, s.report.meter, time.Now()
+	config := s.Config
+	box := s.handle
+	meter := s.report.meter
+	began := time.Now()
 	go func() {
 		for failures := 1; ; failures++ {
 			server, err := config.placeOnce(ctx, p)
 			if ctx.Err() != nil {
 				return
 			}
-			news, pause := &Placed{ID: p.ID, Server: server}, backoff.Webhook.Heeding(failures, err)
+			news := &Placed{ID: p.ID, Server: server}
+			pause := backoff.Webhook.Heeding(failures, err)
 			if err == nil {
 				meter.Placement.UpdateDuration(began)
 			} else {
@@ -52,7 +56,8 @@ func (s *shell) place(p domain.Placement) {
 			if advice, ok := errors.AsType[*domain.PlacementError](err); ok {
 				news.Final = advice.Final
 			}
-			for _, lost := box.Call(ctx, news); errors.Is(lost, domain.ErrOverloaded) && backoff.Sleep(ctx, backoff.Webhook.First); {
+			_, lost := box.Call(ctx, news)
+			for errors.Is(lost, domain.ErrOverloaded) && backoff.Sleep(ctx, backoff.Webhook.First) {
 				_, lost = box.Call(ctx, news) // after any other failure the region reloads, and places again
 			}
 			if err == nil || news.Final || !backoff.Sleep(ctx, pause) {

@@ -4,7 +4,10 @@ import "time"
 
 // startJob sends a job to the matchers, who answer by the region's mailbox. In virtual time the region waits for them.
 func (s *shell) startJob(job *Job) {
-	box, resumes, seconds, began := s.handle, s.resumes, s.report.meter.Search, time.Now()
+	box := s.handle
+	resumes := s.resumes
+	seconds := s.report.meter.Search
+	began := time.Now()
 	s.matchers.start(job, func(resume *Resume) {
 		seconds.Add(time.Since(began).Seconds())
 		if s.Virtual {

@@ -53,7 +53,8 @@ func newSites(q *domain.Queue) sites {
 }
 
 func count(counts map[string]int, name string, by int) {
-	if counts[name] += by; counts[name] == 0 {
+	counts[name] += by
+	if counts[name] == 0 {
 		delete(counts, name)
 	}
 }
@@ -95,7 +96,8 @@ func (s *sites) failing(site string) bool {
 
 func (c *Core) troubleAt(site string) *trouble {
 	t := cmp.Or(c.sites.troubles[site], new(trouble))
-	c.sites.troubles[site], t.latest = t, c.now
+	c.sites.troubles[site] = t
+	t.latest = c.now
 	return t
 }
 
@@ -103,7 +105,8 @@ func (c *Core) troubleAt(site string) *trouble {
 func (c *Core) failed(site, cause string, tries int) bool {
 	t := c.troubleAt(site)
 	was := t.failures
-	if t.failures += tries; was < failingAfter && t.failures >= failingAfter {
+	t.failures += tries
+	if was < failingAfter && t.failures >= failingAfter {
 		c.ready.Outages = append(c.ready.Outages, Outage{site, cause})
 	}
 	return t.failures >= failingAfter
@@ -138,7 +141,8 @@ func (c *Core) reviewSites() (changed bool) {
 			shunned = append(shunned, site)
 		}
 	}
-	changed, c.sites.shunned = !slices.Equal(shunned, c.sites.shunned), shunned
+	changed = !slices.Equal(shunned, c.sites.shunned)
+	c.sites.shunned = shunned
 	return changed
 }
 

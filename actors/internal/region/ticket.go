@@ -43,7 +43,8 @@ func (c *Core) entryOf(record *store.Ticket, seq uint64) *search.Entry {
 	for _, s := range record.Standings {
 		standing := search.Standing{Protection: s.Protection, Uncertainty: s.Uncertainty, Games: s.Games, Since: s.Since}
 		if c.heedsLadder() {
-			standing.Sheltered, standing.Bonus = s.Provisional, s.Bonus
+			standing.Sheltered = s.Provisional
+			standing.Bonus = s.Bonus
 		}
 		if s.Past != nil {
 			standing.Recent, standing.Sides = s.Past.Recent, s.Past.Sides
@@ -70,7 +71,9 @@ func (c *Core) enqueue(t *ticket) {
 	c.queue.Add(t.entry)
 	c.bands.Arrive(t.entry)
 	c.sites.prefer(t.entry, 1)
-	c.players, c.awake, t.forming = c.players+t.entry.Size(), append(c.awake, t.entry), nil
+	c.players += t.entry.Size()
+	c.awake = append(c.awake, t.entry)
+	t.forming = nil
 	if t.wait == nil {
 		t.wait = c.learning.follow(&t.record.Ticket, t.record.TimeoutFrom(), c.now)
 	}
@@ -88,7 +91,8 @@ func (c *Core) dequeue(t *ticket, matched bool) {
 	delete(c.successors, t.record.ID)
 	if t.wait != nil {
 		c.learning.end(t.wait, matched, c.now)
-		t.wait, c.lesson.due = nil, true
+		t.wait = nil
+		c.lesson.due = true
 	}
 }
 
@@ -98,7 +102,8 @@ func (c *Core) revise(t *ticket, state domain.TicketState, change func(*store.Ti
 		t.askedAt = c.now.UnixNano()
 	}
 	next := *t.record
-	if next.State = state; state != domain.TicketAccepting {
+	next.State = state
+	if state != domain.TicketAccepting {
 		next.AcceptBy, next.Accepted, next.Ready = time.Time{}, nil, nil
 	}
 	if state == domain.TicketSearching || state.Final() {
@@ -110,7 +115,8 @@ func (c *Core) revise(t *ticket, state domain.TicketState, change func(*store.Ti
 		c.sites.use(&next.TicketRequest, -1)
 	}
 	change(&next)
-	c.staged.Updates, t.record = append(c.staged.Updates, next.After(t.record)), &next
+	c.staged.Updates = append(c.staged.Updates, next.After(t.record))
+	t.record = &next
 }
 
 // end stages the end of a ticket that is outside the queue, without a match.
@@ -121,11 +127,15 @@ func (c *Core) end(t *ticket, state domain.TicketState, reason domain.Reason, de
 // sendBack lets a ticket search again with its wait kept, unless a cancel has been waiting for this.
 func (c *Core) sendBack(t *ticket, match string, reason domain.Reason) {
 	if t.record.CancelWanted {
-		c.revise(t, domain.TicketCancelled, func(next *store.Ticket) { next.Reason, next.MatchID = domain.ReasonRequested, "" })
+		c.revise(t, domain.TicketCancelled, func(next *store.Ticket) {
+			next.Reason = domain.ReasonRequested
+			next.MatchID = ""
+		})
 		return
 	}
 	c.revise(t, domain.TicketSearching, func(next *store.Ticket) {
-		next.LastAbort, next.MatchID = &domain.Abort{MatchID: match, Reason: reason, At: c.now}, ""
+		next.LastAbort = &domain.Abort{MatchID: match, Reason: reason, At: c.now}
+		next.MatchID = ""
 	})
 	c.enqueue(t)
 }

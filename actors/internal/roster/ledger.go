@@ -32,7 +32,8 @@ func Settle(r Records, group []*Change) (*store.Batch, [][]Verdict) {
 	l := open(r, group)
 	verdicts := make([][]Verdict, len(group))
 	for i, c := range group {
-		if l.batch.Fences = append(l.batch.Fences, c.Fence); c.At.After(l.batch.At) {
+		l.batch.Fences = append(l.batch.Fences, c.Fence)
+		if c.At.After(l.batch.At) {
 			l.batch.At = c.At
 		}
 		if c.Lesson != nil {
@@ -48,13 +49,18 @@ func Settle(r Records, group []*Change) (*store.Batch, [][]Verdict) {
 }
 
 func open(r Records, group []*Change) *ledger {
-	l := &ledger{players: make(map[string]account, len(r.Players)), tickets: make(map[string]*store.Ticket, len(r.Tickets)), matches: map[string]*store.Match{}}
+	l := &ledger{
+		players: make(map[string]account, len(r.Players)),
+		tickets: make(map[string]*store.Ticket, len(r.Tickets)),
+		matches: map[string]*store.Match{},
+	}
 	l.erased = r.Erased
 	changes := 0
 	for _, c := range group {
 		changes += len(c.Updates) + len(c.Proposals)
 	}
-	l.batch.Changes, l.batch.Players = make([]store.Change, 0, changes), make([]*store.Player, 0, len(r.Players))
+	l.batch.Changes = make([]store.Change, 0, changes)
+	l.batch.Players = make([]*store.Player, 0, len(r.Players))
 	for _, p := range r.Players {
 		if p != nil {
 			l.players[p.ID] = account{Player: p}
@@ -78,7 +84,8 @@ func (l *ledger) revise(id string, now time.Time) *store.Player {
 	a := l.players[id]
 	if !a.revised {
 		a = account{store.Revise(a.Player, id, now), true}
-		l.players[id], l.batch.Players = a, append(l.batch.Players, a.Player)
+		l.players[id] = a
+		l.batch.Players = append(l.batch.Players, a.Player)
 	}
 	return a.Player
 }
@@ -100,7 +107,8 @@ func (l *ledger) enter(d *Decided, c *Change) {
 		}
 		for i := 0; u.Ticket.State.Final() && i < len(u.Ticket.Players); i++ {
 			p := l.revise(u.Ticket.Players[i].ID, c.At)
-			if p.Ticket = ""; u.Ticket.State == domain.TicketMatched {
+			p.Ticket = ""
+			if u.Ticket.State == domain.TicketMatched {
 				seat(p, &u.Ticket.Seats[i], ready, c.Queue)
 				for _, id := range l.erased[ready.ID] {
 					p.Forget(id)
@@ -109,7 +117,8 @@ func (l *ledger) enter(d *Decided, c *Change) {
 		}
 	}
 	for _, o := range d.Offences {
-		if p := l.revise(o.Player, c.At); o.Excused {
+		p := l.revise(o.Player, c.At)
+		if o.Excused {
 			excuse(p, o.Queue, c.Queue, c.At)
 		} else {
 			Penalise(p, o.Queue, c.Queue, c.At)
@@ -126,7 +135,8 @@ func seat(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Queue
 	if s.Role == "" {
 		return
 	}
-	if p.Protection *= q.Protection.Keep; p.Protection < leastProtection {
+	p.Protection *= q.Protection.Keep
+	if p.Protection < leastProtection {
 		p.Protection = 0
 	}
 	switch s.Fit {
@@ -139,7 +149,8 @@ func seat(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Queue
 
 // remember keeps whom a player met, on which side, and what their match chose, as far as the rules ask.
 func remember(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Queue) {
-	kept, past := p.In(m.Queue), store.Past{}
+	kept := p.In(m.Queue)
+	past := store.Past{}
 	if kept.Past != nil {
 		past = *kept.Past
 	}

@@ -51,18 +51,21 @@ func Read(ctx context.Context, from store.Store, group []*Change) (r Records, er
 	var w wants
 	for _, c := range group {
 		more := len(c.Updates) + len(c.Proposals)
-		w.players, w.tickets = slices.Grow(w.players, more+more/4), slices.Grow(w.tickets, len(c.Proposals))
+		w.players = slices.Grow(w.players, more+more/4)
+		w.tickets = slices.Grow(w.tickets, len(c.Proposals))
 		w.decided(&c.Decided)
 		for _, p := range c.Proposals {
 			p.want(&w, c)
 		}
 	}
 	if len(w.running) > 0 {
-		if r.Erased, err = from.Erased(ctx, w.running...); err != nil {
+		r.Erased, err = from.Erased(ctx, w.running...)
+		if err != nil {
 			return r, err
 		}
 	}
-	if r.Players, err = from.Players(ctx, w.players...); err != nil {
+	r.Players, err = from.Players(ctx, w.players...)
+	if err != nil {
 		return r, err
 	}
 	for _, p := range r.Players {
@@ -71,7 +74,8 @@ func Read(ctx context.Context, from store.Store, group []*Change) (r Records, er
 		}
 	}
 	if len(w.matches) > 0 {
-		if r.Matches, err = from.Matches(ctx, w.matches...); err != nil {
+		r.Matches, err = from.Matches(ctx, w.matches...)
+		if err != nil {
 			return r, err
 		}
 	}

@@ -26,7 +26,8 @@ type Roster struct {
 
 // Start spawns the actor. Once life has ended, nothing waits for the store.
 func Start(life context.Context, root *actor.RootContext, name string, records store.Store, g *guard.Guard) *Roster {
-	props := actor.PropsFromProducer(func() actor.Actor { return &committer{life: life, store: records, guard: g} }, call.Resident(life.Done()))
+	produce := func() actor.Actor { return &committer{life: life, store: records, guard: g} }
+	props := actor.PropsFromProducer(produce, call.Resident(life.Done()))
 	return &Roster{life, root, root.SpawnPrefix(props, name+"/roster")}
 }
 

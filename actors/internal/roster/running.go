@@ -55,7 +55,8 @@ func (p *Abort) judge(l *ledger, c *Change) Verdict {
 	for _, t := range p.Tickets {
 		if l.unseat(t.Was, c) && t.Successor != nil && l.refusal(t.Successor, c.At, c.Queue) == nil {
 			next := l.enrol(t.Successor, c.At, c.Queue)
-			l.batch.Changes, v.Tickets = append(l.batch.Changes, store.Change{Ticket: next, New: true}), append(v.Tickets, next)
+			l.batch.Changes = append(l.batch.Changes, store.Change{Ticket: next, New: true})
+			v.Tickets = append(v.Tickets, next)
 			t.Told.NextTicketID = next.ID
 		}
 		l.batch.Changes = append(l.batch.Changes, t.Told.After(t.Was))
@@ -63,7 +64,8 @@ func (p *Abort) judge(l *ledger, c *Change) Verdict {
 	return v
 }
 
-// unseat lets a ticket's players forget a match that they never played, and reports whether it was the latest of them all.
+// unseat lets a ticket's players forget a match that they never played,
+// and reports whether it was the latest of them all.
 func (l *ledger) unseat(t *store.Ticket, c *Change) (all bool) {
 	all = true
 	for i := range t.Players {
@@ -71,9 +73,11 @@ func (l *ledger) unseat(t *store.Ticket, c *Change) (all bool) {
 			all = false
 			continue
 		}
-		p, before := l.revise(t.Players[i].ID, c.At), t.Standing(i)
+		p := l.revise(t.Players[i].ID, c.At)
+		before := t.Standing(i)
 		kept := p.In(t.Queue)
-		kept.Past, p.Protection = p.PastBefore(t, i), before.Protection
+		kept.Past = p.PastBefore(t, i)
+		p.Protection = before.Protection
 		p.Keep(kept)
 	}
 	return all

@@ -17,7 +17,8 @@ type Etcd struct {
 	Address string
 }
 
-// StartEtcd starts a cluster of one, in a new folder. The scheme of its clients is http, or https with the flags for that.
+// StartEtcd starts a cluster of one, in a new folder.
+// The scheme of its clients is http, or https with the flags for that.
 func StartEtcd(t testing.TB, scheme string, flags ...string) *Etcd {
 	t.Helper()
 	return StartEtcds(t, 1, scheme, flags...)[0]
@@ -35,7 +36,8 @@ func StartEtcds(t testing.TB, size int, scheme string, flags ...string) (members
 		name, peer, _ := strings.Cut(named, "=")
 		address := FreeAddress(t)
 		command := exec.Command("etcd", slices.Concat(flags, []string{
-			"--name", name, "--data-dir", t.TempDir(), "--listen-client-urls", scheme + "://" + address, "--advertise-client-urls", scheme + "://" + address,
+			"--name", name, "--data-dir", t.TempDir(),
+			"--listen-client-urls", scheme + "://" + address, "--advertise-client-urls", scheme + "://" + address,
 			"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", strings.Join(peers, ","),
 		})...)
 		members = append(members, &Etcd{Start(t, command, syscall.SIGKILL), address})

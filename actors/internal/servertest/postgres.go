@@ -43,7 +43,8 @@ func StartPostgres(t testing.TB) *Postgres {
 func (p *Postgres) StartStandby(through string) *Postgres {
 	p.t.Helper()
 	Need(p.t, "pg_basebackup")
-	standby := startIn(p.t, "pg_basebackup", "-d", "postgres://muster@"+through+"/postgres?sslmode=disable", "-R", "--checkpoint=fast", "--no-sync")
+	primary := "postgres://muster@" + through + "/postgres?sslmode=disable"
+	standby := startIn(p.t, "pg_basebackup", "-d", primary, "-R", "--checkpoint=fast", "--no-sync")
 	for _, statement := range []string{"ALTER SYSTEM SET synchronous_standby_names = '*'", "SELECT pg_reload_conf()"} {
 		if err := Exec(p.URL("postgres"), statement); err != nil {
 			p.t.Fatal(err)
@@ -65,7 +66,8 @@ func startIn(t testing.TB, program string, args ...string) *Postgres {
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	p := &Postgres{Address: FreeAddress(t), t: t, dir: dir}
 	if os.Geteuid() == 0 {
-		if p.owner, err = giveToNobody(dir); err != nil {
+		p.owner, err = giveToNobody(dir)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -91,7 +93,8 @@ func giveToNobody(dir string) (*syscall.Credential, error) {
 
 func (p *Postgres) command(name string, args ...string) *exec.Cmd {
 	command := exec.Command(name, append([]string{"-D", p.dir}, args...)...)
-	command.Dir, command.SysProcAttr = p.dir, &syscall.SysProcAttr{Credential: p.owner}
+	command.Dir = p.dir
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: p.owner}
 	return command
 }
 
@@ -101,7 +104,8 @@ func (p *Postgres) Start() {
 	host, port, _ := net.SplitHostPort(p.Address)
 	// No test crashes the machine, so only a benchmark has a reason to wait for the disk.
 	_, timed := p.t.(*testing.B)
-	p.process = Start(p.t, p.command("postgres", "-h", host, "-p", port, "-k", "", "-c", fmt.Sprint("fsync=", timed)), syscall.SIGQUIT)
+	command := p.command("postgres", "-h", host, "-p", port, "-k", "", "-c", fmt.Sprint("fsync=", timed))
+	p.process = Start(p.t, command, syscall.SIGQUIT)
 	Await(p.t, "PostgreSQL answers", func() bool { return Exec(p.URL("postgres"), "SELECT") == nil })
 }
 

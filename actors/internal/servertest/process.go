@@ -34,7 +34,8 @@ func Need(t testing.TB, programs ...string) {
 	}
 }
 
-// RunAtOnce lets so many tests run in parallel on fewer cores, since they mostly wait. Call it from TestMain; -parallel overrides it.
+// RunAtOnce lets so many tests run in parallel on fewer cores, since they mostly wait.
+// Call it from TestMain; -parallel overrides it.
 func RunAtOnce(tests int) {
 	_ = flag.Set("test.parallel", strconv.Itoa(max(tests, runtime.GOMAXPROCS(0)))) // it takes any number
 }
@@ -88,9 +89,11 @@ func Start(t testing.TB, command *exec.Cmd, end syscall.Signal) *Process {
 		_ = command.Wait() // Stop gives the exit code
 	}()
 	t.Cleanup(func() {
-		if p.Stop(end); t.Failed() {
+		p.Stop(end)
+		if t.Failed() {
 			text := p.Log()
-			t.Logf("the log of %s, process %d, ends:\n%s", filepath.Base(command.Path), command.Process.Pid, text[max(0, len(text)-1500):])
+			tail := text[max(0, len(text)-1500):]
+			t.Logf("the log of %s, process %d, ends:\n%s", filepath.Base(command.Path), command.Process.Pid, tail)
 		}
 	})
 	return p

@@ -78,7 +78,8 @@ func (p *Proxy) CutAt(text string, work func()) (heal func()) {
 	return p.flowing.Unlock
 }
 
-// Silence drops every byte of the connections that are open now, as a firewall does that has forgotten them. New ones work.
+// Silence drops every byte of the connections that are open now, as a firewall does that has forgotten them.
+// New ones work.
 func (p *Proxy) Silence() { p.era.Add(1) }
 
 func (p *Proxy) forward(from, to net.Conn, era int64) {

@@ -29,7 +29,8 @@ func (d disk) travel() error {
 	if d.strikes(Stall) {
 		delay = d.upTo(4 * time.Second)
 	}
-	if d.sleep(delay); d.dead {
+	d.sleep(delay)
+	if d.dead {
 		return errCrashed
 	}
 	return nil
@@ -43,7 +44,9 @@ func (d disk) reach() error {
 	return err
 }
 
-func read[R any](ctx context.Context, d disk, from func(context.Context, ...string) ([]*R, error), ids []string) ([]*R, error) {
+func read[R any](
+	ctx context.Context, d disk, from func(context.Context, ...string) ([]*R, error), ids []string,
+) ([]*R, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	} else if err := d.reach(); err != nil {
@@ -78,7 +81,9 @@ func (d disk) Erased(ctx context.Context, matches ...string) (map[string][]strin
 }
 
 // list gives some loads their records by way of JSON, so that they have only what a database would keep.
-func list[R any](ctx context.Context, d disk, from func(context.Context, store.Filter) ([]*R, error), f store.Filter) (copies []*R, err error) {
+func list[R any](
+	ctx context.Context, d disk, from func(context.Context, store.Filter) ([]*R, error), f store.Filter,
+) (copies []*R, err error) {
 	if err := d.reach(); err != nil {
 		return nil, err
 	}
@@ -117,7 +122,8 @@ func (d disk) Commit(ctx context.Context, b *store.Batch) error {
 	}
 	land := func() error {
 		err := d.Store.Commit(ctx, b)
-		if d.log("%s commits under %v, erasing %v: %v", d.name, b.Fences, b.Erasures, err); err == nil {
+		d.log("%s commits under %v, erasing %v: %v", d.name, b.Fences, b.Erasures, err)
+		if err == nil {
 			d.model.landed = b
 		}
 		return err
@@ -126,7 +132,8 @@ func (d disk) Commit(ctx context.Context, b *store.Batch) error {
 	case d.strikes(FailedCommit):
 		return errInjected
 	case d.strikes(LateCommit):
-		d.after(d.upTo(pick(d.world, []time.Duration{20 * time.Millisecond, 2 * time.Second})), func() { _ = land() }) // nobody is left to hear
+		delay := d.upTo(pick(d.world, []time.Duration{20 * time.Millisecond, 2 * time.Second}))
+		d.after(delay, func() { _ = land() }) // nobody is left to hear
 		return errInjected
 	}
 	err := land()

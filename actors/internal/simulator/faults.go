@@ -49,7 +49,8 @@ type weather struct {
 	calm    bool
 }
 
-// newWeather leaves some faults out, since one that is always there hides others: constant reloads would mend a core's wrong state.
+// newWeather leaves some faults out, since one that is always there hides others:
+// constant reloads would mend a core's wrong state.
 func newWeather(r *rand.Rand) weather {
 	w := weather{odds: map[Fault]float64{}, struck: map[Fault]int{}, outages: map[string]time.Time{}}
 	for _, worst := range worstOdds {
@@ -73,9 +74,11 @@ func (w *world) strikes(f Fault) bool {
 // upset gives their turn to the faults that need no message or call.
 func (w *world) upset() {
 	i := w.rand.IntN(len(w.nodes))
-	if n := w.nodes[i]; w.strikes(Crash) {
+	if w.strikes(Crash) {
+		n := w.nodes[i]
 		w.log("%s crashes", n.name)
-		n.dead, w.nodes[i] = true, w.boot(n.name)
+		n.dead = true
+		w.nodes[i] = w.boot(n.name)
 		w.nodes[i].skew = n.skew
 	}
 	if w.strikes(SecondOwner) { // the first is not told

@@ -31,31 +31,39 @@ const duel = "duel"
 
 var games = []game{
 	{name: duel, regions: []string{"EU", "NA"}, party: 1, variants: variants(duel,
-		"regions: [EU, NA], team_size: 1, max_party: 1, sides: [white, black], cooldown: {first: 3s, max: 10s, leavers: true}",
+		"regions: [EU, NA], team_size: 1, max_party: 1, sides: [white, black], "+
+			"cooldown: {first: 3s, max: 10s, leavers: true}",
 		"ready_check: 4s, rematch: {last: 2, until: 10s}",
 		"rating: openskill, backfill: {auto: 5s}",
 		"ready_check: 2s, open: false",
 		"rating: none, ready_check: 4s",
 	)},
-	{name: "squad", regions: []string{domain.GlobalRegion}, sites: []string{"iad", "fra", "nrt"}, roles: []string{"tank", "dps", "sup"}, party: 2, variants: variants("squad",
-		"rating: openskill, cooldown: {ladder: [3s, 6s], this_queue: true}, constraints: [{same: version}, {distinct: hero, within: team}]",
-		"roles: [tank, dps, sup], sites: [iad, fra, nrt], ready_check: 5s, rating_by_role: true, min_team_size: {steps: {0s: 3, 10s: 2}}, backfill: {auto: 15s}",
-		"roles: [tank, dps, sup], sites: ['*'], rematch: {last: 1, max_shared: 4}",
-		"roles: [tank, dps, sup], sites: [iad, fra], max_party: 1, ready_check: 3s",
-		"roles: [tank, dps, dps, sup], sites: [iad, fra, nrt], relax_by: newest",
-		"roles: [sup, dps, dps], sites: [iad, fra, nrt]",
-	)},
+	{name: "squad", regions: []string{domain.GlobalRegion}, party: 2,
+		sites: []string{"iad", "fra", "nrt"}, roles: []string{"tank", "dps", "sup"}, variants: variants("squad",
+			"rating: openskill, cooldown: {ladder: [3s, 6s], this_queue: true}, "+
+				"constraints: [{same: version}, {distinct: hero, within: team}]",
+			"roles: [tank, dps, sup], sites: [iad, fra, nrt], ready_check: 5s, rating_by_role: true, "+
+				"min_team_size: {steps: {0s: 3, 10s: 2}}, backfill: {auto: 15s}",
+			"roles: [tank, dps, sup], sites: ['*'], rematch: {last: 1, max_shared: 4}",
+			"roles: [tank, dps, sup], sites: [iad, fra], max_party: 1, ready_check: 3s",
+			"roles: [tank, dps, dps, sup], sites: [iad, fra, nrt], relax_by: newest",
+			"roles: [sup, dps, dps], sites: [iad, fra, nrt]",
+		)},
 	{name: "royale", regions: []string{"EU"}, party: 2, variants: variants("royale",
-		"regions: [EU], team_size: 2, rating: openskill, cooldown: {first: 3s, max: 5s}, credit: {mmr_unit: 150, gap_unit: 50, uneven_parties: 0}",
-		"teams: 10, ready_check: 6s, min_teams: {steps: {0s: 10, 15s: 4}}, min_team_size: {steps: {0s: 2, 15s: 1}}, backfill: {auto: 20s}, rate_uneven: true",
+		"regions: [EU], team_size: 2, rating: openskill, cooldown: {first: 3s, max: 5s}, "+
+			"credit: {mmr_unit: 150, gap_unit: 50, uneven_parties: 0}",
+		"teams: 10, ready_check: 6s, min_teams: {steps: {0s: 10, 15s: 4}}, "+
+			"min_team_size: {steps: {0s: 2, 15s: 1}}, backfill: {auto: 20s}, rate_uneven: true",
 		"teams: 10, min_teams: {steps: {0s: 10, 4s: 3}}, backfill: {auto: 10s}",
 		"teams: 9, ready_check: 6s",
 		"teams: 4, ready_check: 3s, rating_pool: duel",
 	)},
 	{name: "coop", regions: []string{"EU"}, party: 3, variants: variants("coop",
 		"regions: [EU], cooldown: {first: 3s, max: 10s, leavers: true}",
-		"teams: 1, team_size: 4, max_party: 3, min_team_size: {steps: {0s: 4, 2s: 1}}, backfill: {auto: 20s}, refuse_in_match: true, ready_check: 3s",
-		"teams: 2, team_size: 3, max_party: 3, min_team_size: {steps: {0s: 3, 3s: 1}}, backfill: {auto: 20s}, rate_uneven: true",
+		"teams: 1, team_size: 4, max_party: 3, min_team_size: {steps: {0s: 4, 2s: 1}}, "+
+			"backfill: {auto: 20s}, refuse_in_match: true, ready_check: 3s",
+		"teams: 2, team_size: 3, max_party: 3, min_team_size: {steps: {0s: 3, 3s: 1}}, "+
+			"backfill: {auto: 20s}, rate_uneven: true",
 		"teams: 1, team_size: 3, max_party: 1, search: narrowing",
 	)},
 }
@@ -63,7 +71,8 @@ var games = []game{
 func variants(name, common string, own ...string) (queues []*domain.Queue) {
 	for _, keys := range own {
 		rules, err := domain.ParseRules(fmt.Appendf(nil,
-			"queues: {%s: {timeout: %v, patience: 2s, mmr_window: {start: 200, per_second: 100, max: 3000}, %s, %s}}", name, queueTimeout, common, keys))
+			"queues: {%s: {timeout: %v, patience: 2s, mmr_window: {start: 200, per_second: 100, max: 3000}, %s, %s}}",
+			name, queueTimeout, common, keys))
 		if err != nil {
 			panic(err)
 		}
@@ -82,7 +91,8 @@ type edition struct {
 func (e edition) with(g *game, variant int) edition {
 	queues := map[string]*domain.Queue{}
 	maps.Copy(queues, e.Queues)
-	if delete(queues, g.name); variant < len(g.variants) {
+	delete(queues, g.name)
+	if variant < len(g.variants) {
 		queues[g.name] = g.variants[variant]
 	}
 	return edition{domain.Rules{Queues: queues}, e.version + 1}
@@ -128,7 +138,8 @@ func (g *game) player(w *world, id string) domain.Player {
 		}
 	}
 	if g.sites != nil {
-		p.LatencyMS, p.Pings = domain.NoLatency, map[string]float64{}
+		p.LatencyMS = domain.NoLatency
+		p.Pings = map[string]float64{}
 		for range 4 {
 			p.Pings[g.site(w)] = float64(20 + w.rand.IntN(30))
 		}

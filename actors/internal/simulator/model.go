@@ -77,8 +77,14 @@ type model struct {
 
 func newModel(s *store.Memory, steady, placed bool) *model {
 	return &model{
-		store: s, steady: steady, placed: placed, epochs: map[store.Key]int64{},
-		tickets: map[string]*ticket{}, holder: map[string]*ticket{}, lines: map[string]*ticket{}, matches: map[string]*match{},
+		store:   s,
+		steady:  steady,
+		placed:  placed,
+		epochs:  map[store.Key]int64{},
+		tickets: map[string]*ticket{},
+		holder:  map[string]*ticket{},
+		lines:   map[string]*ticket{},
+		matches: map[string]*match{},
 		matched: map[string]*ticket{}, repeats: map[string]repeat{}, excused: map[excusal]time.Time{},
 		accounts: newAccounts(), seen: map[string]int{}, digest: fnv.New64a(),
 	}
@@ -155,7 +161,8 @@ func (m *model) checkGauges(fence store.Fence, g region.Gauges) {
 	live, searching := 0, 0
 	for _, t := range m.live {
 		if t.key == fence.Key {
-			if live++; t.state == domain.TicketSearching {
+			live++
+			if t.state == domain.TicketSearching {
 				searching++
 			}
 		}

@@ -61,7 +61,8 @@ func (m *model) followMatch(r *store.Match, updated bool) {
 	g := m.matches[r.ID]
 	if g == nil {
 		g = &match{id: r.ID, key: store.KeyOf(r.Queue, r.Region), erasures: map[string]int{}}
-		m.matches[g.id], m.open = g, append(m.open, g)
+		m.matches[g.id] = g
+		m.open = append(m.open, g)
 	}
 	noGap.require(r.Revision == g.revision+1, "%s goes from revision %d to %d", g.id, g.revision, r.Revision)
 	noGap.require(slices.Contains(matchSteps[g.state], r.State), "%s goes from %q to %s", g.id, g.state, r.State)
@@ -82,7 +83,10 @@ func (m *model) followMatch(r *store.Match, updated bool) {
 	if r.State != g.state {
 		m.seen[strings.TrimSpace("match "+string(r.State)+" "+string(r.Reason))]++
 	}
-	if g.state, g.revision, g.offering = r.State, r.Revision, r.Backfill != nil; !r.EndedAt.IsZero() {
+	g.state = r.State
+	g.revision = r.Revision
+	g.offering = r.Backfill != nil
+	if !r.EndedAt.IsZero() {
 		m.open = slices.DeleteFunc(m.open, func(other *match) bool { return other == g })
 	}
 }
@@ -92,9 +96,11 @@ func (m *model) reseat(g *match, r *store.Match) {
 	teams, seats, left := seatingOf(r)
 	started := g.state == domain.MatchReady || g.state == domain.MatchFinished
 	if started {
-		oneSeat.require(len(teams) >= len(g.teams) && slices.Equal(teams[:len(g.teams)], g.teams), "the teams of %s had %v, and now have %v", g.id, g.teams, teams)
+		teamsKept := len(teams) >= len(g.teams) && slices.Equal(teams[:len(g.teams)], g.teams)
+		oneSeat.require(teamsKept, "the teams of %s had %v, and now have %v", g.id, g.teams, teams)
 		for _, s := range g.seats {
-			kept.require(slices.Contains(seats, s) || slices.Contains(left, s.player) && slices.Contains(g.reportedGone, s.player), "%s lost their seat in %s", s.player, g.id)
+			departed := slices.Contains(left, s.player) && slices.Contains(g.reportedGone, s.player)
+			kept.require(slices.Contains(seats, s) || departed, "%s lost their seat in %s", s.player, g.id)
 		}
 		for _, id := range g.left {
 			kept.require(slices.Contains(left, id), "%s has forgotten that %s left", g.id, id)
@@ -103,18 +109,22 @@ func (m *model) reseat(g *match, r *store.Match) {
 	everyone := slices.Clone(left)
 	for i, s := range r.Seats {
 		oneSeat.require(!slices.Contains(everyone, s.ID), "%s has had two seats in %s", s.ID, g.id)
-		if everyone = append(everyone, s.ID); !slices.ContainsFunc(g.seats, func(old seat) bool { return old.player == s.ID && old.ticket == s.Ticket }) {
+		everyone = append(everyone, s.ID)
+		if !slices.ContainsFunc(g.seats, func(old seat) bool { return old.player == s.ID && old.ticket == s.Ticket }) {
 			m.seat(g, r, i, s)
 		}
 	}
-	g.teams, g.seats, g.left = teams, seats, left
+	g.teams = teams
+	g.seats = seats
+	g.left = left
 }
 
 func seatingOf(r *store.Match) (teams []team, seats []seat, left []string) {
 	for i, t := range r.Teams {
 		roles := slices.Clone(t.OpenRoles)
 		for _, s := range t.Players {
-			if seats = append(seats, seat{s.ID, s.Ticket, s.Role, i}); s.Role != "" {
+			seats = append(seats, seat{s.ID, s.Ticket, s.Role, i})
+			if s.Role != "" {
 				roles = append(roles, s.Role)
 			}
 		}
@@ -130,7 +140,8 @@ func seatingOf(r *store.Match) (teams []team, seats []seat, left []string) {
 // seat checks one that is newly taken.
 func (m *model) seat(g *match, r *store.Match, team int, s *domain.Seat) {
 	t := m.tickets[s.Ticket]
-	oneMatch.require(t != nil && m.holder[s.ID] == t && t.key == g.key, "%s sits in %s on %s, which is not their live ticket there", s.ID, g.id, s.Ticket)
+	oneMatch.require(t != nil && m.holder[s.ID] == t && t.key == g.key,
+		"%s sits in %s on %s, which is not their live ticket there", s.ID, g.id, s.Ticket)
 	oneMatch.require(t.match == "" || t.match == g.id, "%s is in %s and in %s", t.id, t.match, g.id)
 	g.erasures[s.ID] = m.erasures[s.ID]
 	switch g.state {
@@ -148,7 +159,8 @@ func (m *model) seat(g *match, r *store.Match, team int, s *domain.Seat) {
 		lawful.require(other.Ticket != s.Ticket || i == team, "%s is split in %s", t.id, g.id)
 		lawful.require(slices.Equal(other.Tags["version"].Values, s.Tags["version"].Values), "%s has two versions", g.id)
 		hero := s.Tags["hero"].Values
-		lawful.require(hero == nil || other == s || i != team || !slices.Equal(other.Tags["hero"].Values, hero), "a team of %s has %v twice", g.id, hero)
+		distinct := hero == nil || other == s || i != team || !slices.Equal(other.Tags["hero"].Values, hero)
+		lawful.require(distinct, "a team of %s has %v twice", g.id, hero)
 	}
 	lawful.require(r.Site == "" || s.LatencyMS > 0, "%s has no ping to %s, the site of %s", s.ID, r.Site, g.id)
 }
@@ -156,7 +168,8 @@ func (m *model) seat(g *match, r *store.Match, team int, s *domain.Seat) {
 // checkWait holds a seat's wait to its player's own arrival.
 func (m *model) checkWait(t *ticket, s *domain.Seat, seated time.Time) {
 	const rounding = time.Millisecond
-	arrival, began := t.arrivals[s.ID], seated.Add(-time.Duration(s.WaitS*float64(time.Second)))
+	arrival := t.arrivals[s.ID]
+	began := seated.Add(-time.Duration(s.WaitS * float64(time.Second)))
 	keepsWait.require(s.WaitS >= 0, "%s waited %vs", s.ID, s.WaitS)
 	if m.steady || arrival.from.Equal(arrival.to) {
 		keepsWait.require(began.After(arrival.from.Add(-rounding)) && began.Before(arrival.to.Add(rounding)),
@@ -178,7 +191,8 @@ func (m *model) checkSeated(t *ticket, g *match) {
 	kept.require(g != nil && g.state == domain.MatchReady, "%s is matched, and its match is not ready", t.id)
 	lawful.require(!m.placed || slices.Contains(g.granted, t.id), "%s is matched, and no server has room for it", t.id)
 	for _, id := range t.players {
-		kept.require(slices.ContainsFunc(g.seats, func(s seat) bool { return s.player == id && s.ticket == t.id }), "%s is matched, and has no seat in %s", id, g.id)
+		seated := slices.ContainsFunc(g.seats, func(s seat) bool { return s.player == id && s.ticket == t.id })
+		kept.require(seated, "%s is matched, and has no seat in %s", id, g.id)
 	}
 }
 
@@ -193,20 +207,29 @@ func (m *model) checkSeating() {
 		}
 	}
 	for _, t := range m.live {
-		if g := m.matches[t.match]; t.state != domain.TicketSearching && !t.joining &&
-			(g == nil || formingAs[g.state] != t.state || !slices.ContainsFunc(g.seats, func(s seat) bool { return s.ticket == t.id })) {
+		if t.state == domain.TicketSearching || t.joining {
+			continue
+		}
+		g := m.matches[t.match]
+		ownSeat := func(s seat) bool { return s.ticket == t.id }
+		if g == nil || formingAs[g.state] != t.state || !slices.ContainsFunc(g.seats, ownSeat) {
 			kept.require(false, "%s is %s, and no match is waiting for it", t.id, t.state)
 		}
 	}
 }
 
-var formingAs = map[domain.MatchState]domain.TicketState{domain.MatchAccepting: domain.TicketAccepting, domain.MatchPlacing: domain.TicketPlacing}
+var formingAs = map[domain.MatchState]domain.TicketState{
+	domain.MatchAccepting: domain.TicketAccepting,
+	domain.MatchPlacing:   domain.TicketPlacing,
+}
 
 func (m *model) checkMatchRow(id string) {
-	r, g := row(m.store.Matches, id), m.matches[id]
+	r := row(m.store.Matches, id)
+	g := m.matches[id]
 	kept.require(r != nil, "%s is gone", id)
 	noGap.require(g != nil, "%s has had no event", id)
-	noGap.require(r.Revision == g.revision && r.State == g.state, "%s is %s at revision %d, and by its events %s at %d", id, r.State, r.Revision, g.state, g.revision)
+	noGap.require(r.Revision == g.revision && r.State == g.state,
+		"%s is %s at revision %d, and by its events %s at %d", id, r.State, r.Revision, g.state, g.revision)
 	_, seats, _ := seatingOf(r)
 	noGap.require(slices.Equal(seats, g.seats), "the seats of %s have changed with no event", id)
 }

@@ -48,16 +48,20 @@ func (m *model) followResult(g *match, r *store.Match) {
 	countsOnce.require(!r.TimedOut || len(g.verdicts) == 0, "%s timed out after it had a result", g.id)
 	g.timedOut = r.TimedOut
 	for _, old := range g.moves {
-		if rating := m.ratings[old.player][old.pool]; old.erasures == m.erasures[old.player] {
+		if old.erasures == m.erasures[old.player] {
+			rating := m.ratings[old.player][old.pool]
 			m.ratings[old.player][old.pool] = domain.Rating{MMR: rating.MMR - old.by, Games: rating.Games - 1}
 		}
 	}
-	g.verdicts, g.moves = append(g.verdicts, verdict), nil
+	g.verdicts = append(g.verdicts, verdict)
+	g.moves = nil
 	for _, c := range r.Changes {
-		countsOnce.require(!slices.ContainsFunc(g.moves, func(m move) bool { return m.player == c.Player }), "%s moves %s twice", g.id, c.Player)
+		moved := slices.ContainsFunc(g.moves, func(m move) bool { return m.player == c.Player })
+		countsOnce.require(!moved, "%s moves %s twice", g.id, c.Player)
 		rating, known := m.ratings[c.Player][c.Pool]
 		known = known && rating.Games > 0 // or else this match starts it
-		countsOnce.require(!known || near(c.Before, rating.MMR), "%s moves %s from %v, and their other results make %v", g.id, c.Player, c.Before, rating.MMR)
+		countsOnce.require(!known || near(c.Before, rating.MMR),
+			"%s moves %s from %v, and their other results make %v", g.id, c.Player, c.Before, rating.MMR)
 		if m.ratings[c.Player] == nil {
 			m.ratings[c.Player] = map[string]domain.Rating{}
 		}
@@ -74,7 +78,8 @@ func (m *model) followResult(g *match, r *store.Match) {
 // checkMove holds what a result did to one player to what it says of them.
 func (m *model) checkMove(g *match, r *store.Match, team int, s domain.Seat) {
 	i := slices.IndexFunc(g.moves, func(m move) bool { return m.player == s.ID })
-	result, erased := r.Result, m.erasures[s.ID] != g.erasures[s.ID]
+	result := r.Result
+	erased := m.erasures[s.ID] != g.erasures[s.ID]
 	left := slices.Contains(result.Leavers, s.ID)
 	ratedRight.require(left || !slices.Contains(g.left, s.ID), "%s left %s, and is not among its leavers", s.ID, g.id)
 	doubt := m.tickets[s.Ticket].raced
@@ -144,16 +149,19 @@ func (m *model) checkCooledDown(player, queue string) {
 }
 
 func (m *model) checkPlayerRow(id string) {
-	stored, held := cmp.Or(row(m.store.Players, id), &store.Player{}).Ticket, cmp.Or(m.holder[id], &ticket{}).id
+	stored := cmp.Or(row(m.store.Players, id), &store.Player{}).Ticket
+	held := cmp.Or(m.holder[id], &ticket{}).id
 	oneMatch.require(stored == held, "%s is on %q, and their record says %q", id, held, stored)
 }
 
 func (m *model) checkRatingRow(player string) {
 	stored := cmp.Or(row(m.store.Ratings, player), &store.Ratings{}).Pools
-	countsOnce.require(len(stored) == len(m.ratings[player]), "%s has %d ratings, and results in %d pools", player, len(stored), len(m.ratings[player]))
+	countsOnce.require(len(stored) == len(m.ratings[player]),
+		"%s has %d ratings, and results in %d pools", player, len(stored), len(m.ratings[player]))
 	for _, r := range stored {
 		want := m.ratings[player][r.Pool]
 		countsOnce.require(near(r.MMR, want.MMR) && r.Games == want.Games,
-			"%s has %v from %d games in %s, and their results make %v from %d", player, r.MMR, r.Games, r.Pool, want.MMR, want.Games)
+			"%s has %v from %d games in %s, and their results make %v from %d",
+			player, r.MMR, r.Games, r.Pool, want.MMR, want.Games)
 	}
 }

@@ -28,7 +28,8 @@ func (m *model) checkRepeat(r *store.Ticket) {
 	if first == nil || first.state != domain.TicketMatched || !m.steady || m.rulesMoved(again.sent) {
 		return
 	}
-	g, player := m.matches[first.match], first.players[0]
+	g := m.matches[first.match]
+	player := first.players[0]
 	running := g.state == domain.MatchReady && !slices.Contains(g.left, player)
 	unchanged := !first.edited && !first.raced && m.erasures[player] == g.erasures[player]
 	recent := m.matched[player] == first && m.now.Sub(first.since) < surelyRepeats

@@ -64,11 +64,17 @@ func (t *ticket) waiting(now time.Time) bool {
 
 // ticketSteps has the states that may follow each. A matched ticket is told if its match is aborted.
 var ticketSteps = map[domain.TicketState][]domain.TicketState{
-	"":                     {domain.TicketSearching},
-	domain.TicketSearching: {domain.TicketSearching, domain.TicketAccepting, domain.TicketPlacing, domain.TicketMatched, domain.TicketCancelled, domain.TicketTimedOut},
-	domain.TicketAccepting: {domain.TicketSearching, domain.TicketAccepting, domain.TicketPlacing, domain.TicketMatched, domain.TicketCancelled},
-	domain.TicketPlacing:   {domain.TicketSearching, domain.TicketPlacing, domain.TicketMatched, domain.TicketCancelled},
-	domain.TicketMatched:   {domain.TicketMatched},
+	"": {domain.TicketSearching},
+	domain.TicketSearching: {
+		domain.TicketSearching, domain.TicketAccepting, domain.TicketPlacing,
+		domain.TicketMatched, domain.TicketCancelled, domain.TicketTimedOut,
+	},
+	domain.TicketAccepting: {
+		domain.TicketSearching, domain.TicketAccepting, domain.TicketPlacing,
+		domain.TicketMatched, domain.TicketCancelled,
+	},
+	domain.TicketPlacing: {domain.TicketSearching, domain.TicketPlacing, domain.TicketMatched, domain.TicketCancelled},
+	domain.TicketMatched: {domain.TicketMatched},
 }
 
 func (m *model) followTicket(r *store.Ticket) {
@@ -76,14 +82,17 @@ func (m *model) followTicket(r *store.Ticket) {
 	if t == nil {
 		t = m.admit(r)
 	}
-	if t.asked[domain.ReasonRequested] && t.state == domain.TicketPlacing && !t.cancelWanted && r.Revision == t.revision+2 {
+	cancelPending := t.asked[domain.ReasonRequested] && t.state == domain.TicketPlacing && !t.cancelWanted
+	if cancelPending && r.Revision == t.revision+2 {
 		t.revision++ // the cancel that was put off came in this same batch
 	}
 	noGap.require(r.Revision == t.revision+1, "%s goes from revision %d to %d", t.id, t.revision, r.Revision)
 	noGap.require(slices.Contains(ticketSteps[t.state], r.State), "%s goes from %q to %s", t.id, t.state, r.State)
 	keepsWait.require(r.QueuedAt.Equal(t.queuedAt), "%s was queued at %v, and now at %v", t.id, t.queuedAt, r.QueuedAt)
-	oneMatch.require(t.match == "" || r.MatchID == "" || r.MatchID == t.match, "%s goes from %s straight to %s", t.id, t.match, r.MatchID)
-	kept.require(!t.cancelWanted || r.State != domain.TicketSearching, "%s searches again, though it was to be cancelled", t.id)
+	oneMatch.require(t.match == "" || r.MatchID == "" || r.MatchID == t.match,
+		"%s goes from %s straight to %s", t.id, t.match, r.MatchID)
+	kept.require(!t.cancelWanted || r.State != domain.TicketSearching,
+		"%s searches again, though it was to be cancelled", t.id)
 	m.setPlayers(t, r)
 	t.edited = r.FirstBody != ""
 	for _, player := range r.Accepted {
@@ -92,28 +101,43 @@ func (m *model) followTicket(r *store.Ticket) {
 	if r.State != t.state {
 		m.move(t, r)
 	}
-	t.revision, t.match, t.joining, t.cancelWanted = r.Revision, r.MatchID, r.Join != nil, r.CancelWanted
+	t.revision = r.Revision
+	t.match = r.MatchID
+	t.joining = r.Join != nil
+	t.cancelWanted = r.CancelWanted
 }
 
 func (m *model) admit(r *store.Ticket) *ticket {
 	m.checkRepeat(r)
 	t := &ticket{
-		id: r.ID, key: store.KeyOf(r.Queue, r.Region), queuedAt: r.QueuedAt, mayJoin: r.JoinRunning == nil || *r.JoinRunning,
-		arrivals: map[string]span{}, invited: map[string]time.Time{}, asked: map[domain.Reason]bool{}, accepted: map[acceptance]bool{},
+		id:       r.ID,
+		key:      store.KeyOf(r.Queue, r.Region),
+		queuedAt: r.QueuedAt,
+		mayJoin:  r.JoinRunning == nil || *r.JoinRunning,
+		arrivals: map[string]span{},
+		invited:  map[string]time.Time{},
+		asked:    map[domain.Reason]bool{},
+		accepted: map[acceptance]bool{},
 	}
 	for _, id := range idsOf(r.Players) {
 		t.arrivals[id] = span{r.QueuedAt, r.QueuedAt}
 	}
-	if before := m.lines[r.FirstTicketID]; r.FirstTicketID != "" {
+	if r.FirstTicketID != "" {
+		before := m.lines[r.FirstTicketID]
 		m.seen["successor"]++
 		aborted := m.matches[before.match]
-		oneMatch.require(before.state == domain.TicketMatched && aborted.state == domain.MatchAborted, "%s succeeds %s, which is not in an aborted match", t.id, before.id)
+		oneMatch.require(before.state == domain.TicketMatched && aborted.state == domain.MatchAborted,
+			"%s succeeds %s, which is not in an aborted match", t.id, before.id)
 		for _, id := range before.players {
-			lawful.require(!slices.Contains(aborted.atFault, id) && !slices.Contains(aborted.left, id), "%s is queued again, who spoiled %s", id, aborted.id)
+			blameless := !slices.Contains(aborted.atFault, id) && !slices.Contains(aborted.left, id)
+			lawful.require(blameless, "%s is queued again, who spoiled %s", id, aborted.id)
 		}
-		t.queuedAt, t.arrivals = before.queuedAt, maps.Clone(before.arrivals)
+		t.queuedAt = before.queuedAt
+		t.arrivals = maps.Clone(before.arrivals)
 	}
-	m.tickets[t.id], m.lines[cmp.Or(r.FirstTicketID, t.id)], m.live = t, t, append(m.live, t)
+	m.tickets[t.id] = t
+	m.lines[cmp.Or(r.FirstTicketID, t.id)] = t
+	m.live = append(m.live, t)
 	return t
 }
 
@@ -130,7 +154,8 @@ func (m *model) setPlayers(t *ticket, r *store.Ticket) {
 		if other := m.holder[id]; other != nil {
 			oneMatch.require(false, "%s is on %s and on %s", id, other.id, t.id)
 		}
-		if m.holder[id] = t; slices.Contains(t.players, id) {
+		m.holder[id] = t
+		if slices.Contains(t.players, id) {
 			continue
 		}
 		m.checkCooledDown(id, t.key.Queue)
@@ -139,17 +164,20 @@ func (m *model) setPlayers(t *ticket, r *store.Ticket) {
 			t.arrivals[id] = span{t.invited[id], m.now}
 		}
 	}
-	t.players, t.parties = players, append(t.parties, strings.Join(players, " "))
+	t.players = players
+	t.parties = append(t.parties, strings.Join(players, " "))
 }
 
 // move takes a ticket to another state, for which there must be a cause.
 func (m *model) move(t *ticket, r *store.Ticket) {
 	m.seen["ticket "+string(r.State)]++
-	silent := slices.DeleteFunc(slices.Clone(t.players), func(id string) bool { return t.accepted[acceptance{t.match, id}] })
+	accepted := func(id string) bool { return t.accepted[acceptance{t.match, id}] }
+	silent := slices.DeleteFunc(slices.Clone(t.players), accepted)
 	switch r.State {
 	case domain.TicketPlacing, domain.TicketMatched:
 		// New rules may have done away with the ready check.
-		lawful.require(t.state != domain.TicketAccepting || len(silent) == 0 || m.rulesMoved(dawn), "%s is %s, and %v never accepted", t.id, r.State, silent)
+		lawful.require(t.state != domain.TicketAccepting || len(silent) == 0 || m.rulesMoved(dawn),
+			"%s is %s, and %v never accepted", t.id, r.State, silent)
 	case domain.TicketSearching:
 		if t.joining {
 			m.seen["joiner sent back: "+string(r.LastAbort.Reason)]++
@@ -168,7 +196,9 @@ func (m *model) move(t *ticket, r *store.Ticket) {
 			m.excuse(t, r.EndedAt)
 		}
 	}
-	if t.state, t.since = r.State, m.now; t.state.Final() {
+	t.state = r.State
+	t.since = m.now
+	if t.state.Final() {
 		m.live = slices.DeleteFunc(m.live, func(other *ticket) bool { return other == t })
 		for _, id := range t.players {
 			delete(m.holder, id)
@@ -199,15 +229,19 @@ func (m *model) mayCancel(t *ticket, reason domain.Reason) bool {
 // checkHad is for an answer which says that a ticket has these players.
 func (m *model) checkHad(id string, party []string) {
 	t := m.tickets[id]
-	kept.require(t != nil && slices.Contains(t.parties, strings.Join(party, " ")), "%s was acknowledged with %v, which is not stored", id, party)
+	kept.require(t != nil && slices.Contains(t.parties, strings.Join(party, " ")),
+		"%s was acknowledged with %v, which is not stored", id, party)
 }
 
 func (m *model) checkTicketRow(id string) {
-	r, t := row(m.store.Tickets, id), m.tickets[id]
+	r := row(m.store.Tickets, id)
+	t := m.tickets[id]
 	kept.require(r != nil, "%s is gone", id)
 	noGap.require(t != nil, "%s has had no event", id)
 	if r.CancelWanted && !t.cancelWanted {
-		t.revision, t.cancelWanted = t.revision+1, true
+		t.revision++
+		t.cancelWanted = true
 	}
-	noGap.require(r.Revision == t.revision && r.State == t.state, "%s is %s at revision %d, and by its events %s at %d", id, r.State, r.Revision, t.state, t.revision)
+	noGap.require(r.Revision == t.revision && r.State == t.state,
+		"%s is %s at revision %d, and by its events %s at %d", id, r.State, r.Revision, t.state, t.revision)
 }

@@ -27,7 +27,8 @@ func (w *world) carry(arrive func()) {
 	if w.strikes(LateMessage) {
 		delay = w.upTo(latest)
 	}
-	if w.after(delay, arrive); w.strikes(RepeatedMessage) {
+	w.after(delay, arrive)
+	if w.strikes(RepeatedMessage) {
 		w.after(w.upTo(pick(w, []time.Duration{5 * time.Millisecond, latest})), arrive)
 	}
 }

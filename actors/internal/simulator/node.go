@@ -59,7 +59,9 @@ func (n *node) deliver(key store.Key, l letter) {
 func (w *world) tick() {
 	for _, key := range w.keys() {
 		for _, n := range w.nodes {
-			if o := n.regions[key]; o != nil && o.lost == nil && (o.due <= n.clock().UnixNano() || o.edition != n.rules.version) {
+			o := n.regions[key]
+			running := o != nil && o.lost == nil
+			if running && (o.due <= n.clock().UnixNano() || o.edition != n.rules.version) {
 				o.post(unheard(&region.Tick{}))
 			}
 		}
@@ -106,7 +108,8 @@ func (n *node) rate(letters []letter) {
 		if errors.Is(err, store.ErrConflict) {
 			continue
 		} else if err != nil {
-			n.ratingFence, answers = nil, make([]rater.Answer, len(letters))
+			n.ratingFence = nil
+			answers = make([]rater.Answer, len(letters))
 		}
 		for i, a := range answers {
 			letters[i].answer(a.Reply, errors.Join(err, a.Err))

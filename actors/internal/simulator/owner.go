@@ -81,7 +81,9 @@ func (o *owner) serve(letters []letter) {
 }
 
 func (o *owner) fail(cause error) {
-	o.core, o.placing, o.due = nil, nil, 0
+	o.core = nil
+	o.placing = nil
+	o.due = 0
 	if _, fenced := errors.AsType[*store.FencedError](cause); fenced || errors.Is(cause, errCrashed) {
 		o.lost = cause
 		return
@@ -93,7 +95,8 @@ func (o *owner) run(round []region.Input) ([]region.Outcome, error) {
 	if o.lost != nil {
 		return nil, o.lost
 	}
-	if o.edition = o.rules.version; o.core == nil || !o.core.Follows(o.rules.Rules) {
+	o.edition = o.rules.version
+	if o.core == nil || !o.core.Follows(o.rules.Rules) {
 		if err := o.load(); err != nil {
 			return nil, err
 		}
@@ -111,7 +114,8 @@ func (o *owner) run(round []region.Input) ([]region.Outcome, error) {
 
 func (o *owner) load() (err error) {
 	o.placing = map[string]*domain.Placement{}
-	if o.fence, err = o.disk().Claim(context.Background(), o.key, o.name); err != nil {
+	o.fence, err = o.disk().Claim(context.Background(), o.key, o.name)
+	if err != nil {
 		return err
 	}
 	snapshot, err := region.Read(context.Background(), o.disk(), o.key, nil)
@@ -138,7 +142,8 @@ func (o *owner) settle() ([]region.Outcome, error) {
 		}
 		o.core.Advance(outcome.Verdicts)
 	}
-	ready, gauges := o.core.Ready(), o.core.Gauges()
+	ready := o.core.Ready()
+	gauges := o.core.Gauges()
 	o.due = gauges.Due
 	o.model.checkGauges(o.fence, gauges)
 	for _, id := range ready.Abandon {
@@ -165,7 +170,8 @@ func (o *owner) place(p *domain.Placement, wait time.Duration) {
 		case !o.calm && o.now.Before(o.outages[p.Match.Site]):
 			news.Failure = "the site is down"
 		case o.strikes(FailedPlacement):
-			news.Failure, news.Final = "no server", o.chance(0.2)
+			news.Failure = "no server"
+			news.Final = o.chance(0.2)
 		default:
 			news.Server.Connection = fmt.Appendf(nil, "%q", p.Match.ID)
 			o.model.grant(p)

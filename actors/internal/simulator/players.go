@@ -15,7 +15,8 @@ import (
 
 // visit is one thing that a player or an operator does unprompted.
 func (w *world) visit() {
-	switch n, live := w.rand.IntN(100), w.model.live; {
+	live := w.model.live
+	switch n := w.rand.IntN(100); {
 	case w.calm:
 	case n < 82 || len(live) == 0:
 		w.create()
@@ -41,7 +42,8 @@ func (w *world) someone() string {
 
 // request returns one for a party as some node's rules take it, if they do.
 func (w *world) request(key store.Key, id string, party []string) (*region.Create, bool) {
-	r, rules := domain.TicketRequest{ID: id, Queue: key.Queue, Region: key.Region}, pick(w, w.nodes).rules
+	r := domain.TicketRequest{ID: id, Queue: key.Queue, Region: key.Region}
+	rules := pick(w, w.nodes).rules
 	for _, id := range party {
 		r.Players = append(r.Players, w.gameOf(key).player(w, id))
 	}
@@ -53,7 +55,8 @@ func (w *world) request(key store.Key, id string, party []string) (*region.Creat
 }
 
 func (w *world) create() {
-	key, party := pick(w, w.keys()), []string{w.someone()}
+	key := pick(w, w.keys())
+	party := []string{w.someone()}
 	for len(party) < w.gameOf(key).party && w.chance(0.3) {
 		party = append(party, w.someone())
 	}
@@ -75,9 +78,11 @@ func (w *world) sendCreate(key store.Key, m *region.Create, party []string) {
 	if w.calm {
 		return
 	}
-	sent, made := w.now, false
+	sent := w.now
+	made := false
 	ask(w, key, m, func(reply region.Created, err error) {
-		repeatable.require(!errors.Is(err, domain.ErrTicketConflict) || w.model.rulesMoved(sent), "%s conflicts with itself", m.Request.ID)
+		repeatable.require(!errors.Is(err, domain.ErrTicketConflict) || w.model.rulesMoved(sent),
+			"%s conflicts with itself", m.Request.ID)
 		repeatable.require(!made || !reply.New, "%s was created twice", m.Request.ID)
 		if err != nil {
 			return
@@ -125,7 +130,8 @@ func (w *world) answer(t *ticket, player, match string) {
 		t.asked[domain.ReasonDeclined] = true
 	}
 	ask(w, t.key, m, func(_ *domain.Ticket, err error) {
-		kept.require(err != nil || !m.Accept || t.accepted[acceptance{match, player}], "%s accepted %s, which is not stored", player, match)
+		kept.require(err != nil || !m.Accept || t.accepted[acceptance{match, player}],
+			"%s accepted %s, which is not stored", player, match)
 		kept.require(err != nil || m.Accept || t.state.Final(), "%s declined %s, and %s is %s", player, match, t.id, t.state)
 	}, nil)
 }
@@ -158,7 +164,8 @@ func (w *world) setCooldown(player string) {
 			return
 		}
 		p := store.Revise(stored[0], player, n.clock())
-		if p.Cooldown = (store.Cooldown{}); w.chance(0.7) {
+		p.Cooldown = (store.Cooldown{})
+		if w.chance(0.7) {
 			p.PenalisedUntil = n.clock().Add(w.upTo(15 * time.Second))
 		}
 		err = n.disk().Commit(context.Background(), &store.Batch{At: n.clock(), Players: []*store.Player{p}})
@@ -176,7 +183,8 @@ func (w *world) react(c store.Change) {
 		}
 		return
 	}
-	record, t := c.Ticket, w.model.tickets[c.Ticket.ID]
+	record := c.Ticket
+	t := w.model.tickets[c.Ticket.ID]
 	if record.State == domain.TicketAccepting && !t.prompted.Equal(record.AcceptBy) {
 		t.prompted = record.AcceptBy
 		for _, player := range t.players {

@@ -62,7 +62,8 @@ func (s *scheduler) step(until time.Time) bool {
 		return false
 	}
 	next := heap.Pop(&s.agenda).(*appointment)
-	s.now, s.steps = dawn.Add(next.at), s.steps+1
+	s.now = dawn.Add(next.at)
+	s.steps++
 	next.do()
 	return true
 }
@@ -126,7 +127,8 @@ type mailbox[T any] struct {
 }
 
 func (m *mailbox[T]) post(s *scheduler, item T, serve func([]T)) {
-	if m.waiting = append(m.waiting, item); m.busy {
+	m.waiting = append(m.waiting, item)
+	if m.busy {
 		return
 	}
 	m.busy = true

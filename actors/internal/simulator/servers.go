@@ -45,7 +45,8 @@ func (w *world) some(m *match, about float64) (players []string) {
 func (w *world) offer(m *match) {
 	left := w.some(m, 1)
 	m.reportedGone = append(m.reportedGone, left...)
-	ask(w, m.key, &region.Backfill{Match: m.id, Left: left, For: time.Second + w.upTo(20*time.Second)}, func(_ *domain.Match, err error) {
+	backfill := &region.Backfill{Match: m.id, Left: left, For: time.Second + w.upTo(20*time.Second)}
+	ask(w, m.key, backfill, func(_ *domain.Match, err error) {
 		for _, id := range left {
 			kept.require(err != nil || slices.Contains(m.left, id), "%s left %s, which is not stored", id, m.id)
 		}
@@ -64,7 +65,8 @@ func (w *world) endOffer(m *match) {
 
 func (w *world) abort(m *match) {
 	m.abortAsked = true
-	ask(w, m.key, &region.Abort{Match: m.id, AtFault: w.some(m, 1), Requeue: w.chance(0.8)}, func(_ *domain.Match, err error) {
+	abort := &region.Abort{Match: m.id, AtFault: w.some(m, 1), Requeue: w.chance(0.8)}
+	ask(w, m.key, abort, func(_ *domain.Match, err error) {
 		kept.require(err != nil || m.state == domain.MatchAborted, "%s was aborted, and is %s", m.id, m.state)
 	}, nil)
 }
@@ -88,8 +90,10 @@ func (w *world) finish(m *match, replace bool) {
 	if replace {
 		m.corrections = append(m.corrections, verdictOf(result))
 	}
-	ask(w, store.RatingActor, &rater.Finish{Match: m.id, Result: result, Replace: replace}, func(_ []domain.RatingChange, err error) {
-		kept.require(err != nil || slices.Contains(m.verdicts, verdictOf(result)), "%s took a result, which is not stored", m.id)
+	finish := &rater.Finish{Match: m.id, Result: result, Replace: replace}
+	ask(w, store.RatingActor, finish, func(_ []domain.RatingChange, err error) {
+		kept.require(err != nil || slices.Contains(m.verdicts, verdictOf(result)),
+			"%s took a result, which is not stored", m.id)
 	}, nil)
 }
 

@@ -38,8 +38,10 @@ type Report struct {
 
 // Add counts another run in.
 func (r *Report) Add(other Report) {
-	if r.Steps += other.Steps; r.Faults == nil {
-		r.Faults, r.Seen = map[Fault]int{}, map[string]int{}
+	r.Steps += other.Steps
+	if r.Faults == nil {
+		r.Faults = map[Fault]int{}
+		r.Seen = map[string]int{}
 	}
 	for fault, n := range other.Faults {
 		r.Faults[fault] += n
@@ -91,8 +93,14 @@ func Run(seed uint64, trace io.Writer) (report Report, err error) {
 }
 
 func newWorld(seed uint64, trace io.Writer) *world {
-	w := &world{rand: rand.New(rand.NewPCG(seed, 0)), trace: trace, store: store.NewMemory(true), owners: map[store.Key]int{}}
-	w.scheduler, w.weather = newScheduler(), newWeather(w.rand)
+	w := &world{
+		rand:   rand.New(rand.NewPCG(seed, 0)),
+		trace:  trace,
+		store:  store.NewMemory(true),
+		owners: map[store.Key]int{},
+	}
+	w.scheduler = newScheduler()
+	w.weather = newWeather(w.rand)
 	w.model = newModel(w.store, w.odds[ClockJump] == 0, w.odds[FailedPlacement]+w.odds[SiteOutage] > 0)
 	for _, i := range w.rand.Perm(len(games))[:1+w.rand.IntN(2)] {
 		w.games = append(w.games, &games[i])

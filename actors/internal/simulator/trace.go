@@ -10,7 +10,8 @@ import (
 
 func (w *world) log(format string, args ...any) {
 	if w.trace != nil {
-		_, _ = fmt.Fprintf(w.trace, "%9.4f %s\n", w.now.Sub(dawn).Seconds(), fmt.Sprintf(format, args...)) // a run is the same without it
+		seconds := w.now.Sub(dawn).Seconds()
+		_, _ = fmt.Fprintf(w.trace, "%9.4f %s\n", seconds, fmt.Sprintf(format, args...)) // a run is the same without it
 	}
 }
 
@@ -22,7 +23,8 @@ func (w *world) logMessage(n *node, m call.Message, err error) {
 }
 
 func (w *world) logChange(c store.Change) {
-	switch t, m := c.Ticket, c.Match; {
+	t, m := c.Ticket, c.Match
+	switch {
 	case w.trace == nil:
 	case t != nil:
 		w.log("ticket %s %s %s %v %s", t.ID, t.State, t.Reason, idsOf(t.Players), t.MatchID)

@@ -77,7 +77,8 @@ type Stamp struct {
 }
 
 func (s Stamp) next(sameBody bool) Stamp {
-	if s.Revision++; !sameBody || s.Edition == 0 {
+	s.Revision++
+	if !sameBody || s.Edition == 0 {
 		s.Edition = s.Revision
 	}
 	return s

@@ -31,7 +31,8 @@ type Lean struct {
 	written map[Key]bool
 }
 
-// A leanTicket is the time at which one ended, in Unix nanoseconds, or while it is live the complement of its place on the shelf.
+// A leanTicket is the time at which one ended, in Unix nanoseconds,
+// or while it is live the complement of its place on the shelf.
 type leanTicket int64
 
 func (t leanTicket) live() bool   { return t < 0 }
@@ -117,7 +118,8 @@ func (l *Lean) unpackPlayer(id string, row uint32) *Player {
 
 // Commit does not wait for a large batch to be written, as [Memory.Commit] does not.
 func (l *Lean) Commit(ctx context.Context, b *Batch) error {
-	if l.mu.Lock(); len(b.Changes) < largeBatch {
+	l.mu.Lock()
+	if len(b.Changes) < largeBatch {
 		l.write(*b)
 	} else {
 		go l.write(*b)
@@ -153,16 +155,22 @@ func (l *Lean) keepTicket(t *Ticket, kept *leanTicket) {
 	switch {
 	case t.State.Final():
 		if kept.live() {
-			l.shelf[kept.place()], l.gaps = nil, append(l.gaps, kept.place())
+			l.shelf[kept.place()] = nil
+			l.gaps = append(l.gaps, kept.place())
 		}
-		*kept, l.ended[l.ends%wholeEnded], l.ends = leanTicket(t.EndedAt.UnixNano()), t, l.ends+1
+		*kept = leanTicket(t.EndedAt.UnixNano())
+		l.ended[l.ends%wholeEnded] = t
+		l.ends++
 	case kept.live():
 		l.shelf[kept.place()] = t
 	case len(l.gaps) == 0:
-		*kept, l.shelf = ^leanTicket(len(l.shelf)), append(l.shelf, t)
+		*kept = ^leanTicket(len(l.shelf))
+		l.shelf = append(l.shelf, t)
 	default:
 		place := l.gaps[len(l.gaps)-1]
-		*kept, l.shelf[place], l.gaps = ^leanTicket(place), t, l.gaps[:len(l.gaps)-1]
+		*kept = ^leanTicket(place)
+		l.shelf[place] = t
+		l.gaps = l.gaps[:len(l.gaps)-1]
 	}
 }
 
@@ -203,7 +211,8 @@ func (l *Lean) ListTickets(_ context.Context, f Filter) ([]*Ticket, error) {
 	if !l.lists(f) {
 		return nil, nil
 	}
-	return slices.DeleteFunc(slices.Clone(l.shelf), func(t *Ticket) bool { return t == nil || KeyOf(t.Queue, t.Region) != f.Key }), nil
+	elsewhere := func(t *Ticket) bool { return t == nil || KeyOf(t.Queue, t.Region) != f.Key }
+	return slices.DeleteFunc(slices.Clone(l.shelf), elsewhere), nil
 }
 
 // ListMatches is as ListTickets.
@@ -213,7 +222,8 @@ func (l *Lean) ListMatches(_ context.Context, f Filter) ([]*Match, error) {
 	if !l.lists(f) {
 		return nil, nil
 	}
-	return slices.DeleteFunc(slices.Collect(maps.Values(l.matches)), func(m *Match) bool { return KeyOf(m.Queue, m.Region) != f.Key }), nil
+	elsewhere := func(m *Match) bool { return KeyOf(m.Queue, m.Region) != f.Key }
+	return slices.DeleteFunc(slices.Collect(maps.Values(l.matches)), elsewhere), nil
 }
 
 // lists is false for a region that has never had a record, so that starting many stays cheap.

@@ -35,7 +35,8 @@ func (t *idTable[V]) digest(id string) [2]uint64 {
 
 // probe returns a digest's value, or else nil and the place in the index that it would take.
 func (t *idTable[V]) probe(digest [2]uint64) (_ *V, at uint64) {
-	mask, tag := uint64(len(t.index)-1), digest[0]>>32
+	mask := uint64(len(t.index) - 1)
+	tag := digest[0] >> 32
 	for at = tag & mask; t.index[at] != 0; at = (at + 1) & mask {
 		if t.index[at]>>32 == tag {
 			n := uint32(t.index[at]) - 1
@@ -78,12 +79,14 @@ func (t *idTable[V]) digests(n int, id func(int) string) iter.Seq2[int, [2]uint6
 
 func (t *idTable[V]) preload(digests [][2]uint64) {
 	var words [lookahead]uint64
-	mask, sum := uint64(len(t.index)-1), uint64(0)
+	mask := uint64(len(t.index) - 1)
+	sum := uint64(0)
 	for i, digest := range digests {
 		words[i] = t.index[digest[0]>>32&mask]
 	}
 	for i, digest := range digests {
-		if n := uint32(words[i]) - 1; words[i] != 0 && words[i]>>32 == digest[0]>>32 {
+		if words[i] != 0 && words[i]>>32 == digest[0]>>32 {
+			n := uint32(words[i]) - 1
 			sum += t.pages[n/tablePage][n%tablePage].digest[0]
 		}
 	}
@@ -115,7 +118,8 @@ func (t *idTable[V]) value(row uint32) *V {
 }
 
 func (t *idTable[V]) grow() {
-	old, mask := t.index, uint64(2*len(t.index)-1)
+	old := t.index
+	mask := uint64(2*len(t.index) - 1)
 	t.index = make([]uint64, 2*len(old))
 	for _, word := range old {
 		at := word >> 32 & mask

@@ -102,7 +102,8 @@ func gather[R any](
 ) (map[string]*R, error) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	found, looked := map[string]*R{}, 0
+	found := map[string]*R{}
+	looked := 0
 	for id, record := range table.byID {
 		if wanted(id, record) {
 			found[id] = record
@@ -134,9 +135,10 @@ func (m *Memory) ListTickets(ctx context.Context, f Filter) ([]*Ticket, error) {
 
 func (m *Memory) ListMatches(ctx context.Context, f Filter) ([]*Match, error) {
 	return list(ctx, m, &m.matches, f, func(match *Match) bool {
+		running := !match.ReadyAt.IsZero() && match.EndedAt.IsZero()
 		switch {
 		case f.Live && !match.Live():
-		case !f.ReadyBefore.IsZero() && (match.ReadyAt.IsZero() || !match.EndedAt.IsZero() || !match.ReadyAt.Before(f.ReadyBefore)):
+		case !f.ReadyBefore.IsZero() && (!running || !match.ReadyAt.Before(f.ReadyBefore)):
 		case match.MatchedAt.Before(f.Since), !f.Until.IsZero() && !match.MatchedAt.Before(f.Until):
 		case f.Player != "" && !m.played(f.Player, match):
 		default:
@@ -212,7 +214,8 @@ func (m *Memory) Claim(_ context.Context, key Key, _ string) (Fence, error) {
 	defer m.mu.Unlock()
 	o := m.owner(key)
 	m.epoch++
-	o.epoch, o.retired = m.epoch, false
+	o.epoch = m.epoch
+	o.retired = false
 	return Fence{key, o.epoch}, nil
 }
 
@@ -220,7 +223,9 @@ func (m *Memory) Retire(_ context.Context, f Fence) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if o := m.owners[f.Key]; o != nil && o.epoch == f.Epoch {
-		o.epoch, o.retired, o.retiredAt = 0, true, m.now
+		o.epoch = 0
+		o.retired = true
+		o.retiredAt = m.now
 	}
 	return nil
 }
@@ -265,7 +270,8 @@ func (m *Memory) Compact(_ context.Context, h Horizon) error {
 	maps.DeleteFunc(m.owners, func(_ Key, o *owner) bool { return o.retired && o.retiredAt.Before(h.Regions) })
 	old := sort.Search(len(m.journal), func(i int) bool { return !m.journal[i].At.Before(h.Events) })
 	clear(m.journal[:old])
-	if m.journal = m.journal[old:]; len(m.journal) == 0 {
+	m.journal = m.journal[old:]
+	if len(m.journal) == 0 {
 		m.journal = nil
 	}
 	return nil
@@ -275,7 +281,8 @@ func (m *Memory) Compact(_ context.Context, h Horizon) error {
 const idleEvery = 10 * time.Minute
 
 func (m *Memory) dropIdlePlayers(horizon time.Time) {
-	if m.players.shrink(); horizon.Before(m.idleLooked.Add(idleEvery)) {
+	m.players.shrink()
+	if horizon.Before(m.idleLooked.Add(idleEvery)) {
 		return
 	}
 	m.idleLooked = horizon

@@ -49,7 +49,11 @@ func (m *Memory) check(b *Batch) error {
 			return ErrConflict
 		}
 	}
-	if b.Rules != nil && (m.rules == nil && b.Rules.Version != 1 || m.rules != nil && b.Rules.Version != m.rules.Version+1) {
+	nextVersion := 1
+	if m.rules != nil {
+		nextVersion = m.rules.Version + 1
+	}
+	if b.Rules != nil && b.Rules.Version != nextVersion {
 		return ErrConflict
 	}
 	return m.pools.check(b.Ratings)
@@ -92,7 +96,8 @@ func (m *Memory) writeChanges(b *Batch) {
 		if c.Quiet {
 			continue
 		}
-		if m.latest++; m.journaled {
+		m.latest++
+		if m.journaled {
 			m.journal = append(m.journal, Event{m.latest, b.At, Change{Ticket: c.Ticket, Match: c.Match, Updated: c.Updated}})
 		}
 	}
@@ -125,7 +130,8 @@ func (m *Memory) writeMatch(match *Match) {
 		}
 		delete(m.held, match.ID)
 	}
-	if m.matches.byID[match.ID] = match; m.erased[match.ID] != nil {
+	m.matches.byID[match.ID] = match
+	if m.erased[match.ID] != nil {
 		m.erased[match.ID] = slices.DeleteFunc(m.erased[match.ID], func(id string) bool { return !match.has(id) })
 	}
 }
@@ -140,7 +146,8 @@ func (m *Memory) eraseSeats(player string) {
 
 func (m *Memory) writeRest(b *Batch) {
 	for _, p := range b.Players {
-		if m.players.byID[p.ID] = p; p.Empty() {
+		m.players.byID[p.ID] = p
+		if p.Empty() {
 			m.players.drop(p.ID)
 		}
 	}

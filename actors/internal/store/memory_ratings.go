@@ -178,7 +178,8 @@ func (p *pools) selected(b *Board) iter.Seq[*Rating] {
 }
 
 func (p *pools) sorted(b *Board) []Mark {
-	known, key := p.byScore, PoolKey(b.Pool)
+	known := p.byScore
+	key := PoolKey(b.Pool)
 	if b.ByPlayer {
 		known = p.byPlayer
 	}

@@ -121,7 +121,9 @@ func Revise(stored *Player, id string, now time.Time) *Player {
 	} else if stored.Loan == 0 {
 		next = new(*stored)
 	}
-	next.Replaces, next.Version, next.Seen = next.Version, max(next.Version+1, now.UnixNano()), now
+	next.Replaces = next.Version
+	next.Version = max(next.Version+1, now.UnixNano())
+	next.Seen = now
 	return next
 }
 

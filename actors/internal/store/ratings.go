@@ -59,7 +59,8 @@ func (r *Ratings) With(one Rating) *Ratings {
 
 // Without returns a copy that lacks a pool. The record may be nil.
 func (r *Ratings) Without(pool string) *Ratings {
-	next, dropped := new(Ratings), r.In(pool)
+	next := new(Ratings)
+	dropped := r.In(pool)
 	for i := 0; r != nil && i < len(r.Pools); i++ {
 		if &r.Pools[i] != dropped {
 			next.Pools = append(next.Pools, r.Pools[i])

@@ -26,5 +26,6 @@ func (m *Match) Everyone() (all []Sitter) {
 
 func (m *Match) has(player string) bool {
 	is := func(s domain.Seat) bool { return s.ID == player }
-	return slices.ContainsFunc(m.Teams, func(t domain.Team) bool { return slices.ContainsFunc(t.Players, is) || slices.ContainsFunc(t.Left, is) })
+	inTeam := func(t domain.Team) bool { return slices.ContainsFunc(t.Players, is) || slices.ContainsFunc(t.Left, is) }
+	return slices.ContainsFunc(m.Teams, inTeam)
 }

@@ -183,7 +183,8 @@ func (k Key) String() string {
 // Expired is the error for a cursor outside the journal.
 func Expired(cursor, oldest, latest uint64) error {
 	return domain.ErrCursorExpired.Errorf(
-		"cursor %d is outside the kept events, %d to %d; catch up from the lists of tickets and matches", cursor, oldest, latest)
+		"cursor %d is outside the kept events, %d to %d; catch up from the lists of tickets and matches",
+		cursor, oldest, latest)
 }
 
 // Lost is the error for a cursor that was given out after the backup which the store was restored from.

@@ -10,7 +10,8 @@ import (
 // fewSuit stands for a sentence that names a private rule.
 const fewSuit = "Too few players who suit this ticket are searching."
 
-// personalRules go by particular people. To name one would tell a player that somebody avoids them, or who is searching.
+// personalRules go by particular people.
+// To name one would tell a player that somebody avoids them, or who is searching.
 var personalRules = []string{"avoid", "rematch", "requires"}
 
 // Explanation returns what a ticket's own player is told of why it is still searching.

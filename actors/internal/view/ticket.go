@@ -13,7 +13,9 @@ const refusedByRules = "The rules changed, and no longer allow this ticket."
 func Token(t domain.Ticket, player string, q *domain.Queue) domain.Ticket {
 	a := Audience{connection: true}
 	if q != nil {
-		a.mmr, a.tags, a.data = q.Shows(domain.ShowMMR), q.Shows(domain.ShowTags), q.Shows(domain.ShowData)
+		a.mmr = q.Shows(domain.ShowMMR)
+		a.tags = q.Shows(domain.ShowTags)
+		a.data = q.Shows(domain.ShowData)
 	}
 	seen := a.Ticket(t)
 	if t.State == domain.TicketTimedOut {

@@ -40,7 +40,8 @@ func (db *database) Confirm(ctx context.Context, cursor uint64) error {
 }
 
 func (db *database) Cursors(ctx context.Context) (oldest, latest uint64, err error) {
-	if err = db.pool.QueryRow(ctx, "SELECT compacted, latest FROM store, counter").Scan(&oldest, &latest); err == nil {
+	err = db.pool.QueryRow(ctx, "SELECT compacted, latest FROM store, counter").Scan(&oldest, &latest)
+	if err == nil {
 		err = db.Confirm(ctx, latest)
 	}
 	return oldest, latest, err

@@ -47,11 +47,14 @@ func open(ctx context.Context, url string, steps []rows.Migration) (*database, e
 	life, hangUp := context.WithCancel(context.Background())
 	db := &database{process: rand.Text(), hangUp: hangUp, confirming: make(chan struct{}, 1)}
 	manageSockets(life, config)
-	if db.Identity, err = migrate(ctx, config.ConnConfig, steps); err != nil {
+	db.Identity, err = migrate(ctx, config.ConnConfig, steps)
+	if err != nil {
 		hangUp()
-		return nil, fmt.Errorf("opening the store in PostgreSQL at %s:%d: %w", config.ConnConfig.Host, config.ConnConfig.Port, err)
+		return nil, fmt.Errorf("opening the store in PostgreSQL at %s:%d: %w",
+			config.ConnConfig.Host, config.ConnConfig.Port, err)
 	}
-	if db.pool, err = pgxpool.NewWithConfig(life, config); err != nil {
+	db.pool, err = pgxpool.NewWithConfig(life, config)
+	if err != nil {
 		hangUp()
 		return nil, err
 	}

@@ -35,7 +35,8 @@ var migrations = []rows.Migration{
 const migrationLock = 0x4d535452
 
 // unhurried lets a transaction take as long as a large store needs.
-const unhurried = "SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = '1min'"
+const unhurried = "SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0; " +
+	"SET LOCAL idle_in_transaction_session_timeout = '1min'"
 
 // migrate brings the store to the last format in one transaction, and notes a restore.
 func migrate(ctx context.Context, config *pgx.ConnConfig, steps []rows.Migration) (id rows.Identity, err error) {

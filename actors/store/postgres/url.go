@@ -37,19 +37,23 @@ func configure(url string) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil || scheme != "postgres" && scheme != "postgresql" || strings.Contains(path, "@") {
 		// pgx's error quotes the URL, and hides a password only where it can find one.
-		return nil, domain.ErrInvalid.Errorf("the store's URL is not like postgres://USER:PASSWORD@HOST:5432/DATABASE?sslmode=require; " +
-			"percent-encode any punctuation in the password, and check its parameters and the files that they name")
+		return nil, domain.ErrInvalid.Errorf("the store's URL is not like " +
+			"postgres://USER:PASSWORD@HOST:5432/DATABASE?sslmode=require; " +
+			"percent-encode any punctuation in the password, " +
+			"and check its parameters and the files that they name")
 	}
 	if !strings.Contains(url, "pool_max_conns=") {
 		config.MaxConns = connections
 	}
 	config.MaxConns = max(config.MaxConns, rows.LeastConnections)
 	c := &config.ConnConfig.Config
-	c.ConnectTimeout, config.PingTimeout = cmp.Or(c.ConnectTimeout, connectTimeout), cmp.Or(config.PingTimeout, pingTimeout)
+	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, connectTimeout)
+	config.PingTimeout = cmp.Or(config.PingTimeout, pingTimeout)
 	return config, followLibpq(c)
 }
 
-// libpq is one connection's parameters that libpq acts on and pgx does not. It would send them to the server, which refuses them.
+// libpq is one connection's parameters that libpq acts on and pgx does not.
+// It would send them to the server, which refuses them.
 type libpq struct {
 	*pgconn.Config
 	dialer net.Dialer
@@ -66,9 +70,11 @@ var libpqParameters = map[string]func(l *libpq, value string) error{
 	"keepalives_interval": func(l *libpq, v string) error {
 		return number(v, func(n int) { l.dialer.KeepAliveConfig.Interval = time.Duration(n) * time.Second })
 	},
-	"keepalives_count": func(l *libpq, v string) error { return number(v, func(n int) { l.dialer.KeepAliveConfig.Count = n }) },
-	"hostaddr":         (*libpq).hostAddresses,
-	"sslcrl":           (*libpq).revocations,
+	"keepalives_count": func(l *libpq, v string) error {
+		return number(v, func(n int) { l.dialer.KeepAliveConfig.Count = n })
+	},
+	"hostaddr": (*libpq).hostAddresses,
+	"sslcrl":   (*libpq).revocations,
 	"ssl_min_protocol_version": func(l *libpq, v string) error {
 		return l.tlsVersion(v, func(c *tls.Config, version uint16) { c.MinVersion = version })
 	},
@@ -92,11 +98,13 @@ var libpqParameters = map[string]func(l *libpq, value string) error{
 }
 
 func followLibpq(c *pgconn.Config) error {
-	l := &libpq{c, net.Dialer{Timeout: c.ConnectTimeout, KeepAlive: -1, KeepAliveConfig: net.KeepAliveConfig{Enable: true}}}
+	dialer := net.Dialer{Timeout: c.ConnectTimeout, KeepAlive: -1, KeepAliveConfig: net.KeepAliveConfig{Enable: true}}
+	l := &libpq{c, dialer}
 	c.DialFunc = l.dialer.DialContext
 	for name, follow := range libpqParameters {
 		value := c.RuntimeParams[name]
-		if delete(c.RuntimeParams, name); value == "" || follow == nil {
+		delete(c.RuntimeParams, name)
+		if value == "" || follow == nil {
 			continue
 		}
 		if err := follow(l, value); err != nil {
@@ -128,7 +136,8 @@ var errAddresses = errors.New("that is not an IP address for each host")
 
 // hostAddresses connects to an address for each host, whose name still serves for certificates and passwords.
 func (l *libpq) hostAddresses(list string) error {
-	hosts, addresses := []*string{&l.Host}, strings.Split(list, ",")
+	hosts := []*string{&l.Host}
+	addresses := strings.Split(list, ",")
 	for _, f := range l.Fallbacks {
 		hosts = append(hosts, &f.Host)
 	}
@@ -141,7 +150,8 @@ func (l *libpq) hostAddresses(list string) error {
 			if _, err := netip.ParseAddr(addresses[0]); err != nil {
 				return errAddresses
 			}
-			known[*host], addresses = addresses[:1], addresses[1:]
+			known[*host] = addresses[:1]
+			addresses = addresses[1:]
 		}
 		if network, _ := pgconn.NetworkAddress(*host, 0); network == "unix" { // the default, where the URL has no host
 			*host = known[*host][0]
@@ -173,7 +183,8 @@ func (l *libpq) tlsVersion(name string, set func(*tls.Config, uint16)) error {
 	return nil
 }
 
-// revocations refuses a server whose certificate is on a list in a file. As in libpq, a file that is not there has none.
+// revocations refuses a server whose certificate is on a list in a file.
+// As in libpq, a file that is not there has none.
 func (l *libpq) revocations(file string) error {
 	text, err := os.ReadFile(file)
 	if errors.Is(err, os.ErrNotExist) {
@@ -181,7 +192,8 @@ func (l *libpq) revocations(file string) error {
 	} else if err != nil {
 		return err
 	}
-	revoked, lists := map[[2]string]bool{}, 0
+	revoked := map[[2]string]bool{}
+	lists := 0
 	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
 		list, err := x509.ParseRevocationList(block.Bytes)
 		if err != nil {

@@ -36,7 +36,8 @@ func (db *database) migrate(steps []rows.Migration) error {
 	ctx := context.Background()
 	var application, format, tables int
 	err := db.writer.QueryRowContext(ctx,
-		"SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version",
+		"SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) "+
+			"FROM pragma_application_id, pragma_user_version",
 	).Scan(&application, &format, &tables)
 	switch {
 	case err != nil:
@@ -70,7 +71,8 @@ func (db *database) migrate(steps []rows.Migration) error {
 		if err := rows.MoveRecords(ctx, transaction{db}, steps[format:]); err != nil {
 			return fmt.Errorf("migrating from format %d: %w", format, err)
 		}
-		_, err := db.writer.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(steps)))
+		stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(steps))
+		_, err := db.writer.ExecContext(ctx, stamp)
 		return err
 	})
 	if err == nil && format > 0 {

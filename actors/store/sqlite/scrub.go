@@ -98,7 +98,8 @@ func (db *database) endPass(ctx context.Context, file layout) error {
 	if emptied, err := db.emptyLog(); !emptied {
 		return err
 	}
-	s.next, s.restUntil = 0, time.Now().Add(time.Duration(file.pages)*restPerPage)
+	s.next = 0
+	s.restUntil = time.Now().Add(time.Duration(file.pages) * restPerPage)
 	_, err := db.Exec(ctx, "UPDATE store SET named_at = 0 WHERE named_at = ?", s.settles)
 	return err
 }

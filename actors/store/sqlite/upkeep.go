@@ -44,12 +44,14 @@ func (db *database) shrinkAll(ctx context.Context) (err error) {
 
 // shrink gives some free pages back to the disk, while they are over a quarter of the file.
 func (db *database) shrink() (int64, error) {
-	spare, err := db.number("SELECT freelist_count > max(64, page_count / 4) FROM pragma_freelist_count, pragma_page_count")
+	const query = "SELECT freelist_count > max(64, page_count / 4) FROM pragma_freelist_count, pragma_page_count"
+	spare, err := db.number(query)
 	if err != nil || spare == 0 {
 		return 0, err
 	}
 	// It frees one page for each row that is read.
-	freed, err := db.writer.QueryContext(context.Background(), "PRAGMA incremental_vacuum(1000)") //nolint:rowserrcheck // each does
+	const vacuum = "PRAGMA incremental_vacuum(1000)"
+	freed, err := db.writer.QueryContext(context.Background(), vacuum) //nolint:rowserrcheck // each does
 	return spare, each(freed, err, func(rows.Scan) error { return nil })
 }
 
@@ -90,14 +92,16 @@ func Backup(ctx context.Context, dir, to string) error {
 	}
 	defer source.Close()
 	_, err = source.ExecContext(ctx, "VACUUM INTO ?", partial.Name())
-	if err = errors.Join(err, partial.Sync(), partial.Close()); err != nil {
+	err = errors.Join(err, partial.Sync(), partial.Close())
+	if err != nil {
 		return fmt.Errorf("copying the store: %w", err)
 	}
 	if err := os.Rename(partial.Name(), target); err != nil {
 		return err
 	}
 	if folder, err := os.Open(to); err == nil {
-		_, _ = folder.Sync(), folder.Close() // makes the new name durable, on systems that can
+		_ = folder.Sync() // makes the new name durable, on systems that can
+		_ = folder.Close()
 	}
 	return nil
 }

@@ -20,7 +20,9 @@ func leaderboardsAreRanked(s suite) {
 	all := make([]store.Rating, 120)
 	for i := range all {
 		r := &all[i]
-		r.Player, r.Pool, r.Revision = fmt.Sprintf("p%03d", i), "Ladder", 1
+		r.Player = fmt.Sprintf("p%03d", i)
+		r.Pool = "Ladder"
+		r.Revision = 1
 		r.Rating = domain.Rating{MMR: float64(random.IntN(25)), Games: counts[random.IntN(len(counts))], Placed: i%5 == 0}
 		r.Score = r.MMR
 		if i%4 > 0 {
@@ -36,7 +38,8 @@ func leaderboardsAreRanked(s suite) {
 		if random.IntN(3) == 0 {
 			b.ActiveSince = epoch.Add(time.Hour)
 		}
-		want, limit := ranked(all, &b), 3+random.IntN(30)
+		want := ranked(all, &b)
+		limit := 3 + random.IntN(30)
 		s.equal(s.pagesFrom(&b, must(b.After(s.Context(), nil, limit)), limit), want)
 		if b.ByID || len(want) == 0 {
 			continue

@@ -18,7 +18,8 @@ func revised[R any](was *R, change func(*R)) *R {
 func (s suite) compact(h store.Horizon) { must(0, s.store.Compact(s.Context(), h)) }
 
 func staleRevisionIsNamed(s suite) {
-	t, m := ticket("t", "kr", domain.TicketSearching), match("m", domain.MatchReady)
+	t := ticket("t", "kr", domain.TicketSearching)
+	m := match("m", domain.MatchReady)
 	s.commit(store.Batch{Changes: []store.Change{t.After(nil), m.After(nil)}})
 	s.commit(store.Batch{Changes: []store.Change{new(*t).After(t), new(*m).After(m)}})
 	gone := match("gone", domain.MatchReady)
@@ -26,7 +27,8 @@ func staleRevisionIsNamed(s suite) {
 	for want, c := range map[store.StaleError]store.Change{
 		{Ticket: "t"}: new(*t).After(t), {Match: "m"}: new(*m).After(m), {Match: "gone"}: new(*gone).After(gone),
 	} {
-		err := s.store.Commit(s.Context(), &store.Batch{Changes: []store.Change{ticket("other", "kr", domain.TicketSearching).After(nil), c}})
+		sound := ticket("other", "kr", domain.TicketSearching).After(nil)
+		err := s.store.Commit(s.Context(), &store.Batch{Changes: []store.Change{sound, c}})
 		if stale, ok := errors.AsType[*store.StaleError](err); !ok || *stale != want || !errors.Is(err, store.ErrConflict) {
 			s.Errorf("got %v, want %v", err, &want)
 		}
@@ -36,7 +38,8 @@ func staleRevisionIsNamed(s suite) {
 
 // eventsKeepTheirBodies reads the events after their records have changed, gone, and been replaced under the same id.
 func eventsKeepTheirBodies(s suite) {
-	solo, m := ticket("t", "kr", domain.TicketSearching), match("m", domain.MatchReady)
+	solo := ticket("t", "kr", domain.TicketSearching)
+	m := match("m", domain.MatchReady)
 	changes := []store.Change{solo.After(nil), m.After(nil)}
 	duo := revised(solo, func(t *store.Ticket) {
 		t.Players = append(slices.Clone(t.Players), domain.Player{ID: "friend", MMR: new(1.0)})
@@ -77,7 +80,8 @@ func eventsKeepTheirBodies(s suite) {
 }
 
 func matchedTicketIsHeld(s suite) {
-	t, m := ticket("t", "kr", domain.TicketMatched), match("m", domain.MatchReady)
+	t := ticket("t", "kr", domain.TicketMatched)
+	m := match("m", domain.MatchReady)
 	t.MatchID = m.ID
 	s.commit(store.Batch{At: epoch, Changes: []store.Change{m.After(nil), t.After(nil)}})
 	end := epoch.Add(5 * time.Hour)
@@ -102,7 +106,8 @@ func matchesAreFound(s suite) {
 	b := store.Batch{Players: []*store.Player{seen("ari"), seen("bo")}}
 	for i, id := range []string{"m0", "m1", "m2"} {
 		m := match(id, domain.MatchReady)
-		m.MatchedAt, m.Teams[0].Players[0].ID = epoch.Add(time.Duration(i)*time.Hour), []string{"ari", "bo", "ari"}[i]
+		m.MatchedAt = epoch.Add(time.Duration(i) * time.Hour)
+		m.Teams[0].Players[0].ID = []string{"ari", "bo", "ari"}[i]
 		b.Changes = append(b.Changes, m.After(nil))
 	}
 	s.commit(b)
@@ -124,14 +129,16 @@ func matchesAreFound(s suite) {
 	s.equal(s.matchIDs(store.Filter{Player: "ari"}), []string(nil))
 	s.equal(must(s.store.Erased(s.Context(), "m0", "m1", "none")), map[string][]string{"m0": {"ari"}, "m1": {"ari"}})
 
-	// They come back, to a match whose clock is behind. Other seats change meanwhile, and one lobby lets them go and takes them again.
+	// They come back, to a match whose clock is behind.
+	// Other seats change meanwhile, and one lobby lets them go and takes them again.
 	reseat := func(was *store.Match, players ...domain.Seat) *store.Match {
 		next := revised(was, func(m *store.Match) { m.Teams = []domain.Team{{Players: players}} })
 		s.commit(store.Batch{Changes: []store.Change{next.After(was)}})
 		return next
 	}
 	later := match("m3", domain.MatchReady)
-	later.MatchedAt, later.Teams[0].Players[0].ID = epoch.Add(-time.Hour), "ari"
+	later.MatchedAt = epoch.Add(-time.Hour)
+	later.Teams[0].Players[0].ID = "ari"
 	s.commit(store.Batch{Changes: []store.Change{later.After(nil)}})
 	reseat(filled, domain.Seat{ID: "ari"}, domain.Seat{ID: "cy"})
 	reseat(reseat(b.Changes[2].Match, domain.Seat{ID: "cy"}), domain.Seat{ID: "ari"})
@@ -143,8 +150,10 @@ func matchesAreFound(s suite) {
 func idlePlayersExpire(s suite) {
 	m := match("laying", domain.MatchReady)
 	cooling := seen("cooling")
-	cooling.Offences, cooling.KeepUntil = 1, epoch.Add(2*time.Hour)
-	s.commit(store.Batch{Changes: []store.Change{m.After(nil)}, Players: []*store.Player{seen("idle"), seen("playing"), claim(nil, "queued", "t"), cooling}})
+	cooling.Offences = 1
+	cooling.KeepUntil = epoch.Add(2 * time.Hour)
+	players := []*store.Player{seen("idle"), seen("playing"), claim(nil, "queued", "t"), cooling}
+	s.commit(store.Batch{Changes: []store.Change{m.After(nil)}, Players: players})
 	left := func(horizon time.Duration) (ids []string) {
 		s.compact(store.Horizon{Matches: epoch.Add(horizon), Players: epoch.Add(horizon)})
 		for _, p := range must(s.store.ListPlayers(s.Context(), "", 10)) {
@@ -153,15 +162,18 @@ func idlePlayersExpire(s suite) {
 		return ids
 	}
 	s.equal(left(time.Hour), []string{"cooling", "playing", "queued"})
-	s.commit(store.Batch{Changes: []store.Change{revised(m, func(m *store.Match) { m.Finish(epoch.Add(time.Hour)) }).After(m)}})
+	finished := revised(m, func(m *store.Match) { m.Finish(epoch.Add(time.Hour)) })
+	s.commit(store.Batch{Changes: []store.Change{finished.After(m)}})
 	s.equal(left(3*time.Hour), []string{"queued"})
 }
 
 func regionsRetire(s suite) {
-	ctx, key := s.Context(), store.KeyOf("ranked", "kr")
+	ctx := s.Context()
+	key := store.KeyOf("ranked", "kr")
 	must(s.store.Claim(ctx, store.RatingActor, ""))
 	old, fence := must(s.store.Claim(ctx, key, "")), must(s.store.Claim(ctx, key, ""))
-	s.commit(store.Batch{At: epoch, Fences: []store.Fence{fence}, Lessons: []store.Lesson{{Key: key, Body: []byte("first")}, {Key: key, Body: []byte("last")}}})
+	lessons := []store.Lesson{{Key: key, Body: []byte("first")}, {Key: key, Body: []byte("last")}}
+	s.commit(store.Batch{At: epoch, Fences: []store.Fence{fence}, Lessons: lessons})
 	must(0, s.store.Retire(ctx, old))
 	s.equal(must(s.store.Enrolled(ctx)), []store.Key{key})
 	must(0, s.store.Retire(ctx, fence))
@@ -183,5 +195,6 @@ func rulesHaveVersions(s suite) {
 	if err := s.store.Commit(s.Context(), &store.Batch{Rules: second}); !errors.Is(err, store.ErrConflict) {
 		s.Errorf("a version was taken twice: %v", err)
 	}
-	s.equal([]*store.Rules{must(s.store.Rules(s.Context(), 1)), must(s.store.Rules(s.Context(), 2))}, []*store.Rules{second, nil})
+	newer := []*store.Rules{must(s.store.Rules(s.Context(), 1)), must(s.store.Rules(s.Context(), 2))}
+	s.equal(newer, []*store.Rules{second, nil})
 }

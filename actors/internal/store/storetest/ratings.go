@@ -18,19 +18,29 @@ func historyKeepsTheLast(s suite) {
 	for _, size := range []int{3, 2 * store.HistoryLength, 1, 7} {
 		var b store.Batch
 		for range size {
-			n, pool := len(all), "Ranked"
+			n := len(all)
+			pool := "Ranked"
 			if n%5 == 0 {
 				pool = "duel"
 			}
 			revisions[pool]++
-			c := domain.RatingChange{Player: "ari", Pool: pool, MatchID: "m", At: epoch.Add(time.Duration(n)), Before: float64(n), After: float64(n + 1)}
-			all, b.Ratings = slices.Insert(all, 0, c), append(b.Ratings, store.Rating{Player: "ari", Pool: pool, Revision: revisions[pool], Cause: &c})
+			c := domain.RatingChange{
+				Player:  "ari",
+				Pool:    pool,
+				MatchID: "m",
+				At:      epoch.Add(time.Duration(n)),
+				Before:  float64(n),
+				After:   float64(n + 1),
+			}
+			all = slices.Insert(all, 0, c)
+			b.Ratings = append(b.Ratings, store.Rating{Player: "ari", Pool: pool, Revision: revisions[pool], Cause: &c})
 		}
 		s.commit(b)
 		s.equal(must(s.store.History(s.Context(), "ari")), all[:min(len(all), store.HistoryLength)])
 	}
 	for _, revision := range []int{1, revisions["duel"], revisions["duel"] + 2} {
-		if err := s.store.Commit(s.Context(), &store.Batch{Ratings: []store.Rating{{Player: "ari", Pool: "DUEL", Revision: revision}}}); !errors.Is(err, store.ErrConflict) {
+		stale := &store.Batch{Ratings: []store.Rating{{Player: "ari", Pool: "DUEL", Revision: revision}}}
+		if err := s.store.Commit(s.Context(), stale); !errors.Is(err, store.ErrConflict) {
 			s.Errorf("revision %d after %d: got %v, want a conflict", revision, revisions["duel"], err)
 		}
 	}
@@ -42,22 +52,34 @@ func historyKeepsTheLast(s suite) {
 func boardsAreInOrder(s suite) {
 	b := store.Batch{Ratings: []store.Rating{{Player: "x", Pool: "other", Score: 99, Revision: 1}}}
 	for i, score := range []float64{5, -1.5, 9, 5, 0, 5} {
-		b.Ratings = append(b.Ratings, store.Rating{Player: string(rune('a' + i)), Pool: "Ranked", Rating: domain.Rating{Games: i}, Score: score, Revision: 1})
+		b.Ratings = append(b.Ratings, store.Rating{
+			Player:   string(rune('a' + i)),
+			Pool:     "Ranked",
+			Rating:   domain.Rating{Games: i},
+			Score:    score,
+			Revision: 1,
+		})
 	}
 	s.commit(b)
 	d := new(b.Ratings[4].Mark())
 	for want, board := range map[string]store.Board{
-		"cadfeb": {}, "feb": {Past: d}, "ac": {Past: d, Backward: true}, "dfe": {MinGames: 3}, "ef": {Past: d, ByPlayer: true},
+		"cadfeb": {},
+		"feb":    {Past: d},
+		"ac":     {Past: d, Backward: true},
+		"dfe":    {MinGames: 3},
+		"ef":     {Past: d, ByPlayer: true},
 	} {
 		var got strings.Builder
-		board.Pool, board.Limit = "RANKED", 4
+		board.Pool = "RANKED"
+		board.Limit = 4
 		for _, r := range must(s.store.Board(s.Context(), board)) {
 			got.WriteString(r.Player)
 		}
 		s.equal(got.String(), want[:min(4, len(want))])
 		s.equal(must(s.store.Count(s.Context(), board)), len(want))
 	}
-	s.equal(must(s.store.CountPools(s.Context())), []domain.Pool{{Name: "other", Players: 1}, {Name: "Ranked", Players: 6}})
+	pools := must(s.store.CountPools(s.Context()))
+	s.equal(pools, []domain.Pool{{Name: "other", Players: 1}, {Name: "Ranked", Players: 6}})
 }
 
 func poolsAreKeptWithTheirRatings(s suite) {

@@ -64,7 +64,8 @@ func (s suite) ticketsAfter(cursor uint64) (ids []string) {
 			return ids
 		}
 		for _, e := range events {
-			ids, cursor = append(ids, e.Ticket.ID), e.Cursor
+			ids = append(ids, e.Ticket.ID)
+			cursor = e.Cursor
 		}
 	}
 }

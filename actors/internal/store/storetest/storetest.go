@@ -74,7 +74,10 @@ func (s suite) equal(got, want any) {
 
 func ticket(id, region string, state domain.TicketState) *store.Ticket {
 	t := &store.Ticket{Ticket: domain.Ticket{State: state, QueuedAt: epoch.Add(1)}}
-	t.ID, t.Queue, t.Region, t.Players = id, "Ranked", region, []domain.Player{{ID: "p" + id, MMR: new(1500.5)}}
+	t.ID = id
+	t.Queue = "Ranked"
+	t.Region = region
+	t.Players = []domain.Player{{ID: "p" + id, MMR: new(1500.5)}}
 	if state.Final() {
 		t.EndedAt = epoch.Add(time.Minute)
 	}
@@ -82,13 +85,20 @@ func ticket(id, region string, state domain.TicketState) *store.Ticket {
 }
 
 func match(id string, state domain.MatchState) *store.Match {
-	m := &store.Match{Match: domain.Match{ID: id, Queue: "Ranked", Region: "kr", State: state, MatchedAt: epoch.Add(time.Second)}}
+	m := &store.Match{Match: domain.Match{
+		ID:        id,
+		Queue:     "Ranked",
+		Region:    "kr",
+		State:     state,
+		MatchedAt: epoch.Add(time.Second),
+	}}
 	m.Teams = []domain.Team{{Players: []domain.Seat{{ID: "p" + id}}}}
 	if !m.Live() {
 		m.ReadyAt = epoch
 	}
 	if state == domain.MatchFinished {
-		m.EndedAt, m.Result = epoch.Add(time.Minute), &domain.Result{Outcome: domain.OutcomeDraw, Leavers: []string{"p"}}
+		m.EndedAt = epoch.Add(time.Minute)
+		m.Result = &domain.Result{Outcome: domain.OutcomeDraw, Leavers: []string{"p"}}
 	}
 	return m
 }
@@ -114,17 +124,35 @@ func (s suite) matchIDs(f store.Filter) (ids []string) {
 }
 
 func recordsComeBackWhole(s suite) {
-	ctx, odd := s.Context(), `'; DROP TABLE "tickets"; -- <é\>`
-	t, m, p := ticket(odd, "kr", domain.TicketSearching), match(odd, domain.MatchFinished), claim(nil, odd, odd)
-	t.Data, t.Standings = json.RawMessage(`{"a":"<\u0000\n","n":12345678901234567890}`), []store.Standing{{Rated: true, Protection: 1.5}}
-	r := store.Rating{Player: odd, Pool: "Ranked", Rating: domain.Rating{MMR: 1516.25, Uncertainty: 0.1, Games: 1}, Score: 1515.95, Revision: 1}
-	s.commit(store.Batch{At: epoch, Changes: []store.Change{t.After(nil), m.After(nil)}, Players: []*store.Player{p}, Ratings: []store.Rating{r}})
+	ctx := s.Context()
+	odd := `'; DROP TABLE "tickets"; -- <é\>`
+	t := ticket(odd, "kr", domain.TicketSearching)
+	m := match(odd, domain.MatchFinished)
+	p := claim(nil, odd, odd)
+	t.Data = json.RawMessage(`{"a":"<\u0000\n","n":12345678901234567890}`)
+	t.Standings = []store.Standing{{Rated: true, Protection: 1.5}}
+	r := store.Rating{
+		Player:   odd,
+		Pool:     "Ranked",
+		Rating:   domain.Rating{MMR: 1516.25, Uncertainty: 0.1, Games: 1},
+		Score:    1515.95,
+		Revision: 1,
+	}
+	s.commit(store.Batch{
+		At:      epoch,
+		Changes: []store.Change{t.After(nil), m.After(nil)},
+		Players: []*store.Player{p},
+		Ratings: []store.Rating{r},
+	})
 	s.equal(must(s.store.Tickets(ctx, "none", odd, odd)), []*store.Ticket{nil, t, t})
 	s.equal(must(s.store.Matches(ctx, odd, "")), []*store.Match{m, nil})
 	s.equal(must(s.store.Players(ctx, odd)), []*store.Player{p})
 	s.equal(must(s.store.Ratings(ctx, odd)), []*store.Ratings{{Pools: []store.Rating{r}}})
 
-	s.commit(store.Batch{Players: []*store.Player{claim(p, odd, ""), claim(nil, "never", "")}, Erasures: []store.Erasure{{Player: odd}, {Player: "never"}}})
+	s.commit(store.Batch{
+		Players:  []*store.Player{claim(p, odd, ""), claim(nil, "never", "")},
+		Erasures: []store.Erasure{{Player: odd}, {Player: "never"}},
+	})
 	s.equal(must(s.store.Players(ctx, odd)), []*store.Player{nil})
 	s.equal(must(s.store.Ratings(ctx, odd)), []*store.Ratings{nil})
 	if err := s.store.Probe(ctx); err != nil || len(s.store.Secret()) < 16 {
@@ -134,7 +162,10 @@ func recordsComeBackWhole(s suite) {
 
 func conflictStoresNothing(s suite) {
 	first := claim(nil, "p", "a")
-	s.commit(store.Batch{Changes: []store.Change{ticket("a", "kr", domain.TicketSearching).After(nil)}, Players: []*store.Player{first}})
+	s.commit(store.Batch{
+		Changes: []store.Change{ticket("a", "kr", domain.TicketSearching).After(nil)},
+		Players: []*store.Player{first},
+	})
 	s.commit(store.Batch{Players: []*store.Player{claim(first, "p", "a")}})
 	fresh := ticket("b", "kr", domain.TicketSearching).After(nil)
 	for name, b := range map[string]store.Batch{
@@ -154,10 +185,15 @@ func conflictStoresNothing(s suite) {
 }
 
 func newerOwnerFences(s suite) {
-	ctx, key := s.Context(), store.KeyOf("ranked", "kr")
-	old, other := must(s.store.Claim(ctx, key, "one")), must(s.store.Claim(ctx, store.RatingActor, "one"))
+	ctx := s.Context()
+	key := store.KeyOf("ranked", "kr")
+	old := must(s.store.Claim(ctx, key, "one"))
+	other := must(s.store.Claim(ctx, store.RatingActor, "one"))
 	current := must(s.store.Claim(ctx, key, "two"))
-	b := store.Batch{Fences: []store.Fence{other, old}, Changes: []store.Change{ticket("a", "kr", domain.TicketSearching).After(nil)}}
+	b := store.Batch{
+		Fences:  []store.Fence{other, old},
+		Changes: []store.Change{ticket("a", "kr", domain.TicketSearching).After(nil)},
+	}
 	if fenced, ok := errors.AsType[*store.FencedError](s.store.Commit(ctx, &b)); !ok || fenced.Key != key {
 		s.Fatalf("got %v, want %v fenced", fenced, key)
 	}
@@ -173,8 +209,12 @@ func (s suite) fill() {
 	c := ticket("c", "na", domain.TicketSearching)
 	s.commit(store.Batch{At: epoch, Changes: []store.Change{
 		ticket("d", "jp", domain.TicketAccepting).After(nil), ticket("a", "kr", domain.TicketSearching).After(nil),
-		ticket("B", "KR", domain.TicketSearching).After(nil), c.After(nil), ticket("c", "na", domain.TicketMatched).After(c),
-		match("m1", domain.MatchPlacing).After(nil), match("m2", domain.MatchReady).After(nil), match("m3", domain.MatchFinished).After(nil),
+		ticket("B", "KR", domain.TicketSearching).After(nil),
+		c.After(nil),
+		ticket("c", "na", domain.TicketMatched).After(c),
+		match("m1", domain.MatchPlacing).After(nil),
+		match("m2", domain.MatchReady).After(nil),
+		match("m3", domain.MatchFinished).After(nil),
 	}})
 }
 
@@ -189,7 +229,8 @@ func listsFilterAndPage(s suite) {
 	s.equal(s.matchIDs(store.Filter{Key: store.KeyOf("ranked", "kr"), Live: true}), []string{"m1"})
 	s.equal(s.matchIDs(store.Filter{ReadyBefore: epoch.Add(time.Hour)}), []string{"m2"})
 	s.equal(s.matchIDs(store.Filter{ReadyBefore: epoch}), []string(nil))
-	s.equal(must(s.store.Regions(s.Context())), []store.Key{{Queue: "ranked", Region: "JP"}, {Queue: "ranked", Region: "KR"}})
+	regions := must(s.store.Regions(s.Context()))
+	s.equal(regions, []store.Key{{Queue: "ranked", Region: "JP"}, {Queue: "ranked", Region: "KR"}})
 }
 
 func journalHasNoGaps(s suite) {
@@ -214,7 +255,8 @@ func journalHasNoGaps(s suite) {
 		events := must(s.store.Events(s.Context(), cursor))
 		for _, e := range events[:min(len(events), 77)] { // so that reads start inside pages
 			writer, number, _ := strings.Cut(e.Ticket.ID, "-")
-			if cursor++; e.Cursor != cursor || number != fmt.Sprint(next[writer]) || !e.At.Equal(epoch) {
+			cursor++
+			if e.Cursor != cursor || number != fmt.Sprint(next[writer]) || !e.At.Equal(epoch) {
 				s.Fatalf("event %d is %d, of ticket %s at %v", cursor, e.Cursor, e.Ticket.ID, e.At)
 			}
 			next[writer]++
@@ -236,7 +278,10 @@ func compactionKeepsLive(s suite) {
 	s.equal(s.ticketIDs(store.Filter{}), []string{"B", "a", "d"})
 	s.equal(s.matchIDs(store.Filter{}), []string{"m1", "m2"})
 	s.equal(len(must(s.store.Events(ctx, 8))), 0)
-	s.commit(store.Batch{At: epoch.Add(2 * time.Hour), Changes: []store.Change{ticket("c", "na", domain.TicketSearching).After(nil)}})
+	s.commit(store.Batch{
+		At:      epoch.Add(2 * time.Hour),
+		Changes: []store.Change{ticket("c", "na", domain.TicketSearching).After(nil)},
+	})
 	oldest, latest, err := s.store.Cursors(ctx)
 	s.equal([]any{oldest, latest, err}, []any{uint64(8), uint64(9), nil})
 	s.equal(must(s.store.Events(ctx, 8))[0].Cursor, uint64(9))

@@ -44,7 +44,8 @@ func FromFormat1(ctx context.Context, q Querier) error {
 		{"players", func(b *store.Batch, row stored) error {
 			p, err := decode[store.Player](row)
 			if err == nil {
-				p.Seen, p.Queued = now, true
+				p.Seen = now
+				p.Queued = true
 				b.Players = append(b.Players, p)
 			}
 			return err
@@ -69,7 +70,8 @@ func FromFormat1(ctx context.Context, q Querier) error {
 var afterFormat1 = []string{
 	"DROP TABLE players_1",
 	// A matched ticket whose match has gone already has nothing to wait for.
-	"UPDATE tickets SET ended_at = changed_at WHERE ended_at = -1 AND NOT EXISTS (SELECT 1 FROM matches WHERE matches.id = holder)",
+	"UPDATE tickets SET ended_at = changed_at WHERE ended_at = -1 " +
+		"AND NOT EXISTS (SELECT 1 FROM matches WHERE matches.id = holder)",
 	// Format 1 kept every region's name for ever, and a store that was moved to PostgreSQL started with none.
 	"DELETE FROM owners",
 	`INSERT INTO owners (queue, region, node, process, epoch, retired_at)
@@ -101,7 +103,9 @@ func upgrade(ctx context.Context, q Querier, table string, add func(*store.Batch
 		if err := write(ctx, q, &b); err != nil {
 			return err
 		}
-		if after, moved = page[len(page)-1].id, moved+len(page); moved%(50*upgradePage) == 0 {
+		after = page[len(page)-1].id
+		moved += len(page)
+		if moved%(50*upgradePage) == 0 {
 			slog.Info("migrating the store", "table", table, "rows", moved)
 		}
 	}
@@ -109,7 +113,8 @@ func upgrade(ctx context.Context, q Querier, table string, add func(*store.Batch
 
 // markErased1 finds the seats of erased players. In format 1 those had no record, or one that began after the match.
 func markErased1(ctx context.Context, q Querier) error {
-	const query = "SELECT s.player, s.match_id, m.matched_at, p.body FROM seats s JOIN matches m ON m.id = s.match_id LEFT JOIN players_1 p ON p.id = s.player"
+	const query = "SELECT s.player, s.match_id, m.matched_at, p.body FROM seats s " +
+		"JOIN matches m ON m.id = s.match_id LEFT JOIN players_1 p ON p.id = s.player"
 	var erased [][2]string
 	err := q.Query(ctx, query, nil, func(scan Scan) error {
 		var seat [2]string
@@ -143,7 +148,8 @@ func addRatings1(b *store.Batch, row stored) error {
 		})
 		r := oldRating(row.id, pool, old.Pools[pool], changes)
 		for _, change := range slices.Backward(changes) {
-			r.Revision, r.Cause = r.Revision+1, &change
+			r.Revision++
+			r.Cause = &change
 			b.Ratings = append(b.Ratings, r)
 		}
 		if r.Revision == 0 {

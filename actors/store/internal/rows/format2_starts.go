@@ -11,7 +11,8 @@ import (
 func dropStarts2(ctx context.Context, q Querier) error {
 	return eachPage(ctx, q, players, "idle_at = 0", func(page []*store.Player) error {
 		for _, p := range page {
-			p.Replaces, p.Queued = p.Version, true
+			p.Replaces = p.Version
+			p.Queued = true
 		}
 		return write(ctx, q, &store.Batch{Players: page})
 	})

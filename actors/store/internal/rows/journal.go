@@ -31,7 +31,8 @@ type Page struct {
 func (e *encoder) journal(c store.Change, head []byte) {
 	kind := byte(ticketLine)
 	if c.Match != nil {
-		if kind = matchLine; c.Updated {
+		kind = matchLine
+		if c.Updated {
 			kind = updateLine
 		}
 	}
@@ -39,7 +40,8 @@ func (e *encoder) journal(c store.Change, head []byte) {
 		e.Pages = append(e.Pages, Page{At: e.at})
 	}
 	p := &e.Pages[len(e.Pages)-1]
-	p.Events, p.Body = p.Events+1, append(append(append(p.Body, kind), head...), '\n')
+	p.Events++
+	p.Body = append(append(append(p.Body, kind), head...), '\n')
 }
 
 // A storedPage has the cursor of its last event.
@@ -70,7 +72,8 @@ func (s *Store) Events(ctx context.Context, after uint64) (events []store.Event,
 		if err := s.Confirm(ctx, last); err != nil {
 			return nil, err
 		}
-		if events, err = s.withBodies(ctx, s.heads(pages, after), after); err != nil {
+		events, err = s.withBodies(ctx, s.heads(pages, after), after)
+		if err != nil {
 			return nil, err
 		}
 		after = last
@@ -105,11 +108,13 @@ func (s *Store) heads(pages []storedPage, after uint64) (events []store.Event) {
 	for _, p := range pages {
 		cursor := p.last - uint64(p.Events)
 		for line := range bytes.Lines(p.Body) {
-			if cursor++; cursor <= after || cursor > p.last {
+			cursor++
+			if cursor <= after || cursor > p.last {
 				continue
 			}
 			e := store.Event{Cursor: cursor, At: time.UnixMicro(p.At).UTC()}
-			switch e.Updated = line[0] == updateLine; line[0] {
+			e.Updated = line[0] == updateLine
+			switch line[0] {
 			case matchLine, updateLine:
 				e.Match = new(store.Match)
 			case ticketLine:
@@ -141,7 +146,8 @@ func (s *Store) withBodies(ctx context.Context, heads []store.Event, after uint6
 		name    string
 		edition int
 	}
-	names, bodies := make([]string, len(heads)), map[key][]byte{}
+	names := make([]string, len(heads))
+	bodies := map[key][]byte{}
 	for i, e := range heads {
 		_, names[i], _ = partsOf(e)
 	}

@@ -32,20 +32,23 @@ func (t *tail) add(b *store.Batch, last uint64) {
 	at := time.UnixMicro(Micros(b.At)).UTC()
 	for _, c := range b.Changes {
 		if !c.Quiet {
-			events = append(events, store.Event{At: at, Change: store.Change{Ticket: c.Ticket, Match: c.Match, Updated: c.Updated}})
+			change := store.Change{Ticket: c.Ticket, Match: c.Match, Updated: c.Updated}
+			events = append(events, store.Event{At: at, Change: change})
 		}
 	}
 	for i := range events {
 		events[i].Cursor = last - uint64(len(events)-1-i)
 	}
 	i, _ := t.find(last) // two commits can return in either order
-	if t.events = slices.Insert(t.events, i, events...); len(t.events) > tailEvents {
+	t.events = slices.Insert(t.events, i, events...)
+	if len(t.events) > tailEvents {
 		t.events = slices.Clone(t.events[len(t.events)-tailEvents/2:])
 	}
 }
 
 func (t *tail) find(cursor uint64) (int, bool) {
-	return slices.BinarySearchFunc(t.events, cursor, func(e store.Event, cursor uint64) int { return int(int64(e.Cursor - cursor)) })
+	compare := func(e store.Event, cursor uint64) int { return int(int64(e.Cursor - cursor)) }
+	return slices.BinarySearchFunc(t.events, cursor, compare)
 }
 
 // after returns the events that it has straight after a cursor.
@@ -64,5 +67,6 @@ func (t *tail) after(cursor uint64) []store.Event {
 func (t *tail) empty() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.events, t.read = nil, false
+	t.events = nil
+	t.read = false
 }
