@@ -3,6 +3,7 @@ package search_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -64,4 +65,22 @@ func TestAPartyIsBalancedAtItsLearnedStrength(t *testing.T) {
 	if m := p.only(t); m.Cost.TeamGap > 0.01 {
 		t.Errorf("got %v at a price of %v for its gap, want the weakest with the friends, and no gap", m, m.Cost.TeamGap)
 	}
+}
+
+func TestALastCallIsHeardBehindOthersThatFail(t *testing.T) {
+	t.Parallel()
+	forSeeds(t, 8, func(r *rand.Rand) error {
+		p := poolOf("team_size: 5, max_team_gap: 0, patience: 24h, timeout: 5s, mmr_window: 500")
+		for range 20 {
+			p.solos(500 + 400*r.Float64())
+		}
+		for range 5 {
+			mmr := float64(3000 + r.IntN(400))
+			p.solos(mmr, mmr)
+		}
+		if matches := p.wait(5 * time.Second); !slices.ContainsFunc(matches, func(m match) bool { return m.Anchor.MMR >= 3000 }) {
+			return fmt.Errorf("got %v", matches)
+		}
+		return p.err
+	})
 }

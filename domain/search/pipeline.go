@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search/internal/bound"
@@ -56,6 +57,12 @@ type survey struct {
 	bound.Verdict
 }
 
+// possible reports whether counting leaves room for a match, at some price.
+func (s *survey) possible() bool { return !math.IsInf(s.Deficit(), 1) }
+
+// passes reports whether a line-up is worth building.
+func (s *survey) passes() bool { return min(s.Likely, s.Short) <= 0 || s.LastCall && s.possible() }
+
 // survey gathers the nearest candidates, and then farther ones for as long as those lack something.
 func (p *pipeline) survey(q reach.Query) survey {
 	r := p.pool.Gather(q)
@@ -83,6 +90,8 @@ func (p *pipeline) survey(q reach.Query) survey {
 type attempt struct {
 	legal bool
 	score price.Score
+	// tooDear is set if it was given up because its players clearly cannot pay.
+	tooDear bool
 	// impossible is set if there is certainly none, and greedy is how many players the constructor could seat.
 	impossible bool
 	greedy     int
@@ -90,21 +99,28 @@ type attempt struct {
 	blockedBy *rule.Terms
 }
 
-// fill builds the draft up to the players that it wants, and improves it. See [improve.Improver.Improve] for frugal.
-func (p *pipeline) fill(costs []float64, going price.Going, a pace.Allowance, frugal bool) attempt {
+// fill builds the draft up to the players that it wants, and improves it.
+func (p *pipeline) fill(costs []float64, going price.Going, a pace.Allowance, mustPay bool) attempt {
 	const backtrackShare = 4 // the constructor gets one part in so many of the steps, and repair the rest
 	built := p.builder.Build(p.draft, costs, going, a.Find/backtrackShare)
 	if built.Impossible || p.draft.Players == 0 {
 		return attempt{impossible: built.Impossible, blockedBy: built.Refusal}
 	}
 	greedy := p.draft.Players
-	score := p.improver.Improve(p.draft, a, frugal)
-	return attempt{legal: score.Breach == 0, score: score, greedy: greedy, blockedBy: cmp.Or(score.Broken, built.Refusal)}
+	improved := p.improver.Improve(p.draft, a, mustPay)
+	return attempt{
+		legal: improved.Breach == 0 && !improved.Abandoned, tooDear: improved.Abandoned, score: improved.Score,
+		greedy: greedy, blockedBy: cmp.Or(improved.Broken, built.Refusal),
+	}
 }
 
-// largest tries sizes of line-up from the most players down to the fewest, until one is legal. They share an allowance.
+// patientSizes is how many sizes of line-up may run out of steps before the next are tried by ever longer strides.
+const patientSizes = 8
+
+// largest tries sizes of line-up from the most players down to the fewest, until one is legal.
+// Each gets what the last left of the allowance, or half of it if that is more.
 func (p *pipeline) largest(most, fewest int, a pace.Allowance, try func(want int, a pace.Allowance) attempt) attempt {
-	result := attempt{impossible: true}
+	result, stuck := attempt{impossible: true}, 0
 	for want := most; want >= fewest; want-- {
 		before := p.steps.Spent()
 		tried := try(want, a)
@@ -112,11 +128,17 @@ func (p *pipeline) largest(most, fewest int, a pace.Allowance, try func(want int
 			return tried
 		}
 		result.blockedBy = cmp.Or(tried.blockedBy, result.blockedBy)
-		a.Find = max(a.Find/2, a.Find-(p.steps.Spent()-before))
-		if !tried.impossible {
-			result.impossible = false
-			want = min(want, tried.greedy+1)
+		spent := p.steps.Spent() - before
+		a.Find = max(a.Find/2, a.Find-spent)
+		a.Polish = max(a.Polish/2, a.Polish-spent)
+		if tried.impossible {
+			continue
 		}
+		result.impossible = false
+		stuck++
+		stride := 1 << max(0, stuck-patientSizes)
+		next := min(want-stride, tried.greedy)
+		want = min(want, max(next, fewest)+1)
 	}
 	return result
 }

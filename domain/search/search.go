@@ -97,7 +97,9 @@ type Batch struct {
 }
 
 func (b *Batch) forReach() reach.Batch {
-	return reach.Batch{Now: b.Now, Tickets: b.Tickets, Below: b.Below, Above: b.Above, Absent: b.Absent, Failing: b.Failing}
+	return reach.Batch{
+		Now: b.Now, Tickets: b.Tickets, Below: b.Below, Above: b.Above, Absent: b.Absent, Failing: b.Failing,
+	}
 }
 
 // An Outcome accounts once for each anchor of a local search that no line-up took.

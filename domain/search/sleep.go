@@ -52,7 +52,8 @@ func (p *pipeline) settle(at int, t *turn, out *Outcome) {
 	until := min(pace.Horizon(p.queue, anchor, now), p.budget.LastCallAt(anchor)-1)
 	// A proof costs as much as a turn, so it is tried only where it may well work.
 	gain := p.price.Credit(anchor, until) - p.price.Credit(anchor, now)
-	if until > now && p.budget.MayProve(anchor) && t.deficit > max(0, float64(2*p.shape.Seats)*gain) {
+	farFromPaying := t.deficit > max(0, float64(2*p.shape.Seats)*gain)
+	if farFromPaying && until > now {
 		if sleeper, ok := p.proveSleep(at, until); ok {
 			out.Sleepers = append(out.Sleepers, sleeper)
 			return
@@ -63,7 +64,11 @@ func (p *pipeline) settle(at int, t *turn, out *Outcome) {
 
 func (p *pipeline) proveSleep(at int, until int64) (_ Sleeper, ok bool) {
 	anchor := p.pool.Tickets[at]
-	q := p.query(at, p.budget.Usual(anchor))
+	allowance, allowed := p.budget.ForProof(anchor)
+	if !allowed {
+		return Sleeper{}, false
+	}
+	q := p.query(at, allowance)
 	q.At = until
 	var wants Traits
 	missing := math.MaxInt

@@ -26,8 +26,8 @@ type turn struct {
 	deficit float64
 }
 
-// A venue is a site whose candidates pass the bound.
-type venue struct {
+// A prospect is a site whose candidates pass the bound.
+type prospect struct {
 	query   reach.Query
 	deficit float64
 }
@@ -52,7 +52,7 @@ func (p *pipeline) query(at int, a pace.Allowance) reach.Query {
 // Then it builds at those that pass the bound, the most promising first.
 func (p *pipeline) trySites(q reach.Query, a pace.Allowance, t *turn) {
 	var s survey
-	venues := make([]venue, 0, 8)
+	prospects := make([]prospect, 0, 8)
 	for i, ping := range p.pool.OpenSites(p.pool.Tickets[q.Anchor], q.At) {
 		if i > 0 && (q.Looks <= 0 || t.cut) {
 			t.deficit = 0
@@ -61,14 +61,14 @@ func (p *pipeline) trySites(q reach.Query, a pace.Allowance, t *turn) {
 		q.Site = ping.Site
 		s = p.survey(q)
 		t.note(&s)
-		if min(s.Likely, s.Short) <= 0 || q.LastCall && !math.IsInf(s.Deficit(), 1) {
-			venues = append(venues, venue{q, s.Deficit()})
+		if s.passes() {
+			prospects = append(prospects, prospect{q, s.Deficit()})
 		}
 		q.Looks = s.Looks
 	}
-	slices.SortStableFunc(venues, func(a, b venue) int { return cmp.Compare(a.deficit, b.deficit) })
-	a.Find /= max(1, min(len(venues), 4))
-	for _, v := range venues {
+	slices.SortStableFunc(prospects, func(a, b prospect) int { return cmp.Compare(a.deficit, b.deficit) })
+	a.Find /= max(1, min(len(prospects), 4))
+	for _, v := range prospects {
 		if s.Site != v.query.Site {
 			s = p.survey(v.query)
 		}
@@ -79,15 +79,14 @@ func (p *pipeline) trySites(q reach.Query, a pace.Allowance, t *turn) {
 			return
 		}
 		p.budget.Waste(p.steps.Spent() - before)
-		if !made.legal && (!made.impossible || !s.Whole) {
-			t.stuck = true
-		}
+		settled := made.legal || made.tooDear || made.impossible && s.Whole
+		t.stuck = t.stuck || !settled
 	}
 }
 
 func (t *turn) note(s *survey) {
 	t.lacks |= s.Lacks
-	t.possible = t.possible || !math.IsInf(s.Deficit(), 1)
+	t.possible = t.possible || s.possible()
 	if s.Whole || s.Lacks != 0 {
 		t.cut = t.cut || s.Cut
 		t.deficit = min(t.deficit, s.Deficit())
@@ -99,8 +98,8 @@ func (t *turn) note(s *survey) {
 // propose leaves in the draft the best legal line-up that it finds among a survey's candidates.
 //
 // A short match is never preferred. Once the candidates could pay for one, the largest line-up starts, whatever
-// its own price. If frugal, it looks for no line-up that they could not start.
-func (p *pipeline) propose(s *survey, a pace.Allowance, frugal bool) attempt {
+// its own price. With mustPay it looks for no line-up that they could not start.
+func (p *pipeline) propose(s *survey, a pace.Allowance, mustPay bool) attempt {
 	s.favourParties()
 	mayBeShort := !math.IsInf(s.Short, 1)
 	due := s.Short <= 0 || s.LastCall
@@ -108,9 +107,11 @@ func (p *pipeline) propose(s *survey, a pace.Allowance, frugal bool) attempt {
 	waived := s.LastCall || due && p.shape.Fewest(0) == p.shape.Seats
 	made := attempt{impossible: true, blockedBy: s.Unsupplied}
 	if s.Lacks == 0 {
-		made = p.build(s, p.shape.Seats, a, frugal && !waived)
+		made = p.build(s, p.shape.Seats, a, mustPay && !waived)
 	}
-	if !made.legal && mayBeShort && (due || !frugal) && !p.holdsOut(s) {
+	fullOnHand := made.legal || made.tooDear
+	wantsShort := mayBeShort && (due || !mustPay)
+	if !fullOnHand && wantsShort && !p.holdsOut(s) {
 		short := p.buildShort(s, a)
 		short.impossible = short.impossible && made.impossible
 		short.blockedBy = cmp.Or(short.blockedBy, made.blockedBy)
@@ -122,9 +123,9 @@ func (p *pipeline) propose(s *survey, a pace.Allowance, frugal bool) attempt {
 	return made
 }
 
-func (p *pipeline) build(s *survey, want int, a pace.Allowance, frugal bool) attempt {
+func (p *pipeline) build(s *survey, want int, a pace.Allowance, mustPay bool) attempt {
 	p.draft.Reset(draft.Terms{Candidates: s.Candidates, Site: s.Site, Now: s.At, Want: want, LastCall: s.LastCall})
-	return p.fill(s.Costs, s.Going, a, frugal)
+	return p.fill(s.Costs, s.Going, a, mustPay)
 }
 
 // start takes the draft's tickets out of the pool, and returns their line-up.

@@ -78,7 +78,8 @@ func (b *Bound) Of(candidates []draft.Candidate, at int64) Verdict {
 	anchor := &candidates[0]
 	v := Verdict{Fewest: b.shape.Fewest(anchor.Entry.WaitS(at)), Full: math.Inf(1), Short: math.Inf(1), Likely: math.Inf(1)}
 	b.count(candidates, at, &v)
-	mayBeShort := v.Fewest < b.shape.Seats && v.Players >= v.Fewest && b.rules.Unsupplied(candidates, v.Fewest, at) == nil
+	enoughForShort := v.Fewest < b.shape.Seats && v.Players >= v.Fewest
+	mayBeShort := enoughForShort && b.rules.Unsupplied(candidates, v.Fewest, at) == nil
 	if v.Lacks != 0 && !mayBeShort {
 		return v
 	}

@@ -158,4 +158,3 @@ func (b *Builder) keepsSizes() bool {
 	b.steps.Spend(len(d.Seats))
 	return b.shape.Owed(d.Free, d.WaitS()) <= d.Want-d.Players
 }
-

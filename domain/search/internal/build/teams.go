@@ -63,7 +63,12 @@ func (b *Builder) weigh(c *choice, candidate *draft.Candidate) {
 	if candidate.Size == 1 || d.Want < b.shape.Seats {
 		return
 	}
-	inParties := int(candidate.Size) + d.Tally(c.team).Parties.Players()
+	inParties, seats := int(candidate.Size), d.Team(c.team)
+	for i := range seats {
+		if seats[i].Size > 1 {
+			inParties++
+		}
+	}
 	c.cost += max(b.price.Parties(1, 0), 1) * float64(inParties*b.shape.Seats) / float64(team.Size)
 	if b.shape.Mirrored() {
 		c.crowding = d.Free[c.team] // the fuller, which leaves more roles open to its rival

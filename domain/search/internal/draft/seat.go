@@ -37,8 +37,8 @@ func (h *Holder) Taken() bool { return h.Entry != nil }
 // MayMove reports whether there is somebody who is not pinned.
 func (h *Holder) MayMove() bool { return h.Entry != nil && h.Candidate != pinned }
 
-// Solo reports whether there is somebody who can change teams alone.
-func (h *Holder) Solo() bool { return h.Size == 1 && h.Candidate != pinned }
+// MovesAlone reports whether there is a solo who is not pinned.
+func (h *Holder) MovesAlone() bool { return h.Size == 1 && h.Candidate != pinned }
 
 // ID returns the player's.
 func (h *Holder) ID() tagged.Word { return h.Entry.ID(int(h.Index)) }
@@ -177,10 +177,11 @@ func (d *Draft) assign(h Holder, team int) {
 
 // OpenRoles returns those of a team's open seats.
 func (d *Draft) OpenRoles(team int) (open shape.Roles) {
-	t := &d.Shape.Teams[team]
-	for _, chair := range d.chairs[t.First : t.First+t.Size] {
-		if !chair.Taken {
+	t, left := &d.Shape.Teams[team], d.Free[team]
+	for seat := t.First + t.Size - 1; left > 0 && open != t.Roles; seat-- { // teams fill from the front
+		if chair := &d.chairs[seat]; !chair.Taken {
 			open |= 1 << chair.Role
+			left--
 		}
 	}
 	return open

@@ -22,6 +22,8 @@ const (
 	sidesShare = 0.025
 	// levelEnough is the price of a team gap that is not worth replacing players for.
 	levelEnough = 0.2
+	// sameValue is the difference that is only rounding.
+	sameValue = 1e-9
 )
 
 // An Improver is scratch memory, for one goroutine.
@@ -49,40 +51,55 @@ func New(s *shape.Shape, rules *rule.Set, p *price.Price, steps *pace.Steps) *Im
 	return m
 }
 
-// Improve leaves a draft as good as it can within an allowance, and returns its score. It may still have a breach.
-// If frugal, it gives up as soon as the players clearly cannot pay, and the score is then only good for showing that.
-func (m *Improver) Improve(d *draft.Draft, a pace.Allowance, frugal bool) price.Score {
+// A Result is the score of a draft that has been improved. It may still have a breach.
+type Result struct {
+	price.Score
+	// Abandoned is set if the players clearly cannot pay, and so no sides were chosen or judged.
+	Abandoned bool
+}
+
+// Improve leaves a draft as good as it can within an allowance. If it must be paid for, it may be abandoned early.
+func (m *Improver) Improve(d *draft.Draft, a pace.Allowance, mustPay bool) Result {
 	m.draft = d
 	m.steps.Grant(a.Polish)
 	m.aimAt(price.Players)
 	// Who plays is settled first, unless the sides are given or the teams' sizes may hang on it.
-	rough := m.score.Breach == 0 && !d.Running && d.Players == m.shape.Seats
-	if rough {
-		hope := m.score.Parties + m.score.Constraints + hopedSaving*m.score.Price()
-		if frugal && m.score.Price()-hope > m.score.Credit {
-			return m.score
-		}
-		m.descend(price.Players, m.changeRoles, m.replacer.solos, m.replacer.parties)
-		if frugal && (1+sidesShare)*m.score.Price() > m.score.Credit {
-			m.score.TeamGap = sidesShare * m.score.Price()
-			return m.score
-		}
+	playersFirst := m.score.Breach == 0 && !d.Running && d.Players == m.shape.Seats
+	if playersFirst && !m.choosePlayers(mustPay) {
+		return Result{m.score, true}
 	}
-	repaired := !m.chooseSides()
-	if repaired {
+	needsRepair := !m.chooseSides()
+	if needsRepair {
 		m.steps.Grant(a.Find)
 		if !m.repairer.repair() {
-			return m.price.Score(d, price.Whole)
+			return Result{Score: m.price.Score(d, price.Whole)}
 		}
 		m.steps.Grant(a.Polish)
 	}
 	m.aimAt(price.Whole)
-	worthReplacing := repaired || !rough || m.score.TeamGap >= levelEnough
-	if worthReplacing && m.descend(price.Whole, m.changeRoles, m.replacer.solos, m.replacer.parties) || repaired {
+	replaced := false
+	if needsRepair || !playersFirst || m.score.TeamGap >= levelEnough {
+		replaced = m.replacePlayers(price.Whole)
+	}
+	if replaced || needsRepair {
 		m.chooseSides()
 		m.aimAt(price.Whole)
 	}
-	return m.score
+	return Result{Score: m.score}
+}
+
+// choosePlayers makes the line-up cheaper, heedless of sides. It reports false if it must be paid for and cannot be.
+func (m *Improver) choosePlayers(mustPay bool) bool {
+	hope := m.score.Parties + m.score.Constraints + hopedSaving*m.score.Price()
+	if mustPay && m.score.Price()-hope > m.score.Credit {
+		return false
+	}
+	m.replacePlayers(price.Players)
+	return !mustPay || (1+sidesShare)*m.score.Price() <= m.score.Credit
+}
+
+func (m *Improver) replacePlayers(aim price.Aim) (improved bool) {
+	return m.descend(aim, m.changeRoles, m.replacer.solos, m.replacer.parties)
 }
 
 // chooseSides deals the players out to the teams as evenly as it can, and reports whether the draft is then legal.

@@ -14,7 +14,7 @@ import (
 )
 
 func improved(g *searchtest.Game, d *draft.Draft) price.Score {
-	return improve.New(g.Shape, g.Rules, g.Price, g.Steps).Improve(d, pace.Allowance{Find: 1e6, Polish: 1e6}, false)
+	return improve.New(g.Shape, g.Rules, g.Price, g.Steps).Improve(d, pace.Allowance{Find: 1e6, Polish: 1e6}, false).Score
 }
 
 func TestTheSplitIsTheBestThereIs(t *testing.T) {

@@ -128,7 +128,8 @@ func (r *replacer) partyChange(x exchange) float64 {
 		return 0
 	}
 	rival := d.Tally(1 - x.team)
-	return r.price.Parties(r.shape.Unevenness(&parties, &rival.Parties), math.Abs(spread-rival.InnerSpread)) - r.score.Parties
+	unevenness := r.shape.Unevenness(&parties, &rival.Parties)
+	return r.price.Parties(unevenness, math.Abs(spread-rival.InnerSpread)) - r.score.Parties
 }
 
 // try makes an exchange, and keeps it if it is better.
@@ -138,7 +139,8 @@ func (r *replacer) try(x exchange) bool {
 	if x.out != nobody {
 		d.Remove(x.out, x.team)
 	}
-	if x.in != nobody && !r.bringIn(x.in, x.team, free) || !r.fillWithSolos(x.team, free) {
+	seated := x.in == nobody || r.bringIn(x.in, x.team, free)
+	if !seated || !r.fillWithSolos(x.team, free) {
 		d.Undo(mark)
 		return false
 	}

@@ -15,7 +15,6 @@ const (
 	// Rules differ in scale, so the temperature finds its own level. It rises about e to the power of warmth
 	// while each seat could have been tried with each candidate in vain, and falls with each step uphill.
 	warmth, cooling = 2.0, 0.9
-	rounding        = 1e-9
 	// It may take so many moves, and then twice as many for each candidate, so that a small reach is soon given up.
 	leastMoves = 100
 	// moveSteps is what a move costs beside the rules that judge it.
@@ -48,7 +47,7 @@ func (r *repairer) repair() bool {
 		case math.IsInf(after, 1):
 			temperature = min(temperature*warming, hottest)
 			continue
-		case after > breach+rounding:
+		case after > breach+sameValue:
 			temperature *= cooling
 		}
 		breach = after
@@ -96,7 +95,7 @@ func (r *repairer) move() bool {
 	}
 	if r.players > d.Players && r.random.IntN(5) < 2 {
 		newcomer := r.fromBench()
-		if d.MayLeave(s) && s.Solo() && d.Candidates[newcomer].Size == 1 && r.random.IntN(2) == 0 {
+		if d.MayLeave(s) && s.MovesAlone() && d.Candidates[newcomer].Size == 1 && r.random.IntN(2) == 0 {
 			d.Give(seat, newcomer, 0)
 			return true
 		}
@@ -109,7 +108,7 @@ func (r *repairer) move() bool {
 	case other.Team == s.Team:
 		d.Swap(seat, otherSeat)
 		return other.Role != s.Role
-	case s.Solo() && other.Solo() && (other.Role == s.Role || r.random.IntN(2) == 0):
+	case s.MovesAlone() && other.MovesAlone() && (other.Role == s.Role || r.random.IntN(2) == 0):
 		d.Swap(seat, otherSeat)
 		return true
 	default:

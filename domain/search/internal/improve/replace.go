@@ -58,7 +58,7 @@ func (r *replacer) weigh() {
 
 func (r *replacer) replaceable(seat int) bool {
 	s := &r.draft.Seats[seat]
-	return r.draft.MayLeave(s) && s.Solo()
+	return r.draft.MayLeave(s) && s.MovesAlone()
 }
 
 // costIn is a solo's net cost in a role.

@@ -8,7 +8,10 @@ import (
 
 // mayTake reports whether a player may take another's seat, in another role: a teammate's, or as a solo any solo's.
 func mayTake(s, other *draft.Seat) bool {
-	return s.Role != other.Role && s.MayMove() && other.MayMove() && (s.Team == other.Team || s.Solo() && other.Solo())
+	if s.Team == other.Team {
+		return s.Role != other.Role && s.MayMove() && other.MayMove()
+	}
+	return s.Role != other.Role && s.MovesAlone() && other.MovesAlone()
 }
 
 // moveCost is what it adds to the price of roles if a player changes to another.

@@ -88,7 +88,8 @@ func (w *swapper) share(s *draft.Seat) float64 {
 
 func (w *swapper) tiltOf(s *draft.Seat, role uint8) tilt {
 	lead := w.price.PerGap * (s.Player.MMRAs(role) + float64(s.Player.Bonus) - w.score.Centre.MMR)
-	return tilt{lead, spreadWeight * math.Abs(lead), w.price.LatencyGap(s.Latency), w.price.Newcomers(float64(s.Player.Doubt))}
+	doubt := w.price.Newcomers(float64(s.Player.Doubt))
+	return tilt{lead, spreadWeight * math.Abs(lead), w.price.LatencyGap(s.Latency), doubt}
 }
 
 // try swaps the tickets in two groups of seats, if that suits their players no worse and brings their teams nearer
@@ -110,8 +111,7 @@ func (w *swapper) try(first, second []int) {
 		tiltB.add(w.tiltOf(a, b.Role), w.share(b))
 		tiltB.add(w.tiltOf(b, b.Role), -w.share(b))
 	}
-	const rounding = 1e-9
-	nearer := tiltA.size()+tiltB.size() < w.tilts[teamA].size()+w.tilts[teamB].size()-rounding
+	nearer := tiltA.size()+tiltB.size() < w.tilts[teamA].size()+w.tilts[teamB].size()-sameValue
 	if roles > 0 || !nearer && w.score.Constraints == 0 {
 		return
 	}

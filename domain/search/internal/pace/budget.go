@@ -19,12 +19,16 @@ const (
 	// Second tries share reserveSteps times the square of the beats that their anchor has waited, up to longBeats.
 	// Where more than smallQueue tickets wait the usual turns have more, so these get less, down to a part in leastShare.
 	reserveSteps, longBeats, smallQueue, leastShare = 100_000, 16, 128, 8
+	// Last calls have no later turn to wait for, so they may waste so many more steps. That is scaled likewise.
+	lastCallSteps = 6_000_000
 	// secondTries is how many anchors share that. One of a large match, whose search is longer, has it alone.
 	secondTries, largeMatch = 4, 48
 	// The questions of one batch have so many shares.
 	askedShares = 4
 	// farLooks is how many tickets a second try or a question looks at.
 	farLooks = 16 * usualLooks
+	// mostLooks keeps any count of candidates within 16 bits.
+	mostLooks = 2 * farLooks
 	// A beat is at most a second, and at most this part of the queue's patience.
 	beatsPerPatience = 12
 	// An anchor sleeps for as long as it has waited, and at least so many beats. Less would cost more than it saves.
@@ -76,24 +80,37 @@ func (b *Budget) Open(now int64, waiting int) {
 // doublings is 1 for every second number, 2 for every fourth, and so on.
 func doublings(n uint64) int { return bits.TrailingZeros64(n) }
 
-// rota counts beats from a start of the anchor's own, so that anchors take turns at what only some can have.
-func (b *Budget) rota(e *ticket.Entry) uint64 { return e.Seq + uint64(b.now/b.beat) }
+// rotation counts beats from a start of the anchor's own, so that anchors take turns at what only some can have.
+func (b *Budget) rotation(e *ticket.Entry) uint64 { return e.Seq + uint64(b.now/b.beat) }
 
 // Grants reports whether an anchor still gets its turn, after what has been wasted.
-func (b *Budget) Grants(e *ticket.Entry) bool { return doublings(b.rota(e)) >= 2*(b.wasted/b.share) }
+func (b *Budget) Grants(e *ticket.Entry) bool {
+	wasted := b.wasted
+	if b.LastCall(e) {
+		wasted = max(0, wasted-b.scaled(lastCallSteps))
+	}
+	return doublings(b.rotation(e)) >= 2*(wasted/b.share)
+}
+
+// scaled returns a reserve of steps, which is smaller where more tickets wait.
+func (b *Budget) scaled(steps int) int {
+	return steps * smallQueue / min(max(b.waiting, smallQueue), leastShare*smallQueue)
+}
 
 // Waste counts the steps of a turn that started no match.
 func (b *Budget) Waste(steps int) { b.wasted += steps }
 
 // Usual returns the allowance of an anchor's turn. Every 8th looks four times as far, and every 64th 16 times.
 func (b *Budget) Usual(e *ticket.Entry) Allowance {
-	farther := min(doublings(b.rota(e))/3, 2)
+	farther := min(doublings(b.rotation(e))/3, 2)
 	if b.LastCall(e) {
 		farther = max(farther, 1)
 	}
-	looks := max(usualLooks, 4*b.nearest) << (2 * farther)
+	looks := min(b.leastLooks()<<(2*farther), mostLooks)
 	return Allowance{Nearest: b.nearest, Looks: looks, Find: findStepsPerSeat * b.seats, Polish: b.polish()}
 }
+
+func (b *Budget) leastLooks() int { return max(usualLooks, 4*b.nearest) }
 
 // Asked returns the allowance for a question about an anchor, which is asked once and so looks far.
 func (b *Budget) Asked(e *ticket.Entry) Allowance {
@@ -105,9 +122,11 @@ func (b *Budget) Asked(e *ticket.Entry) Allowance {
 // Spent reports whether so much has been wasted that questions had better be answered without a line-up.
 func (b *Budget) Spent() bool { return b.wasted >= askedShares*b.share }
 
-// MayProve reports whether an anchor may try to prove that it can sleep. That costs as much as a turn, and often fails.
-func (b *Budget) MayProve(e *ticket.Entry) bool {
-	return b.now-e.Since <= b.beat || b.rota(e)%beatsPerProof == 0
+// ForProof returns the allowance for an anchor's proof that it can sleep, if it
+// may try one on this tick. That costs as much as a turn, and often fails.
+func (b *Budget) ForProof(e *ticket.Entry) (_ Allowance, ok bool) {
+	ok = b.now-e.Since <= b.beat || b.rotation(e)%beatsPerProof == 0
+	return Allowance{Nearest: b.nearest, Looks: b.leastLooks()}, ok
 }
 
 // SecondTries gives a longer turn to a few of the anchors who ran out of steps, and to others on each beat. It yields
@@ -122,7 +141,7 @@ func (b *Budget) SecondTries(stuck []*ticket.Entry) iter.Seq2[int, Allowance] {
 		if b.seats > largeMatch {
 			tries = 1
 		}
-		reserve := reserveSteps * smallQueue / min(max(b.waiting, smallQueue), leastShare*smallQueue) / max(tries, 1)
+		reserve := b.scaled(reserveSteps) / max(tries, 1)
 		for n := uint64(0); n < uint64(len(stuck)) && tries > 0; n++ {
 			i := int((beat*scatter>>8 + n*scatter) % uint64(len(stuck)))
 			waited := uint64((b.now - stuck[i].Since) / b.beat)

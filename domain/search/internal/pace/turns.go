@@ -15,6 +15,8 @@ const (
 	// Neighbours would propose much the same, so a solo takes one turn for every so many, and at least
 	// one in as many as a match has seats. A party takes every turn, or in a crowd partyTurns times as many.
 	neighboursPerTurn, partyTurns = 4, 2
+	// A party's neighbours may have no seats for it, so it takes at least one turn in mostPartyBeats.
+	mostPartyBeats = 4
 )
 
 // Turns yields those of a batch's anchors that are due a turn, by their place in the list of anchors, oldest first.
@@ -64,9 +66,9 @@ func (b *Budget) due(e *ticket.Entry, crowding int) bool {
 	}
 	every := min(crowding/neighboursPerTurn, b.seats)
 	if !solo {
-		every /= partyTurns
+		every = min(every/partyTurns, mostPartyBeats)
 	}
-	return every <= 1 || b.rota(e)%uint64(every) == 0
+	return every <= 1 || b.rotation(e)%uint64(every) == 0
 }
 
 // crowding is the highest power of two, from [leastCrowding] up, that an anchor has of neighbours
@@ -75,7 +77,9 @@ func (b *Budget) crowding(tickets []*ticket.Entry, at int) (neighbours int) {
 	e := tickets[at]
 	width := b.queue.MMRWindow.After(e.WaitS(b.now))
 	for next := leastCrowding; next <= max(crowded, neighboursPerTurn*b.seats); next *= 2 {
-		if at < next || at+next >= len(tickets) || e.MMR-tickets[at-next].MMR > width || tickets[at+next].MMR-e.MMR > width {
+		hasBelow := at >= next && e.MMR-tickets[at-next].MMR <= width
+		hasAbove := at+next < len(tickets) && tickets[at+next].MMR-e.MMR <= width
+		if !hasBelow || !hasAbove {
 			break
 		}
 		neighbours = next

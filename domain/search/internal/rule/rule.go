@@ -14,8 +14,9 @@ import (
 	"github.com/muster/muster/domain/search/internal/ticket"
 )
 
-// A Rule is something that a line-up must keep. Embed [Terms], and write Breach. The other methods have defaults,
-// and only make the search quicker or its matches richer. Each matcher has its own rules, so one may keep scratch memory.
+// A Rule is something that a line-up must keep. Embed [Terms], and write Breach. The other methods have
+// defaults, and only make the search quicker or its matches richer. Each matcher has its own rules, so one
+// may keep scratch memory.
 type Rule interface {
 	terms() *Terms
 
@@ -67,7 +68,7 @@ type Terms struct {
 	UntilS float64
 	// Cost is the price of each unit of breach. At 0 the rule binds.
 	Cost float64
-	// Schedules are those that Breach reads. Some may be nil.
+	// Schedules must list those that Breach reads, or it may be told a wait of 0. Some may be nil.
 	Schedules []*domain.Schedule
 	// Personal rules cannot be broken unless a ticket is picky or sheltered, or has its last call.
 	Personal bool

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/muster/muster/domain"
@@ -33,6 +34,8 @@ func SiteOf(q *domain.Queue, name string) Site {
 type Ping struct {
 	Site
 	MS float64
+	// upTo has the bits of this site and of those with lower pings.
+	upTo uint64
 }
 
 // sites are those that may ever open to a ticket.
@@ -46,7 +49,7 @@ func sitesOf(q *domain.Queue, t *domain.Ticket) *sites {
 	s := &sites{pings: make([]Ping, 0, len(t.Players[0].Pings))}
 	for name := range t.Players[0].Pings {
 		if ms, shared := t.Ping(name); shared && ms <= q.MaxPing.Final() {
-			s.pings = append(s.pings, Ping{SiteOf(q, name), ms})
+			s.pings = append(s.pings, Ping{Site: SiteOf(q, name), MS: ms})
 		}
 	}
 	slices.SortFunc(s.pings, func(a, b Ping) int {
@@ -55,10 +58,11 @@ func sitesOf(q *domain.Queue, t *domain.Ticket) *sites {
 		}
 		return cmp.Compare(a.MS, b.MS)
 	})
-	s.bits = Bits(s.pings)
 	s.byBit = make([]uint8, len(s.pings))
 	for i := range s.byBit {
 		s.byBit[i] = uint8(i)
+		s.bits |= s.pings[i].Bit
+		s.pings[i].upTo = s.bits
 	}
 	slices.SortFunc(s.byBit, func(a, b uint8) int { return cmp.Compare(s.pings[a].Bit, s.pings[b].Bit) })
 	return s
@@ -111,11 +115,7 @@ func HighestPing(q *domain.Queue, bestMS, waitS float64) float64 {
 
 // Within returns the pings up to some milliseconds, of a list that has the lowest first.
 func Within(pings []Ping, ms float64) []Ping {
-	count := 0
-	for count < len(pings) && pings[count].MS <= ms {
-		count++
-	}
-	return pings[:count]
+	return pings[:sort.Search(len(pings), func(i int) bool { return pings[i].MS > ms })]
 }
 
 // OpenSites returns the bits of the ticket's best site, and of those that are open to it after a wait if none fails.
@@ -124,5 +124,6 @@ func (e *Entry) OpenSites(q *domain.Queue, waitS float64) uint64 {
 	if len(pings) == 0 {
 		return 0
 	}
-	return pings[0].Bit | Bits(Within(pings, HighestPing(q, pings[0].MS, waitS)))
+	open := Within(pings, HighestPing(q, pings[0].MS, waitS))
+	return pings[max(len(open)-1, 0)].upTo
 }
