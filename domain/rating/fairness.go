@@ -8,41 +8,15 @@ import (
 )
 
 // holdToPlaces keeps those in first place from losing and those in last place from gaining, unless all tie.
-// It returns how much that takes out of the pool, in MMR.
-func holdToPlaces(moves [][]move, places []int) (withheld float64) {
+func holdToPlaces(moves [][]move, places []int) {
 	last := slices.Max(places)
 	if last == 0 {
-		return 0
+		return
 	}
 	for t, team := range moves {
 		for i, m := range team {
 			if places[t] == 0 && m.by < 0 || places[t] == last && m.by > 0 {
-				withheld += m.by
 				team[i].by = 0
-			}
-		}
-	}
-	return withheld
-}
-
-// spreadWithheld keeps a game's sum as its model had it. Gains that were withheld lessen all the losses in
-// proportion, and losses that were spared lessen the gains.
-func spreadWithheld(moves [][]move, withheld float64) {
-	if withheld == 0 {
-		return
-	}
-	opposed := 0.0
-	for _, team := range moves {
-		for _, m := range team {
-			if m.by*withheld < 0 {
-				opposed += m.by
-			}
-		}
-	}
-	for _, team := range moves {
-		for i, m := range team {
-			if m.by*withheld < 0 {
-				team[i].by *= max(0, 1+withheld/opposed)
 			}
 		}
 	}

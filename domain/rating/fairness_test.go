@@ -58,7 +58,7 @@ func TestAnyRunOfResultsIsFairAndStaysInRange(t *testing.T) {
 			before, result := anyGame(t, players)
 			places := Places(result, len(before))
 			for i, team := range pool.Learn(q, before, result) {
-				checkFairness(t, before[i], team, result, places, i)
+				checkFairness(t, q, before[i], team, result, places, i)
 				for _, p := range team.Players {
 					n, _ := strconv.Atoi(p.ID)
 					players[n] = Player{ID: p.ID, Rating: p.Rating, Traces: p.Traces}
@@ -72,13 +72,16 @@ func TestAnyRunOfResultsIsFairAndStaysInRange(t *testing.T) {
 	})
 }
 
-func checkFairness(t *rapid.T, before, after Team, result domain.Result, places []int, team int) {
+func checkFairness(t *rapid.T, q *domain.Queue, before, after Team, result domain.Result, places []int, team int) {
 	const rounding = 1e-9
 	moves := make([]float64, len(after.Players))
 	for i, p := range after.Players {
 		moves[i] = p.MMR - before.Players[i].MMR
 	}
 	decided := places != nil && slices.Max(places) > 0
+	if decided && q.Model() != domain.RatingAdaptive { // their sources take a shared place for a draw
+		decided = slices.Index(places, places[team]) == team && !slices.Contains(places[team+1:], places[team])
+	}
 	for i, p := range after.Players {
 		wrong := ""
 		switch {
@@ -134,5 +137,14 @@ func TestAnEndlessStreakEndsInRange(t *testing.T) {
 	}
 	if _, err := json.Marshal(pool); err != nil || !(teams[0].meanMMR() > teams[1].meanMMR()) {
 		t.Errorf("%v, %+v", err, teams)
+	}
+}
+
+func TestOpenSkillRatesASharedFirstPlaceAsItsSourceDoes(t *testing.T) {
+	result := domain.Result{Ranks: []int{1, 1, 3, 4, 5}}
+	teams := newcomers(1, 1, 1, 1, 1)
+	teams[0].Players[0].MMR = 4000
+	if favourite := new(Learned).Learn(ratedBy(domain.RatingOpenSkill), teams, result)[0].Players[0]; favourite.MMR >= 4000 {
+		t.Errorf("a sure favourite who only tied has %v", favourite.MMR)
 	}
 }

@@ -119,10 +119,7 @@ func (l *Learned) Learn(q *domain.Queue, teams []Team, result domain.Result) []T
 		if adapts {
 			learner.teach(result, places)
 			learner.refine(moves, result, places)
-		}
-		withheld := holdToPlaces(moves, places)
-		if !adapts { // that model holds the pool's level by its own means
-			spreadWithheld(moves, withheld)
+			holdToPlaces(moves, places)
 		}
 	}
 	for t, team := range after {
