@@ -99,6 +99,7 @@ func (t *traffic) join(borders []border, limit int) []int {
 func (t *traffic) refine(labels []int, borders []border, limit int) {
 	label := func(cell int) int { return labels[cell] }
 	const maxPasses = 4
+	budget := 200_000 // ranges to weigh, since a plane of many sites has borders without end
 	moved := true
 	for pass := 0; moved && pass < maxPasses; pass++ {
 		moved = false
@@ -110,13 +111,14 @@ func (t *traffic) refine(labels []int, borders []border, limit int) {
 				if from == to || !fits(loads[to], t.visitors[cell], limit) {
 					continue
 				}
-				before := t.cost(t.over[cell], label)
-				labels[cell] = to
-				if t.cost(t.over[cell], label) < before {
+				budget -= len(t.over[cell])
+				if budget < 0 {
+					return
+				}
+				if t.saving(cell, to, labels) > 0 {
+					labels[cell] = to
 					loads[to] = loads[to].join(t.visitors[cell])
 					moved = true
-				} else {
-					labels[cell] = from
 				}
 			}
 		}

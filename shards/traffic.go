@@ -63,6 +63,30 @@ func (t *traffic) cost(ranges []cellRange, label func(cell int) int) (sum int) {
 	return sum
 }
 
+// saving is how much the cost falls if a cell that is enabled moves to another band.
+func (t *traffic) saving(cell, to int, labels []int) (sum int) {
+	from := labels[cell]
+	for _, r := range t.over[cell] {
+		keepsFrom, hasTo := false, false
+		for other := range t.plane.in(r.block) {
+			if other != cell && t.plane.enabled(other) {
+				keepsFrom = keepsFrom || labels[other] == from
+				hasTo = hasTo || labels[other] == to
+			}
+			if keepsFrom && hasTo {
+				break
+			}
+		}
+		if !keepsFrom {
+			sum += r.weight
+		}
+		if !hasTo {
+			sum -= r.weight
+		}
+	}
+	return sum
+}
+
 // loads returns each band's visitors.
 func (t *traffic) loads(label func(cell int) int) map[int]forecastSet {
 	loads := map[int]forecastSet{}
