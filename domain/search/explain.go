@@ -5,7 +5,6 @@ import (
 
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search/internal/explain"
-	"github.com/muster/muster/domain/search/internal/rule"
 )
 
 // Explain says why each anchor of a batch has no match. It leaves the counts
@@ -15,13 +14,8 @@ func Explain(q *domain.Queue, b Batch) []domain.Explanation {
 	p.load(b)
 	explainer := explain.New(q, p.shape, p.rules, p.pool)
 	all := make([]domain.Explanation, len(b.Anchors))
-	var blockedBy *rule.Terms
 	for i, at := range b.Anchors {
 		record := p.record(at)
-		if record.Unbuilt {
-			record.BlockedBy = blockedBy // most likely, what held up the last holds up this one too
-		}
-		blockedBy = record.BlockedBy
 		if b.Memo.Team.Anchor == b.Tickets[at] {
 			record.Provisional = &domain.Candidate{Tickets: b.Memo.Provisional(), Lacks: b.Memo.Spread - q.Narrowing.Goal}
 		}

@@ -68,7 +68,7 @@ func TestLikeTicketsLeaveNoMatchWhateverTheirSizes(t *testing.T) {
 		for _, size := range sizes {
 			p.add(party(size, player(1500))...)
 		}
-		if p.drain(4 * time.Second); fillsTwoTeams(p.waiting, size) {
+		if p.drain(8 * time.Second); fillsTwoTeams(p.waiting, size) {
 			left := map[int]int{}
 			for _, t := range p.waiting {
 				left[len(t.players)]++

@@ -114,7 +114,7 @@ func (x *Explainer) summarise(r *Record, e *domain.Explanation) {
 		e.Reason, e.Summary = domain.ReasonNoFairMatch, flaw(e.Best, roles)
 	case r.BlockedBy != nil && r.BlockedBy.Reason == "":
 		x.nameRule(r, e)
-	case r.Unbuilt && r.BlockedBy == nil:
+	case r.Unbuilt:
 		e.Reason, e.Summary = domain.ReasonNoFairMatch, "There are enough players, but they make no fair match yet."
 	case !mustBeFull && (roles == "" || !needsPicks):
 		e.Reason = domain.ReasonTooFewPlayers
