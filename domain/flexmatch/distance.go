@@ -1,176 +1,141 @@
 package flexmatch
 
 import (
-	"math"
+	"slices"
 
 	"github.com/muster/muster/domain"
 )
 
-func (t *translation) distance(c clause) error {
-	a, b := c.measured, c.reference
-	switch {
-	case c.maxDistance == nil:
-		return invalid("it needs maxDistance")
-	case b == nil:
-		return errShape
-	case a.ofTeams("count") && b.ofTeams("count") && a.attribute == nil && b.attribute == nil:
-		return t.sizeGap(c)
-	case a.attribute == nil || a.attribute != b.attribute:
-		return errShape
-	case a.attribute.Type != typeNumber:
-		return invalid("%.64q is not a number", a.attribute.Name)
+// distance is for a clause whose measurement is within some limit of its reference.
+func (t *translation) distance(c *clause, limit *domain.Schedule) (whole bool) {
+	if c.reference == nil || c.measured.attribute != c.reference.attribute {
+		return false
 	}
-	isMean := func(e *expression) bool { return e.within == domain.WithinMatch && e.is("avg") }
-	isValue := func(e *expression) bool { return e.is("", "min", "max", "avg", "median") }
+	a, b := c.measured, *c.reference
+	isMean := func(p property) bool { return p.everyone && p.pooled && p.is("avg") }
 	switch {
+	case a.attribute == nil && a.ofTeams("count") && b.ofTeams("count"):
+		whole = t.sizeGap(a, b, limit)
+	case !a.isOf(typeNumber):
 	case isMean(a) && isMean(b):
-		t.note("%s is left out: with one team it always holds", c.subject)
-		return nil
+		whole = limit.After(0) >= 0
 	case a.ofTeams("avg") && b.ofTeams("avg"):
-		return t.level(c, 1, t.spansTeams(a, b))
-	case a.ofTeams("avg") && isMean(b), isMean(a) && b.ofTeams("avg"):
-		// A team that has a share s of the players is at most (1-s) of the gap from the mean of all.
-		share := t.leastShare()
-		return t.level(c, 1/(1-share), share == 0.5)
-	case !isValue(a) || !isValue(b):
-		return errShape
+		within, ok := t.spannedBy(a, b)
+		whole = ok && t.level(c, c.Name, within, limit)
+	case a.ofTeams("avg") && isMean(b):
+		whole = t.fromMean(c, a, limit)
+	case isMean(a) && b.ofTeams("avg"):
+		whole = t.fromMean(c, b, limit)
+	default:
+		whole = t.spread(c, a, b, limit)
 	}
-	// Both lie between the lowest and the highest value of their scope, so the range bounds their distance.
-	oneScope := a.within == b.within && (a.within == domain.WithinMatch || a.side != "" && t.sideNamed(a.side).Count <= 1)
-	if !oneScope {
-		c.measured = &expression{within: domain.WithinMatch, attribute: a.attribute}
-	}
-	limit, seats := *c.maxDistance, float64(t.seats(c.measured.within))
-	toMean := oneScope && (a.is("avg") || b.is("avg")) && seats > 1
-	if toMean {
-		limit = scaled(limit, seats/(seats-1))
-	}
-	ends := a.is("", "min", "max") && b.is("min", "max") && a.functions != b.functions
-	if exact := oneScope && (ends || toMean && seats == 2); !exact {
-		t.note("%s is stricter: it bounds the highest %q less the lowest", c.subject, a.attribute.Name)
-	}
-	return t.near(c, limit)
+	return whole && c.minDistance == nil
 }
 
-// scaled rounds down, to a thousandth.
-func scaled(s domain.Schedule, factor float64) domain.Schedule {
-	if factor == 1 {
-		return s
+// spannedBy returns the scope whose highest and lowest team two properties of teams always compare, if there is one.
+func (t *translation) spannedBy(a, b property) (within string, ok bool) {
+	oneEach := a.sides.teams() == 1 && b.sides.teams() == 1 && a.sides[0] != b.sides[0]
+	isEach := func(p property) bool { return p.everyone && len(p.functions) == 1 }
+	if t.queue.Teams == 2 && (oneEach || isEach(a) || isEach(b)) {
+		return domain.WithinMatch, true
 	}
-	return each(s, func(limit float64) float64 { return min(max(limit, math.Floor(limit*factor*1000+1e-9)/1000), noLimit) })
+	sameEnd := len(a.functions) == 2 && slices.Equal(a.functions, b.functions)
+	if sameEnd || a.sides.teams() == 1 || !slices.Equal(a.sides, b.sides) {
+		return "", false
+	}
+	return a.scopeOfEach()
 }
 
-// spansTeams reports whether two expressions of teams, between them, reach every pair of teams.
-func (t *translation) spansTeams(a, b *expression) bool {
-	if a.side != "" && b.side != "" {
-		return t.queue.Teams == 2 && a.side != b.side
+func (t *translation) sizeGap(a, b property, limit *domain.Schedule) (whole bool) {
+	smallest, largest := slices.Concat(a.sides, b.sides).sizes()
+	if float64(largest-smallest) <= limit.After(0) {
+		return true // the teams' sizes see to it
 	}
-	return a.side == "" && b.side == "" || t.queue.Teams == 2
-}
-
-// leastShare is the smallest part of a match's players that one team can be.
-func (t *translation) leastShare() float64 {
-	least, shape := 1.0, t.queue.Shape()
-	for i, team := range shape {
-		size, all := team.Seats, 0
-		if team.MinSize != nil {
-			size = int(team.MinSize.Final())
-		}
-		for j, other := range shape {
-			switch {
-			case i == j:
-				all += size
-			case t.queue.MaxSizeGap != nil:
-				all += min(other.Seats, size+*t.queue.MaxSizeGap)
-			default:
-				all += other.Seats
-			}
-		}
-		least = min(least, float64(size)/float64(all))
+	q := t.queue
+	if within, _ := t.spannedBy(a, b); within != domain.WithinMatch || !t.mayStartShort() || limit.After(0) < 0 {
+		return false
 	}
-	return least
-}
-
-func (t *translation) sizeGap(c clause) error {
-	q, gap := t.queue, int(min(c.maxDistance.After(0), domain.MaxSeats))
-	smallest, largest, short := domain.MaxSeats, 0, false
-	for _, team := range q.Shape() {
-		if c.measured.side == "" || c.reference.side == "" || team.Name == c.measured.side || team.Name == c.reference.side {
-			smallest, largest = min(smallest, team.Seats), max(largest, team.Seats)
-			if team.MinSize != nil {
-				smallest, short = min(smallest, int(team.MinSize.Final())), true
-			}
-		}
-	}
-	switch {
-	case largest-smallest <= gap:
-		return nil // the teams' sizes see to it
-	case !short:
-		return invalid("no match keeps it, since the teams' sizes are fixed")
-	case c.maxDistance.SettledAfterS() > 0:
-		t.note("%s is stricter: max_size_gap does not relax, so its expansion is left out", c.subject)
-	}
-	if !t.spansTeams(c.measured, c.reference) {
-		t.note("%s is stricter: it holds between every two teams", c.subject)
-	}
+	gap := int(min(limit.Final(), domain.MaxSeats))
 	if q.MaxSizeGap == nil || gap < *q.MaxSizeGap {
 		q.MaxSizeGap = &gap
 	}
-	return nil
+	// It does not relax, and does not see an empty team.
+	return limit.SettledAfterS() == 0 && !t.sides.someMayBeEmpty()
 }
 
-// level bounds the gap between the teams' means by a factor of the rule's distance.
-func (t *translation) level(c clause, factor float64, exact bool) error {
-	if err := t.checkMeanOfParty(c); err != nil {
-		return err
+// fromMean is for the distance of teams' means from the mean of all the players.
+func (t *translation) fromMean(c *clause, teams property, limit *domain.Schedule) (whole bool) {
+	if t.hasTwoEqualTeams() {
+		// The mean of all is half way between theirs.
+		return t.level(c, c.Name, domain.WithinMatch, doubled(limit))
 	}
-	a, limit := c.measured.attribute, scaled(*c.maxDistance, factor)
-	if !exact {
-		t.note("%s is stricter: it bounds the highest team's mean %q less the lowest's", c.subject, a.Name)
+	if teams.everyone && teams.is("avg") {
+		t.level(c, nameOf(c, false), domain.WithinMatch, doubled(limit))
 	}
-	if a.Name != t.mmr {
-		return t.add(c, domain.Constraint{Level: a.Name, Max: &limit})
+	return false
+}
+
+func (t *translation) hasTwoEqualTeams() bool {
+	smallest, largest := t.sides.sizes()
+	noGap := t.queue.MaxSizeGap != nil && *t.queue.MaxSizeGap == 0
+	return t.queue.Teams == 2 && (smallest == largest || noGap)
+}
+
+// level bounds the gap between the teams' means, if a built-in rule can.
+func (t *translation) level(c *clause, name, within string, limit *domain.Schedule) bool {
+	m := c.measured
+	if m.isTag() {
+		t.add(name, domain.Constraint{Level: t.tagOf(m, c.party), Max: limit, Within: within})
+		return true
+	}
+	if within != domain.WithinMatch || !t.seesMMRAsMuster(c) {
+		return false
 	}
 	t.queue.MaxTeamGap = lower(t.queue.MaxTeamGap, limit)
-	return nil
+	return true
 }
 
-// near bounds the range of an attribute: for mmr, by windows that every ticket must keep.
-func (t *translation) near(c clause, limit domain.Schedule) error {
-	q, a := t.queue, c.measured.attribute
-	if a.Name != t.mmr {
-		if q.MaxParty > 1 {
-			t.note("%s is stricter for parties: it holds for each player, and not for their party's mean", c.subject)
-		}
-		return t.add(c, domain.Constraint{Near: a.Name, Max: &limit})
-	}
-	if err := t.checkMeanOfParty(c); err != nil {
-		return err
-	}
-	if c.measured.within != domain.WithinMatch {
-		t.note("%s is stricter: mmr_window holds over the whole match", c.subject)
-	}
-	switch last := limit.Final(); {
-	case limit.SettledAfterS() == 0:
-	case q.RelaxBy != domain.RelaxByNewest:
-		t.note("%s is stricter: mmr_window follows each ticket's own wait, and not the oldest's", c.subject)
-	case q.MatchSeats() > 2:
-		// A new ticket between two old ones must hold them to its own limit, and reaches both ways.
-		t.note("%s is stricter: mmr_window reaches each way from the newest ticket, so it is halved until the last step", c.subject)
-		limit = each(limit, func(d float64) float64 {
-			if d < last {
-				return d / 2
-			}
-			return d
-		})
-	}
-	q.MMRWindow, q.MutualWindows = *lower(&q.MMRWindow, limit), true
-	return nil
+// seesMMRAsMuster reports whether a rule on mmr counts a party at its mean, as the windows and the team gap do.
+func (t *translation) seesMMRAsMuster(c *clause) bool {
+	return t.queue.MaxParty == 1 || c.party == domain.ByMean
 }
 
-func (t *translation) checkMeanOfParty(c clause) error {
-	if t.queue.MaxParty > 1 && c.PartyAggregation != "" && c.PartyAggregation != "avg" {
-		return invalid("Muster counts a party at its mean here, and not by partyAggregation %.16q", c.PartyAggregation)
+// spread is for two properties that lie between the lowest and the highest value of the same players.
+func (t *translation) spread(c *clause, a, b property, limit *domain.Schedule) (whole bool) {
+	inRange := a.only("min", "max", "avg", "median") && b.only("min", "max", "avg", "median")
+	if !inRange || !slices.Equal(a.sides, b.sides) {
+		return false
 	}
-	return nil
+	if a.only("max") && b.only("min") || a.only("min") && b.only("max") {
+		return t.near(c, c.Name, a.asPooled(), limit)
+	}
+	if b.isPlain() {
+		a, b = b, a
+	}
+	if !a.isPlain() {
+		return false
+	}
+	// Two values that are within the limit of a third are within twice it of each other. Of only two, that is all.
+	_, largest := a.sides.sizes()
+	whole = b.pooled && b.is("avg", "median") && largest*a.sides.teams() <= 2
+	return t.near(c, nameOf(c, whole), a.asPooled(), doubled(limit)) && whole
+}
+
+// near bounds the range of some pooled players' values, and reports whether it could.
+func (t *translation) near(c *clause, name string, p property, limit *domain.Schedule) bool {
+	p.functions = nil
+	within, ok := p.scope()
+	if ok && p.isTag() {
+		t.add(name, domain.Constraint{Near: t.tagOf(p, c.party), Max: limit, Within: within})
+		return true
+	}
+	if within != domain.WithinMatch || !ok || !t.seesMMRAsMuster(c) {
+		return false
+	}
+	// A window follows its ticket's own wait. That is the match's wait too, if it is the newer of two.
+	q := t.queue
+	q.MMRWindow = *lower(&q.MMRWindow, limit)
+	exact := limit.SettledAfterS() == 0 || q.RelaxBy == domain.RelaxByNewest && q.MatchSeats() <= 2
+	q.MutualWindows = q.MutualWindows || exact
+	return exact
 }

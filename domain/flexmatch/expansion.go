@@ -2,7 +2,6 @@ package flexmatch
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,13 +10,22 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// noLimit is the highest value that a schedule may have.
-const noLimit = 1e9
+// longestTimeout is the most that a queue's timeout may be.
+const longestTimeout = 168 * time.Hour
 
-// A target is the property of a team or a rule that an expansion changes.
+// A target is the property of a side or a rule that an expansion changes.
 type target struct{ list, name, property string }
 
 var targetForm = regexp.MustCompile(`^\s*(teams|rules)\[([^\]]*)\]\.(\w+)\s*$`)
+
+// expandable lists the properties of each type of rule that an expansion may change.
+var expandable = map[string][]string{
+	"batchDistance": {"maxDistance"},
+	"collection":    {"minCount", "maxCount"},
+	"comparison":    {"referenceValue"},
+	"distance":      {"minDistance", "maxDistance", "referenceValue"},
+	"latency":       {"maxLatency", "maxDistance"},
+}
 
 func (t *translation) expansions() error {
 	t.steps = map[target][]domain.Step{}
@@ -47,97 +55,58 @@ func (t *translation) expansion(e expansion) error {
 		}
 		steps = append(steps, domain.Step{At: s.WaitTimeSeconds.seconds(), Value: float64(*s.Value)})
 		// No ticket is to time out before the last step has had its chance.
-		t.queue.Timeout = max(t.queue.Timeout, min(2*s.WaitTimeSeconds.seconds(), 168*time.Hour))
+		t.queue.Timeout = max(t.queue.Timeout, min(2*s.WaitTimeSeconds.seconds(), longestTimeout))
 	}
 	slices.SortStableFunc(steps, func(a, b domain.Step) int { return cmp.Compare(a.At, b.At) })
-	names, err := t.targeted(parts[1], parts[2], parts[3])
+	list, property := parts[1], parts[3]
+	names, err := t.targeted(list, parts[2], property)
+	if err != nil {
+		return err
+	}
 	for _, name := range names {
-		key := target{parts[1], name, parts[3]}
+		key := target{list, name, property}
 		if _, twice := t.steps[key]; twice {
 			return invalid("another expansion has that target")
 		}
 		t.steps[key] = steps
 	}
-	return err
+	return nil
 }
 
+// targeted returns the names of the sides, or the name of the rule, that an expansion changes.
 func (t *translation) targeted(list, names, property string) ([]string, error) {
 	if list == "teams" {
 		if property != "minPlayers" && property != "maxPlayers" {
 			return nil, invalid("of a team, only minPlayers and maxPlayers can change")
 		}
-		return t.teamNames(names)
+		sides, err := t.sidesNamed(names)
+		return sides.names(), err
 	}
-	if names = strings.TrimSpace(names); !slices.ContainsFunc(t.source.Rules, func(r rule) bool { return r.Name == names }) {
+	name := strings.TrimSpace(names)
+	i := slices.IndexFunc(t.source.Rules, func(r rule) bool { return r.Name == name })
+	if i < 0 {
 		return nil, invalid("there is no such rule")
 	}
-	return []string{names}, nil
+	if !slices.Contains(expandable[t.source.Rules[i].Type], property) {
+		return nil, invalid("%.64s is not one of the limits of rule %.64q", property, name)
+	}
+	return []string{name}, nil
 }
 
-// maximum returns a property with its expansion, or nil if it has neither.
-func (t *translation) maximum(subject string, key target, first *number) *domain.Schedule {
-	return t.schedule(subject, key, first, noLimit, func(a, b float64) float64 { return min(a, b) })
-}
-
-func (t *translation) minimum(subject string, key target, first *number) *domain.Schedule {
-	return t.schedule(subject, key, first, 0, func(a, b float64) float64 { return max(a, b) })
-}
-
-// schedule only loosens, as Muster's must: a step that tightens holds from the start.
-func (t *translation) schedule(subject string, key target, first *number, none number, stricter func(a, b float64) float64) *domain.Schedule {
+// limitOf joins a property's first value, which may be nil, to its expansion. The limit is nil if it has neither.
+func (t *translation) limitOf(key target, first *number, b bound) *limit {
 	later := t.steps[key]
-	if delete(t.steps, key); first == nil && len(later) == 0 {
+	if first == nil && len(later) == 0 {
 		return nil
 	}
-	values := map[time.Duration]float64{0: float64(*cmp.Or(first, &none))}
+	start := domain.Step{Value: b.loosest()}
+	if first != nil {
+		start.Value = float64(*first)
+	}
+	l := &limit{name: key.property, bound: b, steps: []domain.Step{start}}
 	for _, step := range later {
-		values[step.At] = step.Value
+		l.steps = slices.DeleteFunc(l.steps, func(earlier domain.Step) bool { return earlier.At == step.At })
+		l.steps = append(l.steps, step)
 	}
-	var steps []domain.Step
-	bound := float64(none)
-	for _, at := range slices.Backward(slices.Sorted(maps.Keys(values))) {
-		if bound = stricter(bound, values[at]); bound != min(values[at], noLimit) {
-			t.note("%s is stricter: limits only loosen, so an expansion that tightens %s holds from the start", subject, key.property)
-		}
-		steps = append(steps, domain.Step{At: at, Value: bound})
-	}
-	slices.Reverse(steps)
-	return new(shortest(steps))
-}
-
-// shortest leaves out the steps, given in order, that change nothing.
-func shortest(steps []domain.Step) domain.Schedule {
-	if steps = slices.CompactFunc(steps, func(a, b domain.Step) bool { return a.Value == b.Value }); len(steps) == 1 {
-		return domain.Fixed(steps[0].Value)
-	}
-	return domain.Stepped(steps...)
-}
-
-func stepsOf(s domain.Schedule) []domain.Step {
-	if s.Steps.IsZero() {
-		return []domain.Step{{Value: s.Start}}
-	}
-	return slices.Collect(s.Steps.All())
-}
-
-// each returns a schedule with f of each of its values.
-func each(s domain.Schedule, f func(float64) float64) domain.Schedule {
-	steps := stepsOf(s)
-	for i := range steps {
-		steps[i].Value = f(steps[i].Value)
-	}
-	return shortest(steps)
-}
-
-// lower returns the lower of two maximums at every wait. The first may be nil, for none.
-func lower(a *domain.Schedule, b domain.Schedule) *domain.Schedule {
-	if a == nil {
-		return &b
-	}
-	steps := slices.Concat(stepsOf(*a), stepsOf(b))
-	slices.SortFunc(steps, func(a, b domain.Step) int { return cmp.Compare(a.At, b.At) })
-	for i, step := range steps {
-		steps[i].Value = min(a.After(step.At.Seconds()), b.After(step.At.Seconds()))
-	}
-	return new(shortest(steps))
+	return l
 }

@@ -1,7 +1,8 @@
-// Package flexmatch translates a rule set of Amazon GameLift FlexMatch into a
-// rules file. It recognises the shapes that rules take, and evaluates none. A
-// translation may be stricter than its source, and then says so; a rule that it
-// would have to loosen is refused.
+// Package flexmatch translates a rule set of Amazon GameLift FlexMatch into a rules file.
+//
+// A rule becomes built-in constraints where those say just what it does, since the search can prune by them.
+// Any other becomes an expression, beside whatever built-in bound follows from it. A translation is never looser than
+// its source. Where it is stricter, a note says so.
 //
 // It is exported only so that Muster's other folders can import it, and may change in any release.
 package flexmatch
@@ -37,14 +38,14 @@ func Import(ruleSet []byte, o Options) (rules []byte, notes []string, err error)
 	if err := t.check(); err != nil {
 		return nil, nil, invalid("the queue's name: %v", err)
 	}
-	for _, step := range []func() error{
-		func() error { return t.attributes(o.MMR) }, t.expansions, t.teams, t.settings, t.rules, t.balance,
-	} {
+	attributes := func() error { return t.attributes(o.MMR) }
+	for _, step := range []func() error{attributes, t.nameSides, t.expansions, t.teams, t.settings, t.rules, t.balance} {
 		if err := step(); err != nil {
 			return nil, nil, err
 		}
 	}
-	if rules, err = t.write(); err != nil {
+	rules, err = t.write()
+	if err != nil {
 		return nil, nil, err
 	}
 	return rules, t.notes, nil
@@ -55,20 +56,22 @@ type translation struct {
 	source *ruleSet
 	name   string
 	queue  *domain.Queue
-	// mmr is the attribute that tickets give as mmr, as the rule set spells it.
-	mmr string
-	// steps holds each expansion by its target, until that is translated.
+	// sides are in the queue's order.
+	sides sides
+	// steps holds each expansion by its target.
 	steps map[target][]domain.Step
-	// earliest is the wait before which no match may start.
-	earliest time.Duration
-	notes    []string
+	// boundsPing is set once a rule has given max_ping.
+	boundsPing bool
+	notes      []string
 }
 
 // unlimited returns a queue that holds no legal match back, by a window or by a price.
 func unlimited() *domain.Queue {
 	q := domain.DefaultQueue()
-	q.MMRWindow, q.LatencyWindow = domain.Fixed(domain.MaxMMR), domain.Fixed(domain.MaxLatencyMS)
-	q.Patience, q.Rating = time.Millisecond, domain.RatingNone
+	q.MMRWindow = domain.Fixed(domain.MaxMMR)
+	q.LatencyWindow = domain.Fixed(domain.MaxLatencyMS)
+	q.Patience = time.Millisecond
+	q.Rating = domain.RatingNone
 	return q
 }
 
@@ -89,55 +92,17 @@ func (t *translation) check() error {
 	return err
 }
 
-func (t *translation) attributes(mmr string) error {
-	t.queue.Tags = map[string]domain.Tag{}
-	seen := map[string]string{}
-	for _, a := range t.source.PlayerAttributes {
-		if earlier, again := seen[domain.Fold(a.Name)]; again {
-			return invalid("attributes %.64q and %.64q would be one tag, since names of tags ignore letter case", earlier, a.Name)
-		}
-		seen[domain.Fold(a.Name)] = a.Name
-		if mmr != "" && domain.Fold(a.Name) == domain.Fold(mmr) {
-			t.mmr = a.Name
-		}
-		if err := t.attribute(a); err != nil {
-			return invalid("attribute %.64q: %v", a.Name, err)
-		}
+// add gives a constraint a name that no other has, and adds it to the queue.
+func (t *translation) add(name string, constraint domain.Constraint) {
+	constraint.Name = name
+	taken := func(other domain.Constraint) bool { return domain.Fold(other.Name) == domain.Fold(constraint.Name) }
+	for n := 2; slices.ContainsFunc(t.queue.Constraints, taken); n++ {
+		constraint.Name = fmt.Sprint(name, " ", n)
 	}
-	if mmr != "" && t.mmr == "" {
-		return invalid("--mmr: the rule set has no attribute %.64q", mmr)
+	if constraint.Within == domain.WithinMatch {
+		constraint.Within = ""
 	}
-	return nil
-}
-
-// attributeNamed is nil if there is none.
-func (t *translation) attributeNamed(name string) *attribute {
-	for i := range t.source.PlayerAttributes {
-		if a := &t.source.PlayerAttributes[i]; a.Name == name {
-			return a
-		}
-	}
-	return nil
-}
-
-func (t *translation) attribute(a attribute) error {
-	tag, err := a.defaultTag()
-	switch {
-	case err != nil:
-		return err
-	case a.Name == t.mmr && a.Type != typeNumber:
-		return invalid("is a %s, and --mmr needs a number", a.Type)
-	case a.Type == typeMap:
-		t.note("attribute %q is left out: a tag cannot be a map, so send it in data", a.Name)
-	case tag == nil:
-	case a.Name == t.mmr:
-		t.queue.StartMMR = *tag.Number
-	case slices.ContainsFunc(tag.Values, func(value string) bool { return strings.TrimSpace(value) == "" }):
-		t.note("attribute %q is stricter: a tag cannot be empty, so it has no default", a.Name)
-	default:
-		t.queue.Tags[a.Name] = *tag
-	}
-	return t.check()
+	t.queue.Constraints = append(t.queue.Constraints, constraint)
 }
 
 // settings translates what belongs to no rule.
@@ -157,10 +122,33 @@ func (t *translation) settings() error {
 		t.note("algorithm.backfillPriority is left out as a preference: Muster fills open seats first, at a like price")
 	}
 	if t.source.AcceptanceRequired {
-		if t.source.AcceptanceTimeoutSeconds == nil || *t.source.AcceptanceTimeoutSeconds <= 0 {
+		timeout := t.source.AcceptanceTimeoutSeconds
+		if timeout == nil || *timeout <= 0 {
 			return invalid("acceptanceRequired needs acceptanceTimeoutSeconds")
 		}
-		t.queue.ReadyCheck, t.queue.Cooldown.First = t.source.AcceptanceTimeoutSeconds.seconds(), 0
+		t.queue.ReadyCheck = timeout.seconds()
+		t.queue.Cooldown.First = 0
 	}
 	return t.check()
+}
+
+// balance has the teams' means of the balanced attribute made as even as they can be. Those of mmr always are.
+func (t *translation) balance() error {
+	name := t.source.Algorithm.BalancedAttribute
+	if name == "" || t.queue.Teams == 1 {
+		return nil
+	}
+	a := t.attributeNamed(name)
+	if a == nil || a.Type != typeNumber {
+		return invalid("algorithm.balancedAttribute: playerAttributes has no number %.64q", name)
+	}
+	if a.isMMR {
+		return nil
+	}
+	tag := t.tagOf(property{attribute: a, functions: []string{"avg"}}, domain.ByMean)
+	t.add("balancedAttribute", domain.Constraint{Level: tag, Max: new(domain.Fixed(0)), Cost: 1})
+	if err := t.check(); err != nil {
+		return invalid("algorithm.balancedAttribute: %v", err)
+	}
+	return nil
 }

@@ -2,8 +2,6 @@ package flexmatch_test
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,83 +9,95 @@ import (
 	"github.com/muster/muster/domain/flexmatch"
 )
 
-// withRules returns a rule set of two teams of two to four, with these rules, and perhaps more keys after them.
-func withRules(rules, more string) []byte {
-	return []byte(`{"playerAttributes": [{"name": "skill", "type": "number", "default": "10"}, {"name": "modes", "type": "string_list"}],
-		"teams": [{"name": "a", "minPlayers": 2, "maxPlayers": 4}, {"name": "b", "minPlayers": 2, "maxPlayers": 4}],
-		"rules": [` + rules + `]` + more + `}`)
-}
-
-const (
-	fair = `{"name": "R", "type": "distance", "measurements": "avg(teams[*].players.attributes[skill])",
-		"referenceValue": "avg(flatten(teams[*].players.attributes[skill]))", "maxDistance": "10"}`
-	equal = `{"name": "E", "type": "comparison", "measurements": ["count(teams[a].players)"], "referenceValue": "count(teams[b].players)", "operation": "="}`
-	batch = `{"name": "R", "type": "batchDistance", "batchAttribute": "skill", "maxDistance": 100}`
-)
-
-func expand(property, steps string) string {
-	return `, "expansions": [{"target": "` + property + `", "steps": [` + steps + `]}]`
+func shapeNamed(name string) shape {
+	return kept(shapes, func(s shape) bool { return s.name == name })[0]
 }
 
 func TestWhatARuleBecomesAndWhatIsSaidOfIt(t *testing.T) {
-	for _, c := range []struct{ rules, more, mmr, want, note string }{
-		{fair + "," + equal, "", "", "{name: R, level: skill, max: 20}", ""},
-		{fair + "," + equal, "", "SKILL", "max_team_gap: 20\n", ""},
-		{fair, "", "", "level: skill, max: 15}", `rule "R" is stricter`},
-		{fair + "," + equal, expand("rules[R].maxDistance", `{"waitTimeSeconds": 5, "value": 4}, {"waitTimeSeconds": 900, "value": 50}`),
-			"", "max: {steps: {0s: 8, 15m0s: 100}}", "an expansion that tightens maxDistance holds from the start"},
-		{batch, expand("rules[R].maxDistance", `{"waitTimeSeconds": 5, "value": 300}`), "skill", "mmr_window: {steps: {0s: 50, 5s: 300}}", "halved"},
-		{"", expand("teams[a, b].minPlayers", `{"waitTimeSeconds": 5, "value": 0}`), "", "{name: b, team_size: 4, min_team_size: {steps: {0s: 2, 5s: 1}}}", "at least one player"},
-		{equal + `, {"name": "C", "type": "compound", "statement": "and(E, E)"}`, "", "", "max_size_gap: 0", ""},
-		{`{"name": "x\n#y", "type": "distanceSort"} /* a "comment" */ // another` + "\n", "", "", "relax_by: newest", "left out as a preference"},
+	sort := `{"name": "x\n#y", "type": "distanceSort"} /* a "comment" */ // another` + "\n"
+	for _, c := range []struct {
+		shape
+		mmr, want, note string
+	}{
+		{shapeNamed("even teams"), "", "{name: Fair, level: skill, max: {steps: {0s: 60, 3s: 100, 6s: 160}}}", ""},
+		{shapeNamed("even teams"), "SKILL", "max_team_gap: {steps: {0s: 60, 3s: 100, 6s: 160}}", ""},
+		{shapeNamed("even teams"), "", "max_size_gap: 0", ""},
+		{shapeNamed("range that narrows"), "", "near: skill, max: {steps: {0s: 150, 6s: 300}}", "holds from the start"},
+		{shapeNamed("and"), "", "{name: Build, same: build}", ""},
+		{shapeNamed("at least a number"), "", "{name: R until 3s, each: player.tags.skill >= 1300, until: 3s}", ""},
+		{shapeNamed("larger team"), "", `len(find(teams, .name == "red").players) > len(`, ""},
+		{shapeNamed("head count"), "", "min_players: {steps: {0s: 5, 3s: 4}}", ""},
+		{shapeNamed("block list"), "", "tag: blocked", ""},
+		{shapeNamed("contains at most"), "", "by: union", ""},
+		{shapeNamed("contains without flatten"), "", "min: 1, within: team", "both in each team and in its teams together"},
+		{shapeNamed("not"), "", "check: '!(", "under not or xor"},
+		{shapeNamed("different numbers"), "", "distinct: wish", "keeps parties out"},
+		{shape{teams: twos, rules: collect("R", "{*.modes}", "contains", `referenceValue: "x", minCount: 1, maxCount: 1`)},
+			"", "min: 1, max: 1, within: team", "in each team, since"},
+		{shape{teams: twos, rules: collect("R", "{*.modes}", "contains", `referenceValue: "x", minCount: 3`)},
+			"", "is: x, min: 3}", "since one team could not"},
+		{shape{teams: twos, rules: sort}, "", "relax_by: newest", "left out as a preference"},
 	} {
-		text, notes, err := flexmatch.Import(withRules(c.rules, c.more), flexmatch.Options{MMR: c.mmr})
+		text, notes, err := flexmatch.Import(c.ruleSet(), flexmatch.Options{MMR: c.mmr})
 		said := strings.Join(notes, "\n")
-		if err != nil || !strings.Contains(string(text), c.want) || !strings.Contains(said, c.note) || c.note == "" && said != "" || !strings.Contains(string(text), c.note) {
-			t.Errorf("%s %s: %v\n%s", c.rules, c.more, err, text)
+		noted := strings.Contains(said, c.note) && strings.Contains(string(text), c.note)
+		if err != nil || !strings.Contains(string(text), c.want) || !noted || c.note == "" && said != "" {
+			t.Errorf("want %s, and a note of %q; got %v\n%s", c.want, c.note, err, text)
 		}
 	}
 }
 
-func TestARuleThatCannotBeSaidIsNamed(t *testing.T) {
-	modes := `{"name": "R", "type": "collection", "measurements": "flatten(teams[*].players.attributes[modes])", `
-	for _, c := range [][3]string{
-		{strings.Replace(fair, "maxDistance", "minDistance", 1), "", "has no minDistance"},
-		{strings.Replace(fair, `"avg(teams`, `"stddev(teams`, 1), "", "no rule of this shape"},
-		{strings.Replace(fair, "[skill])\",", "[level])\",", 1), "", `playerAttributes lacks "level"`},
-		{strings.Replace(fair, "{", `{"partyAggregation": "max",`, 1), "", "partyAggregation"},
-		{strings.Replace(fair, "maxDistance", "maxDistanse", 1), "", `unknown field "maxDistanse"`},
-		{fair, expand("rules[R].referenceValue", `{"waitTimeSeconds": 5, "value": 4}`), "not one of its limits"},
-		{strings.NewReplacer(`"="`, `">"`, `"E"`, `"R"`).Replace(equal), "", `none has the operation ">"`},
-		{equal + `, {"name": "R", "type": "compound", "statement": "and(E, not(E))"}`, "", `there is no "not"`},
-		{modes + `"operation": "intersection", "maxCount": 1}`, "", "no maxCount"},
-		{modes + `"operation": "contains", "referenceValue": "x", "minCount": 9}`, "", "9 is more than the 8 seats"},
-		{`{"name": "R", "type": "latency", "maxLatency": 90, "maxDistance": 20, "distanceReference": "min"}`, "", "leave out maxDistance"},
-		{`{"name": "R", "type": "vibes"}`, "", "is not a type of rule"},
+func TestARuleThatMakesNoSenseIsNamed(t *testing.T) {
+	whole := func(statement string) string {
+		return list(fair, strings.Replace(compound(statement), "Whole", "R", 1))
+	}
+	for _, c := range []struct{ rules, more, want string }{
+		{distance("R", "mode({*.skill})", "1", "maxDistance: 1"), "", `no function "mode"`},
+		{distance("R", "avg({*.level})", "1", "maxDistance: 1"), "", `playerAttributes lacks "level"`},
+		{distance("R", "avg({*.hero})", "1", "maxDistance: 1"), "", "avg needs numbers"},
+		{distance("R", "{pink.skill}", "1", "maxDistance: 1"), "", `"pink" is not one of the teams`},
+		{distance("R", "{*.skill}", "high", "maxDistance: 1"), "", "high is not a number"},
+		{distance("R", "{*.skill}", "1", `partyAggregation: "union"`), "", "is not avg, min or max"},
+		{distance("R", "{*.skill}", "1", "maxDistanse: 1"), "", `unknown field "maxDistanse"`},
+		{distance("R", "{*.skill}", "1", "maxDistance: 1"), expanding(steps("rules[R].minCount", 1)), "not one of the limits"},
+		{compare("R", "{*.skill}", "=", `"{*.hero}"`), "", "numbers with strings"},
+		{compare("R", "{*.skill}", "<", ""), "", "< needs referenceValue"},
+		{compare("R", "{*.skill}", "~", "1"), "", `the operation "~"`},
+		{collect("R", everyonesM, "contains", `referenceValue: "x", minCount: 9`), "", "9 is more than the 4 seats"},
+		{whole("or(Fair, Foul)"), "", `it names "Foul"`},
+		{whole("not(R)"), "", `it names "R"`},
+		{whole("nand(Fair, Fair)"), "", `"nand" is not one of`},
+		{whole("or(Fair, Fair"), "", "lacks the )"},
+		{whole("xor(Fair)"), "", "xor takes two"},
+		{whole(strings.Repeat("not(", 5000)), "", "more than 100"},
+		{`{name: "R", type: "latency", maxDistance: 20, distanceReference: "mode"}`, "", "is not min, avg or a number"},
+		{`{name: "R", type: "vibes"}`, "", "is not a type of rule"},
 	} {
-		text, _, err := flexmatch.Import(withRules(c[0], c[1]), flexmatch.Options{})
-		if text != nil || !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), `rule "R"`) || !strings.Contains(err.Error(), c[2]) {
-			t.Errorf("%s:\n got %v\nwant %s", c[0], err, c[2])
+		text, _, err := flexmatch.Import(shape{"", twos, c.rules, c.more}.ruleSet(), flexmatch.Options{})
+		if text != nil || !errors.Is(err, domain.ErrInvalid) {
+			t.Fatalf("%.200s: got %v", c.rules, err)
+		}
+		if !strings.Contains(err.Error(), `rule "R"`) || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%.200s:\n got %v\nwant %s", c.rules, err, c.want)
 		}
 	}
 }
 
 // FuzzImport wants any rule set to be refused with a code, or to become rules that read with no warning.
 func FuzzImport(f *testing.F) {
-	files, _ := filepath.Glob("testdata/*.json")
-	for _, file := range files {
-		text, _ := os.ReadFile(file)
-		f.Add(text, "")
-		f.Add(text, "skill")
+	for _, s := range shapes {
+		f.Add(s.ruleSet(), "")
+		f.Add(s.ruleSet(), "skill")
 	}
-	f.Add(withRules(fair+","+equal+`, {"name": "C", "type": "compound", "statement": "and(E, R)"}`, ""), "")
 	f.Fuzz(func(t *testing.T, ruleSet []byte, mmr string) {
 		text, _, err := flexmatch.Import(ruleSet, flexmatch.Options{MMR: mmr})
 		if err != nil {
 			if text != nil || !errors.Is(err, domain.ErrInvalid) && !errors.Is(err, domain.ErrTooLarge) {
 				t.Fatalf("%v\n%s", err, text)
 			}
-		} else if _, warnings, err := domain.ReadRules(text); err != nil || warnings != nil {
+			return
+		}
+		if _, warnings, err := domain.ReadRules(text); err != nil || warnings != nil {
 			t.Fatalf("%v %v\n%s", warnings, err, text)
 		}
 	})

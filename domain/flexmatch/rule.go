@@ -2,35 +2,30 @@ package flexmatch
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/muster/muster/domain"
 )
 
-var errShape = errors.New("Muster has no rule of this shape") //nolint:staticcheck // it starts with a name
+// A demand is a formula that every match must keep, and the rule that it comes from.
+type demand struct {
+	*formula
+	name string
+}
 
 // rules translates each rule, or names all that it cannot.
 func (t *translation) rules() error {
-	var refusals []string
-	rules := slices.Clone(t.source.Rules)
+	demands, refusals := t.demands()
 	// Rules on sizes go first, since they decide how far apart the teams' means may be.
-	slices.SortStableFunc(rules, func(a, b rule) int { return cmp.Compare(a.turn(), b.turn()) })
-	optional := map[string]bool{}
-	for i, r := range rules {
-		before, err := *t.queue, error(nil)
-		r.Name = cmp.Or(r.Name, fmt.Sprint("unnamed ", i+1))
-		switch {
-		case r.Type == "compound":
-			err = t.compound(r, optional)
-		case !optional[r.Name]:
-			err = t.rule(r)
-		}
-		if err != nil {
-			*t.queue, refusals = before, append(refusals, fmt.Sprintf("rule %.64q cannot be imported: %v", r.Name, err))
+	slices.SortStableFunc(demands, func(a, b demand) int { return cmp.Compare(a.turn(), b.turn()) })
+	for _, d := range demands {
+		before := *t.queue
+		if err := cmp.Or(t.bind(d), t.check()); err != nil {
+			*t.queue = before
+			refusals = append(refusals, refusal(d.name, err))
 		}
 	}
 	if len(refusals) > 0 {
@@ -39,133 +34,202 @@ func (t *translation) rules() error {
 	return nil
 }
 
-func (r rule) turn() int {
-	switch {
-	case r.Type == "compound":
+func refusal(name string, err error) string {
+	return fmt.Sprintf("rule %.64q cannot be imported: %v", name, err)
+}
+
+func (d demand) turn() int {
+	if d.clause != nil && d.clause.measured.ofTeams("count") {
 		return 0
-	case slices.ContainsFunc(r.Measurements, func(m string) bool { return strings.Contains(m, "count") }):
-		return 1
 	}
-	return 2
+	return 1
 }
 
-var operators = regexp.MustCompile(`([^\s(),]+)\s*\(`)
+// demands reads the rules. Every compound rule binds, and so does each other rule that none of them names.
+func (t *translation) demands() (demands []demand, refusals []string) {
+	rules := slices.Clone(t.source.Rules)
+	isCompound := func(r rule) bool { return r.Type == "compound" }
+	simple := slices.DeleteFunc(slices.Clone(rules), isCompound)
+	compounds := slices.DeleteFunc(rules, func(r rule) bool { return !isCompound(r) })
 
-// compound takes a conjunction, whose parts then bind each by itself. It marks the parts of any other as optional.
-func (t *translation) compound(r rule, optional map[string]bool) (err error) {
-	for _, operator := range operators.FindAllStringSubmatch(r.Statement, -1) {
-		if operator[1] != "and" {
-			err = invalid("every constraint binds, so there is no %.16q; make a queue for each case", operator[1])
-			break
+	formulas := map[string]*formula{}
+	inCompound := map[string]bool{}
+	named := func(name string) (*formula, error) {
+		f := formulas[name]
+		if f == nil {
+			return nil, invalid("it names %.64q, which is not an earlier rule that a match can keep", name)
 		}
+		inCompound[name] = true
+		return f, nil
 	}
-	for _, name := range strings.FieldsFunc(operators.ReplaceAllString(r.Statement, ","), func(c rune) bool { return c == ',' || c == ')' }) {
-		name = strings.TrimSpace(name)
+	var read []rule
+	for i, r := range slices.Concat(simple, compounds) {
+		r.Name = cmp.Or(r.Name, fmt.Sprint("unnamed ", i+1))
+		if r.isSort() {
+			t.note("%s is left out as a preference: it only orders candidates", r.subject())
+			continue
+		}
+		f, err := t.formulaOf(r, named)
+		if formulas[r.Name] != nil {
+			err = invalid("another rule has that name")
+		}
 		if err != nil {
-			optional[name] = true
-		} else if name != "" && !slices.ContainsFunc(t.source.Rules, func(r rule) bool { return r.Name == name }) {
-			return invalid("there is no rule %.64q", name)
+			refusals = append(refusals, refusal(r.Name, err))
+			continue
+		}
+		formulas[r.Name] = f
+		read = append(read, r)
+	}
+	for _, r := range read {
+		if isCompound(r) || !inCompound[r.Name] {
+			demands = appendParts(demands, demand{formulas[r.Name], r.Name})
 		}
 	}
-	return err
+	return demands, refusals
 }
 
-// A clause is a rule with its expressions read, and its limits joined to their expansions.
-type clause struct {
-	rule
-	subject string
-	// reference is nil unless the rule's is an expression.
-	measured, reference                         *expression
-	maxDistance, maxLatency, minCount, maxCount *domain.Schedule
+func (t *translation) formulaOf(r rule, named func(string) (*formula, error)) (*formula, error) {
+	if r.Type == "compound" {
+		return parseStatement(r.Statement, named)
+	}
+	clauses, err := t.clauses(r)
+	if err != nil {
+		return nil, err
+	}
+	var parts []*formula
+	for _, c := range clauses {
+		parts = append(parts, &formula{clause: c, terms: 1})
+	}
+	return operation("and", parts...), nil
 }
 
-func (t *translation) rule(r rule) error {
-	c := clause{rule: r, subject: fmt.Sprintf("rule %q", r.Name)}
-	if r.Type == "distanceSort" || r.Type == "absoluteSort" {
-		t.note("%s is left out as a preference: it only orders candidates", c.subject)
+// appendParts adds each part of a conjunction by itself, and once, so that it may become a built-in constraint.
+func appendParts(demands []demand, d demand) []demand {
+	if d.operator == "and" {
+		for _, part := range d.operands {
+			demands = appendParts(demands, demand{part, d.name})
+		}
+		return demands
+	}
+	if slices.ContainsFunc(demands, func(other demand) bool { return other.formula == d.formula }) {
+		return demands
+	}
+	if d.clause != nil {
+		d.name = d.clause.Name
+	}
+	return append(demands, d)
+}
+
+// bind makes the queue keep a demand.
+func (t *translation) bind(d demand) error {
+	var limits []*limit
+	d.walk(sense{holds: true}, func(c *clause, s sense) {
+		t.noteReadings(c, s)
+		limits = append(limits, c.limits()...)
+		if c.Type == "latency" {
+			t.useSites()
+		}
+	})
+	c := d.clause
+	if c != nil && t.builtIn(c) {
 		return nil
 	}
-	c.maxDistance = t.maximum(c.subject, target{"rules", r.Name, "maxDistance"}, r.MaxDistance)
-	c.maxLatency = t.maximum(c.subject, target{"rules", r.Name, "maxLatency"}, r.MaxLatency)
-	c.maxCount = t.maximum(c.subject, target{"rules", r.Name, "maxCount"}, r.MaxCount)
-	c.minCount = t.minimum(c.subject, target{"rules", r.Name, "minCount"}, r.MinCount)
-	if least := t.minimum(c.subject, target{"rules", r.Name, "minDistance"}, r.MinDistance); least != nil && least.After(0) > 0 {
-		return invalid("Muster keeps values together, and has no minDistance")
-	}
-	for key := range t.steps {
-		if key.list == "rules" && key.name == r.Name {
-			return invalid("an expansion changes a property that is not one of its limits")
+	return t.addStages(d.name, waitsOf(limits...), func(wait time.Duration) domain.Constraint {
+		w := wording{translation: t, wait: wait}
+		if c != nil {
+			return w.constraint(c)
 		}
-	}
-	switch r.Type {
-	case "latency":
-		return cmp.Or(t.latency(c), t.check())
-	case "batchDistance":
-		r.Measurements = measurements{"flatten(teams[*].players.attributes[" + r.BatchAttribute + "])"}
-	case "distance", "comparison", "collection":
-	default:
-		return invalid("%.64q is not a type of rule", r.Type)
-	}
-	// Against a reference each measurement stands alone. Without one they are pooled.
-	if n := len(r.Measurements); n == 0 || n > domain.MaxConstraints || n > 1 && (r.Type == "collection" || r.ReferenceValue == nil) {
-		return invalid("it has %d measurements, and needs one", n)
-	}
-	for _, text := range r.Measurements {
-		if err := cmp.Or(t.measure(c, text), t.check()); err != nil {
-			return err
-		}
-	}
-	return nil
+		return domain.Constraint{Check: w.formula(d.formula).text}
+	})
 }
 
-func (t *translation) measure(c clause, text string) error {
-	measured, err := t.expression(text)
-	if c.measured = &measured; err == nil && c.ReferenceValue != nil && isExpression(*c.ReferenceValue) {
-		c.reference = new(expression)
-		*c.reference, err = t.expression(string(*c.ReferenceValue))
-	}
+// builtIn adds the built-in constraints that follow from a clause, and reports whether they say all of it.
+func (t *translation) builtIn(c *clause) (whole bool) {
 	switch {
-	case err != nil:
-	case c.Type == "batchDistance" && c.maxDistance != nil && measured.attribute != nil && measured.attribute.Type == typeNumber:
-		err = t.near(c, *c.maxDistance)
+	case slices.ContainsFunc(c.properties(), property.mayLackValue):
+		return false
+	case c.Type == "latency":
+		return t.latency(c)
+	case c.Type == "batchDistance" && c.isRange():
+		return t.near(c, c.Name, c.measured, c.maxDistance.schedule())
 	case c.Type == "batchDistance":
-		err = t.same(c)
+		return t.same(c)
 	case c.Type == "distance":
-		err = t.distance(c)
+		return c.maxDistance != nil && t.distance(c, c.maxDistance.schedule())
 	case c.Type == "comparison":
-		err = t.comparison(c)
-	default:
-		err = t.collection(c)
+		return t.comparison(c)
 	}
-	if errors.Is(err, errShape) && c.ReferenceValue != nil {
-		return fmt.Errorf("%w: %.200q against %.200q", err, text, *c.ReferenceValue)
-	} else if errors.Is(err, errShape) {
-		return fmt.Errorf("%w: %.200q", err, text)
-	}
-	return err
+	return t.collection(c)
 }
 
-func (t *translation) latency(c clause) error {
-	switch {
-	case c.maxDistance != nil && (c.maxLatency == nil || *lower(c.maxDistance, *c.maxLatency) != *c.maxLatency):
-		return invalid("Muster bounds each ticket's ping, and not the distance between players' pings; leave out maxDistance, and see extra_ping")
-	case c.maxLatency == nil:
-		return invalid("it needs maxLatency")
+// isRange reports whether a batchDistance rule bounds a number. Any other wants one value of everyone.
+func (c *clause) isRange() bool { return c.maxDistance != nil && c.measured.isOf(typeNumber) }
+
+// maxWaits bounds the waits at which one expression may change.
+const maxWaits = 64
+
+// addStages adds the expression that holds from each of some waits, until the next at which it is another.
+// None has a start, so the later ones hold from the first moment too. One without any text is left out.
+func (t *translation) addStages(name string, waits []time.Duration, from func(time.Duration) domain.Constraint) error {
+	if len(waits) > maxWaits {
+		return invalid("it changes at more than %d waits", maxWaits)
 	}
-	q := t.queue
-	if len(q.Sites) > 0 {
-		c.maxLatency = lower(&q.MaxPing, *c.maxLatency)
+	stages := make([]domain.Constraint, len(waits))
+	for i, wait := range waits {
+		stages[i] = from(wait)
 	}
-	q.Sites, q.MaxPing, q.LatencyWindow = []string{domain.AnySite}, *c.maxLatency, domain.DefaultQueue().LatencyWindow
-	q.ExtraPing = domain.Fixed(max(q.MaxPing.Final(), domain.MaxLatencyMS))
-	if q.MaxParty > 1 && c.PartyAggregation != "max" {
-		t.note("%s is stricter for parties: a ticket's ping is its worst player's", c.subject)
-	}
-	if q.RelaxBy != domain.RelaxByNewest && q.MaxPing.SettledAfterS() > 0 {
-		t.note("%s is stricter: max_ping follows each ticket's own wait, and not the oldest's", c.subject)
-	}
-	if q.MaxPing.Final() > domain.MaxLatencyMS {
-		t.note("%s is stricter: each player needs some ping of at most %d ms", c.subject, domain.MaxLatencyMS)
+	for i, stage := range stages {
+		last := i == len(stages)-1
+		switch {
+		case stage.Each+stage.Check == "":
+		case last:
+			t.add(name, stage)
+		case stage.Each != stages[i+1].Each || stage.Check != stages[i+1].Check:
+			stage.Until = waits[i+1]
+			t.add(fmt.Sprint(name, " until ", stage.Until), stage)
+		}
 	}
 	return nil
+}
+
+// noteTightening says so if a limit that must be kept ever tightens.
+func (t *translation) noteTightening(subject string, l *limit) {
+	if _, tightens := l.changes(); tightens {
+		t.note("%s is stricter: limits only loosen, so an expansion that tightens %s holds from the start",
+			subject, l.name)
+	}
+}
+
+// noteReadings says where a clause is taken more strictly than its author may have meant.
+func (t *translation) noteReadings(c *clause, s sense) {
+	for _, l := range c.limits() {
+		if s.holds {
+			t.noteTightening(c.subject(), l)
+		}
+		if loosens, _ := l.changes(); loosens && s.fails {
+			t.note("%s is stricter: limits only loosen, so under not or xor it counts "+
+				"with each later %s from the start too", c.subject(), l.name)
+		}
+	}
+	acrossPlayers := c.Type == "comparison" && c.ReferenceValue == nil && c.measured.isPlain()
+	if acrossPlayers && c.Operation == "!=" && t.aggregationOf(c.measured, c.party) != ownValue {
+		t.note("%s keeps parties out, whose players all count as one value", c.subject())
+	}
+	switch {
+	case c.Type == "latency" || c.measured.pooled:
+	case acrossPlayers:
+		t.note("%s may be stricter: without flatten it is taken to hold across its teams, and not only in each",
+			c.subject())
+	case c.Type == "collection" && c.Operation != referenceIntersection:
+		t.note("%s may be stricter: without flatten it is taken to hold %s", c.subject(), c.reach())
+	}
+	for _, p := range c.properties() {
+		if slices.Contains(p.functions, "stddev") {
+			t.note("%s may be stricter: it holds for both a sample's and a population's stddev", c.subject())
+		}
+		if p.mayLackValue() {
+			t.note("%s may be stricter: a match is not taken to keep it, or to break it, while %s is empty",
+				c.subject(), strings.Join(p.sides.names(), " with "))
+		}
+	}
 }

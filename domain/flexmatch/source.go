@@ -38,18 +38,6 @@ type ruleSet struct {
 	AcceptanceTimeoutSeconds *number
 }
 
-type attribute struct {
-	Name, Description, Type string
-	Default                 json.RawMessage
-}
-
-const (
-	typeNumber = "number"
-	typeString = "string"
-	typeList   = "string_list"
-	typeMap    = "string_number_map"
-)
-
 type team struct {
 	Name, Description                string
 	MinPlayers, MaxPlayers, Quantity *number
@@ -57,11 +45,11 @@ type team struct {
 
 type rule struct {
 	Name, Description, Type, Operation, PartyAggregation string
-	Measurements                                         measurements
-	ReferenceValue                                       *literal
+	Measurements                                         oneOrMore
+	ReferenceValue, DistanceReference                    *literal
 	MinDistance, MaxDistance, MinCount, MaxCount         *number
 	MaxLatency                                           *number
-	DistanceReference, BatchAttribute, Statement         string
+	BatchAttribute, Statement                            string
 	SortDirection, SortAttribute, MapKey                 string
 }
 
@@ -89,11 +77,13 @@ func parse(text []byte) (*ruleSet, error) {
 		}
 		return append([]byte(" "), bytes.Repeat([]byte("\n"), bytes.Count(match, []byte("\n")))...)
 	})
-	if wrong, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
+	err = json.Unmarshal(text, new(json.RawMessage))
+	if wrong, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return nil, invalid("line %d: not JSON: %v", 1+bytes.Count(text[:wrong.Offset], []byte("\n")), wrong)
 	}
 	var set ruleSet
-	switch err := strictly(text, &set); {
+	err = strictly(text, &set)
+	switch {
 	case err != nil:
 		return nil, invalid("not a FlexMatch rule set: %.300v", err)
 	case len(set.Teams) == 0:
@@ -112,7 +102,8 @@ func strictly[T any](text []byte, into *T) error {
 	err := decoder.Decode(into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
-	} else if err != nil {
+	}
+	if err != nil {
 		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return nil
@@ -132,7 +123,7 @@ func (e *expansion) UnmarshalJSON(text []byte) error {
 	return strictly(text, (*keys)(e))
 }
 
-// A literal is a string, or a number as it was written.
+// A literal is a string, or a number or a list as it was written.
 type literal string
 
 func (l *literal) UnmarshalJSON(text []byte) error {
@@ -141,6 +132,22 @@ func (l *literal) UnmarshalJSON(text []byte) error {
 	}
 	*l = literal(text)
 	return nil
+}
+
+func (l literal) isProperty() bool { return strings.Contains(string(l), "].players") }
+
+func (l literal) number() (*number, error) {
+	n := new(number)
+	return n, n.UnmarshalJSON([]byte(l))
+}
+
+// strings returns those of a list, or else the literal alone.
+func (l literal) strings() []string {
+	var list []string
+	if json.Unmarshal([]byte(l), &list) != nil || list == nil {
+		return []string{string(l)}
+	}
+	return list
 }
 
 // A number may be written in quotes.
@@ -164,35 +171,13 @@ func (n number) seconds() time.Duration {
 	return time.Duration(math.Ceil(min(float64(n), 365*24*3600) * float64(time.Second)))
 }
 
-// measurements are a list of expressions, or one alone.
-type measurements []string
+// oneOrMore is a list of strings, or one alone.
+type oneOrMore []string
 
-func (m *measurements) UnmarshalJSON(text []byte) error {
+func (m *oneOrMore) UnmarshalJSON(text []byte) error {
 	if text[0] == '"' {
-		*m = make(measurements, 1)
+		*m = make(oneOrMore, 1)
 		return json.Unmarshal(text, &(*m)[0])
 	}
 	return json.Unmarshal(text, (*[]string)(m))
-}
-
-// defaultTag returns nil for an attribute that has no default which a tag could hold.
-func (a attribute) defaultTag() (*domain.Tag, error) {
-	var tag domain.Tag
-	var err error
-	switch {
-	case a.Type != typeNumber && a.Type != typeString && a.Type != typeList && a.Type != typeMap:
-		return nil, invalid("the type %.64q is not one of number, string, string_list and string_number_map", a.Type)
-	case a.Default == nil || string(a.Default) == "null" || a.Type == typeMap:
-		return nil, nil
-	case a.Type == typeNumber:
-		tag.Number = new(float64)
-		err = json.Unmarshal(a.Default, (*number)(tag.Number))
-	default:
-		err = json.Unmarshal(a.Default, (*measurements)(&tag.Values))
-		tag.List = a.Type == typeList
-	}
-	if err != nil || a.Type == typeString && len(tag.Values) != 1 {
-		return nil, invalid("its default is not a %s", a.Type)
-	}
-	return &tag, nil
 }

@@ -100,3 +100,22 @@ func TestTeamsAreBalancedByAnAttributeThatIsNotMMR(t *testing.T) {
 		}
 	}
 }
+
+func TestALoneRacerStartsAfterAMinute(t *testing.T) {
+	after := func(target string, value int) string {
+		return fmt.Sprintf(`, expansions: [{target: %q, steps: [{waitTimeSeconds: 60, value: %d}]}]`, target, value)
+	}
+	heads := compare("Heads", "count(flatten({*}))", ">=", "8")
+	for _, s := range []shape{
+		{teams: side("racer", 1, 1, 8), more: after("teams[racer].minPlayers", 0)},
+		{teams: side("racer", 0, 1, 8), rules: heads, more: after("rules[Heads].referenceValue", 1)},
+	} {
+		rules := imported(t, s.ruleSet(), "")
+		for racers, want := range map[int]time.Duration{1: time.Minute, 8: 0} {
+			matches := play(t, rules, solos(t, slices.Repeat([]string{"1"}, racers)...), 2*time.Minute)
+			if len(matches) != 1 || matches[0].MatchedAt.Sub(start).Truncate(2*time.Second) != want {
+				t.Errorf("%d racers: want one match after %v, got %v", racers, want, matches)
+			}
+		}
+	}
+}

@@ -3,102 +3,226 @@ package flexmatch
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/muster/muster/domain"
 )
 
+// A side is the like teams that one of the rule set's definitions makes.
+type side struct {
+	name       string
+	definition team
+	count      int
+	// seats is the most players of one team, and least the fewest, which may be 0.
+	seats int
+	least *domain.Schedule
+}
+
+func (s *side) mayBeEmpty() bool { return s.least.Final() < 1 }
+
+// sides are those that a property or an expansion names.
+type sides []*side
+
+func (all sides) names() (names []string) {
+	for _, s := range all {
+		names = append(names, s.name)
+	}
+	return names
+}
+
+func (all sides) teams() (teams int) {
+	for _, s := range all {
+		teams += s.count
+	}
+	return teams
+}
+
+// sizes returns the fewest and the most players that any of the teams may have.
+func (all sides) sizes() (smallest, largest int) {
+	smallest = domain.MaxSeats
+	for _, s := range all {
+		smallest = min(smallest, int(s.least.Final()))
+		largest = max(largest, s.seats)
+	}
+	return smallest, largest
+}
+
+func (all sides) someMayBeEmpty() bool { return slices.ContainsFunc(all, (*side).mayBeEmpty) }
+
+// required counts the teams that need a player after some wait.
+func (all sides) required(wait time.Duration) (teams int) {
+	for _, s := range all {
+		if s.least.After(wait.Seconds()) >= 1 {
+			teams += s.count
+		}
+	}
+	return teams
+}
+
+// nameSides makes a side of each definition. FlexMatch calls the teams of a quantity NAME_1, NAME_2 and so on, and
+// where the rule set speaks of one by that name, each is a side of its own.
+func (t *translation) nameSides() error {
+	mentioned := t.source.teamsMentioned()
+	for _, team := range t.source.Teams {
+		quantity := cmp.Or(team.Quantity, new(number(1)))
+		whole := team.MaxPlayers.isCount(1) && team.MinPlayers.isCount(0) && quantity.isCount(1)
+		if !whole || *team.MinPlayers > *team.MaxPlayers {
+			return invalid("team %.64q: needs minPlayers, up to maxPlayers; they and any quantity are whole numbers up to %d",
+				team.Name, domain.MaxSeats)
+		}
+		var numbered sides
+		for n := range int(*quantity) {
+			numbered = append(numbered, &side{name: fmt.Sprint(team.Name, "_", n+1), definition: team, count: 1})
+		}
+		if *quantity > 1 && slices.ContainsFunc(numbered, func(s *side) bool { return mentioned[s.name] }) {
+			t.sides = append(t.sides, numbered...)
+		} else {
+			t.sides = append(t.sides, &side{name: team.Name, definition: team, count: int(*quantity)})
+		}
+		if t.sides.teams() > domain.MaxSeats {
+			return invalid("teams: the limit is %d", domain.MaxSeats)
+		}
+	}
+	return nil
+}
+
+var teamsForm = regexp.MustCompile(`teams?\[([^\]]*)\]`)
+
+// teamsMentioned returns the names that stand in teams[…], in any rule or expansion.
+func (set *ruleSet) teamsMentioned() map[string]bool {
+	var texts []string
+	for _, r := range set.Rules {
+		texts = append(texts, r.Measurements...)
+		if r.ReferenceValue != nil {
+			texts = append(texts, string(*r.ReferenceValue))
+		}
+	}
+	for _, e := range set.Expansions {
+		texts = append(texts, e.Target)
+	}
+	mentioned := map[string]bool{}
+	for _, text := range texts {
+		if parts := teamsForm.FindStringSubmatch(text); parts != nil {
+			for name := range strings.SplitSeq(parts[1], ",") {
+				mentioned[strings.TrimSpace(name)] = true
+			}
+		}
+	}
+	return mentioned
+}
+
+// sidesNamed reads what stands in teams[…]: a star, or names with commas between. They come in the queue's order.
+func (t *translation) sidesNamed(list string) (sides, error) {
+	if strings.TrimSpace(list) == "*" {
+		return t.sides, nil
+	}
+	chosen := map[*side]bool{}
+	for name := range strings.SplitSeq(list, ",") {
+		name = strings.TrimSpace(name)
+		found := false
+		for _, s := range t.sides {
+			if s.name == name || s.definition.Name == name {
+				chosen[s] = true
+				found = true
+			}
+		}
+		if !found {
+			return nil, invalid("%.64q is not one of the teams", name)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(t.sides), func(s *side) bool { return !chosen[s] }), nil
+}
+
 func (t *translation) teams() error {
 	q := t.queue
-	q.Roles, q.Teams = nil, 0
-	for _, team := range t.source.Teams {
-		side, err := t.side(team)
+	q.Roles = nil
+	q.Teams = t.sides.teams()
+	var limits []*limit
+	var earliest time.Duration
+	for _, s := range t.sides {
+		least := t.limitOf(target{"teams", s.name, "minPlayers"}, s.definition.MinPlayers, atLeast)
+		most := t.limitOf(target{"teams", s.name, "maxPlayers"}, s.definition.MaxPlayers, atMost)
+		from, err := t.side(s, least, most)
 		if err != nil {
-			return invalid("team %.64q: %v", team.Name, err)
+			return invalid("team %.64q: %v", s.name, err)
 		}
-		q.Sides, q.Teams = append(q.Sides, side), q.Teams+max(side.Count, 1)
+		earliest = max(earliest, from)
+		limits = append(limits, least)
 	}
 	q.MaxParty = min(q.Seats(), domain.MaxPartySize)
-	t.holdBack()
-	if err := t.check(); err != nil {
+	if earliest > 0 {
+		t.add("minPlayers", domain.Constraint{Check: "false", Until: earliest})
+	}
+	if err := cmp.Or(t.emptyTeams(waitsOf(limits...)), t.check()); err != nil {
 		return invalid("teams: %v", err)
 	}
 	return nil
 }
 
-func (t *translation) side(team team) (domain.Side, error) {
-	subject, quantity := fmt.Sprintf("team %q", team.Name), cmp.Or(team.Quantity, new(number(1)))
-	whole := team.MaxPlayers.isCount(1) && team.MinPlayers.isCount(0) && quantity.isCount(1)
-	if !whole || *team.MinPlayers > *team.MaxPlayers {
-		return domain.Side{}, invalid(
-			"needs minPlayers, up to maxPlayers; they and any quantity are whole numbers up to %d", domain.MaxSeats)
+// side sizes a side, adds it to the queue, and returns the wait before which its teams cannot start.
+func (t *translation) side(s *side, least, most *limit) (from time.Duration, err error) {
+	subject := fmt.Sprintf("team %q", s.name)
+	t.noteTightening(subject, least)
+	t.noteTightening(subject, most)
+	s.seats = int(most.schedule().After(0))
+	s.least = least.schedule()
+	if t.queue.Teams == 1 {
+		s.least = higher(s.least, new(domain.Fixed(1)))
 	}
-	most := t.maximum(subject, target{"teams", team.Name, "maxPlayers"}, team.MaxPlayers)
-	least := t.minimum(subject, target{"teams", team.Name, "minPlayers"}, team.MinPlayers)
-	side := domain.Side{Name: team.Name, TeamSize: int(most.After(0))}
-	size, steps := float64(side.TeamSize), stepsOf(*least)
+	size, steps := float64(s.seats), stepsOf(s.least)
 	fits := slices.IndexFunc(steps, func(s domain.Step) bool { return s.Value <= size })
-	if fits < 0 {
-		return side, invalid("no one size suits all its steps: minPlayers ends at %v, and maxPlayers is at times %v",
-			least.Final(), size)
+	if fits < 0 || s.seats < 1 {
+		return 0, invalid("no one size suits all its steps: minPlayers ends at %v, and maxPlayers is at times %v",
+			s.least.Final(), size)
 	}
-	if from := steps[fits].At; from > 0 {
-		t.earliest = max(t.earliest, from)
+	from = steps[fits].At
+	if from > 0 {
 		t.note("%s is stricter: it always has at most %v players, "+
 			"so no match starts before minPlayers allows that, at %v; "+
 			"take out the expansion of maxPlayers to start larger ones sooner", subject, size, from)
 	}
-	if most.SettledAfterS() > 0 {
-		t.note("%s is stricter: it keeps to %d players, since a team's size does not grow", subject, side.TeamSize)
+	if most.schedule().SettledAfterS() > 0 {
+		t.note("%s is stricter: it keeps to %d players, since a team's size does not grow", subject, s.seats)
 	}
-	if least.Final() < 1 {
-		t.note("%s is stricter: it needs at least one player", subject)
+	made := domain.Side{Name: s.name, TeamSize: s.seats}
+	if s.least.Final() != size && s.seats > 1 {
+		made.MinTeamSize = mapped(s.least, func(n float64) float64 { return max(min(n, size), 1) })
 	}
-	if least.Final() != size && side.TeamSize > 1 {
-		side.MinTeamSize = new(each(*least, func(n float64) float64 { return max(min(n, size), 1) }))
+	if s.count > 1 {
+		made.Count = s.count
 	}
-	if *quantity > 1 {
-		side.Count = int(*quantity)
-	}
-	return side, nil
+	t.queue.Sides = append(t.queue.Sides, made)
+	return from, nil
 }
 
-// holdBack keeps every match from starting before the earliest wait. A queue has no key for
-// that, so everyone gets a tag by default, which a constraint allows nobody to have until then.
-func (t *translation) holdBack() {
-	if t.earliest == 0 {
-		return
-	}
-	tag := "expansion"
-	for t.hasAttribute(tag) {
-		tag += "_"
-	}
-	t.queue.Tags[tag] = domain.Tag{Values: []string{"pending"}}
-	t.queue.Constraints = append(t.queue.Constraints, domain.Constraint{
-		Name: "minPlayers", Count: tag, Is: "pending", Max: new(domain.Fixed(0)), Until: t.earliest,
-	})
-}
-
-func (t *translation) hasAttribute(name string) bool {
-	return slices.ContainsFunc(t.source.PlayerAttributes, func(a attribute) bool {
-		return domain.Fold(a.Name) == domain.Fold(name)
-	})
-}
-
-// balance has the teams' means of the balanced attribute made as even as they can be. Those of mmr always are.
-func (t *translation) balance() error {
-	name := t.source.Algorithm.BalancedAttribute
-	if name == "" || name == t.mmr || t.queue.Teams == 1 {
+// emptyTeams lets a match leave out the teams that need no player. The waits are those at which that can change.
+func (t *translation) emptyTeams(waits []time.Duration) error {
+	if !t.sides.someMayBeEmpty() {
 		return nil
 	}
-	a := t.attributeNamed(name)
-	if a == nil || a.Type != typeNumber {
-		return invalid("algorithm.balancedAttribute: playerAttributes has no number %.64q", name)
+	var steps []domain.Step
+	for _, wait := range waits {
+		steps = append(steps, domain.Step{At: wait, Value: float64(max(t.sides.required(wait), 1))})
 	}
-	preference := clause{rule: rule{Name: "balancedAttribute"}, measured: &expression{attribute: a}}
-	err := t.add(preference, domain.Constraint{Level: name, Max: new(domain.Fixed(0)), Cost: 1})
-	if err = cmp.Or(err, t.check()); err != nil {
-		return invalid("algorithm.balancedAttribute: %v", err)
-	}
-	return nil
+	t.queue.MinTeams = shortest(steps)
+
+	// That says how many teams play, and not which.
+	return t.addStages("minPlayers", waits, func(wait time.Duration) domain.Constraint {
+		var present []phrase
+		for _, s := range t.sides {
+			required := sides{s}.required(wait) > 0
+			if required && t.sides.required(wait) < t.queue.Teams {
+				present = append(present, say("count(teams, .name == %s) == %d", strconv.Quote(s.name), s.count))
+			}
+		}
+		return domain.Constraint{Check: allOf(present...).text}
+	})
+}
+
+func (t *translation) mayStartShort() bool {
+	return slices.ContainsFunc(t.sides, func(s *side) bool { return s.least.Final() < float64(s.seats) })
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/muster/muster/domain"
 	"go.yaml.in/yaml/v3"
@@ -27,21 +28,45 @@ func (t *translation) write() ([]byte, error) {
 	}
 	changed := &yaml.Node{Kind: yaml.MappingNode}
 	for pair := range slices.Chunk(all.Content, 2) {
-		if key := pair[0].Value; key == "max_party" || key == "timeout" || key != "teams" && !alike(pair[1], usual[key]) {
+		key := pair[0].Value
+		alwaysShown := key == "max_party" || key == "timeout"
+		if alwaysShown || key != "teams" && !alike(pair[1], usual[key]) {
 			changed.Content = append(changed.Content, pair...)
 		}
 	}
+	unfold(changed)
 	text := bytes.NewBufferString(preamble)
 	for _, note := range t.notes {
 		fmt.Fprintf(text, "# - %s.\n", note)
 	}
 	encoder := yaml.NewEncoder(text)
 	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(map[string]map[string]*yaml.Node{"queues": {t.name: changed}}), encoder.Close()); err != nil {
+	file := map[string]map[string]*yaml.Node{"queues": {t.name: changed}}
+	if err := errors.Join(encoder.Encode(file), encoder.Close()); err != nil {
 		return nil, err
 	}
 	_, err := domain.ParseRules(text.Bytes())
 	return text.Bytes(), err
+}
+
+// unfold gives each key of a constraint with an expression a line.
+func unfold(node *yaml.Node) {
+	for _, child := range node.Content {
+		unfold(child)
+	}
+	if node.Kind != yaml.MappingNode {
+		return
+	}
+	for pair := range slices.Chunk(node.Content, 2) {
+		key, value := pair[0], pair[1]
+		if key.Value != "check" && key.Value != "pair" || node.Content[0].Value != "name" {
+			continue
+		}
+		node.Style = 0
+		if strings.Contains(value.Value, "\n") {
+			value.Style = yaml.LiteralStyle
+		}
+	}
 }
 
 func alike(a, b *yaml.Node) bool {
