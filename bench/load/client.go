@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -63,12 +64,19 @@ func (c *client) send(ctx context.Context, method, path string, body []byte, int
 
 func refusal(response *http.Response) error {
 	text, _ := io.ReadAll(io.LimitReader(response.Body, 500)) // the status alone would do
-	return fmt.Errorf("%s %s answered %d: %s", response.Request.Method, response.Request.URL.Path, response.StatusCode, bytes.TrimSpace(text))
+	request := response.Request
+	told := fmt.Sprintf("%s %s answered %d: %s",
+		request.Method, request.URL.Path, response.StatusCode, bytes.TrimSpace(text))
+	if bytes.Contains(text, []byte(`"`+domain.ErrPlayerBusy+`"`)) {
+		return domain.ErrPlayerBusy.Errorf("%s", told)
+	}
+	return errors.New(told)
 }
 
 // A tally is the latencies of one kind of request.
 type tally struct {
 	taken, refused []time.Duration
+	busy           int // tickets of a player who was still queued
 	elapsed        time.Duration
 }
 
@@ -86,11 +94,14 @@ func (t *tally) drive(ctx context.Context, connections int, duration time.Durati
 				status, err := request()
 				took := time.Since(sent)
 				mu.Lock()
-				if err != nil {
+				switch {
+				case err != nil:
 					fail(err)
-				} else if status == http.StatusServiceUnavailable {
+				case status == http.StatusServiceUnavailable:
 					t.refused = append(t.refused, took)
-				} else {
+				case status == http.StatusConflict:
+					t.busy++
+				default:
 					t.taken = append(t.taken, took)
 				}
 				mu.Unlock()

@@ -4,19 +4,19 @@ package load
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
-	"sync"
 	"time"
 
-	"github.com/muster/muster/bench/internal/population"
 	"github.com/muster/muster/domain"
 )
 
-// maxDuration leaves time to account for tickets before the service forgets those that ended.
-const maxDuration = 5 * time.Minute
+const (
+	// maxDuration leaves time to account for tickets before the service forgets those that ended.
+	maxDuration = 5 * time.Minute
+	maxPlayers  = 5_000_000
+)
 
 // Options describe a run.
 type Options struct {
@@ -32,6 +32,9 @@ type Options struct {
 	Seed        uint64
 	// Results also follows the event stream, and posts a result for each match, on as many connections again.
 	Results bool
+	// Players is how many get a stored rating before the run, and then queue again and again.
+	// At 0 every ticket is of new players, who give their own MMR and have ids in rising order.
+	Players int
 }
 
 // Run measures the service. If a ticket is not accounted for, it returns an error.
@@ -39,101 +42,90 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if o.Duration <= 0 || o.Duration > maxDuration || o.Connections < 1 {
 		return nil, domain.ErrInvalid.Errorf("a run needs a connection, and a duration above 0 and up to %v", maxDuration)
 	}
+	if o.Players < 0 || o.Players > maxPlayers {
+		return nil, domain.ErrInvalid.Errorf("a run has up to %d players, not %d", maxPlayers, o.Players)
+	}
+	service, err := newClient(o)
+	if err != nil {
+		return nil, err
+	}
+	defer service.http.CloseIdleConnections()
 	crowd, err := newCrowd(o)
 	if err != nil {
 		return nil, err
 	}
-	c, err := newClient(o)
-	if err != nil {
+	if err := crowd.storeRatings(ctx, service); err != nil {
+		return nil, fmt.Errorf("storing the players' ratings: %w", err)
+	}
+	r := &run{Options: o, service: service, crowd: crowd, games: new(referee)}
+	if err := r.probe(ctx); err != nil {
 		return nil, err
 	}
-	defer c.http.CloseIdleConnections()
-	var probes, creates tally
-	probe := func() (int, error) { return c.send(ctx, http.MethodGet, "/healthz", nil, nil) }
-	if err := probes.drive(ctx, o.Connections, o.Duration/4, probe); err != nil {
+	if err := r.load(ctx); err != nil {
 		return nil, err
 	}
-	load := func(ctx context.Context) error {
-		return creates.drive(ctx, o.Connections, o.Duration, func() (int, error) {
-			id, body := crowd.next()
-			status, err := c.send(ctx, http.MethodPost, "/v1/tickets", body, nil)
-			crowd.answered(id, status)
-			return status, err
-		})
-	}
-	games := new(referee)
-	if !o.Results {
-		err = load(ctx)
-	} else if games, err = newReferee(o, crowd.prefix); err == nil {
-		err = games.during(ctx, o, load)
-	}
-	if err != nil {
-		return nil, err
-	}
-	account, err := crowd.account(ctx, c, time.Now(), games.rated)
+	r.tickets, err = crowd.account(ctx, service, time.Now(), r.games.rated)
 	if err != nil {
 		return nil, fmt.Errorf("accounting for the tickets: %w", err)
 	}
-	if err := probes.drive(ctx, o.Connections, o.Duration/4, probe); err != nil {
+	if err := r.probe(ctx); err != nil {
 		return nil, err
 	}
-	return newReport(o, &probes, &creates, games, account), nil
+	return r.report(), nil
 }
 
-// A crowd makes up tickets, and remembers how each was answered.
-type crowd struct {
-	// prefix keeps a run's ids apart from those of earlier runs.
-	prefix, queue string
-	rules         domain.Rules
+// A run gathers what is measured.
+type run struct {
+	Options
+	service *client
+	crowd   *crowd
 
-	mu       sync.Mutex
-	players  *population.Generator
-	sent     int
-	statuses map[string]int
+	probes, creates tally
+	games           *referee
+	spent           usage // by the service, under the load
+	tickets         account
 }
 
-func newCrowd(o Options) (*crowd, error) {
-	name, q, err := o.Rules.Queue(o.Queue)
+func (r *run) probe(ctx context.Context) error {
+	return r.probes.drive(ctx, r.Connections, r.Duration/4, func() (int, error) {
+		return r.service.send(ctx, http.MethodGet, "/healthz", nil, nil)
+	})
+}
+
+// load sends tickets, and results if they are wanted.
+func (r *run) load(ctx context.Context) error {
+	before, err := r.service.usage(ctx)
 	if err != nil {
-		return nil, err
-	} else if o.Results && q.ReadyCheck > 0 {
-		return nil, domain.ErrInvalid.Errorf("results need a queue with no ready_check, since nobody would answer it")
+		return err
 	}
-	return &crowd{
-		prefix: "load-" + strconv.FormatInt(time.Now().UnixMilli(), 36) + "-", queue: name, rules: o.Rules,
-		players: population.NewGenerator(population.Default().For(q), q, o.Seed), statuses: map[string]int{},
-	}, nil
+	send := r.sendTickets
+	if r.Results {
+		send = r.sendTicketsAndResults
+	}
+	if err := send(ctx); err != nil {
+		return err
+	}
+	after, err := r.service.usage(ctx)
+	r.spent = after.since(before)
+	return err
 }
 
-// next passes over the odd party that the rules refuse, as for its pings. If they refuse all, the service says why.
-func (c *crowd) next() (id string, body []byte) {
-	const tries = 100
-	t := c.draw()
-	for range tries {
-		if _, err := c.rules.Normalise(t); err == nil {
-			break
+func (r *run) sendTickets(ctx context.Context) error {
+	return r.creates.drive(ctx, r.Connections, r.Duration, func() (int, error) {
+		id, body := r.crowd.next()
+		status, err := r.service.send(ctx, http.MethodPost, "/v1/tickets", body, nil)
+		if r.Players > 0 && errors.Is(err, domain.ErrPlayerBusy) {
+			return status, nil
 		}
-		t = c.draw()
-	}
-	body, _ = json.Marshal(t) // its numbers are finite
-	return t.ID, body
+		r.crowd.answered(id, status)
+		return status, err
+	})
 }
 
-func (c *crowd) draw() domain.TicketRequest {
-	c.mu.Lock()
-	c.sent++
-	number, party := c.sent, c.players.Party()
-	c.mu.Unlock()
-	t := domain.TicketRequest{ID: c.prefix + "t" + strconv.Itoa(number), Queue: c.queue, Region: party[0].Region}
-	for _, p := range party {
-		p.ID = c.prefix + p.ID
-		t.Players = append(t.Players, p.Member())
+func (r *run) sendTicketsAndResults(ctx context.Context) (err error) {
+	r.games, err = newReferee(r.Options, r.crowd.prefix)
+	if err != nil {
+		return err
 	}
-	return t
-}
-
-func (c *crowd) answered(id string, status int) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.statuses[id] = status
+	return r.games.during(ctx, r.Options, r.sendTickets)
 }

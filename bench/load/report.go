@@ -22,6 +22,13 @@ type figures struct {
 	Healthz     rate    `json:"healthz"`
 	Created     rate    `json:"created"`
 	Refused     rate    `json:"refused"`
+	// Players is 0 if every ticket was of new ones. Busy counts the tickets of one who was still queued.
+	Players int `json:"players"`
+	Busy    int `json:"busy"`
+	// These two are the service's, for each ticket of the cycle, or else for each that was created.
+	// They are 0 where its metrics do not say.
+	CPUMicroseconds float64 `json:"cpu_us_per_ticket,omitempty"`
+	WrittenBytes    float64 `json:"written_bytes_per_ticket,omitempty"`
 	// ShareOfHealthz is the rate of creates over that of probes.
 	ShareOfHealthz float64 `json:"share_of_healthz"`
 	Tickets        account `json:"tickets"`
@@ -53,13 +60,25 @@ func rateOf(latencies []time.Duration, elapsed time.Duration) rate {
 	return rate{len(latencies), round(float64(len(latencies)) / elapsed.Seconds()), report.Quantile(0.5, ms), report.Quantile(0.99, ms), slices.Max(ms)}
 }
 
-func newReport(o Options, probes, creates *tally, games *referee, tickets account) *Report {
+func (r *run) report() *Report {
 	f := figures{
-		Connections: o.Connections, Seconds: round(creates.elapsed.Seconds()), Tickets: tickets, Healthz: rateOf(probes.taken, probes.elapsed),
-		Created: rateOf(creates.taken, creates.elapsed), Refused: rateOf(creates.refused, creates.elapsed),
+		Connections: r.Connections, Seconds: round(r.creates.elapsed.Seconds()), Players: r.Players,
+		Healthz: rateOf(r.probes.taken, r.probes.elapsed),
+		Created: rateOf(r.creates.taken, r.creates.elapsed),
+		Refused: rateOf(r.creates.refused, r.creates.elapsed),
+		Busy:    r.creates.busy, Tickets: r.tickets,
 	}
-	if f.CreateP99MS = f.Created.P99MS; o.Results {
-		f.Results, f.CyclePerSecond = new(rateOf(games.results.taken, games.results.elapsed)), new(round(float64(games.tickets)/games.results.elapsed.Seconds()))
+	f.CreateP99MS = f.Created.P99MS
+	done := f.Created.Requests
+	if r.Results {
+		results := &r.games.results
+		done = r.games.tickets
+		f.Results = new(rateOf(results.taken, results.elapsed))
+		f.CyclePerSecond = new(round(float64(done) / results.elapsed.Seconds()))
+	}
+	if done > 0 {
+		f.CPUMicroseconds = math.Round(1e6 * r.spent.cpuSeconds / float64(done))
+		f.WrittenBytes = math.Round(r.spent.writtenBytes / float64(done))
 	}
 	if f.Healthz.Requests > 0 {
 		f.ShareOfHealthz = round(f.Created.PerSecond / f.Healthz.PerSecond)
@@ -78,6 +97,13 @@ func (r *Report) WriteText(w io.Writer) error {
 		text += f.Results.row("results") + fmt.Sprintf("\n%.0f tickets a second were created, matched and rated.", *f.CyclePerSecond)
 	}
 	text += fmt.Sprintf("\nOn %d connections for %.1f s, tickets were created at %.0f%% of the rate of /healthz.\n", f.Connections, f.Seconds, 100*f.ShareOfHealthz)
+	if f.CPUMicroseconds > 0 {
+		const cost = "A ticket cost the service %.0f µs of processor time, and %.1f KB of writes to disk.\n"
+		text += fmt.Sprintf(cost, f.CPUMicroseconds, f.WrittenBytes/1000)
+	}
+	if f.Busy > 0 {
+		text += fmt.Sprintf("%d more tickets were of a player who was still queued, and are not counted.\n", f.Busy)
+	}
 	text += "Every ticket is accounted for:"
 	for _, state := range slices.Sorted(maps.Keys(f.Tickets.States)) {
 		text += fmt.Sprintf(" %d %s,", f.Tickets.States[state], state)

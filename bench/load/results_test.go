@@ -26,7 +26,8 @@ func TestTheCycleCountsTheTicketsOfFinishedMatches(t *testing.T) {
 	defer server.Close()
 	// A busy machine may need longer for a first result.
 	for duration := 200 * time.Millisecond; duration < time.Minute; duration *= 4 {
-		report, err := Run(t.Context(), Options{URL: server.URL, Rules: rules, Duration: duration, Connections: 2, Results: true})
+		o := Options{URL: server.URL, Rules: rules, Duration: duration, Connections: 2, Results: true, Players: 400}
+		report, err := Run(t.Context(), o)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -31,6 +31,11 @@ func benchLoadCommand() *cli.Command {
 			&cli.IntFlag{Name: "connections", Usage: "keep `N` requests under way", Value: 256},
 			&cli.Uint64Flag{Name: "seed", Usage: "draw the players from `N`", Value: 1},
 			&cli.BoolFlag{Name: "results", Usage: "also follow the event stream, and post a result for each match", DisableDefaultText: true},
+			&cli.IntFlag{Name: "players", Usage: "draw from `N` returning players with stored ratings", Value: 200_000},
+			&cli.BoolFlag{
+				Name: "fresh-players", Usage: "send new players only, with ids in rising order", DisableDefaultText: true,
+			},
+			&cli.StringFlag{Name: "service", Usage: "start the service from the muster binary at `FILE`, not this one"},
 			jsonFlag(),
 		},
 		Action: benchLoad,
@@ -44,6 +49,16 @@ func benchLoad(c *cli.Context) (err error) {
 	o := load.Options{
 		URL: c.String("url"), APIKey: apiKey(),
 		Queue: c.String("queue"), Duration: c.Duration("duration"), Connections: c.Int("connections"), Seed: c.Uint64("seed"), Results: c.Bool("results"),
+	}
+	switch {
+	case c.IsSet("service") && c.IsSet("url"):
+		return misuse(c, "--service starts a service and --url drives one that runs; give one of them")
+	case c.Bool("fresh-players") && c.IsSet("players"):
+		return misuse(c, "--fresh-players has no population, so it takes no --players")
+	case c.Int("players") < 1:
+		return misuse(c, "--players must be at least 1")
+	case !c.Bool("fresh-players"):
+		o.Players = c.Int("players")
 	}
 	if o.Rules, err = readRules(c.String("rules")); err != nil {
 		return err
@@ -59,7 +74,7 @@ func benchLoad(c *cli.Context) (err error) {
 		defer os.RemoveAll(dir)
 		o.APIKey = rand.Text()
 		var child *exec.Cmd
-		if child, o.URL, err = serveInChild(dir, c.String("rules"), o.APIKey); err != nil {
+		if child, o.URL, err = serveInChild(c.String("service"), dir, c.String("rules"), o.APIKey); err != nil {
 			return err
 		}
 		defer func() { _, _ = child.Process.Kill(), child.Wait() }() // its store is thrown away
@@ -74,12 +89,14 @@ func benchLoad(c *cli.Context) (err error) {
 }
 
 // serveInChild runs muster serve on a free port, untouched by any MUSTER_ variable, and passes on its log once it serves.
-func serveInChild(dir, rules, key string) (child *exec.Cmd, url string, err error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, "", err
+// The binary is this one unless another is given.
+func serveInChild(binary, dir, rules, key string) (child *exec.Cmd, url string, err error) {
+	if binary == "" {
+		if binary, err = os.Executable(); err != nil {
+			return nil, "", err
+		}
 	}
-	child = exec.Command(self, "serve", "--listen", "127.0.0.1:0", "--data", dir, "--rules", rules)
+	child = exec.Command(binary, "serve", "--listen", "127.0.0.1:0", "--data", dir, "--rules", rules)
 	child.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "MUSTER_") }), "MUSTER_API_KEY="+key)
 	child.Args[0] = os.Args[0]
 	pipe, err := child.StderrPipe()

@@ -138,7 +138,7 @@ func TestBackupCopiesARunningStore(t *testing.T) {
 func TestBenchLoadAccountsForEveryTicket(t *testing.T) {
 	s := newServer(t, duelRules).start("--max-waiting", "50")
 	for _, flags := range [][]string{{}, {"--url", s.url}} {
-		out, err := s.command(append([]string{"bench", "load", "--json", "--rules", "rules.yaml", "--duration", "400ms", "--connections", "8"}, flags...)...).Output()
+		out, err := s.command(append([]string{"bench", "load", "--json", "--rules", "rules.yaml", "--duration", "400ms", "--connections", "8", "--players", "2000"}, flags...)...).Output()
 		s.check(err)
 		var report struct {
 			Healthz, Created struct{ Requests int }
@@ -149,7 +149,7 @@ func TestBenchLoadAccountsForEveryTicket(t *testing.T) {
 			t.Errorf("%v: got %s", flags, out)
 		}
 	}
-	s.wantExit(0, "Every ticket is accounted for", "bench", "load", "--duration", "10ms", "--connections", "1")
+	s.wantExit(0, "Every ticket is accounted for", "bench", "load", "--duration", "10ms", "--fresh-players")
 	s.wantExit(2, "loopback", "bench", "load", "--url", "nowhere")
 	s.wantExit(2, "duration", "bench", "load", "--url", s.url, "--duration", "1h")
 }
