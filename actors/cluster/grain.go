@@ -3,13 +3,19 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
+	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/store"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 )
+
+// idleFor is how long a grain goes without a question before it stops, if its region does not run.
+// It is longer than [tryTimeout], so no question is still being served by then.
+const idleFor = 6 * time.Second
 
 // A grain is the virtual actor of one key: a shell that has this node's host
 // run the region or the rating actor for as long as the grain is placed here.
@@ -18,15 +24,55 @@ type grain struct {
 	key     *store.Key // nil until it has served a question
 	serving sync.WaitGroup
 	watches watches
+	asked   time.Time // last
+	checks  *time.Timer
 }
+
+// idleCheck has a grain see whether it is still needed.
+type idleCheck struct{}
 
 func (g *grain) Receive(ctx actor.Context) {
 	switch m := ctx.Message().(type) {
+	case *actor.Started:
+		g.start(ctx)
 	case *wrapperspb.BytesValue:
+		g.asked = time.Now()
 		g.take(ctx, m)
+	case idleCheck:
+		g.stopIfIdle(ctx)
 	case *actor.Stopped:
+		g.checks.Stop()
+		g.term.meter.Grains.Dec()
 		g.release()
 	}
+}
+
+func (g *grain) start(ctx actor.Context) {
+	root, self := ctx.ActorSystem().Root, ctx.Self()
+	g.checks = time.AfterFunc(idleFor, func() { root.Send(self, idleCheck{}) })
+	g.term.meter.Grains.Inc()
+}
+
+// stopIfIdle frees the grain of a region that has retired. The next question for its key starts another.
+func (g *grain) stopIfIdle(ctx actor.Context) {
+	quiet := time.Since(g.asked)
+	switch {
+	case quiet < idleFor:
+		g.checks.Reset(idleFor - quiet)
+	case g.running():
+		g.checks.Reset(idleFor)
+	default:
+		g.key = nil // so that no release stops a region which the next grain has started
+		ctx.Stop(ctx.Self())
+	}
+}
+
+func (g *grain) running() bool {
+	if g.key == nil {
+		return false
+	}
+	regions, err := g.term.Host.Keys(context.Background())
+	return err != nil || *g.key == store.RatingActor || slices.Contains(regions, *g.key)
 }
 
 // take does not wait for the answer, since a region commits the requests that it has in one group.

@@ -113,10 +113,23 @@ func (n *node) revive(life context.Context) {
 				n.workers.Go(func() { _, _ = n.Call(life, key, &call.Wake{}) })
 			}
 		}
+		n.forgetUnused()
 		select {
 		case <-n.moved:
 		case <-time.After(reviveEvery):
 		case <-life.Done():
+		}
+	}
+}
+
+// forgetUnused drops what the node knows of keys that it has not called for a while.
+func (n *node) forgetUnused() {
+	if t := n.term.Load(); t != nil {
+		t.view.Load().forgetStale()
+	}
+	for key, at := range n.enrolled.Range {
+		if time.Since(at.(time.Time)) >= enrolledFor {
+			n.enrolled.CompareAndDelete(key, at)
 		}
 	}
 }

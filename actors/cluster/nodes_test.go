@@ -48,6 +48,7 @@ func TestThreeNodes(t *testing.T) {
 		check func(*testing.T, *fleet)
 	}{
 		{"any node answers", anyNodeAnswers},
+		{"a retired region's grain is freed, and another takes its next ticket", grainsAreFreed},
 		{"any node streams", anyNodeStreams},
 		{"any node knows a repeat with no id, and ends a ticket for a cooldown", anyNodeKnowsAPlayersTicket},
 		{"one node's reload reaches all", rulesAreShared},
@@ -158,6 +159,26 @@ func regionLimitIsShared(t *testing.T, f *fleet) {
 		}
 	}
 	must(0, servertest.Exec(f.postgres.URL("postgres"), "DELETE FROM muster.owners WHERE region LIKE 'FULL%'"))
+}
+
+func grainsAreFreed(t *testing.T, f *fleet) {
+	// spare counts the grains that run nothing.
+	spare := func() (count int) {
+		for _, n := range f.nodes {
+			count += n.metric("muster_cluster_grains")
+			count -= n.metric("muster_region_owned") + n.metric("muster_ratings_owned")
+		}
+		return count
+	}
+	refuse := func() { // a region that has only refused tickets retires at once
+		if status := f.nodes[0].insist("POST", "/v1/tickets", ticket("twice", "parked0", "BRIEF"), nil); status != 409 {
+			t.Fatalf("a busy player's ticket got %d", status)
+		}
+	}
+	refuse()
+	servertest.Await(f, "the region has retired", func() bool { return spare() > 0 })
+	servertest.Await(f, "its grain is freed", func() bool { return spare() == 0 })
+	refuse()
 }
 
 // regionsComeBack reads only metrics, since any other request would start a region itself.

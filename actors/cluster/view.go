@@ -3,8 +3,10 @@ package cluster
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
 	protocluster "github.com/asynkron/protoactor-go/cluster"
@@ -34,7 +36,11 @@ type view struct {
 type lookup struct {
 	done chan struct{}
 	pid  *actor.PID
+	used time.Time // last; it needs the view's lock
 }
+
+// stale reports whether the grain may be about to stop for want of questions.
+func (l *lookup) stale() bool { return time.Since(l.used) > idleFor/2 }
 
 func newView(members protocluster.Members) *view {
 	v := &view{members: members, placement: protocluster.NewRendezvous(), outdated: make(chan struct{}), lookups: map[store.Key]*lookup{}}
@@ -61,7 +67,7 @@ func (v *view) find(c *protocluster.Cluster, key store.Key) *lookup {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	l := v.lookups[key]
-	if l == nil {
+	if l == nil || l.stale() {
 		l = &lookup{done: make(chan struct{})}
 		v.lookups[key] = l
 		go func() {
@@ -69,7 +75,15 @@ func (v *view) find(c *protocluster.Cluster, key store.Key) *lookup {
 			l.pid = c.Get(identity(key), kind)
 		}()
 	}
+	l.used = time.Now()
 	return l
+}
+
+// forgetStale keeps the lookups from growing with every key that was ever asked for.
+func (v *view) forgetStale() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	maps.DeleteFunc(v.lookups, func(_ store.Key, l *lookup) bool { return l.stale() })
 }
 
 // forget makes the next request for a key look again.
