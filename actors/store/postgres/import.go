@@ -19,6 +19,12 @@ var copied = []string{
 	"players", "ratings", "history", "pools", "damaged", "erasures", "endings", "spent", "deliveries",
 }
 
+// A source is a store in a database.
+type source interface {
+	rows.Driver
+	File(context.Context) error
+}
+
 // copyPage is how many rows an import holds in memory.
 const copyPage = 1000
 
@@ -26,9 +32,12 @@ const copyPage = 1000
 // Event cursors and ticket tokens stay valid. No engine may be using either
 // store, and a database whose store is not empty is refused with [fs.ErrExist].
 func Import(ctx context.Context, url string, from *actors.Store) error {
-	source, ok := store.Unwrap(from).(rows.Driver)
+	source, ok := store.Unwrap(from).(source)
 	if !ok {
 		return domain.ErrInvalid.Errorf("only a store in a database can be imported")
+	}
+	if err := source.File(ctx); err != nil {
+		return err
 	}
 	oldest, latest, err := source.Cursors(ctx)
 	if err != nil {

@@ -48,3 +48,6 @@ UPDATE store SET named_at = unixepoch() * 1000000;
 CREATE TABLE deliveries (
 	receiver TEXT NOT NULL PRIMARY KEY, revision INTEGER NOT NULL, holder TEXT NOT NULL, delivered INTEGER NOT NULL,
 	through INTEGER NOT NULL, waiting_since INTEGER NOT NULL, failures INTEGER NOT NULL) WITHOUT ROWID;
+
+-- The rows of players, ratings, history and seats that are committed and not yet filed: see rows.Note.
+CREATE TABLE notes (number INTEGER PRIMARY KEY, body BLOB NOT NULL);

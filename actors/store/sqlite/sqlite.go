@@ -35,7 +35,11 @@ func Open(dir string) (*actors.Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the store in %s: %w", dir, err)
 	}
-	return store.Wrap(rows.NewAlone(db)), nil
+	kept, err := rows.OpenAlone(context.Background(), db)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("opening the store in %s: %w", dir, err), db.Close())
+	}
+	return store.Wrap(kept), nil
 }
 
 // OpenExisting is [Open] for a folder that must have a store already.

@@ -12,6 +12,11 @@ import (
 
 func (tx transaction) Write(_ context.Context, w *rows.Writes) (last uint64, err error) {
 	b := &batch{transaction: tx}
+	b.write(w)
+	return uint64(b.last), b.err
+}
+
+func (b *batch) write(w *rows.Writes) {
 	apply(b, w.Fences, b.fence)
 	apply(b, w.Tickets, b.ticket)
 	apply(b, w.Matches, b.match)
@@ -24,12 +29,14 @@ func (tx transaction) Write(_ context.Context, w *rows.Writes) (last uint64, err
 	apply(b, w.Lessons, b.lesson)
 	apply(b, w.Rules, b.rules)
 	apply(b, w.Pages, b.page)
-	return uint64(b.last), b.err
 }
 
 // A batch writes rows until the first error.
 type batch struct {
 	transaction
+	// seatsAreNoted leaves the table of seats to a later filing.
+	seatsAreNoted bool
+
 	last int64 // the cursor of its last event
 	err  error
 }
@@ -77,13 +84,14 @@ func (b *batch) ticket(t *rows.Head) {
 }
 
 func (b *batch) match(m *rows.Head) {
+	reseats := m.Players != "" && !b.seatsAreNoted
 	var done bool
 	if m.Replaces == store.Absent {
 		done = b.run(`INSERT OR IGNORE INTO matches (id, queue, region, state, ended_at, live, matched_at, ready_at, changed_at, revision, body_name, edition, players, head)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			m.ID, m.Queue, m.Region, m.State, m.EndedAt, m.Live, m.MatchedAt, m.ReadyAt, m.ChangedAt, m.Revision, m.BodyName, m.Edition, m.Players, m.Head)
 	} else {
-		if m.Players != "" {
+		if reseats {
 			b.run(`DELETE FROM seats WHERE match_id = ?1
 				AND player IN (SELECT value FROM matches, json_each(players) WHERE matches.id = ?1 EXCEPT SELECT value FROM json_each(?2))`, m.ID, m.Players)
 		}
@@ -94,7 +102,7 @@ func (b *batch) match(m *rows.Head) {
 	if !done {
 		b.err = &store.StaleError{Match: m.ID}
 	}
-	if m.Players != "" {
+	if reseats {
 		b.run("INSERT OR IGNORE INTO seats (player, match_id) SELECT value, ? FROM json_each(?)", m.ID, m.Players)
 	}
 	if m.EndedAt > 0 {
@@ -127,21 +135,30 @@ func (b *batch) conflictUnless(done bool) {
 	}
 }
 
+// These are all of a rating but its key.
+const (
+	ratingColumns = "(name, mmr, uncertainty, games, place, revision, shelf, played_at, origin, was_set, tier, traces"
+	ratingValues  = "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+)
+
+// ratingArguments follow those columns, and end with the key.
+func ratingArguments(r *rows.Rating) []any {
+	return []any{
+		r.Name, r.MMR, r.Uncertainty, r.Games, r.Place, r.Revision, r.Shelf, r.PlayedAt, r.Origin, r.WasSet,
+		r.Tier, r.Traces, r.Player, r.Pool,
+	}
+}
+
 func (b *batch) rating(r *rows.Rating) {
 	const (
-		columns = "(name, mmr, uncertainty, games, place, revision, shelf, played_at, origin, was_set, tier, traces"
-		values  = "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
-		insert  = "INSERT OR IGNORE INTO ratings " + columns + ", player, pool) VALUES " + values + ", ?, ?)"
-		update  = "UPDATE ratings SET " + columns + ") = " + values + ") WHERE player = ? AND pool = ? AND revision = ?"
+		insert = "INSERT OR IGNORE INTO ratings " + ratingColumns + ", player, pool) VALUES " + ratingValues + ", ?, ?)"
+		update = "UPDATE ratings SET " + ratingColumns + ") = " + ratingValues + ")" +
+			" WHERE player = ? AND pool = ? AND revision = ?"
 	)
-	args := []any{
-		r.Name, r.MMR, r.Uncertainty, r.Games, r.Place, r.Revision, r.Shelf, r.PlayedAt, r.Origin, r.WasSet, r.Tier, r.Traces,
-		r.Player, r.Pool, r.Replaces,
-	}
 	if r.Replaces == 0 {
-		b.conflictUnless(b.run(insert, args[:len(args)-1]...))
+		b.conflictUnless(b.run(insert, ratingArguments(r)...))
 	} else {
-		b.conflictUnless(b.run(update, args...))
+		b.conflictUnless(b.run(update, append(ratingArguments(r), r.Replaces)...))
 	}
 }
 

@@ -129,6 +129,9 @@ func (s *Store) Board(ctx context.Context, b store.Board) (page []store.Rating, 
 	if chosen.shelves == "" {
 		return nil, nil
 	}
+	if err := s.fileRatings(ctx); err != nil {
+		return nil, err
+	}
 	few := false
 	if b.ByPlayer {
 		if few, err = s.fewIn(ctx, b); err != nil {
@@ -183,6 +186,9 @@ func (s *Store) Count(ctx context.Context, b store.Board) (int, error) {
 	chosen := boardQueryOf(&b)
 	if chosen.shelves == "" {
 		return 0, nil
+	}
+	if err := s.fileRatings(ctx); err != nil {
+		return 0, err
 	}
 	return s.count(ctx, "SELECT count(*) "+chosen.shelved(), chosen.args)
 }

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -35,6 +36,22 @@ const (
 // Compact works in short statements, so that tickets are stored in between. It may run on several nodes at once.
 func (s *Store) Compact(ctx context.Context, h store.Horizon) error {
 	s.tail.empty()
+	filed, filing := s.file(ctx) // a store that has no room for this may still have room to delete
+	err := s.dropExpired(ctx, h)
+	if filing == nil {
+		s.release(filed)
+	}
+	if err != nil {
+		return err
+	}
+	ctx = store.Own(ctx)
+	if err := s.forgetErased(ctx); err != nil {
+		return err
+	}
+	return errors.Join(filing, s.Tidy(ctx, h))
+}
+
+func (s *Store) dropExpired(ctx context.Context, h store.Horizon) error {
 	exec := func(statement string, args ...any) (int64, error) {
 		ctx, cancel := store.Within(ctx)
 		defer cancel()
@@ -58,9 +75,5 @@ func (s *Store) Compact(ctx context.Context, h store.Horizon) error {
 			more = done > 0
 		}
 	}
-	ctx = store.Own(ctx)
-	if err := s.forgetErased(ctx); err != nil {
-		return err
-	}
-	return s.Tidy(ctx, h)
+	return nil
 }

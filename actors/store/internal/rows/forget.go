@@ -43,6 +43,9 @@ func (s *Store) forgetErased(ctx context.Context) error {
 		case err != nil:
 			return err
 		case last == "":
+			if err := s.File(ctx); err != nil { // until then, the rows that remember are still there
+				return err
+			}
 			f.erased = nil
 			_, err = s.Exec(ctx, "DELETE FROM erasures WHERE pass = $1", f.pass)
 			return err
@@ -79,12 +82,23 @@ func (s *Store) forgetAfter(ctx context.Context, after string, erased map[string
 	}
 	last = page[len(page)-1].id
 	page = slices.DeleteFunc(page, func(row stored) bool { return !bytes.Contains(row.head, []byte(`"recent"`)) })
-	var b store.Batch
-	decodeAll(ctx, s, players, page, func(_ string, p *store.Player) {
-		if next := p.Without(func(player string) bool { return erased[store.Digest(player)] }); next != nil {
-			b.Players = append(b.Players, next)
+	isErased := func(player string) bool { return erased[store.Digest(player)] }
+	var remembering []string
+	decodeAll(ctx, s, players, page, func(id string, p *store.Player) {
+		if slices.ContainsFunc(p.Met(), isErased) {
+			remembering = append(remembering, id)
 		}
 	})
+	present, err := s.Players(ctx, remembering...) // their rows may be waiting for newer ones to be filed
+	if err != nil {
+		return "", err
+	}
+	var b store.Batch
+	for _, p := range slices.DeleteFunc(present, func(p *store.Player) bool { return p == nil }) {
+		if next := p.Without(isErased); next != nil {
+			b.Players = append(b.Players, next)
+		}
+	}
 	if b.Empty() {
 		return last, nil
 	}

@@ -18,15 +18,20 @@ func newLanes(connections int) (callers, long lane) {
 	return make(lane, connections*2/3), make(lane, connections/3)
 }
 
-// run waits for a turn until the context ends.
+// run does a read in its turn, or at once if it is the engine's own.
 func (l lane) run(ctx context.Context, read func() error) error {
 	if store.IsOwn(ctx) {
 		return read()
 	}
+	return l.take(ctx, read)
+}
+
+// take waits for a turn until the context ends.
+func (l lane) take(ctx context.Context, work func() error) error {
 	select {
 	case l <- struct{}{}:
 		defer func() { <-l }()
-		return read()
+		return work()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -41,7 +46,17 @@ func (s *Store) Query(ctx context.Context, query string, args []any, each func(S
 type brief struct{ *Store }
 
 func (b brief) Query(ctx context.Context, query string, args []any, each func(Scan) error) error {
-	return b.callers.run(ctx, func() error { return b.Driver.Query(ctx, query, args, each) })
+	found := false
+	err := b.callers.run(ctx, func() error {
+		return b.Driver.Query(ctx, query, args, func(scan Scan) error {
+			found = true
+			return each(scan)
+		})
+	})
+	if err != nil || !found {
+		return err
+	}
+	return b.catchUp(ctx)
 }
 
 func (s *Store) Lookup(ctx context.Context, query string, values []string, each func(Scan) error) error {
@@ -53,5 +68,8 @@ func (s *Store) Cursors(ctx context.Context) (oldest, latest uint64, err error) 
 		oldest, latest, err = s.Driver.Cursors(ctx)
 		return err
 	})
+	if err == nil {
+		err = s.catchUp(ctx)
+	}
 	return oldest, latest, err
 }

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/muster/muster/actors/internal/store"
@@ -10,7 +11,7 @@ import (
 // No index has every ticket by its players, since that would cost each create a page. A player's record names
 // their live ticket, and their seats lead to the matched ones. Only one that ends unmatched is listed by player.
 const endedTicketsOf = `SELECT ticket FROM unmatched WHERE player = $1 UNION
-	SELECT id FROM tickets WHERE ended_at = -1 AND holder IN (SELECT match_id FROM seats WHERE player = $1)`
+	SELECT id FROM tickets WHERE ended_at = -1 AND holder IN (%s)`
 
 // ticketsOfPlayer reads the live one's id first, so that a ticket which ends meanwhile is not missed.
 func (s *Store) ticketsOfPlayer(ctx context.Context, f store.Filter) ([]*store.Ticket, error) {
@@ -18,7 +19,8 @@ func (s *Store) ticketsOfPlayer(ctx context.Context, f store.Filter) ([]*store.T
 	if err != nil {
 		return nil, err
 	}
-	ids, err := Collect(ctx, s, Column[string], endedTicketsOf, f.Player)
+	seats, args := s.seatsOf(f.Player, "", []any{f.Player})
+	ids, err := Collect(ctx, s, Column[string], fmt.Sprintf(endedTicketsOf, seats), args...)
 	if err != nil {
 		return nil, err
 	}

@@ -1,9 +1,12 @@
 package rows
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/muster/muster/actors/internal/store"
@@ -88,15 +91,25 @@ func (e *encoder) ratings(ratings []store.Rating) {
 	}
 }
 
-const allRatings = `SELECT player, name, mmr, uncertainty, games, -place, revision,
+const allRatings = `SELECT player, name, mmr, uncertainty, games, place, revision,
 	shelf, played_at, origin, was_set, tier, traces FROM ratings`
 
-func scanRating(scan Scan) (r store.Rating, err error) {
+func scanRating(scan Scan) (store.Rating, error) {
 	var row Rating
-	err = scan(&r.Player, &r.Pool, &r.MMR, &r.Uncertainty, &r.Games, &r.Score, &r.Revision,
-		&row.Shelf, &row.PlayedAt, &r.Origin, &row.WasSet, &r.Tier, &row.Traces)
-	r.Placed = row.Shelf&placedShelf != 0
-	r.WasSet = row.WasSet != 0
+	err := scan(&row.Player, &row.Name, &row.MMR, &row.Uncertainty, &row.Games, &row.Place, &row.Revision,
+		&row.Shelf, &row.PlayedAt, &row.Origin, &row.WasSet, &row.Tier, &row.Traces)
+	return row.record(), err
+}
+
+func (row *Rating) record() store.Rating {
+	r := store.Rating{
+		Player: row.Player, Pool: row.Name, Score: -row.Place, Revision: row.Revision,
+		Origin: row.Origin, WasSet: row.WasSet != 0,
+		Rating: domain.Rating{
+			MMR: row.MMR, Uncertainty: row.Uncertainty, Games: row.Games, Tier: row.Tier,
+			Placed: row.Shelf&placedShelf != 0,
+		},
+	}
 	if row.PlayedAt != 0 {
 		r.PlayedAt = time.UnixMicro(row.PlayedAt).UTC()
 	}
@@ -106,10 +119,19 @@ func scanRating(scan Scan) (r store.Rating, err error) {
 			*trace = math.Float64frombits(binary.LittleEndian.Uint64(row.Traces[i*width:]))
 		}
 	}
-	return r, err
+	return r
 }
 
+// Ratings keeps what the engine reads, as [Store.Players] does.
 func (s *Store) Ratings(ctx context.Context, players ...string) ([]*store.Ratings, error) {
+	load := func(players []string) ([]*store.Ratings, error) { return s.loadRatings(ctx, players) }
+	if s.lone == nil {
+		return load(players)
+	}
+	return s.lone.live.Ratings(players, store.IsOwn(ctx), load)
+}
+
+func (s *Store) loadRatings(ctx context.Context, players []string) ([]*store.Ratings, error) {
 	if len(players) == 0 {
 		return nil, nil
 	}
@@ -123,16 +145,32 @@ func (s *Store) Ratings(ctx context.Context, players ...string) ([]*store.Rating
 }
 
 func (s *Store) History(ctx context.Context, player string) (history []domain.RatingChange, err error) {
-	const query = `SELECT name, at, match_id, mmr_before, mmr_after FROM history h JOIN ratings r ON r.player = h.player AND r.pool = h.pool
-		WHERE h.player = $1 ORDER BY at DESC, h.revision DESC, h.pool LIMIT $2`
-	err = s.Query(ctx, query, []any{player, store.HistoryLength}, func(scan Scan) error {
-		c, at := domain.RatingChange{Player: player}, int64(0)
-		err := scan(&c.Pool, &at, &c.MatchID, &c.Before, &c.After)
-		c.At = time.Unix(0, at).UTC()
-		history = append(history, c)
-		return err
-	})
-	return history, err
+	const query = `SELECT pool, revision, at, match_id, mmr_before, mmr_after FROM history
+		WHERE player = $1 ORDER BY at DESC, revision DESC, pool LIMIT $2`
+	fields := func(m *Move) []any { return []any{&m.Pool, &m.Revision, &m.At, &m.Match, &m.Before, &m.After} }
+	unfiled := s.unfiledMoves(player)
+	moves, err := Collect(ctx, s, fields, query, player, store.HistoryLength)
+	if err != nil {
+		return nil, err
+	}
+	ratings, err := s.Ratings(ctx, player)
+	if err != nil {
+		return nil, err
+	}
+	newestFirst := func(a, b Move) int {
+		return cmp.Or(cmp.Compare(b.At, a.At), b.Revision-a.Revision, strings.Compare(a.Pool, b.Pool))
+	}
+	moves = append(moves, unfiled...)
+	slices.SortFunc(moves, newestFirst)
+	for _, m := range slices.CompactFunc(moves, func(a, b Move) bool { return newestFirst(a, b) == 0 }) {
+		if r := ratings[0].In(m.Pool); r != nil && len(history) < store.HistoryLength {
+			history = append(history, domain.RatingChange{
+				Player: player, Pool: r.Pool, MatchID: m.Match, At: time.Unix(0, m.At).UTC(),
+				Before: m.Before, After: m.After,
+			})
+		}
+	}
+	return history, nil
 }
 
 var pools = table{"pools", "SELECT id, head, 0, NULL FROM pools"}
@@ -142,6 +180,9 @@ func (s *Store) Pools(ctx context.Context, keys ...string) ([]*store.Pool, error
 }
 
 func (s *Store) CountPools(ctx context.Context) ([]domain.Pool, error) {
+	if err := s.fileRatings(ctx); err != nil {
+		return nil, err
+	}
 	return Collect(ctx, s, func(p *domain.Pool) []any { return []any{&p.Name, &p.Players} }, `
 		SELECT (SELECT name FROM ratings r WHERE r.pool = p.pool ORDER BY shelf, place, player LIMIT 1), players
 		FROM (SELECT pool, count(*) AS players FROM ratings GROUP BY pool) p ORDER BY pool`)

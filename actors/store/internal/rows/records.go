@@ -84,32 +84,38 @@ func decodeAll[R any](ctx context.Context, s *Store, t table, found []stored, ea
 			each(row.id, record)
 		}
 	}
-	if len(damaged) > 0 {
-		setAside(ctx, s, damaged, *s.onDamage.Load())
-		s.recent.empty() // it may have freed some
+	if len(damaged) == 0 {
+		return
 	}
+	if t == tickets {
+		_ = s.File(context.WithoutCancel(ctx)) // so that their players are found; if this fails, so does the rest
+	}
+	setAside(ctx, s, damaged, *s.onDamage.Load())
 }
 
 func (s *Store) Tickets(ctx context.Context, ids ...string) ([]*store.Ticket, error) {
-	return get[store.Ticket](ctx, s, tickets, ids)
+	load := func(ids []string) ([]*store.Ticket, error) { return get[store.Ticket](ctx, s, tickets, ids) }
+	if s.lone == nil {
+		return load(ids)
+	}
+	return s.lone.live.Tickets(ids, load)
 }
 
 func (s *Store) Matches(ctx context.Context, ids ...string) ([]*store.Match, error) {
-	return get[store.Match](ctx, s, matches, ids)
+	load := func(ids []string) ([]*store.Match, error) { return get[store.Match](ctx, s, matches, ids) }
+	if s.lone == nil {
+		return load(ids)
+	}
+	return s.lone.live.Matches(ids, load)
 }
 
+// Players keeps what the engine reads, since a commit of those players follows.
 func (s *Store) Players(ctx context.Context, ids ...string) ([]*store.Player, error) {
-	records, missing := s.recent.find(ids)
-	rest, err := get[store.Player](ctx, s, players, missing)
-	if err != nil {
-		return nil, err
+	load := func(ids []string) ([]*store.Player, error) { return get[store.Player](ctx, s, players, ids) }
+	if s.lone == nil {
+		return load(ids)
 	}
-	for i := range records {
-		if records[i] == nil {
-			records[i], rest = rest[0], rest[1:]
-		}
-	}
-	return records, nil
+	return s.lone.live.Players(ids, store.IsOwn(ctx), load)
 }
 
 func (s *Store) Erased(ctx context.Context, matches ...string) (map[string][]string, error) {
@@ -134,6 +140,9 @@ func get[R any](ctx context.Context, s *Store, t table, ids []string) ([]*R, err
 		found = append(found, stored{})
 		return scan(found[len(found)-1].fields()...)
 	})
+	if err == nil && len(found) > 0 && t != players { // a commit leaves that table as it is
+		err = s.catchUp(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -162,6 +171,9 @@ func (s *Store) ListMatches(ctx context.Context, f store.Filter) ([]*store.Match
 }
 
 func (s *Store) ListPlayers(ctx context.Context, after string, limit int) ([]*store.Player, error) {
+	if err := s.File(ctx); err != nil {
+		return nil, err
+	}
 	return list[store.Player](ctx, s, players, store.Filter{After: after, Limit: limit}, "", "")
 }
 
@@ -183,6 +195,10 @@ func list[R any](ctx context.Context, s *Store, t table, f store.Filter, live, u
 	}
 	for {
 		where, args := selection(f, condition)
+		if f.Player != "" {
+			seats, more := s.seatsOf(f.Player, " AND erased = 0", args)
+			where, args = where+" AND id IN ("+seats+")", more
+		}
 		if where += order; f.Limit > 0 {
 			where, args = fmt.Sprintf("%s LIMIT $%d", where, len(args)+1), append(args, f.Limit)
 		}
@@ -223,7 +239,7 @@ func (s *Store) shortOrAll(ctx context.Context, t table, f store.Filter, unended
 	return "TRUE", nil
 }
 
-// selection builds the clause for a condition and a filter's values. Only constants become SQL.
+// selection builds the clause for a condition and a filter's values, but for its player. Only constants become SQL.
 func selection(f store.Filter, condition string) (clause string, args []any) {
 	conditions, queue, past := []string{condition}, "queue = $%d", "id > $%d"
 	if f.Region == "" { // the empty text keeps the planner from sorting all of a queue's regions for each page
@@ -242,7 +258,6 @@ func selection(f store.Filter, condition string) (clause string, args []any) {
 	}
 	for _, c := range [][2]string{
 		{queue, f.Queue}, {"region = $%d", f.Region}, {state, f.State}, {past, f.After},
-		{"id IN (SELECT match_id FROM seats WHERE player = $%d AND erased = 0)", f.Player},
 	} {
 		if c[1] != "" {
 			where(c[0], c[1])

@@ -59,7 +59,7 @@ type Store struct {
 
 	forgetting forgetting
 	tail       tail
-	recent     *recent
+	lone       *lone // nil if other processes may write
 	onDamage   atomic.Pointer[func(error)]
 	told       sync.Map // the cursors of damaged events
 }
@@ -72,13 +72,6 @@ func New(d Driver) *Store {
 	return s
 }
 
-// NewAlone is [New] for a database that no other process writes.
-func NewAlone(d Driver) *Store {
-	s := New(d)
-	s.recent = new(recent)
-	return s
-}
-
 func logDamage(err error) { slog.Error("the store has a damaged record", "cause", err) }
 
 func (s *Store) OnDamage(tell func(error)) { s.onDamage.Store(&tell) }
@@ -88,13 +81,16 @@ func (s *Store) Commit(ctx context.Context, b *store.Batch) error {
 	if err != nil {
 		return err
 	}
-	return s.recent.around(b.Players, func() error {
-		last, err := s.Write(ctx, w)
-		if err == nil {
-			s.tail.add(b, last)
-		}
-		return err
-	})
+	var last uint64
+	if s.lone != nil {
+		last, err = s.commitAlone(ctx, b, w)
+	} else {
+		last, err = s.Write(ctx, w)
+	}
+	if err == nil {
+		s.tail.add(b, last)
+	}
+	return err
 }
 
 // Collect returns the rows of a query, each scanned into the fields of a T.

@@ -1,0 +1,169 @@
+package rows
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strconv"
+
+	"github.com/muster/muster/actors/internal/store"
+)
+
+const (
+	// fileAt is how many rows start a filing before the next sweep does. The more there are, the more share a page.
+	fileAt = 1 << 17
+	// mostUnfiled is how many rows make commits wait for it. This bounds memory, and the time that a start takes.
+	mostUnfiled = 3 * fileAt
+	// fileRows is how many rows one transaction files while commits wait.
+	fileRows = 1024
+)
+
+// File brings the tables of players, ratings, history and seats up to date with every commit so far.
+// A query of those needs it first, unless it allows for the notes by itself.
+func (s *Store) File(ctx context.Context) error {
+	l := s.lone
+	if l == nil {
+		return nil
+	}
+	b := l.backlog
+	return b.rest.turn.take(ctx, func() error {
+		notes, latest := b.after(b.rest.through)
+		if err := s.fileRatings(ctx); err != nil {
+			return err
+		}
+		if err := l.fileRest(ctx, notes); err != nil {
+			return err
+		}
+		if len(notes) > 0 {
+			if _, err := s.Exec(ctx, "DELETE FROM notes WHERE number <= $1", latest); err != nil {
+				return err
+			}
+		}
+		b.rest.through = latest
+		b.drop(latest)
+		return nil
+	})
+}
+
+// fileRatings is [Store.File] for the table of ratings alone.
+func (s *Store) fileRatings(ctx context.Context) error {
+	l := s.lone
+	if l == nil {
+		return nil
+	}
+	track := &l.backlog.ratings
+	return track.turn.take(ctx, func() error {
+		notes, latest := l.backlog.after(track.through)
+		err := fileEach(ctx, l.driver, latestRatings(notes), func(some []Rating) Note { return Note{Ratings: some} })
+		if err == nil {
+			track.through = latest
+		}
+		return err
+	})
+}
+
+func (l *lone) fileRest(ctx context.Context, notes []*Note) error {
+	return errors.Join(
+		fileEach(ctx, l.driver, latestPlayers(notes), func(some []Player) Note { return Note{Players: some} }),
+		fileEach(ctx, l.driver, latestMoves(notes), func(some []Move) Note { return Note{History: some} }),
+		fileEach(ctx, l.driver, latestSeats(notes), func(some []Seat) Note { return Note{Seats: some} }),
+	)
+}
+
+// fileEach files rows in short transactions.
+func fileEach[R any](ctx context.Context, to LoneDriver, rows []R, note func([]R) Note) error {
+	for some := range slices.Chunk(rows, fileRows) {
+		if err := to.File(ctx, new(note(some))); err != nil {
+			return fmt.Errorf("filing the latest commits: %w", err)
+		}
+	}
+	return nil
+}
+
+// file is [Store.File], and returns the number of a commit that it has reached.
+func (s *Store) file(ctx context.Context) (through int64, err error) {
+	if s.lone != nil {
+		through = s.lone.backlog.latest()
+	}
+	return through, s.File(ctx)
+}
+
+// release frees the memory of what is filed and not live.
+func (s *Store) release(through int64) {
+	if s.lone != nil {
+		s.lone.live.Release(through)
+	}
+}
+
+// settle does both.
+func (s *Store) settle(ctx context.Context) error {
+	filed, err := s.file(ctx)
+	if err == nil {
+		s.release(filed)
+	}
+	return err
+}
+
+// makeRoom keeps the backlog within its limits, before a commit.
+func (s *Store) makeRoom(ctx context.Context) error {
+	b := s.lone.backlog
+	rows := b.size()
+	if rows >= mostUnfiled {
+		return s.settle(ctx)
+	}
+	if rows >= fileAt && b.filing.CompareAndSwap(false, true) {
+		b.background.Go(func() {
+			defer b.filing.Store(false)
+			if err := s.settle(context.WithoutCancel(ctx)); err != nil {
+				slog.Warn("the store keeps its notes for the next try", "cause", err)
+			}
+		})
+	}
+	return nil
+}
+
+// fileLeftNotes is for an opening. To file a note again does no harm, as all later ones follow it.
+func (s *Store) fileLeftNotes(ctx context.Context) error {
+	type left struct {
+		number int64
+		body   []byte
+	}
+	fields := func(l *left) []any { return []any{&l.number, &l.body} }
+	found, err := Collect(ctx, s, fields, "SELECT number, body FROM notes ORDER BY number")
+	if err != nil {
+		return err
+	}
+	for _, row := range found {
+		note := &Note{number: row.number}
+		if cause := json.Unmarshal(row.body, note); cause != nil {
+			note = &Note{number: row.number}
+			id := strconv.FormatInt(row.number, 10)
+			if err := s.setNoteAside(ctx, damage{"notes", stored{id: id, head: row.body}, cause}); err != nil {
+				return err
+			}
+		}
+		s.lone.backlog.add(note)
+	}
+	return s.File(ctx)
+}
+
+func (s *Store) setNoteAside(ctx context.Context, d damage) error {
+	if err := d.keep(ctx, s); err != nil {
+		return err
+	}
+	logDamage(d.told())
+	_, err := s.Exec(ctx, "DELETE FROM notes WHERE number = $1", d.row.id)
+	return err
+}
+
+// Close files what it can. The next opening does the rest.
+func (s *Store) Close() error {
+	if s.lone != nil {
+		s.lone.backlog.background.Wait()
+		_ = s.File(store.Own(context.Background()))
+	}
+	return s.Driver.Close()
+}
