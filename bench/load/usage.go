@@ -34,7 +34,8 @@ func (c *client) usage(ctx context.Context) (u usage, err error) {
 		if wanted[name] == nil {
 			continue
 		}
-		if *wanted[name], err = strconv.ParseFloat(value, 64); err != nil {
+		*wanted[name], err = strconv.ParseFloat(value, 64)
+		if err != nil {
 			return u, err
 		}
 	}

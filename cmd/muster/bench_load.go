@@ -92,7 +92,8 @@ func benchLoad(c *cli.Context) (err error) {
 // The binary is this one unless another is given.
 func serveInChild(binary, dir, rules, key string) (child *exec.Cmd, url string, err error) {
 	if binary == "" {
-		if binary, err = os.Executable(); err != nil {
+		binary, err = os.Executable()
+		if err != nil {
 			return nil, "", err
 		}
 	}

@@ -42,7 +42,8 @@ func (b *batch) filePlayer(p *rows.Player) {
 }
 
 func (b *batch) fileRating(r *rows.Rating) {
-	const replace = "INSERT OR REPLACE INTO ratings " + ratingColumns + ", player, pool) VALUES " + ratingValues + ", ?, ?)"
+	const replace = "INSERT OR REPLACE INTO ratings " + ratingColumns + ", player, pool)" +
+		" VALUES " + ratingValues + ", ?, ?)"
 	b.run(replace, ratingArguments(r)...)
 }
 

@@ -67,14 +67,16 @@ func (s *State) Ratings(ids []string, keep bool, load Load[store.Ratings]) ([]*s
 }
 
 func find[R any](s *State, t table[R], ids []string, load Load[R]) ([]*R, error) {
-	txn, records := s.db.Txn(false), make([]*R, len(ids))
+	txn := s.db.Txn(false)
+	records := make([]*R, len(ids))
 	var missing []string
 	var places []int
 	for i, id := range ids {
 		if held := t.get(txn, id); held != nil {
 			records[i] = held.record
 		} else {
-			missing, places = append(missing, id), append(places, i)
+			missing = append(missing, id)
+			places = append(places, i)
 		}
 	}
 	if len(missing) == 0 {
@@ -175,7 +177,8 @@ const releaseRows = 256
 
 func release[R any](s *State, t table[R], through int64) {
 	for some := range slices.Chunk(t.spent(s.db.Txn(false), through), releaseRows) {
-		txn, before := s.db.Txn(true), s.db.Txn(false)
+		txn := s.db.Txn(true)
+		before := s.db.Txn(false) // a read inside the transaction would make it copy its nodes again
 		s.drops.Add(1)
 		for _, r := range some {
 			if t.get(before, r.id) == r {

@@ -84,7 +84,8 @@ func (s *Store) commitAlone(ctx context.Context, b *store.Batch, w *Writes) (uin
 func (s *Store) writeNoted(ctx context.Context, b *store.Batch, w *Writes, note *Note) (last uint64, err error) {
 	var body []byte
 	if note.rows() > 0 {
-		if body, err = json.Marshal(note); err != nil {
+		body, err = json.Marshal(note)
+		if err != nil {
 			return 0, err
 		}
 	}
