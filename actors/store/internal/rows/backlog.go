@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/singleflight"
 )
 
 // A backlog is the notes that are not yet filed whole.
 type backlog struct {
 	// ratings are filed apart from the rest, so that a leaderboard waits for them alone.
 	ratings, rest track
-	// filing is set while a goroutine files in the background.
-	filing     atomic.Bool
-	background sync.WaitGroup
+	// background has the filing that a long backlog started.
+	background singleflight.Group
 
 	mu    sync.Mutex
 	notes []*Note // by rising number

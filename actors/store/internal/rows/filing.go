@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 )
@@ -15,10 +15,14 @@ import (
 const (
 	// fileAt is how many rows start a filing before the next sweep does. The more there are, the more share a page.
 	fileAt = 1 << 17
-	// mostUnfiled is how many rows make commits wait for it. This bounds memory, and the time that a start takes.
-	mostUnfiled = 3 * fileAt
-	// fileRows is how many rows one transaction files while commits wait.
-	fileRows = 1024
+	// mostUnfiled is how many rows make each commit wait for it, for up to longestPause.
+	// That bounds memory, and the time that a start takes.
+	mostUnfiled  = 3 * fileAt
+	longestPause = time.Second
+	// fileRows is how many rows one transaction files while commits wait. Ratings cannot be in the
+	// order of both their table and its index, so it takes more of them to share pages.
+	fileRows       = 1024
+	fileRatingRows = 4096
 )
 
 // File brings the tables of players, ratings, history and seats up to date with every commit so far.
@@ -57,11 +61,13 @@ func (s *Store) fileRatings(ctx context.Context) error {
 	track := &l.backlog.ratings
 	return track.turn.take(ctx, func() error {
 		notes, latest := l.backlog.after(track.through)
-		err := fileEach(ctx, l.driver, latestRatings(notes), func(some []Rating) Note { return Note{Ratings: some} })
-		if err == nil {
-			track.through = latest
+		for some := range slices.Chunk(latestRatings(notes), fileRatingRows) {
+			if err := l.driver.File(ctx, &Note{Ratings: some}); err != nil {
+				return fmt.Errorf("filing the latest ratings: %w", err)
+			}
 		}
-		return err
+		track.through = latest
+		return nil
 	})
 }
 
@@ -98,31 +104,26 @@ func (s *Store) release(through int64) {
 	}
 }
 
-// settle does both.
-func (s *Store) settle(ctx context.Context) error {
-	filed, err := s.file(ctx)
-	if err == nil {
-		s.release(filed)
-	}
-	return err
-}
-
-// makeRoom keeps the backlog within its limits, before a commit.
-func (s *Store) makeRoom(ctx context.Context) error {
+// makeRoom starts a filing once the backlog is long, and slows commits that outrun it.
+func (s *Store) makeRoom() {
 	b := s.lone.backlog
 	rows := b.size()
+	if rows < fileAt {
+		return
+	}
+	filed := b.background.DoChan("", func() (any, error) {
+		through, err := s.file(store.Own(context.Background()))
+		if err == nil { // or else the next sweep tells of it
+			s.release(through)
+		}
+		return nil, err
+	})
 	if rows >= mostUnfiled {
-		return s.settle(ctx)
+		select {
+		case <-filed:
+		case <-time.After(longestPause):
+		}
 	}
-	if rows >= fileAt && b.filing.CompareAndSwap(false, true) {
-		b.background.Go(func() {
-			defer b.filing.Store(false)
-			if err := s.settle(context.WithoutCancel(ctx)); err != nil {
-				slog.Warn("the store keeps its notes for the next try", "cause", err)
-			}
-		})
-	}
-	return nil
 }
 
 // fileLeftNotes is for an opening. To file a note again does no harm, as all later ones follow it.
@@ -162,7 +163,6 @@ func (s *Store) setNoteAside(ctx context.Context, d damage) error {
 // Close files what it can. The next opening does the rest.
 func (s *Store) Close() error {
 	if s.lone != nil {
-		s.lone.backlog.background.Wait()
 		_ = s.File(store.Own(context.Background()))
 	}
 	return s.Driver.Close()
