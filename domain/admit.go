@@ -32,7 +32,7 @@ func (q *Queue) Region(name string) (string, error) {
 	if len(q.Sites) > 0 && strings.TrimSpace(name) == "" {
 		name = GlobalRegion
 	}
-	if len(q.Regions) == 0 && len(name) <= MaxNameBytes && isWord(name) {
+	if len(q.Regions) == 0 && len(name) <= MaxNameBytes && isVisibleASCII(name) {
 		return strings.ToUpper(name), nil
 	}
 	if known, ok := spelling(q.Regions, name); ok {
@@ -42,7 +42,7 @@ func (q *Queue) Region(name string) (string, error) {
 	if len(q.Regions) > 0 && name != "" {
 		return "", notOneOf(name, q.Regions).In("region")
 	}
-	name = plain(strings.ToUpper(plain(name)))
+	name = canonical(strings.ToUpper(canonical(name)))
 	return name, CheckID("region", name)
 }
 
@@ -87,12 +87,12 @@ func (q *Queue) admit(t *TicketRequest, isNew bool) error {
 	if len(t.AvoidTags) > 0 && q.Search != SearchCredit {
 		return q.errBaseline().In("tags." + t.AvoidTags[0])
 	}
-	wishes, wrong := q.normalise(t)
+	hasCriteria, wrong := q.normalise(t)
 	if wrong == nil && len(q.Sites) > 0 {
 		wrong = q.checkSomeSiteOpens(t)
 	}
 	if wrong == nil {
-		wrong = q.checkParty(t, wishes)
+		wrong = q.checkParty(t, hasCriteria)
 	}
 	if wrong != nil {
 		return wrong
@@ -138,11 +138,11 @@ func (p *Player) checkForm(earlier []Player) *Error {
 }
 
 // normalise puts a ticket in the rules' terms, and reports whether it has any tags, requirements or ids to avoid.
-func (q *Queue) normalise(t *TicketRequest) (wishes bool, err *Error) {
+func (q *Queue) normalise(t *TicketRequest) (hasCriteria bool, err *Error) {
 	size := 0
-	wishes = t.Tags != nil || t.Requires != nil || t.Avoid != nil
-	if wishes {
-		size, err = q.normaliseWishes(&t.Tags, &t.Requires, &t.Avoid)
+	hasCriteria = t.Tags != nil || t.Requires != nil || t.Avoid != nil
+	if hasCriteria {
+		size, err = q.normaliseCriteria(&t.Tags, &t.Requires, &t.Avoid)
 		if err != nil {
 			return false, err
 		}
@@ -157,7 +157,7 @@ func (q *Queue) normalise(t *TicketRequest) (wishes bool, err *Error) {
 		if err := q.normalisePlayer(&p, limits); err != nil {
 			return false, inPlayer(i, err)
 		}
-		more, err := q.normaliseWishes(&p.Tags, &p.Requires, &p.Avoid)
+		more, err := q.normaliseCriteria(&p.Tags, &p.Requires, &p.Avoid)
 		if err != nil {
 			return false, inPlayer(i, err)
 		}
@@ -166,20 +166,21 @@ func (q *Queue) normalise(t *TicketRequest) (wishes bool, err *Error) {
 			copied = true
 		}
 		t.Players[i] = p
-		wishes = wishes || p.hasWishes()
+		hasCriteria = hasCriteria || p.hasCriteria()
 		size += more
 	}
 	if size > MaxRequestBytes {
 		return false, ErrTooLarge.Errorf("with requires and avoid, they are over the limit of 64 KiB a ticket").In("tags")
 	}
-	return wishes, nil
+	return hasCriteria, nil
 }
 
-func (p *Player) hasWishes() bool { return p.Tags != nil || p.Requires != nil || p.Avoid != nil }
+// hasCriteria reports whether a player has tags, requirements or ids to avoid.
+func (p *Player) hasCriteria() bool { return p.Tags != nil || p.Requires != nil || p.Avoid != nil }
 
 // isNormal spares the commonest player, whose few fields are right already, a copy.
 func (q *Queue) isNormal(p *Player, limits Range) bool {
-	isSimple := len(q.Sites) == 0 && p.Pings == nil && p.Roles == nil && p.RoleMMR == nil && !p.hasWishes()
+	isSimple := len(q.Sites) == 0 && p.Pings == nil && p.Roles == nil && p.RoleMMR == nil && !p.hasCriteria()
 	inRange := (p.MMR == nil || limits.hasMMR(*p.MMR)) && limits.hasLatency(p.LatencyMS)
 	if !isSimple || !inRange {
 		return false

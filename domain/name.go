@@ -12,26 +12,26 @@ import (
 // Fold returns the form in which the names of tags and sites, and the values of
 // tags, are compared: without letter case or outer spaces.
 func Fold(name string) string {
-	if isWord(name) {
+	if isVisibleASCII(name) {
 		return strings.ToLower(name)
 	}
 	// Upper case comes first, since some letters have two lower ones.
-	return strings.TrimSpace(plain(strings.ToLower(strings.ToUpper(plain(name)))))
+	return strings.TrimSpace(canonical(strings.ToLower(strings.ToUpper(canonical(name)))))
 }
 
 // sameName compares role, region and queue names, which ignore letter case and outer spaces.
-func sameName(a, b string) bool { return strings.EqualFold(plain(a), plain(b)) }
+func sameName(a, b string) bool { return strings.EqualFold(canonical(a), canonical(b)) }
 
-// plain trims a name, and evens out the ways in which Unicode can write one letter.
-func plain(name string) string {
-	if isWord(name) {
+// canonical trims a name, and evens out the ways in which Unicode can write one letter.
+func canonical(name string) string {
+	if isVisibleASCII(name) {
 		return name
 	}
 	return norm.NFKC.String(strings.TrimSpace(name))
 }
 
-// isWord reports whether a name is all visible ASCII, as nearly every one is.
-func isWord(name string) bool {
+// isVisibleASCII reports whether a name is all visible ASCII, as nearly every one is.
+func isVisibleASCII(name string) bool {
 	for i := range len(name) {
 		if name[i] <= ' ' || name[i] > '~' {
 			return false
@@ -79,7 +79,7 @@ func CheckID(field, id string) error {
 
 func checkName(name string) *Error {
 	switch {
-	case len(name) <= MaxNameBytes && isWord(name):
+	case len(name) <= MaxNameBytes && isVisibleASCII(name):
 	case strings.TrimSpace(name) == "":
 		return ErrInvalid.Errorf("is missing or empty")
 	case len(name) > MaxNameBytes:

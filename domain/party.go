@@ -13,14 +13,14 @@ import (
 )
 
 // checkParty refuses a ticket that could never be in a match, whoever else came.
-func (q *Queue) checkParty(t *TicketRequest, wishes bool) *Error {
+func (q *Queue) checkParty(t *TicketRequest, hasCriteria bool) *Error {
 	players := t.Players
-	if wishes || len(q.Constraints) > 0 {
+	if hasCriteria || len(q.Constraints) > 0 {
 		players = make([]Player, len(t.Players))
 		for i := range players {
 			players[i] = q.ResolvedPlayer(t, i)
 		}
-		if err := q.checkWishes(t, players); err != nil {
+		if err := q.checkCriteria(t, players); err != nil {
 			return err
 		}
 	} else if q.Autofill || len(players) == 1 {
@@ -28,7 +28,7 @@ func (q *Queue) checkParty(t *TicketRequest, wishes bool) *Error {
 	}
 	// One side that can take the party will do, but each that could seat it must find its tags.
 	var refusal *Error
-	welcome := false
+	someSideTakes := false
 	for side := range q.eachSide {
 		if len(players) > side.seats() || !q.Autofill && len(side.Roles) > 0 && !canSeat(players, side.Roles) {
 			continue
@@ -37,9 +37,10 @@ func (q *Queue) checkParty(t *TicketRequest, wishes bool) *Error {
 		if err != nil {
 			return err
 		}
-		welcome, refusal = welcome || broken == nil, cmp.Or(refusal, broken)
+		someSideTakes = someSideTakes || broken == nil
+		refusal = cmp.Or(refusal, broken)
 	}
-	if welcome {
+	if someSideTakes {
 		return nil
 	}
 	return cmp.Or(refusal, q.errUnseated(players)).In("players")
@@ -51,11 +52,13 @@ func (q *Queue) errUnseated(players []Player) *Error {
 		all := slices.Concat(p.Roles, []string{p.PrimaryRole, p.SecondaryRole})
 		picks[i] = strings.Join(slices.DeleteFunc(all, func(role string) bool { return role == "" }), " or ")
 	}
-	return ErrInvalid.Errorf("can never be seated: no team has seats for all their roles (%s), and this queue has no autofill", strings.Join(picks, "; "))
+	return ErrInvalid.Errorf("can never be seated: no team has seats for all their roles (%s), "+
+		"and this queue has no autofill",
+		strings.Join(picks, "; "))
 }
 
-// checkWishes holds a party to its own requirements and lists to avoid.
-func (q *Queue) checkWishes(t *TicketRequest, players []Player) *Error {
+// checkCriteria holds a party to its own requirements and lists to avoid.
+func (q *Queue) checkCriteria(t *TicketRequest, players []Player) *Error {
 	if err := q.checkAvoidTag(t.Tags); err != nil {
 		return err
 	}
@@ -74,7 +77,8 @@ func (q *Queue) checkWishes(t *TicketRequest, players []Player) *Error {
 			}
 			for _, name := range slices.Sorted(maps.Keys(p.Requires)) {
 				if len(shared(other.Tags[name].Keys(), p.Requires[name])) == 0 {
-					return inPlayer(i, ErrInvalid.Errorf("binds everyone in the match, and %q on this ticket has no such %s", other.ID, name).In("requires."+name))
+					err := ErrInvalid.Errorf("binds everyone in the match, and %q on this ticket has no such %s", other.ID, name)
+					return inPlayer(i, err.In("requires."+name))
 				}
 			}
 		}

@@ -167,7 +167,7 @@ func (q *Queue) role(known []string, name string) (string, *Error) {
 	if role, ok := spelling(known, name); ok {
 		return role, nil
 	}
-	folded := strings.ToLower(plain(name))
+	folded := strings.ToLower(canonical(name))
 	if role, ok := spelling(known, roleAliases[folded]); ok {
 		return role, nil
 	}

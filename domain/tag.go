@@ -106,8 +106,8 @@ func withDefaults[V any](own, defaults map[string]V) map[string]V {
 	return all
 }
 
-// normaliseWishes normalises the three fields that a player and a ticket both have, and counts their bytes.
-func (q *Queue) normaliseWishes(
+// normaliseCriteria normalises the three fields that a player and a ticket both have, and counts their bytes.
+func (q *Queue) normaliseCriteria(
 	tags *map[string]Tag, requires *map[string][]string, avoid *[]string,
 ) (size int, err *Error) {
 	switch {

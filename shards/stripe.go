@@ -35,20 +35,28 @@ func (v *View) Stripes(anchors []*search.Entry, size int) []Stripe {
 		}
 		return cuts[i]
 	}
-	homes, counts, home := make([]int32, len(anchors)), make([]int32, count), 0
+	homes := make([]int32, len(anchors)) // each anchor's stripe
+	counts := make([]int32, count)       // each stripe's anchors
+	home := 0
 	for n, anchor := range anchors {
 		// Anchors that go on from the last tick come in order.
-		if k := keyOf(anchor); home > 0 && k.less(cut(home-1)) || home < count-1 && !k.less(cut(home)) {
+		k := keyOf(anchor)
+		below := home > 0 && k.less(cut(home-1))
+		above := home < count-1 && !k.less(cut(home))
+		if below || above {
 			home = sort.Search(count-1, func(i int) bool { return k.less(cut(i)) })
 		}
 		homes[n] = int32(home)
 		counts[home]++
 	}
 	var stripes []Stripe
-	places, rest := make([]int32, count), make([]*search.Entry, len(anchors))
+	places := make([]int32, count)              // each stripe's index among those with an anchor
+	rest := make([]*search.Entry, len(anchors)) // room for the anchors of the stripes to come
 	for i, n := range counts {
 		if n > 0 {
-			places[i], stripes, rest = int32(len(stripes)), append(stripes, Stripe{v, start(i), start(i + 1), rest[:0:n]}), rest[n:]
+			places[i] = int32(len(stripes))
+			stripes = append(stripes, Stripe{v, start(i), start(i + 1), rest[:0:n]})
+			rest = rest[n:]
 		}
 	}
 	for n, anchor := range anchors {
@@ -83,12 +91,15 @@ func (s Stripe) Batch(q *domain.Queue, now int64) search.Batch {
 // positions lists where some anchors are, in order and each once.
 func positions(tickets, anchors []*search.Entry) []int {
 	const near = 8 // how far from one anchor the next is looked for first
-	named, next := make([]bool, len(tickets)), 0
+	named := make([]bool, len(tickets))
+	next := 0
 	for _, anchor := range anchors {
 		if i := slices.Index(tickets[next:min(next+near, len(tickets))], anchor); i >= 0 {
-			named[next+i], next = true, next+i+1
+			named[next+i] = true
+			next += i + 1
 		} else if at, found := locate(tickets, anchor); found {
-			named[at], next = true, at+1
+			named[at] = true
+			next = at + 1
 		}
 	}
 	found := make([]int, 0, len(anchors))

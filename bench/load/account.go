@@ -39,7 +39,9 @@ type account struct {
 }
 
 // account reads tickets before matches, so that a matched ticket's match is sure to be listed.
-func (c *crowd) account(ctx context.Context, service *client, loadEnded time.Time, rated map[string]bool) (account, error) {
+func (c *crowd) account(
+	ctx context.Context, service *client, loadEnded time.Time, rated map[string]bool,
+) (account, error) {
 	a := account{States: map[domain.TicketState]int{}}
 	b := books{listed: map[string]string{}, seated: map[string]map[string]bool{}, unrated: maps.Clone(rated)}
 	err := service.list(ctx, "/v1/tickets", c.prefix, func(p *page) {
@@ -48,8 +50,10 @@ func (c *crowd) account(ctx context.Context, service *client, loadEnded time.Tim
 				continue
 			}
 			a.States[t.State]++
-			if b.listed[t.ID] = ""; t.State == domain.TicketMatched {
-				if b.listed[t.ID] = t.MatchID; t.EndedAt.Before(loadEnded) {
+			b.listed[t.ID] = ""
+			if t.State == domain.TicketMatched {
+				b.listed[t.ID] = t.MatchID
+				if t.EndedAt.Before(loadEnded) {
 					a.MatchedUnderLoad++
 				}
 			}

@@ -59,7 +59,8 @@ func (r *referee) during(ctx context.Context, o Options, load func(context.Conte
 	}
 	var tasks sync.WaitGroup
 	tasks.Go(func() {
-		if err := r.follow(listening, stream.Body); listening.Err() == nil {
+		err := r.follow(listening, stream.Body)
+		if listening.Err() == nil {
 			fail(fmt.Errorf("the event stream ended: %w", err))
 		}
 	})
@@ -74,7 +75,8 @@ func (r *referee) during(ctx context.Context, o Options, load func(context.Conte
 	err = load(ctx)
 	stop()
 	tasks.Wait()
-	if r.results.elapsed = time.Since(began); ctx.Err() != nil {
+	r.results.elapsed = time.Since(began)
+	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return err
@@ -82,7 +84,8 @@ func (r *referee) during(ctx context.Context, o Options, load func(context.Conte
 
 // follow decodes only the events that it needs, since it shares the machine with the service.
 func (r *referee) follow(ctx context.Context, stream io.Reader) error {
-	lines, kind := bufio.NewScanner(stream), ""
+	lines := bufio.NewScanner(stream)
+	kind := ""
 	lines.Buffer(make([]byte, 64<<10), 64<<20)
 	for lines.Scan() {
 		if name, ok := bytes.CutPrefix(lines.Bytes(), []byte("event: ")); ok {
@@ -137,10 +140,13 @@ func (r *referee) report(ctx, loading context.Context) error {
 		case g := <-r.games:
 			for done := false; !done && loading.Err() == nil; {
 				sent := time.Now()
-				status, err := r.service.send(ctx, http.MethodPost, "/v1/matches/"+url.PathEscape(g.id)+"/result", []byte(`{"winner":0}`), nil)
+				path := "/v1/matches/" + url.PathEscape(g.id) + "/result"
+				status, err := r.service.send(ctx, http.MethodPost, path, []byte(`{"winner":0}`), nil)
 				if err != nil {
 					return err
-				} else if done = status != http.StatusServiceUnavailable; done {
+				}
+				done = status != http.StatusServiceUnavailable
+				if done {
 					r.count(g, time.Since(sent))
 				}
 			}
@@ -151,7 +157,9 @@ func (r *referee) report(ctx, loading context.Context) error {
 func (r *referee) count(g game, took time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.results.taken = append(r.results.taken, took); !r.rated[g.id] {
-		r.rated[g.id], r.tickets = true, r.tickets+g.tickets
+	r.results.taken = append(r.results.taken, took)
+	if !r.rated[g.id] {
+		r.rated[g.id] = true
+		r.tickets += g.tickets
 	}
 }
