@@ -21,11 +21,14 @@ const (
 
 // Backfill marks who has left a ready match, and offers its open seats for a
 // time, which is two minutes if zero. Repeating it renews the offer.
-func (e *Engine) Backfill(ctx context.Context, match string, left []string, lasting time.Duration) (m domain.Match, err error) {
+func (e *Engine) Backfill(
+	ctx context.Context, match string, left []string, lasting time.Duration,
+) (m domain.Match, err error) {
 	return e.OfferSeats(ctx, Backfill{Match: match, Left: left, For: lasting})
 }
 
-// OfferSeats is [Engine.Backfill] that can also give leavers their seats back, and offer only some of those that are open.
+// OfferSeats is [Engine.Backfill] that can also give leavers their seats back,
+// and offer only some of those that are open.
 func (e *Engine) OfferSeats(ctx context.Context, b Backfill) (m domain.Match, err error) {
 	defer e.settle(ctx, &err)
 	if err := b.check(); err != nil {

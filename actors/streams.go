@@ -67,7 +67,8 @@ func (e *Engine) Subscribe(ctx context.Context, after uint64) (s *Subscription, 
 // no longer kept, and [domain.ErrUnavailable] if the engine closed or its store failed.
 func (s *Subscription) Next(ctx context.Context) (event domain.Event, err error) {
 	if len(s.unread) == 0 {
-		if s.unread, err = s.feed.After(ctx, s.cursor); errors.Is(err, domain.ErrCursorExpired) {
+		s.unread, err = s.feed.After(ctx, s.cursor)
+		if errors.Is(err, domain.ErrCursorExpired) {
 			return event, domain.ErrFellBehind.Errorf("%v", err)
 		} else if err != nil {
 			return event, streamError(ctx, err)
@@ -186,7 +187,8 @@ func (e *Engine) checkSpareName(ctx context.Context, key store.Key) error {
 	keys, err := e.site.Keys(ctx)
 	keys = slices.DeleteFunc(keys, func(other store.Key) bool { return other.Queue != key.Queue })
 	if err == nil && len(keys) >= domain.MaxRegions/2 && !slices.Contains(keys, key) {
-		return domain.ErrNotFound.Errorf("region %q has had no ticket, and its queue has %d regions already", key.Region, len(keys))
+		return domain.ErrNotFound.Errorf("region %q has had no ticket, and its queue has %d regions already",
+			key.Region, len(keys))
 	}
 	return err
 }

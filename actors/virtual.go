@@ -131,7 +131,8 @@ func (v *Virtual) admitAll(ctx context.Context, to time.Time, arrivals []domain.
 func (v *Virtual) runUpTo(ctx context.Context, to time.Time, last bool) error {
 	for {
 		tick, due := v.nextTick()
-		due = due && (tick.Before(to) || last && tick.Equal(to))
+		inRange := tick.Before(to) || last && tick.Equal(to)
+		due = due && inRange
 		if !due {
 			tick = to
 		}

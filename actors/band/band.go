@@ -42,7 +42,7 @@ type handover struct {
 // A notice is what a band makes known of itself. Its lists never change.
 type notice struct {
 	due      int64
-	sleepers []hope
+	sleepers []interest
 	watchers []shards.Sight
 }
 
@@ -61,26 +61,27 @@ func (n *notice) concerns(plane *shards.Plane, c *change) bool {
 	return false
 }
 
-// post is what every band has: sleepers to wake and watchers to tell.
-type post struct {
-	dormitory dormitory
-	gallery   gallery
+// subscribers are what every band has: sleepers to wake and watchers to tell.
+type subscribers struct {
+	sleepers sleeperIndex
+	watchers watcherSet
 	// guard runs a message's work, and tells the tree if it panics.
 	guard func(work func())
 }
 
-func (p *post) take(h handover) {
-	p.dormitory.admit(h.sleepers)
-	if p.gallery.admit(h.watchers); h.prune {
-		p.gallery.prune()
+func (p *subscribers) take(h handover) {
+	p.sleepers.admit(h.sleepers)
+	p.watchers.admit(h.watchers)
+	if h.prune {
+		p.watchers.prune()
 	}
 }
 
-func (p *post) hear(changes []change) (woken []*search.Entry) {
-	p.gallery.tell(changes)
-	return p.dormitory.hear(changes)
+func (p *subscribers) hear(changes []change) (woken []*search.Entry) {
+	p.watchers.tell(changes)
+	return p.sleepers.hear(changes)
 }
 
-func (p *post) notice() notice {
-	return notice{p.dormitory.due(), p.dormitory.hopes(), p.gallery.sights}
+func (p *subscribers) notice() notice {
+	return notice{p.sleepers.due(), p.sleepers.interests(), p.watchers.sights}
 }

@@ -27,7 +27,7 @@ type report struct {
 
 // A leaf owns some cells.
 type leaf struct {
-	post
+	subscribers
 	number    int
 	partition *shards.Partition
 	parent    *actor.PID
@@ -49,7 +49,7 @@ func (l *leaf) Receive(ctx actor.Context) {
 
 func (l *leaf) update(ctx actor.Context, u *update) {
 	l.take(u.handover)
-	woken := l.dormitory.wakeDue(l.hear(u.changes), u.now)
+	woken := l.sleepers.wakeDue(l.hear(u.changes), u.now)
 	outbox := l.address(u)
 	r := &report{leaf: l.number, notice: l.notice(), woken: woken, messages: len(outbox)}
 	l.tally(u.changes)
@@ -93,12 +93,14 @@ func (l *leaf) address(u *update) (outbox []letter) {
 		if c.outgrown || u.board.parent.concerns(plane, c) {
 			add(l.parent, c)
 		}
-		if !c.moved && !watching && (!asleep || !c.arrived) {
+		mayWake := asleep && c.arrived
+		if !c.moved && !watching && !mayWake {
 			continue
 		}
 		l.audience = l.partition.Audience(l.audience[:0], c.at)
 		for _, band := range l.audience {
-			if band < len(leaves) && leaves[band].pid != nil && (c.moved || leaves[band].concerns(plane, c)) {
+			running := band < len(leaves) && leaves[band].pid != nil
+			if running && (c.moved || leaves[band].concerns(plane, c)) {
 				add(leaves[band].pid, c)
 			}
 		}

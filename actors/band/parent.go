@@ -26,7 +26,7 @@ type summary struct {
 // The parent stands above all leaves. It hears of a change only where one of
 // its own sleepers or watchers is looking.
 type parent struct {
-	post
+	subscribers
 	done chan<- summary
 
 	now     int64
@@ -69,7 +69,7 @@ func (p *parent) progress(more int) {
 		return
 	}
 	s := p.summary
-	s.woken = p.dormitory.wakeDue(s.woken, p.now)
+	s.woken = p.sleepers.wakeDue(s.woken, p.now)
 	s.notice = p.notice()
 	p.summary = summary{}
 	select {

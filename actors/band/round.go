@@ -58,7 +58,9 @@ func (t *Tree) deliver(b *begin) summary {
 	}
 	for _, leaf := range t.live {
 		known := &t.board.leaves[leaf.number]
-		if prune := b.prune && len(known.watchers) > 0; prune || b.census || len(leaf.changes) > 0 || known.due < b.now {
+		prune := b.prune && len(known.watchers) > 0
+		hasWork := len(leaf.changes) > 0 || known.due < b.now
+		if hasWork || prune || b.census {
 			u := t.updateFor(leaf)
 			u.changes, leaf.changes = leaf.changes, nil
 			u.prune = prune
@@ -83,7 +85,9 @@ func (t *Tree) updateFor(b *branch) *update {
 // round sends the updates that have been drawn up, and waits for the parent to close it.
 func (t *Tree) round(b *begin) (s summary) {
 	work := len(b.sleepers) + len(b.watchers)
-	idle := len(t.busy)+work == 0 && t.board.parent.due >= b.now && !b.census && !b.prune || t.board.parent.pid == nil
+	hasWork := len(t.busy)+work > 0 || t.board.parent.due < b.now
+	needed := hasWork || b.census || b.prune
+	idle := !needed || t.board.parent.pid == nil
 	b.updates = len(t.busy)
 	if !idle && t.fault == nil {
 		for _, leaf := range t.busy {
@@ -133,7 +137,7 @@ func (t *Tree) fail(err error) {
 func (t *Tree) settle(s *summary) {
 	t.board.parent.notice = s.notice
 	for _, r := range s.reports {
-		t.board.post(r.leaf, r.notice)
+		t.board.subscribers(r.leaf, r.notice)
 		t.usage.broadcasts += r.told
 	}
 	t.usage.wakeups += len(s.woken)
@@ -151,7 +155,7 @@ func (t *Tree) retire(b *branch) bool {
 		return false
 	}
 	t.host.Stop(known.pid)
-	t.board.post(b.number, notice{})
+	t.board.subscribers(b.number, notice{})
 	known.pid = nil
 	t.branches[b.number] = nil
 	return true

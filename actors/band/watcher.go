@@ -59,7 +59,8 @@ func (w *Watcher) Next(ctx context.Context) (domain.NeighbourhoodChange, error) 
 func (w *Watcher) take() (domain.NeighbourhoodChange, error) {
 	w.mu.Lock()
 	snapshot, run, err := w.snapshot, w.unread, w.err
-	if w.snapshot = nil; snapshot == nil && len(run) > 0 {
+	w.snapshot = nil
+	if snapshot == nil && len(run) > 0 {
 		if n := slices.IndexFunc(run, func(c news) bool { return c.arrived != run[0].arrived }); n > 0 {
 			run, w.unread = run[:n], run[n:]
 		} else {
@@ -90,7 +91,13 @@ func (w *Watcher) take() (domain.NeighbourhoodChange, error) {
 }
 
 func neighbour(e *search.Entry) domain.Neighbour {
-	return domain.Neighbour{ID: e.Ticket.ID, MMR: e.MMR, LatencyMS: e.Latency, Players: e.Size(), QueuedAt: e.Ticket.QueuedAt}
+	return domain.Neighbour{
+		ID:        e.Ticket.ID,
+		MMR:       e.MMR,
+		LatencyMS: e.Latency,
+		Players:   e.Size(),
+		QueuedAt:  e.Ticket.QueuedAt,
+	}
 }
 
 // End stops the watch. Next returns err once what came before has been read.
@@ -104,7 +111,8 @@ func (w *Watcher) end(err error) {
 	if w.err != nil {
 		return
 	}
-	if w.err = err; w.pruning != nil {
+	w.err = err
+	if w.pruning != nil {
 		w.pruning.Store(true)
 	}
 	w.signal()
@@ -114,7 +122,8 @@ func (w *Watcher) end(err error) {
 func (w *Watcher) onEnd(pruning *atomic.Bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.pruning = pruning; w.err != nil {
+	w.pruning = pruning
+	if w.err != nil {
 		pruning.Store(true)
 	}
 }

@@ -34,7 +34,8 @@ type allocator struct {
 
 func (a allocator) serves(m domain.Match) bool {
 	fits := func(names []string, name string) bool {
-		return len(names) == 0 || slices.ContainsFunc(names, func(listed string) bool { return strings.EqualFold(strings.TrimSpace(listed), name) })
+		same := func(listed string) bool { return strings.EqualFold(strings.TrimSpace(listed), name) }
+		return len(names) == 0 || slices.ContainsFunc(names, same)
 	}
 	return fits(a.Queues, m.Queue) && fits(a.Regions, m.Region) && fits(a.Sites, m.Site)
 }
@@ -68,7 +69,8 @@ func readAgones(path string, log *slog.Logger) (agones, error) {
 
 func (a allocator) connect(dir string, log *slog.Logger) (*http.Client, *domain.Error) {
 	if scheme := schemeOf(a.Endpoint); scheme == "" {
-		return nil, domain.ErrInvalid.Errorf("needs the allocator's URL, such as https://allocator.example.com").In("endpoint")
+		const problem = "needs the allocator's URL, such as https://allocator.example.com"
+		return nil, domain.ErrInvalid.Errorf(problem).In("endpoint")
 	} else if scheme == "http" && a.CA+a.Cert+a.Key != "" {
 		return nil, domain.ErrInvalid.Errorf("must be https:// to use ca, cert and key").In("endpoint")
 	}
@@ -81,13 +83,15 @@ func (a allocator) connect(dir string, log *slog.Logger) (*http.Client, *domain.
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if a.Cert+a.Key != "" {
 		var err error
-		if config, err = RenewedTLS(beside(a.Cert), beside(a.Key), log); err != nil {
+		config, err = RenewedTLS(beside(a.Cert), beside(a.Key), log)
+		if err != nil {
 			return nil, domain.ErrInvalid.Errorf("it and key must name a matching pair of PEM files: %v", err).In("cert")
 		}
 	}
 	if a.CA != "" {
 		text, err := os.ReadFile(beside(a.CA))
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(text) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(text) {
 			return nil, domain.ErrInvalid.Errorf("%v", cmp.Or(err, errors.New("the file has no PEM certificate"))).In("ca")
 		}
 	}

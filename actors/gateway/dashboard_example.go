@@ -9,7 +9,8 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// examples returns a ticket that the rules admit for each size of party that it can, for the dashboard's form to start from.
+// examples returns a ticket that the rules admit for each size of party that it can,
+// for the dashboard's form to start from.
 func examples(name string, q *domain.Queue, region *domain.RegionView) (all []domain.TicketRequest) {
 	rules := domain.Rules{Queues: map[string]*domain.Queue{name: q}}
 	ticket, base := examplePlace(name, q, region)
@@ -18,7 +19,9 @@ func examples(name string, q *domain.Queue, region *domain.RegionView) (all []do
 			ticket.Players = make([]domain.Player, size)
 			for i, seat := range seats {
 				p := base
-				p.ID, p.PrimaryRole, p.Tags = fmt.Sprint("guest-", i), seat.Role, seat.Tags
+				p.ID = fmt.Sprint("guest-", i)
+				p.PrimaryRole = seat.Role
+				p.Tags = seat.Tags
 				if p.PrimaryRole == "" && len(q.RoleNames()) > 0 {
 					p.PrimaryRole = domain.RoleFill
 				}
@@ -35,7 +38,8 @@ func examples(name string, q *domain.Queue, region *domain.RegionView) (all []do
 
 // examplePlace aims at the region on show, and at the latency where its players are.
 func examplePlace(name string, q *domain.Queue, region *domain.RegionView) (t domain.TicketRequest, p domain.Player) {
-	t, p.LatencyMS = domain.TicketRequest{Queue: name, Region: "EU"}, 30
+	t = domain.TicketRequest{Queue: name, Region: "EU"}
+	p.LatencyMS = 30
 	sites := q.Sites
 	if region != nil {
 		t.Region = region.Name
@@ -48,7 +52,8 @@ func examplePlace(name string, q *domain.Queue, region *domain.RegionView) (t do
 		t.Region = domain.GlobalRegion
 	}
 	if slices.Equal(sites, []string{domain.AnySite}) {
-		if sites = []string{"main"}; region != nil && len(region.Sites) > 0 {
+		sites = []string{"main"}
+		if region != nil && len(region.Sites) > 0 {
 			sites = each(region.Sites, func(s domain.SiteStats) string { return s.Name })
 		}
 	}
@@ -64,7 +69,8 @@ func examplePlace(name string, q *domain.Queue, region *domain.RegionView) (t do
 	return t, p
 }
 
-// exampleSeats lists roles and tags that a party may have. Those of the latest match come first, since they are likely to find company.
+// exampleSeats lists roles and tags that a party may
+// have.
 func exampleSeats(q *domain.Queue, region *domain.RegionView, size int) (parties [][]domain.Seat) {
 	if region != nil && len(region.Matches) > 0 {
 		for _, team := range region.Matches[0].Teams {
@@ -77,7 +83,8 @@ func exampleSeats(q *domain.Queue, region *domain.RegionView, size int) (parties
 		for counted := 0; counted <= size && team.Seats >= size; counted++ {
 			seats := make([]domain.Seat, size)
 			for i := range seats {
-				if seats[i].Tags = exampleTags(q, i, i < counted); len(team.Roles) > 0 {
+				seats[i].Tags = exampleTags(q, i, i < counted)
+				if len(team.Roles) > 0 {
 					seats[i].Role = team.Roles[i]
 				}
 			}
@@ -87,19 +94,26 @@ func exampleSeats(q *domain.Queue, region *domain.RegionView, size int) (parties
 	return parties
 }
 
-// exampleTags has every tag that a constraint reads, for a party's player i, who may be among those that a count counts.
+// exampleTags has every tag that a constraint reads, for a party's player i,
+// who may be among those that a count counts.
 func exampleTags(q *domain.Queue, i int, counted bool) map[string]domain.Tag {
 	tags := map[string]domain.Tag{}
 	for name, tag := range q.Tags {
 		tags[domain.Fold(name)] = tag
 	}
 	// Those that ask more of a value come later, and win.
-	order := []domain.ConstraintKind{domain.ConstraintSame, domain.ConstraintOverlap, domain.ConstraintCount, domain.ConstraintNear, domain.ConstraintLevel, domain.ConstraintDistinct}
+	order := []domain.ConstraintKind{
+		domain.ConstraintSame, domain.ConstraintOverlap, domain.ConstraintCount,
+		domain.ConstraintNear, domain.ConstraintLevel, domain.ConstraintDistinct,
+	}
 	defaults := maps.Clone(tags)
 	for _, wanted := range order {
 		for _, c := range q.Constraints {
 			if kind, name := c.Kind(); kind == wanted {
-				if _, given := defaults[name]; !given || kind == domain.ConstraintDistinct && i > 0 || kind == domain.ConstraintCount && counted {
+				_, given := defaults[name]
+				mustDiffer := kind == domain.ConstraintDistinct && i > 0
+				mustCount := kind == domain.ConstraintCount && counted
+				if !given || mustDiffer || mustCount {
 					tags[name] = exampleTag(c, tags[name], i, counted)
 				}
 			}

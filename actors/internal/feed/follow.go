@@ -47,8 +47,12 @@ func (f *Follower) Next(ctx context.Context) (store.Event, error) {
 	}
 	// An abort revises its match's tickets in the same commit.
 	found, err := f.feed.store.Tickets(ctx, f.id)
-	if t := f.last; err != nil || found[0] == nil || found[0].Revision <= t.Revision || found[0].MatchID != t.MatchID {
-		return event, cmp.Or(err, io.EOF)
+	if err != nil {
+		return event, err
+	}
+	revised := found[0] != nil && found[0].Revision > f.last.Revision && found[0].MatchID == f.last.MatchID
+	if !revised {
+		return event, io.EOF
 	}
 	f.last = found[0]
 	return store.Event{Cursor: cursor, Change: store.Change{Ticket: f.last}}, nil

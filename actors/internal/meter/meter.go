@@ -94,7 +94,9 @@ func (m *Meter) Gauge(name string) *metrics.Gauge { return m.set.GetOrCreateGaug
 func Label(name string) string {
 	var label strings.Builder
 	for _, c := range []byte(name) {
-		if 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '-' || c == '.' {
+		letter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+		digit := '0' <= c && c <= '9'
+		if letter || digit || c == '_' || c == '-' || c == '.' {
 			label.WriteByte(c)
 		} else {
 			fmt.Fprintf(&label, "%%%02X", c)

@@ -55,13 +55,19 @@ func init() {
 
 func (m *Inspect) step(c *Core) (call.Reply, error) {
 	v := &domain.RegionView{RegionStats: domain.RegionStats{
-		Name: c.regionName, Node: c.setup.Node, Tickets: c.queue.Len(), Players: c.players, Offers: len(c.running), HeldBack: maps.Clone(c.survey.byRule),
+		Name:     c.regionName,
+		Node:     c.setup.Node,
+		Tickets:  c.queue.Len(),
+		Players:  c.players,
+		Offers:   len(c.running),
+		HeldBack: maps.Clone(c.survey.byRule),
 	}}
 	if v.Tickets > 0 {
 		v.OldestWaitS = round(max(0, c.now.Sub(c.OldestSince()).Seconds()))
 	}
 	played := c.recent.describe(c.now, c.queue.View(), &v.RegionStats)
-	if c.describeSites(played, &v.RegionStats); !m.Closely {
+	c.describeSites(played, &v.RegionStats)
+	if !m.Closely {
 		return v, nil
 	}
 	c.deliver(math.MinInt64)
@@ -69,7 +75,9 @@ func (m *Inspect) step(c *Core) (call.Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.Plane, v.Provisional, v.Matches = c.plane(sums), c.memo.Provisional(), []domain.Match{}
+	v.Plane = c.plane(sums)
+	v.Provisional = c.memo.Provisional()
+	v.Matches = []domain.Match{}
 	for _, m := range slices.Backward(c.recent.latest) {
 		v.Matches = append(v.Matches, *m)
 	}
@@ -91,9 +99,14 @@ func (c *Core) describeSites(played map[string]siteTally, stats *domain.RegionSt
 	names := slices.Concat(c.rules.Sites, c.sites.busiest(), slices.Collect(maps.Keys(played)))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if t := played[name]; name != domain.AnySite {
+		if name != domain.AnySite {
+			t := played[name]
 			stats.Sites = append(stats.Sites, domain.SiteStats{
-				Name: name, Tickets: c.sites.preferred[name], Matches: t.matches, PingMS: round(t.ping / float64(max(t.seats, 1))), Failing: c.sites.failing(name),
+				Name:    name,
+				Tickets: c.sites.preferred[name],
+				Matches: t.matches,
+				PingMS:  round(t.ping / float64(max(t.seats, 1))),
+				Failing: c.sites.failing(name),
 			})
 		}
 	}
@@ -102,19 +115,30 @@ func (c *Core) describeSites(played map[string]siteTally, stats *domain.RegionSt
 func (c *Core) plane(sums band.Stats) domain.Plane {
 	partition := c.learner.Partition()
 	plane := domain.Plane{
-		Layout: c.rules.Layout, CellMMR: c.rules.Bands.CellMMR, CellLatencyMS: c.rules.Bands.CellLatencyMS, Cells: []domain.Cell{},
-		Bands: sums.Leaves, Broadcasts: sums.Broadcasts, BusiestBandPct: round(100 * sums.BusiestShare),
+		Layout:        c.rules.Layout,
+		CellMMR:       c.rules.Bands.CellMMR,
+		CellLatencyMS: c.rules.Bands.CellLatencyMS,
+		Cells:         []domain.Cell{},
+		Bands:         sums.Leaves, Broadcasts: sums.Broadcasts, BusiestBandPct: round(100 * sums.BusiestShare),
 		Wakeups: sums.Wakeups, Searches: c.searches, Sites: partition.Plane.Sites(c.sites.busiest()),
 	}
 	columns := partition.Plane.Columns
-	left, right, bottom, top := math.MaxInt, -1, math.MaxInt, -1
+	left, right := math.MaxInt, -1
+	bottom, top := math.MaxInt, -1
 	for cell := range sums.Cells {
-		left, right, bottom, top = min(left, cell%columns), max(right, cell%columns), min(bottom, cell/columns), max(top, cell/columns)
+		column, row := cell%columns, cell/columns
+		left, right = min(left, column), max(right, column)
+		bottom, top = min(bottom, row), max(top, row)
 	}
 	for row := bottom; row <= top; row++ {
 		for column := left; column <= right; column++ {
 			cell := row*columns + column
-			plane.Cells = append(plane.Cells, domain.Cell{Column: column, Row: row, Band: partition.Owner(cell), Tickets: sums.Cells[cell].Tickets})
+			plane.Cells = append(plane.Cells, domain.Cell{
+				Column:  column,
+				Row:     row,
+				Band:    partition.Owner(cell),
+				Tickets: sums.Cells[cell].Tickets,
+			})
 		}
 	}
 	return plane
@@ -141,9 +165,12 @@ func (q *Inquiry) Explain() *domain.Explanation {
 	batch := q.scene.batch(q.view.Whole([]*search.Entry{q.anchor}))
 	e := &search.Explain(q.scene.rules, batch)[0]
 	search.CountReach(q.scene.rules, q.anchor, q.view.All(), q.scene.now, e)
-	e.WaitS, e.MMRWindow, e.LatencyWindow = round(e.WaitS), round(e.MMRWindow), round(e.LatencyWindow)
+	e.WaitS = round(e.WaitS)
+	e.MMRWindow = round(e.MMRWindow)
+	e.LatencyWindow = round(e.LatencyWindow)
 	if e.Best != nil {
-		e.Best.Cost, e.Best.Lacks = e.Best.Cost.Rounded(), round(e.Best.Lacks)
+		e.Best.Cost = e.Best.Cost.Rounded()
+		e.Best.Lacks = round(e.Best.Lacks)
 	}
 	if q.unplaced {
 		e.Reason, e.Summary = domain.ReasonPlacementFailed, "No game server can be found just now, so matches are held back."
@@ -154,7 +181,8 @@ func (q *Inquiry) Explain() *domain.Explanation {
 func (m *watch) step(c *Core) (call.Reply, error) {
 	c.deliver(math.MinInt64)
 	pings := *cmp.Or(m.near.Pings, new(domain.Pings))
-	w := band.NewWatcher(c.learner.Partition().Plane, shards.Point{X: m.near.MMR, Y: m.near.LatencyMS}, pings, c.queue.View())
+	at := shards.Point{X: m.near.MMR, Y: m.near.LatencyMS}
+	w := band.NewWatcher(c.learner.Partition().Plane, at, pings, c.queue.View())
 	c.bands.Watch(w)
 	return w, nil
 }

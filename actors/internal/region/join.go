@@ -23,7 +23,7 @@ func newJoin(id string, r *running) *forming {
 	return r.join
 }
 
-// beginJoin holds a line-up's tickets, and troubles them only once the match is known to be running still.
+// beginJoin holds a line-up's tickets, and asks their players only once the match is known to be running still.
 func (c *Core) beginJoin(r *running, lineup search.Lineup) {
 	f := newJoin(c.setup.NewID('j'), r)
 	c.enlist(f, lineup)

@@ -87,8 +87,11 @@ func (s *shell) answer(letters []*call.Letter) {
 // serve returns an outcome for each input of a round, whatever fails.
 func (s *shell) serve(round []Input) (outcomes []Outcome) {
 	err := s.readOnly
-	if _, parting := round[0].Message.(*Remember); parting && (s.core == nil || err != nil || !s.core.Follows(s.Rules())) {
-		return []Outcome{{Reply: call.Done{}}} // a claim now could fence off the next owner
+	if _, leaving := round[0].Message.(*Remember); leaving {
+		loaded := s.core != nil && err == nil && s.core.Follows(s.Rules())
+		if !loaded {
+			return []Outcome{{Reply: call.Done{}}} // a claim now could fence off the next owner
+		}
 	}
 	if err == nil || slices.ContainsFunc(round, writes) {
 		err = s.attempt(true, func() (err error) {

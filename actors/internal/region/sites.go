@@ -101,7 +101,7 @@ func (c *Core) troubleAt(site string) *trouble {
 	return t
 }
 
-// failed notes what counts as so many tries that found no server, and reports whether placement is failing at its site.
+// failed counts tries that found no server at a site, and reports whether placement is failing there.
 func (c *Core) failed(site, cause string, tries int) bool {
 	t := c.troubleAt(site)
 	was := t.failures

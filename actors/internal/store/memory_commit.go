@@ -45,7 +45,11 @@ func (m *Memory) check(b *Batch) error {
 		}
 	}
 	for _, p := range b.Players {
-		if stored := m.players.byID[p.ID]; stored == nil && p.Replaces != 0 || stored != nil && stored.Version != p.Replaces {
+		var version int64
+		if stored := m.players.byID[p.ID]; stored != nil {
+			version = stored.Version
+		}
+		if p.Replaces != version {
 			return ErrConflict
 		}
 	}

@@ -35,7 +35,8 @@ func configure(url string) (*pgxpool.Config, error) {
 	beforeQuery, _, _ := strings.Cut(rest, "?")
 	_, path, _ := strings.Cut(beforeQuery, "/")
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil || scheme != "postgres" && scheme != "postgresql" || strings.Contains(path, "@") {
+	isPostgres := scheme == "postgres" || scheme == "postgresql"
+	if err != nil || !isPostgres || strings.Contains(path, "@") {
 		// pgx's error quotes the URL, and hides a password only where it can find one.
 		return nil, domain.ErrInvalid.Errorf("the store's URL is not like " +
 			"postgres://USER:PASSWORD@HOST:5432/DATABASE?sslmode=require; " +
