@@ -57,6 +57,7 @@ type Engine struct {
 	waiting atomic.Int64
 	// inFlight counts the requests that this engine has made, and serving those that it runs for a cluster.
 	inFlight, serving atomic.Int64
+	balancing         atomic.Int64 // lobbies
 
 	life context.Context // ends when Close begins
 	end  context.CancelFunc

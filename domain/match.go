@@ -89,7 +89,7 @@ func (t *Team) partySizes() (players [MaxPartySize + 1]int) {
 	for i := range t.Players {
 		size := 0
 		for j := range t.Players {
-			if t.Players[i].Ticket == t.Players[j].Ticket {
+			if t.Players[i].Group() == t.Players[j].Group() {
 				size++
 			}
 		}
@@ -115,7 +115,8 @@ type Team struct {
 type Seat struct {
 	ID        string  `json:"id"`
 	Name      string  `json:"name,omitempty"`
-	Ticket    string  `json:"ticket"`
+	Ticket    string  `json:"ticket"`          // empty for one who never queued
+	Party     string  `json:"party,omitempty"` // names their party in its place, if they have one
 	Role      string  `json:"role,omitempty"`
 	Fit       Fit     `json:"fit"`
 	MMR       float64 `json:"mmr"`
@@ -128,6 +129,17 @@ type Seat struct {
 	Estimate   *Estimate       `json:"estimate,omitempty"`
 	Data       json.RawMessage `json:"data,omitempty"`
 	TicketData json.RawMessage `json:"ticket_data,omitempty"`
+}
+
+// Group is the same for the seats of one ticket or party, and for no others. It is the ticket's id if there is one.
+func (s *Seat) Group() string {
+	switch {
+	case s.Ticket != "":
+		return s.Ticket
+	case s.Party != "":
+		return "party\n" + s.Party // no id has a line break
+	}
+	return "player\n" + s.ID
 }
 
 // A Fit says whether a seat is one that its player picked.

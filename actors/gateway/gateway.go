@@ -80,6 +80,7 @@ func New(engine *actors.Engine, options Options) *Gateway {
 	g.ticketRoutes()
 	g.matchRoutes()
 	g.runningRoutes()
+	g.lobbyRoutes()
 	g.playerRoutes()
 	g.poolRoutes()
 	g.queueRoutes()

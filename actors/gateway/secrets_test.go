@@ -59,7 +59,8 @@ var admitted = map[string]string{
 	"GET /v1/rules": readKeys,
 	"PUT /v1/rules": nobodyElse,
 
-	"GET /v1/queues": readKeys,
+	"GET /v1/queues":                                    readKeys,
+	"POST /v1/queues/{queue}/balance":                   nobodyElse,
 	"GET /v1/queues/{queue}/regions/{region}":           readKeys,
 	"GET /v1/queues/{queue}/regions/{region}/estimates": readKeys,
 	"GET /v1/queues/{queue}/regions/{region}/watch":     readKeys,

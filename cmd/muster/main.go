@@ -63,6 +63,7 @@ func newApp() *cli.App {
 			ratingsCommand(),
 			recordCommand(),
 			matchCommand(),
+			balanceCommand(),
 			rateCommand(),
 			rulesCommand(),
 			simCommand(),

@@ -47,6 +47,7 @@ func seat(s domain.Seat) domain.Seat {
 		ID:         s.ID,
 		Name:       s.Name,
 		Ticket:     s.Ticket,
+		Party:      s.Party,
 		Role:       s.Role,
 		Fit:        s.Fit,
 		MMR:        s.MMR,

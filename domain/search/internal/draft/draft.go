@@ -4,6 +4,7 @@ package draft
 
 import (
 	"math"
+	"slices"
 
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search/internal/pace"
@@ -163,4 +164,9 @@ func (d *Draft) findWaitS() float64 {
 		return min(ticket.Seconds(d.Now-newest), d.FormedAfterS)
 	}
 	return max(ticket.Seconds(d.Now-newest), 0)
+}
+
+// RatedByRole reports whether somebody who is seated has a rating for each role.
+func (d *Draft) RatedByRole() bool {
+	return slices.ContainsFunc(d.Seats, func(s Seat) bool { return s.Taken() && s.Player.RoleMMR != nil })
 }

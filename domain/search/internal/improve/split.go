@@ -26,6 +26,12 @@ type splitter struct {
 	// These are lower bounds on any split's score: on its roles, and on the part that is neither those nor gaps.
 	leastRoles, fixed float64
 	chairs            []shape.Chair
+	judge             judge
+}
+
+// A judge is shown each split that may beat the score, once the draft has it.
+type judge interface {
+	keep(since draft.Mark) bool
 }
 
 // A part is one ticket of the draft.
@@ -76,7 +82,11 @@ func (s *splitter) split() {
 	if len(s.shape.Teams) == 1 {
 		return
 	}
-	all := s.takeApart()
+	s.judge = s.Improver
+	s.dealAll(s.takeApart())
+}
+
+func (s *splitter) dealAll(all load) {
 	s.dealt = append(s.dealt[:0], make([]uint32, len(s.sizes))...)
 	s.deal(0, 1<<len(s.parts)-1, all, outlook{price.NoExtent, price.NoExtent, price.NoExtent, 0})
 }
@@ -252,5 +262,5 @@ func (s *splitter) tryDealt() {
 	}
 	mark := s.draft.Mark()
 	s.draft.Reseat(s.players)
-	s.keep(mark)
+	s.judge.keep(mark)
 }

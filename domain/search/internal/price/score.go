@@ -18,6 +18,8 @@ const (
 	Sides
 	// Whole is the whole price.
 	Whole
+	// Lobby is for ranking the splits of one roster. It is the whole price, with lanes and parties weighed as for Sides.
+	Lobby
 )
 
 const (
@@ -75,6 +77,9 @@ func (p *Price) Score(d *draft.Draft, aim Aim) (s Score) {
 		s.Latency += p.LatencyGap(g.latency)
 		s.Roles += p.given.UnevenAutofill * float64(g.autofill) / 2
 	}
+	if aim == Lobby {
+		s.Lanes, s.Parties = p.lanesForSides(&g), p.Parties(g.parties, 0)
+	}
 	s.Net = s.Price() - s.Credit
 	if aim == Sides {
 		s.Net += p.forSides(d, &g) - s.Lanes - s.Parties
@@ -116,6 +121,14 @@ func (p *Price) centreOf(d *draft.Draft) Centre {
 
 // forSides stands in for the price of lanes and parties in the choice of sides.
 func (p *Price) forSides(d *draft.Draft, g *gaps) float64 {
+	net := p.Parties(g.parties, 0) + p.lanesForSides(g)
+	if len(p.shape.Teams) > 2 {
+		net += p.PerGap * innerGaps * deviation(d)
+	}
+	return net
+}
+
+func (p *Price) lanesForSides(g *gaps) float64 {
 	worth, apart := laneWorth, g.lanes
 	if p.given.Lanes == 0 {
 		worth = tieBreak
@@ -123,11 +136,7 @@ func (p *Price) forSides(d *draft.Draft, g *gaps) float64 {
 	if p.given.PartySpread > 0 {
 		apart += g.innerSpread
 	}
-	net := p.Parties(g.parties, 0) + p.PerGap*worth*apart/(apart+closeEnough*float64(p.shape.Teams[0].Size))
-	if len(p.shape.Teams) > 2 {
-		net += p.PerGap * innerGaps * deviation(d)
-	}
-	return net
+	return p.PerGap * worth * apart / (apart + closeEnough*float64(p.shape.Teams[0].Size))
 }
 
 // deviation is that of the teams' strengths.
