@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/muster/muster/actors/internal/region"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -25,4 +26,24 @@ func (e *Engine) Balance(ctx context.Context, queue string, lobby domain.Lobby) 
 	}
 	balancing := region.Balancing{Rules: rules, Queue: name, Learned: e.store.learned.of(q.RatingPool), Lobby: lobby}
 	return balancing.Splits(ctx, e.store)
+}
+
+// CreateMatch makes a match of given teams, such as those of [domain.Split.Given], and returns once it is stored.
+// It has no tickets and no ready check, and is otherwise like any other. The same id and body again return
+// the same match, with created false.
+func (e *Engine) CreateMatch(ctx context.Context, r domain.MatchRequest) (_ domain.Match, created bool, err error) {
+	defer e.settle(ctx, &err)
+	unnamed := r.ID == ""
+	if unnamed {
+		r.ID = newID('m')
+	}
+	r, _, err = e.currentRules().NormaliseMatch(r)
+	if err != nil {
+		return domain.Match{}, false, err
+	}
+	reply, err := write(ctx, e, store.KeyOf(r.Queue, r.Region), &region.Give{Request: r})
+	if err != nil {
+		return domain.Match{}, false, err
+	}
+	return reply.Match.Clone(), reply.New || unnamed, nil // an unnamed one is new, even if a cluster had to ask twice
 }

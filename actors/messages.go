@@ -1,6 +1,7 @@
 package actors
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -35,6 +36,8 @@ type (
 
 // Messages about matches and players.
 type (
+	// CreateMatch is [Engine.CreateMatch], and is answered by a [MatchReply].
+	CreateMatch struct{ Request domain.MatchRequest }
 	// GetMatch is [Engine.Match], and is answered by a [MatchReply].
 	GetMatch struct{ ID string }
 	// Backfill is [Engine.OfferSeats], and is answered by a [MatchReply].
@@ -158,6 +161,11 @@ func (m GetMatch) answer(ctx context.Context, e *Engine) any {
 	return matchReply(m.ID, match, err)
 }
 
+func (m CreateMatch) answer(ctx context.Context, e *Engine) any {
+	match, _, err := e.CreateMatch(ctx, m.Request)
+	return matchReply(cmp.Or(match.ID, m.Request.ID), match, err)
+}
+
 func matchReply(id string, m domain.Match, err error) MatchReply {
 	m.ID = id
 	return MatchReply{m, err}
@@ -200,6 +208,7 @@ func (m CancelTicket) refuse(err error) any { return ticketReply(m.ID, domain.Ti
 func (m Accept) refuse(err error) any       { return ticketReply(m.Ticket, domain.Ticket{}, err) }
 func (m Decline) refuse(err error) any      { return ticketReply(m.Ticket, domain.Ticket{}, err) }
 func (m SetPlayers) refuse(err error) any   { return ticketReply(m.Ticket, domain.Ticket{}, err) }
+func (m CreateMatch) refuse(err error) any  { return matchReply(m.Request.ID, domain.Match{}, err) }
 func (m GetMatch) refuse(err error) any     { return matchReply(m.ID, domain.Match{}, err) }
 func (m Backfill) refuse(err error) any     { return matchReply(m.Match, domain.Match{}, err) }
 func (m EndBackfill) refuse(err error) any  { return matchReply(m.Match, domain.Match{}, err) }

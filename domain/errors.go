@@ -15,6 +15,7 @@ const (
 	ErrTooLarge       Code = "too_large"
 	ErrNotFound       Code = "not_found"
 	ErrTicketConflict Code = "ticket_conflict"
+	ErrMatchConflict  Code = "match_conflict"
 	ErrPlayerBusy     Code = "player_busy"
 	ErrPenalised      Code = "penalised"
 	ErrAlreadyMatched Code = "already_matched"

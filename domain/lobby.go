@@ -83,7 +83,8 @@ func countFrom(fewest, most int) string {
 func (q *Queue) normaliseLobbyParty(given LobbyParty, seen attendance) (TicketRequest, *Error) {
 	t := TicketRequest{ID: given.ID, Region: GlobalRegion, Players: slices.Clone(given.Players), Tags: given.Tags}
 	if len(t.Players) > q.MaxParty {
-		return t, ErrInvalid.Errorf("there are %d, and this queue's max_party is %d", len(t.Players), q.MaxParty).In("players")
+		return t, ErrInvalid.Errorf("there are %d, and this queue's max_party is %d",
+			len(t.Players), q.MaxParty).In("players")
 	}
 	for i := range t.Players {
 		if err := q.excuse(&t.Players[i], ""); err != nil {

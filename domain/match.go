@@ -23,6 +23,9 @@ type Match struct {
 	Chosen       map[string]string `json:"chosen,omitempty"`
 	Cost         Cost              `json:"cost"`
 	RulesVersion int               `json:"rules_version,omitempty"`
+	// Given is set if it was asked for with its teams, and not found among tickets. Rated is then as it was asked.
+	Given bool  `json:"given,omitempty"`
+	Rated *bool `json:"rated,omitempty"`
 
 	Connection json.RawMessage `json:"connection,omitempty"`
 	// Backfill is set while it offers its open seats.

@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/muster/muster/domain"
@@ -138,13 +140,13 @@ func (s gameServer) hosts(m domain.Match) bool {
 
 // request asks for a server, which is to have the match's label and the handle's.
 func (a allocator) request(p domain.Placement, handle string) ([]byte, error) {
-	labels := map[string]string{matchLabel: p.Match.ID}
+	labels := map[string]string{matchLabel: labelOf(p.Match.ID)}
 	if handle != "" {
 		labels[handle] = "true"
 	}
 	selectors := []serverSelector{{labels, "ALLOCATED"}}
 	if len(p.Joining) == 0 {
-		selectors = a.newMatchSelectors(p.Match.ID)
+		selectors = a.newMatchSelectors(labelOf(p.Match.ID))
 	}
 	players, err := annotation(p)
 	if err != nil {
@@ -152,6 +154,16 @@ func (a allocator) request(p domain.Placement, handle string) ([]byte, error) {
 	}
 	metadata := serverMetadata{labels, map[string]string{rosterAnnotation: players}}
 	return json.Marshal(allocationRequest{cmp.Or(a.Namespace, "default"), selectors, metadata})
+}
+
+var labelValue = regexp.MustCompile(`^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$`)
+
+// labelOf is a match's id, or a digest of one that was given and that Kubernetes would not take as a label.
+func labelOf(match string) string {
+	if labelValue.MatchString(match) {
+		return match
+	}
+	return fmt.Sprintf("%x", sha256.Sum224([]byte(match)))
 }
 
 // newMatchSelectors asks first for a server that has the match's label

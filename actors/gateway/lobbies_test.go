@@ -1,7 +1,11 @@
 package gateway
 
 import (
+	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -46,4 +50,48 @@ func TestABadLobbyIsRefusedWithItsField(t *testing.T) {
 		}
 	}
 	s.call("POST /v1/queues/none/balance", lobbyOf(1, a, b)).refused(404, domain.ErrNotFound)
+}
+
+func TestASplitIsTakenAsItStandsAndPlaced(t *testing.T) {
+	calls := make(chan placementCall, 1)
+	server := studio(t, func(w http.ResponseWriter, call placementCall) {
+		calls <- call
+		must(io.WriteString(w, `{"connection":"host"}`))
+	})
+	s := start(t, placeAt(server.URL))
+	lobby := lobbyOf(1, rated("a", 1000)+","+rated("b", 1900), rated("c", 1400), `{"id":"d"}`)
+	answer := s.call("POST /v1/queues/pairs/balance", lobby).want(200)
+	split := string(parse[struct{ Splits []json.RawMessage }](answer.body).Splits[0])
+	request := `{"id":"m1","queue":"pairs","region":"EU",` + split[1:]
+	s.call("POST /v1/matches", request).want(201)
+	<-calls
+	s.eventually("it is ready", func() bool { return get[matchView](s, "/v1/matches/m1").State == domain.MatchReady })
+	m := parse[matchView](s.call("POST /v1/matches", request).want(200).body)
+	sameTeams := reflect.DeepEqual(m.Teams, parse[domain.Split]([]byte(split)).Teams)
+	if !m.Given || string(m.Connection) != `"host"` || !sameTeams {
+		t.Errorf("the split %s became %+v", split, m)
+	}
+	result := s.as(m.ServerToken).call("POST /v1/matches/m1/result", `{"winner":1}`).want(200)
+	if changes := parse[ratingChanges](result.body).Changes; len(changes) != 4 {
+		t.Errorf("the result made %+v", changes)
+	}
+}
+
+func TestABadMatchIsRefusedWithItsField(t *testing.T) {
+	s := start(t)
+	const a, b = `{"players":[{"id":"a"}]}`, `{"players":[{"id":"b"}]}`
+	for teams, field := range map[string]string{
+		a:                     "teams",
+		a + "," + b + "," + b: "teams",
+		a + "," + a:           "teams[1].players[0].id",
+		a + `,{"players":[]}`: "teams[1].players",
+		a + `,{"players":[{"id":"b"},{"id":"c"}]}`:   "teams[1].players",
+		a + `,{"players":[{"id":"b","role":"mid"}]}`: "teams[1].players[0].role",
+		a + `,{"name":"red","players":[{"id":"b"}]}`: "teams[1].name",
+	} {
+		request := `{"queue":"duel","region":"EU","teams":[` + teams + `]}`
+		if got := s.call("POST /v1/matches", request).refused(422, domain.ErrInvalid); got.Field != field {
+			t.Errorf("%s: got %+v, want the field %s", teams, got, field)
+		}
+	}
 }

@@ -27,6 +27,7 @@ var statuses = map[domain.Code]int{
 	domain.ErrNotFound:       http.StatusNotFound,
 	errWrongMethod:           http.StatusMethodNotAllowed,
 	domain.ErrTicketConflict: http.StatusConflict,
+	domain.ErrMatchConflict:  http.StatusConflict,
 	domain.ErrPlayerBusy:     http.StatusConflict,
 	domain.ErrAlreadyMatched: http.StatusConflict,
 	domain.ErrStaleMatch:     http.StatusConflict,

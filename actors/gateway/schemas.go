@@ -94,6 +94,8 @@ func boundRequests(schemas map[string]*huma.Schema) {
 
 	// In a queue with sites, a request has pings in place of latency_ms, and needs no region. Answers have both.
 	schemas["TicketRequest"].Required, schemas["Player"].Required = []string{"players"}, []string{"id"}
+	schemas["MatchRequest"].Required = []string{"teams"}
+	schemas["GivenPlayer"].Required = []string{"id"}
 	schemas["Ticket"].Properties["players"].Items.Required = []string{"latency_ms"}
 	for _, players := range []*huma.Schema{ticket["players"], schemas["Party"].Properties["players"]} {
 		players.Nullable, players.MinItems, players.MaxItems = false, new(1), new(domain.MaxPartySize)

@@ -34,6 +34,7 @@ var admitted = map[string]string{
 	"POST /v1/tickets/{id}/decline": players,
 	"PUT /v1/tickets/{id}/players":  nobodyElse,
 
+	"POST /v1/matches":                 nobodyElse,
 	"GET /v1/matches":                  readKeys,
 	"GET /v1/matches/{id}":             readKeys + servers,
 	"PUT /v1/matches/{id}/backfill":    servers,

@@ -130,7 +130,8 @@ func rulesOfEvenTeams(c *cli.Context, roster history.Roster) (domain.Rules, erro
 // fitRoster lets spaces separate roles where no role has one in its name, and warns of what the split cannot weigh.
 func fitRoster(roster history.Roster, q *domain.Queue) {
 	spaced := slices.ContainsFunc(q.RoleNames(), func(role string) bool { return strings.Contains(role, " ") })
-	unrated, picked := 0, false
+	var unrated []string
+	picked := false
 	for _, party := range roster.Parties {
 		for i := range party.Players {
 			p := &party.Players[i]
@@ -139,12 +140,12 @@ func fitRoster(roster history.Roster, q *domain.Queue) {
 			}
 			picked = picked || len(p.Roles) > 0
 			if p.MMR == nil {
-				unrated++
+				unrated = append(unrated, p.ID)
 			}
 		}
 	}
-	if unrated > 0 {
-		warn(fmt.Sprintf("there is no mmr for %d of the players, who count as %v", unrated, q.StartMMR))
+	if len(unrated) > 0 {
+		warn(fmt.Sprintf("these have no mmr, and count as %v: %s", q.StartMMR, strings.Join(unrated, ", ")))
 	}
 	if picked && len(q.RoleNames()) == 0 {
 		warn("the roles are not used; they need --rules with a queue that has roles")

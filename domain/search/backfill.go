@@ -33,6 +33,8 @@ type Offer struct {
 	Most int
 	// Barred are players who may not join.
 	Barred []string
+	// AnyLatency is set if the match's own is unknown, so that no joiner is far from it.
+	AnyLatency bool
 }
 
 // Backfill returns a line-up for each offer, with the seats of its joiners only. Earlier offers choose first.
@@ -47,6 +49,7 @@ func Backfill(q *domain.Queue, b Batch, offers []Offer) []Lineup {
 	for i := range offers {
 		j := joining{pipeline: p, Offer: &offers[i], stand: standOf(&offers[i])}
 		pay.centre = p.price.CentreAt(j.stand.MMR, j.stand.Latency)
+		pay.anyLatency = j.AnyLatency
 		pay.credit = joinCredit + p.price.Credit(j.stand, b.Now)
 		lineups[i] = j.recruit()
 	}
@@ -87,6 +90,8 @@ type joinersPay struct {
 	price  *price.Price
 	centre price.Centre
 	credit float64
+	// anyLatency is the offer's.
+	anyLatency bool
 }
 
 func (r *joinersPay) Breach(g *rule.Group) (players float64) {
@@ -95,7 +100,11 @@ func (r *joinersPay) Breach(g *rule.Group) (players float64) {
 			continue
 		}
 		c := &g.Draft.Candidates[s.Candidate]
-		if r.price.Distance(c, r.centre)+r.price.Roles.Of(s.Player.Picks, s.Role) > c.Credit+r.credit {
+		centre := r.centre
+		if r.anyLatency {
+			centre.Lag = c.Lag
+		}
+		if r.price.Distance(c, centre)+r.price.Roles.Of(s.Player.Picks, s.Role) > c.Credit+r.credit {
 			players++
 		}
 	}
@@ -185,7 +194,11 @@ func (j *joining) wantedMMR() float64 {
 // inReach reports whether the offer's windows cover a ticket or its own cover the match, and it is not barred.
 func (j *joining) inReach(e *Entry) bool {
 	offered, own := j.stand.Windows(j.queue, j.pool.Now), e.Windows(j.queue, j.pool.Now)
-	if !offered.Covers(e) && !own.Covers(j.stand) {
+	near := offered.Covers(e) || own.Covers(j.stand)
+	if j.AnyLatency {
+		near = offered.CoversMMR(e.MMR) || own.CoversMMR(j.stand.MMR)
+	}
+	if !near {
 		return false
 	}
 	return !slices.ContainsFunc(e.Ticket.Players, func(p domain.Player) bool {

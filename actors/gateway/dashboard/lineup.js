@@ -16,14 +16,15 @@ export function lineUp(match, mine) {
     facing(match) ? lanes(match, mine) : teams(match, mine),
     html('footer.note',
       html('a', { href: linkTo({ find: match.id }), title: match.id }, `Matched at ${clock(match.matched_at)}`),
-      html('span', `Longest wait ${duration(Math.max(0, ...waits))}`)));
+      html('span', match.given ? 'Teams were given' : `Longest wait ${duration(Math.max(0, ...waits))}`)));
 }
 
-function notes({ state, reason: why, site, chosen, open_seats: open, backfill }) {
+function notes({ state, reason: why, site, chosen, open_seats: open, backfill, given, rated }) {
   const stage = { aborted: ['bad', 'aborted'], placing: ['warn', 'awaiting a server'], accepting: ['plain', 'ready check'] }[state];
   return [
     stage && [html(`span.tag.${stage[0]}`, stage[1]), ' '],
-    [why && reason(why), site && `at ${site}`, tags(chosen), open && count(open, 'open seat'), backfill && `taking joiners until ${clock(backfill.until)}`]
+    given && [html('span.tag.plain', { title: 'Its teams were given, and its players did not queue' }, 'given'), ' '],
+    [rated === false && 'unrated', why && reason(why), site && `at ${site}`, tags(chosen), open && count(open, 'open seat'), backfill && `taking joiners until ${clock(backfill.until)}`]
       .filter(Boolean).join(' · '),
   ];
 }
@@ -77,10 +78,11 @@ function player(team, seat, mine, side) {
 
 // partyTag names a seat's party, with a number if its team has several.
 function partyTag(team, seat) {
-  const members = Map.groupBy(team.players, (other) => other.ticket);
-  const parties = [...members.keys()].filter((ticket) => members.get(ticket).length > 1);
-  if (!parties.includes(seat.ticket)) return undefined;
-  const size = members.get(seat.ticket).length;
-  const number = parties.length > 1 ? ` ${parties.indexOf(seat.ticket) + 1}` : '';
-  return html('span.tag.party', { title: `Queued in a party of ${size}` }, (size === 2 ? 'duo' : 'party') + number);
+  const groupOf = ({ ticket, party, id }) => ticket || (party ? `party\n${party}` : `player\n${id}`);
+  const members = Map.groupBy(team.players, groupOf);
+  const parties = [...members.keys()].filter((group) => members.get(group).length > 1);
+  if (!parties.includes(groupOf(seat))) return undefined;
+  const size = members.get(groupOf(seat)).length;
+  const number = parties.length > 1 ? ` ${parties.indexOf(groupOf(seat)) + 1}` : '';
+  return html('span.tag.party', { title: `Came in a party of ${size}` }, (size === 2 ? 'duo' : 'party') + number);
 }

@@ -185,7 +185,7 @@ func (g game) learn(stakes []stake, verdict *store.Verdict, result domain.Result
 	for i := range stakes {
 		s := &stakes[i]
 		teams[s.Team].Players = append(teams[s.Team].Players, rating.Player{
-			ID: s.ID, Rating: verdict.Basis[i], Traces: s.without.Traces, Party: s.Ticket,
+			ID: s.ID, Rating: verdict.Basis[i], Traces: s.without.Traces, Party: s.Group(),
 			New: !s.without.Counts() && slices.Contains(g.match.Newcomers, s.ID), Joined: !s.JoinedAt.IsZero(),
 		})
 	}

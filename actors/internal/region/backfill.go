@@ -209,6 +209,10 @@ func (c *Core) backfill() *Job {
 
 func (c *Core) seatedEntry(r *running, id string) *search.Entry {
 	e, tried := r.entries[id]
+	if guest := r.record.Guests[id]; !tried && guest != nil {
+		e = c.entryOf(guest, 0)
+		r.entries[id] = e
+	}
 	if t := r.tickets[id]; !tried && t != nil {
 		if t, misfit := c.refit(t); misfit == "" {
 			e = c.entryOf(t, 0)

@@ -70,7 +70,12 @@ func (in terms) digest(r domain.TicketRequest) string {
 	}
 	// A normalised request has nothing that JSON lacks. Digests are stored, so these bytes may never change.
 	text, _ := json.Marshal(r)
+	return fmt.Sprintf("%x", sha256.Sum256(canonical(text)))
+}
+
+// canonical returns valid JSON with one spacing, one way to escape, and its keys in order.
+func canonical(text []byte) []byte {
 	text, _ = jsontext.AppendFormat(nil, text, jsontext.ReorderRawObjects(true), jsontext.EscapeForHTML(true),
 		jsontext.EscapeForJS(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	return fmt.Sprintf("%x", sha256.Sum256(text))
+	return text
 }

@@ -87,7 +87,7 @@ func byID[R any](ctx context.Context, read func(context.Context, ...string) ([]*
 func ticketsOf(m *domain.Match) (ids []string) {
 	listed := map[string]bool{}
 	for _, seat := range m.Seats {
-		if !listed[seat.Ticket] {
+		if seat.Ticket != "" && !listed[seat.Ticket] {
 			listed[seat.Ticket], ids = true, append(ids, seat.Ticket)
 		}
 	}

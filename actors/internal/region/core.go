@@ -211,9 +211,11 @@ type Gauges struct {
 func (c *Core) Gauges() Gauges {
 	return Gauges{
 		Live: len(c.tickets), Tickets: c.queue.Len(), Players: c.players, Broadcasts: c.bands.Broadcasts(),
-		ByRule: c.survey.byRule, Due: c.nextDue(), Idle: len(c.tickets)+len(c.running) == 0 && !c.bands.Watched(),
+		ByRule: c.survey.byRule, Due: c.nextDue(), Idle: c.holdsNothing() && !c.bands.Watched(),
 	}
 }
+
+func (c *Core) holdsNothing() bool { return len(c.tickets)+len(c.forming)+len(c.running) == 0 }
 
 // An Outcome is an input's reply or refusal.
 type Outcome struct {

@@ -106,15 +106,18 @@ func (c *Core) start(f *forming, server domain.Server) {
 		c.seatJoiners(f, server)
 		return
 	}
-	c.reviseMatch(f, domain.MatchReady, func(m *store.Match) {
-		m.ReadyAt, m.Refill = c.now, nil
-		m.Connection, m.ServerHandle = server.Connection, server.Handle
-		if m.OpenSeats > 0 && c.rules.Backfill.Auto > 0 && c.fits(m) {
-			m.Backfill = &domain.Offer{Since: c.now, Until: c.now.Add(c.rules.Backfill.Auto)}
-		}
-	})
+	c.reviseMatch(f, domain.MatchReady, func(m *store.Match) { c.makeReady(m, server) })
 	if c.seatAll(f.tickets, &f.record.Match, server); f.record.Backfill != nil {
 		c.offer(f.record, f.records())
+	}
+}
+
+// makeReady notes the server of a match that starts now, and offers its open seats if the rules say so.
+func (c *Core) makeReady(m *store.Match, server domain.Server) {
+	m.ReadyAt, m.Refill = c.now, nil
+	m.Connection, m.ServerHandle = server.Connection, server.Handle
+	if m.OpenSeats > 0 && c.rules.Backfill.Auto > 0 && c.fits(m) {
+		m.Backfill = &domain.Offer{Since: c.now, Until: c.now.Add(c.rules.Backfill.Auto)}
 	}
 }
 

@@ -26,7 +26,8 @@ type Balancing struct {
 func (b Balancing) Splits(ctx context.Context, from store.Store) ([]domain.Split, error) {
 	noID := func(byte) string { return "" }
 	c := empty(Setup{Key: store.KeyOf(b.Queue, domain.GlobalRegion), Rules: b.Rules, NewID: noID}, store.Fence{})
-	c.now, c.learned = time.Unix(0, 0), b.Learned
+	c.now = time.Unix(0, 0)
+	c.learned = b.Learned
 	parties, err := c.rules.NormaliseLobby(b.Lobby)
 	if err != nil {
 		return nil, err

@@ -58,6 +58,9 @@ func (c *Core) giveUp(f *forming) {
 
 // hasOtherSite reports whether all of a match's tickets could play at a site where placement is not failing.
 func (c *Core) hasOtherSite(f *forming) bool {
+	if f.record.Given {
+		return false
+	}
 	for site := range f.tickets[0].record.Players[0].Pings {
 		closed := func(t *ticket) bool {
 			ping, ok := t.record.Ping(site)

@@ -108,8 +108,13 @@ func (r *recent) supply(tally *tally, t *domain.Ticket) {
 	}
 }
 
-func (r *recent) matched(m *domain.Match, now time.Time) {
+// list shows a match among the latest. One that was given says nothing of the queue, so it is in no tally.
+func (r *recent) list(m *domain.Match) {
 	r.latest = append(r.latest[max(0, len(r.latest)+1-latestMatches):], m)
+}
+
+func (r *recent) matched(m *domain.Match, now time.Time) {
+	r.list(m)
 	tally := r.at(now)
 	tally.matches++
 	if tally.gap += m.TeamGap(); m.EvenParties() {
@@ -135,7 +140,9 @@ func (r *recent) matched(m *domain.Match, now time.Time) {
 // aborted takes a match out of the count of those that formed, if it is still in it.
 func (r *recent) aborted(m *domain.Match) {
 	number := m.MatchedAt.UnixNano() / int64(period)
-	if t := r.periods[number%periods]; t != nil && t.number == number && t.aborted < t.matches {
+	t := r.periods[number%periods]
+	counted := !m.Given && t != nil && t.number == number
+	if counted && t.aborted < t.matches {
 		t.aborted++
 	}
 	r.latest = slices.DeleteFunc(r.latest, func(other *domain.Match) bool { return other.ID == m.ID })

@@ -75,7 +75,8 @@ func (s seating) done(c *Core) *store.Match {
 			team.MMR, rated = was.MMR, false
 		}
 		for n := range team.Players {
-			players = append(players, playerOf(s.tickets[team.Players[n].Ticket], &team.Players[n]))
+			seat := &team.Players[n]
+			players = append(players, playerOf(cmp.Or(s.tickets[seat.Ticket], m.Guests[seat.Group()]), seat))
 		}
 	}
 	if rated {
@@ -126,13 +127,13 @@ func (c *Core) fits(m *store.Match) bool {
 
 // offerOf describes a match to the search, unless one of its tickets has no entry.
 func (c *Core) offerOf(m *store.Match, since time.Time, entry func(ticket string) *search.Entry) (search.Offer, bool) {
-	o := search.Offer{Site: m.Site, Since: since.UnixNano()}
+	o := search.Offer{Site: m.Site, Since: since.UnixNano(), AnyLatency: lacksLatency(m)}
 	if m.Backfill != nil {
 		o.Most = m.Backfill.Seats
 	}
 	var waits []float64
 	for team, seat := range m.Seats {
-		e := entry(seat.Ticket)
+		e := entry(seat.Group())
 		if e == nil {
 			return o, false
 		}

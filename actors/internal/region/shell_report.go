@@ -100,6 +100,11 @@ func (s *shell) countStored(change *roster.Change, verdicts []roster.Verdict) {
 				s.countUpdates(p.Updates)
 				s.report.meter.Created.Add(len(v.Tickets))
 			}
+		case roster.Give:
+			if v.Err == nil && v.EarlierMatch == nil {
+				s.handle.used.Store(true)
+				s.report.played = p.Match.MatchedAt
+			}
 		case roster.Admit:
 			s.report.meter.Created.Add(len(v.Tickets))
 			if len(v.Tickets) > 0 {

@@ -108,7 +108,7 @@ func noteNewcomer(m *store.Match, t *store.Ticket, seat *domain.Seat) {
 func playerOf(t *store.Ticket, seat *domain.Seat) rating.Player {
 	standing := standingIn(t, seat)
 	brought := domain.Rating{MMR: seat.MMR, Uncertainty: standing.Uncertainty, Games: standing.Games}
-	return rating.Player{ID: seat.ID, Rating: brought, Party: seat.Ticket, New: standing.New}
+	return rating.Player{ID: seat.ID, Rating: brought, Party: seat.Group(), New: standing.New}
 }
 
 // setChances gives each team its chance to win, given its players in order.

@@ -150,7 +150,7 @@ func (c *Core) unplaced(t *ticket) bool {
 
 // nextDue is the first tick that may have anything to do.
 func (c *Core) nextDue() int64 {
-	if len(c.tickets)+len(c.running) == 0 {
+	if c.holdsNothing() {
 		return search.Never
 	}
 	next := TickAfter(max(c.lastTick, c.now.UnixNano()-1), c.rules.Tick)

@@ -59,16 +59,10 @@ func (l *ledger) refusal(t *store.Ticket, now time.Time, q *domain.Queue) (err *
 		if p == nil || p.Ticket == t.ID {
 			continue
 		}
-		switch until := p.BarredUntil(t.Queue); {
-		case p.Ticket != "":
-			err = domain.ErrPlayerBusy.Errorf("player %q is already queued on ticket %q", p.ID, p.Ticket)
-			err.Player, err.Ticket = p.ID, p.Ticket
-		case now.Before(until):
+		err = l.busy(p, q)
+		if until := p.BarredUntil(t.Queue); p.Ticket == "" && now.Before(until) {
 			err = domain.ErrPenalised.Errorf("player %q has a cooldown, and may queue again at %s", p.ID, until.Format(time.RFC3339))
 			err.Player, err.Until = p.ID, until
-		case q.RefuseInMatch && playsIn(l.matches[p.Match], p.ID):
-			err = domain.ErrPlayerBusy.Errorf("player %q is still in match %q", p.ID, p.Match)
-			err.Player, err.Match = p.ID, p.Match
 		}
 	}
 	return err

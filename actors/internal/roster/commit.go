@@ -52,6 +52,8 @@ type Verdict struct {
 	Tickets []*store.Ticket
 	// Earlier is the ticket that has the id of one to admit, or that an unnamed one repeats.
 	Earlier *store.Ticket
+	// EarlierMatch is the one that has the id of a match that is given.
+	EarlierMatch *store.Match
 }
 
 // An Outcome has a verdict for each of a change's proposals, or an error as [store.Store.Commit] gives.

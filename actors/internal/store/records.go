@@ -84,6 +84,9 @@ type Match struct {
 	Verdict Verdict `json:"verdict,omitzero"`
 	// ServerHandle is how the placer finds its game server again.
 	ServerHandle string `json:"server_handle,omitempty"`
+	// A match that was given has a digest of its Request. Its Guests stand in for tickets, by [domain.Seat.Group].
+	Request string             `json:"request,omitempty"`
+	Guests  map[string]*Ticket `json:"guests,omitempty"`
 }
 
 // A Refill is a large lobby's search for players in place of those who failed its ready check.

@@ -19,6 +19,8 @@ func (a Audience) Match(m domain.Match) domain.Match {
 		Chosen:       m.Chosen,
 		Cost:         cost(m.Cost),
 		RulesVersion: m.RulesVersion,
+		Given:        m.Given,
+		Rated:        m.Rated,
 		Backfill:     optional(m.Backfill, offer),
 		AtFault:      m.AtFault,
 		Result:       optional(m.Result, result),

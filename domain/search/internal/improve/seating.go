@@ -106,7 +106,8 @@ func (s *seater) give(team, lane int) {
 	if lane > 0 && t.SeatRoles[t.Lanes[lane-1]] == d.Seats[seat].Role {
 		after = orderOf(&d.Seats[t.First+t.Lanes[lane-1]])
 	}
-	before, triedOpen := s.teams[team], false
+	before := s.teams[team]
+	triedOpen := false
 	for _, later := range t.Lanes[lane:] {
 		other := &d.Seats[t.First+later]
 		if orderOf(other) < after || triedOpen && !other.Taken() || s.steps.Out() {
