@@ -25,13 +25,20 @@ type client struct {
 // newClient uses no proxy and follows no redirect, so that the load stays on loopback.
 func newClient(o Options) (*client, error) {
 	u, err := url.Parse(o.URL)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback() {
+	if err != nil || !isLoopback(u) {
 		return nil, domain.ErrInvalid.Errorf("%q is not a loopback URL such as http://127.0.0.1:7455", o.URL)
 	}
 	return &client{strings.TrimSuffix(o.URL, "/"), o.APIKey, &http.Client{
-		Transport:     &http.Transport{MaxConnsPerHost: o.Connections, MaxIdleConnsPerHost: o.Connections, ResponseHeaderTimeout: time.Minute},
+		Transport: &http.Transport{
+			MaxConnsPerHost: o.Connections, MaxIdleConnsPerHost: o.Connections, ResponseHeaderTimeout: time.Minute,
+		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
+}
+
+func isLoopback(u *url.URL) bool {
+	local := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
+	return local && (u.Scheme == "http" || u.Scheme == "https")
 }
 
 func (c *client) open(ctx context.Context, method, path string, body []byte) (*http.Response, error) {
@@ -52,7 +59,8 @@ func (c *client) send(ctx context.Context, method, path string, body []byte, int
 		return 0, err
 	}
 	defer response.Body.Close()
-	switch status = response.StatusCode; {
+	status = response.StatusCode
+	switch {
 	case status == http.StatusOK && into != nil:
 		return status, json.NewDecoder(response.Body).Decode(into)
 	case status < 300 || status == http.StatusServiceUnavailable && into == nil:
@@ -81,7 +89,9 @@ type tally struct {
 }
 
 // drive repeats a request on every connection until the time is up, or one fails.
-func (t *tally) drive(ctx context.Context, connections int, duration time.Duration, request func() (status int, err error)) error {
+func (t *tally) drive(
+	ctx context.Context, connections int, duration time.Duration, request func() (status int, err error),
+) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	var senders sync.WaitGroup

@@ -57,7 +57,10 @@ func rateOf(latencies []time.Duration, elapsed time.Duration) rate {
 		ms[i] = round(1000 * latency.Seconds())
 	}
 	slices.Sort(ms)
-	return rate{len(latencies), round(float64(len(latencies)) / elapsed.Seconds()), report.Quantile(0.5, ms), report.Quantile(0.99, ms), slices.Max(ms)}
+	return rate{
+		Requests: len(latencies), PerSecond: round(float64(len(latencies)) / elapsed.Seconds()),
+		P50MS: report.Quantile(0.5, ms), P99MS: report.Quantile(0.99, ms), MaxMS: slices.Max(ms),
+	}
 }
 
 func (r *run) report() *Report {
@@ -92,11 +95,14 @@ func (r *Report) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encode
 // WriteText writes the report as a table.
 func (r *Report) WriteText(w io.Writer) error {
 	f, table := r.figures, tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	text := "\trequests\ta second\tp50 ms\tp99 ms\tmax ms\t\n" + f.Healthz.row("/healthz") + f.Created.row("created") + f.Refused.row("refused, 503")
+	text := "\trequests\ta second\tp50 ms\tp99 ms\tmax ms\t\n"
+	text += f.Healthz.row("/healthz") + f.Created.row("created") + f.Refused.row("refused, 503")
 	if f.Results != nil {
-		text += f.Results.row("results") + fmt.Sprintf("\n%.0f tickets a second were created, matched and rated.", *f.CyclePerSecond)
+		text += f.Results.row("results")
+		text += fmt.Sprintf("\n%.0f tickets a second were created, matched and rated.", *f.CyclePerSecond)
 	}
-	text += fmt.Sprintf("\nOn %d connections for %.1f s, tickets were created at %.0f%% of the rate of /healthz.\n", f.Connections, f.Seconds, 100*f.ShareOfHealthz)
+	text += fmt.Sprintf("\nOn %d connections for %.1f s, tickets were created at %.0f%% of the rate of /healthz.\n",
+		f.Connections, f.Seconds, 100*f.ShareOfHealthz)
 	if f.CPUMicroseconds > 0 {
 		const cost = "A ticket cost the service %.0f µs of processor time, and %.1f KB of writes to disk.\n"
 		text += fmt.Sprintf(cost, f.CPUMicroseconds, f.WrittenBytes/1000)

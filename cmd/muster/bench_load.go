@@ -30,7 +30,10 @@ func benchLoadCommand() *cli.Command {
 			&cli.DurationFlag{Name: "duration", Usage: "send tickets for `TIME`, up to 5m", Value: 20 * time.Second},
 			&cli.IntFlag{Name: "connections", Usage: "keep `N` requests under way", Value: 256},
 			&cli.Uint64Flag{Name: "seed", Usage: "draw the players from `N`", Value: 1},
-			&cli.BoolFlag{Name: "results", Usage: "also follow the event stream, and post a result for each match", DisableDefaultText: true},
+			&cli.BoolFlag{
+				Name: "results", Usage: "also follow the event stream, and post a result for each match",
+				DisableDefaultText: true,
+			},
 			&cli.IntFlag{Name: "players", Usage: "draw from `N` returning players with stored ratings", Value: 200_000},
 			&cli.BoolFlag{
 				Name: "fresh-players", Usage: "send new players only, with ids in rising order", DisableDefaultText: true,
@@ -48,7 +51,8 @@ func benchLoad(c *cli.Context) (err error) {
 	}
 	o := load.Options{
 		URL: c.String("url"), APIKey: apiKey(),
-		Queue: c.String("queue"), Duration: c.Duration("duration"), Connections: c.Int("connections"), Seed: c.Uint64("seed"), Results: c.Bool("results"),
+		Queue: c.String("queue"), Duration: c.Duration("duration"), Connections: c.Int("connections"),
+		Seed: c.Uint64("seed"), Results: c.Bool("results"),
 	}
 	switch {
 	case c.IsSet("service") && c.IsSet("url"):
@@ -60,7 +64,8 @@ func benchLoad(c *cli.Context) (err error) {
 	case !c.Bool("fresh-players"):
 		o.Players = c.Int("players")
 	}
-	if o.Rules, err = readRules(c.String("rules")); err != nil {
+	o.Rules, err = readRules(c.String("rules"))
+	if err != nil {
 		return err
 	}
 	if o.URL == "" {
@@ -74,7 +79,8 @@ func benchLoad(c *cli.Context) (err error) {
 		defer os.RemoveAll(dir)
 		o.APIKey = rand.Text()
 		var child *exec.Cmd
-		if child, o.URL, err = serveInChild(c.String("service"), dir, c.String("rules"), o.APIKey); err != nil {
+		child, o.URL, err = serveInChild(c.String("service"), dir, c.String("rules"), o.APIKey)
+		if err != nil {
 			return err
 		}
 		defer func() { _, _ = child.Process.Kill(), child.Wait() }() // its store is thrown away
@@ -88,8 +94,8 @@ func benchLoad(c *cli.Context) (err error) {
 	return report.WriteText(os.Stdout)
 }
 
-// serveInChild runs muster serve on a free port, untouched by any MUSTER_ variable, and passes on its log once it serves.
-// The binary is this one unless another is given.
+// serveInChild runs muster serve on a free port, untouched by any MUSTER_ variable,
+// and passes on its log once it serves. The binary is this one unless another is given.
 func serveInChild(binary, dir, rules, key string) (child *exec.Cmd, url string, err error) {
 	if binary == "" {
 		binary, err = os.Executable()
@@ -98,7 +104,8 @@ func serveInChild(binary, dir, rules, key string) (child *exec.Cmd, url string, 
 		}
 	}
 	child = exec.Command(binary, "serve", "--listen", "127.0.0.1:0", "--data", dir, "--rules", rules)
-	child.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "MUSTER_") }), "MUSTER_API_KEY="+key)
+	child.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "MUSTER_") })
+	child.Env = append(child.Env, "MUSTER_API_KEY="+key)
 	child.Args[0] = os.Args[0]
 	pipe, err := child.StderrPipe()
 	if err == nil {
@@ -114,7 +121,8 @@ func serveInChild(binary, dir, rules, key string) (child *exec.Cmd, url string, 
 			go io.Copy(os.Stderr, log) //nolint:errcheck // it ends with the child
 			return child, serving.URL, nil
 		}
-		if fmt.Fprintf(os.Stderr, "%s", line); err != nil {
+		fmt.Fprintf(os.Stderr, "%s", line)
+		if err != nil {
 			return nil, "", errors.Join(errors.New("the service did not start"), child.Wait())
 		}
 	}
