@@ -38,6 +38,7 @@ type Offer struct {
 }
 
 // Backfill returns a line-up for each offer, with the seats of its joiners only. Earlier offers choose first.
+// If many find nobody, the later ones take turns.
 func Backfill(q *domain.Queue, b Batch, offers []Offer) []Lineup {
 	pay := &joinersPay{Terms: rule.Terms{Name: "credit", Scope: rule.Team}}
 	p := newPipeline(q, pay)
@@ -47,11 +48,18 @@ func Backfill(q *domain.Queue, b Batch, offers []Offer) []Lineup {
 	p.load(b)
 	lineups := make([]Lineup, len(offers))
 	for i := range offers {
-		j := joining{pipeline: p, Offer: &offers[i], stand: standOf(&offers[i])}
+		j := joining{pipeline: p, Offer: &offers[i], stand: standOf(&offers[i], i)}
+		if !p.budget.Grants(j.stand) {
+			continue
+		}
+		before := p.steps.Spent()
 		pay.centre = p.price.CentreAt(j.stand.MMR, j.stand.Latency)
 		pay.anyLatency = j.AnyLatency
 		pay.credit = joinCredit + p.price.Credit(j.stand, b.Now)
 		lineups[i] = j.recruit()
+		if len(lineups[i].Seats) == 0 {
+			p.budget.Waste(p.steps.Spent() - before)
+		}
 	}
 	return lineups
 }
@@ -75,8 +83,8 @@ func pin(d *draft.Draft, terms draft.Terms, seated []Seat) bool {
 }
 
 // standOf returns what stands in for an offer as an anchor: a ticket at its players' mean, queued when it was made.
-func standOf(o *Offer) *Entry {
-	stand := &Entry{QueuedAt: o.Since, Since: o.Since, Pace: 1}
+func standOf(o *Offer, place int) *Entry {
+	stand := &Entry{QueuedAt: o.Since, Since: o.Since, TimeoutAt: Never, Seq: uint64(place), Pace: 1}
 	for _, s := range o.Seated {
 		stand.MMR += s.Entry.MMR / float64(len(o.Seated))
 		stand.Latency += s.Entry.Latency / float64(len(o.Seated))
@@ -131,17 +139,16 @@ func (j *joining) recruit() Lineup {
 		trial[0] = *c
 		return (j.Most == 0 || int(c.Size) <= j.Most) && j.inReach(c.Entry) && j.fitsSomewhere()
 	})
+	j.steps.Spend(query.Looks - r.Looks)
 	costs, players := j.weigh(r, wanted)
 	if j.Most > 0 {
 		players = min(players, len(j.Seated)+j.Most)
 	}
-	before := j.steps.Spent()
 	made := j.largest(min(seats, players), len(j.Seated)+1, allowance, func(want int, a pace.Allowance) attempt {
 		j.reopen(r.Candidates, want)
 		return j.fill(costs, price.Going{}, a, false)
 	})
 	if !made.legal {
-		j.budget.Waste(j.steps.Spent() - before)
 		return Lineup{}
 	}
 	return j.start(&made.score)

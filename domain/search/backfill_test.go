@@ -204,3 +204,26 @@ func TestLegalAsksWhetherThoseWhoRemainMayStart(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOfferBehindManyThatFindNobodyGetsItsTurn(t *testing.T) {
+	t.Parallel()
+	p := newPool(t, paidUp+"team_size: 1, constraints: [{same: mode}]")
+	offerOf := func(mode string) search.Offer {
+		leaver := p.add(with(player(1500), `"tags": {"mode": %q}`, mode))
+		p.add(with(player(1500), `"tags": {"mode": %q}`, mode))
+		return p.offer(p.only(t).without(func(s seat) bool { return s.ticket == leaver }))
+	}
+	offers := append(slices.Repeat([]search.Offer{offerOf("empty")}, 500), offerOf("m0"))
+	for i := range 100 {
+		p.add(with(player(1500), `"tags": {"mode": "m%d"}`, i))
+	}
+	const ticks = 64
+	turns := 0
+	for range ticks {
+		p.now = p.now.Add(time.Second)
+		turns += len(slices.Concat(p.joiners(offers...)[len(offers)-1]...))
+	}
+	if turns == 0 || turns == ticks {
+		t.Errorf("it was searched on %d of %d ticks", turns, ticks)
+	}
+}
