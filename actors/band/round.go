@@ -11,7 +11,7 @@ import (
 // sharedFrom is how many changes, sleepers and tellings of a watcher make a round worth sharing among processors.
 const sharedFrom = 4096
 
-// keptChanges is the most room for changes that a leaf keeps from one round to the next.
+// keptChanges is the most bucket for changes that a leaf keeps from one round to the next.
 const keptChanges = 1024
 
 // A dispatcher runs the bands of a small round on the sender's goroutine.

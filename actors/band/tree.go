@@ -68,14 +68,14 @@ func (t *Tree) Rebuild(partition *shards.Partition, tickets []*search.Entry) {
 	t.outgrown = nil
 	t.fault = nil
 	t.done, t.faults = make(chan summary, 1), make(chan error, 1)
-	t.board.parent.pid = t.spawn(&parent{subscribers: t.newPost(), done: t.done})
+	t.board.parent.pid = t.spawn(&parent{subscribers: t.newSubscribers(), done: t.done})
 	for _, e := range tickets {
 		t.usage.serve(t.note(change{entry: e, arrived: true, quiet: true}))
 	}
 	t.attach(t.watchers...)
 }
 
-func (t *Tree) newPost() subscribers {
+func (t *Tree) newSubscribers() subscribers {
 	guard, faults := t.guard, t.faults
 	plane := t.partition.Plane
 	return subscribers{sleeperIndex{plane: plane}, watcherSet{plane: plane}, func(work func()) {
@@ -102,7 +102,7 @@ func (t *Tree) branchAt(at shards.Point) *branch {
 	}
 	if t.branches[number] == nil {
 		pid := t.spawn(&leaf{
-			subscribers: t.newPost(), number: number, partition: t.partition,
+			subscribers: t.newSubscribers(), number: number, partition: t.partition,
 			parent: t.board.parent.pid, cells: map[int]*Tally{},
 		})
 		t.branches[number] = &branch{number: number}

@@ -139,7 +139,8 @@ func open(future *actor.Future, nonce uint64, a *answer) error {
 	} else if !answered {
 		return errSilent
 	}
-	switch *a, err = unseal[answer](envelope); {
+	*a, err = unseal[answer](envelope)
+	switch {
 	case err == nil && a.Nonce != nonce:
 		return errSilent
 	case a.Elsewhere:
@@ -150,7 +151,9 @@ func open(future *actor.Future, nonce uint64, a *answer) error {
 
 // enrol holds a queue's limit on regions across the nodes. Regions that the rules list always have room.
 func (n *node) enrol(ctx context.Context, key store.Key) error {
-	if at, known := n.enrolled.Load(key); known && time.Since(at.(time.Time)) < enrolledFor || key == store.RatingActor {
+	at, known := n.enrolled.Load(key)
+	enrolled := known && time.Since(at.(time.Time)) < enrolledFor
+	if enrolled || key == store.RatingActor {
 		return nil
 	}
 	limit := math.MaxInt32
@@ -160,7 +163,8 @@ func (n *node) enrol(ctx context.Context, key store.Key) error {
 	if listed, err := n.shared.Enrol(ctx, key, limit); err != nil {
 		return err
 	} else if !listed {
-		return domain.ErrInvalid.Errorf("%q would be one more than the limit of %d regions a queue", key.Region, limit).In("region")
+		return domain.ErrInvalid.Errorf("%q would be one more than the limit of %d regions a queue",
+			key.Region, limit).In("region")
 	}
 	n.enrolled.Store(key, time.Now())
 	return nil

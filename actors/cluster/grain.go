@@ -77,7 +77,8 @@ func (g *grain) running() bool {
 
 // take does not wait for the answer, since a region commits the requests that it has in one group.
 func (g *grain) take(ctx actor.Context, envelope *wrapperspb.BytesValue) {
-	root, sender := ctx.ActorSystem().Root, ctx.Sender()
+	root := ctx.ActorSystem().Root
+	sender := ctx.Sender()
 	q, err := unseal[question](envelope)
 	var m call.Message
 	if err == nil && q.Watch == nil {

@@ -74,12 +74,14 @@ func join(ctx context.Context, config Config, bind *net.TCPAddr, engine call.Nod
 func (n *node) stay(life context.Context, t *term) {
 	for t != nil {
 		n.Log.Info("joined the cluster", "node", n.config.Address, "members", t.view.Load().addresses())
-		if cause := t.attend(life); life.Err() == nil {
+		cause := t.attend(life)
+		if life.Err() == nil {
 			n.Log.Warn("out of the cluster; giving up this node's regions, and rejoining", "cause", cause)
 		}
 		n.term.Store(nil)
 		t.finish()
-		if t = n.rejoin(life); t != nil {
+		t = n.rejoin(life)
+		if t != nil {
 			n.meter.Rejoins.Inc()
 			n.term.Store(t)
 		}

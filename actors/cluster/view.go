@@ -43,7 +43,12 @@ type lookup struct {
 func (l *lookup) stale() bool { return time.Since(l.used) > idleFor/2 }
 
 func newView(members protocluster.Members) *view {
-	v := &view{members: members, placement: protocluster.NewRendezvous(), outdated: make(chan struct{}), lookups: map[store.Key]*lookup{}}
+	v := &view{
+		members:   members,
+		placement: protocluster.NewRendezvous(),
+		outdated:  make(chan struct{}),
+		lookups:   map[store.Key]*lookup{},
+	}
 	v.placement.UpdateMembers(members)
 	return v
 }

@@ -69,8 +69,8 @@ func examplePlace(name string, q *domain.Queue, region *domain.RegionView) (t do
 	return t, p
 }
 
-// exampleSeats lists roles and tags that a party may
-// have.
+// exampleSeats lists roles and tags that a party may have.
+// Those of the latest match come first, since they are likely to be matched.
 func exampleSeats(q *domain.Queue, region *domain.RegionView, size int) (parties [][]domain.Seat) {
 	if region != nil && len(region.Matches) > 0 {
 		for _, team := range region.Matches[0].Teams {

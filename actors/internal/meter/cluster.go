@@ -13,8 +13,11 @@ func (m *Meter) Cluster(address string) *Cluster {
 	// The address is checked, and is spelled here as it is in the API.
 	m.Gauge(`muster_cluster_node{node="` + address + `"}`).Set(1)
 	return &Cluster{
-		Members: m.Gauge("muster_cluster_members"), RulesDiffer: m.Gauge("muster_cluster_rules_differ"),
-		RatingsOwned: m.Gauge("muster_ratings_owned"), Grains: m.Gauge("muster_cluster_grains"),
-		Rejoins: m.set.GetOrCreateCounter("muster_cluster_rejoins_total"), Retries: m.set.GetOrCreateCounter("muster_cluster_retries_total"),
+		Members:      m.Gauge("muster_cluster_members"),
+		RulesDiffer:  m.Gauge("muster_cluster_rules_differ"),
+		RatingsOwned: m.Gauge("muster_ratings_owned"),
+		Grains:       m.Gauge("muster_cluster_grains"),
+		Rejoins:      m.set.GetOrCreateCounter("muster_cluster_rejoins_total"),
+		Retries:      m.set.GetOrCreateCounter("muster_cluster_retries_total"),
 	}
 }

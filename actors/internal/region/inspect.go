@@ -93,7 +93,7 @@ func (c *Core) OldestSince() time.Time {
 }
 
 func (c *Core) describeSites(played map[string]siteTally, stats *domain.RegionStats) {
-	for site := range c.sites.troubles {
+	for site := range c.sites.failed {
 		stats.PlacementFailing = stats.PlacementFailing || c.sites.failing(site)
 	}
 	names := slices.Concat(c.rules.Sites, c.sites.busiest(), slices.Collect(maps.Keys(played)))

@@ -74,7 +74,7 @@ type scene struct {
 }
 
 func (c *Core) scene() scene {
-	return scene{rules: c.rules, now: c.now.UnixNano(), memo: c.memo, failing: c.sites.shunned}
+	return scene{rules: c.rules, now: c.now.UnixNano(), memo: c.memo, failing: c.sites.paused}
 }
 
 func (s scene) batch(stripe shards.Stripe) search.Batch {

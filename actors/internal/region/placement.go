@@ -51,7 +51,7 @@ func (c *Core) giveUp(f *forming) {
 	if f.into != nil {
 		f.into.resting = c.now.Add(restAfterRefusal)
 	} else {
-		c.shun(f.record.Site)
+		c.pauseSite(f.record.Site)
 	}
 	c.abort(f, domain.ReasonPlacementFailed, only(nil, ""))
 }

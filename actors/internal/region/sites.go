@@ -14,12 +14,12 @@ import (
 const (
 	// failingAfter is how many tries in a row must fail at a site for placement to count as failing there.
 	failingAfter = 3
-	// troubleLasts is how long a site counts as failing with no news of it.
-	troubleLasts = 5 * time.Minute
+	// failureLasts is how long a site counts as failing with no news of it.
+	failureLasts = 5 * time.Minute
 )
 
-// shunning is how long no match forms at a site after one found no server there. The next then probes it.
-var shunning = backoff.Backoff{First: 2 * time.Second, Last: 30 * time.Second}
+// sitePause is how long no match forms at a site after one found no server there. The next then probes it.
+var sitePause = backoff.Backoff{First: 2 * time.Second, Last: 30 * time.Second}
 
 // sites is what a region knows of where its matches are played. A queue without any has the one site "".
 type sites struct {
@@ -27,15 +27,15 @@ type sites struct {
 	used map[string]int
 	// preferred counts the searching tickets whose best site each is.
 	preferred map[string]int
-	troubles  map[string]*trouble
-	// shunned is as the last search was told, in order.
-	shunned []string
+	failed    map[string]*siteFailure
+	// paused is as the last search was told, in order.
+	paused []string
 }
 
-// trouble is what has gone wrong at a site since a server was last found there.
-type trouble struct {
-	failures, shuns int
-	latest, until   time.Time
+// siteFailure is what has gone wrong at a site since a server was last found there.
+type siteFailure struct {
+	failures, pauses int
+	latest, until    time.Time
 }
 
 // An Outage is news that placement keeps failing at a site, or has ceased to.
@@ -45,7 +45,7 @@ type Outage struct {
 }
 
 func newSites(q *domain.Queue) sites {
-	s := sites{troubles: map[string]*trouble{}, preferred: map[string]int{}}
+	s := sites{failed: map[string]*siteFailure{}, preferred: map[string]int{}}
 	if slices.Contains(q.Sites, domain.AnySite) {
 		s.used = map[string]int{}
 	}
@@ -91,19 +91,19 @@ func (s *sites) prefer(e *search.Entry, by int) {
 }
 
 func (s *sites) failing(site string) bool {
-	return s.troubles[site] != nil && s.troubles[site].failures >= failingAfter
+	return s.failed[site] != nil && s.failed[site].failures >= failingAfter
 }
 
-func (c *Core) troubleAt(site string) *trouble {
-	t := cmp.Or(c.sites.troubles[site], new(trouble))
-	c.sites.troubles[site] = t
+func (c *Core) failureAt(site string) *siteFailure {
+	t := cmp.Or(c.sites.failed[site], new(siteFailure))
+	c.sites.failed[site] = t
 	t.latest = c.now
 	return t
 }
 
 // failed counts tries that found no server at a site, and reports whether placement is failing there.
 func (c *Core) failed(site, cause string, tries int) bool {
-	t := c.troubleAt(site)
+	t := c.failureAt(site)
 	was := t.failures
 	t.failures += tries
 	if was < failingAfter && t.failures >= failingAfter {
@@ -112,12 +112,12 @@ func (c *Core) failed(site, cause string, tries int) bool {
 	return t.failures >= failingAfter
 }
 
-// shun keeps new matches from a site. Those that fail together lengthen the pause once.
-func (c *Core) shun(site string) {
-	t := c.troubleAt(site)
+// pauseSite keeps new matches from a site. Those that fail together lengthen the pause once.
+func (c *Core) pauseSite(site string) {
+	t := c.failureAt(site)
 	if !c.now.Before(t.until) {
-		t.shuns++
-		t.until = c.now.Add(shunning.After(t.shuns))
+		t.pauses++
+		t.until = c.now.Add(sitePause.After(t.pauses))
 	}
 }
 
@@ -125,26 +125,26 @@ func (c *Core) recovered(site string) {
 	if c.sites.failing(site) {
 		c.ready.Outages = append(c.ready.Outages, Outage{Site: site})
 	}
-	delete(c.sites.troubles, site)
+	delete(c.sites.failed, site)
 }
 
-// reviewSites brings the list of shunned sites up to date, and reports whether it changed.
+// reviewSites brings the list of paused sites up to date, and reports whether it changed.
 func (c *Core) reviewSites() (changed bool) {
-	if len(c.sites.troubles)+len(c.sites.shunned) == 0 {
+	if len(c.sites.failed)+len(c.sites.paused) == 0 {
 		return false
 	}
-	var shunned []string
-	for _, site := range slices.Sorted(maps.Keys(c.sites.troubles)) {
-		if t := c.sites.troubles[site]; c.now.Sub(t.latest) > troubleLasts {
+	var paused []string
+	for _, site := range slices.Sorted(maps.Keys(c.sites.failed)) {
+		if t := c.sites.failed[site]; c.now.Sub(t.latest) > failureLasts {
 			c.recovered(site)
 		} else if c.now.Before(t.until) {
-			shunned = append(shunned, site)
+			paused = append(paused, site)
 		}
 	}
-	changed = !slices.Equal(shunned, c.sites.shunned)
-	c.sites.shunned = shunned
+	changed = !slices.Equal(paused, c.sites.paused)
+	c.sites.paused = paused
 	return changed
 }
 
 // held reports whether no match may form at all for now.
-func (s *sites) held() bool { return slices.Contains(s.shunned, "") }
+func (s *sites) held() bool { return slices.Contains(s.paused, "") }

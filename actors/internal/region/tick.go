@@ -154,7 +154,7 @@ func (c *Core) nextDue() int64 {
 		return search.Never
 	}
 	next := TickAfter(max(c.lastTick, c.now.UnixNano()-1), c.rules.Tick)
-	restless := len(c.awake)+len(c.forming)+len(c.running)+len(c.successors)+len(c.sites.shunned) > 0
+	restless := len(c.awake)+len(c.forming)+len(c.running)+len(c.successors)+len(c.sites.paused) > 0
 	if restless || c.Ticking() || !search.Local(c.rules) {
 		return next
 	}

@@ -68,7 +68,9 @@ func reserve(ctx context.Context, tx pgx.Tx) error {
 		return err
 	}
 	var used bool
-	err := tx.QueryRow(ctx, "SELECT latest > 0 OR EXISTS (TABLE owners) OR EXISTS (TABLE players) OR EXISTS (TABLE ratings) FROM counter").Scan(&used)
+	const query = "SELECT latest > 0 OR EXISTS (TABLE owners) OR EXISTS (TABLE players) " +
+		"OR EXISTS (TABLE ratings) FROM counter"
+	err := tx.QueryRow(ctx, query).Scan(&used)
 	if err == nil && used {
 		return fmt.Errorf("the database has a store that has been used; choose an empty one: %w", fs.ErrExist)
 	}
@@ -89,14 +91,16 @@ func copyTable(ctx context.Context, tx pgx.Tx, source rows.Querier, table string
 	}
 	all := "SELECT " + strings.Join(columns, ", ") + " FROM " + table
 	err = source.Query(store.Own(ctx), all, nil, func(scan rows.Scan) error {
-		values, into := make([]any, len(columns)), make([]any, len(columns))
+		values := make([]any, len(columns))
+		into := make([]any, len(columns))
 		for i := range values {
 			into[i] = &values[i]
 		}
 		if err := scan(into...); err != nil {
 			return err
 		}
-		if page = append(page, values); len(page) < copyPage {
+		page = append(page, values)
+		if len(page) < copyPage {
 			return nil
 		}
 		return flush()

@@ -90,10 +90,13 @@ func open(dir string) (_ *database, err error) {
 	if err := makePrivate(dir); err != nil {
 		return nil, err
 	}
-	if db.pool, err = connect(dir, "synchronous(FULL)", "secure_delete(true)", "cache_size(-65536)", "wal_autocheckpoint(4096)", "journal_size_limit(50331648)"); err != nil {
+	db.pool, err = connect(dir, "synchronous(FULL)", "secure_delete(true)", "cache_size(-65536)",
+		"wal_autocheckpoint(4096)", "journal_size_limit(50331648)")
+	if err != nil {
 		return nil, err
 	}
-	if db.writer, err = db.pool.Conn(context.Background()); err != nil {
+	db.writer, err = db.pool.Conn(context.Background())
+	if err != nil {
 		return nil, err
 	}
 	if err := db.migrate(migrations); err != nil {
@@ -102,7 +105,8 @@ func open(dir string) (_ *database, err error) {
 	if err := db.adopt(); err != nil {
 		return nil, err
 	}
-	if db.readers, err = connect(dir, "query_only(true)"); err != nil {
+	db.readers, err = connect(dir, "query_only(true)")
+	if err != nil {
 		return nil, err
 	}
 	db.readers.SetMaxOpenConns(readers)
@@ -124,7 +128,8 @@ func makePrivate(dir string) error {
 	}
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		// A file that is another user's keeps the mode which they gave it.
-		if err := os.Chmod(path+suffix, private); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		err := os.Chmod(path+suffix, private)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 			return err
 		}
 	}

@@ -22,7 +22,8 @@ func (db *database) transact(work func() error) (err error) {
 			_, _ = db.exec("ROLLBACK") // fails only if the error has rolled back already
 		}
 	}()
-	if err = work(); err == nil {
+	err = work()
+	if err == nil {
 		_, err = db.exec("COMMIT")
 	}
 	committed = err == nil
@@ -32,8 +33,10 @@ func (db *database) transact(work func() error) (err error) {
 // prepare, exec and number need the lock.
 
 func (db *database) prepare(query string) (statement *sql.Stmt, err error) {
-	if statement = db.statements[query]; statement == nil {
-		if statement, err = db.writer.PrepareContext(context.Background(), query); err == nil {
+	statement = db.statements[query]
+	if statement == nil {
+		statement, err = db.writer.PrepareContext(context.Background(), query)
+		if err == nil {
 			db.statements[query] = statement
 		}
 	}

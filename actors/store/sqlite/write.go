@@ -68,10 +68,15 @@ func (b *batch) fence(f *rows.Fence) {
 func (b *batch) ticket(t *rows.Head) {
 	var done bool
 	if t.Replaces == store.Absent {
-		done = b.run(`INSERT OR IGNORE INTO tickets (id, queue, region, state, ended_at, holder, changed_at, revision, body_name, edition, head)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, t.ID, t.Queue, t.Region, t.State, t.EndedAt, t.Holder, t.ChangedAt, t.Revision, t.BodyName, t.Edition, t.Head)
+		done = b.run(`INSERT OR IGNORE INTO tickets
+			(id, queue, region, state, ended_at, holder, changed_at, revision, body_name, edition, head)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			t.ID, t.Queue, t.Region, t.State, t.EndedAt, t.Holder,
+			t.ChangedAt, t.Revision, t.BodyName, t.Edition, t.Head)
 	} else {
-		done = b.run("UPDATE tickets SET state = ?, ended_at = ?, holder = ?, changed_at = ?, revision = ?, body_name = ?, edition = ?, head = ? WHERE id = ? AND revision = ?",
+		done = b.run(`UPDATE tickets SET state = ?, ended_at = ?, holder = ?,
+			changed_at = ?, revision = ?, body_name = ?, edition = ?, head = ?
+			WHERE id = ? AND revision = ?`,
 			t.State, t.EndedAt, t.Holder, t.ChangedAt, t.Revision, t.BodyName, t.Edition, t.Head, t.ID, t.Replaces)
 	}
 	if !done {
@@ -87,17 +92,23 @@ func (b *batch) match(m *rows.Head) {
 	reseats := m.Players != "" && !b.seatsAreNoted
 	var done bool
 	if m.Replaces == store.Absent {
-		done = b.run(`INSERT OR IGNORE INTO matches (id, queue, region, state, ended_at, live, matched_at, ready_at, changed_at, revision, body_name, edition, players, head)
+		done = b.run(`INSERT OR IGNORE INTO matches (id, queue, region, state, ended_at, live, matched_at, ready_at,
+			changed_at, revision, body_name, edition, players, head)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			m.ID, m.Queue, m.Region, m.State, m.EndedAt, m.Live, m.MatchedAt, m.ReadyAt, m.ChangedAt, m.Revision, m.BodyName, m.Edition, m.Players, m.Head)
+			m.ID, m.Queue, m.Region, m.State, m.EndedAt, m.Live, m.MatchedAt, m.ReadyAt,
+			m.ChangedAt, m.Revision, m.BodyName, m.Edition, m.Players, m.Head)
 	} else {
 		if reseats {
-			b.run(`DELETE FROM seats WHERE match_id = ?1
-				AND player IN (SELECT value FROM matches, json_each(players) WHERE matches.id = ?1 EXCEPT SELECT value FROM json_each(?2))`, m.ID, m.Players)
+			b.run(`DELETE FROM seats WHERE match_id = ?1 AND player IN (
+				SELECT value FROM matches, json_each(players) WHERE matches.id = ?1
+				EXCEPT SELECT value FROM json_each(?2))`, m.ID, m.Players)
 		}
-		done = b.run(`UPDATE matches SET state = ?, ended_at = ?, live = ?, matched_at = ?, ready_at = ?, changed_at = ?, revision = ?, body_name = ?, edition = ?,
-			players = coalesce(nullif(?, ''), players), head = ? WHERE id = ? AND revision = ?`,
-			m.State, m.EndedAt, m.Live, m.MatchedAt, m.ReadyAt, m.ChangedAt, m.Revision, m.BodyName, m.Edition, m.Players, m.Head, m.ID, m.Replaces)
+		done = b.run(`UPDATE matches SET state = ?, ended_at = ?, live = ?, matched_at = ?, ready_at = ?,
+			changed_at = ?, revision = ?, body_name = ?, edition = ?,
+			players = coalesce(nullif(?, ''), players), head = ?
+			WHERE id = ? AND revision = ?`,
+			m.State, m.EndedAt, m.Live, m.MatchedAt, m.ReadyAt,
+			m.ChangedAt, m.Revision, m.BodyName, m.Edition, m.Players, m.Head, m.ID, m.Replaces)
 	}
 	if !done {
 		b.err = &store.StaleError{Match: m.ID}
@@ -122,9 +133,11 @@ func (b *batch) player(p *rows.Player) {
 	case p.Head == nil:
 		done = b.run("DELETE FROM players WHERE id = ? AND version = ?", p.ID, p.Replaces)
 	case p.Replaces == 0:
-		done = b.run("INSERT OR IGNORE INTO players (id, version, idle_at, head) VALUES (?, ?, ?, ?)", p.ID, p.Version, p.IdleAt, p.Head)
+		done = b.run("INSERT OR IGNORE INTO players (id, version, idle_at, head) VALUES (?, ?, ?, ?)",
+			p.ID, p.Version, p.IdleAt, p.Head)
 	default:
-		done = b.run("UPDATE players SET version = ?, idle_at = ?, head = ? WHERE id = ? AND version = ?", p.Version, p.IdleAt, p.Head, p.ID, p.Replaces)
+		done = b.run("UPDATE players SET version = ?, idle_at = ?, head = ? WHERE id = ? AND version = ?",
+			p.Version, p.IdleAt, p.Head, p.ID, p.Replaces)
 	}
 	b.conflictUnless(done)
 }
@@ -167,7 +180,8 @@ func (b *batch) pool(p *rows.Pool) {
 }
 
 func (b *batch) move(m *rows.Move) {
-	b.run("INSERT OR REPLACE INTO history (player, pool, slot, revision, at, match_id, mmr_before, mmr_after) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+	b.run(`INSERT OR REPLACE INTO history (player, pool, slot, revision, at, match_id, mmr_before, mmr_after)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 		m.Player, m.Pool, m.Slot, m.Revision, m.At, m.Match, m.Before, m.After)
 }
 
@@ -186,9 +200,12 @@ func (b *batch) lesson(l *rows.Lesson) {
 }
 
 func (b *batch) rules(r *store.Rules) {
-	b.conflictUnless(b.run("UPDATE rules SET version = ?1, text = ?2, given = ?3 WHERE version = ?1 - 1", r.Version, r.Text, r.Given))
+	const update = "UPDATE rules SET version = ?1, text = ?2, given = ?3 WHERE version = ?1 - 1"
+	b.conflictUnless(b.run(update, r.Version, r.Text, r.Given))
 }
 
 func (b *batch) page(p *rows.Page) {
-	b.last, b.err = b.number("INSERT INTO journal (last, events, at, body) VALUES ((SELECT "+latestCursor+" FROM store) + ?1, ?1, ?2, ?3) RETURNING last", p.Events, p.At, p.Body)
+	const insert = "INSERT INTO journal (last, events, at, body) " +
+		"VALUES ((SELECT " + latestCursor + " FROM store) + ?1, ?1, ?2, ?3) RETURNING last"
+	b.last, b.err = b.number(insert, p.Events, p.At, p.Body)
 }

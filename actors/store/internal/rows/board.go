@@ -134,7 +134,8 @@ func (s *Store) Board(ctx context.Context, b store.Board) (page []store.Rating, 
 	}
 	few := false
 	if b.ByPlayer {
-		if few, err = s.fewIn(ctx, b); err != nil {
+		few, err = s.fewIn(ctx, b)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -9,9 +9,11 @@ import (
 	"github.com/muster/muster/actors/internal/store"
 )
 
-// drop deletes a few of a table's rows. The condition is there twice, since another node may change a row between the two.
+// drop deletes a few of a table's rows.
+// The condition is there twice, since another node may change a row between the two.
 func drop(table, key, condition string, limit int) string {
-	return fmt.Sprintf("DELETE FROM %[1]s WHERE (%[2]s) IN (SELECT %[2]s FROM %[1]s WHERE %[3]s LIMIT %[4]d) AND %[3]s", table, key, condition, limit)
+	const statement = "DELETE FROM %[1]s WHERE (%[2]s) IN (SELECT %[2]s FROM %[1]s WHERE %[3]s LIMIT %[4]d) AND %[3]s"
+	return fmt.Sprintf(statement, table, key, condition, limit)
 }
 
 // Triggers carry these on. An ending takes the tickets that were kept for its match; a match takes
@@ -22,7 +24,8 @@ var (
 	dropMatches = drop("matches", "id", "ended_at > 0 AND ended_at < $1", 100)
 	dropListed  = drop("unmatched", "player, ticket", "ended_at < $1", 1000)
 	dropSpent   = drop("spent", "at, name", "at < $1", 1000)
-	dropPlayers = drop("players", "id", "idle_at > 0 AND idle_at < $1 AND NOT EXISTS (SELECT 1 FROM seats WHERE player = players.id)", 1000)
+	dropPlayers = drop("players", "id",
+		"idle_at > 0 AND idle_at < $1 AND NOT EXISTS (SELECT 1 FROM seats WHERE player = players.id)", 1000)
 	dropRegions = drop("owners", "queue, region", "retired_at > 0 AND retired_at < $1", 1000)
 )
 

@@ -44,7 +44,8 @@ func setAside(ctx context.Context, q Querier, damaged []damage, tell func(error)
 }
 
 func (d damage) keep(ctx context.Context, q Querier) error {
-	_, err := q.Exec(ctx, "INSERT INTO damaged (source, id, at, cause, head, body) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
+	_, err := q.Exec(ctx,
+		"INSERT INTO damaged (source, id, at, cause, head, body) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
 		d.table, d.row.id, Micros(time.Now()), fmt.Sprintf("%+q", d.cause), d.row.head, d.row.body)
 	return err
 }
@@ -70,7 +71,8 @@ func free(ctx context.Context, q Querier, tickets []string) error {
 		_ = json.Unmarshal(head, &p) // a damaged one has its own turn
 		if _, lost := slices.BinarySearch(tickets, p.Ticket); lost {
 			freed := store.Revise(&p, p.ID, time.Now())
-			freed.Ticket, b.Players = "", append(b.Players, freed)
+			freed.Ticket = ""
+			b.Players = append(b.Players, freed)
 		}
 		return nil
 	})

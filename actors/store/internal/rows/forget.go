@@ -57,7 +57,8 @@ func (s *Store) forgetErased(ctx context.Context) error {
 }
 
 func (f *forgetting) begin(ctx context.Context, q Querier) error {
-	f.pass, f.after = rand.Text(), ""
+	f.pass = rand.Text()
+	f.after = ""
 	if marked, err := q.Exec(ctx, "UPDATE erasures SET pass = $1", f.pass); err != nil || marked == 0 {
 		return err
 	}

@@ -60,7 +60,8 @@ func traceFields(t *rating.Traces) [4]*float64 {
 	return [...]*float64{&t.Pace, &t.Heed, &t.Trust, &t.Gain}
 }
 
-// A Move is a row of history. A rating's moves take turns at a ring of slots, so none is ever read, moved or deleted to make room.
+// A Move is a row of history.
+// A rating's moves take turns at a ring of slots, so none is ever read, moved or deleted to make room.
 type Move struct {
 	Player, Pool   string
 	Slot, Revision int
@@ -75,7 +76,8 @@ func (e *encoder) ratings(ratings []store.Rating) {
 	for _, r := range ratings {
 		row := ratingRow(&r)
 		if i, again := index[key{row.Player, row.Pool}]; !again {
-			index[key{row.Player, row.Pool}], e.Ratings = len(e.Ratings), append(e.Ratings, row)
+			index[key{row.Player, row.Pool}] = len(e.Ratings)
+			e.Ratings = append(e.Ratings, row)
 		} else if row.Replaces == e.Ratings[i].Revision {
 			row.Replaces = e.Ratings[i].Replaces
 			e.Ratings[i] = row
@@ -86,7 +88,12 @@ func (e *encoder) ratings(ratings []store.Rating) {
 	for _, r := range ratings {
 		pool := store.PoolKey(r.Pool)
 		if c := r.Cause; c != nil && e.Ratings[index[key{r.Player, pool}]].Revision-r.Revision < store.HistoryLength {
-			e.History = append(e.History, Move{r.Player, pool, r.Revision % store.HistoryLength, r.Revision, c.At.UnixNano(), c.MatchID, c.Before, c.After})
+			e.History = append(e.History, Move{
+				Player: r.Player, Pool: pool,
+				Slot: r.Revision % store.HistoryLength, Revision: r.Revision,
+				At: c.At.UnixNano(), Match: c.MatchID,
+				Before: c.Before, After: c.After,
+			})
 		}
 	}
 }

@@ -16,7 +16,8 @@ import (
 // A table is one of records, and the query for all of them as [stored].
 type table struct{ name, all string }
 
-const withBodies = "SELECT id, head, r.edition, b.body FROM %s r LEFT JOIN bodies b ON b.name = r.body_name AND b.edition = r.edition"
+const withBodies = "SELECT id, head, r.edition, b.body FROM %s r " +
+	"LEFT JOIN bodies b ON b.name = r.body_name AND b.edition = r.edition"
 
 var (
 	tickets = table{"tickets", fmt.Sprintf(withBodies, "tickets")}
@@ -60,7 +61,8 @@ func whole(record any, id string) error {
 	var sound bool
 	switch r := record.(type) {
 	case *store.Ticket:
-		sound = r.ID == id && r.State != "" && len(r.Players) > 0 && !slices.ContainsFunc(r.Players, func(p domain.Player) bool { return p.MMR == nil })
+		unrated := func(p domain.Player) bool { return p.MMR == nil }
+		sound = r.ID == id && r.State != "" && len(r.Players) > 0 && !slices.ContainsFunc(r.Players, unrated)
 	case *store.Match:
 		sound = r.ID == id && r.State != "" && len(r.Teams) > 0
 	case *store.Pool:
@@ -123,7 +125,8 @@ func (s *Store) Erased(ctx context.Context, matches ...string) (map[string][]str
 	if len(matches) == 0 {
 		return erased, nil
 	}
-	return erased, s.Lookup(ctx, "SELECT match_id, player FROM seats WHERE erased = 1 AND match_id", matches, func(scan Scan) error {
+	const query = "SELECT match_id, player FROM seats WHERE erased = 1 AND match_id"
+	return erased, s.Lookup(ctx, query, matches, func(scan Scan) error {
 		var match, player string
 		err := scan(&match, &player)
 		erased[match] = append(erased[match], player)
@@ -178,14 +181,17 @@ func (s *Store) ListPlayers(ctx context.Context, after string, limit int) ([]*st
 }
 
 // list goes on past damaged rows, so that a short page is always the last.
-func list[R any](ctx context.Context, s *Store, t table, f store.Filter, live, unended string) (records []*R, err error) {
+func list[R any](
+	ctx context.Context, s *Store, t table, f store.Filter, live, unended string,
+) (records []*R, err error) {
 	condition := "TRUE"
 	if f.Live {
 		condition = live
 	} else if f.State == string(domain.MatchAborted) {
 		condition = abortedMatch
 	} else if slices.Contains(unendedStates, f.State) && f.Player == "" {
-		if condition, err = s.shortOrAll(ctx, t, f, unended); err != nil {
+		condition, err = s.shortOrAll(ctx, t, f, unended)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -197,10 +203,13 @@ func list[R any](ctx context.Context, s *Store, t table, f store.Filter, live, u
 		where, args := selection(f, condition)
 		if f.Player != "" {
 			seats, more := s.seatsOf(f.Player, " AND erased = 0", args)
-			where, args = where+" AND id IN ("+seats+")", more
+			where += " AND id IN (" + seats + ")"
+			args = more
 		}
-		if where += order; f.Limit > 0 {
-			where, args = fmt.Sprintf("%s LIMIT $%d", where, len(args)+1), append(args, f.Limit)
+		where += order
+		if f.Limit > 0 {
+			where = fmt.Sprintf("%s LIMIT $%d", where, len(args)+1)
+			args = append(args, f.Limit)
 		}
 		if t != players { // so that only the page's own bodies are read
 			where = fmt.Sprintf(" WHERE id IN (SELECT id FROM %s%s)%s", t.name, where, order)
@@ -212,7 +221,8 @@ func list[R any](ctx context.Context, s *Store, t table, f store.Filter, live, u
 		had := len(records)
 		decodeAll(ctx, s, t, found, func(_ string, record *R) { records = append(records, record) })
 		if sound := len(records) - had; len(found) == f.Limit && sound < f.Limit {
-			f.After, f.Limit = found[len(found)-1].id, f.Limit-sound
+			f.After = found[len(found)-1].id
+			f.Limit -= sound
 			continue
 		}
 		return records, nil
@@ -220,7 +230,12 @@ func list[R any](ctx context.Context, s *Store, t table, f store.Filter, live, u
 }
 
 // unendedStates are those of tickets and matches that have no end time.
-var unendedStates = []string{string(domain.TicketSearching), string(domain.TicketAccepting), string(domain.TicketPlacing), string(domain.MatchReady)}
+var unendedStates = []string{
+	string(domain.TicketSearching),
+	string(domain.TicketAccepting),
+	string(domain.TicketPlacing),
+	string(domain.MatchReady),
+}
 
 // sortedPages is the most pages of one listing that are each sorted from all that is live.
 const sortedPages = 8
@@ -241,7 +256,9 @@ func (s *Store) shortOrAll(ctx context.Context, t table, f store.Filter, unended
 
 // selection builds the clause for a condition and a filter's values, but for its player. Only constants become SQL.
 func selection(f store.Filter, condition string) (clause string, args []any) {
-	conditions, queue, past := []string{condition}, "queue = $%d", "id > $%d"
+	conditions := []string{condition}
+	queue := "queue = $%d"
+	past := "id > $%d"
 	if f.Region == "" { // the empty text keeps the planner from sorting all of a queue's regions for each page
 		queue = "queue || '' = $%d"
 	}
@@ -266,7 +283,11 @@ func selection(f store.Filter, condition string) (clause string, args []any) {
 	for _, c := range []struct {
 		condition string
 		at        time.Time
-	}{{"ended_at = 0 AND ready_at > 0 AND ready_at < $%d", f.ReadyBefore}, {"matched_at >= $%d", f.Since}, {"matched_at < $%d", f.Until}} {
+	}{
+		{"ended_at = 0 AND ready_at > 0 AND ready_at < $%d", f.ReadyBefore},
+		{"matched_at >= $%d", f.Since},
+		{"matched_at < $%d", f.Until},
+	} {
 		if !c.at.IsZero() {
 			where(c.condition, Micros(c.at))
 		}

@@ -24,7 +24,8 @@ type Querier interface {
 	Query(ctx context.Context, query string, args []any, each func(Scan) error) error
 	// Exec returns how many rows it changed.
 	Exec(ctx context.Context, statement string, args ...any) (int64, error)
-	// Write numbers the pages on from the journal's last event, and stores everything or nothing. It returns the last number.
+	// Write numbers the pages on from the journal's last event, and stores everything or nothing.
+	// It returns the last number.
 	Write(context.Context, *Writes) (uint64, error)
 }
 
@@ -94,7 +95,9 @@ func (s *Store) Commit(ctx context.Context, b *store.Batch) error {
 }
 
 // Collect returns the rows of a query, each scanned into the fields of a T.
-func Collect[T any](ctx context.Context, q Querier, fields func(*T) []any, query string, args ...any) (all []T, err error) {
+func Collect[T any](
+	ctx context.Context, q Querier, fields func(*T) []any, query string, args ...any,
+) (all []T, err error) {
 	err = q.Query(ctx, query, args, func(scan Scan) error {
 		all = append(all, *new(T))
 		return scan(fields(&all[len(all)-1])...)

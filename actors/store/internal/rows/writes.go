@@ -168,13 +168,25 @@ type matchBody struct {
 }
 
 func (e *encoder) ticket(t *store.Ticket) Head {
-	key, head := store.KeyOf(t.Queue, t.Region), *t
-	row := Head{ID: t.ID, Queue: key.Queue, Region: key.Region, State: string(t.State), EndedAt: Micros(t.EndedAt), Edition: t.Edition, Holder: t.Holder()}
-	if row.ChangedAt = max(e.at, row.EndedAt); row.Holder != "" {
+	key := store.KeyOf(t.Queue, t.Region)
+	head := *t
+	row := Head{
+		ID:      t.ID,
+		Queue:   key.Queue,
+		Region:  key.Region,
+		State:   string(t.State),
+		EndedAt: Micros(t.EndedAt),
+		Edition: t.Edition,
+		Holder:  t.Holder(),
+	}
+	row.ChangedAt = max(e.at, row.EndedAt)
+	if row.Holder != "" {
 		row.EndedAt = Held
 	}
 	if t.Edition > 0 {
-		row.BodyName, head.TicketRequest, head.Standings = bodyName(t.ID, t.QueuedAt), domain.TicketRequest{ID: t.ID}, nil
+		row.BodyName = bodyName(t.ID, t.QueuedAt)
+		head.TicketRequest = domain.TicketRequest{ID: t.ID}
+		head.Standings = nil
 		if t.Edition == t.Revision {
 			body := e.encode(ticketBody{&t.TicketRequest, withoutMemories(t.Standings)})
 			e.Bodies = append(e.Bodies, Body{row.BodyName, t.Edition, body})
@@ -187,16 +199,24 @@ func (e *encoder) ticket(t *store.Ticket) Head {
 
 func (e *encoder) match(c store.Change) Head {
 	m := c.Match
-	key, head := store.KeyOf(m.Queue, m.Region), *m
+	key := store.KeyOf(m.Queue, m.Region)
+	head := *m
 	row := Head{
-		ID: m.ID, Queue: key.Queue, Region: key.Region, State: string(m.State), EndedAt: Micros(m.EndedAt), Edition: m.Edition,
+		ID:        m.ID,
+		Queue:     key.Queue,
+		Region:    key.Region,
+		State:     string(m.State),
+		EndedAt:   Micros(m.EndedAt),
+		Edition:   m.Edition,
 		MatchedAt: Micros(m.MatchedAt), ReadyAt: Micros(m.ReadyAt),
 	}
-	if row.ChangedAt = max(e.at, row.EndedAt); m.Live() {
+	row.ChangedAt = max(e.at, row.EndedAt)
+	if m.Live() {
 		row.Live = 1
 	}
 	if m.Edition > 0 {
-		row.BodyName, head.Teams = bodyName(m.ID, m.MatchedAt), nil
+		row.BodyName = bodyName(m.ID, m.MatchedAt)
+		head.Teams = nil
 		if m.Edition == m.Revision {
 			e.Bodies = append(e.Bodies, Body{row.BodyName, m.Edition, e.encode(matchBody{m.Teams})})
 		}
@@ -214,7 +234,8 @@ func (e *encoder) match(c store.Change) Head {
 
 // put adds a change's row, or replaces an earlier one with its id, and journals it.
 func (e *encoder) put(rows []Head, index map[string]int, c store.Change, row Head) []Head {
-	if row.Replaces, row.Revision = c.Revisions(); !c.Quiet {
+	row.Replaces, row.Revision = c.Revisions()
+	if !c.Quiet {
 		e.journal(c, row.Head)
 	}
 	i, again := index[row.ID]
@@ -225,7 +246,8 @@ func (e *encoder) put(rows []Head, index map[string]int, c store.Change, row Hea
 	if row.Replaces != rows[i].Revision {
 		e.err = c.Stale()
 	}
-	if row.Replaces = rows[i].Replaces; row.Players == "" {
+	row.Replaces = rows[i].Replaces
+	if row.Players == "" {
 		row.Players = rows[i].Players
 	}
 	rows[i] = row
