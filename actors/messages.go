@@ -101,7 +101,8 @@ type Subscribe struct {
 	After *uint64
 	// MatchesOnly leaves out the events of tickets.
 	MatchesOnly bool
-	// Ticket, if set, stands in place of both. The events are then those of [Engine.FollowTicket], which cost other subscribers nothing.
+	// Ticket, if set, stands in place of both.
+	// The events are then those of [Engine.FollowTicket], which cost other subscribers nothing.
 	// The ticket need not exist yet: the subscription waits for it to be created.
 	Ticket string
 }
@@ -109,7 +110,8 @@ type Subscribe struct {
 // Unsubscribe ends the sender's subscription.
 type Unsubscribe struct{}
 
-// SubscriptionEnded is a subscription's last message. Err is nil if that was asked for, or its ticket has no more to tell.
+// SubscriptionEnded is a subscription's last message.
+// Err is nil if that was asked for, or its ticket has no more to tell.
 type SubscriptionEnded struct {
 	// Cursor is where a new subscription would go on from.
 	Cursor uint64

@@ -80,7 +80,7 @@ func (r *region) depart(e *search.Entry) {
 	r.Depart(e)
 }
 
-// sleeper interests for any arrival within some half-widths.
+// sleeper hopes for any arrival within some half-widths.
 func (r *region) sleeper(e *search.Entry, mmr, latency float64, until int64) search.Sleeper {
 	if len(r.rules.Sites) > 0 {
 		latency = domain.MaxLatencyMS

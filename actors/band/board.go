@@ -16,7 +16,7 @@ type listing struct {
 	notice
 }
 
-func (b *board) subscribers(leaf int, n notice) {
+func (b *board) post(leaf int, n notice) {
 	old := &b.leaves[leaf].notice
 	b.asleep += min(len(n.sleepers), 1) - min(len(old.sleepers), 1)
 	b.watched += min(len(n.watchers), 1) - min(len(old.watchers), 1)

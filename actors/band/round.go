@@ -11,7 +11,7 @@ import (
 // sharedFrom is how many changes, sleepers and tellings of a watcher make a round worth sharing among processors.
 const sharedFrom = 4096
 
-// keptChanges is the most bucket for changes that a leaf keeps from one round to the next.
+// keptChanges is the most room for changes that a leaf keeps from one round to the next.
 const keptChanges = 1024
 
 // A dispatcher runs the bands of a small round on the sender's goroutine.
@@ -137,7 +137,7 @@ func (t *Tree) fail(err error) {
 func (t *Tree) settle(s *summary) {
 	t.board.parent.notice = s.notice
 	for _, r := range s.reports {
-		t.board.subscribers(r.leaf, r.notice)
+		t.board.post(r.leaf, r.notice)
 		t.usage.broadcasts += r.told
 	}
 	t.usage.wakeups += len(s.woken)
@@ -155,7 +155,7 @@ func (t *Tree) retire(b *branch) bool {
 		return false
 	}
 	t.host.Stop(known.pid)
-	t.board.subscribers(b.number, notice{})
+	t.board.post(b.number, notice{})
 	known.pid = nil
 	t.branches[b.number] = nil
 	return true

@@ -79,7 +79,8 @@ func (all agones) place(ctx context.Context, p domain.Placement) (domain.Server,
 			return a.allocate(ctx, p)
 		}
 	}
-	return domain.Server{}, fmt.Errorf("the Agones file has no allocator for queue %q, region %q and site %q", p.Match.Queue, p.Match.Region, p.Match.Site)
+	return domain.Server{}, fmt.Errorf("the Agones file has no allocator for queue %q, region %q and site %q",
+		p.Match.Queue, p.Match.Region, p.Match.Site)
 }
 
 func (a allocatorClient) allocate(ctx context.Context, p domain.Placement) (server domain.Server, err error) {
@@ -187,8 +188,18 @@ func annotation(p domain.Placement) (string, error) {
 		return string(text), err
 	}
 	whole.Teams = each(whole.Teams, func(team domain.Team) domain.Team {
-		team.Left, team.Players = nil, each(team.Players, func(s domain.Seat) domain.Seat {
-			return domain.Seat{ID: s.ID, Ticket: s.Ticket, Role: s.Role, Fit: s.Fit, MMR: s.MMR, LatencyMS: s.LatencyMS, WaitS: s.WaitS, JoinedAt: s.JoinedAt}
+		team.Left = nil
+		team.Players = each(team.Players, func(s domain.Seat) domain.Seat {
+			return domain.Seat{
+				ID:        s.ID,
+				Ticket:    s.Ticket,
+				Role:      s.Role,
+				Fit:       s.Fit,
+				MMR:       s.MMR,
+				LatencyMS: s.LatencyMS,
+				WaitS:     s.WaitS,
+				JoinedAt:  s.JoinedAt,
+			}
 		})
 		return team
 	})

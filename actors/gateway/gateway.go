@@ -67,7 +67,8 @@ type Gateway struct {
 
 // New returns a handler for every route.
 func New(engine *actors.Engine, options Options) *Gateway {
-	options.MaxStreams, options.Logger = cmp.Or(options.MaxStreams, 10_000), cmp.Or(options.Logger, slog.Default())
+	options.MaxStreams = cmp.Or(options.MaxStreams, 10_000)
+	options.Logger = cmp.Or(options.Logger, slog.Default())
 	options.MaxConnections = cmp.Or(options.MaxConnections, options.MaxStreams+10_000)
 	g := &Gateway{
 		engine: engine, options: options, mux: http.NewServeMux(), spec: newSpec(), cors: options.cors(),

@@ -65,7 +65,10 @@ func problemOf(err error) problem {
 	if !known {
 		status = http.StatusInternalServerError
 	}
-	return problem{"about:blank", http.StatusText(status), status, e.Error(), e.Code, e.Field, e.Player, e.Ticket, e.Match, e.Until}
+	return problem{
+		"about:blank", http.StatusText(status), status, e.Error(),
+		e.Code, e.Field, e.Player, e.Ticket, e.Match, e.Until,
+	}
 }
 
 func (g *Gateway) refuse(w http.ResponseWriter, err error) {
@@ -81,7 +84,8 @@ func (g *Gateway) refuse(w http.ResponseWriter, err error) {
 	}
 	text, _ := json.Marshal(p) // it has only text, a number and a time
 	w.Header().Set("Content-Length", strconv.Itoa(len(text)+1))
-	w.Header()["Content-Type"], w.Header()["Cache-Control"] = problemJSON, noStore
+	w.Header()["Content-Type"] = problemJSON
+	w.Header()["Cache-Control"] = noStore
 	w.WriteHeader(p.Status)
 	_, _ = w.Write(append(text, '\n')) // fails only if the client has gone
 }
@@ -102,7 +106,8 @@ func (g *Gateway) refuseRequest(r *request, err error) {
 	if r.ContentLength < 0 || r.ContentLength > maxDiscard {
 		w.Header().Set("Connection", "close") // some of it may stay unread
 	}
-	if g.refuse(w, err); duplex && control.Flush() == nil && r.Header.Get("Expect") == "" {
+	g.refuse(w, err)
+	if duplex && control.Flush() == nil && r.Header.Get("Expect") == "" {
 		_, _ = io.CopyN(io.Discard, r.Body, maxDiscard) // until its end, or the read timeout
 	}
 }

@@ -30,7 +30,12 @@ func (tag) Schema(huma.Registry) *huma.Schema {
 }
 
 func name() *huma.Schema {
-	return &huma.Schema{Type: huma.TypeString, MinLength: new(1), MaxLength: new(domain.MaxNameBytes), Pattern: `^ *[^\x00-\x20\x7f-\x9f][^\x00-\x1f\x7f-\x9f]*$`}
+	return &huma.Schema{
+		Type:      huma.TypeString,
+		MinLength: new(1),
+		MaxLength: new(domain.MaxNameBytes),
+		Pattern:   `^ *[^\x00-\x20\x7f-\x9f][^\x00-\x1f\x7f-\x9f]*$`,
+	}
 }
 
 func names() *huma.Schema {
@@ -58,9 +63,13 @@ func (g *Gateway) schema(t reflect.Type) *huma.Schema {
 func (g *Gateway) refine() {
 	schemas := g.spec.Components.Schemas.Map()
 	schemas["Ticket"].Required = append(schemas["Ticket"].Required, "id", "queue") // only a request may leave them out
-	schemas["Event"].Properties["data"].OneOf = []*huma.Schema{g.schema(reflect.TypeFor[ticketView]()), g.schema(reflect.TypeFor[domain.Match]())}
+	schemas["Event"].Properties["data"].OneOf = []*huma.Schema{
+		g.schema(reflect.TypeFor[ticketView]()),
+		g.schema(reflect.TypeFor[domain.Match]()),
+	}
 	schemas["Explanation"].Required = []string{"summary", "reason"} // which is all that a token gets
-	schemas["StreamEnd"].Description = "The event stream.ended: the last of a stream that the service cut off. Connect again."
+	schemas["StreamEnd"].Description = "The event stream.ended: the last of a stream that the service cut off. " +
+		"Connect again."
 	delete(schemas["Ticket"].Properties, "avoid_tags") // the engine's own
 	delete(schemas["TicketRequest"].Properties, "avoid_tags")
 	boundRequests(schemas)
@@ -72,19 +81,24 @@ func (g *Gateway) refine() {
 
 // boundRequests adds the limits that hold under any rules.
 func boundRequests(schemas map[string]*huma.Schema) {
-	ticket, player, answer := schemas["TicketRequest"].Properties, schemas["Player"].Properties, schemas["Answer"].Properties
+	ticket := schemas["TicketRequest"].Properties
+	player := schemas["Player"].Properties
+	answer := schemas["Answer"].Properties
 	for _, id := range []*huma.Schema{ticket["id"], ticket["region"], player["id"], answer["player"], answer["match_id"]} {
 		*id = *name()
 		id.Not = &huma.Schema{Enum: []any{"/", ".", ".."}}
 	}
-	for _, text := range []*huma.Schema{ticket["queue"], player["name"], player["primary_role"], player["secondary_role"]} {
+	texts := []*huma.Schema{ticket["queue"], player["name"], player["primary_role"], player["secondary_role"]}
+	for _, text := range texts {
 		text.MaxLength = new(domain.MaxNameBytes)
 	}
 	for _, owner := range []map[string]*huma.Schema{ticket, player} {
 		values := names()
 		values.MinItems = new(1)
-		owner["requires"].AdditionalProperties, owner["avoid"] = values, names()
-		owner["requires"].MaxProperties, owner["tags"].MaxProperties = new(domain.MaxTags), new(domain.MaxTags)
+		owner["requires"].AdditionalProperties = values
+		owner["avoid"] = names()
+		owner["requires"].MaxProperties = new(domain.MaxTags)
+		owner["tags"].MaxProperties = new(domain.MaxTags)
 	}
 	within(player["mmr"], 0, domain.MaxMMR)
 	within(player["role_mmr"].AdditionalProperties.(*huma.Schema), 0, domain.MaxMMR)
@@ -98,11 +112,13 @@ func boundRequests(schemas map[string]*huma.Schema) {
 	schemas["GivenPlayer"].Required = []string{"id"}
 	schemas["Ticket"].Properties["players"].Items.Required = []string{"latency_ms"}
 	for _, players := range []*huma.Schema{ticket["players"], schemas["Party"].Properties["players"]} {
-		players.Nullable, players.MinItems, players.MaxItems = false, new(1), new(domain.MaxPartySize)
+		players.Nullable = false
+		players.MinItems, players.MaxItems = new(1), new(domain.MaxPartySize)
 		players.Items.Not = &huma.Schema{Not: &huma.Schema{AnyOf: having("latency_ms", "pings")}}
 	}
 	schemas["TicketRequest"].Not = &huma.Schema{Not: &huma.Schema{AnyOf: append(having("region"), &huma.Schema{
-		Type: huma.TypeObject, Properties: map[string]*huma.Schema{"players": {Type: huma.TypeArray, Items: having("pings")[0]}},
+		Type:       huma.TypeObject,
+		Properties: map[string]*huma.Schema{"players": {Type: huma.TypeArray, Items: having("pings")[0]}},
 	})}}
 
 	orders := having("winner", "ranks", "outcome")
@@ -132,7 +148,8 @@ func (g *Gateway) closeRequests() {
 		for _, response := range op.Responses {
 			for _, content := range response.Content {
 				g.eachUse(content.Schema, func(_, named *huma.Schema) {
-					named.AdditionalProperties, answered = nil, append(answered, named)
+					named.AdditionalProperties = nil
+					answered = append(answered, named)
 				})
 			}
 		}

@@ -13,7 +13,7 @@ import (
 
 // A stake is what one player has in a game.
 type stake struct {
-	store.Sitter
+	store.Participant
 	pool *pool
 	// account is nil for one who is not rated, since they or their pool are gone. They stand in with their seat's MMR.
 	account *account
@@ -27,7 +27,7 @@ type stake struct {
 // rateAll moves the ratings of a game's players by a result, in place of any earlier one. A result
 // is judged by the ratings that the first one met, so the moves of later games stand as they were.
 func (g game) rateAll(result domain.Result) ([]domain.RatingChange, store.Verdict) {
-	stakes := make([]stake, len(g.sitters))
+	stakes := make([]stake, len(g.participants))
 	for i := range stakes {
 		stakes[i] = g.stakeOf(i)
 	}
@@ -64,7 +64,8 @@ func (g game) rateAll(result domain.Result) ([]domain.RatingChange, store.Verdic
 // settle stores what a result does to one player, and returns their line of the match's changes if they have one.
 func (g game) settle(s *stake, basis domain.Rating, after rating.Player) (_ domain.RatingChange, listed bool) {
 	rated := after.Rating != basis
-	if s.account == nil || !rated && !s.undone && s.fixedFrom == 0 {
+	changed := rated || s.undone || s.fixedFrom != 0
+	if s.account == nil || !changed {
 		return domain.RatingChange{}, false
 	}
 	to := s.without
@@ -105,8 +106,8 @@ func (g game) homePool(name string) *pool {
 	return p
 }
 
-func (g game) stakeOf(sitter int) stake {
-	s := stake{Sitter: g.sitters[sitter]}
+func (g game) stakeOf(participant int) stake {
+	s := stake{Participant: g.participants[participant]}
 	name, role := g.match.Pool, ""
 	if q := judge(g.rules, name, g.match.Queue); q != nil && store.PoolKey(q.RatingPool) == store.PoolKey(name) {
 		name = q.RatingPool // as the rules spell it now
@@ -138,17 +139,20 @@ func (g game) stakeOf(sitter int) stake {
 	case s.stored.Origin != g.match.Verdict.Origin(earlier):
 		s.fixedFrom = g.match.Verdict.Origin(earlier)
 	default:
-		s.without, s.undone = g.undo(&s, sitter, earlier), true
+		s.without = g.undo(&s, participant, earlier)
+		s.undone = true
 	}
 	return s
 }
 
-// undo takes one of the match's changes out of a sitter's rating. An uncertainty or a tier that a later game has
+// undo takes one of the match's changes out of a participant's rating. An uncertainty or a tier that a later game has
 // moved stays.
-func (g game) undo(s *stake, sitter, earlier int) store.Rating {
-	r, change, verdict := s.stored, g.match.Changes[earlier], g.match.Verdict
+func (g game) undo(s *stake, participant, earlier int) store.Rating {
+	r := s.stored
+	change := g.match.Changes[earlier]
+	verdict := g.match.Verdict
 	if verdict.Settled != nil && r.Uncertainty == verdict.Settled[earlier] {
-		r.Uncertainty = verdict.Basis[sitter].Uncertainty
+		r.Uncertainty = verdict.Basis[participant].Uncertainty
 	}
 	r.MMR = shifted(r.MMR, change.After, change.Before)
 	r.Games = max(0, r.Games-1)
@@ -176,7 +180,7 @@ func moved(r, before, after domain.Rating) domain.Rating {
 // shifted moves an MMR as far as from one to another, and rounds nothing if it is the first.
 func shifted(mmr, from, to float64) float64 { return max(0, min(to+(mmr-from), domain.MaxMMR)) }
 
-// learn returns each sitter as a result leaves them. The pool learns from a match once.
+// learn returns each participant as a result leaves them. The pool learns from a match once.
 func (g game) learn(stakes []stake, verdict *store.Verdict, result domain.Result) (after []rating.Player) {
 	teams := make([]rating.Team, len(g.match.Teams))
 	for t := range teams {
@@ -196,7 +200,9 @@ func (g game) learn(stakes []stake, verdict *store.Verdict, result domain.Result
 		teaches := learned.Games > p.Learned.Games && !verdict.Taught && !g.deletedSince(p, &g.match.Match)
 		if teaches {
 			g.revisePool(p)
-			p.Learned, p.Played, verdict.Taught = learned, true, true
+			p.Learned = learned
+			p.Played = true
+			verdict.Taught = true
 		}
 	}
 	for _, team := range teams {

@@ -72,20 +72,20 @@ func (v *Void) serve(l *ledger) (call.Reply, error) {
 // A game is a match with all who played in it, those who left too.
 type game struct {
 	*ledger
-	match   *store.Match
-	sitters []store.Sitter
-	ids     [][]string // by team
+	match        *store.Match
+	participants []store.Participant
+	ids          [][]string // by team
 }
 
 func (l *ledger) gameOf(m *store.Match) game {
-	g := game{ledger: l, match: m, sitters: m.Everyone(), ids: make([][]string, len(m.Teams))}
-	for _, s := range g.sitters {
+	g := game{ledger: l, match: m, participants: m.Everyone(), ids: make([][]string, len(m.Teams))}
+	for _, s := range g.participants {
 		g.ids[s.Team] = append(g.ids[s.Team], s.ID)
 	}
 	return g
 }
 
-// wasErased reports whether any records under a sitter's id are now those of a later self.
+// wasErased reports whether any records under a participant's id are now those of a later self.
 func (g game) wasErased(player string) bool { return slices.Contains(g.erased[g.match.ID], player) }
 
 // withLeavers returns a result as it is stored.
@@ -125,7 +125,7 @@ func (g game) penalise(leavers []string) {
 	if err != nil || !q.Cooldown.Leavers {
 		return
 	}
-	for _, s := range g.sitters {
+	for _, s := range g.participants {
 		named := g.match.Result != nil && slices.Contains(g.match.Result.Leavers, s.ID)
 		if slices.Contains(leavers, s.ID) && !named && !g.wasErased(s.ID) {
 			roster.Penalise(g.revise(g.accounts[s.ID]), g.match.Queue, q, g.batch.At)

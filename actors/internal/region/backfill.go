@@ -42,7 +42,8 @@ type Backfill struct {
 func init() { call.Register[*Backfill]("backfill") }
 
 func (m *Backfill) want(_ *Core, w *Wants) {
-	w.matches, w.seated = append(w.matches, m.Match), true
+	w.matches = append(w.matches, m.Match)
+	w.seated = true
 	w.returning = append(w.returning, m.Returned...)
 }
 
@@ -58,11 +59,16 @@ func (m *Backfill) step(c *Core) (call.Reply, error) {
 	case was.State != domain.MatchReady:
 		return nil, domain.ErrWrongState.Errorf("match %q is %s; only a ready match offers seats", was.ID, was.State)
 	case !c.fits(was):
-		return nil, domain.ErrWrongState.Errorf("match %q has a shape or a site that its queue's rules no longer give", was.ID)
+		return nil, domain.ErrWrongState.Errorf(
+			"match %q has a shape or a site that its queue's rules no longer give", was.ID)
 	case !search.Local(c.rules):
-		return nil, domain.ErrWrongState.Errorf("the %s search of the queue %q does no backfill; that needs credit", c.rules.Search, c.queueName)
+		return nil, domain.ErrWrongState.Errorf("the %s search of the queue %q does no backfill; that needs credit",
+			c.rules.Search, c.queueName)
 	}
-	if err := cmp.Or(checkPlayed(&was.Match, "left", m.Left), checkPlayed(&was.Match, "returned", m.Returned)); err != nil {
+	if err := checkPlayed(&was.Match, "left", m.Left); err != nil {
+		return nil, err
+	}
+	if err := checkPlayed(&was.Match, "returned", m.Returned); err != nil {
 		return nil, err
 	}
 	next, returned, err := m.reseat(c, was)
@@ -87,7 +93,8 @@ func (m *Backfill) step(c *Core) (call.Reply, error) {
 
 // reseat returns a copy of a match with the leavers out, and those who returned back in.
 func (m *Backfill) reseat(c *Core, was *store.Match) (next *store.Match, returned bool, err error) {
-	leaves := slices.ContainsFunc(slices.Concat(was.PlayerIDs()...), func(id string) bool { return slices.Contains(m.Left, id) })
+	hasLeft := func(id string) bool { return slices.Contains(m.Left, id) }
+	leaves := slices.ContainsFunc(slices.Concat(was.PlayerIDs()...), hasLeft)
 	s := c.reseat(was, c.known.tickets)
 	s.remove(func(seat domain.Seat) bool { return slices.Contains(m.Left, seat.ID) })
 	returned, err = s.giveBack(c, m.Returned)
@@ -123,7 +130,9 @@ func (c *Core) joinersOf(match string) int {
 // offer holds a match whose seats are on offer.
 func (c *Core) offer(m *store.Match, tickets map[string]*store.Ticket) {
 	r := cmp.Or(c.running[m.ID], &running{entries: map[string]*search.Entry{}})
-	r.record, r.tickets, c.running[m.ID] = m, tickets, r
+	r.record = m
+	r.tickets = tickets
+	c.running[m.ID] = r
 }
 
 // update proposes a change to a running match. If it has ended meanwhile, a request for that fails.
@@ -152,7 +161,8 @@ func (c *Core) withdraw(was *store.Match) *store.Match {
 // forget lets go of a match that no longer offers seats, and sends back those who were joining it.
 func (c *Core) forget(id string) {
 	if r := c.running[id]; r != nil {
-		if delete(c.running, id); r.join != nil {
+		delete(c.running, id)
+		if r.join != nil {
 			c.abort(r.join, domain.ReasonOfferEnded, only(nil, ""))
 		}
 	}
@@ -193,8 +203,10 @@ func (c *Core) backfill() *Job {
 		if r.join != nil || c.now.Before(r.resting) {
 			continue
 		}
-		if o, ok := c.offerOf(r.record, r.record.Backfill.Since, func(id string) *search.Entry { return c.seatedEntry(r, id) }); ok {
-			matches, offers = append(matches, r.record), append(offers, o)
+		entryOf := func(id string) *search.Entry { return c.seatedEntry(r, id) }
+		if o, ok := c.offerOf(r.record, r.record.Backfill.Since, entryOf); ok {
+			matches = append(matches, r.record)
+			offers = append(offers, o)
 		}
 	}
 	if len(offers) == 0 || c.queue.Len() == 0 {

@@ -47,13 +47,16 @@ func (w *Wants) ratingsOf(players []domain.Player, q *domain.Queue) {
 
 // Read fetches the records. It leaves the store alone if none is wanted.
 func (w *Wants) Read(ctx context.Context, from store.Store) (k Known, err error) {
-	if k.ratings, err = byID(ctx, from.Ratings, w.rated); err != nil {
+	k.ratings, err = byID(ctx, from.Ratings, w.rated)
+	if err != nil {
 		return k, err
 	}
-	if k.players, err = byID(ctx, from.Players, w.players); err != nil {
+	k.players, err = byID(ctx, from.Players, w.players)
+	if err != nil {
 		return k, err
 	}
-	if k.matches, err = byID(ctx, from.Matches, w.matches); err != nil || !w.seated {
+	k.matches, err = byID(ctx, from.Matches, w.matches)
+	if err != nil || !w.seated {
 		return k, err
 	}
 	var tickets []string
@@ -67,7 +70,9 @@ func (w *Wants) Read(ctx context.Context, from store.Store) (k Known, err error)
 	return k, err
 }
 
-func byID[R any](ctx context.Context, read func(context.Context, ...string) ([]*R, error), ids []string) (map[string]*R, error) {
+func byID[R any](
+	ctx context.Context, read func(context.Context, ...string) ([]*R, error), ids []string,
+) (map[string]*R, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
@@ -88,7 +93,8 @@ func ticketsOf(m *domain.Match) (ids []string) {
 	listed := map[string]bool{}
 	for _, seat := range m.Seats {
 		if seat.Ticket != "" && !listed[seat.Ticket] {
-			listed[seat.Ticket], ids = true, append(ids, seat.Ticket)
+			listed[seat.Ticket] = true
+			ids = append(ids, seat.Ticket)
 		}
 	}
 	return ids

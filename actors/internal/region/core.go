@@ -164,7 +164,7 @@ func (c *Core) expect(inputs int) {
 	if inputs > 1 {
 		c.ready.Outcomes = slices.Grow(c.ready.Outcomes, inputs)
 		c.staged.Proposals = slices.Grow(c.staged.Proposals, inputs)
-		c.staged.sequels = slices.Grow(c.staged.sequels, inputs)
+		c.staged.continuations = slices.Grow(c.staged.continuations, inputs)
 	}
 }
 
@@ -172,7 +172,9 @@ func (c *Core) expect(inputs int) {
 func (c *Core) Step(in Input, known Known) error {
 	c.advance(in.At)
 	c.ready.Outcomes = append(c.ready.Outcomes, Outcome{Reply: call.Done{}})
-	c.known, c.full, c.input = known, in.Full, len(c.ready.Outcomes)
+	c.known = known
+	c.full = in.Full
+	c.input = len(c.ready.Outcomes)
 	m, ok := in.Message.(message)
 	if !ok { // a call.Wake
 		return nil
@@ -190,7 +192,8 @@ func (c *Core) advance(to time.Time) {
 		return
 	}
 	paused := len(c.forming) > 0 && to.Sub(c.now) > c.rules.Tick+pauseSlack
-	if c.now = to; paused {
+	c.now = to
+	if paused {
 		c.forgivePause()
 	}
 }
@@ -259,24 +262,26 @@ type outbox struct {
 
 type staged struct {
 	roster.Change
-	sequels []sequel // one a proposal
+	continuations []continuation // one a proposal
 }
 
 // nobody stands for the input of what a load or a tick proposes, which answers no request.
 const nobody = 0
 
-// A sequel takes a proposal's verdict, and gives the outcome of the input that made it.
-type sequel struct {
+// A continuation takes a proposal's verdict, and gives the outcome of the input that made it.
+type continuation struct {
 	input int
 	then  func(*Core, roster.Proposal, roster.Verdict) (call.Reply, error)
 }
 
-// propose stages a proposal whose sequel answers the present input.
+// propose stages a proposal whose continuation answers the present input.
 func (c *Core) propose(p roster.Proposal, then func(*Core, roster.Proposal, roster.Verdict) (call.Reply, error)) {
-	c.staged.Proposals, c.staged.sequels = append(c.staged.Proposals, p), append(c.staged.sequels, sequel{c.input, then})
+	c.staged.Proposals = append(c.staged.Proposals, p)
+	c.staged.continuations = append(c.staged.continuations, continuation{c.input, then})
 }
 
-// commitSize is about the most records in one transaction, so that no burst holds up other regions or outlasts the store's patience.
+// commitSize is about the most records in one transaction,
+// so that no burst holds up other regions or outlasts the store's patience.
 const commitSize = 2560
 
 // sealIfFull is for the places between changes that need not be stored together.
@@ -289,14 +294,18 @@ func (c *Core) sealIfFull() {
 // seal ends a transaction.
 func (c *Core) seal() {
 	if s := &c.staged; len(s.Updates)+len(s.Proposals)+len(s.Lesson) > 0 {
-		s.Fence, s.Queue, s.At = c.fence, c.rules, c.now
-		c.sealed, c.staged = append(c.sealed, *s), staged{}
+		s.Fence = c.fence
+		s.Queue = c.rules
+		s.At = c.now
+		c.sealed = append(c.sealed, *s)
+		c.staged = staged{}
 	}
 }
 
 // Change returns what must be stored next, or nil if that is nothing. [Core.Advance] must follow.
 func (c *Core) Change() *roster.Change {
-	if c.seal(); len(c.sealed) == 0 {
+	c.seal()
+	if len(c.sealed) == 0 {
 		return nil
 	}
 	return &c.sealed[0].Change
@@ -305,12 +314,15 @@ func (c *Core) Change() *roster.Change {
 // Advance takes the verdicts on a change that is stored.
 func (c *Core) Advance(verdicts []roster.Verdict) {
 	stored := c.sealed[0]
-	if c.sealed = c.sealed[1:]; len(c.sealed) == 0 {
+	c.sealed = c.sealed[1:]
+	if len(c.sealed) == 0 {
 		c.sealed = nil
 	}
-	for i, s := range stored.sequels {
+	for i, s := range stored.continuations {
 		c.input = s.input
-		if reply, err := s.then(c, stored.Proposals[i], verdicts[i]); s.input != nobody && (reply != nil || err != nil) {
+		reply, err := s.then(c, stored.Proposals[i], verdicts[i])
+		answered := reply != nil || err != nil
+		if answered && s.input != nobody {
 			c.ready.Outcomes[s.input-1] = Outcome{reply, err}
 		}
 	}
@@ -327,10 +339,12 @@ func (c *Core) Ready() Ready {
 		c.deliver(math.MinInt64)
 	}
 	if len(c.tickets) == 0 && c.crowded {
-		c.tickets, c.awake = map[string]*ticket{}, nil
+		c.tickets = map[string]*ticket{}
+		c.awake = nil
 		c.queue.View()
 	}
 	ready := c.ready
-	c.outbox, c.crowded = outbox{}, len(c.tickets) > 0
+	c.outbox = outbox{}
+	c.crowded = len(c.tickets) > 0
 	return ready
 }

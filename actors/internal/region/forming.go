@@ -14,8 +14,9 @@ import (
 const (
 	// pauseSlack is how late a tick may be before the region takes itself to have been paused.
 	pauseSlack = 500 * time.Millisecond
-	// maxPardons is how many pauses may restart one match's deadlines, so that a region which is always late still keeps them.
-	maxPardons = 3
+	// maxRestarts is how many pauses may restart one match's deadlines,
+	// so that a region which is always late still keeps them.
+	maxRestarts = 3
 )
 
 // forming is a new match, or a running one's joiners, on the way through the ready check and placement.
@@ -23,15 +24,18 @@ type forming struct {
 	id      string
 	record  *store.Match
 	tickets []*ticket
-	// pardons counts the pauses that restarted a deadline.
-	pardons int
-	atFault []string
+	// restarts counts the pauses that restarted a deadline.
+	restarts int
+	atFault  []string
 
 	// For joiners, record has only the state and deadlines of their join, and is not stored.
 	into *running
 }
 
-func (f *forming) take(t *ticket) { f.tickets, t.forming = append(f.tickets, t), f }
+func (f *forming) take(t *ticket) {
+	f.tickets = append(f.tickets, t)
+	t.forming = f
+}
 
 func (f *forming) overdue(now time.Time) bool {
 	return f.record.State == domain.MatchAccepting && !now.Before(f.record.AcceptBy) ||
@@ -41,18 +45,24 @@ func (f *forming) overdue(now time.Time) bool {
 // reviseMatch stages a change to a match. One that is ready or aborted has formed.
 func (c *Core) reviseMatch(f *forming, state domain.MatchState, change func(*store.Match)) {
 	was, next := f.record, *f.record
-	next.State, next.AcceptBy, next.PlaceBy = state, time.Time{}, time.Time{}
-	if change(&next); was.State == domain.MatchPlacing {
+	next.State = state
+	next.AcceptBy, next.PlaceBy = time.Time{}, time.Time{}
+	change(&next)
+	if was.State == domain.MatchPlacing {
 		c.ready.Abandon = append(c.ready.Abandon, f.id)
 	} else if was.State == "" {
 		was = nil
 	}
-	if f.record = &next; f.into == nil {
+	f.record = &next
+	if f.into == nil {
 		c.staged.Updates = append(c.staged.Updates, next.After(was))
 	}
 	if state == domain.MatchAccepting || state == domain.MatchPlacing {
 		c.forming[f.id] = f
-	} else if delete(c.forming, f.id); f.into != nil {
+		return
+	}
+	delete(c.forming, f.id)
+	if f.into != nil {
 		f.into.join = nil
 	}
 }
@@ -63,7 +73,8 @@ func (c *Core) askAll(f *forming) {
 		c.place(f)
 		return
 	}
-	by, count := c.now.Add(c.rules.ReadyCheck), f.count()
+	by := c.now.Add(c.rules.ReadyCheck)
+	count := f.count()
 	c.reviseMatch(f, domain.MatchAccepting, func(m *store.Match) { m.AcceptBy = by })
 	for _, t := range f.tickets {
 		c.ask(t, by, count)
@@ -73,14 +84,17 @@ func (c *Core) askAll(f *forming) {
 func (c *Core) ask(t *ticket, by time.Time, count *domain.ReadyCount) {
 	c.revise(t, domain.TicketAccepting, func(next *store.Ticket) {
 		t.bind(next)
-		next.AcceptBy, next.Accepted, next.Ready = by, append([]string{}, next.Accepted...), count
+		next.AcceptBy = by
+		next.Accepted = append([]string{}, next.Accepted...)
+		next.Ready = count
 	})
 }
 
 // bind notes a ticket's match in its next record.
 func (t *ticket) bind(next *store.Ticket) {
 	f := t.forming
-	if next.MatchID = f.record.ID; f.into != nil {
+	next.MatchID = f.record.ID
+	if f.into != nil {
 		next.Join = &store.Join{ID: f.id, PlaceBy: f.record.PlaceBy, Seats: t.seats}
 	}
 }
@@ -107,14 +121,16 @@ func (c *Core) start(f *forming, server domain.Server) {
 		return
 	}
 	c.reviseMatch(f, domain.MatchReady, func(m *store.Match) { c.makeReady(m, server) })
-	if c.seatAll(f.tickets, &f.record.Match, server); f.record.Backfill != nil {
+	c.seatAll(f.tickets, &f.record.Match, server)
+	if f.record.Backfill != nil {
 		c.offer(f.record, f.records())
 	}
 }
 
 // makeReady notes the server of a match that starts now, and offers its open seats if the rules say so.
 func (c *Core) makeReady(m *store.Match, server domain.Server) {
-	m.ReadyAt, m.Refill = c.now, nil
+	m.ReadyAt = c.now
+	m.Refill = nil
 	m.Connection, m.ServerHandle = server.Connection, server.Handle
 	if m.OpenSeats > 0 && c.rules.Backfill.Auto > 0 && c.fits(m) {
 		m.Backfill = &domain.Offer{Since: c.now, Until: c.now.Add(c.rules.Backfill.Auto)}
@@ -142,12 +158,16 @@ func (c *Core) seatAll(tickets []*ticket, m *domain.Match, server domain.Server)
 	}
 	for _, t := range tickets {
 		c.revise(t, domain.TicketMatched, func(next *store.Ticket) {
-			next.MatchID, next.Seats, next.Connection, next.CancelWanted = m.ID, t.seats, server.Connection, false
+			next.MatchID = m.ID
+			next.Seats = t.seats
+			next.Connection = server.Connection
+			next.CancelWanted = false
 			next.Chosen = m.Chosen
 			next.Seq, next.Epoch = t.entry.Seq, c.fence.Epoch
 			if len(server.Players) > 0 {
 				next.PlayerConnections = maps.Clone(server.Players)
-				maps.DeleteFunc(next.PlayerConnections, func(id string, _ json.RawMessage) bool { return playerIndex(&next.TicketRequest, id) < 0 })
+				stranger := func(id string, _ json.RawMessage) bool { return playerIndex(&next.TicketRequest, id) < 0 }
+				maps.DeleteFunc(next.PlayerConnections, stranger)
 			}
 		})
 	}
@@ -165,7 +185,11 @@ func playerIndex(t *domain.TicketRequest, id string) int {
 
 // abort ends the tickets that blame has a sentence for. The rest search again.
 func (c *Core) abort(f *forming, reason domain.Reason, blame func(*ticket) string) {
-	c.reviseMatch(f, domain.MatchAborted, func(m *store.Match) { m.Reason, m.EndedAt, m.AtFault = reason, c.now, f.atFault })
+	c.reviseMatch(f, domain.MatchAborted, func(m *store.Match) {
+		m.Reason = reason
+		m.EndedAt = c.now
+		m.AtFault = f.atFault
+	})
 	if f.into == nil {
 		c.recent.aborted(&f.record.Match)
 	}
@@ -206,7 +230,8 @@ func (c *Core) overdue() (late []*forming) {
 
 func (c *Core) expire() {
 	for _, f := range c.overdue() {
-		if c.sealIfFull(); f.record.State == domain.MatchAccepting {
+		c.sealIfFull()
+		if f.record.State == domain.MatchAccepting {
 			c.lapse(f)
 		} else {
 			if f.into == nil {
@@ -229,7 +254,8 @@ func (c *Core) restart(f *forming) {
 // forgivePause spares those whose answers may have lain unread while the process stood still.
 func (c *Core) forgivePause() {
 	for _, f := range c.overdue() {
-		if f.pardons++; f.pardons <= maxPardons {
+		f.restarts++
+		if f.restarts <= maxRestarts {
 			c.restart(f)
 		}
 	}

@@ -117,13 +117,15 @@ func (r *recent) matched(m *domain.Match, now time.Time) {
 	r.list(m)
 	tally := r.at(now)
 	tally.matches++
-	if tally.gap += m.TeamGap(); m.EvenParties() {
+	tally.gap += m.TeamGap()
+	if m.EvenParties() {
 		tally.even++
 	}
 	tally.short += min(m.OpenSeats, 1)
 	played := siteTally{matches: 1}
 	for _, seat := range m.Seats {
-		played.seats, played.ping = played.seats+1, played.ping+seat.LatencyMS
+		played.seats++
+		played.ping += seat.LatencyMS
 		tally.waits[min(int(binsPerDoubling*math.Log2(max(1, seat.WaitS/shortestWaitS))), waitBins-1)]++
 		switch seat.Fit {
 		case domain.FitPrimary:
@@ -132,7 +134,8 @@ func (r *recent) matched(m *domain.Match, now time.Time) {
 			tally.autofill++
 		}
 	}
-	if tally.seats += played.seats; m.Site != "" {
+	tally.seats += played.seats
+	if m.Site != "" {
 		tally.played(m.Site, played)
 	}
 }
@@ -153,9 +156,15 @@ func (r *recent) sum(now time.Time) (sum tally) {
 		if t == nil || t.number <= now.UnixNano()/int64(period)-periods {
 			continue
 		}
-		sum.matches, sum.even, sum.gap, sum.arrivals = sum.matches+t.matches, sum.even+t.even, sum.gap+t.gap, sum.arrivals+t.arrivals
-		sum.seats, sum.primary, sum.autofill = sum.seats+t.seats, sum.primary+t.primary, sum.autofill+t.autofill
-		sum.short, sum.aborted = sum.short+t.short, sum.aborted+t.aborted
+		sum.matches += t.matches
+		sum.even += t.even
+		sum.gap += t.gap
+		sum.arrivals += t.arrivals
+		sum.seats += t.seats
+		sum.primary += t.primary
+		sum.autofill += t.autofill
+		sum.short += t.short
+		sum.aborted += t.aborted
 		for site, played := range t.sites {
 			sum.played(site, played)
 		}
@@ -171,20 +180,28 @@ func (r *recent) sum(now time.Time) (sum tally) {
 
 // describe fills in the parts of a region's statistics that look back, and returns what was played at each site.
 func (r *recent) describe(now time.Time, waiting *shards.View, stats *domain.RegionStats) map[string]siteTally {
-	t, least := r.sum(now), r.least
+	t := r.sum(now)
+	least := r.least
 	if t.matches > 0 {
 		covered := min(max(now.Sub(r.since), period), (periods-1)*period+time.Duration(now.UnixNano())%period)
 		stats.Recent = domain.RecentStats{
-			Matches: t.matches - t.aborted, Aborted: t.aborted, MatchesPerMinute: round(float64(t.matches-t.aborted) / covered.Minutes()),
-			WaitP50S: t.wait(0.5), WaitP90S: t.wait(0.9), WaitP99S: t.wait(0.99), TeamGap: round(t.gap / float64(t.matches)),
-			PrimaryPct: percent(float64(t.primary), t.seats), AutofillPct: percent(float64(t.autofill), t.seats),
+			Matches:          t.matches - t.aborted,
+			Aborted:          t.aborted,
+			MatchesPerMinute: round(float64(t.matches-t.aborted) / covered.Minutes()),
+			WaitP50S:         t.wait(0.5),
+			WaitP90S:         t.wait(0.9),
+			WaitP99S:         t.wait(0.99),
+			TeamGap:          round(t.gap / float64(t.matches)),
+			PrimaryPct:       percent(float64(t.primary), t.seats), AutofillPct: percent(float64(t.autofill), t.seats),
 			EvenPartiesPct: percent(float64(t.even), t.matches), ShortPct: percent(float64(t.short), t.matches),
 		}
 	}
 	if t.arrivals < least && waiting.Len() > 0 { // those who wait are then the better sign of what is short
-		t.arrivals, t.picks = 0, [domain.MaxRoles]float64{}
+		t.arrivals = 0
+		t.picks = [domain.MaxRoles]float64{}
 		for e := range waiting.Oldest() {
-			if r.supply(&t, e.Ticket); t.arrivals >= waitingSample {
+			r.supply(&t, e.Ticket)
+			if t.arrivals >= waitingSample {
 				break
 			}
 		}
@@ -192,7 +209,11 @@ func (r *recent) describe(now time.Time, waiting *shards.View, stats *domain.Reg
 	}
 	stats.Roles, stats.ShortRoles = []domain.RoleStats{}, []string{}
 	for i, role := range r.roles {
-		stats.Roles = append(stats.Roles, domain.RoleStats{Role: role, SupplyPct: percent(t.picks[i], t.arrivals), DemandPct: percent(r.demand[i], 1)})
+		stats.Roles = append(stats.Roles, domain.RoleStats{
+			Role:      role,
+			SupplyPct: percent(t.picks[i], t.arrivals),
+			DemandPct: percent(r.demand[i], 1),
+		})
 	}
 	scarcest := func(a, b domain.RoleStats) int { return cmp.Compare(a.SupplyPct/a.DemandPct, b.SupplyPct/b.DemandPct) }
 	for _, role := range slices.SortedStableFunc(slices.Values(stats.Roles), scarcest) {
@@ -205,7 +226,8 @@ func (r *recent) describe(now time.Time, waiting *shards.View, stats *domain.Reg
 
 // wait returns a quantile of the waits, to within 5%.
 func (t *tally) wait(quantile float64) float64 {
-	bin, left := 0, quantile*float64(t.seats)
+	bin := 0
+	left := quantile * float64(t.seats)
 	for ; bin < waitBins-1 && left > float64(t.waits[bin]); bin++ {
 		left -= float64(t.waits[bin])
 	}

@@ -21,9 +21,11 @@ type seating struct {
 // reseat begins a change to a match's teams. Tickets are those that have seats in it.
 func (c *Core) reseat(m *store.Match, tickets map[string]*store.Ticket) seating {
 	next := *m
-	next.Teams, next.Places = slices.Clone(m.Teams), nil
+	next.Teams = slices.Clone(m.Teams)
+	next.Places = nil
 	for i := range next.Teams {
-		next.Teams[i].Players, next.Places = slices.Clone(m.Teams[i].Players), append(next.Places, m.Place(i))
+		next.Teams[i].Players = slices.Clone(m.Teams[i].Players)
+		next.Places = append(next.Places, m.Place(i))
 	}
 	return seating{&next, tickets}
 }
@@ -47,7 +49,9 @@ func (s seating) add(c *Core, t *store.Ticket, seats []domain.TicketSeat, joined
 	for player, given := range seats {
 		i := slices.Index(m.Places, given.Team)
 		if i < 0 {
-			i, m.Teams, m.Places = len(m.Teams), append(m.Teams, domain.Team{}), append(m.Places, given.Team)
+			i = len(m.Teams)
+			m.Teams = append(m.Teams, domain.Team{})
+			m.Places = append(m.Places, given.Team)
 		}
 		seat := c.seatOf(t, player, given.Role, given.Fit, m.Site)
 		seat.JoinedAt = joinedAt
@@ -66,13 +70,18 @@ func (s seating) done(c *Core) *store.Match {
 	var players []rating.Player
 	rated := true
 	for i, was := range m.Teams {
-		shape, team := c.shape[m.Places[i]], &m.Teams[i]
+		shape := c.shape[m.Places[i]]
+		team := &m.Teams[i]
 		slices.SortStableFunc(was.Players, func(a, b domain.Seat) int {
 			return cmp.Compare(slices.Index(shape.Roles, a.Role), slices.Index(shape.Roles, b.Role))
 		})
 		*team = teamOf(shape, was.Players)
-		if team.Left, team.WinChance, m.OpenSeats = was.Left, was.WinChance, m.OpenSeats-len(was.Players); len(was.Players) == 0 {
-			team.MMR, rated = was.MMR, false
+		team.Left = was.Left
+		team.WinChance = was.WinChance
+		m.OpenSeats -= len(was.Players)
+		if len(was.Players) == 0 {
+			team.MMR = was.MMR
+			rated = false
 		}
 		for n := range team.Players {
 			seat := &team.Players[n]
@@ -95,14 +104,17 @@ func (s seating) tidy() {
 	m.Teams, m.Places = nil, nil
 	for _, place := range slices.Sorted(slices.Values(places)) {
 		if team := teams[slices.Index(places, place)]; len(team.Players) > 0 {
-			m.Teams, m.Places = append(m.Teams, team), append(m.Places, place)
+			m.Teams = append(m.Teams, team)
+			m.Places = append(m.Places, place)
 		}
 	}
 }
 
 // fits reports whether a match has the shape, and a site, that the rules now give.
 func (c *Core) fits(m *store.Match) bool {
-	if site, known := c.rules.Site(m.Site); c.source == nil || site != m.Site || !known && len(c.rules.Sites) > 0 {
+	site, known := c.rules.Site(m.Site)
+	siteAllowed := site == m.Site && (known || len(c.rules.Sites) == 0)
+	if c.source == nil || !siteAllowed {
 		return false
 	}
 	seats := m.OpenSeats
@@ -110,14 +122,17 @@ func (c *Core) fits(m *store.Match) bool {
 		if m.Place(i) >= len(c.shape) {
 			return false
 		}
-		shape, roles := c.shape[m.Place(i)], slices.Clone(team.OpenRoles)
+		shape := c.shape[m.Place(i)]
+		roles := slices.Clone(team.OpenRoles)
 		for _, seat := range team.Players {
 			if seat.Role != "" {
 				roles = append(roles, seat.Role)
 			}
 		}
 		slices.Sort(roles)
-		if shape.Name != team.Name || len(team.Players)+team.OpenSeats != shape.Seats || !slices.Equal(roles, slices.Sorted(slices.Values(shape.Roles))) {
+		sameSize := len(team.Players)+team.OpenSeats == shape.Seats
+		sameRoles := slices.Equal(roles, slices.Sorted(slices.Values(shape.Roles)))
+		if shape.Name != team.Name || !sameSize || !sameRoles {
 			return false
 		}
 		seats += len(team.Players)
@@ -137,7 +152,8 @@ func (c *Core) offerOf(m *store.Match, since time.Time, entry func(ticket string
 		if e == nil {
 			return o, false
 		}
-		o.Seated = append(o.Seated, search.Seat{Entry: e, Player: playerIndex(&e.Ticket.TicketRequest, seat.ID), Team: m.Place(team), Role: seat.Role})
+		player := playerIndex(&e.Ticket.TicketRequest, seat.ID)
+		o.Seated = append(o.Seated, search.Seat{Entry: e, Player: player, Team: m.Place(team), Role: seat.Role})
 	}
 	for _, team := range m.Teams {
 		for _, seat := range slices.Concat(team.Players, team.Left) {
@@ -164,7 +180,8 @@ func (c *Core) leadingWait(waits []float64) float64 {
 // recruit returns the job that searches for each offer's joiners, among the tickets that may be taken.
 // Then is told of each line-up whose tickets are all still searching, with the number of its offer.
 func (c *Core) recruit(offers []search.Offer, running bool, then func(int, search.Lineup)) *Job {
-	scene, view := c.scene(), c.queue.View()
+	scene := c.scene()
+	view := c.queue.View()
 	var lineups []search.Lineup
 	run := func() {
 		batch := search.Batch{Now: scene.now, Below: math.Inf(-1), Above: math.Inf(1)}
@@ -194,6 +211,7 @@ func (c *Core) enlist(f *forming, lineup search.Lineup) {
 			c.dequeue(t, false)
 			f.take(t)
 		}
-		t.seats[seat.Player] = domain.TicketSeat{ID: t.record.Players[seat.Player].ID, Team: seat.Team, Role: seat.Role, Fit: seat.Fit}
+		id := t.record.Players[seat.Player].ID
+		t.seats[seat.Player] = domain.TicketSeat{ID: id, Team: seat.Team, Role: seat.Role, Fit: seat.Fit}
 	}
 }

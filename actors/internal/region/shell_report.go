@@ -33,7 +33,8 @@ type report struct {
 // introduce follows a load.
 func (s *shell) introduce(snapshot Snapshot) {
 	old := s.report.meter
-	s.report.meter, s.report.gauges.Broadcasts = s.Meter.Region(s.core.queueName, s.core.regionName), 0
+	s.report.meter = s.Meter.Region(s.core.queueName, s.core.regionName)
+	s.report.gauges.Broadcasts = 0
 	if old != nil {
 		old.Release(old != s.report.meter)
 	} else if snapshot.Lesson != nil {
@@ -45,7 +46,8 @@ func (s *shell) introduce(snapshot Snapshot) {
 
 // withdraw follows the actor's last message.
 func (s *shell) withdraw() {
-	if s.count(0); s.report.meter != nil {
+	s.count(0)
+	if s.report.meter != nil {
 		s.report.meter.Release(s.report.retired)
 	}
 }
@@ -56,10 +58,13 @@ func (s *shell) count(live int) {
 }
 
 func (s *shell) publish() {
-	g, m, now := s.core.Gauges(), s.report.meter, s.Now()
+	g := s.core.Gauges()
+	m := s.report.meter
+	now := s.Now()
 	s.count(g.Live)
 	if s.report.gauges.Tickets == 0 || time.Since(s.report.looked) >= lookEvery {
-		s.report.oldest, s.report.looked = s.core.OldestSince(), time.Now()
+		s.report.oldest = s.core.OldestSince()
+		s.report.looked = time.Now()
 	}
 	m.Set(g.Tickets, g.Players, s.report.oldest)
 	if !maps.Equal(g.ByRule, s.report.gauges.ByRule) {
@@ -143,7 +148,8 @@ func (s *shell) countReady(ready Ready) {
 	}
 	for _, o := range ready.Outages {
 		s.report.meter.Outage(o.Site, o.Cause != "")
-		if log := s.Guard.Log.With("region", s.handle.Key.String(), "site", o.Site); o.Cause != "" {
+		log := s.Guard.Log.With("region", s.handle.Key.String(), "site", o.Site)
+		if o.Cause != "" {
 			log.Error("placement keeps failing; matches find no game server", "cause", o.Cause)
 		} else {
 			log.Info("placement is no longer failing")

@@ -16,7 +16,8 @@ type Admit struct {
 }
 
 func (a Admit) want(w *wants, c *Change) {
-	w.tickets, w.playing = append(w.tickets, a.Ticket.ID), w.playing || c.Queue.RefuseInMatch
+	w.tickets = append(w.tickets, a.Ticket.ID)
+	w.playing = w.playing || c.Queue.RefuseInMatch
 	w.playersOf(a.Ticket)
 	a.Unnamed.want(w, c)
 }
@@ -29,7 +30,8 @@ func (a Admit) judge(l *ledger, c *Change) Verdict {
 		return Verdict{Err: err}
 	}
 	t = l.enrol(t, t.QueuedAt, c.Queue)
-	l.tickets[t.ID], l.batch.Changes = t, append(l.batch.Changes, store.Change{Ticket: t, New: true})
+	l.tickets[t.ID] = t
+	l.batch.Changes = append(l.batch.Changes, store.Change{Ticket: t, New: true})
 	return Verdict{Tickets: []*store.Ticket{t}}
 }
 
@@ -61,7 +63,8 @@ func (l *ledger) refusal(t *store.Ticket, now time.Time, q *domain.Queue) (err *
 		}
 		err = l.busy(p, q)
 		if until := p.BarredUntil(t.Queue); p.Ticket == "" && now.Before(until) {
-			err = domain.ErrPenalised.Errorf("player %q has a cooldown, and may queue again at %s", p.ID, until.Format(time.RFC3339))
+			err = domain.ErrPenalised.Errorf("player %q has a cooldown, and may queue again at %s",
+				p.ID, until.Format(time.RFC3339))
 			err.Player, err.Until = p.ID, until
 		}
 	}
@@ -76,10 +79,13 @@ func playsIn(m *store.Match, player string) bool {
 func (l *ledger) enrol(proposed *store.Ticket, now time.Time, q *domain.Queue) *store.Ticket {
 	t := proposed
 	for i := range t.Players {
-		p, standing := l.revise(t.Players[i].ID, now), t.Standing(i)
+		p := l.revise(t.Players[i].ID, now)
+		standing := t.Standing(i)
 		p.Ticket = t.ID
 		p.Queued = p.Queued || !standing.Rated && q.Rating != domain.RatingNone
-		if standing.Protection, standing.Past = p.Protection, p.In(t.Queue).Past; standing == t.Standing(i) {
+		standing.Protection = p.Protection
+		standing.Past = p.In(t.Queue).Past
+		if standing == t.Standing(i) {
 			continue
 		}
 		if t == proposed {

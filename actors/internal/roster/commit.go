@@ -66,7 +66,8 @@ type Outcome struct {
 // One that can never be stored fails alone.
 func Commit(ctx context.Context, to store.Store, group []*Change) []Outcome {
 	verdicts, err := try(ctx, to, group)
-	for conflicts := 1; errors.Is(err, store.ErrConflict) && conflicts < maxConflicts && culprit(group, err) < 0; conflicts++ {
+	retryable := func() bool { return errors.Is(err, store.ErrConflict) && culprit(group, err) < 0 }
+	for conflicts := 1; conflicts < maxConflicts && retryable(); conflicts++ {
 		verdicts, err = try(ctx, to, group)
 	}
 	if i := culprit(group, err); i >= 0 {
@@ -74,7 +75,8 @@ func Commit(ctx context.Context, to store.Store, group []*Change) []Outcome {
 	}
 	outcomes := make([]Outcome, len(group))
 	for i := range outcomes {
-		if outcomes[i].Err = err; err == nil {
+		outcomes[i].Err = err
+		if err == nil {
 			outcomes[i].Verdicts = verdicts[i]
 		}
 	}

@@ -111,7 +111,11 @@ func (m *Match) Live() bool {
 }
 
 // Finish ends a ready match, and with it any offer of its seats.
-func (m *Match) Finish(at time.Time) { m.State, m.EndedAt, m.Backfill = domain.MatchFinished, at, nil }
+func (m *Match) Finish(at time.Time) {
+	m.State = domain.MatchFinished
+	m.EndedAt = at
+	m.Backfill = nil
+}
 
 // PlayerIDs lists the players, team by team.
 func (m *Match) PlayerIDs() [][]string {

@@ -6,18 +6,18 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// A Sitter is one who has had a seat in a match.
-type Sitter struct {
+// A Participant is one who has had a seat in a match.
+type Participant struct {
 	*domain.Seat
 	Team int
 }
 
 // Everyone lists those who have had a seat, team by team.
-func (m *Match) Everyone() (all []Sitter) {
+func (m *Match) Everyone() (all []Participant) {
 	for t, team := range m.Teams {
 		for _, seats := range [][]domain.Seat{team.Players, team.Left} {
 			for i := range seats {
-				all = append(all, Sitter{&seats[i], t})
+				all = append(all, Participant{&seats[i], t})
 			}
 		}
 	}

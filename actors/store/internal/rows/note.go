@@ -98,11 +98,11 @@ func (s *Store) newSeats(ctx context.Context, changes []store.Change) (seats []S
 			was = stored[0]
 		}
 		before := playersOf(was)
-		for _, sitter := range m.Everyone() {
-			if !before[sitter.ID] {
-				seats = append(seats, Seat{sitter.ID, m.ID})
+		for _, participant := range m.Everyone() {
+			if !before[participant.ID] {
+				seats = append(seats, Seat{participant.ID, m.ID})
 			}
-			delete(before, sitter.ID)
+			delete(before, participant.ID)
 		}
 		if len(before) > 0 {
 			return nil, false, nil
@@ -117,8 +117,8 @@ func playersOf(m *store.Match) map[string]bool {
 		return nil
 	}
 	players := map[string]bool{}
-	for _, sitter := range m.Everyone() {
-		players[sitter.ID] = true
+	for _, participant := range m.Everyone() {
+		players[participant.ID] = true
 	}
 	return players
 }
