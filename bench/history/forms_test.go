@@ -193,3 +193,22 @@ func BenchmarkRate(b *testing.B) {
 		})
 	}
 }
+
+func TestAMistypedSideIsPointedOut(t *testing.T) {
+	const game = `{"teams":[["a"],["b"]],"winner":0,"sides":[%q,%q]}` + "\n"
+	for _, c := range []struct{ first, second, odd, want string }{
+		{"home", "away", "hmoe", `line 5: "hmoe" and "home" are learned as two sides`},
+		{"White", "Black", "Whte", `line 5: "Whte" and "white" are learned as two sides`},
+		{"home", "away", " HOME", ""},
+		{"home", "away", "", ""},
+		{"red", "blue", "green", ""},
+		{"a", "b", "c", ""},
+		{"north", "team1", "team2", ""}, // they meet, so they are two
+	} {
+		text := strings.Repeat(fmt.Sprintf(game, c.first, c.second), 4) + fmt.Sprintf(game, c.odd, c.second)
+		_, warnings, err := Format{}.Read(strings.NewReader(text))
+		if got := strings.Join(warnings, "\n"); err != nil || got != c.want {
+			t.Errorf("%q among %s and %s: got %q and %v, want %q", c.odd, c.first, c.second, got, err, c.want)
+		}
+	}
+}

@@ -67,7 +67,7 @@ func (f Format) Read(r io.Reader) (h *History, warnings []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	warnings = slices.Concat(warnings, more, warnOfLookalikes(kept))
+	warnings = slices.Concat(warnings, more, warnOfLookalikes(kept), warnOfMistypedSides(kept))
 	slices.SortStableFunc(kept, func(a, b *entry) int { return a.at.Compare(b.at) })
 	h = &History{games: make([]*decode.Game, len(kept))}
 	for i, e := range kept {
