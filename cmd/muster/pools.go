@@ -91,7 +91,8 @@ func (p pools) read(ctx context.Context, pool string) ([]domain.PlayerRating, er
 	ratings, err := p.scan(ctx, pool, 0)
 	if errors.Is(err, domain.ErrNotFound) {
 		if all, unlisted := p.list(ctx); unlisted == nil {
-			err = domain.ErrInvalid.Errorf("there is no pool %q; %s", pool, named(all))
+			const noPool = "there is no pool %q; %s (one exists once it has a rating, or a queue uses it)"
+			err = domain.ErrInvalid.Errorf(noPool, pool, named(all))
 		}
 	}
 	return ratings, err

@@ -121,5 +121,11 @@ func importRatings(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return withPools(c, true, func(p pools) error { return p.write(c.Context, args[0], ratings) })
+	return withPools(c, true, func(p pools) error {
+		if len(ratings) == 0 {
+			warn(fmt.Sprintf("%s has a header and no ratings, so no pool was made or changed", args[1]))
+			return nil
+		}
+		return p.write(c.Context, args[0], ratings)
+	})
 }
