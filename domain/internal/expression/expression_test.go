@@ -56,6 +56,21 @@ func TestACheckSaysHowFarItIsFromTrue(t *testing.T) {
 	}
 }
 
+func TestATagOfOneStringIsAListOfOneWhereAListIsWanted(t *testing.T) {
+	for source, want := range map[string]bool{
+		`'a' in teams[0].players[0].tags.clan`:                         true,
+		`all(players, 'c' not in .tags.clan)`:                          true,
+		`all(players, any(.tags.clan, # in ['a', 'b']))`:               true,
+		`all(players, none(.tags.clan, # == 'b'))`:                     false,
+		`all(players, first(.tags.clan) == .tags.clan)`:                true,
+		`all(players, len(uniq(concat(.tags.maps, .tags.clan))) == 3)`: true,
+	} {
+		if v := verdictOf(t, source); v.Err != nil || (v.Breach == 0) != want {
+			t.Errorf("%s: got %+v, want %v", source, v, want)
+		}
+	}
+}
+
 // doubling makes variables of which each holds the last twice.
 func doubling(first, twice string) string {
 	text := "let v0 = " + first + "; "

@@ -22,6 +22,7 @@ const (
 	weighName    = "weigh it"
 	loopName     = "loop over"
 	wholeName    = "as whole"
+	listName     = "as list"
 	distanceName = "distance between"
 )
 
@@ -31,6 +32,7 @@ var ownFunctions = map[string]func(...any) (any, error){
 	weighName:    weigh,
 	loopName:     loop,
 	wholeName:    asWhole,
+	listName:     asList,
 	distanceName: distance,
 }
 
@@ -64,6 +66,14 @@ func inKeyOrder(args []any, pick func(key, value any) any) (any, error) {
 func asWhole(args ...any) (any, error) {
 	if number, ok := args[0].(float64); ok && number == math.Trunc(number) && math.Abs(number) < 1<<53 {
 		return int(number), nil
+	}
+	return args[0], nil
+}
+
+// asList makes a tag of one string a list of one, as it is to every other constraint.
+func asList(args ...any) (any, error) {
+	if text, ok := args[0].(string); ok {
+		return []string{text}, nil
 	}
 	return args[0], nil
 }

@@ -118,6 +118,9 @@ func (metering) Visit(node *ast.Node) {
 }
 
 func meterOperator(node *ast.Node, n *ast.BinaryNode) {
+	if n.Operator == "in" {
+		wantList(&n.Right)
+	}
 	switch n.Operator {
 	case "&&", "and", "||", "or", "??", "-", "*", "/", "**", "^":
 	case "..":
@@ -134,6 +137,9 @@ func meterOperator(node *ast.Node, n *ast.BinaryNode) {
 }
 
 func meterFunction(node *ast.Node, n *ast.BuiltinNode) {
+	for i := range listsTakenBy(n) {
+		wantList(&n.Arguments[i])
+	}
 	if body := predicateOf(n); body != nil {
 		charge(&n.Arguments[0], loopName, nodesIn(body))
 		if n.Name == "map" || n.Name == "groupBy" || n.Name == "sortBy" {
@@ -156,6 +162,27 @@ func meterFunction(node *ast.Node, n *ast.BuiltinNode) {
 	}
 	for i := range n.Arguments {
 		charge(&n.Arguments[i], weighName, rate)
+	}
+}
+
+// listsTakenBy is how many of a function's first arguments must be lists.
+func listsTakenBy(n *ast.BuiltinNode) int {
+	switch n.Name {
+	case "concat":
+		return len(n.Arguments)
+	case "first", "last", "reverse", "sort", "take", "uniq":
+		return 1
+	}
+	if predicateOf(n) != nil {
+		return 1
+	}
+	return 0
+}
+
+// wantList has a value go through asList, unless its type is known.
+func wantList(node *ast.Node) {
+	if (*node).Type().Kind() == reflect.Interface {
+		*node = call(listName, *node)
 	}
 }
 
