@@ -127,7 +127,7 @@ func TestWhatCannotBeReadIsNamedWithItsRemedy(t *testing.T) {
 
 func TestIDsThatLookAlikeStayApartWithAWarning(t *testing.T) {
 	text := "w,l\nAnn Lee,O'Neil\nann\u00a0lee,O’Neil\nAnn Lee,Bo"
-	got, warnings, err := Format{Columns: columns("winner=w,loser=l")}.Rate(domain.DefaultQueue(), strings.NewReader(text))
+	got, warnings, err := rate(Format{Columns: columns("winner=w,loser=l")}, domain.DefaultQueue(), text)
 	if err != nil || len(got.Players) != 5 || len(warnings) != 2 || !strings.HasPrefix(warnings[0], `line 3: "ann\u00a0lee" and "Ann Lee"`) {
 		t.Errorf("got %d players, %q, %v", len(got.Players), warnings, err)
 	}
@@ -183,7 +183,7 @@ func BenchmarkRate(b *testing.B) {
 			for b.Loop() {
 				for _, model := range []domain.RatingModel{domain.RatingElo, domain.RatingAdaptive} {
 					start := time.Now()
-					if _, _, err := Rate(ratedBy(model), strings.NewReader(text)); err != nil {
+					if _, _, err := rate(Format{}, ratedBy(model), text); err != nil {
 						b.Fatal(err)
 					}
 					spent[model] += time.Since(start)

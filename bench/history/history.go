@@ -6,7 +6,6 @@ package history
 
 import (
 	"cmp"
-	"io"
 	"math"
 	"slices"
 
@@ -44,20 +43,6 @@ type Player struct {
 	ID string `json:"id"`
 	domain.Rating
 	traces rating.Traces
-}
-
-// Rate is [Format.Rate] in the zero format.
-func Rate(q *domain.Queue, r io.Reader) (result Result, warnings []string, err error) {
-	return Format{}.Rate(q, r)
-}
-
-// Rate is [Format.Read] and then [History.Rate].
-func (f Format) Rate(q *domain.Queue, r io.Reader) (result Result, warnings []string, err error) {
-	h, warnings, err := f.Read(r)
-	if err != nil {
-		return result, nil, err
-	}
-	return h.Rate(q), warnings, nil
 }
 
 // Rate replays the games under a queue's rating model.

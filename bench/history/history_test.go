@@ -27,9 +27,17 @@ func underEachModel(t *testing.T, test func(*testing.T, *domain.Queue)) {
 	}
 }
 
+func rate(f Format, q *domain.Queue, text string) (result Result, warnings []string, err error) {
+	h, warnings, err := f.Read(strings.NewReader(text))
+	if err != nil {
+		return result, nil, err
+	}
+	return h.Rate(q), warnings, nil
+}
+
 func mustRate(t *testing.T, f Format, q *domain.Queue, text string) Result {
 	t.Helper()
-	result, _, err := f.Rate(q, strings.NewReader(text))
+	result, _, err := rate(f, q, text)
 	if err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
@@ -136,7 +144,7 @@ func TestABadGameIsNamedOrSkipped(t *testing.T) {
 		{"g1,c", "g1,Jos\xe9", `line 4: player: "Jos\xe9" is not UTF-8`},
 	} {
 		text := strings.Replace(twoGames, c[0], c[1], 1)
-		if _, _, err := Rate(domain.DefaultQueue(), strings.NewReader(text)); !errors.Is(err, domain.ErrInvalid) || !strings.HasPrefix(err.Error(), c[2]) {
+		if _, _, err := rate(Format{}, domain.DefaultQueue(), text); !errors.Is(err, domain.ErrInvalid) || !strings.HasPrefix(err.Error(), c[2]) {
 			t.Errorf("got %v, want %s", err, c[2])
 		}
 		if got := mustRate(t, Format{SkipBad: true}, domain.DefaultQueue(), text); got.Games != 1 || got.Skipped != 1 {
@@ -197,10 +205,10 @@ func FuzzFiles(f *testing.F) {
 	f.Add("id;mmr\n'=a;1.523,5\n")
 	f.Add(`{"id":1,"teams":[["a",2],["b"]],"winner":null,"leavers":["a"]}{"matches":[{"teams":[{"players":[{"id":"a"}]}],"result":{"winner":0}}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		result, _, noGames := Rate(domain.DefaultQueue(), strings.NewReader(text))
+		result, _, noGames := rate(Format{}, domain.DefaultQueue(), text)
 		_, _, noRatings := ReadRatings(strings.NewReader(text), nil)
 		duels := Format{Teams: [][]string{{"a"}, {"b"}}, Result: "r"}
-		_, _, noDuels := duels.Rate(ratedBy(domain.RatingAdaptive), strings.NewReader(text))
+		_, _, noDuels := rate(duels, ratedBy(domain.RatingAdaptive), text)
 		for _, err := range []error{noGames, noDuels, noRatings} {
 			if err != nil && !errors.Is(err, domain.ErrInvalid) && !errors.Is(err, domain.ErrTooLarge) || math.IsNaN(result.LogLoss) {
 				t.Fatalf("%v, %+v", err, result)

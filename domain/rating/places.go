@@ -83,19 +83,3 @@ func pairs(chances []float64, result domain.Result, places []int, yield func(Pai
 		}
 	}
 }
-
-// Score is 1 for a team that came first alone, 0.5 for one that shared first place, and otherwise 0.
-// A void game has none.
-func Score(result domain.Result, team int) (score float64, ok bool) {
-	teams := max(len(result.Ranks), len(result.Scores), team+1)
-	if result.Winner != nil {
-		teams = max(teams, *result.Winner+1)
-	}
-	places := Places(result, teams)
-	if places == nil || places[team] > 0 {
-		return 0, places != nil
-	} else if slices.Contains(slices.Delete(places, team, team+1), 0) {
-		return 0.5, true
-	}
-	return 1, true
-}
