@@ -31,9 +31,9 @@ func (g *Gateway) checkOrigin(r *http.Request, invited bool) error {
 	if g.options.APIKey != "" {
 		return nil
 	}
-	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok && g.options.checkAddress(local) != nil {
-		// A client can send any
-		// Host.
+	local, known := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
+	if known && g.options.checkAddress(local) != nil { // a client can send any Host
+		return errForbidden.Errorf("without an API key only connections to a loopback address are served")
 	}
 	if name := proxyHeader(r.Header); name != "" {
 		return errForbidden.Errorf("the header %.40q shows a proxy, which needs an API key; set MUSTER_API_KEY", name)
