@@ -38,6 +38,8 @@ type caller struct {
 	full bool
 	// player and token are set if the caller has only their token.
 	player, token string
+	// decision is set if that token accepts, declines or cancels.
+	decision decision
 	// server is set for a match's own game server.
 	server bool
 	// audience says what any caller but the first two sees.
@@ -89,12 +91,12 @@ func (g *Gateway) authorisePlayer(r *http.Request, rt *route, token string) (cal
 	if err != nil {
 		return caller{}, err
 	}
-	if rt.decides {
-		err = g.allowances.decide(token, rt.id, ticket.ID+"\x00"+ticket.MatchID)
-	} else {
-		err = g.allowances.request(token)
+	holder := caller{player: player, token: token}
+	if !rt.decides {
+		return holder, g.allowances.request(token)
 	}
-	return caller{player: player, token: token}, err
+	holder.decision = decision{rt.id, ticket.ID, ticket.MatchID}
+	return holder, g.allowances.decide(token, holder.decision)
 }
 
 func (g *Gateway) authoriseServer(r *http.Request, token string) (caller, error) {

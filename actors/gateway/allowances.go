@@ -36,9 +36,12 @@ type allowances struct {
 type allowance struct {
 	requests *rate.Limiter
 	streams  int
-	// decided has the occasion of the last accept, decline and cancel, by route.
-	decided map[string]string
+	decided  map[decision]bool
 }
+
+// A decision is an accept, a decline or a cancel on one occasion. A token may
+// have several occasions at once, since it also opens its ticket's successors.
+type decision struct{ route, ticket, match string }
 
 func newAllowances() *allowances { return &allowances{now: time.Now, byToken: map[string]*allowance{}} }
 
@@ -62,13 +65,13 @@ func (all *allowances) request(token string) error {
 
 // decide is request for an accept, a decline or a cancel. The first of each on an occasion, such as
 // one ready check, is never refused: a client that polls too fast must not earn its player a cooldown.
-func (all *allowances) decide(token, route, occasion string) error {
+func (all *allowances) decide(token string, d decision) error {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	a := all.of(token)
 	allowed := a.requests.AllowN(all.now(), 1)
-	first := a.decided[route] != occasion
-	a.decided[route] = occasion
+	first := !a.decided[d]
+	a.decided[d] = true
 	if !allowed && !first {
 		return errTooFast
 	}
@@ -76,10 +79,10 @@ func (all *allowances) decide(token, route, occasion string) error {
 }
 
 // undecide takes back a decision that the service failed to serve, so that its repeat counts as the first.
-func (all *allowances) undecide(token, route string) {
+func (all *allowances) undecide(token string, d decision) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	delete(all.of(token).decided, route)
+	delete(all.of(token).decided, d)
 }
 
 // openStream counts a stream or a wait until closeStream, or refuses it.
@@ -110,7 +113,7 @@ func (all *allowances) of(token string) *allowance {
 	}
 	if all.byToken[token] == nil {
 		requests := rate.NewLimiter(tokenRequestsPerSecond, tokenBurst)
-		all.byToken[token] = &allowance{requests: requests, decided: map[string]string{}}
+		all.byToken[token] = &allowance{requests: requests, decided: map[decision]bool{}}
 	}
 	return all.byToken[token]
 }

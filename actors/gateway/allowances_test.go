@@ -68,6 +68,21 @@ func TestASpentTokenStillAnswersEachReadyCheckAndCancels(t *testing.T) {
 	other.call("POST /v1/tickets/d/decline", answerOf("pd", s.await("d", domain.TicketAccepting).MatchID)).want(200)
 }
 
+func TestASpentTokenGainsNothingByTakingTurnsWithItsTicketsSuccessor(t *testing.T) {
+	s := start(t)
+	s.stopClock()
+	player := s.as(s.create(solo("duel", "a", 1500)).Tokens["pa"])
+	s.create(solo("duel", "b", 1500))
+	match := s.await("a", domain.TicketMatched).MatchID
+	s.call("POST /v1/matches/"+match+"/abort", `{"at_fault":["pb"],"requeue":true}`).want(200)
+	successor := get[ticketView](s, "/v1/tickets/a").NextTicketID
+	player.exhaust("a")
+	player.call("DELETE /v1/tickets/a", "").refused(409, domain.ErrAlreadyMatched)
+	player.call("DELETE /v1/tickets/"+successor, "").want(200)
+	player.call("DELETE /v1/tickets/a", "").refused(429, errRateLimited)
+	player.call("DELETE /v1/tickets/"+successor, "").refused(429, errRateLimited)
+}
+
 func TestATokenHoldsFourStreamsOrWaits(t *testing.T) {
 	s := start(t)
 	tokens := s.create(duo("a")).Tokens

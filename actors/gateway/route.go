@@ -101,7 +101,7 @@ func (g *Gateway) handle(rt route, handler func(*request) error, refuse func(*re
 			return
 		}
 		if rt.decides && r.token != "" && problemOf(err).Status == http.StatusServiceUnavailable {
-			g.allowances.undecide(r.token, rt.id)
+			g.allowances.undecide(r.token, r.decision)
 		}
 		refuse(r, r.tell(err))
 	})
