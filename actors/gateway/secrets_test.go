@@ -247,7 +247,7 @@ func TestATokensExplanationTellsNothingOfOthers(t *testing.T) {
 	}{
 		{"duel", "far", clean + `,"mmr":4000`, domain.ReasonTooFewPlayers, ""},
 		{"duel", "avoided", clean + `,"avoid":["avoided"]`, domain.ReasonTooFewPlayers, "avoid"},
-		{"duel", "hidden", suspect, domain.ReasonBlockedByRule, "suspect"},
+		{"duel", "hidden", suspect, domain.ReasonTooFewPlayers, "suspect"},
 		{"open", "shown", suspect, domain.ReasonBlockedByRule, ""},
 	} {
 		player, path := queue(c.queue, c.id, c.id, clean), "/v1/tickets/"+c.id+"/explain"
@@ -263,7 +263,36 @@ func TestATokensExplanationTellsNothingOfOthers(t *testing.T) {
 	player := queue("brief", "eu", "first", `"mmr":1500`)
 	queue("brief", "eu", "second", `"avoid":["first"]`)
 	whole := s.await("first", domain.TicketTimedOut).Detail
-	if seen := get[ticketView](player, "/v1/tickets/first").Detail; !strings.Contains(whole, "avoid") || strings.Contains(seen, "avoid") {
-		t.Errorf("at its timeout the key sees %q, and the token %q", whole, seen)
+	seen := get[ticketView](player, "/v1/tickets/first")
+	leaked := strings.Contains(seen.Detail, "avoid") || seen.Reason != domain.ReasonTooFewPlayers
+	if !strings.Contains(whole, "avoid") || leaked {
+		t.Errorf("at its timeout the key sees %q, and the token %s: %q", whole, seen.Reason, seen.Detail)
+	}
+}
+
+func TestATokenIsNotToldOfAnothersMMRRange(t *testing.T) {
+	s := start(t)
+	player := s.as(s.create(solo("duel", "a", 1500)).Tokens["pa"])
+	s.create(strings.Replace(solo("duel", "b", 1520), `"region"`, `"mmr_range":{"min":1510},"region"`, 1))
+	const path = "/v1/tickets/a/explain"
+	whole, seen := get[domain.Explanation](s, path), get[playersExplanation](player, path)
+	if whole.Rule != "mmr_range" || seen.Reason != domain.ReasonTooFewPlayers || seen.Summary == whole.Summary {
+		t.Errorf("the key sees %+v, and the token %+v", whole, seen)
+	}
+}
+
+func TestAConstraintStaysHiddenOnceTheRulesDropIt(t *testing.T) {
+	const rules = "queues: {duel: {team_size: 1, max_party: 1, tick: 10ms, timeout: 1s, patience: 100ms, ?}}"
+	s := start(t, withRules(strings.Replace(rules, "?", "constraints: [{same: suspect}]", 1)))
+	tagged := func(id string) string {
+		return strings.Replace(solo("duel", id, 1500), `"mmr"`, `"tags":{"suspect":"`+id+`"},"mmr"`, 1)
+	}
+	player := s.as(s.create(tagged("a")).Tokens["pa"])
+	s.create(tagged("b"))
+	whole := s.await("a", domain.TicketTimedOut).Detail
+	s.call("PUT /v1/rules", strings.Replace(rules, ", ?", "", 1)).want(200)
+	seen := get[ticketView](player, "/v1/tickets/a").Detail
+	if !strings.Contains(whole, "suspect") || strings.Contains(seen, "suspect") {
+		t.Errorf("the key sees %q, and the token %q", whole, seen)
 	}
 }

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/muster/muster/domain"
@@ -10,36 +9,29 @@ import (
 // fewSuit stands for a sentence that names a private rule.
 const fewSuit = "Too few players who suit this ticket are searching."
 
-// personalRules go by particular people.
-// To name one would tell a player that somebody avoids them, or who is searching.
-var personalRules = []string{"avoid", "rematch", "requires"}
+// publicRules bind everyone in a queue alike. To name another could tell a player that
+// somebody avoids them, who is searching, or that their MMR is outside somebody's range.
+var publicRules = []string{"max_ping", "max_team_gap", "max_lane_gap", "max_party_difference", "mutual_windows"}
 
-// Explanation returns what a ticket's own player is told of why it is still searching.
+// Explanation returns what a ticket's own player is told of why it has no match.
 // The queue is nil if the rules no longer have it.
 func Explanation(e domain.Explanation, q *domain.Queue) domain.Explanation {
-	seen := domain.Explanation{Reason: e.Reason, Summary: forPlayer(e.Summary, q)}
-	if e.Reason == domain.ReasonBlockedByRule && slices.Contains(personalRules, e.Rule) {
-		seen.Reason = domain.ReasonTooFewPlayers
+	if !namesPrivateRule(e.Summary, q) {
+		return domain.Explanation{Reason: e.Reason, Summary: e.Summary}
 	}
-	return seen
+	return domain.Explanation{Reason: domain.ReasonTooFewPlayers, Summary: fewSuit}
 }
 
-// forPlayer returns the summary of an explanation, unless that names a personal rule, or a constraint on tags
-// that the queue hides. It goes by the text, since that is all that a ticket which timed out has kept.
-func forPlayer(summary string, q *domain.Queue) string {
-	if q == nil {
-		return fewSuit
-	}
-	private := slices.Clone(personalRules)
-	if !q.Shows(domain.ShowTags) {
+// namesPrivateRule goes by a summary's text, since that is all that a ticket which timed out has kept.
+// A summary has brackets only to name a rule. So a new rule is private, as is a constraint that has since gone.
+func namesPrivateRule(summary string, q *domain.Queue) bool {
+	if q != nil && q.Shows(domain.ShowTags) {
 		for _, c := range q.Constraints {
-			private = append(private, c.Label())
+			summary = strings.ReplaceAll(summary, c.About()+" ("+c.Label()+")", "")
 		}
 	}
-	for _, rule := range private {
-		if strings.Contains(summary, "("+rule+")") {
-			return fewSuit
-		}
+	for _, rule := range publicRules {
+		summary = strings.ReplaceAll(summary, "("+rule+")", "")
 	}
-	return summary
+	return strings.Contains(summary, "(")
 }

@@ -19,7 +19,8 @@ func Token(t domain.Ticket, player string, q *domain.Queue) domain.Ticket {
 	}
 	seen := a.Ticket(t)
 	if t.State == domain.TicketTimedOut {
-		seen.Detail = forPlayer(seen.Detail, q)
+		why := Explanation(domain.Explanation{Reason: t.Reason, Summary: t.Detail}, q)
+		seen.Reason, seen.Detail = why.Reason, why.Summary
 	}
 	if own, ok := t.PlayerConnections[player]; ok {
 		seen.PlayerConnections = map[string]json.RawMessage{player: own}
