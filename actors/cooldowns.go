@@ -1,6 +1,7 @@
 package actors
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -46,15 +47,16 @@ func (e *Engine) enforceCooldowns(ctx context.Context, players ...string) error 
 	if err != nil {
 		return err
 	}
+	var failure error // one region's spares no ticket in another
 	for _, p := range records {
 		if p == nil || p.Ticket == "" {
 			continue
 		}
-		if err := e.withdrawIfBarred(ctx, p); err != nil && !errors.Is(err, domain.ErrNotFound) {
-			return err
+		if err := e.withdrawIfBarred(ctx, p); !errors.Is(err, domain.ErrNotFound) {
+			failure = cmp.Or(failure, err)
 		}
 	}
-	return nil
+	return failure
 }
 
 func (e *Engine) withdrawIfBarred(ctx context.Context, p *store.Player) error {

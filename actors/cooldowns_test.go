@@ -1,10 +1,14 @@
 package actors_test
 
 import (
+	"context"
+	"errors"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/muster/muster/actors"
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
@@ -106,4 +110,38 @@ func TestAnOffenceInAnEarlierMatchEndsTheTicketMadeSince(t *testing.T) {
 			w.wantEnd(next.ID, domain.ReasonPenalised)
 		})
 	}
+}
+
+// falteringStore fails the first read of a match that has timed out.
+type falteringStore struct {
+	store.Store
+	faltered atomic.Bool
+}
+
+func (s *falteringStore) Matches(ctx context.Context, ids ...string) ([]*store.Match, error) {
+	matches, err := s.Store.Matches(ctx, ids...)
+	for _, m := range matches {
+		if m != nil && m.TimedOut && !s.faltered.Swap(true) {
+			return nil, errors.New("faltered")
+		}
+	}
+	return matches, err
+}
+
+func TestASweepThatFailsStillEndsALeaversTicket(t *testing.T) {
+	records := &falteringStore{Store: store.NewMemory(true)}
+	w := newWorld(t, actors.Options{
+		Rules: rules("team_size: 1, timeout: 1h, cooldown: {leavers: true, first: 1h, max: 1h}"),
+		Store: store.Wrap(records), ResultTimeout: time.Minute,
+	})
+	w.queue(1500, "")
+	w.queue(1500, "")
+	m := w.oneMatch(time.Second)
+	next := w.wantNew(unnamed("p1"))
+	must(w.Backfill(w.Context(), m.ID, []string{"p1"}, 0))
+	for range 2 {
+		_, _ = w.Advance(w.Context(), w.Now().Add(6*time.Minute), nil) // one of these sweeps fails
+	}
+	w.want(records.faltered.Load(), true)
+	w.wantEnd(next.ID, domain.ReasonPenalised)
 }

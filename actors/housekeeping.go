@@ -1,8 +1,10 @@
 package actors
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/muster/muster/actors/internal/rater"
@@ -30,7 +32,7 @@ func (e *Engine) keepHouse(ctx context.Context) {
 	e.takeOver()
 	e.watchDisk(ctx)
 	sweeps := max(probeEvery, min(sweepEvery, o.KeepEvents/2, o.KeepMatches/2, o.ResultTimeout/2))
-	for _, half := range []func(context.Context) error{e.compact, e.voidOverdue} {
+	for _, half := range []func(context.Context) error{e.compact, e.endOverdue} {
 		e.every(sweeps, sweepTimeout, func(ctx context.Context) {
 			if !e.sweeps() {
 				return
@@ -87,7 +89,7 @@ func (e *Engine) every(period, timeout time.Duration, chore func(context.Context
 
 // sweep is both halves, for virtual time.
 func (e *Engine) sweep(ctx context.Context) error {
-	return errors.Join(e.compact(ctx), e.voidOverdue(ctx))
+	return errors.Join(e.compact(ctx), e.endOverdue(ctx))
 }
 
 // compact deletes old records.
@@ -98,6 +100,22 @@ func (e *Engine) compact(ctx context.Context) error {
 		Tickets: now.Add(-keepTickets), Matches: now.Add(-o.KeepMatches), Events: now.Add(-o.KeepEvents),
 		Players: now.Add(-o.KeepMatches), Regions: now.Add(-keepLessons),
 	})
+}
+
+// endOverdue voids overdue matches, and ends the tickets of their leavers. No client
+// repeats a sweep that fails, and those matches are overdue no longer, so it remembers them.
+func (e *Engine) endOverdue(ctx context.Context) error {
+	failures := []error{e.voidOverdue(ctx)}
+	pending := e.voided
+	e.voided = nil
+	for matches := range slices.Chunk(pending, overduePage) {
+		if err := e.enforceOnLeavers(ctx, matches...); err != nil {
+			e.voided = append(e.voided, matches...)
+			failures = append(failures, err)
+		}
+	}
+	e.voided = slices.Compact(slices.Sorted(slices.Values(e.voided)))
+	return cmp.Or(failures...)
 }
 
 // voidOverdue finishes the matches whose result is overdue, a page at a time, so that other results get in between.
@@ -114,10 +132,8 @@ func (e *Engine) voidOverdue(ctx context.Context) error {
 		for _, m := range overdue {
 			void.Matches = append(void.Matches, m.ID)
 		}
+		e.voided = append(e.voided, void.Matches...) // a call that fails may yet have landed
 		if _, err := e.site.Call(ctx, store.RatingActor, void); err != nil {
-			return err
-		}
-		if err := e.enforceOnLeavers(ctx, void.Matches...); err != nil {
 			return err
 		}
 		filter.After = overdue[len(overdue)-1].ID
