@@ -28,7 +28,8 @@ func TestEachRefusesAPlayerByTheirStoredRating(t *testing.T) {
 	for player, admitted := range map[string]bool{"ari": true, "bo": false} {
 		r := unnamed(player)
 		r.Players[0].MMR = nil
-		if _, err := w.create(r); admitted {
+		_, err := w.create(r)
+		if admitted {
 			w.want(err, nil)
 		} else {
 			w.wantRefusal(err, domain.ErrInvalid)

@@ -36,7 +36,8 @@ func (c Constraint) kind() *kind {
 	return &kind{tag: func(Constraint) string { return "" }}
 }
 
-// Kind returns the constraint's kind, and the folded name of its tag. An expression has no one tag: see [Constraint.TagUses].
+// Kind returns the constraint's kind, and the folded name of its tag.
+// An expression has no one tag: see [Constraint.TagUses].
 func (c Constraint) Kind() (kind ConstraintKind, tag string) {
 	k := c.kind()
 	if k.reads == byExpression {

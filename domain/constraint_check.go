@@ -27,8 +27,9 @@ func (q *Queue) checkConstraints() *Error {
 		if err := q.checkConstraint(c, q.Constraints[:i]); err != nil {
 			return err.In(fmt.Sprintf("constraints[%d]", i))
 		}
-		if _, name := c.Kind(); c.checkType(defaults) != nil {
-			return c.checkType(defaults).In("tags." + name)
+		if err := c.checkType(defaults); err != nil {
+			_, name := c.Kind()
+			return err.In("tags." + name)
 		}
 	}
 	return q.checkCountsFit()
@@ -107,7 +108,8 @@ func (c Constraint) checkKeys() *Error {
 	k, given := c.kind(), map[string]bool{"is": c.Is != "", "min": c.Min != nil, "max": c.Max != nil}
 	for _, key := range []string{"is", "min", "max"} {
 		if given[key] && !k.takes(key) {
-			return ErrInvalid.Errorf("belongs to %s, not to %s", inWords(kindsThat(func(other *kind) bool { return other.takes(key) })), k.name).In(key)
+			owners := kindsThat(func(other *kind) bool { return other.takes(key) })
+			return ErrInvalid.Errorf("belongs to %s, not to %s", inWords(owners), k.name).In(key)
 		}
 	}
 	switch unbounded := c.Min == nil && c.Max == nil && k.least == 0; {
@@ -153,14 +155,17 @@ func (q *Queue) checkAgreement(c, other Constraint) *Error {
 	}
 	either := func(a, b ConstraintKind) bool { return kind == a && otherKind == b || kind == b && otherKind == a }
 	if a, b := c.kind().reads, other.kind().reads; a == someStrings && b == aNumber || a == aNumber && b == someStrings {
-		return ErrInvalid.Errorf("%q cannot be both a list and a number, as this and %q need", tag, other.Label()).In(string(kind))
+		return ErrInvalid.Errorf("%q cannot be both a list and a number, as this and %q need",
+			tag, other.Label()).In(string(kind))
 	}
 	scope, otherScope := cmp.Or(c.Within, WithinMatch), cmp.Or(other.Within, WithinMatch)
 	seats, _ := q.scopeSize(scope)
 	otherSeats, _ := q.scopeSize(otherScope)
-	meet := scope == otherScope || slices.ContainsFunc([]string{scope, otherScope}, func(s string) bool { return s == WithinMatch || s == WithinTeam })
+	coversAll := func(scope string) bool { return scope == WithinMatch || scope == WithinTeam }
+	meet := scope == otherScope || coversAll(scope) || coversAll(otherScope)
 	if either(ConstraintSame, ConstraintDistinct) && c.lasts() && other.lasts() && meet && min(seats, otherSeats) > 1 {
-		return ErrInvalid.Errorf("contradicts %q: two players cannot have values that are the same and distinct", other.Label()).In(string(kind))
+		return ErrInvalid.Errorf("contradicts %q: two players cannot have values that are the same and distinct",
+			other.Label()).In(string(kind))
 	}
 	return nil
 }
@@ -178,12 +183,14 @@ func (q *Queue) checkCountsFit() *Error {
 		for side := range q.eachSide {
 			least, most := countBounds(peers, side.seats(), WithinTeam, cmp.Or(side.Name, WithinTeam))
 			if least > most {
-				return ErrInvalid.Errorf("a team of %d would need at least %d and at most %d who are %s", side.seats(), least, most, c.Is).In(fmt.Sprintf("constraints[%d]", i))
+				return ErrInvalid.Errorf("a team of %d would need at least %d and at most %d who are %s",
+					side.seats(), least, most, c.Is).In(fmt.Sprintf("constraints[%d]", i))
 			}
 			low, high = low+least*side.Count, high+most*side.Count
 		}
 		if least, most := countBounds(peers, high, WithinMatch, ""); max(least, low) > most {
-			return ErrInvalid.Errorf("a match would need at least %d and at most %d who are %s", max(least, low), most, c.Is).In(fmt.Sprintf("constraints[%d]", i))
+			return ErrInvalid.Errorf("a match would need at least %d and at most %d who are %s",
+				max(least, low), most, c.Is).In(fmt.Sprintf("constraints[%d]", i))
 		}
 	}
 	return nil
@@ -194,7 +201,8 @@ func countBounds(counts []Constraint, seats int, scopes ...string) (least, most 
 	most = seats
 	for i := range counts {
 		if c := &counts[i]; slices.Contains(scopes, c.Within) {
-			if least = max(least, c.least()); c.Max != nil {
+			least = max(least, c.least())
+			if c.Max != nil {
 				most = min(most, int(c.Max.Final()))
 			}
 		}

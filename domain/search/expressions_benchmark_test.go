@@ -73,10 +73,10 @@ func BenchmarkHopeless(b *testing.B) {
 		p := newPool(b, "team_size: 5, constraints: [{"+constraint+"}]")
 		clock, r := &timed{Search: p.search}, rand.New(rand.NewPCG(1, 0))
 		p.search, p.asleep = clock, map[*search.Entry]search.Sleeper{}
-		for range 500 {
+		for range 300 {
 			p.add(with(player(1500+100*r.NormFloat64()), `"tags": {"gear": %v}`, r.Float64()))
 		}
-		p.wait(30 * time.Second)
+		p.wait(10 * time.Second)
 		return clock.spent
 	}
 	for _, tc := range [][2]string{

@@ -114,7 +114,8 @@ func compile(kind Kind, source string, fold func(string) string) (*Program, erro
 		return nil, faultAt(tree.Node, "gives %v, and must give true or false", gives)
 	}
 	program := &Program{Reads: reads}
-	if program.truth, err = assemble(tree, config); err != nil {
+	program.truth, err = assemble(tree, config)
+	if err != nil {
 		return nil, err
 	}
 	if kind == Check {

@@ -14,6 +14,9 @@ import (
 // placesPerLook is how many tickets the index may pass over for the price of looking at one.
 const placesPerLook = 16
 
+// stepsPerLook is how much of a costly rule's work counts as one more look.
+const stepsPerLook = 32
+
 // A Query asks for the candidates of the anchor at a place in the pool.
 type Query struct {
 	Anchor int
@@ -43,6 +46,8 @@ type Reach struct {
 	next [2]int
 	// exhausted has the traits of which every ticket in reach has been gathered.
 	exhausted ticket.Traits
+	// extraLooks is what the last admit cost beyond its one look.
+	extraLooks int
 }
 
 // Gather finds the nearest tickets each way that are in an anchor's reach.
@@ -114,8 +119,10 @@ func (r *Reach) meetsAnchor(c *draft.Candidate) bool {
 	if p.AllMeet() && !r.LastCall {
 		return true
 	}
+	before := p.rules.Spent()
 	toll, may := p.rules.Meet(rule.Pair{Anchor: r.Candidates[0].Entry, Other: c.Entry, At: r.At, LastCall: r.LastCall})
 	c.Toll = float32(toll)
+	r.extraLooks = (p.rules.Spent() - before) / stepsPerLook
 	return may
 }
 
@@ -167,14 +174,14 @@ func (r *Reach) walk(at *int, step int, filters []filter, count, looks int) (end
 	full, looked := found+count, 0
 	place, last := *at, *at+step*(looks*placesPerLook-1)
 	for place >= 0 && place < len(slots) && r.windows.CoversMMR(slots[place].MMR) {
-		if found == full || looked == looks || (place-last)*step > 0 {
+		if found == full || looked >= looks || (place-last)*step > 0 {
 			break
 		}
 		tickets, span := r.ahead(place, step, filters, (last-place)*step+1)
 		next := place + step*span
 		for ; tickets != 0; tickets &= tickets - 1 {
 			i := place + step*bits.TrailingZeros64(tickets)
-			if found == full || looked == looks || !r.windows.CoversMMR(slots[i].MMR) {
+			if found == full || looked >= looks || !r.windows.CoversMMR(slots[i].MMR) {
 				next = i
 				break
 			}
@@ -182,7 +189,9 @@ func (r *Reach) walk(at *int, step int, filters []filter, count, looks int) (end
 			candidates[found] = slots[i]
 			keep := r.windows.CoversLatency(slots[i].Lag)
 			if r.admit != nil {
+				r.extraLooks = 0
 				keep = keep && r.admit(r, &candidates[found])
+				looked += r.extraLooks
 			}
 			found += one(keep)
 		}

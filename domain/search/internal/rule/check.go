@@ -24,7 +24,7 @@ func init() {
 	})
 }
 
-// check wants an expression to be true of a whole line-up, or of each team. It says nothing of one that is still filling.
+// check wants an expression to be true of a whole line-up, or of each team. It passes one that is still filling.
 type check struct {
 	expressed
 	shape      *shape.Shape

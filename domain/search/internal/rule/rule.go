@@ -15,7 +15,8 @@ import (
 )
 
 // A Rule is something that a line-up must keep. Embed [Terms], and write Breach. The other methods have
-// defaults, and only make the search quicker or its matches richer. Each matcher has its own rules, so one
+// defaults, and only make the search quicker or its matches richer. Each matcher has its own rules,
+// so one
 // may keep scratch memory.
 type Rule interface {
 	terms() *Terms

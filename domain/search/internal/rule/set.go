@@ -66,6 +66,9 @@ func (s *Set) alike(a, b *shape.Team) bool {
 	return a.Same(b) && !slices.ContainsFunc(s.all, func(m *member) bool { return m.covers(a) != m.covers(b) })
 }
 
+// Spent counts the steps so far.
+func (s *Set) Spent() int { return s.group.Steps.Spent() }
+
 // Len counts the rules.
 func (s *Set) Len() int { return len(s.all) }
 

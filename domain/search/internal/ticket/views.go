@@ -17,7 +17,7 @@ func ProgramOf(c domain.Constraint) *expression.Program {
 	return program
 }
 
-// viewsOf returns a ticket's resolved player as each of the queue's constraints sees them, or nil if none is an expression.
+// viewsOf returns a ticket's resolved player as each constraint sees them, or nil if none is an expression.
 func viewsOf(q *domain.Queue, t *domain.TicketRequest, p *domain.Player) (views []expression.View) {
 	for i := range q.Constraints {
 		c := &q.Constraints[i]
