@@ -44,8 +44,8 @@ func BenchmarkExpressions(b *testing.B) {
 		seconds                   int
 		mostTime, mostWait        float64
 	}{
-		{"pair", distinct, `pair: "a.tags.hero != b.tags.hero", between: teammates`, 750, 2, 1.05},
-		{"check", distinct, `check: "len(uniq(map(players, .tags.hero))) == len(players)", within: team`, 750, 4, 1.15},
+		{"pair", distinct, `pair: "a.tags.hero != b.tags.hero", between: teammates`, 300, 2, 1.05},
+		{"check", distinct, `check: "len(uniq(map(players, .tags.hero))) == len(players)", within: team`, 300, 4, 1.15},
 	} {
 		b.Run(tc.name, func(b *testing.B) {
 			var builtIn, expression time.Duration

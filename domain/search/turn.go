@@ -72,13 +72,13 @@ func (p *pipeline) trySites(q reach.Query, a pace.Allowance, t *turn) {
 		if s.Site != v.query.Site {
 			s = p.survey(v.query)
 		}
-		before := p.steps.Spent()
+		before := p.steps.Worked()
 		made := p.propose(&s, a, true)
 		if made.legal && made.score.Paid() {
 			t.lineup = new(p.start(&made.score))
 			return
 		}
-		p.budget.Waste(p.steps.Spent() - before)
+		p.budget.Waste(p.steps.Worked() - before)
 		settled := made.legal || made.tooDear || made.impossible && s.Whole
 		t.stuck = t.stuck || !settled
 	}

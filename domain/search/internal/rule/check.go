@@ -59,12 +59,16 @@ func (r *check) Breach(g *Group) (breach float64) {
 	return breach
 }
 
+// slowness is about how many of the search's steps one of an expression takes as long as. See BenchmarkHopeless.
+const slowness = 6
+
 // on runs the check for some of the group. In a running match it binds only where somebody joins.
 func (r *check) on(g *Group, players []*draft.Seat, team int) float64 {
 	if g.Running() && !slices.ContainsFunc(players, (*draft.Seat).MayMove) {
 		return 0
 	}
 	verdict := r.runner.Check(r.seats, team, r.teamNames)
+	g.Steps.AddOverhead(slowness * int(verdict.Steps))
 	breach := r.breachOf(&verdict, g)
 	if r.Cost > 0 {
 		return min(breach, 1) // the grade is for repair, and sets no price
