@@ -58,27 +58,35 @@ func (p *Profile) makeUpTags(q *domain.Queue) []string {
 
 // tagFor makes up a tag that all its constraints can read, and that is neither always nor never in their way.
 func tagFor(name string, constraints []domain.Constraint, q *domain.Queue) Tag {
-	tag, values, single, distinct := Tag{Values: map[string]float64{}}, 3, false, false
+	tag := Tag{Values: map[string]float64{}}
+	values := 3
+	var single, distinct bool
 	for _, c := range constraints {
 		switch kind, _ := c.Kind(); kind {
 		case domain.ConstraintNear, domain.ConstraintLevel:
 			spread := max(c.Max.After(0), c.Max.Final()/8, 1)
 			return Tag{Mean: 5 * spread, Deviation: spread, Shared: true}
 		case domain.ConstraintSame:
-			tag.Shared, single = true, true
+			tag.Shared = true
+			single = true
 		case domain.ConstraintDistinct:
-			values, single, distinct = max(values, 4*q.MatchSeats()), true, true
+			values = max(values, 4*q.MatchSeats())
+			single, distinct = true, true
+
 		case domain.ConstraintOverlap:
 			least := 1
 			if c.Min != nil {
 				least = max(1, int(c.Min.After(0)))
 			}
-			tag.Shared, tag.Lengths, values = true, append(make([]float64, least-1), 3, 2, 1), max(values, least+3)
+			tag.Shared = true
+			tag.Lengths = append(make([]float64, least-1), 3, 2, 1)
+			values = max(values, least+3)
 		case domain.ConstraintCount:
 			tag.Values[c.Is] = 1
 		}
 	}
-	if tag.Shared = tag.Shared && !distinct; single {
+	tag.Shared = tag.Shared && !distinct
+	if single {
 		tag.Lengths = nil
 	}
 	for i := range values {
@@ -102,7 +110,8 @@ func (g *Generator) drawTags(p *Player) {
 			continue
 		}
 		values := t.values.drawSome(g.extras, 1+max(0, weighted(g.extras, t.Lengths, -1)))
-		if p.Tags[t.name] = (domain.Tag{Values: values, List: len(t.Lengths) > 0}); 100*g.extras.Float64() < t.RequirePct {
+		p.Tags[t.name] = (domain.Tag{Values: values, List: len(t.Lengths) > 0})
+		if 100*g.extras.Float64() < t.RequirePct {
 			p.require(t.name)
 		}
 	}
@@ -118,7 +127,8 @@ func (p *Player) require(tag string) {
 func (g *Generator) shareTags(friend *Player, leader Player) {
 	for _, t := range g.tags {
 		if t.Shared {
-			if friend.Tags[t.name] = leader.Tags[t.name]; friend.Requires[t.name] != nil {
+			friend.Tags[t.name] = leader.Tags[t.name]
+			if friend.Requires[t.name] != nil {
 				friend.require(t.name)
 			}
 		}
