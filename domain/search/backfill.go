@@ -52,13 +52,13 @@ func Backfill(q *domain.Queue, b Batch, offers []Offer) []Lineup {
 		if !p.budget.Grants(j.stand) {
 			continue
 		}
-		before := p.steps.Spent()
+		before := p.steps.Worked()
 		pay.centre = p.price.CentreAt(j.stand.MMR, j.stand.Latency)
 		pay.anyLatency = j.AnyLatency
 		pay.credit = joinCredit + p.price.Credit(j.stand, b.Now)
 		lineups[i] = j.recruit()
 		if len(lineups[i].Seats) == 0 {
-			p.budget.Waste(p.steps.Spent() - before)
+			p.budget.Waste(p.steps.Worked() - before)
 		}
 	}
 	return lineups

@@ -52,9 +52,9 @@ func (p *pipeline) record(at int) explain.Record {
 		record.Unbuilt = true
 		return record
 	}
-	before := p.steps.Spent()
+	before := p.steps.Worked()
 	made := p.propose(&s, allowance, false)
-	p.budget.Waste(p.steps.Spent() - before)
+	p.budget.Waste(p.steps.Worked() - before)
 	if made.legal {
 		record.Best = new(p.price.Lineup(p.draft, &made.score))
 	} else {

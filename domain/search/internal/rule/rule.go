@@ -44,7 +44,8 @@ type Key uint8
 type Scope uint8
 
 const (
-	// Match rules are about who plays. They are asked of two tickets, of a part of a line-up, and of a whole one.
+	// Match rules are about who plays. They are asked of two tickets, of a part of a line-up, and of a whole one,
+	// but not again when players only change seats.
 	Match Scope = iota
 	// Team rules are asked of each team, as it fills and when it is full.
 	Team
