@@ -1,5 +1,7 @@
 // Package load drives a Muster service on this machine over HTTP, and accounts
 // for every ticket that it sent. It knows the service only by its API.
+//
+// It is exported only because Muster's own folders import it, and promises nothing to other programs.
 package load
 
 import (

@@ -103,15 +103,15 @@ func (l lobby) everyPrice() (prices []float64) {
 func TestALobbysSplitsAreTheBestThereAre(t *testing.T) {
 	const wanted = 5
 	for keys, seeds := range map[string]int{
-		"team_size: 8":                      5,
-		"teams: 3, team_size: 4":            5,
-		"teams: 4, team_size: 2":            20,
-		"team_size: 4, max_team_gap: 15":    20,
-		"roles: [a, b, c]":                  60,
-		"roles: [a, b, b, c]":               10,
-		"teams: 3, roles: [a, b]":           30,
-		"roles: [a, b, c], autofill: false": 40,
-		"roles: [a, b, c], max_lane_gap: 300, max_team_gap: 90":               60,
+		"team_size: 8":                                          5,
+		"teams: 3, team_size: 4":                                5,
+		"teams: 4, team_size: 2":                                20,
+		"team_size: 4, max_team_gap: 15":                        20,
+		"roles: [a, b, c]":                                      60,
+		"roles: [a, b, b, c]":                                   10,
+		"teams: 3, roles: [a, b]":                               30,
+		"roles: [a, b, c], autofill: false":                     40,
+		"roles: [a, b, c], max_lane_gap: 300, max_team_gap: 90": 60,
 		"sides: [{name: few, roles: [a, b]}, {name: many, roles: [a, b, b]}]": 30,
 	} {
 		t.Run(keys, func(t *testing.T) {

@@ -76,7 +76,8 @@ func (v *Verdict) LacksSizes() bool { return v.Unsupplied == nil && v.Lacks >= t
 // Of judges an anchor's candidates at a time.
 func (b *Bound) Of(candidates []draft.Candidate, at int64) Verdict {
 	anchor := &candidates[0]
-	v := Verdict{Fewest: b.shape.Fewest(anchor.Entry.WaitS(at)), Full: math.Inf(1), Short: math.Inf(1), Likely: math.Inf(1)}
+	v := Verdict{Full: math.Inf(1), Short: math.Inf(1), Likely: math.Inf(1)}
+	v.Fewest = b.shape.Fewest(anchor.Entry.WaitS(at))
 	b.count(candidates, at, &v)
 	enoughForShort := v.Fewest < b.shape.Seats && v.Players >= v.Fewest
 	mayBeShort := enoughForShort && b.rules.Unsupplied(candidates, v.Fewest, at) == nil
