@@ -123,7 +123,8 @@ func start(ctx context.Context, options Options, clock func() time.Time) (*Engin
 	if front, err := e.system.Root.SpawnNamed(props, options.Name); err == nil {
 		e.front = front
 	} else {
-		return nil, errors.Join(fmt.Errorf("the name %q is taken in this actor system; give each engine its own", options.Name), e.Close())
+		taken := fmt.Errorf("the name %q is taken in this actor system; give each engine its own", options.Name)
+		return nil, errors.Join(taken, e.Close())
 	}
 	if clock == nil {
 		e.attend(ctx)
@@ -149,7 +150,12 @@ func (e *Engine) wire(clocked bool) {
 		Life: e.lastLife, Store: e.store, Roster: e.roster, Guard: g, Meter: e.meter, Now: e.now, Rules: e.poolRules,
 		RulesVersion: func() int { return e.inForce.Load().version },
 		Setup:        region.Setup{Node: call.Address(o.Cluster), NewID: newID, RestoredAt: e.store.RestoredAt()},
-		Waiting:      &e.waiting, MaxWaiting: o.MaxWaiting, Workers: o.Workers, Place: e.placer(), Rescheduled: o.rescheduled, Sleepless: o.sleepless,
+		Waiting:      &e.waiting,
+		MaxWaiting:   o.MaxWaiting,
+		Workers:      o.Workers,
+		Place:        e.placer(),
+		Rescheduled:  o.rescheduled,
+		Sleepless:    o.sleepless,
 	}
 	config.Virtual = !clocked
 	config.Learned = e.store.learned.of
@@ -157,7 +163,9 @@ func (e *Engine) wire(clocked bool) {
 		config.Setup.PlacementTimeout = o.PlacementTimeout
 	}
 	if clocked {
-		config.Setup.LessonEvery, config.Setup.ReviewEvery, config.Setup.Portion = lessonEvery, time.Second, portion
+		config.Setup.LessonEvery = lessonEvery
+		config.Setup.ReviewEvery = time.Second
+		config.Setup.Portion = portion
 	}
 	e.host = host.New(e.system.Root, o.Name, config, clocked)
 	e.site = e.host
@@ -283,7 +291,8 @@ func (e *Engine) settle(ctx context.Context, err *error) {
 	}
 	refusal := call.Refusal(*err)
 	e.meter.Refused(refusal.Code)
-	if *err = refusal; refusal.Code == domain.ErrUnavailable && ctx.Err() != nil {
+	*err = refusal
+	if refusal.Code == domain.ErrUnavailable && ctx.Err() != nil {
 		*err = fmt.Errorf("%w: %w", domain.ErrUnavailable.Errorf("gave up waiting"), ctx.Err())
 	}
 }
