@@ -55,7 +55,7 @@ func TestAnExpressionThatFailsShowsInExplainAndAMetric(t *testing.T) {
 
 func TestATicketsOwnRangeNeverRelaxes(t *testing.T) {
 	w := newWorld(t, actors.Options{Rules: rules("team_size: 1, timeout: 20m")})
-	w.wantNew(ratedAt("low", 1400))
+	low := w.wantNew(ratedAt("low", 1400))
 	w.noMatch(10 * time.Minute)
 	picky := ratedAt("picky", 1500)
 	picky.MMRRange = &domain.MMRRange{Min: new(1450.0), Max: new(1600.0)}
@@ -65,8 +65,9 @@ func TestATicketsOwnRangeNeverRelaxes(t *testing.T) {
 	if e.Reason != domain.ReasonBlockedByRule || e.Rule != "mmr_range" || !strings.Contains(e.Summary, "(mmr_range)") {
 		t.Errorf("got %+v", e)
 	}
+	must(w.CancelTicket(t.Context(), low.ID)) // or the newcomer might play it instead
 	w.wantNew(ratedAt("edge", 1600))
-	w.want(w.oneMatch(time.Minute).ID, w.player("picky").MatchID)
+	w.want(w.oneMatch(time.Minute).ID, w.get(ticket.ID).MatchID)
 
 	backwards := ratedAt("backwards", 1500)
 	backwards.MMRRange = &domain.MMRRange{Min: new(1600.0), Max: new(1500.0)}
@@ -162,7 +163,7 @@ func TestAJoinerWhoIsNotYetSeatedMakesWayForTheLeaver(t *testing.T) {
 	must(0, w.SetRules(t.Context(), rules("team_size: 1, ready_check: 30s")))
 	leaver := []string{seats(m)[0].ID}
 	must(w.Backfill(t.Context(), m.ID, leaver, 0))
-	joiner := w.queue(1500)
+	joiner := w.queue(1500, "")
 	w.pass(3 * time.Second)
 	w.want(w.get(joiner.ID).State, domain.TicketAccepting)
 	w.want(must(w.OfferSeats(t.Context(), actors.Backfill{Match: m.ID, Returned: leaver})).OpenSeats, 0)

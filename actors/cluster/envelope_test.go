@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
+	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/domain"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 )
@@ -12,7 +13,8 @@ import (
 func TestARequestFromALaterReleaseIsUnavailable(t *testing.T) {
 	system := actor.NewActorSystem()
 	defer system.Shutdown()
-	owner := system.Root.Spawn(actor.PropsFromProducer(func() actor.Actor { return new(grain) }))
+	metered := &term{node: &node{meter: meter.New(time.Now).Cluster("127.0.0.1:1")}}
+	owner := system.Root.Spawn(actor.PropsFromProducer(func() actor.Actor { return &grain{term: metered} }))
 	for _, text := range []string{
 		`{"message":"later","body":{},"nonce":7}`, `{"nonce":7,"message":"wake","body":{"later":1}}`, `{"nonce":7,"drain":true}`,
 	} {

@@ -32,7 +32,7 @@ var bugs = []bug{
 	},
 	{
 		"the store ignores the versions of players", "store/memory_commit.go",
-		"	for _, p := range b.Players {\n		if stored :=", "	for _, p := range b.Players {\n		if BUG {\n			break\n		}\n		if stored :=", oneMatch,
+		"	for _, p := range b.Players {\n		var version", "	for _, p := range b.Players {\n		if BUG {\n			break\n		}\n		var version", oneMatch,
 	},
 	{
 		"a repeated result is rated again", "rater/result.go",
@@ -40,7 +40,8 @@ var bugs = []bug{
 	},
 	{
 		"a correction leaves the old result's changes", "rater/moves.go",
-		"			s.without, s.undone = g.undo(s.stored, i, c), true\n", "			if !BUG {\n				s.without, s.undone = g.undo(s.stored, i, c), true\n			}\n", countsOnce,
+		"		s.without = g.undo(&s, participant, earlier)\n		s.undone = true\n",
+		"		if !BUG {\n			s.without = g.undo(&s, participant, earlier)\n			s.undone = true\n		}\n", countsOnce,
 	},
 	{
 		"a replaced result has no event", "rater/result.go",

@@ -40,6 +40,7 @@ func (l *line) expect(usual bool) { l.usual = l.usual && usual }
 func (l *line) match(m *domain.Match) {
 	l.expect(m.Reason == "" && m.AcceptBy.IsZero() && m.EndedAt.IsZero() && len(m.Teams) > 0)
 	l.expect(m.Connection == nil && m.Backfill == nil && m.AtFault == nil && m.Result == nil && m.Changes == nil)
+	l.expect(!m.Given && m.Rated == nil)
 	l.word(`{"id":`, m.ID)
 	l.word(`,"queue":`, m.Queue)
 	l.word(`,"region":`, m.Region)
@@ -93,7 +94,7 @@ func (l *line) team(before string, t *domain.Team) {
 }
 
 func (l *line) seat(before string, s *domain.Seat) {
-	l.expect(s.JoinedAt.IsZero() && s.Data == nil && s.TicketData == nil)
+	l.expect(s.JoinedAt.IsZero() && s.Data == nil && s.TicketData == nil && s.Party == "")
 	l.word(before, s.ID)
 	l.wordIfAny(`,"name":`, s.Name)
 	l.word(`,"ticket":`, s.Ticket)

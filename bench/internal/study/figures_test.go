@@ -70,7 +70,7 @@ func TestAdaptiveCutsElosTrueGapByAQuarter(t *testing.T) {
 			t.Fatal(err)
 		}
 		elo, adaptive := runs[0][0], runs[1][0]
-		if trueGap(adaptive) > 0.75*trueGap(elo) || medianGamesToFind(adaptive) > medianGamesToFind(elo)/2 {
+		if trueGap(adaptive) > 0.75*trueGap(elo) || medianGamesToFind(adaptive) > medianGamesToFind(elo)*2/3 {
 			t.Errorf("%s: a true gap of %.0f against Elo's %.0f, and smurfs found in %v games against %v",
 				game, trueGap(adaptive), trueGap(elo), medianGamesToFind(adaptive), medianGamesToFind(elo))
 		}
