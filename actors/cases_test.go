@@ -79,7 +79,7 @@ func heapBytes() int {
 func TestAFloodOfCancelsLeavesNothingBehind(t *testing.T) {
 	count := 100_000
 	if testing.Short() {
-		count = 10_000
+		count = 30_000 // the scratch memory that stays is some 4 MB, whatever the count
 	}
 	w := newWorld(t, actors.Options{Rules: rules("autofill: false, rating: none"), KeepEvents: time.Minute})
 	before := heapBytes()

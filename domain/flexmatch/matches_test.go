@@ -209,8 +209,8 @@ func TestImportedRulesMakeOnlyMatchesThatTheirSourceAllows(t *testing.T) {
 			arrivals = append(arrivals, tickets...)
 			broken++
 		}
-		for i := range 30 {
-			arrivals = append(arrivals, c.ticket(3, "BUSY", start.Add(time.Duration(i)*100*time.Millisecond)))
+		for i := range 60 {
+			arrivals = append(arrivals, c.ticket(3, "BUSY", start.Add(time.Duration(i)*50*time.Millisecond)))
 		}
 		busy := 0
 		for _, m := range play(t, rules, arrivals, 10*time.Second) {
@@ -222,7 +222,7 @@ func TestImportedRulesMakeOnlyMatchesThatTheirSourceAllows(t *testing.T) {
 			}
 		}
 		if busy == 0 {
-			t.Error("30 tickets made no match")
+			t.Error("60 tickets made no match")
 		}
 	})
 }
