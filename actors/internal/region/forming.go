@@ -50,7 +50,8 @@ func (c *Core) reviseMatch(f *forming, state domain.MatchState, change func(*sto
 	change(&next)
 	if was.State == domain.MatchPlacing {
 		c.ready.Abandon = append(c.ready.Abandon, f.id)
-	} else if was.State == "" {
+	}
+	if was.State == "" {
 		was = nil
 	}
 	f.record = &next

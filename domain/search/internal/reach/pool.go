@@ -73,7 +73,7 @@ func (p *Pool) Load(b Batch) {
 			p.pings = append(p.pings, p.pingRange(e, b.Now))
 		}
 	}
-	p.index.forget()
+	p.forget()
 }
 
 // Release lets go of the batch's tickets, and of the memory that a huge one took.
