@@ -17,8 +17,12 @@ import (
 func (r Result) WriteText(w io.Writer, top int) error {
 	text := fmt.Appendf(nil, "%d games, %d players: %s\n%s\nrank\tplayer\tgames\tmmr\n",
 		r.Games, len(r.Players), r.scores(), r.lessons())
+	rank := 1
 	for i, p := range r.Players[:min(top, len(r.Players))] {
-		text = fmt.Appendf(text, "%d\t%s\t%d\t%.0f", i+1, p.ID, p.Games, p.MMR)
+		if p.MMR < r.Players[rank-1].MMR {
+			rank = i + 1
+		}
+		text = fmt.Appendf(text, "%d\t%s\t%d\t%.0f", rank, p.ID, p.Games, p.MMR)
 		if p.Uncertainty > 0 {
 			text = fmt.Appendf(text, " ± %.0f", p.Uncertainty)
 		}

@@ -103,9 +103,9 @@ func (s season) reset(ctx context.Context, p pools, from, to string) error {
 
 // soften draws MMRs toward their mean and uncertainties toward a newcomer's, and makes everyone provisional.
 func (s season) soften(ratings []domain.PlayerRating, model domain.RatingModel) {
-	newcomer := domain.DefaultQueue().OpenSkill.Sigma
-	if model == domain.RatingAdaptive {
-		newcomer = rating.NewcomerUncertainty
+	newcomer := float64(rating.NewcomerUncertainty) // also for a pool that was only imported, and has no model yet
+	if model == domain.RatingOpenSkill {
+		newcomer = domain.DefaultQueue().OpenSkill.Sigma
 	}
 	mean := 0.0
 	for _, r := range ratings {
