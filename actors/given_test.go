@@ -87,8 +87,11 @@ func TestASplitBecomesAMatchWithItsPartiesAndRoles(t *testing.T) {
 
 func TestAGivenMatchThatFindsNoServerIsAborted(t *testing.T) {
 	none := func(context.Context, domain.Match) (json.RawMessage, error) { return nil, errors.New("no servers") }
-	w := newWorld(t, actors.Options{Rules: rules("team_size: 1"), Place: none, PlacementTimeout: time.Minute})
+	w := newWorld(t, actors.Options{Rules: rules("team_size: 1, refuse_in_match: true"), Place: none, PlacementTimeout: time.Minute})
 	w.want(must(w.give(givenMatch("m1", []string{"a"}, []string{"b"}))).State, domain.MatchPlacing)
+	next := givenMatch("m2", []string{"a"}, []string{"c"})
+	w.wantRefusal(refusal(w.give(next)), domain.ErrPlayerBusy)
 	w.pass(2 * time.Minute)
 	w.want(must(w.Match(t.Context(), "m1")).Reason, domain.ReasonPlacementFailed)
+	must(w.give(next))
 }

@@ -16,13 +16,17 @@ var proxyHeaders = []string{
 
 // proxyHeader returns the name of a header that shows a proxy, if there is one.
 func proxyHeader(header http.Header) string {
+	var found []string
 	for name := range header {
 		lower := strings.ToLower(name)
 		if slices.ContainsFunc(proxyHeaders, func(start string) bool { return strings.HasPrefix(lower, start) }) {
-			return name
+			found = append(found, name)
 		}
 	}
-	return ""
+	if found == nil {
+		return ""
+	}
+	return slices.Min(found)
 }
 
 // checkOrigin keeps a keyless service to its own machine. Others could reach it through a proxy there, and

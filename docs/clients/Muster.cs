@@ -140,7 +140,10 @@ namespace Muster
         public Task<bool> DeclineAsync(string matchId, CancellationToken stop = default) =>
             InTimeAsync("stale_match", CallAsync(HttpMethod.Post, "/decline", Answer(matchId), stop));
 
-        /// <summary>Leaves the queue. It is false if the ticket has a match already.</summary>
+        /// <summary>
+        /// Leaves the queue, which in a ready check is to decline. It is false if the ticket has a match already,
+        /// though it still leaves if that match then finds no server.
+        /// </summary>
         public Task<bool> CancelAsync(CancellationToken stop = default) =>
             InTimeAsync("already_matched", CallAsync(HttpMethod.Delete, "", null, stop));
 
@@ -311,7 +314,7 @@ namespace Muster
             {
                 for (var i = 0; i + 1 < Parts.Count; i += 2)
                 {
-                    if (Parts[i].Text == name) return Parts[i + 1];
+                    if (Parts[i].Text == name && Parts[i + 1].Source != "null") return Parts[i + 1];
                 }
                 return null;
             }

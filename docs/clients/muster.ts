@@ -107,7 +107,10 @@ export class TicketClient {
     return inTime('stale_match', this.call('POST', '/decline', { player: this.player, match_id: matchId }, signal));
   }
 
-  /** Leaves the queue. It is false if the ticket has a match already. */
+  /**
+   * Leaves the queue, which in a ready check is to decline. It is false if the ticket has a match already,
+   * though it still leaves if that match then finds no server.
+   */
   cancel(signal?: AbortSignal): Promise<boolean> {
     return inTime('already_matched', this.call('DELETE', '', undefined, signal));
   }

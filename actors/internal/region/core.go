@@ -129,20 +129,18 @@ func (alone) lone() {}
 // Round returns how many of the inputs, from the first, may be stored together. A step of a tick that changes
 // matches shares its round with creates alone, which need not wait for it since it sees no ticket until that is stored.
 func Round(inputs []Input) int {
-	ticking, changing := false, false
+	var first call.Message // that is no create
 	for i, in := range inputs {
-		_, isLone := in.Message.(lone)
-		_, creates := in.Message.(*Create)
-		switch {
-		case isLone:
+		switch in.Message.(type) {
+		case lone:
 			return max(i, 1)
-		case creates:
-		case ticking, changing && tendsMatches(in.Message):
+		case *Create:
+			continue
+		}
+		if first == nil {
+			first = in.Message
+		} else if tendsMatches(first) || tendsMatches(in.Message) {
 			return i
-		case tendsMatches(in.Message):
-			ticking = true
-		default:
-			changing = true
 		}
 	}
 	return len(inputs)

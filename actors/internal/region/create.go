@@ -50,7 +50,7 @@ func (m *Create) step(c *Core) (call.Reply, error) {
 	t.Estimate = c.learning.estimate(&t.Ticket, 0)
 	t.After(nil)
 	c.propose(roster.Admit{Ticket: t, Unnamed: unnamed}, m.judged)
-	return nil, nil
+	return nil, nil // judged replies
 }
 
 // build makes the ticket that a request asks for, if this region may take it.
@@ -94,7 +94,9 @@ func (m *Create) judged(c *Core, p roster.Proposal, v roster.Verdict) (call.Repl
 		t := v.Tickets[0]
 		c.arrive(c.adopt(t, t.Seq))
 		return Created{&t.Ticket, true}, nil
-	case v.Earlier.ID != m.Request.ID, c.terms().repeats(m.Request, v.Earlier):
+	}
+	unnamedRepeat := v.Earlier.ID != m.Request.ID
+	if unnamedRepeat || c.terms().repeats(m.Request, v.Earlier) {
 		return Created{Ticket: &v.Earlier.Ticket}, nil
 	}
 	return nil, domain.ErrTicketConflict.Errorf("ticket %q exists with another body", m.Request.ID)

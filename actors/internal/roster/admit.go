@@ -55,24 +55,33 @@ func (r Refuse) judge(l *ledger, c *Change) Verdict {
 }
 
 // refusal says why one of the players who are not on a ticket yet may not be.
-func (l *ledger) refusal(t *store.Ticket, now time.Time, q *domain.Queue) (err *domain.Error) {
-	for i := 0; i < len(t.Players) && err == nil; i++ {
+func (l *ledger) refusal(t *store.Ticket, now time.Time, q *domain.Queue) *domain.Error {
+	for i := range t.Players {
 		p := l.players[t.Players[i].ID].Player
 		if p == nil || p.Ticket == t.ID {
 			continue
 		}
-		err = l.busy(p, q)
-		if until := p.BarredUntil(t.Queue); p.Ticket == "" && now.Before(until) {
-			err = domain.ErrPenalised.Errorf("player %q has a cooldown, and may queue again at %s",
+		until := p.BarredUntil(t.Queue)
+		if p.Ticket == "" && now.Before(until) {
+			err := domain.ErrPenalised.Errorf("player %q has a cooldown, and may queue again at %s",
 				p.ID, until.Format(time.RFC3339))
 			err.Player, err.Until = p.ID, until
+			return err
+		}
+		if err := l.busy(p, q); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
+// playsIn counts a given match from its placement on, since no ticket holds its players until it is ready.
 func playsIn(m *store.Match, player string) bool {
-	return m != nil && m.State == domain.MatchReady && slices.Contains(slices.Concat(m.PlayerIDs()...), player)
+	if m == nil {
+		return false
+	}
+	underWay := m.State == domain.MatchReady || m.Given && m.State == domain.MatchPlacing
+	return underWay && slices.Contains(slices.Concat(m.PlayerIDs()...), player)
 }
 
 // enrol claims a ticket's players. It returns the ticket, or a copy with what their records add to their standings.

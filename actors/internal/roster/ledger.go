@@ -97,15 +97,16 @@ func (l *ledger) enter(d *Decided, c *Change) {
 	for _, u := range d.Updates {
 		if u.Match != nil {
 			ready = u.Match
-			if len(l.matches)+len(l.tickets) > 0 { // or no proposal can ask for it
-				l.matches[u.Match.ID] = u.Match
-			}
+			l.matches[u.Match.ID] = u.Match
 			continue
 		}
 		if l.tickets[u.Ticket.ID] != nil {
 			l.tickets[u.Ticket.ID] = u.Ticket
 		}
-		for i := 0; u.Ticket.State.Final() && i < len(u.Ticket.Players); i++ {
+		if !u.Ticket.State.Final() {
+			continue
+		}
+		for i := range u.Ticket.Players {
 			p := l.revise(u.Ticket.Players[i].ID, c.At)
 			p.Ticket = ""
 			if u.Ticket.State == domain.TicketMatched {
@@ -154,21 +155,11 @@ func remember(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Q
 	if kept.Past != nil {
 		past = *kept.Past
 	}
-	var met search.PastMatch
-	for team, other := range m.Seats {
-		if q.Rematch.Last == 0 {
-			break
-		} else if team != s.Team {
-			met.Opponents = append(met.Opponents, other.ID)
-		} else if other.ID != p.ID {
-			met.Allies = append(met.Allies, other.ID)
-		}
-	}
 	if q.Rematch.Last == 0 {
 		past.Recent = nil
 	} else { // one more than the rules look at, since an abort takes the latest away
 		earlier := past.Recent[:min(len(past.Recent), q.Rematch.Last)]
-		past.Recent = slices.Concat([]search.PastMatch{met}, earlier)
+		past.Recent = slices.Concat([]search.PastMatch{met(p.ID, s.Team, m)}, earlier)
 	}
 	if s.Side != "" {
 		past.Sides = past.Sides.With(s.Side)
@@ -177,4 +168,16 @@ func remember(p *store.Player, s *domain.TicketSeat, m *store.Match, q *domain.Q
 	past.Chosen = choices[:min(len(choices), q.ChoicesKept())]
 	kept.Past = &past
 	p.Keep(kept)
+}
+
+// met returns the others in a match, as a player of one team saw them.
+func met(player string, team int, m *store.Match) (others search.PastMatch) {
+	for otherTeam, other := range m.Seats {
+		if otherTeam != team {
+			others.Opponents = append(others.Opponents, other.ID)
+		} else if other.ID != player {
+			others.Allies = append(others.Allies, other.ID)
+		}
+	}
+	return others
 }

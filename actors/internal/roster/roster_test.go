@@ -53,6 +53,20 @@ func TestAGroupIsJudgedInOrderAndItsRecordsAreLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAMatchHoldsItsPlayersInTheGroupThatMakesItReady(t *testing.T) {
+	match := &store.Match{Match: domain.Match{ID: "m", State: domain.MatchReady}}
+	match.Teams = []domain.Team{{Players: []domain.Seat{{ID: "p"}}}}
+	matched := *admit("old", "p").Ticket
+	matched.State, matched.Seats = domain.TicketMatched, []domain.TicketSeat{{}}
+	ready := roster.Decided{Updates: []store.Change{{Match: match}, {Ticket: &matched}}}
+	c := change(store.Fence{}, ready, admit("next", "p"))
+	c.Queue.RefuseInMatch = true
+	_, v := roster.Settle(roster.Records{Players: []*store.Player{{ID: "p", Ticket: "old"}}}, []*roster.Change{c})
+	if err := v[0][0].Err; err == nil || err.Match != "m" {
+		t.Errorf("got %+v", v[0][0])
+	}
+}
+
 func TestAChangeThatCanNeverBeStoredFailsAlone(t *testing.T) {
 	s, ctx := store.NewMemory(true), t.Context()
 	deposed, _ := s.Claim(ctx, store.KeyOf("q", "EU"), "")
