@@ -53,7 +53,9 @@ func (t *translation) clauses(r rule) (clauses []*clause, err error) {
 		return nil, invalid("%.64q is not a type of rule", r.Type)
 	}
 	c := clause{rule: r}
-	t.readLimits(&c)
+	if err := t.readLimits(&c); err != nil {
+		return nil, err
+	}
 	c.party, err = r.aggregation()
 	if err != nil {
 		return nil, err
@@ -82,18 +84,22 @@ func (t *translation) clauses(r rule) (clauses []*clause, err error) {
 	return clauses, nil
 }
 
-func (t *translation) readLimits(c *clause) {
+func (t *translation) readLimits(c *clause) (err error) {
 	read := func(name string, first *number, b bound) *limit {
-		if !slices.Contains(expandable[c.Type], name) {
-			return nil
+		if slices.Contains(expandable[c.Type], name) {
+			return t.limitOf(target{"rules", c.Name, name}, first, b)
 		}
-		return t.limitOf(target{"rules", c.Name, name}, first, b)
+		if first != nil {
+			err = invalid("%s is not a limit of a %s rule", name, c.Type)
+		}
+		return nil
 	}
 	c.minDistance = read("minDistance", c.MinDistance, atLeast)
 	c.maxDistance = read("maxDistance", c.MaxDistance, atMost)
 	c.minCount = read("minCount", c.MinCount, atLeast)
 	c.maxCount = read("maxCount", c.MaxCount, atMost)
 	c.maxLatency = read("maxLatency", c.MaxLatency, atMost)
+	return err
 }
 
 func (r rule) aggregation() (domain.Aggregation, error) {

@@ -137,7 +137,9 @@ func (t *translation) blockList(c *clause) (whole bool) {
 	anyonesList := t.aggregationOf(m, c.party) != domain.ByIntersection
 	// A queue has one list to avoid, and no other rule may read it.
 	free := t.queue.Avoid.Tag == "" && m.attribute.readers == 1
-	if noneOrAny && noMinimum && anyonesList && free {
+	// An avoid that ends lets a party list its own players, whom the source keeps waiting until then.
+	bindsParties := until == 0 || t.queue.MaxParty == 1
+	if noneOrAny && noMinimum && anyonesList && free && bindsParties {
 		t.queue.Avoid.Tag = m.attribute.Name
 		t.queue.Avoid.Until = until
 		return true

@@ -21,7 +21,7 @@ func (t *translation) distance(c *clause, limit *domain.Schedule) (whole bool) {
 		whole = limit.After(0) >= 0
 	case a.ofTeams("avg") && b.ofTeams("avg"):
 		within, ok := t.spannedBy(a, b)
-		whole = ok && t.level(c, c.Name, within, limit)
+		whole = ok && t.level(c, nameOf(c, c.minDistance == nil), within, limit)
 	case a.ofTeams("avg") && isMean(b):
 		whole = t.fromMean(c, a, limit)
 	case isMean(a) && b.ofTeams("avg"):
@@ -67,7 +67,7 @@ func (t *translation) sizeGap(a, b property, limit *domain.Schedule) (whole bool
 func (t *translation) fromMean(c *clause, teams property, limit *domain.Schedule) (whole bool) {
 	if t.hasTwoEqualTeams() {
 		// The mean of all is half way between theirs.
-		return t.level(c, c.Name, domain.WithinMatch, doubled(limit))
+		return t.level(c, nameOf(c, c.minDistance == nil), domain.WithinMatch, doubled(limit))
 	}
 	if teams.everyone && teams.is("avg") {
 		t.level(c, nameOf(c, false), domain.WithinMatch, doubled(limit))
@@ -107,7 +107,7 @@ func (t *translation) spread(c *clause, a, b property, limit *domain.Schedule) (
 		return false
 	}
 	if a.only("max") && b.only("min") || a.only("min") && b.only("max") {
-		return t.near(c, c.Name, a.asPooled(), limit)
+		return t.near(c, nameOf(c, c.minDistance == nil), a.asPooled(), limit)
 	}
 	if b.isPlain() {
 		a, b = b, a
@@ -118,7 +118,7 @@ func (t *translation) spread(c *clause, a, b property, limit *domain.Schedule) (
 	// Two values that are within the limit of a third are within twice it of each other. Of only two, that is all.
 	_, largest := a.sides.sizes()
 	whole = b.pooled && b.is("avg", "median") && largest*a.sides.teams() <= 2
-	return t.near(c, nameOf(c, whole), a.asPooled(), doubled(limit)) && whole
+	return t.near(c, nameOf(c, whole && c.minDistance == nil), a.asPooled(), doubled(limit)) && whole
 }
 
 // near bounds the range of some pooled players' values, and reports whether it could.

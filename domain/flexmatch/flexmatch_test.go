@@ -58,6 +58,7 @@ func TestARuleThatMakesNoSenseIsNamed(t *testing.T) {
 		{distance("R", "{pink.skill}", "1", "maxDistance: 1"), "", `"pink" is not one of the teams`},
 		{distance("R", "{*.skill}", "high", "maxDistance: 1"), "", "high is not a number"},
 		{distance("R", "{*.skill}", "1", `partyAggregation: "union"`), "", "is not avg, min or max"},
+		{distance("R", "{*.skill}", "1", "maxDistance: 1, maxCount: 1"), "", "maxCount is not a limit of a distance rule"},
 		{distance("R", "{*.skill}", "1", "maxDistanse: 1"), "", `unknown field "maxDistanse"`},
 		{distance("R", "{*.skill}", "1", "maxDistance: 1"), expanding(steps("rules[R].minCount", 1)), "not one of the limits"},
 		{compare("R", "{*.skill}", "=", `"{*.hero}"`), "", "numbers with strings"},

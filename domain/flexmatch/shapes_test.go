@@ -140,6 +140,7 @@ var shapes = []shape{
 	{"contains a string", twos, collect("R", "flatten({*.hero})", "contains", `referenceValue: "ox", minCount: 2`), ""},
 	{"block list", twos, blocks, ""},
 	{"block list that allows one", twos, blocks, expanding(steps("rules[Blocks].maxCount", 1))},
+	{"block list that ends", twos, blocks, expanding(steps("rules[Blocks].maxCount", 100))},
 	{"wanted by all", side("all", 3, 3, 1),
 		collect("R", everyonesM, inRef, `referenceValue: "set_intersection(flatten({*.likes}))", minCount: 1`), ""},
 	{"from a fixed list", twos, collect("R", everyonesM, inRef, `referenceValue: ["ctf", "race"], maxCount: 1`), ""},

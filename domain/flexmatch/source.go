@@ -119,7 +119,7 @@ func (r *rule) UnmarshalJSON(text []byte) error {
 
 func (e *expansion) UnmarshalJSON(text []byte) error {
 	type keys expansion
-	e.doubled = bytes.Count(text, []byte(`"target"`)) > 1
+	e.doubled = bytes.Count(bytes.ToLower(text), []byte(`"target"`)) > 1
 	return strictly(text, (*keys)(e))
 }
 

@@ -61,11 +61,12 @@ type Traces struct {
 }
 
 // Without returns the traces of a player from whom a game's move, of so much MMR, is taken back.
+// That game's share of the first three is not known, so they start again.
 func (t Traces) Without(move float64) Traces {
-	if t != (Traces{}) { // as they are under other models
-		t.Gain -= move / unit
+	if t == (Traces{}) { // as they are under other models
+		return t
 	}
-	return t
+	return Traces{Gain: t.Gain - move/unit}
 }
 
 func (t Traces) towards(to Traces, share float64) Traces {

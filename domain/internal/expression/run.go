@@ -63,7 +63,7 @@ func (r *Runner) Each(player *View) Verdict {
 	return s.Verdict
 }
 
-// Pair runs a pair both ways round.
+// Pair runs a pair both ways round. Its verdict is the memo's own, and holds until the next call.
 func (r *Runner) Pair(a, b *View) *Verdict {
 	if a.hash > b.hash {
 		a, b = b, a
