@@ -51,6 +51,11 @@ func (m *Abort) step(c *Core) (call.Reply, error) {
 	case was.State != domain.MatchReady:
 		return nil, domain.ErrWrongState.Errorf("match %q is %s already", was.ID, was.State)
 	}
+	for _, id := range ticketsOf(&was.Match) {
+		if t := c.known.tickets[id]; t != nil {
+			c.advance(t.EndedAt) // this clock may be behind that of the owner who matched it
+		}
+	}
 	next := *was
 	next.State = domain.MatchAborted
 	next.Reason = domain.ReasonDodged
