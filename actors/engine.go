@@ -167,6 +167,9 @@ func (e *Engine) wire(clocked bool) {
 		config.Setup.ReviewEvery = time.Second
 		config.Setup.Portion = portion
 	}
+	if !o.unsummed {
+		e.store.rulesVersion = config.RulesVersion
+	}
 	e.host = host.New(e.system.Root, o.Name, config, clocked)
 	e.site = e.host
 }

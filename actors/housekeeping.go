@@ -9,6 +9,7 @@ import (
 
 	"github.com/muster/muster/actors/internal/rater"
 	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/actors/internal/sums"
 )
 
 const (
@@ -98,7 +99,7 @@ func (e *Engine) compact(ctx context.Context) error {
 	o := e.options
 	return e.store.Compact(ctx, store.Horizon{
 		Tickets: now.Add(-keepTickets), Matches: now.Add(-o.KeepMatches), Events: now.Add(-o.KeepEvents),
-		Players: now.Add(-o.KeepMatches), Regions: now.Add(-keepLessons),
+		Players: now.Add(-o.KeepMatches), Regions: now.Add(-keepLessons), Sums: sums.FirstKept(now),
 	})
 }
 

@@ -64,6 +64,8 @@ type Options struct {
 
 	// idle engines leave the store's live tickets as they are.
 	idle bool
+	// unsummed engines keep no hourly sums, which nobody would read after a replay.
+	unsummed bool
 	// rescheduled is for an engine in virtual time.
 	rescheduled func(*region.Region)
 	// withdrawn, if set, is told of each ticket that a cooldown ends.

@@ -58,6 +58,7 @@ func StartVirtual(ctx context.Context, options Options) (*Virtual, error) {
 	}
 	if inMemory {
 		options = options.inMemory()
+		options.unsummed = true
 	}
 	v := &Virtual{agenda: agenda{next: map[*region.Region]time.Time{}}}
 	options.rescheduled = v.agenda.note

@@ -11,9 +11,10 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/actors/internal/tally"
 )
 
-// A watchedStore times commits, announces them, and remembers whether the last one failed.
+// A watchedStore gives commits their sums, times and announces them, and remembers whether the last one failed.
 type watchedStore struct {
 	store.Store
 	meter     *meter.Meter
@@ -22,6 +23,8 @@ type watchedStore struct {
 	failed    atomic.Pointer[error]
 	failing   *metrics.Gauge
 	learned   learnedPools
+	// rulesVersion gives the one in force. It is nil if no sums are kept.
+	rulesVersion func() int
 }
 
 func watch(kept store.Store, m *meter.Meter, log *slog.Logger) *watchedStore {
@@ -34,6 +37,9 @@ func watch(kept store.Store, m *meter.Meter, log *slog.Logger) *watchedStore {
 }
 
 func (s *watchedStore) Commit(ctx context.Context, b *store.Batch) error {
+	if s.rulesVersion != nil {
+		b.Sums = tally.Of(b.Changes, s.rulesVersion())
+	}
 	began := time.Now()
 	err := s.Store.Commit(ctx, b)
 	_, fenced := errors.AsType[*store.FencedError](err)

@@ -10,6 +10,8 @@ import (
 type Change struct {
 	Ticket *Ticket
 	Match  *Match
+	// Was is the match that Match replaces, if any. An [Event] has none.
+	Was *Match
 	// New is set if no record may have this id yet. Otherwise the stored one must be of the revision before.
 	New bool
 	// Quiet keeps it out of the journal.
@@ -97,12 +99,15 @@ func (t *Ticket) After(was *Ticket) Change {
 
 // After stamps m as the state that follows was, which is nil for a new match. Nothing may change m afterwards.
 func (m *Match) After(was *Match) Change {
+	if m.State == domain.MatchReady && (was == nil || was.State != domain.MatchReady) {
+		m.Counted = true
+	}
 	if was == nil {
 		m.Stamp = Stamp{}.next(false)
 		return Change{Match: m, New: true}
 	}
 	m.Stamp = was.next(m.MatchedAt.Equal(was.MatchedAt) && same(m.Teams, was.Teams))
-	return Change{Match: m}
+	return Change{Match: m, Was: was}
 }
 
 // same reports whether two slices are one. That is enough, since nobody changes a record's slice in place.

@@ -32,6 +32,7 @@ type Memory struct {
 	latest  uint64
 
 	deliveries map[string]Delivery
+	archive    archive
 
 	unforgotten map[string]bool // the players who were erased since the last compaction
 
@@ -267,6 +268,7 @@ func (m *Memory) Compact(_ context.Context, h Horizon) error {
 	maps.DeleteFunc(m.erased, func(match string, _ []string) bool { return m.matches.byID[match] == nil })
 	m.dropIdlePlayers(h.Players)
 	m.forgetErased()
+	m.archive.compact(h.Sums)
 	maps.DeleteFunc(m.owners, func(_ Key, o *owner) bool { return o.retired && o.retiredAt.Before(h.Regions) })
 	old := sort.Search(len(m.journal), func(i int) bool { return !m.journal[i].At.Before(h.Events) })
 	clear(m.journal[:old])

@@ -156,6 +156,7 @@ func (m *Memory) writeRest(b *Batch) {
 		}
 	}
 	m.pools.write(b)
+	m.archive.write(b)
 	for _, l := range b.Lessons {
 		m.owner(l.Key).lesson = l.Body
 	}

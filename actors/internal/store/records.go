@@ -71,6 +71,8 @@ type Match struct {
 	PlaceBy time.Time          `json:"place_by,omitzero"`
 	ReadyAt time.Time          `json:"ready_at,omitzero"`
 	ByRole  bool               `json:"by_role,omitempty"` // it formed under rating_by_role
+	// Counted is set as it becomes ready. An earlier release kept no hourly sums, so its matches are in none.
+	Counted bool `json:"counted,omitempty"`
 	// Uneven means that it started with like teams of different sizes, or with no opponent.
 	Uneven bool `json:"uneven,omitempty"`
 	// Newcomers are those who were seated at a newcomer's MMR, since they had no rating and gave none.

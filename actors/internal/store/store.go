@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster/muster/actors/internal/sums"
 	"github.com/muster/muster/domain"
 )
 
@@ -53,6 +54,7 @@ type Store interface {
 	Cursors(context.Context) (oldest, latest uint64, err error)
 
 	Deliveries
+	Archive
 
 	// Claim makes a node the owner of a key under a new epoch, which fences off all earlier owners.
 	Claim(ctx context.Context, key Key, node string) (Fence, error)
@@ -113,6 +115,8 @@ type Batch struct {
 	Lessons  []Lesson
 	// Rules, if set, must be of the next version.
 	Rules *Rules
+	// Sums are what its changes add to the hourly ones.
+	Sums []sums.Part
 }
 
 // Empty reports whether a commit of the batch would change nothing.
@@ -160,6 +164,8 @@ type Horizon struct {
 	Tickets, Matches, Events time.Time
 	// Players counts from [Player.IdleAt], and Regions from [Store.Retire].
 	Players, Regions time.Time
+	// Sums is the start of the first hour to keep.
+	Sums time.Time
 }
 
 // Patience is how long one call to a store may take before the store counts as silent.

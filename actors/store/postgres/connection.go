@@ -31,7 +31,7 @@ const session = `
 // rowTypes are those of write_batch's arguments.
 var rowTypes = []string{
 	"fence_row", "head_row", "body_row", "player_row", "rating_row",
-	"pool_row", "move_row", "erasure_row", "lesson_row", "rules_row", "page_row",
+	"pool_row", "move_row", "erasure_row", "lesson_row", "rules_row", "page_row", "tally_row", "hour_row",
 }
 
 func learnRowTypes(ctx context.Context, conn *pgx.Conn) error {

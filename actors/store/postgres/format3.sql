@@ -59,3 +59,13 @@ CREATE TABLE erasures (digest text PRIMARY KEY, pass text NOT NULL);
 CREATE TABLE deliveries (
 	receiver text COLLATE "C" PRIMARY KEY, revision bigint NOT NULL, holder text NOT NULL, delivered bigint NOT NULL,
 	through bigint NOT NULL, waiting_since bigint NOT NULL, failures bigint NOT NULL);
+
+-- The last versions of the rules. at is 0 for the one that an older store had.
+CREATE TABLE rules_versions (version bigint PRIMARY KEY, at bigint NOT NULL, text bytea);
+INSERT INTO rules_versions SELECT version, 0, text FROM rules WHERE version > 0;
+
+-- rows/sums.go explains these two.
+CREATE TABLE tallies (id bigint PRIMARY KEY, body bytea NOT NULL);
+CREATE TABLE hours (
+	start bigint, queue text COLLATE "C", region text COLLATE "C", rules_version bigint, revision bigint NOT NULL, body bytea,
+	PRIMARY KEY (start, queue, region, rules_version));

@@ -12,7 +12,9 @@ CREATE TYPE pool_row AS (id text, head bytea);
 CREATE TYPE move_row AS (player text, pool text, slot bigint, revision bigint, at bigint, match_id text, mmr_before float8, mmr_after float8);
 CREATE TYPE erasure_row AS (player text, pool text, digest text);
 CREATE TYPE lesson_row AS (queue text, region text, body bytea);
-CREATE TYPE rules_row AS (version bigint, text bytea, given text);
+CREATE TYPE rules_row AS (version bigint, text bytea, given text, at bigint, expired bigint);
+CREATE TYPE tally_row AS (id bigint, body bytea);
+CREATE TYPE hour_row AS (start bigint, queue text, region text, rules_version bigint, revision bigint, body bytea);
 CREATE TYPE page_row AS (events bigint, at bigint, body bytea);
 
 -- write_batch is a whole commit in one statement, so that the server never holds a lock while it waits for a node.
@@ -22,7 +24,8 @@ CREATE TYPE page_row AS (events bigint, at bigint, body bytea);
 CREATE FUNCTION write_batch(
 	new_fences fence_row[], new_tickets head_row[], new_matches head_row[], new_bodies body_row[], new_players player_row[],
 	new_ratings rating_row[], new_history move_row[], new_pools pool_row[],
-	new_erasures erasure_row[], new_lessons lesson_row[], new_rules rules_row[], new_pages page_row[]
+	new_erasures erasure_row[], new_lessons lesson_row[], new_rules rules_row[], new_pages page_row[],
+	new_tallies tally_row[], folded bigint[], new_hours hour_row[]
 ) RETURNS bigint LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off
 AS $$
@@ -140,6 +143,30 @@ BEGIN
 	IF new_rules IS NOT NULL THEN
 		UPDATE rules r SET version = g.version, text = g.text, given = g.given FROM unnest(new_rules) g WHERE r.version = g.version - 1;
 		IF NOT FOUND THEN
+			RAISE unique_violation;
+		END IF;
+		INSERT INTO rules_versions SELECT version, at, text FROM unnest(new_rules);
+		DELETE FROM rules_versions WHERE version <= new_rules[1].expired;
+	END IF;
+
+	IF new_tallies IS NOT NULL THEN
+		INSERT INTO tallies SELECT * FROM unnest(new_tallies);
+	END IF;
+
+	IF folded IS NOT NULL THEN
+		DELETE FROM tallies WHERE id = ANY (folded);
+		GET DIAGNOSTICS written = ROW_COUNT;
+		IF written <> cardinality(folded) THEN
+			RAISE unique_violation;
+		END IF;
+	END IF;
+
+	IF new_hours IS NOT NULL THEN
+		INSERT INTO hours SELECT * FROM unnest(new_hours) ORDER BY start, queue, region, rules_version
+		ON CONFLICT (start, queue, region, rules_version) DO UPDATE SET revision = excluded.revision, body = excluded.body
+		WHERE hours.revision = excluded.revision - 1;
+		GET DIAGNOSTICS written = ROW_COUNT;
+		IF written <> cardinality(new_hours) THEN
 			RAISE unique_violation;
 		END IF;
 	END IF;

@@ -17,6 +17,7 @@ import (
 var copied = []string{
 	"owners", "lessons", "rules", "journal", "tickets", "unmatched", "matches", "seats", "bodies",
 	"players", "ratings", "history", "pools", "damaged", "erasures", "endings", "spent", "deliveries",
+	"rules_versions", "tallies", "hours",
 }
 
 // A source is a store in a database.
@@ -53,7 +54,7 @@ func Import(ctx context.Context, url string, from *actors.Store) error {
 			return err
 		}
 		const carry = `WITH carried AS (UPDATE store SET secret = $1, restored_at = $2, compacted = $3),
-			unruled AS (DELETE FROM rules) UPDATE counter SET latest = $4`
+			unruled AS (DELETE FROM rules), unversioned AS (DELETE FROM rules_versions) UPDATE counter SET latest = $4`
 		_, err := tx.Exec(ctx, carry, source.Secret(), rows.Micros(source.RestoredAt()), int64(oldest), int64(latest))
 		for i := 0; i < len(copied) && err == nil; i++ {
 			err = copyTable(ctx, tx, source, copied[i])

@@ -54,9 +54,9 @@ const (
 func (q querier) Write(ctx context.Context, w *rows.Writes) (last uint64, err error) {
 	args := []any{
 		w.Fences, w.Tickets, w.Matches, w.Bodies, w.Players, w.Ratings, w.History, w.Pools,
-		w.Erasures, w.Lessons, w.Rules, w.Pages,
+		w.Erasures, w.Lessons, w.Rules, w.Pages, w.Tallies, w.Folded, w.Hours,
 	}
-	const statement = "SELECT write_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)"
+	const statement = "SELECT write_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)"
 	err = q.Query(ctx, statement, args, func(scan rows.Scan) error { return scan(&last) })
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		switch refusal.Code {

@@ -51,3 +51,13 @@ CREATE TABLE deliveries (
 
 -- The rows of players, ratings, history and seats that are committed and not yet filed: see rows.Note.
 CREATE TABLE notes (number INTEGER PRIMARY KEY, body BLOB NOT NULL);
+
+-- The last versions of the rules. at is 0 for the one that an older store had.
+CREATE TABLE rules_versions (version INTEGER PRIMARY KEY, at INTEGER NOT NULL, text BLOB);
+INSERT INTO rules_versions SELECT version, 0, text FROM rules WHERE version > 0;
+
+-- rows/sums.go explains these two.
+CREATE TABLE tallies (id INTEGER PRIMARY KEY, body BLOB NOT NULL);
+CREATE TABLE hours (
+	start INTEGER, queue TEXT, region TEXT, rules_version INTEGER, revision INTEGER NOT NULL, body BLOB,
+	PRIMARY KEY (start, queue, region, rules_version)) WITHOUT ROWID;

@@ -28,6 +28,9 @@ func (b *batch) write(w *rows.Writes) {
 	apply(b, w.Erasures, b.erasure)
 	apply(b, w.Lessons, b.lesson)
 	apply(b, w.Rules, b.rules)
+	apply(b, w.Tallies, b.tally)
+	b.dropFolded(w.Folded)
+	apply(b, w.Hours, b.hour)
 	apply(b, w.Pages, b.page)
 }
 
@@ -199,9 +202,11 @@ func (b *batch) lesson(l *rows.Lesson) {
 	b.run("INSERT OR REPLACE INTO lessons (queue, region, body) VALUES (?, ?, ?)", l.Queue, l.Region, l.Body)
 }
 
-func (b *batch) rules(r *store.Rules) {
+func (b *batch) rules(r *rows.Rules) {
 	const update = "UPDATE rules SET version = ?1, text = ?2, given = ?3 WHERE version = ?1 - 1"
 	b.conflictUnless(b.run(update, r.Version, r.Text, r.Given))
+	b.run("INSERT INTO rules_versions (version, at, text) VALUES (?, ?, ?)", r.Version, r.At, r.Text)
+	b.run("DELETE FROM rules_versions WHERE version <= ?", r.Expired)
 }
 
 func (b *batch) page(p *rows.Page) {

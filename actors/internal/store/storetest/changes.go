@@ -71,6 +71,7 @@ func eventsKeepTheirBodies(s suite) {
 		}
 		for _, c := range changes[kept:] {
 			c.New = false
+			c.Was = nil
 			want = append(want, c)
 		}
 		s.equal(got, want)

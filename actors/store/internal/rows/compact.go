@@ -27,6 +27,7 @@ var (
 	dropPlayers = drop("players", "id",
 		"idle_at > 0 AND idle_at < $1 AND NOT EXISTS (SELECT 1 FROM seats WHERE player = players.id)", 1000)
 	dropRegions = drop("owners", "queue, region", "retired_at > 0 AND retired_at < $1", 1000)
+	dropHours   = drop("hours", "start, queue, region, rules_version", "start < $1", 1000)
 )
 
 // The journal goes from its start, so that what is left has no gap.
@@ -39,7 +40,8 @@ const (
 // Compact works in short statements, so that tickets are stored in between. It may run on several nodes at once.
 func (s *Store) Compact(ctx context.Context, h store.Horizon) error {
 	s.tail.empty()
-	filed, filing := s.file(ctx) // a store that has no room for this may still have room to delete
+	filed, filing := s.file(ctx) // a store that has no room for these two may still have room to delete
+	folding := s.foldTallies(ctx)
 	err := s.dropExpired(ctx, h)
 	if filing == nil {
 		s.release(filed)
@@ -51,7 +53,7 @@ func (s *Store) Compact(ctx context.Context, h store.Horizon) error {
 	if err := s.forgetErased(ctx); err != nil {
 		return err
 	}
-	return errors.Join(filing, s.Tidy(ctx, h))
+	return errors.Join(filing, folding, s.Tidy(ctx, h))
 }
 
 func (s *Store) dropExpired(ctx context.Context, h store.Horizon) error {
@@ -66,6 +68,7 @@ func (s *Store) dropExpired(ctx context.Context, h store.Horizon) error {
 	}{
 		{dropEndings, h.Tickets}, {dropTickets, h.Tickets}, {dropListed, h.Tickets}, {dropMatches, h.Matches},
 		{markPages, h.Events}, {dropSpent, h.Events}, {dropPlayers, h.Players}, {dropRegions, h.Regions},
+		{dropHours, h.Sums},
 	} {
 		for more := true; more; {
 			done, err := exec(step.statement, Micros(step.before))

@@ -62,7 +62,7 @@ type Store struct {
 	tail       tail
 	lone       *lone // nil if other processes may write
 	onDamage   atomic.Pointer[func(error)]
-	told       sync.Map // the cursors of damaged events
+	told       sync.Map // the cursors of damaged events, and the keys of damaged hours
 }
 
 // New returns the store in a database of the present format.

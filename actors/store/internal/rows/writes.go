@@ -22,7 +22,10 @@ type Writes struct {
 	Pools            []Pool
 	Erasures         []Erasure
 	Lessons          []Lesson
-	Rules            []store.Rules // at most one
+	Rules            []Rules // at most one
+	Tallies          []Tally // likewise
+	Folded           []int64 // tallies to delete, which must all be there
+	Hours            []Hour
 	Pages            []Page
 }
 
@@ -135,9 +138,10 @@ func WritesOf(b *store.Batch) (*Writes, error) {
 	for key, body := range lessons {
 		e.Lessons = append(e.Lessons, Lesson{key.Queue, key.Region, body})
 	}
-	if b.Rules != nil {
-		e.Rules = []store.Rules{*b.Rules}
+	if r := b.Rules; r != nil {
+		e.Rules = []Rules{{r.Version, r.Text, r.Given, e.at, r.Version - store.KeptVersions}}
 	}
+	e.tally(b.Sums)
 	return &e.Writes, e.err
 }
 
