@@ -91,7 +91,9 @@ func TestAFloodOfCancelsLeavesNothingBehind(t *testing.T) {
 	w.want(w.Waiting(), count)
 	full := heapBytes()
 
-	w.noMatch(time.Hour)
+	w.noMatch(time.Minute)
+	w.want(w.player("p1").LastSearch.State, domain.TicketCancelled)
+	w.noMatch(2 * time.Hour) // a last search is kept for as long as matches are
 	view := must(w.Region(t.Context(), "", "KR"))
 	tickets, _, err := w.Tickets(t.Context(), actors.Filter{})
 	w.want([]any{w.Waiting(), view.Tickets, view.Plane.Bands, len(view.Plane.Cells), len(tickets), err}, "[0 0 0 0 0 <nil>]")

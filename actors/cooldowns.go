@@ -20,11 +20,14 @@ func (e *Engine) SetCooldown(ctx context.Context, player, queue string, until ti
 		return domain.ErrInvalid.Errorf("must be a time after 1970 and before the year 9001").In("until")
 	}
 	err = e.changeCooldowns(ctx, player, queue, func(p *store.Player, queue string) {
+		cause := &domain.PenaltyCause{Reason: domain.ReasonSet, At: e.now()}
 		if queue == "" {
 			p.PenalisedUntil = until.UTC()
+			p.Cause = cause
 		} else {
 			kept := p.In(queue)
 			kept.PenalisedUntil = until.UTC()
+			kept.Cause = cause
 			p.Keep(kept)
 		}
 		if until.After(p.KeepUntil) {

@@ -75,13 +75,15 @@ func (e *Engine) describePlayer(ctx context.Context, p *store.Player, profile *d
 	if t := tickets[0]; t != nil && t.MatchID != "" && !t.State.Final() {
 		profile.MatchID = t.MatchID
 	}
-	return nil
+	profile.LastSearch, err = e.lastSearch(ctx, p, m)
+	return err
 }
 
 func (e *Engine) describeCooldowns(p *store.Player, profile *domain.Profile) {
 	now := e.now()
 	if p.PenalisedUntil.After(now) {
 		profile.PenalisedUntil = p.PenalisedUntil
+		profile.Cooldowns = append(profile.Cooldowns, penaltyOf("", p.Cooldown))
 	}
 	for _, kept := range p.Queues {
 		if name, _, err := e.currentRules().Queue(kept.Queue); err == nil && kept.PenalisedUntil.After(now) {
@@ -89,8 +91,17 @@ func (e *Engine) describeCooldowns(p *store.Player, profile *domain.Profile) {
 				profile.QueueCooldowns = map[string]time.Time{}
 			}
 			profile.QueueCooldowns[name] = kept.PenalisedUntil
+			profile.Cooldowns = append(profile.Cooldowns, penaltyOf(name, kept.Cooldown))
 		}
 	}
+}
+
+func penaltyOf(queue string, c store.Cooldown) domain.Penalty {
+	penalty := domain.Penalty{Queue: queue, Until: c.PenalisedUntil, Offences: c.Offences}
+	if c.Cause != nil {
+		penalty.Cause = new(*c.Cause)
+	}
+	return penalty
 }
 
 // ErasePlayer cancels a player's ticket, and erases their ratings, history and

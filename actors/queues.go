@@ -35,6 +35,8 @@ func (e *Engine) Queues(ctx context.Context) (queues []domain.QueueStats, err er
 		q := &queues[places[keys[i].Queue]]
 		q.Tickets += r.Tickets
 		q.Players += r.Players
+		q.AcceptingPlayers += r.AcceptingPlayers
+		q.PlacingPlayers += r.PlacingPlayers
 		q.Regions = append(q.Regions, r)
 		q.PlacementFailing = q.PlacementFailing || r.PlacementFailing
 	}
@@ -130,10 +132,18 @@ func (e *Engine) Region(ctx context.Context, queue, name string) (view domain.Re
 	if err != nil {
 		return view, err
 	}
-	for i := range reply.Matches {
-		reply.Matches[i] = reply.Matches[i].Clone()
+	matches, err := e.store.Matches(ctx, reply.Latest...)
+	if err != nil {
+		return view, err
 	}
-	return *reply, nil
+	view = reply.RegionView
+	view.Matches = []domain.Match{}
+	for _, m := range matches {
+		if m != nil && m.State != domain.MatchAborted {
+			view.Matches = append(view.Matches, m.Clone())
+		}
+	}
+	return view, nil
 }
 
 // EstimateWaits says how long a ticket would wait: for a solo player, with each role as their first pick.

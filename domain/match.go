@@ -30,11 +30,21 @@ type Match struct {
 	Connection json.RawMessage `json:"connection,omitempty"`
 	// Backfill is set while it offers its open seats.
 	Backfill *Offer `json:"backfill,omitempty"`
-	// AtFault has the players who were blamed for an abort after it was ready.
+	// AtFault has the players who were blamed for its abort, and penalised.
 	AtFault []string `json:"at_fault,omitempty"`
-	Result  *Result  `json:"result,omitempty"`
+	// Dropouts has those who failed its ready check, whether or not it went on without them.
+	Dropouts []Dropout `json:"dropouts,omitempty"`
+	Result   *Result   `json:"result,omitempty"`
 	// Changes are how its result moved its players' ratings.
 	Changes []RatingChange `json:"changes,omitempty"`
+}
+
+// A Dropout is a player who failed a ready check.
+type Dropout struct {
+	Player string `json:"player"`
+	// Reason is declined, no_answer, or requested for a cancel that cost nothing.
+	Reason Reason    `json:"reason"`
+	At     time.Time `json:"at"`
 }
 
 // An Offer lets waiting tickets join a running match.

@@ -6,6 +6,9 @@ type QueueStats struct {
 	Tickets int           `json:"tickets"` // searching
 	Players int           `json:"players"`
 	Regions []RegionStats `json:"regions"`
+	// AcceptingPlayers and PlacingPlayers are the sums of its regions'.
+	AcceptingPlayers int `json:"accepting_players,omitempty"`
+	PlacingPlayers   int `json:"placing_players,omitempty"`
 
 	// What a ticket for this queue may ask for.
 	Roles          []string `json:"roles"`           // each name once; empty without roles
@@ -33,7 +36,9 @@ type SiteStats struct {
 	Name string `json:"name"`
 	// Tickets counts the searching tickets whose best site it is.
 	Tickets int `json:"tickets"`
-	// Matches and PingMS, which is their seats' mean, are of the last five minutes.
+	// PlacingPlayers wait for a server there.
+	PlacingPlayers int `json:"placing_players,omitempty"`
+	// Matches and PingMS, which is their seats' mean, are of the matches that [RecentStats] describes.
 	Matches int     `json:"matches"`
 	PingMS  float64 `json:"ping_ms"`
 	// Failing means that placement keeps failing there, so matches go elsewhere.
@@ -47,6 +52,10 @@ type RegionStats struct {
 	Tickets     int     `json:"tickets"`        // searching
 	Players     int     `json:"players"`
 	OldestWaitS float64 `json:"oldest_wait_s"`
+	// AcceptingPlayers are in a ready check, and PlacingPlayers wait for a server. Neither are among Players.
+	AcceptingPlayers int     `json:"accepting_players,omitempty"`
+	PlacingPlayers   int     `json:"placing_players,omitempty"`
+	LongestPlacingS  float64 `json:"longest_placing_s,omitempty"`
 	// Unreachable means that its owner in a cluster did not answer, so only its name is known.
 	Unreachable bool `json:"unreachable,omitempty"`
 
@@ -54,6 +63,9 @@ type RegionStats struct {
 	Roles      []RoleStats `json:"roles"`
 	ShortRoles []string    `json:"short_roles"` // worth a reward, scarcest first
 	Sites      []SiteStats `json:"sites,omitempty"`
+	// RoleSample is how many players Roles rests on. With TooFewToTell, ShortRoles may be mere chance, empty or not.
+	RoleSample   int  `json:"role_sample,omitempty"`
+	TooFewToTell bool `json:"too_few_to_tell,omitempty"`
 	// PlacementFailing means that game servers cannot be had, at one site or at all.
 	PlacementFailing bool `json:"placement_failing,omitempty"`
 	// HeldBack says, by rule, how many of the first 32 tickets in line it keeps from others. It is a few seconds old.
@@ -62,10 +74,10 @@ type RegionStats struct {
 	Offers int `json:"offers,omitempty"`
 }
 
-// RecentStats describes the matches formed in the last five minutes.
+// RecentStats describes the matches that became ready in the last five minutes, and have not been aborted.
 type RecentStats struct {
 	Matches          int     `json:"matches"`
-	Aborted          int     `json:"aborted,omitempty"` // left out of Matches and MatchesPerMinute
+	Aborted          int     `json:"aborted,omitempty"` // in that time, and in no other figure
 	MatchesPerMinute float64 `json:"matches_per_minute"`
 	WaitP50S         float64 `json:"wait_p50_s"`
 	WaitP90S         float64 `json:"wait_p90_s"`
@@ -116,7 +128,7 @@ type Cell struct {
 type RegionView struct {
 	RegionStats
 	Plane Plane `json:"plane"`
-	// Matches are the last few that formed, newest first, as they were then.
+	// Matches are the last few that formed, newest first, as they are now. None is aborted.
 	Matches []Match `json:"matches"`
 	// Provisional lists the tickets of the narrowing search's best team so far.
 	Provisional []string `json:"provisional,omitempty"`

@@ -217,6 +217,10 @@ type Profile struct {
 	PenalisedUntil time.Time         `json:"penalised_until,omitzero"`
 	// QueueCooldowns has the end of each cooldown that keeps them from one queue alone.
 	QueueCooldowns map[string]time.Time `json:"queue_cooldowns,omitempty"`
+	// Cooldowns has all that are in force, each with its cause.
+	Cooldowns []Penalty `json:"cooldowns,omitempty"`
+	// LastSearch is the latest that has ended, for as long as matches are kept.
+	LastSearch *LastSearch `json:"last_search,omitempty"`
 	// Protection multiplies, less one, the cost of seating them off their role again.
 	Protection float64 `json:"protection,omitempty"`
 }

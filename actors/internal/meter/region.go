@@ -33,7 +33,7 @@ const maxLabels = 2 * domain.MaxSites
 type Region struct {
 	Created, Cancelled, TimedOut *metrics.Counter
 	Broadcasts, PlacementRetries *metrics.Counter
-	Joined                       *metrics.Counter
+	Formed, Joined               *metrics.Counter
 	Search                       *metrics.FloatCounter
 	Tick, Placement              *metrics.PrometheusHistogram
 
@@ -42,11 +42,12 @@ type Region struct {
 	labels string
 	users  int // under the meter's lock
 
-	owned, tickets, players           *metrics.Gauge
-	oldest                            atomic.Int64
-	matches, uneven, short, openSeats *metrics.Counter
-	seats                             map[domain.Fit]*metrics.Counter
-	wait, gap, spread                 *metrics.PrometheusHistogram
+	owned, tickets, players         *metrics.Gauge
+	accepting, placing              *metrics.Gauge
+	oldest                          atomic.Int64
+	ready, uneven, short, openSeats *metrics.Counter
+	seats                           map[domain.Fit]*metrics.Counter
+	wait, gap, spread               *metrics.PrometheusHistogram
 
 	mu    sync.Mutex
 	sites map[string]*site
@@ -98,7 +99,10 @@ func (m *Meter) newRegion(labels string) *Region {
 	r.owned = r.gauge("region_owned", "")
 	r.tickets = r.gauge("waiting_tickets", "")
 	r.players = r.gauge("waiting_players", "")
-	r.matches = r.counter("matches_total", "")
+	r.accepting = r.gauge("accepting_players", "")
+	r.placing = r.gauge("placing_players", "")
+	r.Formed = r.counter("matches_total", "")
+	r.ready = r.counter("matches_ready_total", "")
 	r.uneven = r.counter("matches_uneven_parties_total", "")
 	r.short = r.counter("matches_short_total", "")
 	r.openSeats = r.counter("open_seats_total", "")
@@ -150,6 +154,7 @@ func (r *Region) Release(gone bool) {
 		return
 	}
 	r.Set(0, 0, time.Time{})
+	r.Pending(0, 0)
 	r.owned.Set(0)
 	r.HoldingBack(nil)
 	r.ForgetOutages()
@@ -166,14 +171,20 @@ func (r *Region) Set(tickets, players int, oldest time.Time) {
 	r.players.Set(float64(players))
 }
 
+// Pending says how many players are in a ready check, and how many wait for a server.
+func (r *Region) Pending(accepting, placing int) {
+	r.accepting.Set(float64(accepting))
+	r.placing.Set(float64(placing))
+}
+
 // Aborted counts a match that was.
 func (r *Region) Aborted(reason domain.Reason) {
 	r.counter("matches_aborted_total", label("reason", string(reason))).Inc()
 }
 
-// Matched counts a match that has formed.
-func (r *Region) Matched(m *domain.Match) {
-	r.matches.Inc()
+// Started counts a match that has become ready, with its waits and its quality.
+func (r *Region) Started(m *domain.Match) {
+	r.ready.Inc()
 	if !m.EvenParties() {
 		r.uneven.Inc()
 	}

@@ -128,7 +128,8 @@ func (g game) penalise(leavers []string) {
 	for _, s := range g.participants {
 		named := g.match.Result != nil && slices.Contains(g.match.Result.Leavers, s.ID)
 		if slices.Contains(leavers, s.ID) && !named && !g.wasErased(s.ID) {
-			roster.Penalise(g.revise(g.accounts[s.ID]), g.match.Queue, q, g.batch.At)
+			offence := roster.Offence{Player: s.ID, Queue: g.match.Queue, Match: g.match.ID, Reason: domain.ReasonLeft}
+			roster.Penalise(g.revise(g.accounts[s.ID]), offence, q, g.batch.At)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/muster/muster/actors/internal/call"
-	"github.com/muster/muster/actors/internal/roster"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
@@ -116,7 +115,7 @@ func (t *ticket) actingFor(player string) []string {
 
 // decline ends a ticket in a ready check, and penalises some of its players.
 func (c *Core) decline(t *ticket, players []string) {
-	c.penaliseInCheck(t, players)
+	c.penaliseInCheck(t, players, domain.ReasonDeclined)
 	c.fail(t.forming, domain.ReasonDeclined, only(t, fmt.Sprintf("Declined by %s.", strings.Join(players, ", "))))
 }
 
@@ -127,7 +126,7 @@ func (c *Core) lapse(f *forming) {
 		if len(silent) == 0 {
 			return ""
 		}
-		c.penaliseInCheck(t, silent)
+		c.penaliseInCheck(t, silent, domain.ReasonNoAnswer)
 		return fmt.Sprintf("No answer to the ready check from %s.", strings.Join(silent, ", "))
 	})
 }
@@ -139,23 +138,4 @@ func (t *ticket) playersBut(spared func(id string) bool) (ids []string) {
 		}
 	}
 	return ids
-}
-
-// penaliseInCheck spares a ticket that came back with a restore,
-// since its players may have answered and played already.
-func (c *Core) penaliseInCheck(t *ticket, players []string) {
-	if !t.record.QueuedAt.Before(c.setup.RestoredAt) {
-		c.penalise(players)
-	}
-}
-
-func (c *Core) penalise(players []string) {
-	c.staged.Offences = append(c.staged.Offences, c.offences(players)...)
-}
-
-func (c *Core) offences(players []string) (all []roster.Offence) {
-	for _, id := range players {
-		all = append(all, roster.Offence{Player: id, Queue: c.queueName})
-	}
-	return all
 }

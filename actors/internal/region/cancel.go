@@ -82,5 +82,6 @@ func (c *Core) cancelInCheck(t *ticket, players []string) {
 		c.decline(t, decliners)
 		return
 	}
+	c.dropOut(t, players, domain.ReasonRequested)
 	c.fail(t.forming, domain.ReasonRequested, only(t, "Cancelled as its ready check began, at no cost."))
 }

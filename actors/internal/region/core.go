@@ -95,7 +95,7 @@ type Core struct {
 		savedAt time.Time
 	}
 	sites  sites
-	recent recent
+	recent *recent
 	survey survey
 	// drafted is scratch memory, for the players of a match.
 	drafted []rating.Player
@@ -316,6 +316,7 @@ func (c *Core) Advance(verdicts []roster.Verdict) {
 	if len(c.sealed) == 0 {
 		c.sealed = nil
 	}
+	c.recent.stored(stored.Updates)
 	for i, s := range stored.continuations {
 		c.input = s.input
 		reply, err := s.then(c, stored.Proposals[i], verdicts[i])

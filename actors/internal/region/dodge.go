@@ -40,10 +40,11 @@ func (m *Abort) step(c *Core) (call.Reply, error) {
 	repeated := func() bool {
 		return len(m.AtFault) == 0 || was.Reason == domain.ReasonDodged && slices.Equal(was.AtFault, m.AtFault)
 	}
+	offences := c.offences(m.AtFault, was.ID, domain.ReasonDodged)
 	switch f := c.forming[m.Match]; {
 	case f != nil:
-		c.penalise(m.AtFault)
-		f.atFault = m.AtFault
+		c.staged.Offences = append(c.staged.Offences, offences...)
+		f.blamed.atFault = m.AtFault
 		c.abort(f, domain.ReasonDodged, m.blame)
 		return &f.record.Match, nil
 	case was.State == domain.MatchAborted && repeated():
@@ -62,7 +63,7 @@ func (m *Abort) step(c *Core) (call.Reply, error) {
 	next.EndedAt = c.now
 	next.AtFault = m.AtFault
 	next.Backfill = nil
-	decided := roster.Decided{Updates: []store.Change{next.After(was)}, Offences: c.offences(m.AtFault)}
+	decided := roster.Decided{Updates: []store.Change{next.After(was)}, Offences: offences}
 	p := &roster.Abort{WhileReady: roster.WhileReady{Match: was.ID, Decided: decided}}
 	for _, id := range ticketsOf(&was.Match) {
 		if t := c.known.tickets[id]; t != nil && t.MatchID == was.ID {
@@ -74,7 +75,7 @@ func (m *Abort) step(c *Core) (call.Reply, error) {
 		if v.Err != nil {
 			return nil, v.Err
 		}
-		c.recent.aborted(&was.Match)
+		c.recent.aborted(&next)
 		for _, t := range v.Tickets {
 			c.arrive(c.adopt(t, t.Seq))
 		}

@@ -23,7 +23,6 @@ func (c *Core) form(lineup search.Lineup, seated []*ticket) {
 	}
 	c.askAll(f)
 	c.learning.worth.Learn(c.rules, lineup, c.lastTick)
-	c.recent.matched(&f.record.Match, c.now)
 	c.ready.Formed = append(c.ready.Formed, &f.record.Match)
 	c.tick.did.Matches = append(c.tick.did.Matches, &f.record.Match)
 }

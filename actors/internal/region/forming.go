@@ -26,7 +26,8 @@ type forming struct {
 	tickets []*ticket
 	// restarts counts the pauses that restarted a deadline.
 	restarts int
-	atFault  []string
+	blamed   blamed
+	tries    tries
 
 	// For joiners, record has only the state and deadlines of their join, and is not stored.
 	into *running
@@ -48,6 +49,8 @@ func (c *Core) reviseMatch(f *forming, state domain.MatchState, change func(*sto
 	next.State = state
 	next.AcceptBy, next.PlaceBy = time.Time{}, time.Time{}
 	change(&next)
+	f.blamed.record(&next)
+	f.blamed = blamed{}
 	if was.State == domain.MatchPlacing {
 		c.ready.Abandon = append(c.ready.Abandon, f.id)
 	}
@@ -189,11 +192,7 @@ func (c *Core) abort(f *forming, reason domain.Reason, blame func(*ticket) strin
 	c.reviseMatch(f, domain.MatchAborted, func(m *store.Match) {
 		m.Reason = reason
 		m.EndedAt = c.now
-		m.AtFault = f.atFault
 	})
-	if f.into == nil {
-		c.recent.aborted(&f.record.Match)
-	}
 	for _, t := range f.tickets {
 		c.release(t, reason, blame(t))
 	}
@@ -235,7 +234,7 @@ func (c *Core) expire() {
 		if f.record.State == domain.MatchAccepting {
 			c.lapse(f)
 		} else {
-			if f.into == nil {
+			if c.sites.unserved(f) {
 				c.failed(f.record.Site, "no server was found in time", failingAfter)
 			}
 			c.giveUp(f)

@@ -27,9 +27,16 @@ func (reads) reading() {}
 
 func (brief) Timeout() time.Duration { return 2 * time.Second }
 
+// An Inspection is a region's view, but for its matches. Those go on without the region, so the store has them.
+type Inspection struct {
+	domain.RegionView
+	// Latest has their ids, newest first.
+	Latest []string `json:"latest,omitempty"`
+}
+
 // Inspect asks for a region's statistics, and if Closely for the rest of its view.
 type Inspect struct {
-	call.Returns[*domain.RegionView]
+	call.Returns[*Inspection]
 	brief
 	Closely bool `json:"closely,omitempty"`
 }
@@ -54,19 +61,25 @@ func init() {
 }
 
 func (m *Inspect) step(c *Core) (call.Reply, error) {
-	v := &domain.RegionView{RegionStats: domain.RegionStats{
+	pending := c.pending()
+	v := new(Inspection)
+	v.RegionStats = domain.RegionStats{
 		Name:     c.regionName,
 		Node:     c.setup.Node,
 		Tickets:  c.queue.Len(),
 		Players:  c.players,
 		Offers:   len(c.running),
 		HeldBack: maps.Clone(c.survey.byRule),
-	}}
+
+		AcceptingPlayers: pending.accepting,
+		PlacingPlayers:   pending.placing,
+		LongestPlacingS:  round(pending.longestPlacing.Seconds()),
+	}
 	if v.Tickets > 0 {
 		v.OldestWaitS = round(max(0, c.now.Sub(c.OldestSince()).Seconds()))
 	}
 	played := c.recent.describe(c.now, c.queue.View(), &v.RegionStats)
-	c.describeSites(played, &v.RegionStats)
+	c.describeSites(played, pending.placingAt, &v.RegionStats)
 	if !m.Closely {
 		return v, nil
 	}
@@ -77,10 +90,8 @@ func (m *Inspect) step(c *Core) (call.Reply, error) {
 	}
 	v.Plane = c.plane(sums)
 	v.Provisional = c.memo.Provisional()
-	v.Matches = []domain.Match{}
-	for _, m := range slices.Backward(c.recent.latest) {
-		v.Matches = append(v.Matches, *m)
-	}
+	v.Latest = slices.Clone(c.recent.latest)
+	slices.Reverse(v.Latest)
 	return v, nil
 }
 
@@ -92,21 +103,27 @@ func (c *Core) OldestSince() time.Time {
 	return time.Time{}
 }
 
-func (c *Core) describeSites(played map[string]siteTally, stats *domain.RegionStats) {
-	for site := range c.sites.failed {
-		stats.PlacementFailing = stats.PlacementFailing || c.sites.failing(site)
-	}
+func (c *Core) describeSites(played map[string]siteTally, placing map[string]int, stats *domain.RegionStats) {
 	names := slices.Concat(c.rules.Sites, c.sites.busiest(), slices.Collect(maps.Keys(played)))
+	names = slices.AppendSeq(names, maps.Keys(placing))
+	for site := range c.sites.failed {
+		if c.sites.failing(site) {
+			stats.PlacementFailing = true
+			names = append(names, site)
+		}
+	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if name != domain.AnySite {
+		if name != domain.AnySite && name != "" {
 			t := played[name]
 			stats.Sites = append(stats.Sites, domain.SiteStats{
 				Name:    name,
 				Tickets: c.sites.preferred[name],
-				Matches: t.matches,
-				PingMS:  round(t.ping / float64(max(t.seats, 1))),
+				Matches: t.Matches,
+				PingMS:  round(t.Ping / float64(max(t.Seats, 1))),
 				Failing: c.sites.failing(name),
+
+				PlacingPlayers: placing[name],
 			})
 		}
 	}

@@ -17,12 +17,14 @@ type Learning struct {
 	mu        sync.RWMutex
 	estimator *estimate.Estimator // nil until a core has loaded
 	worth     search.Worth        // for the core alone
+	recent    *recent             // likewise
 }
 
 // A lesson is learning as it is stored.
 type lesson struct {
 	Estimates json.RawMessage `json:"estimates"`
 	Worth     search.Worth    `json:"worth"`
+	Recent    json.RawMessage `json:"recent,omitempty"`
 }
 
 // Estimate asks for the waits of tickets that have waited so long. They need only what an estimate depends on.
@@ -67,9 +69,10 @@ func (*Remember) step(c *Core) (call.Reply, error) {
 }
 
 func (c *Core) remember() {
-	if c.lesson.due {
+	if c.lesson.due || c.recent.changed {
 		c.staged.Lesson = c.learning.save()
 		c.lesson.due = false
+		c.recent.changed = false
 		c.lesson.savedAt = c.now
 	}
 }
@@ -83,10 +86,14 @@ func (l *Learning) restart(q *domain.Queue, stored []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.estimator = estimate.New(q)
-	if known := new(lesson); json.Unmarshal(stored, known) == nil {
+	var known lesson
+	if json.Unmarshal(stored, &known) == nil {
 		l.worth = known.Worth
 		_ = l.estimator.Restore(known.Estimates)
 	}
+	unsaved := l.recent != nil && l.recent.changed
+	l.recent = newRecent(q, known.Recent)
+	l.recent.changed = unsaved
 }
 
 func (l *Learning) loaded() bool {
@@ -98,7 +105,7 @@ func (l *Learning) loaded() bool {
 func (l *Learning) save() []byte {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
-	text, _ := json.Marshal(lesson{l.estimator.Save(), l.worth}) // its numbers are finite
+	text, _ := json.Marshal(lesson{l.estimator.Save(), l.worth, l.recent.save()}) // its numbers are finite
 	return text
 }
 

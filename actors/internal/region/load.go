@@ -139,6 +139,7 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 			}
 		}
 	}
+	c.recent = c.learning.recent // only now, since the tickets that were loaded have been counted before
 	return c
 }
 
@@ -166,7 +167,7 @@ func empty(setup Setup, fence store.Fence) *Core {
 	c.shape = c.rules.Shape()
 	c.learner = shards.NewLearner(c.rules, c.regionName)
 	c.sites = newSites(c.rules)
-	c.recent = newRecent(c.rules)
+	c.recent = newRecent(c.rules, nil)
 	if setup.Bands != nil {
 		c.bands = setup.Bands(c.learner.Partition())
 	}

@@ -2,6 +2,7 @@ package region
 
 import (
 	"slices"
+	"time"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/domain"
@@ -17,7 +18,15 @@ type Placed struct {
 	Final   bool
 }
 
+// tries is how a placement has gone under this core.
+type tries struct {
+	since   time.Time
+	failure string // the latest
+}
+
+// placement begins the tries.
 func (c *Core) placement(f *forming) domain.Placement {
+	f.tries = tries{since: c.now}
 	if f.into == nil {
 		return domain.Placement{ID: f.id, Match: f.record.Match}
 	}
@@ -30,14 +39,16 @@ func (m *Placed) step(c *Core) (call.Reply, error) {
 	switch {
 	case f == nil || f.record.State != domain.MatchPlacing:
 	case m.Failure == "":
-		c.recovered(f.record.Site)
+		c.served(f)
 		c.start(f, m.Server)
 	case f.into != nil: // one server's refusal says nothing of its site
+		f.tries.failure = m.Failure
 		if m.Final {
 			c.giveUp(f)
 			c.withdraw(f.into.record)
 		}
 	default:
+		f.tries.failure = m.Failure
 		failing := c.failed(f.record.Site, m.Failure, 1)
 		if m.Final || failing && c.hasOtherSite(f) {
 			c.giveUp(f)

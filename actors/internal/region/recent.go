@@ -1,11 +1,11 @@
 package region
 
 import (
-	"cmp"
-	"math"
+	"encoding/json"
 	"slices"
 	"time"
 
+	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/shards"
 )
@@ -14,67 +14,69 @@ const (
 	// Recent means the last so many periods.
 	periods = 30
 	period  = 10 * time.Second
-	// Waits are counted in bins that are this many to a doubling, from a twentieth of a second.
-	binsPerDoubling = 8
-	waitBins        = 24 * binsPerDoubling
-	shortestWaitS   = 0.05
 
 	latestMatches = 8
-	waitingSample = 1000
-	// shortShare is the part of its demand under which a role's supply is short.
-	shortShare = 0.75
 )
 
-// recent sums up a region's last minutes, in fixed memory.
+// recent sums up a region's last minutes, in fixed memory. A match counts once it is stored as ready,
+// and until it is aborted. One that was given says nothing of the queue, so it is in no tally.
 type recent struct {
-	roles   []string
-	demand  []float64 // each role's share of a match's seats
-	least   int       // arrivals from which a role can be called short
-	periods [periods]*tally
-	since   time.Time       // the first arrival
-	latest  []*domain.Match // oldest first
+	demand  demand
+	tallies [periods]*tally
+	since   time.Time // the first arrival
+	latest  []string  // matches, oldest first
+	changed bool      // since it was last stored
 }
 
-type tally struct {
-	number                        int64
-	matches, aborted, even, short int
-	seats, primary, autofill      int
-	gap                           float64
-	waits                         [waitBins]int32
-	arrivals                      int
-	picks                         [domain.MaxRoles]float64
-	sites                         map[string]siteTally
+// storedRecent is its part of a lesson. It names no player.
+type storedRecent struct {
+	Roles   []string  `json:"roles,omitempty"`
+	Tallies []*tally  `json:"tallies,omitempty"`
+	Since   time.Time `json:"since,omitzero"`
+	Latest  []string  `json:"latest,omitempty"`
 }
 
-type siteTally struct {
-	matches, seats int
-	ping           float64
-}
-
-func (t *tally) played(site string, more siteTally) {
-	if t.sites == nil {
-		t.sites = map[string]siteTally{}
+// newRecent goes on from what was stored, which may be nothing. Damage costs no more than a fresh start.
+func newRecent(q *domain.Queue, text []byte) *recent {
+	r := &recent{demand: demandOf(q)}
+	var stored storedRecent
+	if json.Unmarshal(text, &stored) != nil {
+		return r
 	}
-	was := t.sites[site]
-	t.sites[site] = siteTally{was.matches + more.matches, was.seats + more.seats, was.ping + more.ping}
-}
-
-func newRecent(q *domain.Queue) recent {
-	r := recent{roles: q.RoleNames(), least: q.Seats()}
-	r.demand = make([]float64, len(r.roles))
-	for _, team := range q.Shape() {
-		for _, role := range team.Roles {
-			r.demand[slices.Index(r.roles, role)] += 1 / float64(q.MatchSeats())
+	r.since = stored.Since
+	r.latest = stored.Latest
+	for _, t := range stored.Tallies {
+		if t == nil || t.Period < 0 {
+			continue
 		}
+		if !slices.Equal(stored.Roles, r.demand.roles) {
+			t.Supply = supply{}
+		}
+		r.tallies[t.Period%periods] = t
 	}
 	return r
 }
 
+func (r *recent) save() json.RawMessage {
+	stored := storedRecent{Roles: r.demand.roles, Since: r.since, Latest: r.latest}
+	for _, t := range r.tallies {
+		if t != nil {
+			stored.Tallies = append(stored.Tallies, t)
+		}
+	}
+	text, _ := json.Marshal(stored) // its numbers are finite
+	return text
+}
+
+func periodOf(at time.Time) int64 { return at.UnixNano() / int64(period) }
+
+// at returns the tally of a moment, for changing.
 func (r *recent) at(now time.Time) *tally {
-	number := now.UnixNano() / int64(period)
-	slot := &r.periods[number%periods]
-	if *slot == nil || (*slot).number != number {
-		*slot = &tally{number: number}
+	r.changed = true
+	number := periodOf(now)
+	slot := &r.tallies[number%periods]
+	if *slot == nil || (*slot).Period != number {
+		*slot = &tally{Period: number}
 	}
 	return *slot
 }
@@ -83,155 +85,91 @@ func (r *recent) arrived(t *domain.Ticket, now time.Time) {
 	if r.since.IsZero() {
 		r.since = now
 	}
-	r.supply(r.at(now), t)
+	r.demand.count(t, &r.at(now).Supply)
 }
 
-func (r *recent) supply(tally *tally, t *domain.Ticket) {
-	for i := range t.Players {
-		tally.arrivals++
-		p := &t.Players[i]
-		if role := slices.Index(r.roles, p.PrimaryRole); role >= 0 {
-			tally.picks[role]++
+// list shows a match among the latest.
+func (r *recent) list(m *domain.Match) {
+	r.changed = true
+	r.latest = append(r.latest[max(0, len(r.latest)+1-latestMatches):], m.ID)
+}
+
+// stored follows the matches among some changes that have been committed.
+func (r *recent) stored(updates []store.Change) {
+	for _, u := range updates {
+		m := u.Match
+		if m == nil {
 			continue
 		}
-		seats := 0.0 // a player with several first picks supplies each of their seats alike
-		for role, name := range r.roles {
-			if p.Fit(name) == domain.FitPrimary {
-				seats += r.demand[role]
-			}
+		if u.New {
+			r.list(&m.Match)
 		}
-		for role, name := range r.roles {
-			if p.Fit(name) == domain.FitPrimary {
-				tally.picks[role] += r.demand[role] / seats
-			}
+		if starts(u) {
+			r.at(m.ReadyAt).Played.count(&m.Match)
+		} else if m.State == domain.MatchAborted {
+			r.aborted(m)
 		}
 	}
 }
 
-// list shows a match among the latest. One that was given says nothing of the queue, so it is in no tally.
-func (r *recent) list(m *domain.Match) {
-	r.latest = append(r.latest[max(0, len(r.latest)+1-latestMatches):], m)
+// starts reports whether a change makes a match ready that was found among tickets.
+func starts(u store.Change) bool {
+	return u.Match != nil && u.Match.State == domain.MatchReady && !u.Updated && !u.Match.Given
 }
 
-func (r *recent) matched(m *domain.Match, now time.Time) {
-	r.list(m)
-	tally := r.at(now)
-	tally.matches++
-	tally.gap += m.TeamGap()
-	if m.EvenParties() {
-		tally.even++
+// aborted counts a match that has been. If it was ready before, it is taken out of those that were played.
+func (r *recent) aborted(m *store.Match) {
+	r.changed = true
+	r.latest = slices.DeleteFunc(r.latest, func(id string) bool { return id == m.ID })
+	if m.Given {
+		return
 	}
-	tally.short += min(m.OpenSeats, 1)
-	played := siteTally{matches: 1}
-	for _, seat := range m.Seats {
-		played.seats++
-		played.ping += seat.LatencyMS
-		tally.waits[min(int(binsPerDoubling*math.Log2(max(1, seat.WaitS/shortestWaitS))), waitBins-1)]++
-		switch seat.Fit {
-		case domain.FitPrimary:
-			tally.primary++
-		case domain.FitAutofill:
-			tally.autofill++
-		}
+	r.at(m.EndedAt).Aborted++
+	if m.ReadyAt.IsZero() {
+		return
 	}
-	tally.seats += played.seats
-	if m.Site != "" {
-		tally.played(m.Site, played)
+	var counted played
+	counted.count(asStarted(&m.Match))
+	number := periodOf(m.ReadyAt)
+	if t := r.tallies[number%periods]; t != nil && t.Period == number && t.Played.mayHold(&counted) {
+		t.Played.add(&counted, -1)
 	}
-}
-
-// aborted takes a match out of the count of those that formed, if it is still in it.
-func (r *recent) aborted(m *domain.Match) {
-	number := m.MatchedAt.UnixNano() / int64(period)
-	t := r.periods[number%periods]
-	counted := !m.Given && t != nil && t.number == number
-	if counted && t.aborted < t.matches {
-		t.aborted++
-	}
-	r.latest = slices.DeleteFunc(r.latest, func(other *domain.Match) bool { return other.ID == m.ID })
 }
 
 func (r *recent) sum(now time.Time) (sum tally) {
-	for _, t := range r.periods {
-		if t == nil || t.number <= now.UnixNano()/int64(period)-periods {
+	for _, t := range r.tallies {
+		if t == nil || t.Period <= periodOf(now)-periods {
 			continue
 		}
-		sum.matches += t.matches
-		sum.even += t.even
-		sum.gap += t.gap
-		sum.arrivals += t.arrivals
-		sum.seats += t.seats
-		sum.primary += t.primary
-		sum.autofill += t.autofill
-		sum.short += t.short
-		sum.aborted += t.aborted
-		for site, played := range t.sites {
-			sum.played(site, played)
-		}
-		for i, n := range t.waits {
-			sum.waits[i] += n
-		}
-		for i, n := range t.picks {
-			sum.picks[i] += n
-		}
+		sum.Played.add(&t.Played, 1)
+		sum.Aborted += t.Aborted
+		sum.Supply.add(&t.Supply)
 	}
 	return sum
 }
 
 // describe fills in the parts of a region's statistics that look back, and returns what was played at each site.
 func (r *recent) describe(now time.Time, waiting *shards.View, stats *domain.RegionStats) map[string]siteTally {
-	t := r.sum(now)
-	least := r.least
-	if t.matches > 0 {
-		covered := min(max(now.Sub(r.since), period), (periods-1)*period+time.Duration(now.UnixNano())%period)
+	sum := r.sum(now)
+	if p := &sum.Played; p.Matches > 0 {
+		longest := (periods-1)*period + time.Duration(now.UnixNano())%period
+		covered := min(max(now.Sub(r.since), period), longest)
 		stats.Recent = domain.RecentStats{
-			Matches:          t.matches - t.aborted,
-			Aborted:          t.aborted,
-			MatchesPerMinute: round(float64(t.matches-t.aborted) / covered.Minutes()),
-			WaitP50S:         t.wait(0.5),
-			WaitP90S:         t.wait(0.9),
-			WaitP99S:         t.wait(0.99),
-			TeamGap:          round(t.gap / float64(t.matches)),
-			PrimaryPct:       percent(float64(t.primary), t.seats), AutofillPct: percent(float64(t.autofill), t.seats),
-			EvenPartiesPct: percent(float64(t.even), t.matches), ShortPct: percent(float64(t.short), t.matches),
+			Matches:          p.Matches,
+			MatchesPerMinute: round(float64(p.Matches) / covered.Minutes()),
+			WaitP50S:         p.Waits.quantile(0.5),
+			WaitP90S:         p.Waits.quantile(0.9),
+			WaitP99S:         p.Waits.quantile(0.99),
+			TeamGap:          round(max(p.Gap, 0) / float64(p.Matches)),
+			PrimaryPct:       percent(float64(p.Primary), p.Seats),
+			AutofillPct:      percent(float64(p.Autofill), p.Seats),
+			EvenPartiesPct:   percent(float64(p.Even), p.Matches),
+			ShortPct:         percent(float64(p.Short), p.Matches),
 		}
 	}
-	if t.arrivals < least && waiting.Len() > 0 { // those who wait are then the better sign of what is short
-		t.arrivals = 0
-		t.picks = [domain.MaxRoles]float64{}
-		for e := range waiting.Oldest() {
-			r.supply(&t, e.Ticket)
-			if t.arrivals >= waitingSample {
-				break
-			}
-		}
-		least = 1
-	}
-	stats.Roles, stats.ShortRoles = []domain.RoleStats{}, []string{}
-	for i, role := range r.roles {
-		stats.Roles = append(stats.Roles, domain.RoleStats{
-			Role:      role,
-			SupplyPct: percent(t.picks[i], t.arrivals),
-			DemandPct: percent(r.demand[i], 1),
-		})
-	}
-	scarcest := func(a, b domain.RoleStats) int { return cmp.Compare(a.SupplyPct/a.DemandPct, b.SupplyPct/b.DemandPct) }
-	for _, role := range slices.SortedStableFunc(slices.Values(stats.Roles), scarcest) {
-		if t.arrivals >= least && role.SupplyPct < shortShare*role.DemandPct {
-			stats.ShortRoles = append(stats.ShortRoles, role.Role)
-		}
-	}
-	return t.sites
-}
-
-// wait returns a quantile of the waits, to within 5%.
-func (t *tally) wait(quantile float64) float64 {
-	bin := 0
-	left := quantile * float64(t.seats)
-	for ; bin < waitBins-1 && left > float64(t.waits[bin]); bin++ {
-		left -= float64(t.waits[bin])
-	}
-	return math.Round(10*shortestWaitS*math.Exp2((float64(bin)+0.5)/binsPerDoubling)) / 10
+	stats.Recent.Aborted = sum.Aborted
+	r.demand.describe(sum.Supply, waiting, stats)
+	return sum.Played.Sites
 }
 
 func percent(part float64, whole int) float64 { return round(100 * part / float64(max(whole, 1))) }

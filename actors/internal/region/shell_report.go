@@ -17,8 +17,12 @@ const (
 	keepPlayed = 10 * time.Minute
 )
 
-// lookEvery spaces the looks for the oldest ticket, which write the queue's table once the last oldest has left.
-const lookEvery = 50 * time.Millisecond
+// lookEvery spaces the looks for the oldest ticket, which write the queue's table once the last oldest has left,
+// and the counts of the players in forming matches, if those are more than fewForming.
+const (
+	lookEvery  = 50 * time.Millisecond
+	fewForming = 32
+)
 
 // report is what a shell has told the metrics and its engine.
 type report struct {
@@ -26,6 +30,7 @@ type report struct {
 	gauges                 Gauges
 	waiting                int // its share of Config.Waiting
 	played, oldest, looked time.Time
+	counted                time.Time
 	tickBegan              time.Time // zero once the tick is all stored
 	retired                bool
 }
@@ -67,6 +72,11 @@ func (s *shell) publish() {
 		s.report.looked = time.Now()
 	}
 	m.Set(g.Tickets, g.Players, s.report.oldest)
+	if len(s.core.forming) <= fewForming || time.Since(s.report.counted) >= lookEvery {
+		pending := s.core.pending()
+		m.Pending(pending.accepting, pending.placing)
+		s.report.counted = time.Now()
+	}
 	if !maps.Equal(g.ByRule, s.report.gauges.ByRule) {
 		m.HoldingBack(g.ByRule)
 	}
@@ -125,6 +135,8 @@ func (s *shell) countUpdates(updates []store.Change) {
 		switch {
 		case u.Match != nil && u.Match.State == domain.MatchAborted:
 			m.Aborted(u.Match.Reason)
+		case starts(u):
+			m.Started(&u.Match.Match)
 		case u.Match != nil:
 		case u.Ticket.State == domain.TicketCancelled:
 			m.Cancelled.Inc()
@@ -136,7 +148,7 @@ func (s *shell) countUpdates(updates []store.Change) {
 
 func (s *shell) countReady(ready Ready) {
 	for _, m := range ready.Formed {
-		s.report.meter.Matched(m)
+		s.report.meter.Formed.Inc()
 		s.report.played = m.MatchedAt
 	}
 	s.report.meter.Joined.Add(ready.Joined)

@@ -35,6 +35,8 @@ type Decided struct {
 // An Offence earns a player a cooldown, unless it is excused: see [MayExcuse].
 type Offence struct {
 	Player, Queue string
+	Match         string
+	Reason        domain.Reason
 	Excused       bool
 }
 

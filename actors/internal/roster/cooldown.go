@@ -8,14 +8,17 @@ import (
 )
 
 // Penalise gives a revised record the cooldown for one more offence in a queue. It shortens none.
-func Penalise(p *store.Player, queue string, q *domain.Queue, now time.Time) {
-	cooldown := cooldownOf(p, queue, q)
+func Penalise(p *store.Player, o Offence, q *domain.Queue, now time.Time) {
+	cooldown := cooldownOf(p, o.Queue, q)
 	if now.Sub(cooldown.PenalisedUntil) > q.Cooldown.Forget {
 		cooldown.Offences = 0
 	}
-	cooldown.PenalisedUntil = later(cooldown.PenalisedUntil, now.Add(q.Cooldown.After(cooldown.Offences)))
+	if until := now.Add(q.Cooldown.After(cooldown.Offences)); until.After(cooldown.PenalisedUntil) {
+		cooldown.PenalisedUntil = until
+		cooldown.Cause = &domain.PenaltyCause{Reason: o.Reason, MatchID: o.Match, At: now}
+	}
 	cooldown.Offences++
-	keepCooldown(p, queue, q, cooldown)
+	keepCooldown(p, o.Queue, q, cooldown)
 	p.KeepUntil = later(p.KeepUntil, cooldown.PenalisedUntil.Add(q.Cooldown.Forget))
 }
 

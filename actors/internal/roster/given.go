@@ -37,7 +37,7 @@ func (g Give) judge(l *ledger, c *Change) Verdict {
 		}
 	}
 	for _, seat := range g.Match.Seats {
-		l.revise(seat.ID, c.At).Match = g.ID
+		noteGiven(l.revise(seat.ID, c.At), g.ID)
 	}
 	l.matches[g.ID] = g.Match
 	l.batch.Changes = append(l.batch.Changes, store.Change{Match: g.Match, New: true})

@@ -109,6 +109,7 @@ func (l *ledger) enter(d *Decided, c *Change) {
 		for i := range u.Ticket.Players {
 			p := l.revise(u.Ticket.Players[i].ID, c.At)
 			p.Ticket = ""
+			noteEnd(p, u.Ticket, i)
 			if u.Ticket.State == domain.TicketMatched {
 				seat(p, &u.Ticket.Seats[i], ready, c.Queue)
 				for _, id := range l.erased[ready.ID] {
@@ -122,7 +123,7 @@ func (l *ledger) enter(d *Decided, c *Change) {
 		if o.Excused {
 			excuse(p, o.Queue, c.Queue, c.At)
 		} else {
-			Penalise(p, o.Queue, c.Queue, c.At)
+			Penalise(p, o, c.Queue, c.At)
 		}
 	}
 }

@@ -89,7 +89,7 @@ func TestCooldownsClimbTheLadderUntilTheyAreForgotten(t *testing.T) {
 	var got []time.Duration
 	for _, hours := range []time.Duration{0, 2, 4, 6, 32} {
 		at := now.Add(hours * time.Hour)
-		roster.Penalise(p, "q", q, at)
+		roster.Penalise(p, roster.Offence{Queue: "q"}, q, at)
 		got = append(got, p.PenalisedUntil.Sub(at))
 	}
 	if want := "[0s 1m0s 1h0m0s 1h0m0s 0s]"; fmt.Sprint(got) != want {

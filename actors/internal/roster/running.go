@@ -1,6 +1,8 @@
 package roster
 
 import (
+	"slices"
+
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
@@ -97,7 +99,11 @@ func (p Reseat) judge(l *ledger, c *Change) Verdict {
 		return Verdict{Err: err}
 	}
 	for i := range p.Was.Players {
-		l.revise(p.Was.Players[i].ID, c.At).Ticket = ""
+		player := l.revise(p.Was.Players[i].ID, c.At)
+		player.Ticket = ""
+		if !slices.ContainsFunc(p.Next.Players, func(next domain.Player) bool { return next.ID == player.ID }) {
+			noteRemoval(player, p.Was, i, c.At)
+		}
 	}
 	next := l.enrol(p.Next, c.At, c.Queue)
 	l.batch.Changes = append(l.batch.Changes, store.Change{Ticket: next})

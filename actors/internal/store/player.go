@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search"
 )
 
@@ -26,6 +27,9 @@ type Player struct {
 	Queued bool   `json:"queued,omitempty"`
 	Ticket string `json:"ticket,omitempty"` // live
 	Match  string `json:"match,omitempty"`  // their latest, which may have finished
+	// LastSearch is nil if that found Match, which spares the usual commit its bytes.
+	// If it found an earlier match, it has only its state and that match's id. It never changes.
+	LastSearch *domain.LastSearch `json:"last_search,omitempty"`
 
 	Cooldown             // from all queues
 	Protection float64   `json:"protection,omitempty"`
@@ -38,6 +42,8 @@ type Cooldown struct {
 	PenalisedUntil time.Time `json:"penalised_until,omitzero"`
 	// ExcusedAt is when they last cancelled in a ready check at no cost.
 	ExcusedAt time.Time `json:"excused_at,omitzero"`
+	// Cause is what set PenalisedUntil. It never changes.
+	Cause *domain.PenaltyCause `json:"cause,omitempty"`
 }
 
 // BarredUntil is the end of the longer of the two cooldowns that hold in a queue.
@@ -129,7 +135,8 @@ func Revise(stored *Player, id string, now time.Time) *Player {
 
 // Empty reports whether the record says nothing. Committing an empty record deletes it.
 func (p *Player) Empty() bool {
-	return !p.Queued && p.Ticket == "" && p.Match == "" && p.Cooldown == (Cooldown{}) && len(p.Queues) == 0
+	searched := p.Queued || p.Ticket != "" || p.Match != "" || p.LastSearch != nil
+	return !searched && p.Cooldown == (Cooldown{}) && len(p.Queues) == 0
 }
 
 // How long a player who stays away is remembered for.

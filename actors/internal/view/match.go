@@ -23,6 +23,7 @@ func (a Audience) Match(m domain.Match) domain.Match {
 		Rated:        m.Rated,
 		Backfill:     optional(m.Backfill, offer),
 		AtFault:      m.AtFault,
+		Dropouts:     each(m.Dropouts, dropout),
 		Result:       optional(m.Result, result),
 		Changes:      each(m.Changes, ratingChange),
 	}
@@ -75,6 +76,10 @@ func cost(c domain.Cost) domain.Cost {
 		Constraints: c.Constraints,
 		OpenSeats:   c.OpenSeats,
 	}
+}
+
+func dropout(d domain.Dropout) domain.Dropout {
+	return domain.Dropout{Player: d.Player, Reason: d.Reason, At: d.At}
 }
 
 func offer(o domain.Offer) domain.Offer {
