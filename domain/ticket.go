@@ -75,8 +75,11 @@ func (t *Ticket) Means() (mmr, latencyMS float64) {
 type Estimate struct {
 	P50S float64 `json:"p50_s"`
 	P90S float64 `json:"p90_s"`
-	// NobodyInReach admits that no other waiting ticket is near it now.
+	// NobodyInReach admits that it can meet no other waiting ticket now.
 	NobodyInReach bool `json:"nobody_in_reach,omitempty"`
+	// NoMatchInSight means that it is likelier to time out than to be matched.
+	// P50S and P90S are then no usual wait, but the wait at which it will end.
+	NoMatchInSight bool `json:"no_match_in_sight,omitempty"`
 }
 
 // A TicketState is a step in a ticket's life.

@@ -26,8 +26,9 @@ namespace Muster
         public string State { get; }
         public string Reason { get; }
         public string Detail { get; }
-        /// <summary>The likely whole wait, in seconds.</summary>
+        /// <summary>The likely whole wait, in seconds. It is null while no match is in sight.</summary>
         public double? EstimateSeconds { get; }
+        public bool NoMatchInSight { get; }
         public string MatchId { get; }
         /// <summary>In a ready check: its deadline, who of this ticket has accepted, and the match's count.</summary>
         public DateTimeOffset? AcceptBy { get; }
@@ -47,7 +48,8 @@ namespace Muster
             State = aborted ? "aborted" : data["state"]?.Text;
             Reason = data["reason"]?.Text;
             Detail = data["detail"]?.Text;
-            EstimateSeconds = data["estimate"]?["p50_s"]?.Number;
+            NoMatchInSight = data["estimate"]?["no_match_in_sight"] != null; // it is left out when false
+            EstimateSeconds = NoMatchInSight ? null : data["estimate"]?["p50_s"]?.Number;
             MatchId = data["match_id"]?.Text;
             AcceptBy = data["accept_by"]?.Time;
             Accepted = data["accepted"]?.Parts.Select(player => player.Text).ToList();

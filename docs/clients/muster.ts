@@ -10,7 +10,8 @@ export interface Ticket {
   state: State;
   reason?: string;
   detail?: string;
-  estimate?: { p50_s: number; p90_s: number };
+  /** With `no_match_in_sight`, the two figures are the timeout, and no usual wait. */
+  estimate?: { p50_s: number; p90_s: number; no_match_in_sight?: boolean };
   match_id?: string;
   /** In a ready check: its deadline, who of this ticket has accepted, and the count in the whole match. */
   accept_by?: string;

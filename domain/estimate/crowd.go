@@ -24,7 +24,6 @@ type crowd struct {
 func newCrowd(q *domain.Queue) crowd {
 	c := crowd{least: q.FewestPlayers(), axes: []axis{
 		{factor: byCell, width: cellMMR, window: q.MMRWindow},
-		{factor: bySameTags, width: 1},
 	}}
 	if len(q.Sites) == 0 {
 		c.axes = append(c.axes, axis{factor: byLatency, width: cellLatencyMS, window: q.LatencyWindow})
@@ -38,38 +37,17 @@ func (c *crowd) add(k keys, players int32) {
 	}
 }
 
-func (c *crowd) empty() {
-	for i := range c.axes {
-		clear(c.axes[i].waiting[:])
-	}
-}
-
-// A spot is where a ticket is, and which cells of MMR it lets in.
-type spot struct {
-	keys
-	ownRange
-	// own counts its players, if they are among those who wait.
-	own int
-}
-
 // reach returns the cells that a window touches after a wait.
-func (a *axis) reach(k spot, wait int64) (from, to int) {
-	own := int(k.keys[a.factor])
+func (a *axis) reach(k keys, wait int64) (from, to int) {
+	own := int(k[a.factor])
 	window := a.window.After(float64(wait) / 1e9)
 	cells := int(min(math.Ceil(window/a.width), math.MaxUint8))
-	from, to = max(own-cells, 0), min(own+cells, math.MaxUint8)
-	if a.factor == byCell && k.key != 0 {
-		return max(from, int(k.from)), min(to, int(k.to))
-	}
-	return from, to
+	return max(own-cells, 0), min(own+cells, math.MaxUint8)
 }
 
 // holds reports whether so many players wait in reach.
-func (a *axis) holds(players int, k spot, wait int64) bool {
-	home := int(k.keys[a.factor])
-	if a.factor == byCell && !k.has(home) {
-		players -= k.own
-	} else if int(a.waiting[home]) >= players {
+func (a *axis) holds(players int, k keys, wait int64) bool {
+	if int(a.waiting[k[a.factor]]) >= players {
 		return true
 	}
 	from, to := a.reach(k, wait)
@@ -80,7 +58,7 @@ func (a *axis) holds(players int, k spot, wait int64) bool {
 }
 
 // hasMatched reports whether matches have formed in reach.
-func (a *axis) hasMatched(t *table, k spot, wait int64) bool {
+func (a *axis) hasMatched(t *table, k keys, wait int64) bool {
 	cells := t.Factors[a.factor]
 	from, to := a.reach(k, wait)
 	for key := from; key <= min(to, len(cells)-1); key++ {
@@ -92,7 +70,7 @@ func (a *axis) hasMatched(t *table, k spot, wait int64) bool {
 }
 
 // holds reports whether so many players wait in a ticket's reach on every axis.
-func (c *crowd) holds(players int, k spot, wait int64) bool {
+func (c *crowd) holds(players int, k keys, wait int64) bool {
 	for i := range c.axes {
 		if !c.axes[i].holds(players, k, wait) {
 			return false
@@ -103,7 +81,7 @@ func (c *crowd) holds(players int, k spot, wait int64) bool {
 
 // mayMatch reports whether a ticket reaches, on every axis, enough players for a match or a place where matches
 // have formed.
-func (c *crowd) mayMatch(t *table, k spot, wait int64) bool {
+func (c *crowd) mayMatch(t *table, k keys, wait int64) bool {
 	for i := range c.axes {
 		if a := &c.axes[i]; !a.holds(c.least, k, wait) && !a.hasMatched(t, k, wait) {
 			return false

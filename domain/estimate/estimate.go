@@ -5,19 +5,21 @@
 // which got that far is matched within the span. Tickets that cancelled or
 // still wait count for the spans that they lasted. The region's table forgets
 // quickly, to follow the traffic. Slower factors scale it for a ticket's role
-// or party size, its best site, and its place on a fixed grid over MMR and
-// latency. A factor with little data is 1, which falls back to the wider area.
-// A ticket has no chance until its windows reach enough players, or a place
-// where matches have formed.
+// or party size, its best site, its place on a fixed grid over MMR and latency,
+// and the share of its neighbours that sites and rules let it meet. A factor with
+// little data is 1, which falls back to the wider area. A ticket has no chance
+// until it reaches enough waiting players, or tickets that have been matched.
 //
 // It is exported only so that Muster's other folders can import it, and may change in any release.
 package estimate
 
 import (
 	"math"
+	"sort"
 	"time"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search"
 )
 
 // leastGuess is the chance of a match in a span that no ticket has reached yet.
@@ -31,30 +33,30 @@ var levels = [2]float64{0.465, 0.072}
 // A Wait is one ticket that the estimator follows.
 type Wait struct {
 	queuedAt int64
+	place    int32 // in the sample
 	keys     keys
 	players  uint8
 	span     uint8
 	ended    bool
 }
 
-// An Estimator follows one region. Times are Unix nanoseconds, and never go back.
+// An Estimator follows one region, for one goroutine at a time. Times are Unix nanoseconds, and never go back.
 type Estimator struct {
-	ends     []int64   // of each span
-	waiting  [][]*Wait // in each span, oldest first, with some that have ended
-	timeout  int64
-	live     int
-	due      int64 // when a wait next leaves its span
-	table    table
-	crowd    crowd
-	queue    *domain.Queue
-	sameTags []string
-	roles    []string
+	ends    []int64   // of each span
+	waiting [][]*Wait // in each span, oldest first, with some that have ended
+	timeout int64
+	now     int64 // the latest that it was told
+	due     int64 // when a wait next leaves its span
+	table   table
+	crowd   crowd
+	sample  sample
+	roles   []string
 }
 
 // New returns an estimator with no data. Its spans start at one tick and grow.
 func New(q *domain.Queue) *Estimator {
 	e := &Estimator{timeout: int64(q.Timeout), due: math.MaxInt64, crowd: newCrowd(q),
-		queue: q, sameTags: sameTagsOf(q), roles: q.RoleNames()}
+		sample: newSample(q), roles: q.RoleNames()}
 	for end := time.Duration(0); end < q.Timeout; {
 		end += max(q.Tick, (end / 5).Truncate(q.Tick))
 		e.ends = append(e.ends, int64(end))
@@ -65,13 +67,28 @@ func New(q *domain.Queue) *Estimator {
 }
 
 // Follow starts to follow a ticket. Older tickets must be followed first.
-func (e *Estimator) Follow(p Profile, queuedAt, now int64) *Wait {
+func (e *Estimator) Follow(t *search.Entry, queuedAt, now int64) *Wait {
 	e.advance(now)
-	w := &Wait{queuedAt: queuedAt, keys: keysOf(p), players: uint8(p.Players)}
-	e.crowd.add(w.keys, int32(w.players))
-	e.live++
+	w := &Wait{queuedAt: queuedAt}
+	e.place(w, t)
+	e.table.noteArrival(w.keys)
 	e.enter(w, e.spanOf(now-queuedAt))
 	return w
+}
+
+// Change notes that a ticket has other players now, and keeps its wait.
+func (e *Estimator) Change(w *Wait, t *search.Entry) {
+	e.crowd.add(w.keys, -int32(w.players))
+	e.sample.remove(w)
+	e.place(w, t)
+}
+
+func (e *Estimator) place(w *Wait, t *search.Entry) {
+	waited := e.now - t.QueuedAt
+	w.keys = keysOf(t, e.roles, e.sample.survey(t, waited, waited))
+	w.players = uint8(t.Size())
+	e.crowd.add(w.keys, int32(w.players))
+	e.sample.add(w, t)
 }
 
 // End notes that a ticket was matched, or gave up.
@@ -79,23 +96,17 @@ func (e *Estimator) End(w *Wait, matched bool, now int64) {
 	e.advance(now)
 	w.ended = true
 	e.crowd.add(w.keys, -int32(w.players))
+	gone := e.sample.remove(w)
 	if matched {
+		e.sample.keep(gone, now)
 		e.table.record(w.keys, int(w.span), 1, 1)
 	} else {
 		e.table.record(w.keys, int(w.span), e.share(int(w.span), now-w.queuedAt), 0)
 	}
-	e.live--
-	if e.live == 0 {
-		e.Forget()
+	if len(e.sample.waiting) == 0 {
+		clear(e.waiting)
+		e.due = math.MaxInt64
 	}
-}
-
-// Forget stops following every ticket, and keeps what was learned.
-func (e *Estimator) Forget() {
-	clear(e.waiting)
-	e.crowd.empty()
-	e.live = 0
-	e.due = math.MaxInt64
 }
 
 func (e *Estimator) spanOf(wait int64) (span int) {
@@ -127,6 +138,7 @@ func (e *Estimator) enter(w *Wait, span int) {
 
 // advance credits each waiting ticket with the spans that it has outlasted.
 func (e *Estimator) advance(now int64) {
+	e.now = now
 	e.table.age(now)
 	if now <= e.due {
 		return
@@ -150,26 +162,86 @@ func (e *Estimator) advance(now int64) {
 	}
 }
 
+// Entry returns the ticket that is followed under a request's id, or else one like the request that has waited so
+// long. A request with no id stands for any player of its rating, picks and pings, whatever their tags.
+func (e *Estimator) Entry(request domain.TicketRequest, waited int64) *search.Entry {
+	t := &domain.Ticket{TicketRequest: request, QueuedAt: time.Unix(0, e.now-waited)}
+	if request.ID != "" {
+		mmr, _ := t.Means()
+		if followed := e.sample.find(request.ID, mmr); followed != nil {
+			return followed
+		}
+	}
+	return e.sample.sight.Entry(t)
+}
+
 // Estimate returns the whole wait of a ticket, or nil before the region's first match. A ticket that has
-// waited must be one that is followed, and is never told less than that. Estimate changes nothing.
-func (e *Estimator) Estimate(p Profile, waited int64) *domain.Estimate {
+// waited must be one that is followed, and is never told less than that. Estimate changes no later estimate.
+func (e *Estimator) Estimate(t *search.Entry, waited int64) *domain.Estimate {
 	if !e.table.SeenMatch {
 		return nil
 	}
-	at := spot{keys: keysOf(p), ownRange: p.ownRange}
 	waited = max(waited, 0)
-	if waited > 0 {
-		at.own = p.Players // it is followed
+	span, r := e.firstOpen(t, waited)
+	at := keysOf(t, e.roles, r)
+	alone := e.alone(t, at, waited)
+	found := e.quantiles(at, span, waited, alone)
+	if span > e.spanOf(waited) && span < len(e.ends) {
+		// Few wait so long, so the table knows little of it. Once its reach opens it does as well as a newcomer.
+		for i, newcomer := range e.quantiles(at, 0, 0, false) {
+			found[i] = min(found[i], float64(e.ends[span])+newcomer)
+		}
 	}
-	alone := p.Players < e.crowd.least && !e.crowd.holds(at.own+1, at, waited)
-	found := e.quantiles(at, waited, alone)
 	seconds := func(ns float64) float64 { return math.Ceil(ns/1e7) / 100 }
-	return &domain.Estimate{P50S: seconds(found[0]), P90S: seconds(found[1]), NobodyInReach: alone}
+	return &domain.Estimate{
+		P50S: seconds(found[0]), P90S: seconds(found[1]),
+		NobodyInReach: alone, NoMatchInSight: found[0] >= float64(e.timeout),
+	}
 }
 
-// quantiles walks the life table from a wait on. One that looks endless is given as the timeout.
-func (e *Estimator) quantiles(at spot, waited int64, alone bool) (found [len(levels)]float64) {
-	span := e.spanOf(waited)
+// firstOpen finds the span from which sites and rules leave a ticket room for a match, and its reach then.
+// That is past the last span if they never do.
+func (e *Estimator) firstOpen(t *search.Entry, waited int64) (int, reach) {
+	first, last := e.spanOf(waited), len(e.ends)-1
+	if e.sample.allMeet(t) {
+		return first, reach{}
+	}
+	if r := e.sample.survey(t, waited, waited); r.open() {
+		return first, r
+	}
+	// A reach that opens as a span ends counts for that span, since its last tick is then.
+	after := func(span int) reach { return e.sample.survey(t, waited, min(e.ends[span], e.timeout-1)) }
+	r := after(last)
+	if r.seen == 0 {
+		return first, r // nothing is known of who comes near, and the grid has the last word
+	}
+	if !r.open() {
+		return last + 1, r
+	}
+	open := first + sort.Search(last-first, func(i int) bool {
+		earlier := after(first + i)
+		if earlier.open() {
+			r = earlier
+		}
+		return earlier.open()
+	})
+	return open, r
+}
+
+// alone reports whether a ticket needs others, and none of those who wait is in its reach.
+func (e *Estimator) alone(t *search.Entry, at keys, waited int64) bool {
+	if t.Size() >= e.crowd.least {
+		return false
+	}
+	own := 0
+	if waited > 0 {
+		own = t.Size() // it is followed
+	}
+	return !e.crowd.holds(own+1, at, waited) || e.sample.alone(t, waited)
+}
+
+// quantiles walks the life table from a span on. A wait that looks endless is given as the timeout.
+func (e *Estimator) quantiles(at keys, span int, waited int64, alone bool) (found [len(levels)]float64) {
 	for span < len(e.ends) && !e.crowd.mayMatch(&e.table, at, e.ends[span]) {
 		span++
 	}
@@ -182,7 +254,7 @@ func (e *Estimator) quantiles(at spot, waited int64, alone bool) (found [len(lev
 		phase := e.table.Phase[span]
 		guess := max(chance, leastGuess)
 		if scales[phase] == 0 {
-			scales[phase] = e.table.scale(at.keys, phase)
+			scales[phase] = e.table.scale(at, phase)
 		}
 		if alone && waited > 0 && e.table.Spans[span][matches] == 0 {
 			guess = 0 // nobody is in reach, and no ticket has matched after such a wait

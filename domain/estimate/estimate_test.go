@@ -10,22 +10,36 @@ import (
 	"time"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/search"
 )
 
-var ordinary = Profile{MMR: 1500, LatencyMS: 30, Players: 1}
+// party returns the entry of so many like players, in a queue with the default rules.
+func party(size int, mmr, latencyMS float64, role string) *search.Entry {
+	players := slices.Repeat([]domain.Player{{MMR: &mmr, LatencyMS: latencyMS, PrimaryRole: role}}, size)
+	return defaultSight.Entry(&domain.Ticket{TicketRequest: domain.TicketRequest{Players: players}, QueuedAt: time.Unix(0, 0)})
+}
 
-// feed runs twenty minutes of 20 tickets a second. Fate gives each its profile, its wait and whether that ends in a match.
-func feed(fate func(*rand.Rand) (Profile, float64, bool)) *Estimator {
+var (
+	defaultSight = search.NewSight(domain.DefaultQueue())
+	ordinary     = party(1, 1500, 30, "top")
+)
+
+// feed runs twenty minutes of 20 tickets a second. Fate gives each its entry, its wait and whether that ends in a match.
+func feed(fate func(*rand.Rand) (*search.Entry, float64, bool)) *Estimator {
+	return feedQueue(domain.DefaultQueue(), fate)
+}
+
+func feedQueue(q *domain.Queue, fate func(*rand.Rand) (*search.Entry, float64, bool)) *Estimator {
 	type step struct {
 		at int64
 		do func(int64)
 	}
-	e, random, end := New(domain.DefaultQueue()), rand.New(rand.NewPCG(1, 2)), int64(20*time.Minute)
+	e, random, end := New(q), rand.New(rand.NewPCG(1, 2)), int64(20*time.Minute)
 	var steps []step
 	for at := int64(0); at < end; at += int64(time.Second / 20) {
 		var w *Wait
 		p, wait, matched := fate(random)
-		steps = append(steps, step{at, func(now int64) { w = e.Follow(p, now, now) }})
+		steps = append(steps, step{at, func(now int64) { w = e.Follow(queuedAt(p, now), now, now) }})
 		if leaves := at + 1 + int64(wait*1e9); leaves < end {
 			steps = append(steps, step{leaves, func(now int64) { e.End(w, matched, now) }})
 		}
@@ -35,6 +49,12 @@ func feed(fate func(*rand.Rand) (Profile, float64, bool)) *Estimator {
 		s.do(s.at)
 	}
 	return e
+}
+
+func queuedAt(like *search.Entry, at int64) *search.Entry {
+	e := *like
+	e.QueuedAt, e.Since = at, at
+	return &e
 }
 
 // wantExponential holds an estimate to waits with a given mean, after some time waited already.
@@ -47,7 +67,7 @@ func wantExponential(t *testing.T, got *domain.Estimate, mean, waited float64) {
 }
 
 func TestNoEstimateBeforeAMatch(t *testing.T) {
-	e := feed(func(*rand.Rand) (Profile, float64, bool) { return ordinary, 5, false })
+	e := feed(func(*rand.Rand) (*search.Entry, float64, bool) { return ordinary, 5, false })
 	if got := e.Estimate(ordinary, 0); got != nil {
 		t.Errorf("got %+v from tickets that all cancelled", got)
 	}
@@ -55,7 +75,7 @@ func TestNoEstimateBeforeAMatch(t *testing.T) {
 
 func TestCancelsAreCensoredNotDropped(t *testing.T) {
 	// Half give up. Those that were matched waited a mean of only 10 s.
-	e := feed(func(r *rand.Rand) (Profile, float64, bool) {
+	e := feed(func(r *rand.Rand) (*search.Entry, float64, bool) {
 		match, cancel := 20*r.ExpFloat64(), 20*r.ExpFloat64()
 		return ordinary, min(match, cancel), match < cancel
 	})
@@ -64,11 +84,10 @@ func TestCancelsAreCensoredNotDropped(t *testing.T) {
 }
 
 func TestEstimatesFollowRoleAndPlace(t *testing.T) {
-	support, expert, unseen := ordinary, ordinary, ordinary
-	support.Role, expert.MMR, unseen.MMR = 4, 2500, 1450
-	e := feed(func(r *rand.Rand) (Profile, float64, bool) {
+	support, expert, unseen := party(1, 1500, 30, "sup"), party(1, 2500, 30, "top"), party(1, 1450, 30, "top")
+	e := feed(func(r *rand.Rand) (*search.Entry, float64, bool) {
 		i := max(0, r.IntN(6)-3)
-		return []Profile{ordinary, support, expert}[i], []float64{20, 10, 40}[i] * r.ExpFloat64(), true
+		return []*search.Entry{ordinary, support, expert}[i], []float64{20, 10, 40}[i] * r.ExpFloat64(), true
 	})
 	wantExponential(t, e.Estimate(ordinary, 0), 20, 0)
 	wantExponential(t, e.Estimate(support, 0), 10, 0)
@@ -76,7 +95,7 @@ func TestEstimatesFollowRoleAndPlace(t *testing.T) {
 	wantExponential(t, e.Estimate(unseen, 0), 20, 0) // from the wider area
 }
 
-func ordinaryTraffic(r *rand.Rand) (Profile, float64, bool) {
+func ordinaryTraffic(r *rand.Rand) (*search.Entry, float64, bool) {
 	return ordinary, 10 * r.ExpFloat64(), true
 }
 
@@ -92,15 +111,14 @@ func TestAnEstimateIsNeverBelowTheWait(t *testing.T) {
 func TestATicketWaitsForItsWindowsToReachOthers(t *testing.T) {
 	e, timeout := feed(ordinaryTraffic), domain.DefaultQueue().Timeout.Seconds()
 	for _, c := range []struct {
-		p           Profile
+		p           *search.Entry
 		least, most float64
 	}{
-		{Profile{MMR: 4000, LatencyMS: 30, Players: 1}, timeout, timeout},
-		{Profile{MMR: 1500, LatencyMS: 400, Players: 16}, timeout, timeout},
-		{Profile{MMR: 1500, LatencyMS: 30, Players: 1, sameTags: 7}, timeout, timeout},
-		{Profile{MMR: 2100, LatencyMS: 30, Players: 1}, 80, 140}, // 600 away, at 5 a second
+		{party(1, 4000, 30, "top"), timeout, timeout},
+		{party(2, 1500, 400, "top"), timeout, timeout},
+		{party(1, 2100, 30, "top"), 80, 140}, // 600 away, at 5 a second
 	} {
-		if got := e.Estimate(c.p, 0); got.P50S < c.least || got.P50S > c.most {
+		if got := e.Estimate(c.p, 0); got.P50S < c.least || got.P50S > c.most || got.NoMatchInSight != (c.least == timeout) {
 			t.Errorf("%+v: got %+v, want from %v to %v", c.p, got, c.least, c.most)
 		}
 	}
@@ -109,13 +127,14 @@ func TestATicketWaitsForItsWindowsToReachOthers(t *testing.T) {
 // A cold start at a thousand tickets a second, whose matches come in a lump at each tick.
 func TestTheFirstEstimatesOfARushAreSane(t *testing.T) {
 	e, random, due := New(domain.DefaultQueue()), rand.New(rand.NewPCG(1, 2)), map[int][]*Wait{}
+	roles := domain.DefaultQueue().RoleNames()
 	for tick := range 15 {
 		for _, w := range due[tick] {
 			e.End(w, true, int64(tick)*1e9)
 		}
 		for ms := range 1000 {
 			odd, now := random.NormFloat64(), int64(tick)*1e9+int64(ms)*1e6
-			p := Profile{MMR: 1500 + 280*odd, LatencyMS: 20 + 20*random.Float64(), Players: 1, Role: random.IntN(5)}
+			p := party(1, 1500+280*odd, 20+20*random.Float64(), roles[random.IntN(5)])
 			if got := e.Estimate(p, 0); got != nil && math.Abs(odd) < 2 && got.P50S > 15 {
 				t.Fatalf("at %v, %+v is told %+v, and no wait is over 10 s", time.Duration(now), p, got)
 			}
@@ -155,40 +174,12 @@ func FuzzRestore(f *testing.F) {
 	})
 }
 
-func TestATicketIsToldWhenNobodyIsInItsReach(t *testing.T) {
-	rules, err := domain.ParseRules([]byte("queues: {q: {team_size: 1, constraints: [{same: version}]}}"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	e := New(rules.Queues["q"])
-	profile := func(mmr float64, version string) Profile {
-		player := domain.Player{MMR: &mmr, Tags: map[string]domain.Tag{"version": {Values: []string{version}}}}
-		return e.ProfileOf(&domain.Ticket{TicketRequest: domain.TicketRequest{Players: []domain.Player{player}}})
-	}
-	e.End(e.Follow(profile(1500, "a"), 0, 0), true, 1e9)
-	e.Follow(profile(1500, "a"), 1e9, 1e9)
-	for _, c := range []struct {
-		name           string
-		got            *domain.Estimate
-		alone, endless bool
-	}{
-		{"a neighbour", e.Estimate(profile(1520, "A"), 0), false, false},
-		{"far above", e.Estimate(profile(4000, "a"), 0), true, true},
-		{"on another version", e.Estimate(profile(1500, "b"), 0), true, true},
-		{"the one who waits, for longer than any match took", e.Estimate(profile(1500, "a"), 5e9), true, true},
-	} {
-		if c.got.NobodyInReach != c.alone || (c.got.P50S == 900) != c.endless {
-			t.Errorf("%s: %+v", c.name, c.got)
-		}
-	}
-}
-
 func TestEstimatesFollowSiteAndRoleSet(t *testing.T) {
 	rules, err := domain.ParseRules([]byte("queues: {q: {sites: [iad, syd]}}"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	var profiles []Profile
+	var entries []*search.Entry
 	for _, p := range []domain.Player{
 		{Roles: []string{"top", "mid"}, Pings: map[string]float64{"iad": 30, "syd": 200}},
 		{Roles: []string{"top", "sup"}, Pings: map[string]float64{"iad": 30, "syd": 200}},
@@ -196,14 +187,14 @@ func TestEstimatesFollowSiteAndRoleSet(t *testing.T) {
 		{Roles: []string{"top", "sup"}, Pings: map[string]float64{"iad": 200, "syd": 30}},
 	} {
 		p.MMR, p.LatencyMS = new(1500.0), 30
-		profiles = append(profiles, New(rules.Queues["q"]).ProfileOf(&domain.Ticket{TicketRequest: domain.TicketRequest{Players: []domain.Player{p}}}))
+		entries = append(entries, New(rules.Queues["q"]).Entry(domain.TicketRequest{Players: []domain.Player{p}}, 0))
 	}
 	means := []float64{20, 10, 40, 20}
-	e := feed(func(r *rand.Rand) (Profile, float64, bool) {
+	e := feedQueue(rules.Queues["q"], func(r *rand.Rand) (*search.Entry, float64, bool) {
 		i := r.IntN(4)
-		return profiles[i], means[i] * r.ExpFloat64(), true
+		return entries[i], means[i] * r.ExpFloat64(), true
 	})
-	for i, p := range profiles {
+	for i, p := range entries {
 		wantExponential(t, e.Estimate(p, 0), means[i], 0)
 	}
 }

@@ -54,5 +54,8 @@ func (t *table) sound(spans int) bool {
 	if len(t.Spans) != spans || len(t.Phase) != spans {
 		return false
 	}
+	if t.Narrowed < 0 || t.Narrowed > 1-reachPrior(mostHalvings)/2 {
+		return false
+	}
 	return slices.Max(t.Phase) < phases && !slices.ContainsFunc(t.Spans, unsound)
 }

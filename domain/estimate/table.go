@@ -15,6 +15,8 @@ const (
 	ageEvery     = 2 * time.Second
 	// priorMatches is the number of matches that a factor must see before it is half believed.
 	priorMatches = 10
+	// narrowedMemory is how many tickets the usual reach is a mean of.
+	narrowedMemory = 100
 	// A factor has a value for each phase of a wait, since what delays a
 	// ticket at first matters less once its windows and credit have grown.
 	phases = 3
@@ -51,11 +53,13 @@ func (c *cell) matched() bool {
 
 // A table is all that an estimator has learned. Its fields are stored under these names.
 type table struct {
-	Spans     []tally          `json:"spans"`   // the basis is tickets at risk
-	Phase     []uint8          `json:"phase"`   // of each span
-	Factors   [factors][]*cell `json:"factors"` // by key, and nil until it is seen
-	SeenMatch bool             `json:"seen_match"`
-	AgedAt    int64            `json:"aged_at"`
+	Spans   []tally          `json:"spans"`   // the basis is tickets at risk
+	Phase   []uint8          `json:"phase"`   // of each span
+	Factors [factors][]*cell `json:"factors"` // by key, and nil until it is seen
+	// Narrowed is the mean of what reachPrior takes from tickets, which the spans already have in them.
+	Narrowed  float64 `json:"narrowed,omitempty"`
+	SeenMatch bool    `json:"seen_match"`
+	AgedAt    int64   `json:"aged_at"`
 }
 
 func newTable(spans int) table {
@@ -120,9 +124,23 @@ func (t *table) chance(span int, scale, guess float64) float64 {
 	return min((s[matches]*scale+guess)/(s[basis]+1), 1)
 }
 
+// reachPrior is how likely a match is for a reach that is halved so often, against a whole one, until the table has
+// learned better. It falls more slowly than the reach, since a search takes worse matches where there are fewer.
+func reachPrior(halvings uint8) float64 { return reachPriors[halvings] }
+
+var reachPriors = [mostHalvings + 1]float64{1, 0.75, 0.55, 0.4, 0.27, 0.17, 0.1, 0.06, 0.03}
+
+// noteArrival counts a ticket's reach toward the usual one.
+func (t *table) noteArrival(k keys) {
+	t.Narrowed += (1 - reachPrior(k[byReach]) - t.Narrowed) / narrowedMemory
+}
+
+// prior is how much likelier than others a ticket is to be matched, by its reach alone.
+func (t *table) prior(k keys) float64 { return reachPrior(k[byReach]) / (1 - t.Narrowed) }
+
 // scale is how much likelier than others a ticket is to be matched in a phase.
 func (t *table) scale(k keys, phase uint8) float64 {
-	scale := rangePrior(k[byRange])
+	scale := t.prior(k)
 	for f, key := range k {
 		if factor := t.Factors[f]; int(key) < len(factor) && factor[key] != nil {
 			scale *= factor[key].Value[phase]
@@ -148,11 +166,8 @@ func (t *table) record(k keys, span int, share, matched float64) {
 	expected := t.chance(span, 1, 0) * share
 	phase := t.Phase[span]
 	for f, key := range k {
-		if f == byRange {
-			if key == 0 && t.Factors[f] == nil {
-				break // no ticket has had a range yet
-			}
-			expected *= rangePrior(key)
+		if f == byReach {
+			expected *= t.prior(k)
 		}
 		c := t.cell(f, key)
 		c.Seen[phase].add(matched, expected)

@@ -47,7 +47,7 @@ func (m *Create) step(c *Core) (call.Reply, error) {
 	}
 	t.Seq = c.nextSeq()
 	t.Epoch = c.fence.Epoch
-	t.Estimate = c.learning.estimate(&t.Ticket, 0)
+	t.Estimate = c.learning.estimate(c.entryOf(t, t.Seq))
 	t.After(nil)
 	c.propose(roster.Admit{Ticket: t, Unnamed: unnamed}, m.judged)
 	return nil, nil // judged replies

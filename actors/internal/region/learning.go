@@ -58,7 +58,7 @@ func (m *Estimate) From(q *domain.Queue, stored []byte) []*domain.Estimate {
 func (m *Estimate) from(l *Learning) []*domain.Estimate {
 	all := make([]*domain.Estimate, len(m.Tickets))
 	for i, request := range m.Tickets {
-		all[i] = l.estimate(&domain.Ticket{TicketRequest: request}, m.Waited)
+		all[i] = l.estimateAfter(request, m.Waited)
 	}
 	return all
 }
@@ -109,10 +109,15 @@ func (l *Learning) save() []byte {
 	return text
 }
 
-func (l *Learning) follow(t *domain.Ticket, since, now time.Time) *estimate.Wait {
+// follow starts to follow a ticket, or if it has a wait already goes on with its new entry.
+func (l *Learning) follow(w *estimate.Wait, t *search.Entry, since, now time.Time) *estimate.Wait {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.estimator.Follow(l.estimator.ProfileOf(t), since.UnixNano(), now.UnixNano())
+	if w != nil {
+		l.estimator.Change(w, t)
+		return w
+	}
+	return l.estimator.Follow(t, since.UnixNano(), now.UnixNano())
 }
 
 func (l *Learning) end(w *estimate.Wait, matched bool, now time.Time) {
@@ -121,8 +126,15 @@ func (l *Learning) end(w *estimate.Wait, matched bool, now time.Time) {
 	l.estimator.End(w, matched, now.UnixNano())
 }
 
-func (l *Learning) estimate(t *domain.Ticket, waited time.Duration) *domain.Estimate {
-	l.mu.RLock()
-	defer l.mu.RUnlock()
-	return l.estimator.Estimate(l.estimator.ProfileOf(t), int64(waited))
+// estimate is for a ticket that is about to be queued.
+func (l *Learning) estimate(t *search.Entry) *domain.Estimate {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.estimator.Estimate(t, 0)
+}
+
+func (l *Learning) estimateAfter(request domain.TicketRequest, waited time.Duration) *domain.Estimate {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.estimator.Estimate(l.estimator.Entry(request, int64(waited)), int64(waited))
 }

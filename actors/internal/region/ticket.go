@@ -74,9 +74,7 @@ func (c *Core) enqueue(t *ticket) {
 	c.players += t.entry.Size()
 	c.awake = append(c.awake, t.entry)
 	t.forming = nil
-	if t.wait == nil {
-		t.wait = c.learning.follow(&t.record.Ticket, t.record.TimeoutFrom(), c.now)
-	}
+	t.wait = c.learning.follow(t.wait, t.entry, t.record.TimeoutFrom(), c.now)
 	if t.record.FirstTicketID != "" {
 		c.successors[t.record.ID] = t
 	}

@@ -112,7 +112,7 @@ func (a Audience) player(p domain.Player) domain.Player {
 func mmrRange(r domain.MMRRange) domain.MMRRange { return domain.MMRRange{Min: r.Min, Max: r.Max} }
 
 func estimate(e domain.Estimate) domain.Estimate {
-	return domain.Estimate{P50S: e.P50S, P90S: e.P90S, NobodyInReach: e.NobodyInReach}
+	return domain.Estimate{P50S: e.P50S, P90S: e.P90S, NobodyInReach: e.NobodyInReach, NoMatchInSight: e.NoMatchInSight}
 }
 
 func readyCount(c domain.ReadyCount) domain.ReadyCount {

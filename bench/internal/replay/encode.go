@@ -40,7 +40,7 @@ func (l *line) expect(usual bool) { l.usual = l.usual && usual }
 func (l *line) match(m *domain.Match) {
 	l.expect(m.Reason == "" && m.AcceptBy.IsZero() && m.EndedAt.IsZero() && len(m.Teams) > 0)
 	l.expect(m.Connection == nil && m.Backfill == nil && m.AtFault == nil && m.Result == nil && m.Changes == nil)
-	l.expect(!m.Given && m.Rated == nil)
+	l.expect(!m.Given && m.Rated == nil && m.Dropouts == nil)
 	l.word(`{"id":`, m.ID)
 	l.word(`,"queue":`, m.Queue)
 	l.word(`,"region":`, m.Region)
@@ -111,6 +111,9 @@ func (l *line) seat(before string, s *domain.Seat) {
 		l.number(`,"p90_s":`, s.Estimate.P90S)
 		if s.Estimate.NobodyInReach {
 			l.text = append(l.text, `,"nobody_in_reach":true`...)
+		}
+		if s.Estimate.NoMatchInSight {
+			l.text = append(l.text, `,"no_match_in_sight":true`...)
 		}
 		l.text = append(l.text, '}')
 	}
