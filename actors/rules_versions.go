@@ -26,7 +26,7 @@ func (e *Engine) RulesAt(ctx context.Context, version int) (_ domain.Rules, err 
 	}
 	d, err := readEdition(text)
 	if err != nil {
-		return domain.Rules{}, domain.ErrWrongState.Errorf("this release cannot read version %d: %v", version, err)
+		return domain.Rules{}, domain.ErrNotFound.Errorf("this release cannot read version %d: %v", version, err)
 	}
 	return d.Rules, nil
 }

@@ -86,6 +86,8 @@ func New(engine *actors.Engine, options Options) *Gateway {
 	g.poolRoutes()
 	g.queueRoutes()
 	g.rulesRoutes()
+	g.versionRoutes()
+	g.reportRoutes()
 	g.eventRoutes()
 	g.streamRoutes()
 	g.probeRoutes()

@@ -32,6 +32,10 @@ func (g *Gateway) rulesRoutes() {
 	get := route{
 		id: "getRules", pattern: "GET /v1/rules",
 		summary: "Get the rules in force, with every key: as YAML if Accept asks for it.", file: true,
+		params: []param{
+			{name: "version", kind: "integer", least: 1, most: 1 << 31, summary: "Get this one of the last 100 instead."},
+		},
+		refusals: []domain.Code{domain.ErrNotFound},
 	}
 	g.document(get, plainJSON[0], reflect.TypeFor[rulesFile]())
 	g.serve(get, g.getRules)
@@ -46,13 +50,23 @@ func (g *Gateway) rulesRoutes() {
 	}, g.putRules)
 }
 
+// writeRules returns rules in YAML, and as they go into JSON.
+func writeRules(rules domain.Rules) (text *bytes.Buffer, file rulesFile, err error) {
+	text = new(bytes.Buffer)
+	err = rules.WriteYAML(text)
+	if err == nil {
+		err = yaml.Unmarshal(text.Bytes(), &file)
+	}
+	return text, file, err
+}
+
 func (g *Gateway) getRules(r *request) error {
-	rules, version := g.engine.VersionedRules()
-	var text bytes.Buffer
-	var file rulesFile
-	if err := rules.WriteYAML(&text); err != nil {
+	rules, version, err := r.rules("version")
+	if err != nil {
 		return err
-	} else if err := yaml.Unmarshal(text.Bytes(), &file); err != nil {
+	}
+	text, file, err := writeRules(rules)
+	if err != nil {
 		return err
 	}
 	header := r.w.Header()

@@ -57,8 +57,10 @@ var admitted = map[string]string{
 	"GET /v1/pools/{pool}/ratings":  readKeys,
 	"POST /v1/pools/{pool}/ratings": nobodyElse,
 
-	"GET /v1/rules": readKeys,
-	"PUT /v1/rules": nobodyElse,
+	"GET /v1/rules":          readKeys,
+	"PUT /v1/rules":          nobodyElse,
+	"GET /v1/rules/versions": readKeys,
+	"GET /v1/report":         readKeys,
 
 	"GET /v1/queues":                                    readKeys,
 	"POST /v1/queues/{queue}/balance":                   nobodyElse,
@@ -69,15 +71,16 @@ var admitted = map[string]string{
 	"GET /v1/events":      readKeys,
 	"GET /v1/events/page": readKeys,
 
-	"GET /metrics":          readKeys,
-	"GET /dashboard/find":   readKeys,
-	"GET /dashboard/game":   readKeys,
-	"GET /{$}":              everyone,
-	"GET /dashboard/{file}": everyone,
-	"GET /dashboard/access": everyone,
-	"GET /healthz":          everyone,
-	"GET /readyz":           everyone,
-	"GET /openapi.json":     everyone,
+	"GET /metrics":           readKeys,
+	"GET /dashboard/find":    readKeys,
+	"GET /dashboard/changes": readKeys,
+	"GET /dashboard/game":    readKeys,
+	"GET /{$}":               everyone,
+	"GET /dashboard/{file}":  everyone,
+	"GET /dashboard/access":  everyone,
+	"GET /healthz":           everyone,
+	"GET /readyz":            everyone,
+	"GET /openapi.json":      everyone,
 }
 
 func withEveryKey(o *setup) {

@@ -61,6 +61,7 @@ func newApp() *cli.App {
 			backupCommand(),
 			moveCommand(),
 			ratingsCommand(),
+			reportCommand(),
 			recordCommand(),
 			matchCommand(),
 			balanceCommand(),

@@ -25,6 +25,7 @@ type Chart struct {
 	Name, Title string
 	X, Y        string // the axes' labels
 	Series      []Series
+	Axis        Axis // of X; may be nil
 }
 
 // A Series is a line, with an error bar at each point that has a margin.
@@ -80,12 +81,15 @@ func (c Chart) draw() (image.Image, error) {
 	legend.Padding = 3
 	legendWidth := vg.Length(0)
 	for i, s := range c.Series {
-		thumbnails, err := s.addTo(p, i)
+		thumbnails, err := s.addTo(p, i, c.Axis)
 		if err != nil {
 			return nil, err
 		}
 		legend.Add(s.Label, thumbnails...)
 		legendWidth = min(max(legendWidth, legend.TextStyle.Width(s.Label)+40), 260)
+	}
+	if c.Axis != nil {
+		c.Axis.addTo(p)
 	}
 	p.Y.Min, p.Y.Max = min(p.Y.Min, 0), max(p.Y.Max*1.04, 0)
 
@@ -96,7 +100,7 @@ func (c Chart) draw() (image.Image, error) {
 	return canvas.Image(), nil
 }
 
-func (s Series) addTo(p *plot.Plot, nth int) (thumbnails []plot.Thumbnailer, err error) {
+func (s Series) addTo(p *plot.Plot, nth int, axis Axis) (thumbnails []plot.Thumbnailer, err error) {
 	var points struct {
 		plotter.XYs
 		plotter.YErrors
@@ -123,7 +127,7 @@ func (s Series) addTo(p *plot.Plot, nth int) (thumbnails []plot.Thumbnailer, err
 		line.Dashes = []vg.Length{5, 3}
 	}
 	if !s.Dots {
-		p.Add(line)
+		addLine(p, *line, *dots, axis)
 		thumbnails = append(thumbnails, line)
 	}
 	if s.Dots || len(points.XYs) <= mostGlyphs && !s.Dashed {
@@ -141,6 +145,23 @@ func (s Series) addTo(p *plot.Plot, nth int) (thumbnails []plot.Thumbnailer, err
 		p.Add(bars)
 	}
 	return thumbnails, nil
+}
+
+// addLine breaks a line where its axis says so. A point that is left alone is drawn as a dot.
+func addLine(p *plot.Plot, line plotter.Line, dot plotter.Scatter, axis Axis) {
+	points, first := line.XYs, 0
+	for i := range points {
+		if i+1 < len(points) && (axis == nil || axis.joins(points[i].X, points[i+1].X)) {
+			continue
+		}
+		line.XYs, dot.XYs = points[first:i+1], points[i:i+1]
+		p.Add(new(line))
+		if first == i && len(points) > mostGlyphs {
+			dot.Radius = line.Width
+			p.Add(new(dot))
+		}
+		first = i + 1
+	}
 }
 
 func sans(size vg.Length) font.Font {
