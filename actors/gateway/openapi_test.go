@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"net/http"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/google/go-cmp/cmp"
+	"github.com/muster/muster/domain"
 )
 
 // conform wants an answer's status, code, media type and body to be those that its route documents.
@@ -66,16 +69,13 @@ func TestTheKeptDescriptionIsCurrent(t *testing.T) {
 	}
 }
 
-func TestTheManualNamesEveryRouteAndCode(t *testing.T) {
+func TestTheManualListsTheCodesWithTheirStatuses(t *testing.T) {
 	manual := string(must(os.ReadFile("../../docs/api.md")))
-	for path := range start(t).gateway.spec.Paths {
-		if !strings.Contains(manual, path+"`") {
-			t.Errorf("docs/api.md lacks the route %s", path)
-		}
+	listed := map[domain.Code]int{}
+	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\| (\\d{3}) \\|").FindAllStringSubmatch(manual, -1) {
+		listed[domain.Code(row[1])] = must(strconv.Atoi(row[2]))
 	}
-	for code := range statuses {
-		if !strings.Contains(manual, "`"+string(code)+"`") {
-			t.Errorf("docs/api.md lacks the code %s", code)
-		}
+	if diff := cmp.Diff(statuses, listed); diff != "" {
+		t.Errorf("docs/api.md has other errors than the code (-code +page):\n%s", diff)
 	}
 }

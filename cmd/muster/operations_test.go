@@ -10,6 +10,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"fmt"
 	"math/big"
 	"net"
 	"net/http"
@@ -56,13 +57,7 @@ func TestPromtoolAcceptsTheMetricsAndTheAlerts(t *testing.T) {
 			t.Errorf("the metrics lack %s", want)
 		}
 	}
-	manual, err := os.ReadFile("../../docs/operations.md")
-	s.check(err)
-	for _, family := range regexp.MustCompile(`# TYPE muster_(\w+)`).FindAllSubmatch(metrics, -1) {
-		if !bytes.Contains(manual, []byte("`"+string(family[1])+"`")) {
-			t.Errorf("docs/operations.md lacks the metric %s", family[1])
-		}
-	}
+	checkListedMetrics(t, string(metrics))
 	alerts, err := os.ReadFile("../../docs/deploy/alerts.yaml")
 	s.check(err)
 	for _, name := range regexp.MustCompile(`muster_\w+`).FindAll(alerts, -1) {
@@ -72,6 +67,28 @@ func TestPromtoolAcceptsTheMetricsAndTheAlerts(t *testing.T) {
 	}
 	if out, err := exec.Command(promtool, "test", "rules", "../../docs/deploy/alerts_test.yaml").CombinedOutput(); err != nil {
 		t.Errorf("%v: %s", err, out)
+	}
+}
+
+// checkListedMetrics wants the manual to give each of a service's metrics its type and its labels.
+func checkListedMetrics(t *testing.T, metrics string) {
+	manual, err := os.ReadFile("../../docs/operations.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, family := range regexp.MustCompile(`# TYPE (muster_\w+) (\w+)\n(.*)`).FindAllStringSubmatch(metrics, -1) {
+		name, kind, sample := family[1], family[2], family[3]
+		var labels []string
+		for _, label := range regexp.MustCompile(`(\w+)="`).FindAllStringSubmatch(sample, -1) {
+			if label[1] != "le" {
+				labels = append(labels, label[1])
+			}
+		}
+		row := strings.TrimSpace(fmt.Sprintf("| `%s` | %s | %s", name, kind, strings.Join(labels, ", ")))
+		// This service has no sites, so it leaves that label out.
+		if !bytes.Contains(manual, []byte(row+" |")) && !bytes.Contains(manual, []byte(row+", site |")) {
+			t.Errorf("docs/operations.md lacks the row %s |", row)
+		}
 	}
 }
 
