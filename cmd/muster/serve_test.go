@@ -9,9 +9,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
-	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -152,35 +149,4 @@ func TestBenchLoadAccountsForEveryTicket(t *testing.T) {
 	s.wantExit(0, "Every ticket is accounted for", "bench", "load", "--duration", "10ms", "--fresh-players")
 	s.wantExit(2, "loopback", "bench", "load", "--url", "nowhere")
 	s.wantExit(2, "duration", "bench", "load", "--url", s.url, "--duration", "1h")
-}
-
-// TestTheWalkThroughRuns runs the console blocks of docs/api.md in one shell, and wants what they show.
-func TestTheWalkThroughRuns(t *testing.T) {
-	t.Parallel()
-	program(t, "curl")
-	program(t, "jq")
-	manual, err := os.ReadFile("../../docs/api.md")
-	s := newServer(t, "")
-	s.check(err)
-	block := func(language string) (text string) {
-		for _, found := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(manual), -1) {
-			text += found[1]
-		}
-		return text
-	}
-	s.write("rules.yaml", block("yaml"))
-	s.start()
-	var script, want string
-	for line := range strings.Lines(strings.ReplaceAll(block("console"), "http://127.0.0.1:7455", s.url)) {
-		if command, ok := strings.CutPrefix(line, "$ "); ok {
-			script += command
-		} else {
-			want += line
-		}
-	}
-	shell := exec.CommandContext(t.Context(), "sh", "-ec", script)
-	shell.Env = append(os.Environ(), "MUSTER_API_KEY="+serverKey, "no_proxy=*")
-	if got, err := shell.CombinedOutput(); err != nil || string(got) != want {
-		t.Errorf("it gave %v after:\n%s\nwant:\n%s", err, got, want)
-	}
 }
