@@ -40,6 +40,8 @@ type caller struct {
 	player, token string
 	// decision is set if that token accepts, declines or cancels.
 	decision decision
+	// excess is set if that decision is past the token's limit, and an earlier one like it was refused.
+	excess bool
 	// server is set for a match's own game server.
 	server bool
 	// audience says what any caller but the first two sees.
@@ -96,7 +98,8 @@ func (g *Gateway) authorisePlayer(r *http.Request, rt *route, token string) (cal
 		return holder, g.allowances.request(token)
 	}
 	holder.decision = decision{rt.id, ticket.ID, ticket.MatchID}
-	return holder, g.allowances.decide(token, holder.decision)
+	holder.excess, err = g.allowances.decide(token, holder.decision)
+	return holder, err
 }
 
 func (g *Gateway) authoriseServer(r *http.Request, token string) (caller, error) {

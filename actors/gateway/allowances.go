@@ -1,10 +1,13 @@
 package gateway
 
 import (
+	"errors"
 	"maps"
+	"net/http"
 	"sync"
 	"time"
 
+	"github.com/muster/muster/domain"
 	"golang.org/x/time/rate"
 )
 
@@ -36,7 +39,8 @@ type allowances struct {
 type allowance struct {
 	requests *rate.Limiter
 	streams  int
-	decided  map[decision]bool
+	// decided has the decisions that were tried, and whether each took effect.
+	decided map[decision]bool
 }
 
 // A decision is an accept, a decline or a cancel on one occasion. A token may
@@ -63,26 +67,38 @@ func (all *allowances) request(token string) error {
 	return nil
 }
 
-// decide is request for an accept, a decline or a cancel. The first of each on an occasion, such as
-// one ready check, is never refused: a client that polls too fast must not earn its player a cooldown.
-func (all *allowances) decide(token string, d decision) error {
+// decide is request for an accept, a decline or a cancel. None is refused until one has taken effect on its occasion,
+// such as one ready check: a client that polls too fast, or errs once, must not earn its player a cooldown.
+// Excess is set for one that is let through only in case it is the first to be right.
+func (all *allowances) decide(token string, d decision) (excess bool, err error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	a := all.of(token)
-	allowed := a.requests.AllowN(all.now(), 1)
-	first := !a.decided[d]
-	a.decided[d] = true
-	if !allowed && !first {
-		return errTooFast
+	if a.requests.AllowN(all.now(), 1) {
+		return false, nil
 	}
-	return nil
+	tookEffect, tried := a.decided[d]
+	if tookEffect {
+		return false, errTooFast
+	}
+	return tried, nil
 }
 
-// undecide takes back a decision that the service failed to serve, so that its repeat counts as the first.
-func (all *allowances) undecide(token string, d decision) {
+// settle notes how a decision went, and returns the error to answer it with.
+func (all *allowances) settle(c caller, err error) error {
+	if err != nil && problemOf(err).Status == http.StatusServiceUnavailable {
+		return err // its repeat counts as the first
+	}
+	// A cancel that comes too late either waits for placement to fail, or can never work.
+	tookEffect := err == nil || errors.Is(err, domain.ErrAlreadyMatched)
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	delete(all.of(token).decided, d)
+	decided := all.of(c.token).decided
+	decided[c.decision] = decided[c.decision] || tookEffect
+	if c.excess && !tookEffect {
+		return errTooFast
+	}
+	return err
 }
 
 // openStream counts a stream or a wait until closeStream, or refuses it.

@@ -68,6 +68,23 @@ func TestASpentTokenStillAnswersEachReadyCheckAndCancels(t *testing.T) {
 	other.call("POST /v1/tickets/d/decline", answerOf("pd", s.await("d", domain.TicketAccepting).MatchID)).want(200)
 }
 
+func TestOnlyAnAnswerThatTakesEffectUsesUpASpentTokensOne(t *testing.T) {
+	s := start(t)
+	s.stopClock()
+	player := s.as(s.create(solo("checked", "a", 1500)).Tokens["pa"])
+	s.create(solo("checked", "b", 1500))
+	match := s.await("b", domain.TicketAccepting).MatchID
+	player.exhaust("a")
+	player.call("POST /v1/tickets/a/accept", answerOf("pa", "another")).refused(409, domain.ErrStaleMatch)
+	for _, wrong := range []string{`{"player":`, answerOf("pb", match), answerOf("pa", "another")} {
+		player.call("POST /v1/tickets/a/accept", wrong).refused(429, errRateLimited)
+	}
+	player.call("POST /v1/tickets/a/accept", answerOf("pa", match)).want(200)
+	player.call("POST /v1/tickets/a/accept", answerOf("pa", match)).refused(429, errRateLimited)
+	player.call("DELETE /v1/tickets/a?force=true", "").refused(422, domain.ErrInvalid)
+	player.call("DELETE /v1/tickets/a", "").want(200)
+}
+
 func TestASpentTokenGainsNothingByTakingTurnsWithItsTicketsSuccessor(t *testing.T) {
 	s := start(t)
 	s.stopClock()

@@ -97,13 +97,12 @@ func (g *Gateway) handle(rt route, handler func(*request) error, refuse func(*re
 		if err == nil {
 			err = handler(r)
 		}
-		if err == nil {
-			return
+		if rt.decides && r.token != "" {
+			err = g.allowances.settle(r.caller, err)
 		}
-		if rt.decides && r.token != "" && problemOf(err).Status == http.StatusServiceUnavailable {
-			g.allowances.undecide(r.token, r.decision)
+		if err != nil {
+			refuse(r, r.tell(err))
 		}
-		refuse(r, r.tell(err))
 	})
 }
 
