@@ -32,6 +32,10 @@ groups:
         for: 1m
         labels: {severity: page}
         annotations: {summary: "Matches get no game server. The log says why."}
+      - alert: MusterPlacementKeepsRelapsing
+        expr: changes(muster_placement_failing[30m]) >= 6
+        labels: {severity: ticket}
+        annotations: {summary: "Placement has failed three times in half an hour. A site with few matches may be down."}
       - alert: MusterEventsBehind
         expr: max by (job) (avg_over_time(muster_events_lag_seconds[1m])) > 60
         for: 2m

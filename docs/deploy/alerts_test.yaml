@@ -57,6 +57,15 @@ tests:
         eval_time: 15m
         exp_samples: [{labels: '{alertname="MusterPlacementFailing"}', value: 1}, {labels: '{alertname="MusterMatchesAborting"}', value: 1}]
 
+  - name: a site that is down and seldom tried, and one that fails once for half a minute
+    interval: 15s
+    input_series:
+      - {series: 'muster_placement_failing{site="fra"}', values: 0x8 1x2 0x16 1x2 0x16 1x2 0x16}
+      - {series: 'muster_placement_failing{site="iad"}', values: 0x8 1x2 0x56}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 10m, exp_samples: []}
+      - {expr: *firing, eval_time: 15m, exp_samples: [{labels: '{alertname="MusterPlacementKeepsRelapsing"}', value: 1}]}
+
   - name: a region whose matcher keeps panicking
     interval: 1m
     input_series:

@@ -64,15 +64,17 @@ func (m *Estimate) from(l *Learning) []*domain.Estimate {
 }
 
 func (*Remember) step(c *Core) (call.Reply, error) {
+	c.lesson.due = c.lesson.due || c.recent.unsaved.arrivals
 	c.remember()
 	return call.Done{}, nil
 }
 
+// remember makes no commit for arrivals alone. Those are still waiting, and can be counted in the queue.
 func (c *Core) remember() {
-	if c.lesson.due || c.recent.changed {
+	if c.lesson.due || c.recent.unsaved.matches {
 		c.staged.Lesson = c.learning.save()
 		c.lesson.due = false
-		c.recent.changed = false
+		c.recent.unsaved = unsaved{}
 		c.lesson.savedAt = c.now
 	}
 }
@@ -91,9 +93,11 @@ func (l *Learning) restart(q *domain.Queue, stored []byte) {
 		l.worth = known.Worth
 		_ = l.estimator.Restore(known.Estimates)
 	}
-	unsaved := l.recent != nil && l.recent.changed
-	l.recent = newRecent(q, known.Recent)
-	l.recent.changed = unsaved
+	next := newRecent(q, known.Recent)
+	if l.recent != nil {
+		next.unsaved = l.recent.unsaved
+	}
+	l.recent = next
 }
 
 func (l *Learning) loaded() bool {

@@ -43,6 +43,15 @@ type Outage struct {
 
 func (s *sites) failing(site string) bool { return s.failed[site] != nil && s.failed[site].failing }
 
+func (s *sites) anyFailing() bool {
+	for _, t := range s.failed {
+		if t.failing {
+			return true
+		}
+	}
+	return false
+}
+
 func (c *Core) failureAt(site string) *siteFailure {
 	t := cmp.Or(c.sites.failed[site], new(siteFailure))
 	c.sites.failed[site] = t

@@ -25,8 +25,11 @@ type recent struct {
 	tallies [periods]*tally
 	since   time.Time // the first arrival
 	latest  []string  // matches, oldest first
-	changed bool      // since it was last stored
+	unsaved unsaved
 }
+
+// unsaved says what has changed since the figures were last stored.
+type unsaved struct{ arrivals, matches bool }
 
 // storedRecent is its part of a lesson. It names no player.
 type storedRecent struct {
@@ -72,7 +75,6 @@ func periodOf(at time.Time) int64 { return at.UnixNano() / int64(period) }
 
 // at returns the tally of a moment, for changing.
 func (r *recent) at(now time.Time) *tally {
-	r.changed = true
 	number := periodOf(now)
 	slot := &r.tallies[number%periods]
 	if *slot == nil || (*slot).Period != number {
@@ -85,12 +87,13 @@ func (r *recent) arrived(t *domain.Ticket, now time.Time) {
 	if r.since.IsZero() {
 		r.since = now
 	}
+	r.unsaved.arrivals = true
 	r.demand.count(t, &r.at(now).Supply)
 }
 
 // list shows a match among the latest.
 func (r *recent) list(m *domain.Match) {
-	r.changed = true
+	r.unsaved.matches = true
 	r.latest = append(r.latest[max(0, len(r.latest)+1-latestMatches):], m.ID)
 }
 
@@ -105,6 +108,7 @@ func (r *recent) stored(updates []store.Change) {
 			r.list(&m.Match)
 		}
 		if starts(u) {
+			r.unsaved.matches = true
 			r.at(m.ReadyAt).Played.count(&m.Match)
 		} else if m.State == domain.MatchAborted {
 			r.aborted(m)
@@ -119,7 +123,7 @@ func starts(u store.Change) bool {
 
 // aborted counts a match that has been. If it was ready before, it is taken out of those that were played.
 func (r *recent) aborted(m *store.Match) {
-	r.changed = true
+	r.unsaved.matches = true
 	r.latest = slices.DeleteFunc(r.latest, func(id string) bool { return id == m.ID })
 	if m.Given {
 		return

@@ -150,12 +150,13 @@ func (c *Core) unplaced(t *ticket) bool {
 
 // nextDue is the first tick that may have anything to do.
 func (c *Core) nextDue() int64 {
-	if c.holdsNothing() {
+	outage := c.sites.anyFailing() // only a tick ends one that no match does
+	if c.holdsNothing() && !outage {
 		return search.Never
 	}
 	next := TickAfter(max(c.lastTick, c.now.UnixNano()-1), c.rules.Tick)
 	restless := len(c.awake)+len(c.forming)+len(c.running)+len(c.successors)+len(c.sites.paused) > 0
-	if restless || c.Ticking() || !search.Local(c.rules) {
+	if restless || outage || c.Ticking() || !search.Local(c.rules) {
 		return next
 	}
 	due := c.bands.Due()
