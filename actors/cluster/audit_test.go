@@ -23,6 +23,7 @@ func (l *load) audit() []string {
 	}
 	a.checkTickets(l)
 	a.checkResults(l)
+	a.checkSums(l, events)
 	if player := unlinearizable(l.requests, events); player != "" {
 		a.breach("the history of %s is not linearizable", player)
 	}

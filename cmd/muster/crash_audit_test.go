@@ -73,6 +73,7 @@ func (b *backend) audit() {
 			b.Errorf("%s was acknowledged, and left %+v", line, m)
 		}
 	}
+	b.auditSums(tickets, matches)
 	if len(b.results) == 0 {
 		b.Error("no match was played")
 	}

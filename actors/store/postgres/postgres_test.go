@@ -19,6 +19,7 @@ import (
 	"github.com/muster/muster/actors/internal/servertest"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/internal/store/storetest"
+	"github.com/muster/muster/actors/internal/sums"
 	"github.com/muster/muster/actors/store/internal/rows"
 	"github.com/muster/muster/actors/store/sqlite"
 	"github.com/muster/muster/domain"
@@ -155,6 +156,9 @@ func fixtureIsRead(t *testing.T, url string) {
 	if matches, _, err := engine.Matches(t.Context(), actors.Filter{Player: "ari"}); len(must(matches, err)) != 1 || len(matches[0].Changes) != 2 {
 		t.Errorf("the player's matches are %+v", matches)
 	}
+	if first := must(engine.RulesAt(t.Context(), 1)); first.Queues["duel"].TeamSize != 1 {
+		t.Errorf("the first version of the rules has %+v", first.Queues["duel"])
+	}
 	if _, created, err := engine.CreateTicket(t.Context(), solo("new", "KR")); !created {
 		t.Errorf("it takes no ticket: %v", err)
 	}
@@ -194,12 +198,14 @@ func twoLoneEngines(t *testing.T, url string) {
 
 // contents is all that a store gives its engine.
 type contents struct {
-	Tickets []*store.Ticket
-	Matches []*store.Match
-	Players []*store.Player
-	Ratings []*store.Ratings
-	Events  []store.Event
-	Secret  []byte
+	Tickets  []*store.Ticket
+	Matches  []*store.Match
+	Players  []*store.Player
+	Ratings  []*store.Ratings
+	Events   []store.Event
+	Secret   []byte
+	Report   domain.Report
+	Versions []domain.RulesVersion
 }
 
 func contentsOf(t *testing.T, kept *actors.Store, players []string) contents {
@@ -207,6 +213,12 @@ func contentsOf(t *testing.T, kept *actors.Store, players []string) contents {
 	c := contents{
 		Tickets: must(s.ListTickets(ctx, store.Filter{})), Matches: must(s.ListMatches(ctx, store.Filter{})),
 		Players: must(s.Players(ctx, players...)), Ratings: must(s.Ratings(ctx, players...)), Secret: s.Secret(),
+	}
+	reporter := sums.NewReporter(domain.ByHour)
+	must(0, s.Sums(ctx, sums.Filter{Until: time.Now().Add(time.Hour)}, reporter.Add))
+	c.Report, c.Versions = reporter.Report(), must(s.RulesVersions(ctx))
+	if c.Report.Total.Tickets != len(c.Tickets) {
+		t.Errorf("the sums count %d of %d tickets", c.Report.Total.Tickets, len(c.Tickets))
 	}
 	cursor, latest, err := s.Cursors(ctx)
 	for must(0, err); cursor < latest; cursor = c.Events[len(c.Events)-1].Cursor {
