@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sort"
+	"time"
 
 	"github.com/muster/muster/bench/internal/sim"
 	"github.com/muster/muster/bench/internal/tune"
@@ -21,7 +23,7 @@ type Goal struct {
 	// Rules are where the search starts. Queue may be empty if they have only one.
 	Rules domain.Rules
 	Queue string
-	// Budget is limits such as "p90 wait under 60 s, off role under 10%".
+	// Budget is limits such as "p90 wait under 60 s in every hour, off role under 10%".
 	Budget string
 	// Trials is how many settings to try.
 	Trials int
@@ -67,7 +69,21 @@ func TuneTrace(ctx context.Context, o Options, goal Goal, whole *Trace) (t *Tuni
 		}
 	}
 	cut := len(trace) * 2 / 3
+	if budget, err := tune.ParseBudget(goal.Budget); err == nil && budget.Hourly() {
+		cut = onTheHour(trace, cut)
+	}
 	return goal.search(ctx, o, onTickets(trace[:cut]), onTickets(trace[cut:]))
+}
+
+// onTheHour moves a cut back to the start of its hour, since two halves of an hour may each be too small to count.
+// It leaves one that would then have less than half of the tickets before it.
+func onTheHour(trace []domain.Arrival, cut int) int {
+	hour := trace[cut].QueuedAt.Truncate(time.Hour)
+	first := sort.Search(cut, func(i int) bool { return !trace[i].QueuedAt.Before(hour) })
+	if first < len(trace)/2 {
+		return cut
+	}
+	return first
 }
 
 func (g Goal) search(ctx context.Context, o Options, training, heldOut tune.Data, notes ...string) (*Tuning, error) {

@@ -18,7 +18,10 @@ func tuneCommand() *cli.Command {
 			"It exits 1 if the rules that it prints miss the budget, on the data it tuned on or on the data it held out.\n\n" +
 			"Example:\n   muster tune --budget \"p90 wait under 60 s\" --trace tickets.jsonl > rules.yaml",
 		Flags: experimentFlags(
-			&cli.StringFlag{Name: "budget", Usage: "keep within `LIMITS`, such as \"p90 wait under 60 s, off role under 10%\""},
+			&cli.StringFlag{
+				Name:  "budget",
+				Usage: "keep within `LIMITS`, such as \"p90 wait under 60 s in every hour, off role under 10%\"",
+			},
 			&cli.StringFlag{Name: "trace", Usage: "tune on the tickets in `FILE`, in place of a scenario", TakesFile: true},
 			rulesFlag(), queueFlag(),
 			&cli.IntFlag{Name: "trials", Usage: "try `N` settings", Value: 39},

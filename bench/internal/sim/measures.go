@@ -103,18 +103,24 @@ func (r *Record) Measured() []Visit {
 	return r.Visits[sort.Search(len(r.Visits), func(i int) bool { return r.Visits[i].Queued >= r.Scenario.WarmUp }):]
 }
 
+// measuredMatches returns those that formed after the warm-up.
+func (r *Record) measuredMatches() []*domain.Match {
+	warmingUp := func(m *domain.Match) bool { return m.MatchedAt.Sub(r.epoch) < r.Scenario.WarmUp }
+	return slices.DeleteFunc(slices.Clone(r.Matches), warmingUp)
+}
+
 // Measures sums up the run.
-func (r *Record) Measures() Measures {
+func (r *Record) Measures() Measures { return measuresOf(r.Measured(), r.measuredMatches()) }
+
+func measuresOf(visits []Visit, matches []*domain.Match) Measures {
 	var tally replay.Tally
 	latencyGaps := 0.0
-	for _, m := range r.Matches {
-		if m.MatchedAt.Sub(r.epoch) >= r.Scenario.WarmUp {
-			tally.AddMatch(m)
-			latencyGaps += latencyGap(m)
-		}
+	for _, m := range matches {
+		tally.AddMatch(m)
+		latencyGaps += latencyGap(m)
 	}
 	s := tally.Summary()
-	service := ServiceOf(r.Measured())
+	service := ServiceOf(visits)
 	if s.Matches == 0 {
 		none := math.NaN()
 		return Measures{service, 0, none, none, none, none, none, none, none}

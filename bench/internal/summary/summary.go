@@ -53,11 +53,12 @@ func Section(heading string, runs []Run) report.Section {
 			report.Number(m.MMRSpread, 0), report.Number(m.LatencySpread, 1),
 			report.Number(m.EvenPartiesPct, 1), report.Number(m.ShortPct, 1), report.Number(m.OpenSeats, 1))
 	}
-	s := report.Section{Heading: heading, Tables: []*report.Table{players, matches}}
+	worstHour, byHour := hours(runs)
+	s := report.Section{Heading: heading, Tables: []*report.Table{players, matches, worstHour}}
 	s.Notes = []string{"A player counts once for each ticket. Waits are everyone's time in the queue, matched or " +
 		"not. Unmatched players cancelled, timed out or were refused. Stalled ones were still searching at the end, for " +
 		"longer than 99% of the matched had to. A gap is between the teams' means, and a spread from a match's lowest " +
-		"player to its highest."}
+		"player to its highest.", WorstHourNote}
 	byRegion := report.NewTable("by_region", "By region", "region rules"+serviceColumns)
 	regionOf := func(v sim.Visit) string { return v.Region }
 	s.Tables = append(s.Tables, breakdown(byRegion, runs, regionOf, named), byMMR(runs))
@@ -80,7 +81,7 @@ func Section(heading string, runs []Run) report.Section {
 		s.Notes = append(s.Notes, PricesNote)
 	}
 	s.Figures = charts(runs)
-	s.Data = []*report.Table{Series(runs), learning(runs)}
+	s.Data = []*report.Table{Series(runs), byHour, learning(runs)}
 	if runs[0].Scenario.RecordQueue {
 		s.Tables = append(s.Tables, teamSummary(runs))
 		s.Data = append(s.Data, teams(runs), members(runs), sightings(runs))

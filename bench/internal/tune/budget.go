@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -48,9 +49,36 @@ var otherUnits = map[string]map[string]float64{
 type limit struct {
 	figure
 	most float64
+	// hourly holds it in each part of a run that counts, as well as in the whole.
+	hourly bool
 }
 
-func (l limit) String() string { return fmt.Sprintf("%s under %.4g %s", l.name, l.most, l.unit) }
+func (l limit) String() string {
+	text := fmt.Sprintf("%s under %.4g %s", l.name, l.most, l.unit)
+	if l.hourly {
+		return text + " in every hour"
+	}
+	return text
+}
+
+// worst returns the figure where the limit is hardest to keep, and that part, or nil for the whole run.
+// It is infinite in a part that has no match to measure.
+func (l limit) worst(s Setting) (value float64, where *sim.Part) {
+	value = l.of(s.Measures)
+	for i, part := range s.Parts {
+		if !l.hourly || !part.Counts() {
+			continue
+		}
+		there := l.of(part.Measures)
+		if math.IsNaN(there) {
+			there = math.Inf(1)
+		}
+		if there > value {
+			value, where = there, &s.Parts[i]
+		}
+	}
+	return value, where
+}
 
 // A Budget is limits that must all hold.
 type Budget []limit
@@ -58,16 +86,27 @@ type Budget []limit
 var (
 	separator = regexp.MustCompile(`[,;] ?(?:and )?| and `)
 	clause    = regexp.MustCompile(`^(.+?) ?(?:under|below|at most|<=|<|≤) ?(\d+(?:\.\d+)?) ?(\S*)$`)
+	everyHour = regexp.MustCompile(`(?:^| )(?:in )?(?:every|each) hour$`)
 	synonyms  = strings.NewReplacer("-", " ", "_", " ", "median", "p50", "average", "mean")
 )
 
-// ParseBudget reads limits such as "p90 wait under 60 s, off role under 10%".
+// ParseBudget reads limits such as "p90 wait under 60 s, off role under 10%". "In every hour" applies
+// to the limit that it ends, or after a comma to all that came before it.
 func ParseBudget(text string) (budget Budget, err error) {
 	for _, part := range separator.Split(strings.Join(strings.Fields(strings.ToLower(text)), " "), -1) {
-		l, err := parseLimit(strings.TrimSpace(part))
+		part = strings.TrimSpace(part)
+		bare := everyHour.ReplaceAllString(part, "")
+		if bare == "" && part != "" && len(budget) > 0 {
+			for i := range budget {
+				budget[i].hourly = true
+			}
+			continue
+		}
+		l, err := parseLimit(cmp.Or(bare, part))
 		if err != nil {
 			return nil, err.In("budget")
 		}
+		l.hourly = bare != part
 		budget = append(budget, l)
 	}
 	return budget, nil
@@ -97,7 +136,7 @@ func parseLimit(text string) (limit, *domain.Error) {
 		}
 		most *= scale
 	}
-	return limit{figures[i], most}, nil
+	return limit{figure: figures[i], most: most}, nil
 }
 
 func (b Budget) String() string {
@@ -110,14 +149,20 @@ func (b Budget) String() string {
 
 // excess is how far a run is over a share of the budget, summed over the limits in parts of each. With no match it
 // is infinite.
-func (b Budget) excess(m sim.Measures, share float64) (sum float64) {
-	if m.Matches == 0 || m.Players == 0 {
+func (b Budget) excess(s Setting, share float64) (sum float64) {
+	if s.Matches == 0 || s.Players == 0 {
 		return math.Inf(1)
 	}
 	for _, l := range b {
-		sum += max(0, l.of(m)-share*l.most) / max(l.most, 0.1)
+		value, _ := l.worst(s)
+		sum += max(0, value-share*l.most) / max(l.most, 0.1)
 	}
 	return sum
+}
+
+// Hourly reports whether a limit must hold in every hour.
+func (b Budget) Hourly() bool {
+	return slices.ContainsFunc(b, func(l limit) bool { return l.hourly })
 }
 
 // limitsWait reports whether the budget bounds waiting, which leaves quality to be tuned for.
@@ -131,7 +176,7 @@ func (b Budget) guarded(start sim.Measures) Budget {
 	if slices.ContainsFunc(b, func(l limit) bool { return l.name == unmatched.name }) {
 		return b
 	}
-	return append(slices.Clone(b), limit{unmatched, unmatched.of(start)/caution + 1})
+	return append(slices.Clone(b), limit{figure: unmatched, most: unmatched.of(start)/caution + 1})
 }
 
 // flaws weighs a run's matches on a fixed scale, so that rules with different prices can be compared.

@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/muster/muster/bench/internal/replay"
 	"github.com/muster/muster/bench/internal/report"
+	"github.com/muster/muster/bench/internal/sim"
 	"github.com/muster/muster/bench/internal/summary"
 )
 
@@ -19,8 +21,24 @@ const (
 		" off_role_pct autofill_pct even_parties_pct unmatched_pct stalled_pct ping_ms extra_ping_ms short_pct"
 )
 
-// Verdict says in a sentence whether the budget was met.
+// Verdict says in a sentence whether the budget was met, and names the best setting's worst hour.
 func (o *Outcome) Verdict() string {
+	parts := o.Best.Parts
+	if o.Met() {
+		parts = slices.Concat(parts, o.BestHeldOut.Parts)
+	}
+	worst, found := sim.WorstHour(parts)
+	if !found {
+		return o.judgement()
+	}
+	verdict := fmt.Sprintf("%s; its worst hour is %s, with a p90 wait of %.1f s", o.judgement(), worst, worst.WaitP90S)
+	if !worst.Counts() {
+		verdict += fmt.Sprintf(", but no hour has the %d tickets that it takes to count", sim.LeastTickets)
+	}
+	return verdict
+}
+
+func (o *Outcome) judgement() string {
 	switch {
 	case !o.Met():
 		return fmt.Sprintf("none of the %d settings tried meets the budget; the closest has %s",
@@ -38,9 +56,18 @@ func (o *Outcome) misses(start, s Setting) string {
 	}
 	var missed []string
 	for _, l := range o.Budget.guarded(start.Measures) {
-		if l.of(s.Measures) > l.most {
-			missed = append(missed, fmt.Sprintf("%s at %.1f %s, against %.4g", l.name, l.of(s.Measures), l.unit, l.most))
+		value, where := l.worst(s)
+		if value <= l.most {
+			continue
 		}
+		miss := fmt.Sprintf("%s at %.1f %s, against %.4g", l.name, value, l.unit, l.most)
+		if math.IsInf(value, 1) {
+			miss = "no match at all"
+		}
+		if where != nil {
+			miss += fmt.Sprintf(" (%s)", where)
+		}
+		missed = append(missed, miss)
 	}
 	return strings.Join(missed, ", and ")
 }
@@ -74,10 +101,30 @@ func (o *Outcome) list(table *report.Table, settings []Setting) *report.Table {
 	return table
 }
 
+// compared yields the rules before and after on both sets of data, each with the cells that name it.
+func (o *Outcome) compared(yield func([]report.Cell, Setting) bool) {
+	for i, s := range []Setting{o.Tried[0], o.Best, o.StartHeldOut, o.BestHeldOut} {
+		data, rules := []string{"tuning", "held-out"}[i/2], []string{"before", "best"}[i%2]
+		if !yield([]report.Cell{report.Text(data), report.Text(rules)}, s) {
+			return
+		}
+	}
+}
+
 func (o *Outcome) comparison() *report.Table {
 	table := report.NewTable("comparison", "The rules before and after", "data rules"+settingColumns)
-	for i, s := range []Setting{o.Tried[0], o.Best, o.StartHeldOut, o.BestHeldOut} {
-		table.Add(s.cells(report.Text([]string{"tuning", "held-out"}[i/2]), report.Text([]string{"before", "best"}[i%2]))...)
+	for name, s := range o.compared {
+		table.Add(s.cells(name...)...)
+	}
+	return table
+}
+
+func (o *Outcome) worstHours() *report.Table {
+	table := report.NewTable("worst_hour", "The worst hour of each", "data rules hour region tickets"+settingColumns)
+	for name, s := range o.compared {
+		if hour, found := sim.WorstHour(s.Parts); found {
+			table.Add(Setting{Measures: hour.Measures}.cells(slices.Concat(name, summary.PartCells(hour))...)...)
+		}
 	}
 	return table
 }
@@ -102,8 +149,9 @@ func (o *Outcome) Section() report.Section {
 			"Result: " + o.Verdict() + ".",
 			"Flaws is team gap / 10 + MMR spread / 100 + latency spread / 20 + extra ping / 10 + the percentages off role, " +
 				"autofilled, with uneven parties and short / 10.",
+			summary.WorstHourNote,
 		},
-		Tables: []*report.Table{o.comparison(), frontier},
+		Tables: []*report.Table{o.comparison(), o.worstHours(), frontier},
 		Data:   []*report.Table{tried},
 		Figures: []report.Figure{report.Chart{
 			Name: "frontier", Title: "Wait against flaws, for every setting tried",
@@ -158,6 +206,7 @@ type findings struct {
 	Confirmed   bool          `json:"confirmed"`
 	Verdict     string        `json:"verdict"`
 	Comparison  *report.Table `json:"comparison"`
+	WorstHour   *report.Table `json:"worst_hour"`
 	Frontier    *report.Table `json:"frontier"`
 	RulesYAML   string        `json:"rules_yaml"`
 	Constraints *report.Table `json:"constraints"`
@@ -171,6 +220,7 @@ func (o *Outcome) MarshalJSON() ([]byte, error) {
 	}
 	return json.Marshal(findings{
 		Budget: o.Budget.String(), Met: o.Met(), Confirmed: o.Confirmed(), Verdict: o.Verdict(),
-		Comparison: o.comparison(), Frontier: o.frontier(), RulesYAML: rules.String(), Constraints: o.prices(),
+		Comparison: o.comparison(), WorstHour: o.worstHours(), Frontier: o.frontier(),
+		RulesYAML: rules.String(), Constraints: o.prices(),
 	})
 }

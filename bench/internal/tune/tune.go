@@ -45,6 +45,7 @@ type Plan struct {
 type Setting struct {
 	Rules domain.Rules
 	sim.Measures
+	Parts []sim.Part
 	turns []float64
 }
 
@@ -125,6 +126,7 @@ func (o *Outcome) try(ctx context.Context, stage string, data Data, round [][]fl
 		record, err := data(ctx, s.Rules)
 		if err == nil {
 			s.Measures = record.Measures()
+			s.Parts = record.Parts()
 		}
 		return s, err
 	}
@@ -135,28 +137,25 @@ func (o *Outcome) try(ctx context.Context, stage string, data Data, round [][]fl
 // compare puts first what meets the budget, then what meets it with caution, and then what does best on the rest.
 func (o *Outcome) compare(a, b Setting) int {
 	budget := o.Budget.guarded(o.Tried[0].Measures)
-	by := func(measure func(sim.Measures) float64) int {
-		return cmp.Compare(measure(a.Measures), measure(b.Measures))
-	}
 	aim := flaws
 	if !o.Budget.limitsWait() {
 		aim = func(m sim.Measures) float64 { return m.WaitP90S }
 	}
 	return cmp.Or(
-		by(func(m sim.Measures) float64 { return budget.excess(m, 1) }),
-		by(func(m sim.Measures) float64 { return budget.excess(m, caution) }),
-		by(aim),
+		cmp.Compare(budget.excess(a, 1), budget.excess(b, 1)),
+		cmp.Compare(budget.excess(a, caution), budget.excess(b, caution)),
+		cmp.Compare(aim(a.Measures), aim(b.Measures)),
 	)
 }
 
 // Met reports whether the best setting meets the budget on the training data.
 func (o *Outcome) Met() bool {
-	return o.Budget.guarded(o.Tried[0].Measures).excess(o.Best.Measures, 1) == 0
+	return o.Budget.guarded(o.Tried[0].Measures).excess(o.Best, 1) == 0
 }
 
 // Confirmed reports whether it also does on the held-out data.
 func (o *Outcome) Confirmed() bool {
-	return o.Met() && o.Budget.guarded(o.StartHeldOut.Measures).excess(o.BestHeldOut.Measures, 1) == 0
+	return o.Met() && o.Budget.guarded(o.StartHeldOut.Measures).excess(o.BestHeldOut, 1) == 0
 }
 
 // Frontier returns the settings that none beats on both p90 wait and flaws, quickest first.

@@ -13,21 +13,25 @@ import (
 
 func TestBudgetsAreReadAsPeopleWriteThem(t *testing.T) {
 	for text, want := range map[string]string{
-		"p90 wait under 60 s":                     "p90 wait under 60 s",
-		" P90  Wait <= 1.5min ":                   "p90 wait under 90 s",
-		"median wait below 20 and off-role < 10%": "p50 wait under 20 s, off role under 10 %",
-		"team_gap at most 5, and autofill < 1":    "team gap under 5 mmr, autofill under 1 %",
+		"p90 wait under 60 s":                          "p90 wait under 60 s",
+		" P90  Wait <= 1.5min ":                        "p90 wait under 90 s",
+		"median wait below 20 and off-role < 10%":      "p50 wait under 20 s, off role under 10 %",
+		"team_gap at most 5, and autofill < 1":         "team gap under 5 mmr, autofill under 1 %",
+		"p90 wait under 60 s in every hour, ping < 50": "p90 wait under 60 s in every hour, ping under 50 ms",
+		"p90 wait < 60 and ping < 50, in each hour":    "p90 wait under 60 s in every hour, ping under 50 ms in every hour",
 	} {
 		if budget, err := ParseBudget(text); err != nil || budget.String() != want {
 			t.Errorf("%q gives %q, %v", text, budget, err)
 		}
 	}
 	for text, want := range map[string]string{
-		"":                     "is not a limit",
-		"p90 wait over 60 s":   "is not a limit",
-		"p90 wait under 1,5 s": `"5 s" is not a limit`,
-		"p80 wait under 60 s":  `"p80 wait" is not one of mean wait`,
-		"off role under 10 s":  `off role is measured in %, not "s"`,
+		"":                      "is not a limit",
+		"in every hour":         `"in every hour" is not a limit`,
+		"ping < 5 in every day": "is not a limit",
+		"p90 wait over 60 s":    "is not a limit",
+		"p90 wait under 1,5 s":  `"5 s" is not a limit`,
+		"p80 wait under 60 s":   `"p80 wait" is not one of mean wait`,
+		"off role under 10 s":   `off role is measured in %, not "s"`,
 	} {
 		if _, err := ParseBudget(text); !errors.Is(err, domain.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", text, err, want)
@@ -53,7 +57,7 @@ func TestRulesMayNotMeetABudgetByStalling(t *testing.T) {
 	start := sim.Measures{Service: sim.Service{Players: 100, StalledPct: 2}, Matches: 9}
 	stalled := start
 	stalled.StalledPct = 30
-	if guarded := budget.guarded(start); guarded.excess(start, caution) > 0 || guarded.excess(stalled, 1) == 0 {
+	if guarded := budget.guarded(start); guarded.excess(Setting{Measures: start}, caution) > 0 || guarded.excess(Setting{Measures: stalled}, 1) == 0 {
 		t.Errorf("the guarded budget is %v", guarded)
 	}
 }
