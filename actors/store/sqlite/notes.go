@@ -37,14 +37,19 @@ func (b *batch) filePlayer(p *rows.Player) {
 		b.run("DELETE FROM players WHERE id = ?", p.ID)
 		return
 	}
-	b.run(`INSERT INTO players (id, version, idle_at, head) VALUES (?1, ?2, ?3, ?4)
-		ON CONFLICT (id) DO UPDATE SET version = ?2, idle_at = ?3, head = ?4`, p.ID, p.Version, p.IdleAt, p.Head)
+	b.run(`INSERT INTO players (id, version, idle_at, head) VALUES (?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET version = excluded.version, idle_at = excluded.idle_at, head = excluded.head`,
+		p.ID, p.Version, p.IdleAt, p.Head)
 }
 
 func (b *batch) fileRating(r *rows.Rating) {
-	const replace = "INSERT OR REPLACE INTO ratings " + ratingColumns + ", player, pool)" +
-		" VALUES " + ratingValues + ", ?, ?)"
-	b.run(replace, ratingArguments(r)...)
+	// Most are there already, and an update changes those in place.
+	const update = "UPDATE ratings SET " + ratingColumns + ") = " + ratingValues + ") WHERE player = ? AND pool = ?"
+	const insert = "INSERT INTO ratings " + ratingColumns + ", player, pool) VALUES " + ratingValues + ", ?, ?)"
+	arguments := ratingArguments(r)
+	if !b.run(update, arguments...) {
+		b.run(insert, arguments...)
+	}
 }
 
 func (b *batch) fileSeat(s *rows.Seat) {

@@ -106,7 +106,7 @@ func TestADamagedNoteIsSetAside(t *testing.T) {
 		must(0, kept.Commit(ctx, &store.Batch{Players: []*store.Player{{ID: id, Version: 1, Match: "m"}}}))
 	}
 	must(0, Backup(ctx, dir, copied))
-	alter(copied, `UPDATE notes SET body = '{"players":[' WHERE number = 2`)
+	alter(copied, `UPDATE notes SET body = substr(body, 1, length(body) - 1) WHERE number = 2`)
 
 	restored := store.Unwrap(opened(t, copied)).(rows.Querier)
 	const query = `SELECT id FROM players UNION ALL SELECT source || id FROM damaged

@@ -2,7 +2,6 @@ package rows
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,7 +21,9 @@ const (
 	// fileRows is how many rows one transaction files while commits wait. Ratings cannot be in the
 	// order of both their table and its index, so it takes more of them to share pages.
 	fileRows       = 1024
-	fileRatingRows = 4096
+	fileRatingRows = 2048
+	// dropRows is how many rows the notes have that one transaction deletes. SQLite overwrites them all.
+	dropRows = 8192
 )
 
 // File brings the tables of players, ratings, history and seats up to date with every commit so far.
@@ -41,10 +42,8 @@ func (s *Store) File(ctx context.Context) error {
 		if err := l.fileRest(ctx, notes); err != nil {
 			return err
 		}
-		if len(notes) > 0 {
-			if _, err := s.Exec(ctx, "DELETE FROM notes WHERE number <= $1", latest); err != nil {
-				return err
-			}
+		if err := l.dropNotes(ctx, notes); err != nil {
+			return err
 		}
 		b.rest.through = latest
 		b.drop(latest)
@@ -62,7 +61,7 @@ func (s *Store) fileRatings(ctx context.Context) error {
 	return track.turn.take(ctx, func() error {
 		notes, latest := l.backlog.after(track.through)
 		for some := range slices.Chunk(latestRatings(notes), fileRatingRows) {
-			if err := l.driver.File(ctx, &Note{Ratings: some}); err != nil {
+			if err := l.file(ctx, &Note{Ratings: some}); err != nil {
 				return fmt.Errorf("filing the latest ratings: %w", err)
 			}
 		}
@@ -73,20 +72,54 @@ func (s *Store) fileRatings(ctx context.Context) error {
 
 func (l *lone) fileRest(ctx context.Context, notes []*Note) error {
 	return errors.Join(
-		fileEach(ctx, l.driver, latestPlayers(notes), func(some []Player) Note { return Note{Players: some} }),
-		fileEach(ctx, l.driver, latestMoves(notes), func(some []Move) Note { return Note{History: some} }),
-		fileEach(ctx, l.driver, latestSeats(notes), func(some []Seat) Note { return Note{Seats: some} }),
+		fileEach(ctx, l, latestPlayers(notes), func(some []Player) Note { return Note{Players: some} }),
+		fileEach(ctx, l, latestMoves(notes), func(some []Move) Note { return Note{History: some} }),
+		fileEach(ctx, l, latestSeats(notes), func(some []Seat) Note { return Note{Seats: some} }),
 	)
 }
 
 // fileEach files rows in short transactions.
-func fileEach[R any](ctx context.Context, to LoneDriver, rows []R, note func([]R) Note) error {
+func fileEach[R any](ctx context.Context, l *lone, rows []R, note func([]R) Note) error {
 	for some := range slices.Chunk(rows, fileRows) {
-		if err := to.File(ctx, new(note(some))); err != nil {
+		if err := l.file(ctx, new(note(some))); err != nil {
 			return fmt.Errorf("filing the latest commits: %w", err)
 		}
 	}
 	return nil
+}
+
+// file puts some rows in their tables, in one transaction.
+func (l *lone) file(ctx context.Context, rows *Note) error {
+	defer l.giveWay(time.Now())
+	return l.driver.File(ctx, rows)
+}
+
+// dropNotes deletes filed notes in short transactions. The oldest go first, since a start files what is left again.
+func (l *lone) dropNotes(ctx context.Context, notes []*Note) error {
+	rows := 0
+	for i, n := range notes {
+		rows += n.rows()
+		if rows < dropRows && i < len(notes)-1 {
+			continue
+		}
+		began := time.Now()
+		if _, err := l.driver.Exec(ctx, "DELETE FROM notes WHERE number <= $1", n.number); err != nil {
+			return err
+		}
+		l.giveWay(began)
+		rows = 0
+	}
+	return nil
+}
+
+// giveWay follows a transaction of a filing. If that has held up a commit, it leaves the database to commits for as
+// long again. A request may wait for several commits in a row, and each would otherwise wait for a transaction.
+func (l *lone) giveWay(began time.Time) {
+	select {
+	case <-*l.underWay.Load():
+	default:
+		time.Sleep(min(time.Since(began), longestPause))
+	}
 }
 
 // file is [Store.File], and returns the number of a commit that it has reached.
@@ -138,14 +171,15 @@ func (s *Store) fileLeftNotes(ctx context.Context) error {
 		return err
 	}
 	for _, row := range found {
-		note := &Note{number: row.number}
-		if cause := json.Unmarshal(row.body, note); cause != nil {
-			note = &Note{number: row.number}
+		note, cause := decodeNote(row.body)
+		if cause != nil {
+			note = new(Note)
 			id := strconv.FormatInt(row.number, 10)
 			if err := s.setNoteAside(ctx, damage{"notes", stored{id: id, head: row.body}, cause}); err != nil {
 				return err
 			}
 		}
+		note.number = row.number
 		s.lone.backlog.add(note)
 	}
 	return s.File(ctx)

@@ -2,7 +2,6 @@ package rows
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -82,7 +81,7 @@ func (s *Store) commitAlone(ctx context.Context, b *store.Batch, w *Writes) (uin
 func (s *Store) writeNoted(ctx context.Context, b *store.Batch, w *Writes, note *Note) (last uint64, err error) {
 	var body []byte
 	if note.rows() > 0 {
-		body, err = json.Marshal(note)
+		body, err = note.encode()
 		if err != nil {
 			return 0, err
 		}

@@ -1,8 +1,10 @@
 package rows
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/gob"
 	"slices"
 	"strings"
 
@@ -11,39 +13,51 @@ import (
 
 // A Note has the rows of a commit that go by player. Players' ids come in no order, so each of those
 // rows would cost the commit a page of its own. A lone store writes them as one row of the table notes
-// instead, in the same transaction, and files many notes together later. That row has this as JSON,
-// so the names of the rows' fields are part of the store's format.
+// instead, in the same transaction, and files many notes together later. That row has this as a gob, which is
+// half the size of JSON. So the names of the rows' fields are part of the store's format.
 type Note struct {
-	Players []Player `json:"players,omitempty"`
-	Ratings []Rating `json:"ratings,omitempty"`
-	History []Move   `json:"history,omitempty"`
-	Seats   []Seat   `json:"seats,omitempty"`
+	Players []Player
+	Ratings []Rating
+	History []Move
+	Seats   []Seat
 
 	number int64 // of its commit
 }
 
 // A Seat is a row of seats.
-type Seat struct {
-	Player string `json:"player"`
-	Match  string `json:"match"`
+type Seat struct{ Player, Match string }
+
+func (n *Note) encode() ([]byte, error) {
+	var body bytes.Buffer
+	err := gob.NewEncoder(&body).Encode(n)
+	return body.Bytes(), err
+}
+
+func decodeNote(body []byte) (*Note, error) {
+	n := new(Note)
+	return n, gob.NewDecoder(bytes.NewReader(body)).Decode(n)
 }
 
 func (n *Note) rows() int { return len(n.Players) + len(n.Ratings) + len(n.History) + len(n.Seats) }
 
 // latestRows returns one kind of row from some notes, in the order of their keys, and the last alone for each key.
 func latestRows[R any](notes []*Note, of func(*Note) []R, compare func(a, b *R) int) []R {
-	var all []*R
-	for _, n := range slices.Backward(notes) {
+	type numbered struct {
+		row    *R
+		number int
+	}
+	var all []numbered
+	for _, n := range notes {
 		rows := of(n)
-		for i := range slices.Backward(rows) {
-			all = append(all, &rows[i])
+		for i := range rows {
+			all = append(all, numbered{&rows[i], len(all)})
 		}
 	}
-	slices.SortStableFunc(all, compare)
-	all = slices.CompactFunc(all, func(a, b *R) bool { return compare(a, b) == 0 })
+	slices.SortFunc(all, func(a, b numbered) int { return cmp.Or(compare(a.row, b.row), b.number-a.number) })
+	all = slices.CompactFunc(all, func(a, b numbered) bool { return compare(a.row, b.row) == 0 })
 	latest := make([]R, len(all))
-	for i, row := range all {
-		latest[i] = *row
+	for i := range all {
+		latest[i] = *all[i].row
 	}
 	return latest
 }
