@@ -4,6 +4,7 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -69,7 +70,8 @@ type database struct {
 	mu         sync.Mutex // of the rest
 	pool       *sql.DB
 	writer     *sql.Conn
-	statements map[string]*sql.Stmt
+	statements map[string]*sql.Stmt // the writer's queries
+	changes    changes
 }
 
 func open(dir string) (_ *database, err error) {
@@ -77,6 +79,7 @@ func open(dir string) (_ *database, err error) {
 		return nil, err
 	}
 	db := &database{dir: dir, lock: flock.New(filepath.Join(dir, lockFile)), statements: map[string]*sql.Stmt{}}
+	db.changes.prepared = map[string]driver.Stmt{}
 	if locked, err := db.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
@@ -159,6 +162,7 @@ func (db *database) Close() (err error) {
 	for _, statement := range db.statements {
 		err = errors.Join(err, statement.Close())
 	}
+	err = errors.Join(err, db.changes.close())
 	if db.writer != nil {
 		err = errors.Join(err, db.writer.Close())
 	}

@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"slices"
 
 	"github.com/muster/muster/actors/internal/store"
@@ -44,15 +45,11 @@ func (db *database) prepare(query string) (statement *sql.Stmt, err error) {
 }
 
 func (db *database) exec(query string, args ...any) (changed int64, err error) {
-	statement, err := db.prepare(query) //nolint:sqlclosecheck // kept until Close
-	if err != nil {
-		return 0, err
-	}
-	result, err := statement.Exec(args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
+	err = db.writer.Raw(func(conn any) error {
+		changed, err = db.changes.run(conn.(driver.Conn), query, args)
+		return err
+	})
+	return changed, err
 }
 
 // number runs a query for one integer.
