@@ -73,7 +73,7 @@ func match(c *cli.Context) error {
 	} else if c.IsSet("json") || c.IsSet("out") {
 		return misuse(c, "--json and --out are for --versus; matches are always JSON, on standard output")
 	}
-	go spareMemoryWhenLarge(c.Context)
+	go paceCollector(c.Context, replayGarbage)
 	bar := newProgress("players matched", 1)
 	bar.bar.ChangeMax(-1) // how many there are is not known until the trace ends
 	options := harness.ReplayOptions{Workers: c.Int("workers"), Matched: bar.add, Skipped: func(warning string) {

@@ -129,6 +129,7 @@ const serveLimit = stopLimit - 2*time.Second
 func runService(
 	c *cli.Context, options actors.Options, access gateway.Options, listener net.Listener, hangups <-chan os.Signal,
 ) (err error) {
+	go paceCollector(c.Context, serviceGarbage)
 	options.Store, err = openStore(c)
 	if err != nil {
 		return err
