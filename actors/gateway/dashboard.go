@@ -35,6 +35,7 @@ func (g *Gateway) dashboardRoutes() {
 	g.serve(route{pattern: "GET /dashboard/access", access: anyone}, g.checkKey)
 	g.serve(route{pattern: "GET /dashboard/find"}, answerWith((*request).find))
 	g.serve(route{pattern: "GET /dashboard/game"}, answerWith((*request).game))
+	g.serve(route{pattern: "GET /dashboard/ratings"}, answerWith((*request).queueRatings))
 }
 
 func serveDashboardFile(r *request) error {

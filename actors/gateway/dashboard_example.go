@@ -9,31 +9,62 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// examples returns a ticket that the rules admit for each size of party that it can,
-// for the dashboard's form to start from.
-func examples(name string, q *domain.Queue, region *domain.RegionView) (all []domain.TicketRequest) {
+// mostExamplePings keeps the form short in a queue that takes any site.
+const mostExamplePings = 6
+
+// examples returns a ticket that the rules admit for each size of party that it can, for the dashboard's form to
+// start from. Its players have the roles and tags of the models, as far as those make up a party.
+func examples(name string, q *domain.Queue, region *domain.RegionView, models []domain.Seat) []domain.TicketRequest {
 	rules := domain.Rules{Queues: map[string]*domain.Queue{name: q}}
 	ticket, base := examplePlace(name, q, region)
+	ticketOf := func(seats []domain.Seat) domain.TicketRequest {
+		t := ticket
+		for i, seat := range seats {
+			t.Players = append(t.Players, examplePlayer(q, base, seat, i))
+		}
+		return t
+	}
+	admitted := func(seats []domain.Seat) bool {
+		_, err := rules.Normalise(ticketOf(seats))
+		return err == nil
+	}
+
+	var all []domain.TicketRequest
+	party := partyOf(models, q.MaxParty, admitted)
 	for size := 1; size <= q.MaxParty; size++ {
-		for _, seats := range exampleSeats(q, region, size) {
-			ticket.Players = make([]domain.Player, size)
-			for i, seat := range seats {
-				p := base
-				p.ID = fmt.Sprint("guest-", i)
-				p.PrimaryRole = seat.Role
-				p.Tags = seat.Tags
-				if p.PrimaryRole == "" && len(q.RoleNames()) > 0 {
-					p.PrimaryRole = domain.RoleFill
-				}
-				ticket.Players[i] = p
-			}
-			if _, err := rules.Normalise(ticket); err == nil {
-				all = append(all, ticket)
-				break
-			}
+		if size <= len(party) {
+			all = append(all, ticketOf(party[:size]))
+			continue
+		}
+		madeUp := exampleSeats(q, size)
+		if i := slices.IndexFunc(madeUp, admitted); i >= 0 {
+			all = append(all, ticketOf(madeUp[i]))
 		}
 	}
 	return all
+}
+
+// partyOf takes each model in turn who can queue with those before, up to a size.
+func partyOf(models []domain.Seat, size int, admitted func([]domain.Seat) bool) (party []domain.Seat) {
+	for _, seat := range models {
+		if len(party) == size {
+			break
+		}
+		if larger := append(party, seat); admitted(larger) {
+			party = larger
+		}
+	}
+	return party
+}
+
+func examplePlayer(q *domain.Queue, p domain.Player, seat domain.Seat, i int) domain.Player {
+	p.ID = fmt.Sprint("guest-", i)
+	p.Tags = seat.Tags
+	p.PrimaryRole = seat.Role
+	if p.PrimaryRole == "" && len(q.RoleNames()) > 0 {
+		p.PrimaryRole = domain.RoleFill
+	}
+	return p
 }
 
 // examplePlace aims at the region on show, and at the latency where its players are.
@@ -54,7 +85,7 @@ func examplePlace(name string, q *domain.Queue, region *domain.RegionView) (t do
 	if slices.Equal(sites, []string{domain.AnySite}) {
 		sites = []string{"main"}
 		if region != nil && len(region.Sites) > 0 {
-			sites = each(region.Sites, func(s domain.SiteStats) string { return s.Name })
+			sites = busiestSites(region.Sites)
 		}
 	}
 	limits := q.Bands.Range(t.Region)
@@ -69,16 +100,15 @@ func examplePlace(name string, q *domain.Queue, region *domain.RegionView) (t do
 	return t, p
 }
 
-// exampleSeats lists roles and tags that a party may have.
-// Those of the latest match come first, since they are likely to be matched.
-func exampleSeats(q *domain.Queue, region *domain.RegionView, size int) (parties [][]domain.Seat) {
-	if region != nil && len(region.Matches) > 0 {
-		for _, team := range region.Matches[0].Teams {
-			if len(team.Players) >= size {
-				parties = append(parties, team.Players[:size])
-			}
-		}
-	}
+func busiestSites(all []domain.SiteStats) []string {
+	busiest := slices.SortedStableFunc(slices.Values(all), func(a, b domain.SiteStats) int {
+		return cmp.Or(b.Tickets-a.Tickets, b.Matches-a.Matches)
+	})
+	return each(busiest[:min(len(busiest), mostExamplePings)], func(s domain.SiteStats) string { return s.Name })
+}
+
+// exampleSeats makes up roles and tags that a party may have.
+func exampleSeats(q *domain.Queue, size int) (parties [][]domain.Seat) {
 	for _, team := range slices.CompactFunc(q.Shape(), func(a, b domain.TeamShape) bool { return a.Name == b.Name }) {
 		for counted := 0; counted <= size && team.Seats >= size; counted++ {
 			seats := make([]domain.Seat, size)

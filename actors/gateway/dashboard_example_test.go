@@ -1,8 +1,10 @@
 package gateway
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/muster/muster/domain"
@@ -31,9 +33,24 @@ func TestTheFormHasATicketOfEverySizeForAnyRules(t *testing.T) {
 	}
 	for _, text := range files {
 		for name, q := range must(domain.ParseRules([]byte(text))).Queues {
-			if got := examples(name, q, nil); len(got) != q.MaxParty {
+			if got := examples(name, q, nil, nil); len(got) != q.MaxParty {
 				t.Errorf("%s has %d examples for parties of up to %d: %+v", name, len(got), q.MaxParty, got)
 			}
 		}
+	}
+}
+
+func TestTheFormsExamplesTakeAfterRealPlayers(t *testing.T) {
+	const file = "queues: {q: {team_size: 3, max_party: 3, constraints: [{same: version}, {distinct: hero}]}}"
+	model := func(version, hero string) domain.Seat {
+		return domain.Seat{Tags: map[string]domain.Tag{"version": {Values: []string{version}}, "hero": {Values: []string{hero}}}}
+	}
+	models := []domain.Seat{model("2.4", "bard"), model("2.3", "mage"), model("2.4", "bard"), model("2.4", "monk")}
+	var heroes []string
+	for _, ticket := range examples("q", must(domain.ParseRules([]byte(file))).Queues["q"], nil, models) {
+		heroes = append(heroes, fmt.Sprint(each(ticket.Players, func(p domain.Player) string { return p.Tags["hero"].Values[0] })))
+	}
+	if want := []string{"[bard]", "[bard monk]", "[a1 a2 a3]"}; !slices.Equal(heroes, want) {
+		t.Errorf("got %v, want %v", heroes, want)
 	}
 }

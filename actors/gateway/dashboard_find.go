@@ -3,6 +3,7 @@ package gateway
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
@@ -23,6 +24,8 @@ type progress struct {
 	Ticket      *ticketView         `json:"ticket,omitempty"`
 	Explanation *domain.Explanation `json:"explanation,omitempty"`
 	Match       *domain.Match       `json:"match,omitempty"`
+	// TimeoutS is the wait at which a searching ticket ends.
+	TimeoutS float64 `json:"timeout_s,omitempty"`
 }
 
 type playerFindings struct {
@@ -38,7 +41,7 @@ func (r *request) find() (f findings, err error) {
 		f.Ticket = &ticket
 	}
 	var noPlayer error
-	f.Player, noPlayer = r.findPlayer(id, r.query().Get("ticket"))
+	f.Player, noPlayer = r.findPlayer(id)
 	f.Match, err = r.findMatch(id)
 	return f, cmp.Or(noTicket, noPlayer, err)
 }
@@ -50,6 +53,7 @@ func (r *request) progress(ticketID string) (p progress, err error) {
 	}
 	p.Ticket = new(r.viewTicket(*t))
 	if t.State == domain.TicketSearching {
+		p.TimeoutS = r.timeout(t).Seconds()
 		p.Explanation, err = ifAny(r.engine.Explain(r.Context(), ticketID))
 	} else {
 		p.Match, err = r.findMatch(t.MatchID)
@@ -57,18 +61,34 @@ func (r *request) progress(ticketID string) (p progress, err error) {
 	return p, err
 }
 
-// findPlayer keeps to the ticket that the page last saw them with, until they have another.
-func (r *request) findPlayer(id, lastTicket string) (*playerFindings, error) {
+// timeout is 0 if the rules no longer have the ticket's queue.
+func (r *request) timeout(t *domain.Ticket) time.Duration {
+	if q := r.engine.Rules().Queues[t.Queue]; q != nil {
+		return q.Timeout
+	}
+	return 0
+}
+
+// latestTicket is the id of a player's live ticket, or else of the last one if that found no match.
+func latestTicket(p domain.Profile) string {
+	if last := p.LastSearch; p.TicketID == "" && last != nil && last.State != domain.TicketMatched {
+		return last.TicketID
+	}
+	return p.TicketID
+}
+
+func (r *request) findPlayer(id string) (*playerFindings, error) {
 	profile, known, err := r.profile(id)
 	if err != nil {
 		return nil, err
 	}
 	f := playerFindings{Profile: profile}
-	f.progress, err = r.progress(cmp.Or(f.Profile.TicketID, lastTicket))
+	f.progress, err = r.progress(latestTicket(profile))
 	if err != nil {
 		return nil, err
-	} else if f.Ticket != nil && !isOn(&f.Ticket.Ticket, id) {
-		f.progress = progress{}
+	}
+	if f.Ticket != nil && !isOn(&f.Ticket.Ticket, id) {
+		f.progress = progress{} // the id has since gone to another ticket
 	}
 	if f.Ticket == nil {
 		f.Match, err = r.findMatch(f.Profile.MatchID)

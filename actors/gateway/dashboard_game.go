@@ -1,21 +1,21 @@
 package gateway
 
 import (
-	"strings"
-
 	"github.com/muster/muster/actors"
-	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
+// mostModels bounds the work of making a queue's examples.
+const mostModels = 32
+
 // A game is all that the page shows of one queue, and of one of its regions.
 type game struct {
-	Rules        string                 `json:"rules"`
 	RulesVersion int                    `json:"rules_version"`
 	Constraints  []constraintSummary    `json:"constraints,omitempty"`
-	Leaders      []leaderboard          `json:"leaders,omitempty"`
-	Examples     []domain.TicketRequest `json:"examples"`
 	Region       *domain.RegionView     `json:"region,omitempty"`
+	Examples     []domain.TicketRequest `json:"examples"`
+	// MadeUpTags is set if no real player was at hand for the examples to take after.
+	MadeUpTags bool `json:"made_up_tags,omitempty"`
 }
 
 type constraintSummary struct {
@@ -24,31 +24,47 @@ type constraintSummary struct {
 	UntilS float64 `json:"until_s"`
 }
 
-type leaderboard struct {
-	Pool    string                `json:"pool"`
-	Ratings []domain.PlayerRating `json:"ratings"`
-}
-
 func (r *request) game() (g game, err error) {
 	rules, version := r.engine.VersionedRules()
 	name, q, err := rules.Queue(r.query().Get("queue"))
 	if err != nil {
 		return g, err
 	}
-	var text strings.Builder
-	if err := (domain.Rules{Queues: map[string]*domain.Queue{name: q}}).WriteYAML(&text); err != nil {
-		return g, err
-	}
-	g = game{Rules: text.String(), RulesVersion: version, Constraints: constraintsOf(q)}
-	g.Leaders, err = r.leaders(q)
-	if err != nil {
-		return g, err
-	}
+	g = game{RulesVersion: version, Constraints: constraintsOf(q)}
 	if region := r.query().Get("region"); region != "" {
 		g.Region, err = r.region(name, region)
+		if err != nil {
+			return g, err
+		}
 	}
-	g.Examples = examples(name, q, g.Region)
+	models, err := r.models(name, q, g.Region)
+	g.Examples = examples(name, q, g.Region, models)
+	g.MadeUpTags = len(models) == 0
 	return g, err
+}
+
+// models are real players for the examples to take after: those of the region's latest matches, who are likely
+// to be matched, or else some who wait in the queue.
+func (r *request) models(name string, q *domain.Queue, region *domain.RegionView) (seats []domain.Seat, err error) {
+	if region != nil {
+		for _, match := range region.Matches {
+			if match.Given || len(seats) >= mostModels {
+				continue
+			}
+			for _, team := range match.Teams {
+				seats = append(seats, team.Players...)
+			}
+		}
+	}
+	if len(seats) > 0 {
+		return seats[:min(len(seats), mostModels)], nil
+	}
+	waiting := actors.Filter{Queue: name, State: string(domain.TicketSearching), Limit: mostModels}
+	tickets, _, err := r.engine.Tickets(r.Context(), waiting)
+	for _, t := range tickets {
+		seats = append(seats, domain.Seat{Role: t.Players[0].PrimaryRole, Tags: q.SeatTags(&t.TicketRequest, 0)})
+	}
+	return seats, err
 }
 
 func constraintsOf(q *domain.Queue) []constraintSummary {
@@ -59,24 +75,6 @@ func constraintsOf(q *domain.Queue) []constraintSummary {
 		all = append(all, constraintSummary{Name: "rematch", UntilS: q.Rematch.Until.Seconds()})
 	}
 	return all
-}
-
-func (r *request) leaders(q *domain.Queue) (boards []leaderboard, err error) {
-	if q.Rating == domain.RatingNone {
-		return nil, nil
-	}
-	pools := []string{q.RatingPool}
-	if q.RatingByRole {
-		pools = each(q.RoleNames(), func(role string) string { return store.RolePool(q.RatingPool, role) })
-	}
-	for _, pool := range pools {
-		ratings, _, err := r.engine.Ratings(r.Context(), pool, actors.RatingFilter{Limit: max(3, 10/len(pools))})
-		if _, err := ifAny(ratings, err); err != nil {
-			return nil, err
-		}
-		boards = append(boards, leaderboard{pool, listed(ratings)})
-	}
-	return boards, nil
 }
 
 // region has the matches as they are now, where the region remembers them as they formed, and only since it started.

@@ -74,6 +74,7 @@ var admitted = map[string]string{
 	"GET /metrics":           readKeys,
 	"GET /dashboard/find":    readKeys,
 	"GET /dashboard/changes": readKeys,
+	"GET /dashboard/ratings": readKeys,
 	"GET /dashboard/game":    readKeys,
 	"GET /{$}":               everyone,
 	"GET /dashboard/{file}":  everyone,

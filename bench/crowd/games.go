@@ -39,4 +39,16 @@ var recipeTags = map[string]population.Tag{
 	},
 	"clocks":   {Values: map[string]float64{"3+2": 5, "5+0": 4, "10+0": 3, "1+0": 2}, Lengths: []float64{3, 2, 1}},
 	"language": {Values: map[string]float64{"en": 6, "de": 2, "fr": 2, "pl": 1}, Shared: true},
+	"hero": {Values: equallyLikely(
+		"archer", "bard", "baron", "brute", "chef", "clown", "diver", "druid", "duchess", "ghost", "golem", "jester",
+		"knight", "mage", "medic", "miner", "monk", "ninja", "pilot", "pirate", "ranger", "robot", "scout", "witch",
+	)},
+}
+
+func equallyLikely(values ...string) map[string]float64 {
+	weights := map[string]float64{}
+	for _, value := range values {
+		weights[value] = 1
+	}
+	return weights
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"sync"
 	"testing"
@@ -32,7 +33,7 @@ func openTab(t *testing.T) *tab {
 	for _, flag := range []string{"disable-background-networking", "disable-component-update", "disable-sync", "disable-quic"} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
-	ctx, giveUp := context.WithTimeout(context.Background(), 5*time.Minute)
+	ctx, giveUp := context.WithTimeout(context.Background(), 9*time.Minute)
 	t.Cleanup(giveUp)
 	ctx, quit := chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(quit)
@@ -68,13 +69,18 @@ func (b *tab) enter(selector, keys string) {
 	b.do(chromedp.KeyEvent(keys))
 }
 
+// reloading matches what Chromium says of a script whose page went away under it.
+var reloading = regexp.MustCompile(`context was destroyed|Cannot find .*context|target navigated`)
+
 // until waits for an expression to be truthy, and returns it as text.
 func (b *tab) until(expression string) string {
 	b.t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		if value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`String((`+expression+`) || '')`)); err != nil {
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(30 * time.Millisecond) {
+		value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`String((`+expression+`) || '')`))
+		if err != nil && !reloading.MatchString(err.Error()) {
 			b.t.Fatalf("%s: %v", expression, err)
-		} else if value != "" {
+		}
+		if value != "" {
 			return value
 		}
 	}
@@ -87,6 +93,51 @@ func (b *tab) until(expression string) string {
 func (b *tab) sees(selector, text string) {
 	b.t.Helper()
 	b.until(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.checkVisibility() && e.textContent.includes(%q))`, selector, text))
+}
+
+// lacks wants an element that is on show not to match a regular expression.
+func (b *tab) lacks(selector, pattern string) {
+	b.t.Helper()
+	text := b.until(fmt.Sprintf(`(e => e?.checkVisibility() && e.innerText)(document.querySelector(%q))`, selector))
+	if found := regexp.MustCompile(pattern).FindString(text); found != "" {
+		b.t.Errorf("%s has %q in:\n%s", selector, found, text)
+	}
+}
+
+// wants is for what must hold now, and not only in the end.
+func (b *tab) wants(expression, want string) {
+	b.t.Helper()
+	if got := b.until(`'=' + (` + expression + `)`)[1:]; got != want {
+		b.t.Errorf("%s is %q, want %q", expression, got, want)
+	}
+}
+
+// press clicks an element, once it is on show.
+func (b *tab) press(selector string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`(e => e?.checkVisibility() && (e.dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true})), true))(document.querySelector(%q))`, selector))
+}
+
+// choose picks an option of a select, once it has one of that value.
+func (b *tab) choose(selector, value string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`((select, value) => {
+		if (![...select?.options ?? []].some(option => option.value === value)) return false;
+		select.value = value;
+		return ['input', 'change'].map(type => select.dispatchEvent(new Event(type, {bubbles: true})));
+	})(document.querySelector(%q), %q)`, selector, value))
+}
+
+// holds waits for a field to have a value.
+func (b *tab) holds(selector, value string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`document.querySelector(%q)?.value === %q`, selector, value))
+}
+
+func (b *tab) resize(width, height int64) {
+	b.t.Helper()
+	b.do(chromedp.EmulateViewport(width, height))
+	b.until(fmt.Sprint(`innerWidth === `, width))
 }
 
 func (b *tab) console() []string {

@@ -70,7 +70,7 @@ func TestTheDashboardSaysWhileEventsAreBehind(t *testing.T) {
 	page.do(chromedp.Navigate(s.url))
 	page.enter("#unlock input", serverKey+kb.Enter)
 	s.create("duel", "a", 1000)
-	page.sees("#delivery", "Their webhook is failing")
+	page.sees("#delivery", "It is not taking them")
 	works.Store(true)
 	s.awaitLog(`"ERROR","msg":"the receiver of events is failing[^}]+502`)
 	page.until(`!document.querySelector('#delivery').checkVisibility()`)

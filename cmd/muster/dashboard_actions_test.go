@@ -53,6 +53,9 @@ func (s *server) wire() *wire {
 	return w
 }
 
+// figure is a script for the chosen row's cell under a title.
+const figure = `document.querySelector('.current [data-title="' + title + '"]')`
+
 func (b *tab) unlock(key string) {
 	b.t.Helper()
 	b.until(fmt.Sprintf(`(form => form?.checkVisibility() && (form.key.value = %q, form.requestSubmit(), true))(document.querySelector('#unlock'))`, key))
@@ -94,14 +97,14 @@ func TestTheDashboardsActionsAreSafe(t *testing.T) {
 	network.held.Unlock()
 	page.unlock(serverKey)
 
-	page.enter("#enqueue [name=region]", "mars"+kb.Enter)
-	page.sees("#enqueue .error", `Region: "mars" is not one of eu`)
+	page.enter("#enqueue [name=latency]", "1001"+kb.Enter)
+	page.sees("#enqueue .error", "Ping: 1001")
 	network.lose.Store(true)
-	page.enter("#enqueue [name=region]", "eu"+kb.Enter)
+	page.enter("#enqueue [name=latency]", "30"+kb.Enter)
 	page.sees("#enqueue .error", "safe to try again")
 	network.lose.Store(false)
 	page.until(`(button => (button.click(), button.click(), true))(document.querySelector('#enqueue button'))`)
-	page.sees("#lookup .ticket", "Whole wait")
+	page.sees("#lookup .ticket", "Outlook")
 	mine := wantTickets(1)[0].ID
 	page.until(`!/Windows|Shut out|Main flaw|\btick\b/.test(document.querySelector('#lookup').innerText) && !document.querySelector('#enqueue .error').innerText`)
 
@@ -114,7 +117,7 @@ func TestTheDashboardsActionsAreSafe(t *testing.T) {
 
 	cancel := page.middleOf("#lookup [data-action=cancel]")
 	s.create("duel", "rival", 1500)
-	page.sees("#lookup .state", "accepting")
+	page.sees("#lookup .state", "Ready check")
 	page.until(cancel + ` === document.activeElement`) // it has kept its place and the focus
 	page.click(cancel)
 	page.sees("#lookup .warning", "cooldown")
@@ -135,10 +138,12 @@ func TestTheDashboardsActionsAreSafe(t *testing.T) {
 	page.sees("#lookup .player", "prival")
 	page.enter("#lookup [data-action=cancel]", kb.Enter)
 	page.enter("#lookup [data-action=decline]", kb.Enter)
-	page.sees("#lookup .player", "Cooldown")
+	page.sees("#lookup .player", "for declining a match")
 	page.sees("#lookup .ticket", "A player declined the match") // their panel keeps the ticket that has ended
-	page.sees("#lookup .history", "aborted")
+	page.sees("#lookup .history", "Called off")
 	page.until(`document.querySelector('#lookup').contains(document.activeElement)`)
+	page.press("#lookup .history a")
+	page.sees("#lookup .facts div", "Declinedprival")
 	wantTickets(2)
 }
 
@@ -153,15 +158,16 @@ func TestTheDashboardShowsAPlacementOutageAndOutlastsARestart(t *testing.T) {
 	page := openTab(t)
 	page.do(chromedp.Navigate(s.url))
 	page.unlock(serverKey)
-	page.sees("#trouble", "Placement is failing")
-	page.sees("#matches .aborted", "No game server could be had")
+	page.sees("#trouble", "no game server")
+	page.sees("#regions th", "Waiting for a server")
+	page.sees("#matches [data-state=aborted]", "No game server could be had")
 	for _, id := range []string{"a", "b"} {
 		s.eventually("the ticket is cancelled", func() bool {
 			status, _ := s.call("DELETE /v1/tickets/"+id, "")
 			return status == http.StatusOK
 		})
 	}
-	page.until(`document.querySelector('#regions [data-title="Matches/min"]').innerText === '–'`)
+	page.until(`['Matches a minute', 'Half waited under'].every(title => ` + figure + `.innerText === '–')`)
 	s.awaitLog(`"level":"ERROR"[^\n]*placement`)
 
 	s.kill()
@@ -169,5 +175,5 @@ func TestTheDashboardShowsAPlacementOutageAndOutlastsARestart(t *testing.T) {
 	s.start("--listen", strings.TrimPrefix(s.url, "http://"))
 	page.sees("#status", "Live")
 	page.sees("#regions .current", "EU")
-	page.sees("#matches .aborted", "pa")
+	page.sees("#matches [data-state=aborted]", "pa")
 }

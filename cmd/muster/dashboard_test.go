@@ -22,14 +22,14 @@ func TestTheDashboardFollowsTheDemoThroughARestart(t *testing.T) {
 	s := startSite(t, "", "demo", "--listen", "127.0.0.1:0")
 	page.do(chromedp.Navigate("http://" + s.address + "/#queue=ranked&region=KR"))
 	page.seesMatchesArrive()
-	page.until(`document.querySelector('#plane .cell') && document.querySelector('#plane path.border').getAttribute('d')`)
+	page.until(`document.querySelector('#plane .cell.left')`)
 	page.sees("#roles li", "sup")
 	if !testing.Short() { // a ticket waits as long as a real player's would
 		page.playsAMatch()
 	}
 
-	page.do(chromedp.EmulateViewport(360, 740))
-	page.until(`innerWidth === 360 && document.documentElement.scrollWidth <= innerWidth`)
+	page.resize(360, 740)
+	page.until(`document.documentElement.scrollWidth <= innerWidth`)
 	page.wantsQuietConsole()
 
 	s.stop()
@@ -61,12 +61,12 @@ func TestTheDashboardAsksForTheKeyAndRunsAnEmptyService(t *testing.T) {
 	page.enter("#unlock input", "secret"+kb.Enter)
 	page.sees("#regions", "No tickets yet")
 
-	page.enter("#enqueue [name=region]", "a/b?c#d&e"+kb.Enter)
+	page.enter("#enqueue [name=new_region]", "a/b?c#d&e"+kb.Enter)
 	page.sees("#lookup .why", "Could meet")
 	page.sees("#plane", "A/B?C#D&E · 1 ticket")
 	page.until(`document.querySelector('#roles').hidden`)
 	page.enter("#lookup [data-action=cancel]", kb.Enter)
-	page.sees("#lookup .state", "cancelled")
+	page.sees("#lookup .state", "Cancelled")
 
 	page.enter("#enqueue [name=name]", "Left"+kb.Enter)
 	page.sees("#lookup .members", "Left")
@@ -77,7 +77,7 @@ func TestTheDashboardAsksForTheKeyAndRunsAnEmptyService(t *testing.T) {
 	page.enter("#search input", first+kb.Enter)
 	page.sees("#lookup .members", "Left")
 	page.enter("#lookup [data-action=accept]", kb.Enter)
-	page.sees("#lookup .state", "matched")
+	page.sees("#lookup .state", "Matched")
 
 	page.do(chromedp.KeyEvent(kb.Escape))
 	page.until(`document.querySelector('#lookup').hidden`)
@@ -91,7 +91,7 @@ func (b *tab) playsAMatch() {
 	b.t.Helper()
 	b.enter("#enqueue [name=name]", markupName+kb.Enter)
 	b.sees("#lookup .members", markupName)
-	b.sees("#lookup .ticket .state", "matched")
+	b.sees("#lookup .ticket .state", "Matched")
 	b.sees("#lookup .seat.mine", markupName)
 	b.until(`document.querySelectorAll('#lookup .seat').length === 10 && !document.querySelector('main img')`)
 

@@ -46,7 +46,7 @@ func demo(c *cli.Context) (err error) {
 	} else if players < 1 || players > mostDemoPlayers {
 		return misuse(c, "--players must be from 1 to %d, not %d", mostDemoPlayers, players)
 	}
-	rules := domain.DefaultRules()
+	rules := demoRules()
 	if c.IsSet("game") {
 		rules, err = crowd.Game(c.String("game"))
 		if err != nil {
@@ -75,6 +75,15 @@ func demo(c *cli.Context) (err error) {
 		func(ctx context.Context) error { return crowd.Play(ctx, rules, address, access.APIKey, players) },
 		func(ctx context.Context) error { return showStatus(ctx, engine) },
 	)
+}
+
+// demoRules are the built-in ones, with tiers for the dashboard to show.
+func demoRules() domain.Rules {
+	rules := domain.DefaultRules()
+	for _, q := range rules.Queues {
+		q.Tiers = []domain.Tier{{Name: "Bronze"}, {Name: "Silver", From: 1400}, {Name: "Gold", From: 1700}}
+	}
+	return rules
 }
 
 // untilOneEnds runs tasks at once, stops them all when one ends, and returns their errors.

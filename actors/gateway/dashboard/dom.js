@@ -8,8 +8,8 @@ const builder = (namespace) => (selector, ...children) => {
   const [tag, ...classes] = selector.split('.');
   const element = document.createElementNS(namespace, tag);
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
-  for (const [name, value] of Object.entries({ class: classes.join(' '), ...attributes })) {
-    if (present(value)) element.setAttribute(name, value);
+  for (const [name, value] of Object.entries({ class: classes.join(' ') || undefined, ...attributes })) {
+    if (present(value) || value === '') element.setAttribute(name, value === true ? '' : value);
   }
   element.append(...children.flat(Infinity).filter(present));
   return element;
@@ -19,21 +19,52 @@ const builder = (namespace) => (selector, ...children) => {
 export const html = builder('http://www.w3.org/1999/xhtml');
 export const svg = builder('http://www.w3.org/2000/svg');
 
+// key is the attribute by which show knows an element again, wherever it has moved among its siblings.
+export const key = (...parts) => ({ 'data-key': JSON.stringify(parts) });
+
+const keyOf = (node) => node?.dataset?.key;
+
 // show gives a parent these children by changing only what differs, so that
 // focus, selected text and what has been typed outlive a refresh.
 export function show(parent, ...children) {
-  const wanted = html('div', children).childNodes;
-  const count = wanted.length;
-  [...wanted].forEach((next, i) => {
-    const old = parent.childNodes[i];
-    if (!old) parent.append(next);
-    else if (old.nodeName !== next.nodeName) old.replaceWith(next);
-    else if (!old.isEqualNode(next)) update(old, next);
+  const wanted = [...html('div', children).childNodes];
+  const kept = keepKeyed(parent, wanted);
+  wanted.forEach((next, i) => {
+    const here = parent.childNodes[i] ?? null;
+    const old = keyOf(next) ? kept.get(keyOf(next)) : !keyOf(here) && here;
+    if (!old) {
+      parent.insertBefore(next, here);
+      return;
+    }
+    if (old !== here) move(old, here);
+    update(old, next);
   });
-  while (parent.childNodes.length > count) parent.lastChild.remove();
+  while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
+}
+
+// keepKeyed removes the children whose keys are no longer wanted, and returns the others that have one.
+function keepKeyed(parent, wanted) {
+  const keys = new Set(wanted.map(keyOf));
+  const kept = new Map();
+  for (const child of [...parent.children].filter(keyOf)) {
+    if (keys.has(keyOf(child))) kept.set(keyOf(child), child);
+    else child.remove();
+  }
+  return kept;
+}
+
+function move(element, before) {
+  const focused = document.activeElement;
+  before.before(element);
+  if (element.contains(focused)) focused.focus({ preventScroll: true });
 }
 
 function update(old, next) {
+  if (old.isEqualNode(next)) return;
+  if (old.nodeName !== next.nodeName) {
+    old.replaceWith(next);
+    return;
+  }
   if (old.nodeType === Node.TEXT_NODE) {
     old.data = next.data;
     return;
@@ -46,22 +77,3 @@ function update(old, next) {
   }
   show(old, ...next.childNodes);
 }
-
-export const heading = (title, note) => html('header', html('h2', title), html('p.note', note));
-
-// panel fills a card, or hides it if it has no body.
-export function panel(card, title, note, body) {
-  card.hidden = !body;
-  show(card, body && [heading(title, note), body]);
-}
-
-// table takes the columns' titles and rows of cells. The first cell names its row.
-export const table = (titles, rows) =>
-  html('table', html('thead', html('tr', titles.map((title) => html('th', { scope: 'col' }, title)))),
-    html('tbody', rows.map(([name, ...cells]) => html('tr', html('th', { scope: 'row' }, name), cells.map((cell) => html('td', cell))))));
-
-export const empty = (text) => html('p.empty', text);
-
-// facts lists [term, value] pairs, leaving out those without a value.
-export const facts = (...pairs) =>
-  html('dl.facts', pairs.filter(([, value]) => present(value)).map(([term, value]) => html('div', html('dt', term), html('dd', value))));

@@ -1,88 +1,94 @@
-// One match: two like teams lane against lane, and any other shape team by team.
+// One match: two like teams side by side, and any other shape team by team.
 
-import { html, svg } from './dom.js';
-import { clock, count, duration, mmr, percent, reason, tags } from './format.js';
-import { linkTo } from './place.js';
+import { html, key, svg } from './dom.js';
+import { clock, count, dotted, duration, mmr, percent } from './format.js';
+import { finder, tag } from './parts.js';
+import { inOrder, standing, teamName } from './result.js';
+import { seatView } from './seat.js';
+import { reason, stateName, tags } from './words.js';
 
-const FITS = { secondary: ['2nd', 'Their second pick'], autofill: ['auto', 'Autofilled: a role that they did not pick'] };
 // A card among the recent matches shows no more than this. A search shows all.
 const BRIEF = { teams: 4, seats: 8 };
+const STATE_KINDS = { ready: 'good', placing: 'warn', aborted: 'bad' };
 
 // lineUp draws a match. Given mine, it draws all of it, and highlights the seats for which that is true.
 export function lineUp(match, mine) {
   const waits = match.teams.flatMap((team) => team.players.map((seat) => seat.wait_s));
-  return html(match.state === 'aborted' ? 'article.match.aborted' : 'article.match', { 'data-id': match.id },
-    html('p.note', notes(match)),
-    facing(match) ? lanes(match, mine) : teams(match, mine),
+  return html('article.match', { 'data-id': match.id, 'data-state': match.state },
+    html('p.note', !mine && tag(STATE_KINDS[match.state] ?? 'plain', stateName(match.state)), notes(match)),
+    facing(match) ? sideBySide(match, mine) : teamByTeam(match, mine),
     html('footer.note',
-      html('a', { href: linkTo({ find: match.id }), title: match.id }, `Matched at ${clock(match.matched_at)}`),
-      html('span', match.given ? 'Teams were given' : `Longest wait ${duration(Math.max(0, ...waits))}`)));
+      finder(match.id, `${match.given ? 'Made' : 'Matched'} at ${clock(match.matched_at)}`),
+      html('span', match.given ? 'Nobody queued' : `Longest wait ${duration(Math.max(0, ...waits))}`)));
 }
 
-function notes({ state, reason: why, site, chosen, open_seats: open, backfill, given, rated }) {
-  const stage = { aborted: ['bad', 'aborted'], placing: ['warn', 'awaiting a server'], accepting: ['plain', 'ready check'] }[state];
+function notes(match) {
   return [
-    stage && [html(`span.tag.${stage[0]}`, stage[1]), ' '],
-    given && [html('span.tag.plain', { title: 'Its teams were given, and its players did not queue' }, 'given'), ' '],
-    [rated === false && 'unrated', why && reason(why), site && `at ${site}`, tags(chosen), open && count(open, 'open seat'), backfill && `taking joiners until ${clock(backfill.until)}`]
-      .filter(Boolean).join(' · '),
+    match.given && tag('given', 'Teams given', 'The game chose these teams itself, as for a private lobby'),
+    dotted(
+      match.rated === false && 'unrated',
+      match.reason && reason(match.reason),
+      match.site && `at ${match.site}`,
+      tags(match.chosen),
+      match.open_seats && count(match.open_seats, 'open seat'),
+      match.backfill && `taking joiners until ${clock(match.backfill.until)}`),
   ];
 }
 
-function facing({ teams: [blue, red, ...others] }) {
+function facing({ teams }) {
   const roles = (team) => JSON.stringify(team.players.map((seat) => seat.role));
-  return red && !others.length && blue.players.length <= BRIEF.seats && roles(blue) === roles(red) &&
-    [blue, red].every((team) => !team.open_seats && !team.left);
+  if (teams.length !== 2 || roles(teams[0]) !== roles(teams[1])) return false;
+  return teams.every((team) => !team.open_seats && !team.left && team.players.length <= BRIEF.seats);
 }
 
-function lanes({ teams: [blue, red] }, mine) {
+function teamTitle(match, i) {
+  const result = standing(match, i);
+  return html('span.team-name',
+    html('bdi', teamName(match.teams, i)),
+    result && tag(result === 'Won' ? 'good' : 'plain', result));
+}
+
+const rating = (team) => html('span', { title: 'The team’s average rating' }, mmr(team.mmr));
+
+function sideBySide(match, mine) {
+  const [blue, red] = match.teams;
   const chance = Math.round(100 * blue.win_chance); // rounded once, so that the sides add up to 100
-  const odds = (team, side, pct) =>
-    html(`span.${side}`, html('strong', { title: 'Chance to win' }, percent(pct)), html('span.note', team.name && `${team.name} · `, `${mmr(team.mmr)} MMR`));
+  const side = (i, colour, pct) => html(`div.${colour}`,
+    teamTitle(match, i),
+    html('span.note', html('strong', percent(pct)), ' chance · ', rating(match.teams[i])));
+  const lane = (seat, i) => html('li',
+    seatView(blue, seat, mine, 'blue'),
+    html('span.role', seat.role),
+    seatView(red, red.players[i], mine, 'red'));
   return [
-    html('div.odds', odds(blue, 'blue', chance), odds(red, 'red', 100 - chance)),
+    html('div.odds', side(0, 'blue', chance), side(1, 'red', 100 - chance)),
     svg('svg.balance', { height: 4, 'aria-hidden': 'true' },
-      svg('rect.red', { width: '100%', height: 4 }), svg('rect.blue', { width: percent(chance), height: 4 })),
-    html('ol.lanes', blue.players.map((seat, i) =>
-      html('li', player(blue, seat, mine, 'blue'), html('span.role', seat.role ?? i + 1), player(red, red.players[i], mine, 'red')))),
+      svg('rect.red', { width: '100%', height: 4 }),
+      svg('rect.blue', { width: percent(chance), height: 4 })),
+    html('ol.lanes', blue.players.map(lane)),
   ];
 }
 
-export const teamName = (teams, i) => {
-  const { name } = teams[i];
-  const namesakes = teams.filter((team) => team.name === name);
-  return namesakes.length === 1 && name ? name : `${name ?? 'Team'} ${namesakes.indexOf(teams[i]) + 1}`;
-};
-
-function teams(match, mine) {
-  const some = (items, most, noun, tag) => (mine || items.length <= most ? items : [items.slice(0, most), html(tag, `and ${count(items.length - most, `more ${noun}`)}`)]);
-  const openSeats = (team) => Array.from({ length: team.open_seats ?? 0 }, (_, i) => html('li.seat.open', `open ${team.open_roles?.[i] ?? 'seat'}`));
-  return some(match.teams.map((team, i) => html('section.team',
-    html('h4', html('bdi', teamName(match.teams, i)),
-      html('span.note', match.teams.length > 1 && `${percent(100 * team.win_chance)} to win · `, `${mmr(team.mmr)} MMR`)),
-    html('ol', some([...team.players.map((seat) => html('li', player(team, seat, mine))), ...openSeats(team)], BRIEF.seats, 'seat', 'li.note')),
-    team.left && html('p.note', `Left: ${team.left.map((seat) => seat.name || seat.id).join(', ')}`))), BRIEF.teams, 'team', 'p.note');
+// some cuts a list short, and says so in an element of its own.
+function some(items, most, noun, selector) {
+  if (items.length <= most) return items;
+  return [items.slice(0, most), html(selector, `and ${count(items.length - most, `more ${noun}`)}`)];
 }
 
-// player draws a seat. One in a lane has its side, and its role beside it.
-function player(team, seat, mine, side) {
-  const name = seat.name || seat.id;
-  const [fit, meaning] = FITS[seat.fit] ?? [];
-  return html(['div.seat', side, mine?.(seat) && 'mine'].filter(Boolean).join('.'),
-    html('a', { href: linkTo({ find: seat.id }), title: [name, tags(seat.tags)].filter(Boolean).join(' · ') }, html('bdi', name)),
-    html('span.marks', !side && seat.role && html('span.role', seat.role), html('span.note', mmr(seat.mmr)), partyTag(team, seat),
-      fit && html(`span.tag.${seat.fit}`, { title: meaning }, fit),
-      seat.joined_at && html('span.tag.joined', { title: `Joined the running match at ${clock(seat.joined_at)}` }, 'joined')),
-    mine && seat.tags && html('small.note', tags(seat.tags)));
+function teamByTeam(match, mine) {
+  const teams = inOrder(match).map((i) => teamView(match, i, mine));
+  return some(teams, mine ? Infinity : BRIEF.teams, 'team', 'p.note');
 }
 
-// partyTag names a seat's party, with a number if its team has several.
-function partyTag(team, seat) {
-  const groupOf = ({ ticket, party, id }) => ticket || (party ? `party\n${party}` : `player\n${id}`);
-  const members = Map.groupBy(team.players, groupOf);
-  const parties = [...members.keys()].filter((group) => members.get(group).length > 1);
-  if (!parties.includes(groupOf(seat))) return undefined;
-  const size = members.get(groupOf(seat)).length;
-  const number = parties.length > 1 ? ` ${parties.indexOf(groupOf(seat)) + 1}` : '';
-  return html('span.tag.party', { title: `Came in a party of ${size}` }, (size === 2 ? 'duo' : 'party') + number);
+function teamView(match, i, mine) {
+  const team = match.teams[i];
+  const taken = team.players.map((seat) => html('li', seatView(team, seat, mine)));
+  const openSeat = (_, n) => html('li.seat.open', `open ${team.open_roles?.[n] ?? 'seat'}`);
+  const open = Array.from({ length: team.open_seats ?? 0 }, openSeat);
+  const chance = match.teams.length > 1 && `${percent(100 * team.win_chance)} chance · `;
+  const leaver = (seat, n) => [n > 0 && ', ', finder(seat.id, seat.name || seat.id)];
+  return html('section.team', key(i),
+    html('h4', teamTitle(match, i), html('span.note', chance, rating(team))),
+    html('ol', some([...taken, ...open], mine ? Infinity : BRIEF.seats, 'seat', 'li.note')),
+    team.left && html('p.note', 'Left: ', team.left.map(leaver)));
 }

@@ -1,21 +1,29 @@
 // The latest matches of one region.
 
-import { $, empty, heading, html, show } from './dom.js';
+import { $, html, key, show } from './dom.js';
 import { lineUp } from './lineup.js';
+import { empty, heading } from './parts.js';
+
+const TITLE = 'Recent matches';
 
 let shown = {};
 
 // beingRead keeps a match from moving away under the pointer or the keyboard's focus.
-const beingRead = () => Boolean($('#matches :focus-visible') ?? (matchMedia('(hover: hover)').matches && $('#matches .match:hover')));
+function beingRead() {
+  const pointedAt = matchMedia('(hover: hover)').matches && $('#matches .match:hover');
+  return Boolean(pointedAt || $('#matches :focus-visible'));
+}
 
 export function showMatches(region, absence) {
-  const title = 'Recent matches';
   if (!region?.matches.length) {
     shown = {};
-    return show($('#matches'), heading(title, region?.label), html('div.card', empty(region ? 'No match of this region is on record.' : absence)));
+    const why = region ? 'No match of this region is on record.' : absence;
+    show($('#matches'), heading(TITLE, region?.label), html('div.card', empty(why)));
+    return;
   }
-  const held = beingRead() && shown.queue === region.queue && shown.name === region.name;
+  const held = beingRead() && shown.label === region.label;
   if (!held) shown = region;
-  show($('#matches'), heading(title, `${shown.label} · ${held ? 'paused while you read' : 'newest first'}`),
-    html('div.line-ups', shown.matches.map((match) => html('div.card', lineUp(match)))));
+  show($('#matches'),
+    heading(TITLE, `${shown.label} · ${held ? 'paused while you read' : 'newest first'}`),
+    html('div.line-ups', shown.matches.map((match) => html('div.card', key(match.id), lineUp(match)))));
 }

@@ -1,10 +1,13 @@
 // Keeps what the page is looking at in the URL, so that it can be shared and Back works.
 
-// place returns {queue, region, find}, each of which may be missing.
+// place returns the URL's parts, such as view, queue, region and find. Each may be missing.
 export const place = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 // linkTo is the present place with some changes. An empty value removes its part.
-export const linkTo = (changes) => `#${new URLSearchParams(Object.entries({ ...place(), ...changes }).filter(([, value]) => value))}`;
+export function linkTo(changes) {
+  const parts = Object.entries({ ...place(), ...changes }).filter(([, value]) => value);
+  return `#${new URLSearchParams(parts)}`;
+}
 
 // settle writes where the page turned out to be, without a step in the history.
 export function settle(changes) {

@@ -1,96 +1,105 @@
-// The MMR × latency plane of one region: ticket density, under the bands' borders.
+// The tickets that wait in one region, by rating and by ping or nearest site, under the bands' borders.
 
-import { $, empty, heading, html, show, svg } from './dom.js';
+import { $, html, key, show } from './dom.js';
 import { count } from './format.js';
+import { empty, heading, legend } from './parts.js';
 
-const HEIGHT = 196;
-const MARGIN = { left: 48, right: 16, top: 8, bottom: 22 };
+const TITLE = 'Who is waiting';
+const SHADES = 6;
+const FEWEST_COLUMNS = 8;
+const SIDES = {
+  left: { across: -1, down: 0 },
+  right: { across: 1, down: 0 },
+  up: { across: 0, down: -1 },
+  down: { across: 0, down: 1 },
+};
 // The axes cover what so many refreshes have seen, so that they do not jump with each outlier.
 const STEADY_REFRESHES = 20;
 
-let seen = { key: '', corners: [] };
+let seen = { plane: '', refreshes: [] };
 
 // showPlane also marks a ticket, if it is searching in this region.
 export function showPlane(region, absence, ticket) {
-  const title = region?.plane.sites ? 'MMR × nearest site' : 'MMR × latency';
-  if (!region) return show($('#plane'), heading(title), empty(absence));
+  const tickets = region?.plane.cells?.filter((cell) => cell.tickets > 0) ?? [];
+  if (tickets.length === 0) {
+    show($('#plane'), heading(TITLE, region?.label), empty(region ? 'Nobody is waiting here.' : absence));
+    return;
+  }
   const { plane } = region;
-  if (!plane.cells?.length) return show($('#plane'), heading(title, region.label), empty('Nobody is waiting here.'));
-  const head = heading(title, `${region.label} · ${count(region.tickets, 'ticket')} in ${count(plane.bands, 'band')} · ${plane.layout} layout`);
-  const here = ticket?.state === 'searching' && ticket.queue === region.queue && ticket.region === region.name;
-  const most = Math.max(...plane.cells.map((cell) => cell.tickets));
-  const frame = frameOf(region, $('#plane header')?.clientWidth || 480);
-  const label = `${count(region.tickets, 'ticket')} by ${title}, with up to ${most} in a cell`;
-  show($('#plane'), head,
-    svg('svg.plane', { viewBox: `0 0 ${frame.width} ${HEIGHT}`, role: 'img', 'aria-label': label },
-      grid(plane, frame), plane.cells.map((cell) => square(cell, plane, frame, most)), borders(plane, frame), here && marker(ticket, plane, frame)),
-    html('p.legend', html('span', html('i.key.density'), `Tickets, up to ${most} a cell`), html('span', html('i.key.border'), 'Band border'),
-      here && html('span', html('i.key.marker'), 'This ticket')));
+  const axes = `by rating and ${plane.sites ? 'nearest site' : 'ping'}`;
+  const most = Math.max(...tickets.map((cell) => cell.tickets));
+  const marked = isSearchingIn(region, ticket) && cellOf(ticket, plane);
+  show($('#plane'),
+    heading(TITLE, `${region.label} · ${count(region.tickets, 'ticket')}, ${axes}`),
+    grid(plane, frameOf(region, tickets), most, marked),
+    legend(
+      ['density', `Tickets, up to ${most} a cell`],
+      ['border', 'Bands, which share the work of searching'],
+      marked && ['marker', 'This ticket']));
 }
 
-// frameOf maps columns and rows to pixels.
-function frameOf({ queue, name, plane }, width) {
-  const key = JSON.stringify([queue, name, plane.cell_mmr, plane.cell_latency_ms]);
-  const corners = [...(seen.key === key ? seen.corners : []), plane.cells[0], plane.cells.at(-1)].slice(-2 * STEADY_REFRESHES);
-  seen = { key, corners };
-  const span = (values, least) => [Math.min(...values), Math.max(Math.max(...values) + 1, Math.min(...values) + least)];
-  const [left, right] = span(corners.map((cell) => cell.column), 8);
-  const [bottom, top] = span(corners.map((cell) => cell.row), 3);
-  const indent = Math.min(width / 3, Math.max(MARGIN.left, ...(plane.sites ?? []).map((site) => 10 + 6.5 * site.length)));
-  const cellWidth = (width - indent - MARGIN.right) / (right - left);
-  const cellHeight = (HEIGHT - MARGIN.top - MARGIN.bottom) / (top - bottom);
-  return {
-    width, left, right, bottom, top, cellWidth, cellHeight,
-    x: (column) => Math.round(indent + (column - left) * cellWidth),
-    y: (row) => Math.round(MARGIN.top + (top - row) * cellHeight),
+function isSearchingIn(region, ticket) {
+  if (ticket?.state !== 'searching' || ticket.region !== region.name) return false;
+  return (ticket.queues ?? [ticket.queue]).includes(region.queue);
+}
+
+// frameOf returns the columns to draw, and the rows from the top. A row that has had no ticket is left out:
+// a queue that takes any site has dozens of those.
+function frameOf({ label, plane }, tickets) {
+  const id = JSON.stringify([label, plane.cell_mmr, plane.cell_latency_ms, plane.sites?.length]);
+  const before = seen.plane === id ? seen.refreshes : [];
+  const latest = tickets.map(({ column, row }) => ({ column, row, site: plane.sites?.[row] }));
+  seen = { plane: id, refreshes: [...before, latest].slice(-STEADY_REFRESHES) };
+
+  const cells = seen.refreshes.flat();
+  const used = [...new Set(cells.map((cell) => cell.column))];
+  const left = Math.min(...used);
+  const width = Math.max(Math.max(...used) + 1 - left, FEWEST_COLUMNS);
+  const names = new Map(cells.map(({ row, site }) => [row, site ?? range(row, plane.cell_latency_ms, '\u00a0ms')]));
+  const rows = [...names].map(([row, name]) => ({ row, name }));
+  const order = plane.sites ? (a, b) => a.name.localeCompare(b.name) : (a, b) => b.row - a.row;
+  return { columns: Array.from({ length: width }, (_, i) => left + i), rows: rows.toSorted(order) };
+}
+
+const edge = (n, size) => Number((n * size).toFixed(1));
+const range = (n, size, unit = '') => `${edge(n, size)}–${edge(n + 1, size)}${unit}`;
+
+function grid(plane, { columns, rows }, most, marked) {
+  const cells = new Map(plane.cells.map((cell) => [`${cell.column},${cell.row}`, cell]));
+  const at = (column, i) => cells.get(`${column},${rows[i]?.row}`);
+  const occupied = new Set(plane.cells.filter((cell) => cell.tickets > 0).map((cell) => cell.band));
+  const cellWidth = (0.75 * $('#plane').clientWidth) / columns.length;
+  const countsFit = cellWidth > 7 * String(most).length + 4;
+
+  const square = (column, i) => {
+    const { band, tickets = 0 } = at(column, i) ?? {};
+    const endsAt = (side) => at(column + SIDES[side].across, i + SIDES[side].down)?.band !== band;
+    const borders = occupied.has(band) ? Object.keys(SIDES).filter(endsAt) : [];
+    const isMarked = marked && marked.column === column && marked.row === rows[i].row;
+    const title = `${count(tickets, 'ticket')} rated ${range(column, plane.cell_mmr)}, at ${rows[i].name}`;
+    return html(['span.cell', ...borders, ...(isMarked ? ['marker'] : [])].join('.'),
+      { 'data-shade': Math.ceil((SHADES * tickets) / most), title: tickets > 0 && title },
+      countsFit && tickets > 0 && tickets);
   };
+  const strips = rows.map(({ row, name }, i) => html('div', key(row),
+    html('bdi.name', name),
+    html('span.cells', columns.map((column) => square(column, i)))));
+  return html('div.plane', strips, axis(columns, plane, cellWidth));
 }
 
-const multiples = (step, from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i).filter((n) => n % step === 0);
-
-function grid(plane, { left, right, bottom, top, cellWidth, cellHeight, x, y }) {
-  const label = (n) => String(Number(n.toFixed(1)));
-  const rowLabel = (row, text) => svg('text', { x: x(left) - 7, y: y(row) + 4, 'text-anchor': 'end' }, text);
-  return svg('g',
-    svg('rect.ground', { x: x(left), y: y(top), width: x(right) - x(left), height: y(bottom) - y(top) }),
-    multiples(Math.ceil(52 / cellWidth), left, right).map((column) =>
-      svg('text', { x: x(column), y: HEIGHT - 5, 'text-anchor': 'middle' }, label(column * plane.cell_mmr))),
-    multiples(Math.ceil((plane.sites ? 11 : 24) / cellHeight), bottom, top).map((row) => (plane.sites
-      ? rowLabel(row + 0.5, plane.sites[row]) : rowLabel(row, `${label(row * plane.cell_latency_ms)} ms`))));
+// axis names every so many columns, and none so near the end that its name would stick out.
+function axis(columns, plane, cellWidth) {
+  const step = Math.ceil(44 / cellWidth);
+  const isNamed = (column) => column % step === 0 && column + step / 2 <= columns.at(-1) + 1;
+  const names = columns.map((column) => html('span', isNamed(column) && html('span', edge(column, plane.cell_mmr))));
+  return html('div.axis', html('span.name', 'Rating'), html('span.cells', names));
 }
 
-function square({ column, row, band, tickets }, plane, { x, y, cellWidth, cellHeight }, most) {
-  if (!tickets) return undefined;
-  const range = (n, size) => `${n * size}–${(n + 1) * size}`;
-  const strength = 0.12 + (0.88 * tickets) / most;
-  const [width, height] = [x(column + 1) - x(column), y(row) - y(row + 1)];
-  return svg('g',
-    svg('title', `${count(tickets, 'ticket')} at ${range(column, plane.cell_mmr)} MMR and ${plane.sites?.[row] ?? `${range(row, plane.cell_latency_ms)} ms`}, band ${band}`),
-    svg('rect.cell', { x: x(column), y: y(row + 1), width, height, 'fill-opacity': strength.toFixed(2) }),
-    cellWidth > 8 * (String(most).length + 0.5) && cellHeight > 14 &&
-      svg(strength > 0.7 ? 'text.count.inverse' : 'text.count', { x: x(column + 0.5), y: y(row + 0.5) + 4 }, tickets));
-}
-
-// borders outlines each band that has tickets, as far as the service has described it.
-function borders({ cells }, { x, y }) {
-  const bands = new Map(cells.map(({ column, row, band }) => [`${column},${row}`, band]));
-  const occupied = new Set(cells.filter((cell) => cell.tickets).map((cell) => cell.band));
-  const strokes = cells.filter((cell) => occupied.has(cell.band)).flatMap(({ column, row, band }) => {
-    const differs = (right, up) => bands.get(`${column + right},${row + up}`) !== band;
-    return [
-      differs(-1, 0) ? `M${x(column)} ${y(row)}V${y(row + 1)}` : '',
-      differs(1, 0) ? `M${x(column + 1)} ${y(row)}V${y(row + 1)}` : '',
-      differs(0, -1) ? `M${x(column)} ${y(row)}H${x(column + 1)}` : '',
-      differs(0, 1) ? `M${x(column)} ${y(row + 1)}H${x(column + 1)}` : '',
-    ];
-  });
-  return svg('path.border', { d: strokes.join('') });
-}
-
-function marker({ players }, plane, { x, y }) {
+function cellOf({ players }, plane) {
   const mean = (field) => players.reduce((sum, player) => sum + player[field], 0) / players.length;
-  const ping = (site) => Math.max(...players.map((player) => player.pings?.[site] ?? Infinity));
-  const pings = plane.sites?.map((names) => Math.min(...names.split(', ').map(ping)));
-  const row = pings ? pings.indexOf(Math.min(...pings)) + 0.5 : mean('latency_ms') / plane.cell_latency_ms;
-  return svg('circle.marker', { cx: x(mean('mmr') / plane.cell_mmr), cy: y(row), r: 6 });
+  const column = Math.floor(mean('mmr') / plane.cell_mmr);
+  if (!plane.sites) return { column, row: Math.floor(mean('latency_ms') / plane.cell_latency_ms) };
+  const worstPing = (site) => Math.max(...players.map((player) => player.pings?.[site] ?? Infinity));
+  const pings = plane.sites.map((names) => Math.min(...names.split(', ').map(worstPing)));
+  return { column, row: pings.indexOf(Math.min(...pings)) };
 }

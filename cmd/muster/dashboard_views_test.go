@@ -1,0 +1,89 @@
+//go:build unix && !race
+
+package main
+
+import (
+	"fmt"
+)
+
+func ratingsShowTiersAndLearning(b *tour) {
+	b.open("queue=pairs")
+	b.press(`#views a[href*="view=ratings"]`)
+	b.sees("#leaders", "1516")
+	b.sees("#learned", "rated by Elo")
+
+	b.choose("#controls [data-part=queue]", "chess")
+	b.sees("#leaders tr", "master Rook")
+	b.sees("#leaders tr", "novice provisional")
+	b.sees("#tiers tr", "Rook1700")
+	b.sees("#learned header", "from 1 result")
+	b.sees("#learned", "Playing as white")
+	b.sees("#learned", "A newcomer")
+
+	b.choose("#controls [data-part=queue]", "shooter")
+	b.sees("#leaders th", "As frontline-defender")
+}
+
+// changeRules puts the tour's rules in force with one more queue, and returns their version.
+func (b *tour) changeRules(queue string) int {
+	b.t.Helper()
+	return ask[struct{ Version int }](b.service, 200, "PUT /v1/rules", tourRules+"  "+queue+"\n").Version
+}
+
+func versionsOfTheRulesAreCompared(b *tour) {
+	b.open("view=rules")
+	b.sees("#rules-text", "frontline-defender")
+	first := b.changeRules("trial: {patience: 30s}")
+	second := b.changeRules(fmt.Sprintf("trial: {patience: 45s, tags: {note: %q}}", markupName))
+	b.refresh()
+	b.sees("#versions tr", fmt.Sprintf("Version %d in force", second))
+	b.sees("#changes tr", "trialpatience30s45s")
+	b.sees("#changes ins", "onerror")
+	b.wants(`document.querySelector('main img')`, "null")
+
+	b.choose("#controls [data-part=from]", "1")
+	b.sees("#changes tr", "trialThe whole queue")
+	b.choose("#controls [data-part=to]", "1")
+	b.sees("#changes", "are the same")
+	b.press(fmt.Sprintf(`#versions a[href*="to=%d"]`, first))
+	b.sees("#changes header", fmt.Sprintf("to version %d", first))
+	b.visit("view=rules&to=999")
+	b.sees("#changes", "not kept")
+}
+
+func historyIsPlotted(b *tour) {
+	play := func(round string) {
+		for i, mmr := range []int{1540, 1500} {
+			id := fmt.Sprint(round, i)
+			b.service.queueUp("duel", id, "arena", fmt.Sprintf(`"id":%q,"mmr":%d,"latency_ms":30`, id, mmr))
+		}
+		b.service.win(round + "0")
+	}
+	play("before")
+	version := b.changeRules("later: {}")
+	play("after")
+
+	b.open("queue=duel&region=ARENA")
+	b.press(`#views a[href*="view=history"]`)
+	b.sees("#summary header", "duel · ARENA")
+	b.sees("#summary .totals div", "Matches2")
+	for plot, point := range map[string]string{
+		"#waits": "9 in 10 under", "#quality": "Between the teams: 40", "#favourites": "Won: 100%", "#calibration": "favourites won 100%",
+	} {
+		b.until(fmt.Sprintf(`[...document.querySelectorAll('%s .dot')].some(dot => dot.textContent.includes(%q))`, plot, point))
+	}
+	b.wants(`document.querySelectorAll('#by-version tbody tr').length`, "2")
+	b.wants(`document.querySelector('#fit').hidden`, "true")
+
+	b.choose("#controls [data-part=days]", "90")
+	b.sees("#by-period", "Day by day")
+	b.choose("#controls [data-part=region]", "")
+	b.sees("#summary header", "duel · all regions · the last 90 days")
+	mark := fmt.Sprintf(`#waits .change[href*="to=%d"]`, version)
+	b.sees(mark, fmt.Sprint("v", version))
+	b.press(mark)
+	b.sees("#changes tr", "laterThe whole queue")
+
+	b.visit("view=history&queue=shut")
+	b.sees("#summary", "Nothing happened")
+}
