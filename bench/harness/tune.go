@@ -65,7 +65,7 @@ func TuneTrace(ctx context.Context, o Options, goal Goal, whole *Trace) (t *Tuni
 	}
 	onTickets := func(tickets []domain.Arrival) tune.Data {
 		return func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
-			return sim.Replay(ctx, rules, tickets)
+			return sim.ReplayExcerpt(ctx, rules, tickets)
 		}
 	}
 	cut := len(trace) * 2 / 3

@@ -54,6 +54,12 @@ func ServiceOf(visits []Visit) Service {
 }
 
 func stalledPct(visits []Visit) float64 {
+	usual := matchedWaitS(visits, 0.99)
+	return Pct(visits, func(v Visit) bool { return v.State == domain.TicketSearching && v.WaitS > usual })
+}
+
+// matchedWaitS is a quantile of the waits of those who were matched.
+func matchedWaitS(visits []Visit, quantile float64) float64 {
 	waits := []float64{0} // in case nobody was matched
 	for _, v := range visits {
 		if v.Matched() {
@@ -61,8 +67,7 @@ func stalledPct(visits []Visit) float64 {
 		}
 	}
 	slices.Sort(waits)
-	usual := report.Quantile(0.99, waits)
-	return Pct(visits, func(v Visit) bool { return v.State == domain.TicketSearching && v.WaitS > usual })
+	return report.Quantile(quantile, waits)
 }
 
 func one(yes bool) float64 {
