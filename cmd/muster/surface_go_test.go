@@ -33,8 +33,8 @@ func readGoAPI(t *testing.T) goAPI {
 	api := goAPI{files: token.NewFileSet(), packages: map[string]*types.Package{}}
 	open := func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) }
 	api.importer = importer.ForCompiler(api.files, "gc", open)
-	for path := range exports {
-		if !isImportable(path) {
+	for path, file := range exports {
+		if file == "" || !isImportable(path) { // a package of tests alone has no file
 			continue
 		}
 		pkg, err := api.importer.Import(path)
