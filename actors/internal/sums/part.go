@@ -13,19 +13,19 @@ func HourOf(t time.Time) time.Time { return t.UTC().Truncate(time.Hour) }
 
 // A Key says what some sums are of. Its queue is in lower case, and its region in upper.
 type Key struct {
-	Hour         time.Time `json:"hour"`
-	Queue        string    `json:"queue"`
-	Region       string    `json:"region"`
-	RulesVersion int       `json:"rules_version"`
+	Hour         time.Time
+	Queue        string
+	Region       string
+	RulesVersion int
 }
 
 // A Part is some or all of the sums of a key.
 type Part struct {
 	Key
-	Sums Packed `json:"sums"`
+	Sums Packed
 }
 
-// A Filter selects the keys whose hours start from Since and before Until, and of a queue and a region if those are set.
+// A Filter selects the hours that start from Since and before Until, of a queue and a region if those are set.
 type Filter struct {
 	Queue, Region string
 	Since, Until  time.Time

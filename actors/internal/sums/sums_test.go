@@ -2,8 +2,10 @@ package sums
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -56,6 +58,22 @@ func FuzzPacked(f *testing.F) {
 		again.Add(read.Pack())
 		if read != again || !read.Pack().Valid() {
 			t.Errorf("%v does not come back", p)
+		}
+	})
+}
+
+func FuzzParts(f *testing.F) {
+	whole := PackParts([]Part{{Key{HourOf(time.Now()), "duel", "KR", 300}, Packed{0, 6}}, {}})
+	for end := range len(whole) + 1 {
+		f.Add(whole[:end])
+	}
+	f.Fuzz(func(t *testing.T, packed []byte) {
+		parts, valid := ReadParts(packed)
+		if !valid {
+			return
+		}
+		if again, _ := ReadParts(PackParts(parts)); !reflect.DeepEqual(again, parts) {
+			t.Errorf("%v came back as %v", parts, again)
 		}
 	})
 }

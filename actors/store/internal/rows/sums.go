@@ -2,11 +2,9 @@ package rows
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strconv"
 	"time"
 
@@ -17,7 +15,7 @@ import (
 // A commit writes its sums as one new row of tallies, so it reads nothing and waits for no other node. A compaction
 // folds those into the table of hours, and deletes them in the same transaction. A read adds up both tables.
 
-// A Tally is the sums of one commit, as a JSON list of [sums.Part]. Its id is random.
+// A Tally is the sums of one commit, as [sums.PackParts] writes them.
 type Tally struct {
 	ID   int64
 	Body []byte
@@ -34,28 +32,22 @@ type Hour struct {
 
 func (e *encoder) tally(parts []sums.Part) {
 	if len(parts) > 0 {
-		e.Tallies = []Tally{{rand.Int64(), e.encode(parts)}}
+		e.Tallies = []Tally{{newTallyID(), sums.PackParts(parts)}}
 	}
 }
+
+// newTallyID follows the clock, so that the table grows at its end. Its random bits
+// keep nodes apart, and if two should meet even so, that is a conflict like any other.
+func newTallyID() int64 { return time.Now().UnixMicro()<<10 | rand.Int64N(1<<10) }
 
 var errBadSums = errors.New("it is not a list of sums")
-
-func readTally(body []byte) (parts []sums.Part, err error) {
-	if err := json.Unmarshal(body, &parts); err != nil {
-		return nil, err
-	}
-	if slices.ContainsFunc(parts, func(p sums.Part) bool { return !p.Sums.Valid() }) {
-		return nil, errBadSums
-	}
-	return parts, nil
-}
 
 // Sums reads both tables in one statement, so no fold can come between them.
 func (s *Store) Sums(ctx context.Context, f sums.Filter, each func(sums.Part)) error {
 	const query = `SELECT start, queue, region, rules_version, body FROM hours
 		WHERE start >= $1 AND start < $2 AND (queue = $3 OR $3 = '') AND (region = $4 OR $4 = '')
 		UNION ALL SELECT 0, '', '', 0, body FROM tallies`
-	return s.Query(ctx, query, []any{Micros(f.Since), Micros(f.Until), f.Queue, f.Region}, func(scan Scan) error {
+	return s.stream(ctx, query, []any{Micros(f.Since), Micros(f.Until), f.Queue, f.Region}, func(scan Scan) error {
 		var h Hour
 		if err := scan(&h.Start, &h.Queue, &h.Region, &h.RulesVersion, &h.Body); err != nil {
 			return err
@@ -69,10 +61,22 @@ func (s *Store) Sums(ctx context.Context, f sums.Filter, each func(sums.Part)) e
 	})
 }
 
+// stream is [Store.Query] for a read that is never long between two rows. It
+// passes as the engine's own, for which SQLite does not hold all the rows in memory first.
+func (s *Store) stream(ctx context.Context, query string, args []any, each func(Scan) error) error {
+	err := s.long.run(ctx, func() error {
+		return s.callers.run(ctx, func() error { return s.Driver.Query(store.Own(ctx), query, args, each) })
+	})
+	if err != nil {
+		return err
+	}
+	return s.catchUp(ctx)
+}
+
 // partsOf takes an hour with no start for a tally. A row that cannot be read has no parts.
 func (s *Store) partsOf(h *Hour) []sums.Part {
 	if h.Start == 0 {
-		parts, _ := readTally(h.Body) // the next fold tells of it
+		parts, _ := sums.ReadParts(h.Body) // the next fold tells of it
 		return parts
 	}
 	if sums.Packed(h.Body).Valid() {
@@ -144,9 +148,10 @@ func (f *fold) take(tallies []Tally) map[sums.Key]sums.Packed {
 	byKey := map[sums.Key]sums.Packed{}
 	for _, t := range tallies {
 		f.Folded = append(f.Folded, t.ID)
-		parts, err := readTally(t.Body)
-		if err != nil {
-			f.damaged = append(f.damaged, damage{"tallies", stored{id: strconv.FormatInt(t.ID, 10), body: t.Body}, err})
+		parts, valid := sums.ReadParts(t.Body)
+		if !valid {
+			row := stored{id: strconv.FormatInt(t.ID, 10), body: t.Body}
+			f.damaged = append(f.damaged, damage{"tallies", row, errBadSums})
 		}
 		for _, p := range parts {
 			byKey[p.Key] = append(byKey[p.Key], p.Sums...)
