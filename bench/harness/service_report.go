@@ -16,7 +16,9 @@ type ServiceReport struct {
 
 // ShowReport takes a report, and the query that it answers. Its JSON is the service's own.
 func ShowReport(query domain.ReportQuery, report domain.Report) ServiceReport {
-	result := resultOf("Muster report", periods.Section(query, report))
+	overview, detail := periods.Sections(query, report)
+	result := resultOf("Muster report", overview, detail)
+	result.text = resultOf("", detail, overview).text // a terminal shows the end
 	result.json = reportJSON{report}
 	return ServiceReport{result, report}
 }

@@ -20,25 +20,26 @@ const columns = "start end rules_versions tickets cancelled timed_out matches gi
 // hidden are the columns that would make a line too long to read.
 var hidden = strings.Fields("end given aborted players wait_mean_s wait_p99_s autofill_pct latency_spread_ms")
 
-// Section shows all of a report.
-func Section(q domain.ReportQuery, r domain.Report) report.Section {
-	heading := fmt.Sprintf("%s, in %s", cmp.Or(q.Queue, "All queues"), cmp.Or(q.Region, "all regions"))
+// Sections shows all of a report: its totals and plots, and its rows, which may be thousands.
+func Sections(q domain.ReportQuery, r domain.Report) (overview, detail report.Section) {
 	rows := Rows(r)
-	section := report.Section{Heading: heading, Tables: []*report.Table{rows}}
+	detail = report.Section{Heading: "Each period", Tables: []*report.Table{rows}}
+	overview.Heading = fmt.Sprintf("%s, in %s", cmp.Or(q.Queue, "All queues"), cmp.Or(q.Region, "all regions"))
 	if len(r.Rows) == 0 {
-		return section
+		overview.Notes = []string{"Nothing was counted."}
+		return overview, detail
 	}
-	section.Tables = append(section.Tables, table("total", "In all", []domain.ReportRow{r.Total}))
+	overview.Tables = []*report.Table{table("total", "In all", []domain.ReportRow{r.Total})}
 	if len(r.RulesChanges) > 0 {
-		section.Tables = append(section.Tables, changes(r.RulesChanges))
+		overview.Tables = append(overview.Tables, changes(r.RulesChanges))
 	}
-	section.Figures = trends(r, rows)
+	overview.Figures = trends(r, rows)
 	if len(r.Calibration) > 0 {
 		bins := calibration(r.Calibration)
-		section.Tables = append(section.Tables, bins)
-		section.Figures = append(section.Figures, calibrationChart(bins))
+		overview.Tables = append(overview.Tables, bins)
+		overview.Figures = append(overview.Figures, calibrationChart(bins))
 	}
-	return section
+	return overview, detail
 }
 
 // Rows has a row for each period, with the names that JSON has.
