@@ -29,7 +29,7 @@ func Sections(q domain.ReportQuery, r domain.Report) (overview, detail report.Se
 		overview.Notes = []string{"Nothing was counted."}
 		return overview, detail
 	}
-	overview.Tables = []*report.Table{table("total", "In all", []domain.ReportRow{r.Total})}
+	overview.Tables = []*report.Table{fill(report.NewTable("total", "In all", columns), r.Total)}
 	if len(r.RulesChanges) > 0 {
 		overview.Tables = append(overview.Tables, changes(r.RulesChanges))
 	}
@@ -44,11 +44,11 @@ func Sections(q domain.ReportQuery, r domain.Report) (overview, detail report.Se
 
 // Rows has a row for each period, with the names that JSON has.
 func Rows(r domain.Report) *report.Table {
-	return table("rows", "By "+strings.ReplaceAll(string(r.By), "_", " "), r.Rows)
+	caption := "By " + strings.ReplaceAll(string(r.By), "_", " ")
+	return fill(report.NewTable("rows", caption, columns), r.Rows...)
 }
 
-func table(name, caption string, rows []domain.ReportRow) *report.Table {
-	t := report.NewTable(name, caption, columns)
+func fill(t *report.Table, rows ...domain.ReportRow) *report.Table {
 	t.Hidden = hidden
 	for _, r := range rows {
 		t.Add(moment(r.Start), moment(r.End), versions(r.RulesVersions),
