@@ -65,8 +65,9 @@ func (e *Engine) enforceCooldowns(ctx context.Context, players ...string) error 
 func (e *Engine) withdrawIfBarred(ctx context.Context, p *store.Player) error {
 	spared := false
 	cancel := &region.Cancel{Ticket: p.Ticket, Player: p.ID, Reason: domain.ReasonPenalised}
-	t, err := e.change(ctx, p.Ticket, "", cancel, func(t *domain.Ticket) (bool, error) {
-		spared = t.State.Final() || !isOn(t, p.ID) || !e.now().Before(p.BarredUntil(t.Queue))
+	t, err := e.change(ctx, p.Ticket, "", cancel, func(t *store.Ticket) (bool, error) {
+		barred := func(queue string) bool { return e.now().Before(p.BarredUntil(queue)) }
+		spared = t.State.Final() || !isOn(t, p.ID) || !slices.ContainsFunc(t.QueueNames(), barred)
 		return spared, nil
 	})
 	if err == nil && !spared && e.options.withdrawn != nil {

@@ -25,6 +25,7 @@ import (
 	"github.com/muster/muster/actors/internal/courier"
 	"github.com/muster/muster/actors/internal/feed"
 	"github.com/muster/muster/actors/internal/guard"
+	"github.com/muster/muster/actors/internal/herald"
 	"github.com/muster/muster/actors/internal/host"
 	"github.com/muster/muster/actors/internal/meter"
 	"github.com/muster/muster/actors/internal/region"
@@ -44,6 +45,7 @@ type Engine struct {
 	front  *actor.PID
 	roster *roster.Roster
 	host   *host.Host
+	herald herald.Herald
 	site   call.Site   // where requests go
 	member call.Member // nil without a cluster
 	store  *watchedStore
@@ -158,6 +160,8 @@ func (e *Engine) wire(clocked bool) {
 		Sleepless:    o.sleepless,
 	}
 	config.Virtual = !clocked
+	config.Announce = e.spreadNews
+	e.herald.Send = e.sendNews
 	config.Learned = e.store.learned.of
 	if config.Place != nil {
 		config.Setup.PlacementTimeout = o.PlacementTimeout

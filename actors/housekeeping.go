@@ -31,6 +31,7 @@ func (e *Engine) keepHouse(ctx context.Context) {
 	e.every(probeEvery, probeTimeout, e.store.probe)
 	e.keepRules()
 	e.takeOver()
+	e.every(recountEvery, store.Patience, e.recount)
 	e.watchDisk(ctx)
 	sweeps := max(probeEvery, min(sweepEvery, o.KeepEvents/2, o.KeepMatches/2, o.ResultTimeout/2))
 	for _, half := range []func(context.Context) error{e.compact, e.endOverdue} {

@@ -42,7 +42,7 @@ func (e *Engine) Tickets(ctx context.Context, f Filter) (page []domain.Ticket, n
 		domain.TicketSearching, domain.TicketAccepting, domain.TicketPlacing,
 		domain.TicketMatched, domain.TicketCancelled, domain.TicketTimedOut,
 	}
-	return list(ctx, f, states, e.store.ListTickets, func(t *store.Ticket) (domain.Ticket, string) {
+	return list(ctx, f, states, e.listTickets, func(t *store.Ticket) (domain.Ticket, string) {
 		shown := t.Clone()
 		catchUp(&shown, e.now())
 		return shown, t.ID

@@ -316,7 +316,7 @@ func (e *Engine) misfits(ctx context.Context, rules domain.Rules) (n int, err er
 			if err != nil {
 				return n, err
 			}
-			n = n + region.Misfits(rules, key, tickets)
+			n += region.Misfits(rules, tickets)
 			more = len(tickets) == page
 			if more {
 				f.After = tickets[page-1].ID

@@ -117,18 +117,33 @@ func (e *Engine) changeMatch(
 func (e *Engine) SetPlayers(ctx context.Context, id string, players []domain.Player) (t domain.Ticket, err error) {
 	defer e.settle(ctx, &err)
 	message := &region.SetPlayers{Ticket: id}
-	t, err = e.change(ctx, id, "", message, func(t *domain.Ticket) (bool, error) {
+	t, err = e.change(ctx, id, "", message, func(t *store.Ticket) (bool, error) {
 		if t.State != domain.TicketSearching {
 			return true, domain.ErrWrongState.Errorf("ticket %q is %s; only a searching ticket's players can change",
 				id, t.State)
 		}
-		request := t.TicketRequest
-		request.ID = ""
-		request.Players = players
-		request, err := e.currentRules().Normalise(request.Clone())
-		message.Players = request.Players
-		return false, err
+		return false, e.admitPlayers(ctx, t, players, message)
 	})
 	e.refresh(ctx, &t)
 	return t, err
+}
+
+// admitPlayers fills in a message with a ticket's new players, as each of its queues takes them.
+func (e *Engine) admitPlayers(ctx context.Context, t *store.Ticket, players []domain.Player, m *region.SetPlayers) error {
+	each := t.Requests()
+	for i, request := range each {
+		request.ID = ""
+		request.Players = players
+		var err error
+		each[i], err = e.currentRules().NormaliseInQueue(request.Clone())
+		if err != nil {
+			return err
+		}
+	}
+	others, refusal, err := e.assess(ctx, each[1:], true)
+	if refusal != nil {
+		return refusal
+	}
+	m.Players, m.Others = each[0].Players, others
+	return err
 }

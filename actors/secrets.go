@@ -1,8 +1,6 @@
 package actors
 
 import (
-	"context"
-
 	"github.com/muster/muster/actors/internal/view"
 	"github.com/muster/muster/domain"
 )
@@ -27,16 +25,4 @@ func (e *Engine) WithoutAvoids(t domain.TicketRequest) domain.TicketRequest {
 		t.Players[i].Tags = nil
 	}
 	return t
-}
-
-// ExplainToPlayer is [Engine.Explain] as one of the ticket's players may see it, which is what their token
-// gets over HTTP: a reason and a summary, which tell nothing of other players, of MMR or of hidden tags.
-func (e *Engine) ExplainToPlayer(ctx context.Context, id string) (why domain.Explanation, err error) {
-	defer e.settle(ctx, &err)
-	t, why, err := e.explain(ctx, id)
-	if err != nil {
-		return why, err
-	}
-	_, q, _ := e.currentRules().Queue(t.Queue) // a queue that has gone is nil, and shows nothing
-	return view.Explanation(why, q), nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/estimate"
 )
 
 // maxMisses is how often a request goes to a region that holds its ticket in another state than the store did.
@@ -24,7 +25,7 @@ func (e *Engine) CreateTicket(
 	ctx context.Context, request domain.TicketRequest,
 ) (t domain.Ticket, created bool, err error) {
 	defer e.settle(ctx, &err)
-	key, create, err := e.creation(request.Clone())
+	key, create, err := e.creation(ctx, request.Clone())
 	if err != nil {
 		return t, false, err
 	}
@@ -33,6 +34,7 @@ func (e *Engine) CreateTicket(
 		return t, false, err
 	}
 	t = reply.Ticket.Clone()
+	e.tellQueues(ctx, &t)
 	if !reply.New {
 		e.refresh(ctx, &t)
 	}
@@ -41,15 +43,19 @@ func (e *Engine) CreateTicket(
 }
 
 // creation returns the message that asks for a ticket, and where it is to go. Replays use it too.
-func (e *Engine) creation(request domain.TicketRequest) (store.Key, region.Create, error) {
+func (e *Engine) creation(ctx context.Context, request domain.TicketRequest) (store.Key, region.Create, error) {
 	unnamed := request.ID == ""
 	if unnamed {
 		request.ID = newID('t')
 	}
 	rules := e.currentRules()
-	request, err := rules.Normalise(request)
-	create := region.Create{Request: request, Unnamed: unnamed, Under: rules.Queues[request.Queue]}
-	return store.KeyOf(request.Queue, request.Region), create, err
+	first, others, err := rules.NormaliseEach(request)
+	if err != nil {
+		return store.Key{}, region.Create{}, err
+	}
+	create := region.Create{Request: first, Unnamed: unnamed, Under: rules.Queues[first.Queue]}
+	create.Others, create.Refusal, err = e.assess(ctx, others, false)
+	return store.KeyOf(first.Queue, first.Region), create, err
 }
 
 // refresh brings up to date what a region does not store at every change: a searching ticket's estimate,
@@ -59,13 +65,7 @@ func (e *Engine) refresh(ctx context.Context, t *domain.Ticket) {
 	key := store.KeyOf(t.Queue, t.Region)
 	switch {
 	case t.State == domain.TicketSearching:
-		query := &region.Estimate{
-			Tickets: []domain.TicketRequest{t.TicketRequest},
-			Waited:  max(1, e.now().Sub(t.QueuedAt)),
-		}
-		if estimates, err := ask(ctx, e, key, query); err == nil {
-			t.Estimate = cmp.Or(estimates[0], t.Estimate)
-		}
+		t.Estimate = cmp.Or(e.estimateInAny(ctx, t), t.Estimate)
 		catchUp(t, e.now())
 	case t.Ready != nil && t.Ready.Of > region.CountSteps:
 		if count, err := ask(ctx, e, key, &region.Count{Ticket: t.ID}); err == nil {
@@ -82,12 +82,29 @@ func catchUp(t *domain.Ticket, now time.Time) {
 	}
 }
 
-func (e *Engine) stored(ctx context.Context, id string) (*domain.Ticket, error) {
-	t, err := find(ctx, e.store.Tickets, "ticket", id)
-	if err != nil {
-		return nil, err
+// estimateInAny is nil if none of a searching ticket's queues has one to give.
+func (e *Engine) estimateInAny(ctx context.Context, t *domain.Ticket) *domain.Estimate {
+	each := []domain.TicketRequest{t.TicketRequest}
+	if len(t.Queues) > 1 {
+		stored, err := e.stored(ctx, t.ID)
+		if err != nil {
+			return nil
+		}
+		each = stored.Requests()
 	}
-	return &t.Ticket, nil
+	waited := max(1, e.now().Sub(t.QueuedAt))
+	estimates := make([]*domain.Estimate, len(each))
+	inParallel(len(each), func(i int) {
+		query := &region.Estimate{Tickets: each[i : i+1], Waited: waited}
+		if answer, err := ask(ctx, e, store.KeyOf(each[i].Queue, each[i].Region), query); err == nil {
+			estimates[i] = answer[0]
+		}
+	})
+	return estimate.AnyOf(waited, estimates...)
+}
+
+func (e *Engine) stored(ctx context.Context, id string) (*store.Ticket, error) {
+	return find(ctx, e.store.Tickets, "ticket", id)
 }
 
 // find reads one record. What cannot be an id never reaches the store.
@@ -134,7 +151,7 @@ func (e *Engine) CancelTicketAs(ctx context.Context, id, player string) (t domai
 }
 
 func (e *Engine) cancel(ctx context.Context, c region.Cancel) (domain.Ticket, error) {
-	return e.change(ctx, c.Ticket, c.Player, &c, func(t *domain.Ticket) (bool, error) {
+	return e.change(ctx, c.Ticket, c.Player, &c, func(t *store.Ticket) (bool, error) {
 		if t.State == domain.TicketMatched {
 			return true, domain.ErrAlreadyMatched.Errorf("ticket %q is in match %q", t.ID, t.MatchID)
 		}
@@ -144,7 +161,7 @@ func (e *Engine) cancel(ctx context.Context, c region.Cancel) (domain.Ticket, er
 
 // withdraw ends the ticket of a player who is being erased, whatever its state.
 func (e *Engine) withdraw(ctx context.Context, ticket string) error {
-	ended := func(t *domain.Ticket) (bool, error) { return t.State.Final(), nil }
+	ended := func(t *store.Ticket) (bool, error) { return t.State.Final(), nil }
 	_, err := e.change(ctx, ticket, "", &region.Cancel{Ticket: ticket, Reason: domain.ReasonPlayerErased}, ended)
 	return err
 }
@@ -168,7 +185,7 @@ func (e *Engine) answer(ctx context.Context, a region.Answer) (domain.Ticket, er
 	} else if err := domain.CheckID("match_id", a.Match); err != nil {
 		return domain.Ticket{}, err
 	}
-	return e.change(ctx, a.Ticket, a.Player, &a, func(t *domain.Ticket) (bool, error) {
+	return e.change(ctx, a.Ticket, a.Player, &a, func(t *store.Ticket) (bool, error) {
 		accepted := t.State == domain.TicketPlacing || t.State == domain.TicketMatched
 		repeated := a.Accept && accepted || !a.Accept && t.Reason == domain.ReasonDeclined
 		if t.MatchID == a.Match && (t.State == domain.TicketAccepting || repeated) {
@@ -185,7 +202,7 @@ func (e *Engine) change(
 	id,
 	player string,
 	m call.Request[*domain.Ticket],
-	settled func(*domain.Ticket) (bool, error),
+	settled func(*store.Ticket) (bool, error),
 ) (domain.Ticket, error) {
 	for range maxMisses {
 		t, err := e.stored(ctx, id)
@@ -200,9 +217,12 @@ func (e *Engine) change(
 		} else if done {
 			return t.Clone(), nil
 		}
-		t, err = write(ctx, e, store.KeyOf(t.Queue, t.Region), m)
+		changed, err := write(ctx, e, store.KeyOf(t.Queue, t.Region), m)
+		if t.State == domain.TicketSearching { // after a miss too, since its region may have been behind
+			e.tellQueues(ctx, &t.Ticket)
+		}
 		if err == nil {
-			return t.Clone(), nil
+			return changed.Clone(), nil
 		} else if !errors.Is(err, region.ErrMissed) {
 			return domain.Ticket{}, err
 		}
@@ -210,34 +230,10 @@ func (e *Engine) change(
 	return domain.Ticket{}, errMissed(id)
 }
 
-func isOn(t *domain.Ticket, player string) bool {
+func isOn(t *store.Ticket, player string) bool {
 	return slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.ID == player })
 }
 
 func errMissed(id string) error {
 	return domain.ErrUnavailable.Errorf("ticket %q is changing hands; try again", id)
-}
-
-// Explain says why a ticket is still searching. For one that is not, it refuses with [domain.ErrWrongState].
-func (e *Engine) Explain(ctx context.Context, id string) (why domain.Explanation, err error) {
-	defer e.settle(ctx, &err)
-	_, why, err = e.explain(ctx, id)
-	return why, err
-}
-
-func (e *Engine) explain(ctx context.Context, id string) (t *domain.Ticket, why domain.Explanation, err error) {
-	for range maxMisses {
-		t, err := e.stored(ctx, id)
-		if err != nil {
-			return nil, why, err
-		} else if t.State != domain.TicketSearching {
-			return nil, why, domain.ErrWrongState.Errorf("ticket %q is %s, not searching", id, t.State)
-		}
-		if reply, err := ask(ctx, e, store.KeyOf(t.Queue, t.Region), &region.Explain{Ticket: id}); err == nil {
-			return t, *reply, nil
-		} else if !errors.Is(err, region.ErrMissed) {
-			return nil, why, err
-		}
-	}
-	return nil, why, errMissed(id)
 }

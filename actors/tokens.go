@@ -44,7 +44,7 @@ func (e *Engine) CheckToken(ctx context.Context, ticket, token string) (player s
 	if err != nil {
 		return "", t, err
 	}
-	for player, theirs := range e.Tokens(*stored) {
+	for player, theirs := range e.Tokens(stored.Ticket) {
 		if hmac.Equal([]byte(token), []byte(theirs)) {
 			return player, stored.Clone(), nil
 		}

@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/region"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
@@ -112,6 +111,9 @@ func (v *Virtual) takeReport() Report {
 }
 
 func (v *Virtual) admitAll(ctx context.Context, to time.Time, arrivals []domain.Arrival) error {
+	if err := v.herald.Flush(ctx); err != nil { // the news of the requests since the last call
+		return err
+	}
 	for i := range arrivals {
 		a := &arrivals[i]
 		if a.QueuedAt.After(to) || a.QueuedAt.Before(v.Now()) {
@@ -179,28 +181,4 @@ func (v *Virtual) nextTick() (next time.Time, due bool) {
 		return v.batch.nextTick, true
 	}
 	return v.firstTick()
-}
-
-// tick runs the regions that are due side by side.
-func (v *Virtual) tick(ctx context.Context, at time.Time) (err error) {
-	due := v.agenda.takeDue(at)
-	v.moveTo(at)
-	v.ticked = at
-	letters := make([]*call.Letter, len(due))
-	for i, r := range due {
-		letters[i] = r.Post(ctx, &region.Bundle{Inputs: []region.Input{{Message: &region.Tick{}, At: at}}})
-	}
-	for i, letter := range letters {
-		outcomes, failure := await(letter)
-		if failure != nil {
-			err = failure
-			v.agenda.note(due[i]) // it may not have had the tick
-			continue
-		}
-		did := outcomes[0].Reply.(*region.Ticked)
-		v.report.Matches = append(v.report.Matches, did.Matches...)
-		v.report.Updated = append(v.report.Updated, did.Updated...)
-		v.report.TimedOut = append(v.report.TimedOut, did.TimedOut...)
-	}
-	return err
 }

@@ -99,7 +99,10 @@ func (v *Virtual) refuse(arrival int, err error) {
 }
 
 func (v *Virtual) admit(ctx context.Context, index int, a *domain.Arrival) error {
-	key, create, err := v.creation(a.TicketRequest)
+	if err := v.flushAround(ctx, &a.TicketRequest); err != nil {
+		return err
+	}
+	key, create, err := v.creation(ctx, a.TicketRequest)
 	if err != nil {
 		v.refuse(index, err)
 		return nil
@@ -119,7 +122,15 @@ func (v *Virtual) admit(ctx context.Context, index int, a *domain.Arrival) error
 	if err := v.add(key, request, &l.creates[len(l.creates)-1], index); err != nil {
 		v.refuse(index, err)
 	}
-	return nil
+	return v.flushAround(ctx, &a.TicketRequest)
+}
+
+// flushAround has a request about a ticket in several queues go alone, since its order across regions matters.
+func (v *Virtual) flushAround(ctx context.Context, t *domain.TicketRequest) error {
+	if len(t.Queues) < 2 {
+		return nil
+	}
+	return v.flush(ctx)
 }
 
 func (v *Virtual) cancelAt(ctx context.Context, at time.Time, c cancellation) error {
@@ -138,7 +149,10 @@ func (v *Virtual) cancelAt(ctx context.Context, at time.Time, c cancellation) er
 	if err := v.makeRoom(ctx, key, request); err != nil {
 		return err
 	}
-	return v.add(key, request, &region.Cancel{Ticket: c.ticket, Reason: domain.ReasonRequested}, -1)
+	if err := v.add(key, request, &region.Cancel{Ticket: c.ticket, Reason: domain.ReasonRequested}, -1); err != nil {
+		return err
+	}
+	return v.flushAround(ctx, request)
 }
 
 // makeRoom sends on what a request about a ticket cannot go with. At a limit
@@ -188,7 +202,7 @@ func (v *Virtual) add(key store.Key, t *domain.TicketRequest, m call.Message, ar
 
 // flush sends the rest of the batch, and waits for all of it.
 func (v *Virtual) flush(ctx context.Context) error {
-	err := cmp.Or(v.send(ctx), v.collect())
+	err := cmp.Or(v.send(ctx), v.collect(), v.herald.Flush(ctx))
 	v.batch.size, v.batch.waiting = 0, 0
 	return err
 }

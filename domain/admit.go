@@ -48,16 +48,15 @@ func (q *Queue) Region(name string) (string, error) {
 
 // Normalise checks a request against the rules, and returns it with every name
 // in their spelling. It leaves the caller's slices and maps as they are, and
-// finds nothing to change in a request that it returned.
+// finds nothing to change in a request that it returned. Of one that has
+// Queues it spells only those, since each has a spelling of its own for the rest.
 func (r Rules) Normalise(t TicketRequest) (TicketRequest, error) {
-	name, q, err := r.Queue(t.Queue)
-	if err != nil {
-		return t, err
+	first, _, err := r.NormaliseEach(t)
+	if err != nil || t.Queues == nil {
+		return first, err
 	}
-	t.Queue = name
-	t.AvoidTags = nil
-	err = q.admit(&t, true)
-	return t, err
+	t.Queues = first.Queues
+	return t, nil
 }
 
 // Renormalise is [Rules.Normalise] for a ticket that was admitted before, under other

@@ -2,6 +2,11 @@ package domain
 
 // An Explanation says why a ticket is still searching.
 type Explanation struct {
+	// Queues has one for each queue of a ticket that lists them, and each of those names its Queue.
+	// The other fields are then those of the queue in which a match is nearest.
+	Queues []Explanation `json:"queues,omitempty"`
+	Queue  string        `json:"queue,omitempty"`
+
 	Summary       string  `json:"summary"` // in a player's words
 	Reason        Reason  `json:"reason"`
 	WaitS         float64 `json:"wait_s"`

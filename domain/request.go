@@ -36,8 +36,11 @@ type Player struct {
 
 // A TicketRequest asks for a match for one player or a party.
 type TicketRequest struct {
-	ID      string   `json:"id,omitempty"`    // generated if empty
-	Queue   string   `json:"queue,omitempty"` // may be empty if there is only one
+	ID    string `json:"id,omitempty"`    // generated if empty
+	Queue string `json:"queue,omitempty"` // may be empty if there is only one
+	// Queues stands in place of Queue, to search several at once. A [Ticket] has those that it has not left, and
+	// Queue is then the one of them whose terms it is shown in: that of its match, once it has one.
+	Queues  []string `json:"queues,omitempty"`
 	Region  string   `json:"region" decode:"optional"`
 	Players []Player `json:"players"`
 	// These three stand for each player who lacks their own: see [Queue.ResolvedPlayer].

@@ -27,8 +27,18 @@ type answer struct {
 
 // A playersExplanation is what a token gets of an explanation.
 type playersExplanation struct {
-	Summary string        `json:"summary"`
-	Reason  domain.Reason `json:"reason"`
+	Summary string               `json:"summary"`
+	Reason  domain.Reason        `json:"reason"`
+	Queue   string               `json:"queue,omitempty"`
+	Queues  []playersExplanation `json:"queues,omitempty"`
+}
+
+func playersExplanationOf(why domain.Explanation) playersExplanation {
+	told := playersExplanation{Summary: why.Summary, Reason: why.Reason, Queue: why.Queue}
+	for _, in := range why.Queues {
+		told.Queues = append(told.Queues, playersExplanationOf(in))
+	}
+	return told
 }
 
 var ticketStates = []string{"searching", "accepting", "placing", "matched", "cancelled", "timed_out"}
@@ -128,7 +138,7 @@ func (g *Gateway) explain(r *request) (domain.Explanation, error) {
 
 func (g *Gateway) explainToPlayer(r *request) (playersExplanation, error) {
 	why, err := g.engine.ExplainToPlayer(r.Context(), r.PathValue("id"))
-	return playersExplanation{why.Summary, why.Reason}, err
+	return playersExplanationOf(why), err
 }
 
 func (g *Gateway) setPlayers(r *request) (ticketView, error) {

@@ -27,50 +27,69 @@ func (in terms) fit(r domain.TicketRequest) (domain.TicketRequest, error) {
 	return in.rules.Renormalise(r)
 }
 
-func (in terms) owns(t *store.Ticket) bool { return store.KeyOf(t.Queue, t.Region) == in.key }
+// owns is true of any ticket that lists its queues, since the digest of such a one has their names.
+func (in terms) owns(t *store.Ticket) bool {
+	return len(t.Queues) > 0 || store.KeyOf(t.Queue, t.Region) == in.key
+}
 
 // repeats reports whether a request is the one that made a ticket, however the rules spelled either.
-func (in terms) repeats(r domain.TicketRequest, t *store.Ticket) bool {
-	digest := in.digest(r)
-	return in.owns(t) && (digest == t.FirstBody || digest == in.digest(requestOf(t)))
+func (in terms) repeats(asked, t *store.Ticket) bool {
+	digest := in.digest(asked)
+	return in.owns(t) && (digest == t.FirstBody || digest == in.digest(t))
 }
 
 // unnamed lets the roster know a request by its body alone.
-func (in terms) unnamed(r domain.TicketRequest) *roster.Unnamed {
-	return &roster.Unnamed{Player: r.Players[0].ID, SameBody: func(t *store.Ticket) bool {
-		named := r
+func (in terms) unnamed(asked *store.Ticket) *roster.Unnamed {
+	return &roster.Unnamed{Player: asked.Players[0].ID, SameBody: func(t *store.Ticket) bool {
+		named := *asked
 		named.ID = t.ID
-		return in.owns(t) && in.digest(named) == in.digest(requestOf(t))
+		digest := in.digest(&named)
+		leftSome := len(t.Queues) < len(asked.Queues)
+		return in.owns(t) && (digest == in.digest(t) || leftSome && digest == t.FirstBody)
 	}}
 }
 
-// requestOf returns a ticket's request without the ratings that were filled in.
+// requestOf returns a ticket's request as its sender gave it: without the ratings that were filled in.
 func requestOf(t *store.Ticket) domain.TicketRequest {
 	r := t.TicketRequest
+	r.AvoidTags = nil
 	r.Players = slices.Clone(r.Players)
 	for i := range r.Players {
-		if t.Standing(i).Rated {
-			r.Players[i].MMR = nil
+		p := &r.Players[i]
+		if t.Standing(i).Rated || p.MMR == nil {
+			p.MMR, p.RoleMMR = nil, nil
 		}
 	}
 	return r
 }
 
 // digest is the one comparison of requests. It goes by their JSON, whatever its spacing, escapes and order of keys.
-func (in terms) digest(r domain.TicketRequest) string {
-	r.AvoidTags = nil // its sender did not give them
-	r.Players = slices.Clone(r.Players)
-	for i := range r.Players {
-		if r.Players[i].MMR == nil {
-			r.Players[i].RoleMMR = nil
-		}
+// Digests are stored, so these bytes may never change.
+func (in terms) digest(t *store.Ticket) string {
+	hash := sha256.New()
+	for _, r := range in.requestsOf(t) {
+		text, _ := json.Marshal(r) // a normalised request has nothing that JSON lacks
+		hash.Write(canonical(text))
 	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// requestsOf has one for each of a ticket's queues. Those that it lists are left in their own terms,
+// and have no id, so that any of them gets the same digest whatever the ticket was named.
+func (in terms) requestsOf(t *store.Ticket) (each []domain.TicketRequest) {
+	for _, queue := range t.Queues {
+		r := requestOf(t.In(queue))
+		r.ID = ""
+		each = append(each, r)
+	}
+	if each != nil {
+		return each
+	}
+	r := requestOf(t)
 	if fitted, err := in.fit(r); err == nil {
 		r = fitted
 	}
-	// A normalised request has nothing that JSON lacks. Digests are stored, so these bytes may never change.
-	text, _ := json.Marshal(r)
-	return fmt.Sprintf("%x", sha256.Sum256(canonical(text)))
+	return []domain.TicketRequest{r}
 }
 
 // canonical returns valid JSON with one spacing, one way to escape, and its keys in order.

@@ -37,6 +37,9 @@ func (m *Cancel) step(c *Core) (call.Reply, error) {
 	switch {
 	case t == nil:
 		return nil, errMissed
+	case t.contested():
+		c.take(func() (call.Reply, error) { return m.step(c) }, t)
+		return nil, nil
 	case t.forming == nil:
 		c.dequeue(t, false)
 		c.end(t, domain.TicketCancelled, m.Reason, m.detail())
@@ -49,7 +52,7 @@ func (m *Cancel) step(c *Core) (call.Reply, error) {
 	default:
 		if !t.record.CancelWanted {
 			c.revise(t, domain.TicketPlacing, func(next *store.Ticket) { next.CancelWanted = true })
-			c.staged.Updates[len(c.staged.Updates)-1].Quiet = true
+			c.keepQuiet()
 		}
 		return nil, domain.ErrAlreadyMatched.Errorf(
 			"ticket %q is in match %q; it will be cancelled if no server is found", m.Ticket, t.record.MatchID)

@@ -79,8 +79,9 @@ type Core struct {
 	running  map[string]*running
 	queue    *shards.Queue // those that are searching
 	players  int           // likewise
-	// successors are the searching tickets whose timeouts do not follow their places in line.
-	successors map[string]*ticket
+	// outOfLine are the searching tickets whose timeouts may not follow their places in line.
+	outOfLine map[string]*ticket
+	presences presences
 
 	learner  *shards.Learner
 	bands    Bands
@@ -199,9 +200,12 @@ func (c *Core) advance(to time.Time) {
 // Gauges are a core's figures of the moment.
 type Gauges struct {
 	// Live counts the tickets that have not ended, and Tickets and Players those that search.
+	// One in several queues is live in just one of them.
 	Live, Tickets, Players int
-	Broadcasts             int            // so far
-	ByRule                 map[string]int // see [domain.RegionStats.HeldBack]
+	// Shared counts the tickets that list their queues, whatever their state.
+	Shared     int
+	Broadcasts int            // so far
+	ByRule     map[string]int // see [domain.RegionStats.HeldBack]
 	// Due is the first tick that may have anything to do, or [search.Never].
 	Due int64
 	// Idle means that the region holds nothing that the store lacks, and nobody watches it.
@@ -211,7 +215,8 @@ type Gauges struct {
 // Gauges is for the end of a round.
 func (c *Core) Gauges() Gauges {
 	return Gauges{
-		Live: len(c.tickets), Tickets: c.queue.Len(), Players: c.players, Broadcasts: c.bands.Broadcasts(),
+		Live: len(c.tickets) - len(c.presences.visiting), Tickets: c.queue.Len(), Players: c.players,
+		Shared: len(c.presences.revisions), Broadcasts: c.bands.Broadcasts(),
 		ByRule: c.survey.byRule, Due: c.nextDue(), Idle: c.holdsNothing() && !c.bands.Watched(),
 	}
 }
@@ -233,6 +238,8 @@ type Ready struct {
 	// Place is to be tried until it works or is abandoned, with a [Placed] after each try.
 	Place   []domain.Placement
 	Abandon []string
+	// News has the tickets that each of their other queues is to [Recheck].
+	News map[store.Key][]string
 	// Formed has the new matches.
 	Formed []*domain.Match
 	// Joined counts the players who were seated in running matches.
@@ -256,6 +263,8 @@ type outbox struct {
 	sealed  []staged // to be stored in order; the first may be on its way
 	ready   Ready
 	placing []*forming // to be placed, unless they end within the round
+	taking  bool       // a ticket is to be taken, so the queue may yet change
+	taken   []*ticket
 }
 
 type staged struct {
@@ -284,7 +293,7 @@ const commitSize = 2560
 
 // sealIfFull is for the places between changes that need not be stored together.
 func (c *Core) sealIfFull() {
-	if len(c.staged.Updates) >= commitSize {
+	if len(c.staged.Updates)+len(c.staged.Proposals) >= commitSize {
 		c.seal()
 	}
 }
@@ -294,6 +303,7 @@ func (c *Core) seal() {
 	if s := &c.staged; len(s.Updates)+len(s.Proposals)+len(s.Lesson) > 0 {
 		s.Fence = c.fence
 		s.Queue = c.rules
+		s.Rules = c.setup.Rules
 		s.At = c.now
 		c.sealed = append(c.sealed, *s)
 		c.staged = staged{}
@@ -303,6 +313,10 @@ func (c *Core) seal() {
 // Change returns what must be stored next, or nil if that is nothing. [Core.Advance] must follow.
 func (c *Core) Change() *roster.Change {
 	c.seal()
+	if len(c.sealed) == 0 {
+		c.giveBack()
+		c.seal()
+	}
 	if len(c.sealed) == 0 {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/muster/muster/actors/internal/roster"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/estimate"
 )
 
 // Create queues a ticket.
@@ -20,6 +21,9 @@ type Create struct {
 	Unnamed bool `json:"unnamed,omitempty"`
 	// Under is the rules that it was normalised by, if that was in this process.
 	Under *domain.Queue `json:"-"`
+	// Others has what the rest of its queues made of it, and Refusal is set if one of them would not have it.
+	Others  []Assessment  `json:"others,omitempty"`
+	Refusal *domain.Error `json:"refusal,omitempty"`
 }
 
 // Created has the new ticket, or the earlier one that the request repeats.
@@ -38,40 +42,80 @@ func (m *Create) want(c *Core, w *Wants) { w.ratingsOf(m.Request.Players, c.rule
 func (m *Create) step(c *Core) (call.Reply, error) {
 	var unnamed *roster.Unnamed
 	if m.Unnamed {
-		unnamed = c.terms().unnamed(m.Request)
+		unnamed = c.terms().unnamed(m.asked())
 	}
-	t, err := c.build(m)
-	if err != nil {
-		c.propose(roster.Refuse{Ticket: m.Request.ID, Unnamed: unnamed, Err: call.Refusal(err)}, m.judged)
+	t, refusal := m.admit(c)
+	if refusal != nil {
+		c.propose(roster.Refuse{Ticket: m.Request.ID, Unnamed: unnamed, Err: refusal}, m.judged)
 		return nil, nil
 	}
 	t.Seq = c.nextSeq()
 	t.Epoch = c.fence.Epoch
-	t.Estimate = c.learning.estimate(c.entryOf(t, t.Seq))
+	t.Estimate = c.firstEstimate(t)
+	if len(t.Queues) > 0 {
+		m.addOthers(c, t)
+	}
 	t.After(nil)
 	c.propose(roster.Admit{Ticket: t, Unnamed: unnamed}, m.judged)
 	return nil, nil // judged replies
 }
 
-// build makes the ticket that a request asks for, if this region may take it.
-func (c *Core) build(m *Create) (t *store.Ticket, err error) {
-	switch {
-	case c.source == nil:
-		return nil, domain.ErrInvalid.Errorf("%q was removed from the rules", m.Request.Queue).In("queue")
-	case c.rules.Closed():
-		return nil, domain.ErrQueueClosed.Errorf("the queue %q is closed to new tickets", c.queueName)
-	case c.full != nil:
+// admit makes the ticket that a request asks for, if all of its queues may take it.
+func (m *Create) admit(c *Core) (*store.Ticket, *domain.Error) {
+	if err := c.checkOpen(); err != nil {
+		return nil, m.Request.RefusedBy(c.queueName, err)
+	}
+	if c.full != nil {
 		return nil, c.full
 	}
-	t = &store.Ticket{Ticket: domain.Ticket{TicketRequest: m.Request, State: domain.TicketSearching, QueuedAt: c.now}}
-	if m.Under != c.source {
-		t.TicketRequest, err = c.terms().fit(m.Request)
+	t, err := c.build(m.Request, m.Under)
+	if err != nil {
+		return nil, m.Request.RefusedBy(c.queueName, call.Refusal(err))
+	}
+	return t, m.Refusal
+}
+
+// addOthers gives a new ticket its presences in its other queues, and the estimate for a match in any.
+func (m *Create) addOthers(c *Core, t *store.Ticket) {
+	estimates := []*domain.Estimate{t.Estimate}
+	for _, other := range m.Others {
+		estimates = append(estimates, other.Estimate)
+	}
+	t.Estimate = estimate.AnyOf(0, estimates...)
+	t.Others = presencesOf(m.Others)
+	t.FirstBody = c.terms().digest(m.asked())
+}
+
+// asked returns as much of a ticket as tells one request from another.
+func (m *Create) asked() *store.Ticket {
+	return &store.Ticket{Ticket: domain.Ticket{TicketRequest: m.Request}, Others: presencesOf(m.Others)}
+}
+
+func (c *Core) checkOpen() *domain.Error {
+	if c.source == nil {
+		return domain.ErrInvalid.Errorf("%q was removed from the rules", c.queueName).In("queue")
+	}
+	if c.rules.Closed() {
+		return domain.ErrQueueClosed.Errorf("the queue %q is closed to new tickets", c.queueName)
+	}
+	return nil
+}
+
+// build makes a ticket of a request that was normalised under some rules, which may be unknown.
+func (c *Core) build(r domain.TicketRequest, under *domain.Queue) (t *store.Ticket, err error) {
+	t = &store.Ticket{Ticket: domain.Ticket{TicketRequest: r, State: domain.TicketSearching, QueuedAt: c.now}}
+	if under != c.source {
+		t.TicketRequest, err = c.terms().fit(r)
 		if err != nil {
 			return nil, err
 		}
 	}
 	c.rules.RememberAvoidTag(&t.TicketRequest)
 	return t, c.complete(t)
+}
+
+func (c *Core) firstEstimate(t *store.Ticket) *domain.Estimate {
+	return c.learning.estimate(c.entryOf(t, t.Seq))
 }
 
 // complete gives a ticket's players their stored ratings and standings, and checks what depends on those.
@@ -93,10 +137,11 @@ func (m *Create) judged(c *Core, p roster.Proposal, v roster.Verdict) (call.Repl
 	case v.Earlier == nil:
 		t := v.Tickets[0]
 		c.arrive(c.adopt(t, t.Seq))
+		c.announce(t)
 		return Created{&t.Ticket, true}, nil
 	}
 	unnamedRepeat := v.Earlier.ID != m.Request.ID
-	if unnamedRepeat || c.terms().repeats(m.Request, v.Earlier) {
+	if unnamedRepeat || c.terms().repeats(m.asked(), v.Earlier) {
 		return Created{Ticket: &v.Earlier.Ticket}, nil
 	}
 	return nil, domain.ErrTicketConflict.Errorf("ticket %q exists with another body", m.Request.ID)

@@ -77,7 +77,8 @@ func (m *Abort) step(c *Core) (call.Reply, error) {
 		}
 		c.recent.aborted(&next)
 		for _, t := range v.Tickets {
-			c.arrive(c.adopt(t, t.Seq))
+			c.announce(t)
+			c.receive(t, t.Seq)
 		}
 		return &next.Match, nil
 	})
@@ -116,7 +117,9 @@ func (m *Abort) abortedTicket(c *Core, t *store.Ticket, match *domain.Match) ros
 			blameless++
 		}
 	}
-	if fitted, misfit := c.refit(t); m.Requeue && blameless == len(t.Players) && misfit == "" {
+	fitted, misfit := c.refit(t)
+	hasQueue := misfit == "" || len(t.Others) > 0
+	if m.Requeue && blameless == len(t.Players) && hasQueue {
 		a.Successor = c.successor(fitted, a.Told.LastAbort)
 	}
 	return a
@@ -129,7 +132,8 @@ func (c *Core) successor(t *store.Ticket, why *domain.Abort) *store.Ticket {
 			TicketRequest: t.TicketRequest, State: domain.TicketSearching, QueuedAt: t.QueuedAt, Estimate: t.Estimate,
 			LastAbort: why, FirstTicketID: cmp.Or(t.FirstTicketID, t.ID),
 		},
-		Standings: t.Standings, Seq: t.Seq, Epoch: c.fence.Epoch, Played: t.Played + c.now.Sub(t.EndedAt),
+		Standings: t.Standings, Others: t.Others, Seq: t.Seq, Epoch: c.fence.Epoch,
+		Played: t.Played + c.now.Sub(t.EndedAt),
 	}
 	next.ID = c.setup.NewID('t')
 	if t.Epoch != c.fence.Epoch {

@@ -200,10 +200,13 @@ func (c *Core) abort(f *forming, reason domain.Reason, blame func(*ticket) strin
 
 // release takes a ticket out of its match. It ends if there is a sentence against it.
 func (c *Core) release(t *ticket, reason domain.Reason, blame string) {
-	if blame != "" {
-		c.end(t, domain.TicketCancelled, reason, blame)
-	} else {
+	switch {
+	case blame == "":
 		c.sendBack(t, t.record.MatchID, reason)
+	case reason == c.misfitReason(): // which is no fault of the ticket's in its other queues
+		c.leave(t, domain.TicketCancelled, reason, blame)
+	default:
+		c.end(t, domain.TicketCancelled, reason, blame)
 	}
 }
 

@@ -41,6 +41,8 @@ type Config struct {
 	Place func(context.Context, domain.Placement) (domain.Server, error)
 	// Rescheduled, if set, is told when a region's [Region.Due] may have changed.
 	Rescheduled func(*Region)
+	// Announce takes [Ready.News] to the other regions, and does not wait for them.
+	Announce func(map[store.Key][]string)
 	// Virtual makes a region answer a [Tick] only once all of it is stored, since time waits for that.
 	Virtual bool
 	// Sleepless runs regions without bands.
@@ -57,7 +59,7 @@ type Region struct {
 	due, tick atomic.Int64
 	// idleSince and worthUntil are search.Never while it is not idle.
 	idleSince, worthUntil atomic.Int64
-	used                  atomic.Bool
+	used, shares          atomic.Bool
 }
 
 // Start spawns the actor, which loads from the store on its first message.
@@ -131,6 +133,9 @@ func (r *Region) NextTick(after time.Time) time.Time {
 
 // Due is the next tick with anything to do, if there is one. After a failure it is in the past.
 func (r *Region) Due() (time.Time, bool) { return moment(r.due.Load()) }
+
+// Shares reports whether the region has a ticket that lists its queues.
+func (r *Region) Shares() bool { return r.shares.Load() }
 
 // IdleSince is when the region last held a ticket or a watch, unless it does now.
 func (r *Region) IdleSince() (time.Time, bool) { return moment(r.idleSince.Load()) }

@@ -89,8 +89,7 @@ func (c *Core) seatJoiners(f *forming, server domain.Server) {
 		delete(c.running, m.ID)
 		for i, t := range f.tickets {
 			t.record = before[i]
-			c.tickets[before[i].ID] = t
-			c.sites.use(&t.record.TicketRequest, 1)
+			c.keep(t)
 			c.sendBack(t, m.ID, domain.ReasonOfferEnded)
 		}
 		return nil, errMissed

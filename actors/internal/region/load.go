@@ -3,6 +3,7 @@ package region
 import (
 	"cmp"
 	"context"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -35,6 +36,11 @@ func Read(ctx context.Context, from store.Store, key store.Key, progress func(ti
 	if err := recall(ctx, from, s.Tickets); err != nil {
 		return s, err
 	}
+	visitors, err := readVisitors(ctx, from, key, s.Tickets)
+	if err != nil {
+		return s, err
+	}
+	s.Tickets = append(s.Tickets, visitors...)
 	s.Matches, err = readLive(ctx, from.ListMatches, key, func(m *store.Match) string { return m.ID }, nil)
 	if err != nil {
 		return s, err
@@ -53,6 +59,28 @@ func Read(ctx context.Context, from store.Store, key store.Key, progress func(ti
 	defer cancel()
 	s.Lesson, err = from.Learned(ctx, key)
 	return s, err
+}
+
+// readVisitors returns the tickets that search a region, and that were not among those stored under its name.
+func readVisitors(ctx context.Context, from store.Store, key store.Key, own []*store.Ticket) ([]*store.Ticket, error) {
+	listing, cancel := store.Within(ctx)
+	defer cancel()
+	stored, err := from.Presences(listing)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range own {
+		delete(stored[key], t.ID)
+	}
+	ids := slices.Sorted(maps.Keys(stored[key]))
+	presences, err := readPresences(ctx, from, key.Queue, ids)
+	var visitors []*store.Ticket
+	for _, id := range ids {
+		if t := presences[id]; t != nil {
+			visitors = append(visitors, t)
+		}
+	}
+	return visitors, err
 }
 
 func readLive[R any](
@@ -80,37 +108,27 @@ func readLive[R any](
 func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 	c := empty(setup, fence)
 	c.learning.restart(c.rules, s.Lesson)
-	slices.SortStableFunc(s.Tickets, func(a, b *store.Ticket) int {
-		return cmp.Or(a.QueuedAt.Compare(b.QueuedAt), cmp.Compare(a.Seq, b.Seq))
-	})
+	slices.SortStableFunc(s.Tickets, inLine)
 	if len(s.Tickets)+len(s.Matches) > 0 {
 		c.advance(now)
 	}
 	for _, m := range s.Matches { // this clock may be behind the last owner's
 		c.advance(m.MatchedAt)
 	}
-	reason := domain.ReasonRulesChanged
+	reason := c.misfitReason()
 	misfits := map[*ticket]string{}
-	if c.source == nil {
-		reason = domain.ReasonQueueRemoved
-	}
-	var taken []*ticket
+	var seated []*ticket
 	for _, record := range s.Tickets {
-		for i := range record.Players {
-			c.advance(arrival(record, i))
-		}
 		c.sealIfFull()
+		if record.State == domain.TicketSearching {
+			c.receive(record, c.nextSeq())
+			continue
+		}
+		c.catchUpWith(record)
 		record, misfit := c.refit(record)
 		t := c.adopt(record, c.nextSeq())
-		switch {
-		case record.State != domain.TicketSearching:
-			taken = append(taken, t)
-			misfits[t] = misfit
-		case misfit == "":
-			c.arrive(t)
-		default:
-			c.end(t, domain.TicketCancelled, reason, misfit)
-		}
+		seated = append(seated, t)
+		misfits[t] = misfit
 	}
 	for _, m := range s.Matches {
 		c.sealIfFull()
@@ -127,10 +145,10 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 			c.resume(f, len(f.tickets) == len(ids), reason, misfits)
 		}
 	}
-	for _, f := range c.resumeJoins(taken) {
+	for _, f := range c.resumeJoins(seated) {
 		c.resume(f, true, reason, misfits)
 	}
-	for _, t := range taken {
+	for _, t := range seated {
 		if t.forming == nil && t.record.State != domain.TicketSearching && !t.record.State.Final() { // its match is gone
 			if misfits[t] != "" {
 				c.release(t, reason, misfits[t])
@@ -143,6 +161,19 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 	return c
 }
 
+// inLine orders stored tickets by their waits.
+func inLine(a, b *store.Ticket) int {
+	return cmp.Or(a.QueuedAt.Compare(b.QueuedAt), cmp.Compare(a.Seq, b.Seq))
+}
+
+// misfitReason is why a ticket ends that the rules no longer allow.
+func (c *Core) misfitReason() domain.Reason {
+	if c.source == nil {
+		return domain.ReasonQueueRemoved
+	}
+	return domain.ReasonRulesChanged
+}
+
 func empty(setup Setup, fence store.Fence) *Core {
 	c := &Core{
 		setup:      setup,
@@ -153,7 +184,8 @@ func empty(setup Setup, fence store.Fence) *Core {
 		tickets:    map[string]*ticket{},
 		forming:    map[string]*forming{},
 		running:    map[string]*running{},
-		successors: map[string]*ticket{},
+		outOfLine:  map[string]*ticket{},
+		presences:  newPresences(),
 		queue:      shards.NewQueue(),
 		bands:      new(noBands), learning: cmp.Or(setup.Learning, new(Learning)),
 	}

@@ -1,15 +1,26 @@
 package region
 
 import (
+	"slices"
+
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
 
-// Misfits counts those of a region's live tickets that a core would end, if it loaded them under some rules.
-func Misfits(rules domain.Rules, key store.Key, tickets []*store.Ticket) (n int) {
-	c := empty(Setup{Key: key, Rules: rules}, store.Fence{})
+// Misfits counts the live tickets that would end under some rules, since none of their queues
+// would have them.
+func Misfits(rules domain.Rules, tickets []*store.Ticket) (n int) {
+	cores := map[store.Key]*Core{}
+	fits := func(t *store.Ticket) bool {
+		key := store.KeyOf(t.Queue, t.Region)
+		if cores[key] == nil {
+			cores[key] = empty(Setup{Key: key, Rules: rules}, store.Fence{})
+		}
+		_, misfit := cores[key].refit(t)
+		return misfit == ""
+	}
 	for _, t := range tickets {
-		if _, misfit := c.refit(t); misfit != "" {
+		if !slices.ContainsFunc(slices.Collect(t.InEach()), fits) {
 			n++
 		}
 	}

@@ -2,6 +2,8 @@ package region
 
 import (
 	"cmp"
+	"slices"
+	"time"
 
 	"github.com/muster/muster/actors/internal/call"
 	"github.com/muster/muster/actors/internal/roster"
@@ -15,6 +17,8 @@ type SetPlayers struct {
 	alone
 	Ticket  string          `json:"ticket"`
 	Players []domain.Player `json:"players"` // normalised
+	// Others has what the rest of the ticket's queues made of it, with those players.
+	Others []Assessment `json:"others,omitempty"`
 }
 
 func init() { call.Register[*SetPlayers]("set_players") }
@@ -24,45 +28,74 @@ func (*SetPlayers) Doubts(refusal domain.Code) bool { return refusal != ErrMisse
 
 func (m *SetPlayers) want(c *Core, w *Wants) { w.ratingsOf(m.Players, c.rules) }
 
-func (m *SetPlayers) step(c *Core) (_ call.Reply, err error) {
+func (m *SetPlayers) step(c *Core) (call.Reply, error) {
 	t := c.tickets[m.Ticket]
 	if t == nil || t.forming != nil {
 		return nil, errMissed
 	}
-	was, next := t.record, *t.record
-	next.Players = m.Players
-	next.Standings = nil
-	next.TicketRequest, err = c.terms().fit(next.TicketRequest)
+	if t.contested() {
+		c.take(func() (call.Reply, error) { return m.step(c) }, t)
+		return nil, nil
+	}
+	was := t.record
+	next, err := m.takePlayers(c, was)
 	if err != nil {
 		return nil, err
 	}
-	before := c.terms().digest(requestOf(was))
-	if c.terms().digest(next.TicketRequest) == before {
+	before := c.terms().digest(was)
+	if c.terms().digest(next) == before {
 		return &was.Ticket, nil
-	} else if err := c.complete(&next); err != nil {
-		return nil, err
+	}
+	if err := c.complete(next); err != nil {
+		return nil, was.RefusedBy(c.queueName, call.Refusal(err))
 	}
 	c.rules.RememberAvoidTag(&next.TicketRequest)
 	next.FirstBody = cmp.Or(next.FirstBody, before)
-	if next.Standings == nil {
-		next.Standings = make([]store.Standing, len(next.Players))
-	}
-	for i := range next.Players {
-		next.Standings[i].Since = c.now
-		if stayed := playerIndex(&was.TicketRequest, next.Players[i].ID); stayed >= 0 {
-			next.Standings[i].Since = was.Standing(stayed).Since
-		}
-	}
+	next = next.Map(func(seen *store.Ticket) *store.Ticket { return withArrivals(seen, was, c.now) })
 	next.After(was)
 	settle := func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) {
 		if v.Err != nil {
 			return nil, v.Err
 		}
 		c.replace(t, v.Tickets[0])
+		c.announce(t.record)
 		return &t.record.Ticket, nil
 	}
-	c.propose(roster.Reseat{Was: was, Next: &next}, settle)
+	c.propose(roster.Reseat{Was: was, Next: next}, settle)
 	return nil, nil
+}
+
+// takePlayers returns a ticket with the new players in each of its queues. This one has yet to rate them.
+func (m *SetPlayers) takePlayers(c *Core, was *store.Ticket) (next *store.Ticket, err error) {
+	next = new(*was)
+	next.Taken = false
+	next.Players = m.Players
+	next.Standings = nil
+	next.Others = slices.Clone(was.Others)
+	for i, other := range was.Others {
+		same := func(a Assessment) bool { return store.SameQueue(a.Request.Queue, other.Request.Queue) }
+		found := slices.IndexFunc(m.Others, same)
+		if found < 0 {
+			return nil, errMissed
+		}
+		next.Others[i] = m.Others[found].Presence
+	}
+	next.TicketRequest, err = c.terms().fit(next.TicketRequest)
+	return next, err
+}
+
+// withArrivals returns a ticket whose players who are new to it wait from now.
+func withArrivals(t, was *store.Ticket, now time.Time) *store.Ticket {
+	next := *t
+	next.Standings = make([]store.Standing, len(t.Players))
+	copy(next.Standings, t.Standings)
+	for i := range next.Players {
+		next.Standings[i].Since = now
+		if stayed := playerIndex(&was.TicketRequest, next.Players[i].ID); stayed >= 0 {
+			next.Standings[i].Since = was.Standing(stayed).Since
+		}
+	}
+	return &next
 }
 
 // replace gives a searching ticket another body, in the same place in line.
@@ -72,7 +105,7 @@ func (c *Core) replace(t *ticket, record *store.Ticket) {
 	c.dequeue(t, false)
 	c.sites.use(&t.record.TicketRequest, -1)
 	c.sites.use(&record.TicketRequest, 1)
-	t.record = record
+	c.setRecord(t, record)
 	t.entry = c.entryOf(record, t.entry.Seq)
 	t.wait = wait
 	c.enqueue(t)

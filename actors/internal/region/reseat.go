@@ -190,11 +190,10 @@ func (c *Core) recruit(offers []search.Offer, running bool, then func(int, searc
 		})
 		lineups = search.Backfill(scene.rules, batch, offers)
 	}
-	gone := func(seat search.Seat) bool { return c.searching(seat.Entry) == nil }
 	job := singleJob(run, func() {
 		for i, lineup := range lineups {
-			if len(lineup.Seats) > 0 && !slices.ContainsFunc(lineup.Seats, gone) {
-				then(i, lineup)
+			if len(lineup.Seats) > 0 {
+				c.whenFree(lineup, func([]*ticket) { then(i, lineup) }, func([]*ticket) {})
 			}
 		}
 	})

@@ -138,7 +138,7 @@ func (c *Core) formPortion() *Job {
 		f.lineups[0] = search.Lineup{} // which lets its tickets go
 	}
 	f.newcomers = 0
-	if len(f.lineups) > 0 {
+	if len(f.lineups) > 0 || c.taking {
 		return &Job{then: c.formPortion}
 	}
 	c.endPass()
@@ -153,17 +153,33 @@ func (c *Core) searching(e *search.Entry) *ticket {
 	return nil
 }
 
-// formIfWhole drops a line-up that a message has broken since its snapshot.
+// formIfWhole drops a line-up that a message, or another queue, has broken since its snapshot.
 func (c *Core) formIfWhole(lineup search.Lineup) {
 	preload(lineup.Seats)
+	form := func(seated []*ticket) { c.form(lineup, seated) }
+	drop := func(seated []*ticket) { c.dropLineup(lineup, seated) }
+	c.whenFree(lineup, form, drop)
+}
+
+// whenFree calls one of two functions with the ticket in each seat of a line-up: whole, once they are all this
+// region's to seat, or else broken, with nil for those that have gone.
+func (c *Core) whenFree(lineup search.Lineup, whole, broken func(seated []*ticket)) {
 	seated := make([]*ticket, 0, 16)
 	for _, seat := range lineup.Seats {
 		seated = append(seated, c.searching(seat.Entry))
 	}
-	if !slices.Contains(seated, nil) {
-		c.form(lineup, seated)
-		return
+	switch {
+	case slices.Contains(seated, nil):
+		broken(seated)
+	case slices.ContainsFunc(seated, (*ticket).contested):
+		c.takeInTick(func() { c.whenFree(lineup, whole, broken) }, seated...)
+	default:
+		whole(seated)
 	}
+}
+
+// dropLineup leaves those of its tickets that are still there as they were.
+func (c *Core) dropLineup(lineup search.Lineup, seated []*ticket) {
 	if c.found.orphans == nil {
 		c.found.orphans = map[uint64]*search.Entry{}
 	}

@@ -276,6 +276,9 @@ func (s *shell) settle() ([]Outcome, error) {
 	for _, p := range ready.Place {
 		s.place(p)
 	}
+	if ready.News != nil {
+		s.Announce(ready.News)
+	}
 	s.countReady(ready)
 	if ready.Job != nil {
 		s.startJob(ready.Job)

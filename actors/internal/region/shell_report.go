@@ -91,6 +91,7 @@ func (s *shell) publish() {
 	}
 	h := s.handle
 	h.due.Store(g.Due)
+	h.shares.Store(g.Shared > 0)
 	if !g.Idle {
 		h.used.Store(true)
 		h.idleSince.Store(search.Never)

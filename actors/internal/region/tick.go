@@ -1,7 +1,7 @@
 package region
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"time"
 
@@ -77,11 +77,15 @@ func (c *Core) enterTick() {
 }
 
 // proceed goes through the stages until there is a job to wait for, which may be the one given.
+// It waits a round for tickets that are being taken, since the next stage is to see what became of them.
 func (c *Core) proceed(job *Job) {
-	for job == nil && len(c.tick.stages) > 0 {
+	for job == nil && !c.taking && len(c.tick.stages) > 0 {
 		next := c.tick.stages[0]
 		c.tick.stages = c.tick.stages[1:]
 		job = next(c)
+	}
+	if job == nil && c.taking {
+		job = &Job{then: func() *Job { return nil }}
 	}
 	c.tick.job, c.ready.Job = job, job
 	if job != nil {
@@ -100,16 +104,18 @@ func (c *Core) late() (late []*search.Entry) {
 		for e := range c.queue.View().Oldest() {
 			if !overdue(e) {
 				break
-			} else if c.successors[e.Ticket.ID] == nil {
+			} else if c.outOfLine[e.Ticket.ID] == nil {
 				late = append(late, e)
 			}
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(c.successors)) {
-		if t := c.successors[id]; c.now.Sub(t.record.TimeoutFrom()) >= c.rules.Timeout {
+	inLine := len(late)
+	for _, t := range c.outOfLine {
+		if c.now.Sub(t.record.TimeoutFrom()) >= c.rules.Timeout {
 			late = append(late, t.entry)
 		}
 	}
+	slices.SortFunc(late[inLine:], func(a, b *search.Entry) int { return cmp.Compare(a.Ticket.ID, b.Ticket.ID) })
 	return late
 }
 
@@ -121,24 +127,32 @@ func (c *Core) timeOut() *Job {
 	}
 	return c.explain(late, func(findings []finding) {
 		for _, why := range findings {
-			if t := c.tickets[why.ticket]; t != nil { // or it was cancelled meanwhile
-				c.endLate(t, why.Explanation)
-			}
+			c.endLate(why)
 		}
 	})
 }
 
-func (c *Core) endLate(t *ticket, why domain.Explanation) {
+func (c *Core) endLate(why finding) {
+	t := c.tickets[why.ticket]
+	if t == nil { // it was cancelled meanwhile, or another queue has it
+		return
+	}
+	if t.contested() {
+		c.takeInTick(func() { c.endLate(why) }, t)
+		return
+	}
 	if c.unplaced(t) {
 		why.Reason, why.Summary = domain.ReasonPlacementFailed, noServer
+	}
+	c.sealIfFull()
+	c.dequeue(t, false)
+	if ended := c.leave(t, domain.TicketTimedOut, why.Reason, why.Summary); !ended {
+		return
 	}
 	if why.Rule != "" {
 		c.ready.Blamed = append(c.ready.Blamed, why.Rule)
 	}
-	c.dequeue(t, false)
-	c.end(t, domain.TicketTimedOut, why.Reason, why.Summary)
 	c.tick.did.TimedOut = append(c.tick.did.TimedOut, &t.record.Ticket)
-	c.sealIfFull()
 }
 
 const noServer = "No game server could be found for its match."
@@ -155,7 +169,7 @@ func (c *Core) nextDue() int64 {
 		return search.Never
 	}
 	next := TickAfter(max(c.lastTick, c.now.UnixNano()-1), c.rules.Tick)
-	restless := len(c.awake)+len(c.forming)+len(c.running)+len(c.successors)+len(c.sites.paused) > 0
+	restless := len(c.awake)+len(c.forming)+len(c.running)+len(c.outOfLine)+len(c.sites.paused) > 0
 	if restless || outage || c.Ticking() || !search.Local(c.rules) {
 		return next
 	}

@@ -33,9 +33,26 @@ func (c *Core) adopt(record *store.Ticket, seq uint64) *ticket {
 	if record.State == domain.TicketAccepting {
 		t.askedAt = record.AcceptBy.Add(-c.rules.ReadyCheck).UnixNano()
 	}
-	c.tickets[record.ID] = t
-	c.sites.use(&record.TicketRequest, 1)
+	c.keep(t)
 	return t
+}
+
+// keep and letGo begin and end a ticket's life here.
+func (c *Core) keep(t *ticket) {
+	c.tickets[t.record.ID] = t
+	c.sites.use(&t.record.TicketRequest, 1)
+	c.presences.note(t.record)
+}
+
+func (c *Core) letGo(record *store.Ticket) {
+	delete(c.tickets, record.ID)
+	c.sites.use(&record.TicketRequest, -1)
+	c.presences.forget(record.ID)
+}
+
+func (c *Core) setRecord(t *ticket, record *store.Ticket) {
+	t.record = record
+	c.presences.note(record)
 }
 
 func (c *Core) entryOf(record *store.Ticket, seq uint64) *search.Entry {
@@ -75,8 +92,8 @@ func (c *Core) enqueue(t *ticket) {
 	c.awake = append(c.awake, t.entry)
 	t.forming = nil
 	t.wait = c.learning.follow(t.wait, t.entry, t.record.TimeoutFrom(), c.now)
-	if t.record.FirstTicketID != "" {
-		c.successors[t.record.ID] = t
+	if t.record.FirstTicketID != "" || len(t.record.Queues) > 0 {
+		c.outOfLine[t.record.ID] = t
 	}
 }
 
@@ -86,7 +103,7 @@ func (c *Core) dequeue(t *ticket, matched bool) {
 	c.bands.Depart(t.entry)
 	c.sites.prefer(t.entry, -1)
 	c.players -= t.entry.Size()
-	delete(c.successors, t.record.ID)
+	delete(c.outOfLine, t.record.ID)
 	if t.wait != nil {
 		c.learning.end(t.wait, matched, c.now)
 		t.wait = nil
@@ -101,6 +118,7 @@ func (c *Core) revise(t *ticket, state domain.TicketState, change func(*store.Ti
 	}
 	next := *t.record
 	next.State = state
+	next.Taken = false
 	if state != domain.TicketAccepting {
 		next.AcceptBy, next.Accepted, next.Ready = time.Time{}, nil, nil
 	}
@@ -109,12 +127,16 @@ func (c *Core) revise(t *ticket, state domain.TicketState, change func(*store.Ti
 	}
 	if state.Final() {
 		next.EndedAt = c.now
-		delete(c.tickets, next.ID)
-		c.sites.use(&next.TicketRequest, -1)
 	}
 	change(&next)
 	c.staged.Updates = append(c.staged.Updates, next.After(t.record))
-	t.record = &next
+	if state == domain.TicketSearching || t.record.State == domain.TicketSearching {
+		c.announce(t.record)
+	}
+	c.setRecord(t, &next)
+	if state.Final() {
+		c.letGo(t.record)
+	}
 }
 
 // end stages the end of a ticket that is outside the queue, without a match.

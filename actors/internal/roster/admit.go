@@ -17,8 +17,7 @@ type Admit struct {
 
 func (a Admit) want(w *wants, c *Change) {
 	w.tickets = append(w.tickets, a.Ticket.ID)
-	w.playing = w.playing || c.Queue.RefuseInMatch
-	w.playersOf(a.Ticket)
+	w.entrants(a.Ticket, c)
 	a.Unnamed.want(w, c)
 }
 
@@ -26,10 +25,10 @@ func (a Admit) judge(l *ledger, c *Change) Verdict {
 	t := a.Ticket
 	if earlier := l.earlier(t.ID, a.Unnamed, c.At); earlier != nil {
 		return Verdict{Earlier: earlier}
-	} else if err := l.refusal(t, t.QueuedAt, c.Queue); err != nil {
+	} else if err := l.refusal(t, t.QueuedAt, c); err != nil {
 		return Verdict{Err: err}
 	}
-	t = l.enrol(t, t.QueuedAt, c.Queue)
+	t = l.enrol(t, t.QueuedAt, c)
 	l.tickets[t.ID] = t
 	l.batch.Changes = append(l.batch.Changes, store.Change{Ticket: t, New: true})
 	return Verdict{Tickets: []*store.Ticket{t}}
@@ -54,8 +53,17 @@ func (r Refuse) judge(l *ledger, c *Change) Verdict {
 	return Verdict{Err: r.Err}
 }
 
-// refusal says why one of the players who are not on a ticket yet may not be.
-func (l *ledger) refusal(t *store.Ticket, now time.Time, q *domain.Queue) *domain.Error {
+// refusal says why one of the players who are not on a ticket yet may not be, in any of its queues.
+func (l *ledger) refusal(t *store.Ticket, now time.Time, c *Change) *domain.Error {
+	for seen := range t.InEach() {
+		if err := l.refusalIn(seen, now, c.rulesFor(seen)); err != nil {
+			return t.RefusedBy(seen.Queue, err)
+		}
+	}
+	return nil
+}
+
+func (l *ledger) refusalIn(t *store.Ticket, now time.Time, q *domain.Queue) *domain.Error {
 	for i := range t.Players {
 		p := l.players[t.Players[i].ID].Player
 		if p == nil || p.Ticket == t.ID {
@@ -85,7 +93,11 @@ func playsIn(m *store.Match, player string) bool {
 }
 
 // enrol claims a ticket's players. It returns the ticket, or a copy with what their records add to their standings.
-func (l *ledger) enrol(proposed *store.Ticket, now time.Time, q *domain.Queue) *store.Ticket {
+func (l *ledger) enrol(proposed *store.Ticket, now time.Time, c *Change) *store.Ticket {
+	return proposed.Map(func(seen *store.Ticket) *store.Ticket { return l.enrolIn(seen, now, c.rulesFor(seen)) })
+}
+
+func (l *ledger) enrolIn(proposed *store.Ticket, now time.Time, q *domain.Queue) *store.Ticket {
 	t := proposed
 	for i := range t.Players {
 		p := l.revise(t.Players[i].ID, now)

@@ -17,6 +17,8 @@ const maxConflicts = 20
 type Change struct {
 	Fence store.Fence
 	Queue *domain.Queue
+	// Rules are for the other queues of its tickets.
+	Rules domain.Rules
 	At    time.Time
 
 	Decided
@@ -24,6 +26,17 @@ type Change struct {
 	Proposals []Proposal
 	// Lesson, if set, replaces what the region is stored as having learned.
 	Lesson []byte
+}
+
+// rulesFor returns those of the queue in whose terms a ticket is. One that has gone has the defaults.
+func (c *Change) rulesFor(t *store.Ticket) *domain.Queue {
+	if len(t.Others) == 0 {
+		return c.Queue
+	}
+	if _, q, err := c.Rules.Queue(t.Queue); err == nil {
+		return q
+	}
+	return domain.DefaultQueue()
 }
 
 // Decided is changes that their region has the last word on.
@@ -50,7 +63,7 @@ type Proposal interface {
 type Verdict struct {
 	// Err is set if it was refused.
 	Err *domain.Error
-	// Tickets are those that it queued, as they are stored.
+	// Tickets are those that it queued or took, as they are stored.
 	Tickets []*store.Ticket
 	// Earlier is the ticket that has the id of one to admit, or that an unnamed one repeats.
 	Earlier *store.Ticket

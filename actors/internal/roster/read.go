@@ -34,6 +34,14 @@ func (w *wants) playersOf(t *store.Ticket) {
 	}
 }
 
+// entrants is for a ticket whose players are to be admitted.
+func (w *wants) entrants(t *store.Ticket, c *Change) {
+	w.playersOf(t)
+	for seen := range t.InEach() {
+		w.playing = w.playing || c.rulesFor(seen).RefuseInMatch
+	}
+}
+
 func (w *wants) decided(d *Decided) {
 	for _, u := range d.Updates {
 		if u.Ticket != nil && u.Ticket.State.Final() {

@@ -55,8 +55,8 @@ func (p *Abort) judge(l *ledger, c *Change) Verdict {
 		return v
 	}
 	for _, t := range p.Tickets {
-		if l.unseat(t.Was, c) && t.Successor != nil && l.refusal(t.Successor, c.At, c.Queue) == nil {
-			next := l.enrol(t.Successor, c.At, c.Queue)
+		if l.unseat(t.Was, c) && t.Successor != nil && l.refusal(t.Successor, c.At, c) == nil {
+			next := l.enrol(t.Successor, c.At, c)
 			l.batch.Changes = append(l.batch.Changes, store.Change{Ticket: next, New: true})
 			v.Tickets = append(v.Tickets, next)
 			t.Told.NextTicketID = next.ID
@@ -90,12 +90,11 @@ type Reseat struct{ Was, Next *store.Ticket }
 
 func (p Reseat) want(w *wants, c *Change) {
 	w.playersOf(p.Was)
-	w.playersOf(p.Next)
-	w.playing = w.playing || c.Queue.RefuseInMatch
+	w.entrants(p.Next, c)
 }
 
 func (p Reseat) judge(l *ledger, c *Change) Verdict {
-	if err := l.refusal(p.Next, c.At, c.Queue); err != nil {
+	if err := l.refusal(p.Next, c.At, c); err != nil {
 		return Verdict{Err: err}
 	}
 	for i := range p.Was.Players {
@@ -105,7 +104,7 @@ func (p Reseat) judge(l *ledger, c *Change) Verdict {
 			noteRemoval(player, p.Was, i, c.At)
 		}
 	}
-	next := l.enrol(p.Next, c.At, c.Queue)
+	next := l.enrol(p.Next, c.At, c)
 	l.batch.Changes = append(l.batch.Changes, store.Change{Ticket: next})
 	return Verdict{Tickets: []*store.Ticket{next}}
 }

@@ -106,6 +106,13 @@ func (d disk) ListMatches(ctx context.Context, f store.Filter) ([]*store.Match, 
 	return list(ctx, d, d.Store.ListMatches, f)
 }
 
+func (d disk) Presences(ctx context.Context) (store.Presences, error) {
+	if err := d.reach(); err != nil {
+		return nil, err
+	}
+	return d.Store.Presences(ctx)
+}
+
 func (d disk) Claim(ctx context.Context, key store.Key, name string) (store.Fence, error) {
 	if err := d.reach(); err != nil {
 		return store.Fence{}, err

@@ -10,10 +10,12 @@ import (
 )
 
 // What holds in every game under all rules, so that the model need not know which were in force.
-const (
-	queueTimeout  = 90 * time.Second
-	leastCooldown = 3 * time.Second
-)
+const leastCooldown = 3 * time.Second
+
+// timeouts differ, so that a ticket in several queues may leave one before another.
+var timeouts = map[string]time.Duration{
+	duel: 90 * time.Second, squad: 90 * time.Second, "royale": 70 * time.Second, "coop": 15 * time.Second,
+}
 
 // A game is a queue, and the rules that it may have.
 type game struct {
@@ -26,8 +28,14 @@ type game struct {
 	variants []*domain.Queue
 }
 
-// duel is the game in which any two who have waited a while must meet.
-const duel = "duel"
+const (
+	// duel is the game in which any two who have waited a while must meet.
+	duel = "duel"
+	// squad is the one with constraints.
+	squad = "squad"
+	// commonRegion is one that every game has.
+	commonRegion = "EU"
+)
 
 var games = []game{
 	{name: duel, regions: []string{"EU", "NA"}, party: 1, variants: variants(duel,
@@ -38,8 +46,8 @@ var games = []game{
 		"ready_check: 2s, open: false",
 		"rating: none, ready_check: 4s",
 	)},
-	{name: "squad", regions: []string{domain.GlobalRegion}, party: 2,
-		sites: []string{"iad", "fra", "nrt"}, roles: []string{"tank", "dps", "sup"}, variants: variants("squad",
+	{name: squad, regions: []string{commonRegion}, party: 2,
+		sites: []string{"iad", "fra", "nrt"}, roles: []string{"tank", "dps", "sup"}, variants: variants(squad,
 			"rating: openskill, cooldown: {ladder: [3s, 6s], this_queue: true}, "+
 				"constraints: [{same: version}, {distinct: hero, within: team}]",
 			"roles: [tank, dps, sup], sites: [iad, fra, nrt], ready_check: 5s, rating_by_role: true, "+
@@ -72,7 +80,7 @@ func variants(name, common string, own ...string) (queues []*domain.Queue) {
 	for _, keys := range own {
 		rules, err := domain.ParseRules(fmt.Appendf(nil,
 			"queues: {%s: {timeout: %v, patience: 2s, mmr_window: {start: 200, per_second: 100, max: 3000}, %s, %s}}",
-			name, queueTimeout, common, keys))
+			name, timeouts[name], common, keys))
 		if err != nil {
 			panic(err)
 		}
@@ -124,12 +132,19 @@ func (g *game) site(w *world) string {
 	return pick(w, g.sites)
 }
 
-// player makes up what one brings to a ticket.
-func (g *game) player(w *world, id string) domain.Player {
+// player makes up what one brings to a ticket for some games.
+func (w *world) player(id string, games []*game) domain.Player {
 	p := domain.Player{ID: id, LatencyMS: 30}
 	if w.chance(0.5) { // or else the stored rating counts
 		p.MMR = new(float64(1400 + w.rand.IntN(200)))
 	}
+	for _, g := range games {
+		g.equip(w, &p)
+	}
+	return p
+}
+
+func (g *game) equip(w *world, p *domain.Player) {
 	if g.roles != nil {
 		p.PrimaryRole = pick(w, g.roles)
 		p.Tags = map[string]domain.Tag{
@@ -138,11 +153,9 @@ func (g *game) player(w *world, id string) domain.Player {
 		}
 	}
 	if g.sites != nil {
-		p.LatencyMS = domain.NoLatency
 		p.Pings = map[string]float64{}
 		for range 4 {
 			p.Pings[g.site(w)] = float64(20 + w.rand.IntN(30))
 		}
 	}
-	return p
 }

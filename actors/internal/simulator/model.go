@@ -106,7 +106,15 @@ func (m *model) follow(now time.Time) []store.Event {
 	}
 	noGap.require(m.landed != nil, "there are events with no commit")
 	m.now = now
-	for _, e := range events {
+	unread := events
+	for _, c := range m.landed.Changes {
+		if c.Quiet {
+			m.followQuiet(c)
+			continue
+		}
+		noGap.require(len(unread) > 0 && unread[0].ID() == c.ID(), "a change to %s has no event", c.ID())
+		e := unread[0]
+		unread = unread[1:]
 		m.cursor++
 		noGap.require(e.Cursor == m.cursor, "cursor %d follows %d", e.Cursor, m.cursor-1)
 		if e.Ticket != nil {
@@ -116,6 +124,7 @@ func (m *model) follow(now time.Time) []store.Event {
 		}
 		_, _ = fmt.Fprintln(m.digest, e.ID(), e.At.UnixNano()) // a hash takes every write
 	}
+	noGap.require(len(unread) == 0, "there are events with no change")
 	m.followPlayers(m.landed)
 	m.checkRows(m.landed)
 	m.checkSeating()
@@ -158,24 +167,33 @@ func (m *model) checkAllRows() {
 
 // checkGauges holds a core to the store, if it is the latest owner of its region.
 func (m *model) checkGauges(fence store.Fence, g region.Gauges) {
+	if m.epochs[fence.Key] != fence.Epoch {
+		return
+	}
 	live, searching := 0, 0
+	copies := g.Shared // of searching tickets in several queues, which may be out of date
 	for _, t := range m.live {
-		if t.key == fence.Key {
-			live++
-			if t.state == domain.TicketSearching {
-				searching++
-			}
+		if t.key != fence.Key || t.queues != nil && t.state == domain.TicketSearching {
+			continue
+		}
+		live++
+		if t.queues != nil {
+			copies--
+		} else if t.state == domain.TicketSearching {
+			searching++
 		}
 	}
-	inStep.require(m.epochs[fence.Key] != fence.Epoch || g.Live == live && g.Tickets == searching,
-		"%v has %d tickets of which %d search, and the store has %d and %d", fence.Key, g.Live, g.Tickets, live, searching)
+	inStep.require(g.Live >= live && g.Live <= live+copies && g.Tickets == searching+copies,
+		"%v has %d tickets of which %d search, with %d copies, and the store has %d and %d",
+		fence.Key, g.Live, g.Tickets, copies, live, searching)
 }
 
 // checkPaired makes sure that the queue drains by matching, and not only by timeouts.
 func (m *model) checkPaired(now time.Time) {
 	for i, t := range m.live {
-		j := slices.IndexFunc(m.live[:i], func(other *ticket) bool { return other.key == t.key && other.waiting(now) })
-		drains.require(t.key.Queue != duel || !t.waiting(now) || j < 0, "%s is still waiting beside another duellist", t.id)
+		key := store.KeyOf(duel, t.key.Region)
+		duellist := func(t *ticket) bool { return t.isIn(key) && t.waiting(now) }
+		drains.require(!duellist(t) || !slices.ContainsFunc(m.live[:i], duellist), "%s is still waiting beside another duellist", t.id)
 	}
 }
 

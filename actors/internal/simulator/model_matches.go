@@ -140,7 +140,7 @@ func seatingOf(r *store.Match) (teams []team, seats []seat, left []string) {
 // seat checks one that is newly taken.
 func (m *model) seat(g *match, r *store.Match, team int, s *domain.Seat) {
 	t := m.tickets[s.Ticket]
-	oneMatch.require(t != nil && m.holder[s.ID] == t && t.key == g.key,
+	oneMatch.require(t != nil && m.holder[s.ID] == t && t.isIn(g.key),
 		"%s sits in %s on %s, which is not their live ticket there", s.ID, g.id, s.Ticket)
 	oneMatch.require(t.match == "" || t.match == g.id, "%s is in %s and in %s", t.id, t.match, g.id)
 	g.erasures[s.ID] = m.erasures[s.ID]
@@ -157,6 +157,9 @@ func (m *model) seat(g *match, r *store.Match, team int, s *domain.Seat) {
 	}
 	for i, other := range r.Seats {
 		lawful.require(other.Ticket != s.Ticket || i == team, "%s is split in %s", t.id, g.id)
+		if g.key.Queue != squad {
+			continue
+		}
 		lawful.require(slices.Equal(other.Tags["version"].Values, s.Tags["version"].Values), "%s has two versions", g.id)
 		hero := s.Tags["hero"].Values
 		distinct := hero == nil || other == s || i != team || !slices.Equal(other.Tags["hero"].Values, hero)

@@ -14,16 +14,17 @@ import (
 // A ticket is what the model knows of one.
 type ticket struct {
 	id       string
-	key      store.Key
+	key      store.Key // of the region that last wrote it
+	queues   []string  // nil unless it lists them
 	state    domain.TicketState
 	since    time.Time // when it came to that state, by the true time
 	revision int
 	queuedAt time.Time
 	match    string
 	joining  bool
-	// cancelWanted is the one change that has no event.
-	cancelWanted bool
-	mayJoin      bool
+	// taken and cancelWanted change with no event.
+	taken, cancelWanted bool
+	mayJoin             bool
 	// raced means that an erasure of one of its players came while it was live, so its match may rate them or not.
 	raced bool
 	// edited means that its body is no longer that of its create.
@@ -82,10 +83,6 @@ func (m *model) followTicket(r *store.Ticket) {
 	if t == nil {
 		t = m.admit(r)
 	}
-	cancelPending := t.asked[domain.ReasonRequested] && t.state == domain.TicketPlacing && !t.cancelWanted
-	if cancelPending && r.Revision == t.revision+2 {
-		t.revision++ // the cancel that was put off came in this same batch
-	}
 	noGap.require(r.Revision == t.revision+1, "%s goes from revision %d to %d", t.id, t.revision, r.Revision)
 	noGap.require(slices.Contains(ticketSteps[t.state], r.State), "%s goes from %q to %s", t.id, t.state, r.State)
 	keepsWait.require(r.QueuedAt.Equal(t.queuedAt), "%s was queued at %v, and now at %v", t.id, t.queuedAt, r.QueuedAt)
@@ -93,8 +90,12 @@ func (m *model) followTicket(r *store.Ticket) {
 		"%s goes from %s straight to %s", t.id, t.match, r.MatchID)
 	kept.require(!t.cancelWanted || r.State != domain.TicketSearching,
 		"%s searches again, though it was to be cancelled", t.id)
+	if t.state == domain.TicketSearching && r.State == t.state {
+		lawful.require(len(t.invited) > 0, "%s has an event, and nothing has happened to it", t.id)
+		t.edited = true
+	}
+	m.followQueues(t, r)
 	m.setPlayers(t, r)
-	t.edited = r.FirstBody != ""
 	for _, player := range r.Accepted {
 		t.accepted[acceptance{r.MatchID, player}] = true
 	}
@@ -112,6 +113,7 @@ func (m *model) admit(r *store.Ticket) *ticket {
 	t := &ticket{
 		id:       r.ID,
 		key:      store.KeyOf(r.Queue, r.Region),
+		queues:   r.Queues,
 		queuedAt: r.QueuedAt,
 		mayJoin:  r.JoinRunning == nil || *r.JoinRunning,
 		arrivals: map[string]span{},
@@ -132,6 +134,7 @@ func (m *model) admit(r *store.Ticket) *ticket {
 			blameless := !slices.Contains(aborted.atFault, id) && !slices.Contains(aborted.left, id)
 			lawful.require(blameless, "%s is queued again, who spoiled %s", id, aborted.id)
 		}
+		kept.require(slices.Equal(t.queues, before.queues), "%s is not in all the queues of %s", t.id, before.id)
 		t.queuedAt = before.queuedAt
 		t.arrivals = maps.Clone(before.arrivals)
 	}
@@ -158,7 +161,9 @@ func (m *model) setPlayers(t *ticket, r *store.Ticket) {
 		if slices.Contains(t.players, id) {
 			continue
 		}
-		m.checkCooledDown(id, t.key.Queue)
+		for _, queue := range r.QueueNames() {
+			m.checkCooledDown(id, queue)
+		}
 		if t.players != nil {
 			m.seen["newcomer"]++
 			t.arrivals[id] = span{t.invited[id], m.now}
@@ -184,7 +189,10 @@ func (m *model) move(t *ticket, r *store.Ticket) {
 		}
 	case domain.TicketTimedOut:
 		waited := r.EndedAt.Sub(t.queuedAt)
-		kept.require(waited >= queueTimeout || !m.steady && r.FirstTicketID != "", "%s timed out after %v", t.id, waited)
+		for _, queue := range r.QueueNames() {
+			overdue := waited >= timeouts[queue] || !m.steady && r.FirstTicketID != ""
+			kept.require(overdue, "%s timed out of %s after %v", t.id, queue, waited)
+		}
 	case domain.TicketCancelled:
 		m.seen["ticket cancelled "+string(r.Reason)]++
 		kept.require(m.mayCancel(t, r.Reason), "%s was cancelled as %s, for no cause", t.id, r.Reason)
@@ -238,10 +246,6 @@ func (m *model) checkTicketRow(id string) {
 	t := m.tickets[id]
 	kept.require(r != nil, "%s is gone", id)
 	noGap.require(t != nil, "%s has had no event", id)
-	if r.CancelWanted && !t.cancelWanted {
-		t.revision++
-		t.cancelWanted = true
-	}
 	noGap.require(r.Revision == t.revision && r.State == t.state,
 		"%s is %s at revision %d, and by its events %s at %d", id, r.State, r.Revision, t.state, t.revision)
 }

@@ -57,15 +57,22 @@ func (n *node) deliver(key store.Key, l letter) {
 
 // tick goes to every owner that may have something to do, those that have been replaced too.
 func (w *world) tick() {
+	for _, o := range w.runningOwners() {
+		if o.due <= o.clock().UnixNano() || o.edition != o.rules.version {
+			o.post(unheard(&region.Tick{}))
+		}
+	}
+}
+
+func (w *world) runningOwners() (owners []*owner) {
 	for _, key := range w.keys() {
 		for _, n := range w.nodes {
-			o := n.regions[key]
-			running := o != nil && o.lost == nil
-			if running && (o.due <= n.clock().UnixNano() || o.edition != n.rules.version) {
-				o.post(unheard(&region.Tick{}))
+			if o := n.regions[key]; o != nil && o.lost == nil {
+				owners = append(owners, o)
 			}
 		}
 	}
+	return owners
 }
 
 // wake starts the owners that are missing, as a cluster does.

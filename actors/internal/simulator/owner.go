@@ -140,6 +140,7 @@ func (o *owner) settle() ([]region.Outcome, error) {
 		if outcome.Err != nil {
 			return nil, outcome.Err
 		}
+		o.noteLosses(change, outcome.Verdicts)
 		o.core.Advance(outcome.Verdicts)
 	}
 	ready := o.core.Ready()
@@ -153,6 +154,7 @@ func (o *owner) settle() ([]region.Outcome, error) {
 		o.placing[p.ID] = &p
 		o.place(&p, o.upTo(time.Second))
 	}
+	o.announce(ready.News)
 	if ready.Job != nil {
 		o.work(ready.Job)
 	}

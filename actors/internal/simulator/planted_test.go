@@ -35,6 +35,15 @@ var bugs = []bug{
 		"	for _, p := range b.Players {\n		var version", "	for _, p := range b.Players {\n		if BUG {\n			break\n		}\n		var version", oneMatch,
 	},
 	{
+		"a queue takes a ticket that another has", "roster/take.go",
+		"(v Verdict) {\n", "(v Verdict) {\n	for i := 0; BUG && i < len(p.Tickets); i++ {\n		p.Tickets[i] = new(*p.Tickets[i])\n" +
+			"		p.Tickets[i].Revision = l.tickets[p.Tickets[i].ID].Revision\n	}\n", oneMatch,
+	},
+	{
+		"news that is lost stays so", "region/presence.go",
+		"	if m.Stored != nil {\n", "	if m.Stored != nil && !BUG {\n", inStep,
+	},
+	{
 		"a repeated result is rated again", "rater/result.go",
 		"	case finished && m.Result.Equal(", "	case finished && BUG:\n	case finished && m.Result.Equal(", countsOnce,
 	},

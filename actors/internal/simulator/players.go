@@ -40,18 +40,23 @@ func (w *world) someone() string {
 	return id
 }
 
-// request returns one for a party as some node's rules take it, if they do.
-func (w *world) request(key store.Key, id string, party []string) (*region.Create, bool) {
-	r := domain.TicketRequest{ID: id, Queue: key.Queue, Region: key.Region}
+// request returns one for a party as some node's rules take it in each of its queues, if they do.
+func (w *world) request(
+	r domain.TicketRequest, party []string,
+) (_ *region.Create, others []domain.TicketRequest, valid bool) {
 	rules := pick(w, w.nodes).rules
+	var games []*game
+	for _, queue := range r.QueueNames() {
+		games = append(games, w.gameOf(store.Key{Queue: queue}))
+	}
 	for _, id := range party {
-		r.Players = append(r.Players, w.gameOf(key).player(w, id))
+		r.Players = append(r.Players, w.player(id, games))
 	}
 	if w.chance(0.1) {
 		r.JoinRunning = new(false)
 	}
-	r, err := rules.Normalise(r)
-	return &region.Create{Request: r, Under: rules.Queues[r.Queue]}, err == nil
+	r, others, err := rules.NormaliseEach(r)
+	return &region.Create{Request: r, Under: rules.Queues[r.Queue]}, others, err == nil
 }
 
 func (w *world) create() {
@@ -60,18 +65,21 @@ func (w *world) create() {
 	for len(party) < w.gameOf(key).party && w.chance(0.3) {
 		party = append(party, w.someone())
 	}
-	m, valid := w.request(key, w.newID('c'), party)
+	m, others, valid := w.request(blankRequest(w.newID('c'), key, w.otherQueues(key)), party)
 	if !valid {
 		return
 	}
 	m.Unnamed = w.chance(0.2)
-	w.sendCreate(key, m, party)
-	if m.Unnamed { // its answer is lost, and the service names the repeat anew
-		again := *m
-		again.Request.ID = w.newID('c')
-		w.model.repeats[again.Request.ID] = repeat{m.Request.ID, w.now}
-		w.after(w.upTo(8*time.Second), func() { w.sendCreate(key, &again, party) })
-	}
+	w.assess(others, false, func(assessed []region.Assessment, refusal *domain.Error) {
+		m.Others, m.Refusal = assessed, refusal
+		w.sendCreate(key, m, party)
+		if m.Unnamed { // its answer is lost, and the service names the repeat anew
+			again := *m
+			again.Request.ID = w.newID('c')
+			w.model.repeats[again.Request.ID] = repeat{m.Request.ID, w.now}
+			w.after(w.upTo(8*time.Second), func() { w.sendCreate(key, &again, party) })
+		}
+	})
 }
 
 func (w *world) sendCreate(key store.Key, m *region.Create, party []string) {
@@ -108,16 +116,23 @@ func (w *world) changeParty(t *ticket) {
 	if len(party) == 0 || len(party) < w.gameOf(t.key).party && w.chance(0.7) {
 		party = append(party, w.someone())
 	}
-	m, valid := w.request(t.key, t.id, party)
+	key := t.key
+	create, others, valid := w.request(blankRequest(t.id, key, t.otherQueues()), party)
 	if !valid {
 		return
 	}
 	t.invite(party, w.now)
-	ask(w, t.key, &region.SetPlayers{Ticket: t.id, Players: m.Request.Players}, func(_ *domain.Ticket, err error) {
-		if err == nil {
-			w.model.checkHad(t.id, party)
+	w.assess(others, true, func(assessed []region.Assessment, refusal *domain.Error) {
+		if refusal != nil {
+			return
 		}
-	}, nil)
+		m := &region.SetPlayers{Ticket: t.id, Players: create.Request.Players, Others: assessed}
+		ask(w, key, m, func(_ *domain.Ticket, err error) {
+			if err == nil {
+				w.model.checkHad(t.id, party)
+			}
+		}, nil)
+	})
 }
 
 // answer is a player's in a ready check, if they give one.

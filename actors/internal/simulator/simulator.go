@@ -102,7 +102,7 @@ func newWorld(seed uint64, trace io.Writer) *world {
 	w.scheduler = newScheduler()
 	w.weather = newWeather(w.rand)
 	w.model = newModel(w.store, w.odds[ClockJump] == 0, w.odds[FailedPlacement]+w.odds[SiteOutage] > 0)
-	for _, i := range w.rand.Perm(len(games))[:1+w.rand.IntN(2)] {
+	for _, i := range w.rand.Perm(len(games))[:1+w.rand.IntN(3)] {
 		w.games = append(w.games, &games[i])
 	}
 	for i := range pick(w, []int{24, 60, 120}) {
@@ -121,6 +121,7 @@ func newWorld(seed uint64, trace io.Writer) *world {
 func (w *world) open() {
 	w.every(time.Second, w.tick)
 	w.every(2*time.Second, w.wake)
+	w.every(recountEvery, w.recount)
 	w.every(250*time.Millisecond, w.upset)
 	w.every(pick(w, []time.Duration{100, 200, 500})*time.Millisecond, w.visit)
 }
@@ -149,6 +150,8 @@ func (w *world) drain() {
 	left := w.model.unfinished()
 	drains.require(left == "", "%s, %v after the last fault", left, drainTakes)
 	w.model.checkAllRows()
+	w.runFor(2 * recountEvery)
+	w.checkNoCopyRemains()
 }
 
 // failureOf keeps the stack of a panic that is no verdict of the model's.

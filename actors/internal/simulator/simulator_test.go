@@ -76,6 +76,8 @@ func checkReach(t *testing.T, total Report) {
 		"ticket cancelled player_erased", "ticket cancelled queue_removed", "match finished", "match aborted placement_failed", "match aborted dodged",
 		"joiner seated", "joiner sent back: offer_ended", "lobby refilled", "newcomer", "successor", "result replaced", "erasure", "cooldown set or lifted",
 		"cancel excused", "ticket cancelled penalised", "repeat with no id: searching", "repeat with no id: matched",
+		"shared ticket matched", "shared ticket given back", "shared ticket left a queue", "shared ticket sent back",
+		"shared ticket lost to another queue", "during a tick: recheck",
 		"during a tick: create", "during a tick: cancel", "during a tick: answer", "during a tick: set_players",
 		"during a tick: backfill", "during a tick: tick or placement",
 	} {

@@ -93,7 +93,8 @@ func (t *Ticket) After(was *Ticket) Change {
 		t.Stamp = Stamp{}.next(false)
 		return Change{Ticket: t, New: true}
 	}
-	t.Stamp = was.next(t.QueuedAt.Equal(was.QueuedAt) && same(t.Standings, was.Standings) && same(t.Players, was.Players))
+	samePlayers := same(t.Players, was.Players) && same(t.Standings, was.Standings)
+	t.Stamp = was.next(samePlayers && same(t.Others, was.Others) && t.QueuedAt.Equal(was.QueuedAt))
 	return Change{Ticket: t}
 }
 

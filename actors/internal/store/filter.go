@@ -2,6 +2,7 @@ package store
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/muster/muster/domain"
 )
@@ -12,6 +13,14 @@ func (f Filter) Reaches(id string) bool {
 		return id < f.After
 	}
 	return id > f.After
+}
+
+// Compare orders two ids as the filter's pages do.
+func (f Filter) Compare(a, b string) int {
+	if f.Backward {
+		a, b = b, a
+	}
+	return strings.Compare(a, b)
 }
 
 // SelectsTicket reports whether a ticket is one that the filter wants, on whichever page.

@@ -22,6 +22,7 @@ type Lean struct {
 	tickets *idTable[leanTicket]
 	shelf   []*Ticket // the live ones, with gaps
 	gaps    []int32
+	listed  listedTickets
 	ended   [wholeEnded]*Ticket // a ring
 	ends    int
 	matches map[string]*Match // live
@@ -152,6 +153,7 @@ func (l *Lean) write(b Batch) {
 }
 
 func (l *Lean) keepTicket(t *Ticket, kept *leanTicket) {
+	l.listed.note(t)
 	switch {
 	case t.State.Final():
 		if kept.live() {
@@ -213,6 +215,12 @@ func (l *Lean) ListTickets(_ context.Context, f Filter) ([]*Ticket, error) {
 	}
 	elsewhere := func(t *Ticket) bool { return t == nil || KeyOf(t.Queue, t.Region) != f.Key }
 	return slices.DeleteFunc(slices.Clone(l.shelf), elsewhere), nil
+}
+
+func (l *Lean) Presences(context.Context) (Presences, error) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.listed.presences(), nil
 }
 
 // ListMatches is as ListTickets.

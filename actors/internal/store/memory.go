@@ -21,6 +21,7 @@ type Memory struct {
 
 	mu      sync.RWMutex
 	tickets expiring[Ticket]
+	listed  listedTickets
 	matches expiring[Match]
 	held    map[string][]string // the matched tickets of each unfinished match
 	erased  map[string][]string // see [Store.Erased]
@@ -252,12 +253,21 @@ func (m *Memory) Regions(context.Context) ([]Key, error) {
 			keys[KeyOf(t.Queue, t.Region)] = true
 		}
 	}
+	for key := range m.listed.presences() {
+		keys[key] = true
+	}
 	for _, match := range m.matches.byID {
 		if match.Live() {
 			keys[KeyOf(match.Queue, match.Region)] = true
 		}
 	}
 	return slices.SortedFunc(maps.Keys(keys), CompareKeys), nil
+}
+
+func (m *Memory) Presences(context.Context) (Presences, error) {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.listed.presences(), nil
 }
 
 func (m *Memory) Compact(_ context.Context, h Horizon) error {

@@ -124,6 +124,7 @@ func (m *Memory) writeTicket(t *Ticket) {
 		}
 	}
 	m.tickets.byID[t.ID] = t
+	m.listed.note(t)
 }
 
 func (m *Memory) writeMatch(match *Match) {

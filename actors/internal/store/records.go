@@ -6,7 +6,7 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// A Ticket is stored with what its players brought to it. At 512 bytes it is as large as the collector scans quickly.
+// A Ticket is stored with what its players brought to it.
 type Ticket struct {
 	domain.Ticket
 	Stamp
@@ -19,7 +19,11 @@ type Ticket struct {
 	Played time.Duration `json:"played,omitempty"`
 	// CancelWanted means that a cancel came during placement. It takes effect if that fails.
 	CancelWanted bool `json:"cancel_wanted,omitempty"`
-	// FirstBody is a digest of the request that made it, once its players have changed.
+	// Taken means that Queue is about to change it, and that its other queues may not.
+	Taken bool `json:"taken,omitempty"`
+	// Others has its presences in the rest of its Queues.
+	Others []Presence `json:"others,omitempty"`
+	// FirstBody is a digest of the request that made it, if it lists its queues or once its players have changed.
 	FirstBody string `json:"first_body,omitempty"`
 	// Join is set while it is on its way into a running match.
 	Join *Join `json:"join,omitempty"`

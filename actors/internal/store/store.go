@@ -62,8 +62,9 @@ type Store interface {
 	Retire(context.Context, Fence) error
 	// Enrolled lists the regions that were enrolled or claimed, and not retired since, in order.
 	Enrolled(context.Context) ([]Key, error)
-	// Regions lists the regions that have live tickets or matches, in order.
+	// Regions lists the regions that have live tickets, presences or matches, in order.
 	Regions(context.Context) ([]Key, error)
+	Presences(context.Context) (Presences, error)
 
 	// Compact deletes what ended before the horizon, and has players forget those who were erased.
 	// What it has done stands if its context ends.

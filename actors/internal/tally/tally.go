@@ -53,7 +53,9 @@ func (t *tally) at(moment time.Time, queue, region string, rulesVersion int) *su
 func (t *tally) ticket(c store.Change) {
 	ticket := c.Ticket
 	count := func(figure sums.Figure, moment time.Time) {
-		t.at(moment, ticket.Queue, ticket.Region, t.rulesVersion)[figure]++
+		for _, queue := range ticket.QueueNames() {
+			t.at(moment, queue, ticket.Region, t.rulesVersion)[figure]++
+		}
 	}
 	if c.New {
 		count(sums.Tickets, createdAt(ticket))

@@ -65,6 +65,7 @@ func (a Audience) request(r domain.TicketRequest) domain.TicketRequest {
 	seen := domain.TicketRequest{
 		ID:          r.ID,
 		Queue:       r.Queue,
+		Queues:      r.Queues,
 		Region:      r.Region,
 		Players:     each(r.Players, a.player),
 		JoinRunning: r.JoinRunning,

@@ -11,6 +11,10 @@ DROP INDEX matches_by_time;
 CREATE INDEX matches_listed ON matches (id) INCLUDE (matched_at, queue, region);
 CREATE INDEX matches_aborted ON matches (id) INCLUDE (matched_at, queue, region) WHERE state = 'aborted';
 
+-- queues is empty but for a ticket that lists them, while it searches.
+ALTER TABLE tickets ADD COLUMN queues text COLLATE "C" NOT NULL DEFAULT '';
+CREATE INDEX tickets_listed ON tickets (queues, region) WHERE queues <> '';
+
 -- The players of each ticket that ended with no match.
 CREATE TABLE unmatched (
 	player text COLLATE "C", ticket text COLLATE "C", ended_at bigint NOT NULL, PRIMARY KEY (player, ticket));

@@ -2,7 +2,7 @@
 CREATE TYPE fence_row AS (queue text, region text, epoch bigint);
 CREATE TYPE head_row AS (
 	id text, queue text, region text, state text, ended_at bigint, changed_at bigint, revision bigint, replaces bigint,
-	body_name text, edition bigint, head bytea, holder text, matched_at bigint, ready_at bigint, players text, live bigint);
+	body_name text, edition bigint, head bytea, holder text, matched_at bigint, ready_at bigint, players text, live bigint, queues text);
 CREATE TYPE body_row AS (name text, edition bigint, body bytea);
 CREATE TYPE player_row AS (id text, version bigint, replaces bigint, idle_at bigint, head bytea);
 CREATE TYPE rating_row AS (
@@ -70,10 +70,10 @@ BEGIN
 		WITH given AS (
 			SELECT * FROM unnest(new_tickets) ORDER BY id COLLATE "C"
 		), inserted AS (
-			INSERT INTO tickets SELECT id, queue, region, state, ended_at, holder, changed_at, revision, body_name, edition, head
+			INSERT INTO tickets SELECT id, queue, region, state, ended_at, holder, changed_at, revision, body_name, edition, head, queues
 			FROM given WHERE replaces < 0 ON CONFLICT DO NOTHING RETURNING id
 		), updated AS (
-			UPDATE tickets t SET state = g.state, ended_at = g.ended_at, holder = g.holder, changed_at = g.changed_at,
+			UPDATE tickets t SET queue = g.queue, queues = g.queues, state = g.state, ended_at = g.ended_at, holder = g.holder, changed_at = g.changed_at,
 				revision = g.revision, body_name = g.body_name, edition = g.edition, head = g.head
 			FROM given g WHERE g.replaces >= 0 AND t.id = g.id AND t.revision = g.replaces RETURNING t.id
 		)

@@ -8,6 +8,10 @@ DROP INDEX matches_by_time;
 CREATE INDEX matches_listed ON matches (id, matched_at, queue, region);
 CREATE INDEX matches_aborted ON matches (id, matched_at, queue, region, state) WHERE state = 'aborted';
 
+-- queues is empty but for a ticket that lists them, while it searches.
+ALTER TABLE tickets ADD COLUMN queues TEXT NOT NULL DEFAULT '';
+CREATE INDEX tickets_listed ON tickets (queues, region) WHERE queues <> '';
+
 -- The players of each ticket that ended with no match.
 CREATE TABLE unmatched (player TEXT, ticket TEXT, ended_at INTEGER NOT NULL, PRIMARY KEY (player, ticket)) WITHOUT ROWID;
 

@@ -72,15 +72,16 @@ func (b *batch) ticket(t *rows.Head) {
 	var done bool
 	if t.Replaces == store.Absent {
 		done = b.run(`INSERT OR IGNORE INTO tickets
-			(id, queue, region, state, ended_at, holder, changed_at, revision, body_name, edition, head)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			t.ID, t.Queue, t.Region, t.State, t.EndedAt, t.Holder,
+			(id, queue, queues, region, state, ended_at, holder, changed_at, revision, body_name, edition, head)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			t.ID, t.Queue, t.Queues, t.Region, t.State, t.EndedAt, t.Holder,
 			t.ChangedAt, t.Revision, t.BodyName, t.Edition, t.Head)
 	} else {
-		done = b.run(`UPDATE tickets SET state = ?, ended_at = ?, holder = ?,
+		done = b.run(`UPDATE tickets SET queue = ?, queues = ?, state = ?, ended_at = ?, holder = ?,
 			changed_at = ?, revision = ?, body_name = ?, edition = ?, head = ?
 			WHERE id = ? AND revision = ?`,
-			t.State, t.EndedAt, t.Holder, t.ChangedAt, t.Revision, t.BodyName, t.Edition, t.Head, t.ID, t.Replaces)
+			t.Queue, t.Queues, t.State, t.EndedAt, t.Holder,
+			t.ChangedAt, t.Revision, t.BodyName, t.Edition, t.Head, t.ID, t.Replaces)
 	}
 	if !done {
 		b.err = &store.StaleError{Ticket: t.ID}

@@ -38,8 +38,13 @@ func (s *Store) Regions(ctx context.Context) ([]store.Key, error) {
 (SELECT 1 FROM tickets t WHERE `+liveTicket+` 
 			AND t.queue = o.queue AND t.region = o.region ORDER BY id LIMIT 1) = 1 OR
 		(SELECT 1 FROM matches m WHERE `+liveMatch+` AND m.queue = o.queue AND m.region = o.region ORDER BY id LIMIT 1) = 1`)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := s.listedRegions(ctx)
+	keys = append(keys, listed...)
 	slices.SortFunc(keys, store.CompareKeys)
-	return keys, err
+	return slices.Compact(keys), err
 }
 
 func (s *Store) Learned(ctx context.Context, key store.Key) ([]byte, error) {

@@ -62,6 +62,8 @@ type Head struct {
 	Players string
 	// Live is 1 for a match that is so, or else 0.
 	Live int
+	// Queues is a JSON list of the names, for a ticket that is [store.Ticket.Listed]. It is empty for any other.
+	Queues string
 }
 
 // A Body is one edition of the bulk of a ticket or a match.
@@ -165,6 +167,7 @@ func (e *encoder) encode(record any) []byte {
 type ticketBody struct {
 	*domain.TicketRequest
 	Standings []store.Standing `json:"standings,omitempty"`
+	Others    []store.Presence `json:"others,omitempty"`
 }
 
 type matchBody struct {
@@ -182,6 +185,7 @@ func (e *encoder) ticket(t *store.Ticket) Head {
 		EndedAt: Micros(t.EndedAt),
 		Edition: t.Edition,
 		Holder:  t.Holder(),
+		Queues:  e.listedQueues(t),
 	}
 	row.ChangedAt = max(e.at, row.EndedAt)
 	if row.Holder != "" {
@@ -190,9 +194,9 @@ func (e *encoder) ticket(t *store.Ticket) Head {
 	if t.Edition > 0 {
 		row.BodyName = bodyName(t.ID, t.QueuedAt)
 		head.TicketRequest = domain.TicketRequest{ID: t.ID}
-		head.Standings = nil
+		head.Standings, head.Others = nil, nil
 		if t.Edition == t.Revision {
-			body := e.encode(ticketBody{&t.TicketRequest, withoutMemories(t.Standings)})
+			body := e.encode(ticketBody{&t.TicketRequest, withoutMemories(t.Standings), othersWithoutMemories(t.Others)})
 			e.Bodies = append(e.Bodies, Body{row.BodyName, t.Edition, body})
 		}
 	}

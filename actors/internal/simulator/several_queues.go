@@ -1,0 +1,93 @@
+package simulator
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/muster/muster/actors/internal/call"
+	"github.com/muster/muster/actors/internal/region"
+	"github.com/muster/muster/actors/internal/roster"
+	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/domain"
+)
+
+// recountEvery is an engine's.
+const recountEvery = 2 * time.Second
+
+// otherQueues picks those that a new ticket searches beside its first, if any.
+func (w *world) otherQueues(first store.Key) (queues []string) {
+	for _, g := range w.games {
+		if first.Region == commonRegion && g.name != first.Queue && w.chance(0.4) {
+			queues = append(queues, g.name)
+		}
+	}
+	return queues
+}
+
+// blankRequest has no players yet.
+func blankRequest(id string, first store.Key, others []string) domain.TicketRequest {
+	if len(others) == 0 {
+		return domain.TicketRequest{ID: id, Queue: first.Queue, Region: first.Region}
+	}
+	return domain.TicketRequest{ID: id, Queues: append([]string{first.Queue}, others...), Region: first.Region}
+}
+
+// assess asks a ticket's other queues to admit it, one after another as an engine does. It gives up if one is silent.
+func (w *world) assess(each []domain.TicketRequest, queued bool, then func([]region.Assessment, *domain.Error)) {
+	if len(each) == 0 {
+		then(nil, nil)
+		return
+	}
+	var assessment region.Assessment
+	var refusal *domain.Error
+	note := func(reply region.Assessment, err error) {
+		assessment, refusal = reply, nil
+		if err != nil {
+			assessment.Request, refusal = each[0], call.Refusal(err)
+		}
+	}
+	ask(w, store.KeyOf(each[0].Queue, each[0].Region), &region.Assess{Request: each[0], Queued: queued}, note, func() {
+		w.assess(each[1:], queued, func(rest []region.Assessment, other *domain.Error) {
+			then(append([]region.Assessment{assessment}, rest...), cmp.Or(refusal, other))
+		})
+	})
+}
+
+// announce tries once, as an engine does.
+func (w *world) announce(news map[store.Key][]string) {
+	for _, key := range slices.SortedFunc(maps.Keys(news), store.CompareKeys) {
+		w.send(key, &region.Recheck{Tickets: news[key]}, func(call.Reply, error) {})
+	}
+}
+
+// recount gives each owner the store's list of its shared tickets, which is a little old by the time it arrives.
+func (w *world) recount() {
+	stored, _ := w.store.Presences(context.Background()) // the memory store's reads never fail
+	for _, o := range w.runningOwners() {
+		if stored[o.key] != nil || o.core != nil && o.core.Gauges().Shared > 0 {
+			m := &region.Recheck{Stored: stored.Of(o.key)}
+			w.carry(func() { o.post(unheard(m)) })
+		}
+	}
+}
+
+// checkNoCopyRemains is for when every ticket has ended, and a recount has followed.
+func (w *world) checkNoCopyRemains() {
+	for _, o := range w.runningOwners() {
+		if o.core != nil && w.model.epochs[o.key] == o.fence.Epoch {
+			inStep.require(o.core.Gauges().Shared == 0, "%v still has a ticket that has ended", o.key)
+		}
+	}
+}
+
+// noteLosses counts the races that an owner lost.
+func (o *owner) noteLosses(change *roster.Change, verdicts []roster.Verdict) {
+	for i, p := range change.Proposals {
+		if _, takes := p.(roster.Take); takes && verdicts[i].Err != nil {
+			o.model.seen["shared ticket lost to another queue"]++
+		}
+	}
+}
