@@ -92,6 +92,9 @@ func boundRequests(schemas map[string]*huma.Schema) {
 	for _, text := range texts {
 		text.MaxLength = new(domain.MaxNameBytes)
 	}
+	queues := ticket["queues"]
+	queues.MinItems, queues.MaxItems = new(1), new(domain.MaxTicketQueues)
+	queues.UniqueItems = true
 	for _, owner := range []map[string]*huma.Schema{ticket, player} {
 		values := names()
 		values.MinItems = new(1)
@@ -177,10 +180,12 @@ func (g *Gateway) usedIn(schemas []*huma.Schema, reference *huma.Schema) (used b
 }
 
 // eachUse visits every reference in a schema's reach, and the schema that it names.
-func (g *Gateway) eachUse(schema *huma.Schema, visit func(use, named *huma.Schema)) {
-	if schema == nil {
+// Within has those that are being walked, since one may contain itself.
+func (g *Gateway) eachUse(schema *huma.Schema, visit func(use, named *huma.Schema), within ...*huma.Schema) {
+	if schema == nil || slices.Contains(within, schema) {
 		return
 	}
+	within = append(within, schema)
 	if schema.Ref != "" {
 		named := g.spec.Components.Schemas.SchemaFromRef(schema.Ref)
 		visit(schema, named)
@@ -188,10 +193,10 @@ func (g *Gateway) eachUse(schema *huma.Schema, visit func(use, named *huma.Schem
 	}
 	values, _ := schema.AdditionalProperties.(*huma.Schema)
 	for _, inner := range append([]*huma.Schema{schema.Items, values}, schema.OneOf...) {
-		g.eachUse(inner, visit)
+		g.eachUse(inner, visit, within...)
 	}
 	for _, inner := range schema.Properties {
-		g.eachUse(inner, visit)
+		g.eachUse(inner, visit, within...)
 	}
 }
 

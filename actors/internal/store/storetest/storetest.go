@@ -30,6 +30,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		"a matched ticket lasts as long as its match": matchedTicketIsHeld,
 		"matches are found by player and time":        matchesAreFound,
 		"tickets are found by player":                 ticketsAreFoundByPlayer,
+		"tickets are in each of their queues":         ticketsAreInEachOfTheirQueues,
 		"erased players are forgotten":                erasedPlayersAreForgotten,
 		"idle players expire":                         idlePlayersExpire,
 		"regions retire, and keep their lessons":      regionsRetire,
