@@ -5,12 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
 )
-
-// recentMatches is how many of a region's or a player's the page shows.
-const recentMatches = 8
 
 // findings are whatever has an id. A player, a ticket and a match that share one have nothing to do with each other.
 type findings struct {
@@ -96,12 +92,8 @@ func (r *request) findPlayer(id string) (*playerFindings, error) {
 			return nil, err
 		}
 	}
-	var matches []domain.Match
-	if domain.CheckID("id", id) == nil {
-		matches, _, err = r.engine.Matches(r.Context(), actors.Filter{Player: id, NewestFirst: true, Limit: recentMatches})
-	}
-	f.Matches = each(matches, r.viewMatch)
-	if !known && f.Ticket == nil && len(matches) == 0 {
+	f.Matches, err = r.playerMatches(id)
+	if !known && f.Ticket == nil && len(f.Matches) == 0 {
 		return nil, err
 	}
 	return &f, err

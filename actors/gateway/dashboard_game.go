@@ -77,14 +77,12 @@ func constraintsOf(q *domain.Queue) []constraintSummary {
 	return all
 }
 
-// region has the matches as they are now, where the region remembers them as they formed, and only since it started.
+// region is nil if it has had no ticket.
 func (r *request) region(queue, name string) (*domain.RegionView, error) {
 	view, err := ifAny(r.engine.Region(r.Context(), queue, name))
 	if view == nil {
 		return nil, err
 	}
-	latest := actors.Filter{Queue: queue, Region: name, NewestFirst: true, Limit: recentMatches}
-	matches, _, err := r.engine.Matches(r.Context(), latest)
-	view.Matches = each(matches, r.viewMatch)
+	view.Matches, err = r.regionMatches(queue, view)
 	return view, err
 }

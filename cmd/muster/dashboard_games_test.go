@@ -2,7 +2,10 @@
 
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 func figuresSuitEachGame(b *tour) {
 	figures := func(titles string) string { return titles + `.map(title => ` + figure + `.innerText)` }
@@ -47,8 +50,12 @@ func thePlaneCanBeReadWithAnySites(b *tour) {
 
 func givenTeamsAreMarked(b *tour) {
 	const teams = `"teams":[{"players":[{"id":"host"}]},{"players":[{"id":"guest"}]}]`
-	ask[struct{}](b.service, 201, "POST /v1/matches", `{"id":"final","queue":"duel","region":"cup",`+teams+`}`)
+	for _, id := range strings.Fields("z y x w v u t s r final") { // the last has the lowest id
+		ask[struct{}](b.service, 201, "POST /v1/matches", fmt.Sprintf(`{"id":%q,"queue":"duel","region":"cup",%s}`, id, teams))
+	}
 	b.open("queue=duel&region=cup&find=host")
+	b.wants(`[...document.querySelectorAll('#matches .match')].map(match => match.dataset.id)`, "final,r,s,t,u,v,w,x")
+	b.sees(`#lookup .history li:first-child:has([href$="find=final"])`, "Playing")
 	b.sees("#matches .match", "Teams given")
 	b.lacks("#matches .match", "Longest wait")
 	b.sees("#lookup .match", "Teams given")

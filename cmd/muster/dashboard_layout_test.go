@@ -20,9 +20,14 @@ const lowestContrast = `(() => {
 })()`
 
 // cutOff lists the texts that are clipped, or that stick out of their card. A table may scroll in a box of its own.
-const cutOff = `[...document.querySelectorAll('.card *')].filter(e => {
+const cutOff = `[...document.querySelectorAll('.card *, #controls *')].filter(e => {
 	if (!e.checkVisibility() || e.closest('.scroll, option') || !e.textContent && !e.value) return false;
-	const [own, card] = [e, e.closest('.card')].map(one => one.getBoundingClientRect());
+	const [own, card] = [e, e.closest('svg, .card, #controls')].map(one => one.getBoundingClientRect());
+	if (e instanceof HTMLSelectElement) {
+		const canvas = new OffscreenCanvas(1, 1).getContext('2d');
+		canvas.font = getComputedStyle(e).fontSize + ' ' + getComputedStyle(e).fontFamily;
+		return canvas.measureText(e.selectedOptions[0].text).width + 28 > own.width; // with its arrow
+	}
 	const clips = e instanceof HTMLElement && getComputedStyle(e).overflowX !== 'visible';
 	return own.left < card.left || own.right > card.right || clips && e.scrollWidth > e.clientWidth + 1;
 }).map(e => e.value ?? e.textContent).join(' | ')`
@@ -37,6 +42,7 @@ func nothingIsCutOffOrRaw(b *tour) {
 		for _, hash := range []string{
 			"queue=shooter&find=tank", "queue=anywhere", "queue=world&find=v2", "queue=pairs&find=l1",
 			"view=ratings&queue=shooter", "view=ratings&queue=chess", "view=history&queue=shooter",
+			"view=history&queue=ranked&region=AP-SOUTHEAST-1",
 		} {
 			b.visit(hash)
 			b.wants(cutOff, "")

@@ -18,12 +18,14 @@ export function frameIn(card, [left, right], [bottom, top]) {
   };
 }
 
-// roundTicks returns a few round numbers from 0, of which the last is at least most.
-export function roundTicks(most) {
-  const rough = Math.max(most, 1) / 4;
+// roundTicks returns a few round, whole numbers that span a range.
+export function roundTicks(least, most) {
+  const rough = Math.max((most - least) / 5, 1);
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = Math.max(1, [1, 2, 5, 10].find((factor) => factor * power >= rough) * power);
-  return Array.from({ length: Math.ceil(Math.max(most, 1) / step) + 1 }, (_, i) => i * step);
+  const step = [1, 2, 5, 10].find((factor) => factor * power >= rough) * power;
+  const first = Math.floor(least / step);
+  const last = Math.max(Math.ceil(most / step), first + 1);
+  return Array.from({ length: last - first + 1 }, (_, i) => (first + i) * step);
 }
 
 // plot draws axes with their ticks, each a pair of a value and its text, and then the marks.

@@ -42,7 +42,7 @@ function redraw() {
   const examples = merged([game.examples, ...others.values()]);
   const sizes = examples.map(({ players }) => players.length);
   const { players } = examples[sizes.indexOf(Number(typed.get('size')))] ?? examples[0];
-  const roles = ticked().find((queue) => queue.roles.length > 0)?.roles ?? [];
+  const roles = [...new Set(ticked().flatMap((queue) => queue.roles))];
   const needsLatency = ticked().some((queue) => !queue.allowed_sites);
   const madeUp = game.made_up_tags && players[0].tags;
   show($('#fields'),

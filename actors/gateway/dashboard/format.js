@@ -4,6 +4,7 @@ export const whole = (n) => Math.round(n).toLocaleString('en');
 export const mmr = (n) => String(Math.round(n));
 export const percent = (n) => `${Math.round(n)}%`;
 export const tenths = (n) => (n < 9.95 ? n.toFixed(1) : whole(n));
+export const short = (n) => n.toLocaleString('en', { notation: 'compact' });
 export const ping = (ms) => `${whole(ms)}\u00a0ms`;
 export const count = (n, noun, plural = `${noun}s`) => `${whole(n)} ${n === 1 ? noun : plural}`;
 

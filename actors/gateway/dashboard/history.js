@@ -3,7 +3,7 @@
 import * as api from './api.js';
 import { showCalibration } from './calibration.js';
 import { $ } from './dom.js';
-import { duration, moment, percent, tenths, whole } from './format.js';
+import { duration, moment, percent, short, tenths, whole } from './format.js';
 import { chooser, queueChooser } from './parts.js';
 import { place } from './place.js';
 import { recent } from './recent.js';
@@ -34,7 +34,7 @@ const CHARTS = [
     lines: [{ name: 'Half waited under', field: 'wait_p50_s' }, { name: '9 in 10 under', field: 'wait_p90_s' }],
   },
   {
-    card: '#traffic', title: 'Tickets', absence: 'Nobody queued in this time.', write: whole, tick: whole,
+    card: '#traffic', title: 'Tickets', absence: 'Nobody queued in this time.', write: whole, tick: short,
     lines: [
       { name: 'Queued', field: 'tickets' },
       { name: 'Timed out', field: 'timed_out' },
@@ -56,7 +56,7 @@ const CHARTS = [
   },
   {
     card: '#favourites', title: 'Favourites', note: 'How often the stronger side won', applies: hasRivals,
-    absence: 'No match with a favourite has a result.', write: percent, tick: percent,
+    absence: 'No match with a favourite has a result.', write: percent, tick: percent, zoom: true,
     lines: [{ name: 'Won', field: 'favourite_won_pct' }, { name: 'Should have won', field: 'favourite_expected_pct' }],
   },
 ];

@@ -37,8 +37,10 @@ export function draw({ versions, from, to, text, changes, lost }) {
   const list = table(['Version', 'Since'], versions.map((version, i) => versionRow(version, i === 0, to)));
   panel($('#versions'), 'Versions', 'The last 100 are kept', scroll('Versions', list));
   panel($('#changes'), 'What changed', changes && `From version ${from} to version ${to}`, difference(changes, lost));
-  panel($('#rules-text'), `Version ${to} in full`, 'With every default', text && html('pre', html('code', text)));
+  panel($('#rules-text'), `Version ${to} in full`, 'With every default', text && inFull(text));
 }
+
+const inFull = (text) => scroll('Rules', html('pre', html('code', text)));
 
 function versionRow({ version, at }, inForce, shown) {
   const href = linkTo({ from: '', to: version });
@@ -50,12 +52,12 @@ function difference(changes, lost) {
   if (lost !== undefined) return empty('That version is not kept. Choose one from the list.');
   if (!changes) return empty('No earlier version is kept to compare this one with.');
   if (changes.length === 0) return empty('These two versions are the same.');
-  return table(['Queue', 'Setting', 'Was', 'Became'], changes.map(changeRow));
+  return table(['Setting', 'Was', 'Became'], changes.map(changeRow));
 }
 
 function changeRow({ queue, key, from, to }) {
-  const name = html('bdi', queue);
-  if (!key) return row([queue], name, 'The whole queue', from ? 'there' : 'not there', to ? 'added' : 'removed');
+  const name = (setting) => [html('small.note', html('bdi', queue)), setting];
+  if (!key) return row([queue], name('The whole queue'), '–', to ? html('ins', 'added') : html('del', 'removed'));
   const value = (selector, text) => (text === undefined ? html('span.note', 'not set') : html(selector, text));
-  return row([queue, key], name, html('code', key), value('del', from), value('ins', to));
+  return row([queue, key], name(html('code', key)), value('del', from), value('ins', to));
 }

@@ -15,6 +15,7 @@ const TICK_PIXELS = 64;
 const MARK_PIXELS = 26;
 
 // showTimeline draws a chart's lines, each {name, field}, over a period {since, until, stepMs, name}.
+// Its axis starts at 0, unless the chart is of chances and asks to zoom in on those near an even one.
 export function showTimeline(card, chart, report, period) {
   const values = chart.lines.flatMap(({ field }) => report.rows.map((row) => row[field]).filter(Number.isFinite));
   const body = values.length > 0 ? drawing(card, chart, report, period, values) : empty(chart.absence);
@@ -22,8 +23,8 @@ export function showTimeline(card, chart, report, period) {
 }
 
 function drawing(card, chart, report, period, values) {
-  const ticks = roundTicks(Math.max(...values));
-  const frame = frameIn(card, [period.since, period.until], [0, ticks.at(-1)]);
+  const ticks = roundTicks(chart.zoom ? Math.min(...values, 50) : 0, Math.max(...values));
+  const frame = frameIn(card, [period.since, period.until], [ticks[0], ticks.at(-1)]);
   const axes = { across: timeTicks(frame), up: ticks.map((value) => [value, chart.tick(value)]) };
   const changes = report.rules_changes;
   return [
