@@ -52,7 +52,7 @@ func (db *database) migrate(steps []rows.Migration) error {
 	}
 	if format == 0 {
 		// The first two take effect only in a new file, so they must come before the third.
-		const layout = "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
+		const layout = "PRAGMA page_size = 4096; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
 		if _, err := db.writer.ExecContext(ctx, layout); err != nil {
 			return err
 		}

@@ -22,8 +22,8 @@ const (
 	scrubPages = 128
 	// scrubBytes is how much of the file one sweep looks through.
 	scrubBytes = 128 << 20
-	// restPerPage spaces the passes that no new erasure calls for, to about a megabyte a second.
-	restPerPage = 8 * time.Millisecond
+	// restPerByte spaces the passes that no new erasure calls for, to a megabyte a second.
+	restPerByte = time.Microsecond
 	// lastScrubFor is how long Close scrubs. The next opening starts a pass again.
 	lastScrubFor = 3 * time.Second
 	// logPatience is how long emptying the log may wait for readers, since writes wait with it.
@@ -99,7 +99,7 @@ func (db *database) endPass(ctx context.Context, file layout) error {
 		return err
 	}
 	s.next = 0
-	s.restUntil = time.Now().Add(time.Duration(file.pages) * restPerPage)
+	s.restUntil = time.Now().Add(time.Duration(file.pages*file.pageSize) * restPerByte)
 	_, err := db.Exec(ctx, "UPDATE store SET named_at = 0 WHERE named_at = ?", s.settles)
 	return err
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/rows"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
 )
 
 const (
@@ -75,6 +75,8 @@ type database struct {
 }
 
 func open(dir string) (_ *database, err error) {
+	// As durable as fsync, but it does not wait for the file's timestamps. A system without it keeps fsync.
+	_, _ = sqlite.Fdatasync(true)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -93,7 +95,8 @@ func open(dir string) (_ *database, err error) {
 	if err := makePrivate(dir); err != nil {
 		return nil, err
 	}
-	db.pool, err = connect(dir, "synchronous(FULL)", "secure_delete(true)", "cache_size(-65536)",
+	// The cache is small, since SQLite walks all of it after each commit that has split a page.
+	db.pool, err = connect(dir, "synchronous(FULL)", "secure_delete(true)", "cache_size(-12288)",
 		"wal_autocheckpoint(4096)", "journal_size_limit(50331648)")
 	if err != nil {
 		return nil, err
