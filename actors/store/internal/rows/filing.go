@@ -18,10 +18,8 @@ const (
 	// That bounds memory, and the time that a start takes.
 	mostUnfiled  = 3 * fileAt
 	longestPause = time.Second
-	// fileRows is how many rows one transaction files while commits wait. Ratings cannot be in the
-	// order of both their table and its index, so it takes more of them to share pages.
-	fileRows       = 1024
-	fileRatingRows = 2048
+	// fileRows is how many rows one transaction files while commits wait.
+	fileRows = 1024
 	// dropRows is how many rows the notes have that one transaction deletes. SQLite overwrites them all.
 	dropRows = 8192
 )
@@ -60,10 +58,9 @@ func (s *Store) fileRatings(ctx context.Context) error {
 	track := &l.backlog.ratings
 	return track.turn.take(ctx, func() error {
 		notes, latest := l.backlog.after(track.through)
-		for some := range slices.Chunk(latestRatings(notes), fileRatingRows) {
-			if err := l.file(ctx, &Note{Ratings: some}); err != nil {
-				return fmt.Errorf("filing the latest ratings: %w", err)
-			}
+		err := fileEach(ctx, l, latestRatings(notes), func(some []Rating) Note { return Note{Ratings: some} })
+		if err != nil {
+			return err
 		}
 		track.through = latest
 		return nil

@@ -46,7 +46,11 @@ func latestRows[R any](notes []*Note, of func(*Note) []R, compare func(a, b *R) 
 		row    *R
 		number int
 	}
-	var all []numbered
+	count := 0
+	for _, n := range notes {
+		count += len(of(n))
+	}
+	all := make([]numbered, 0, count)
 	for _, n := range notes {
 		rows := of(n)
 		for i := range rows {

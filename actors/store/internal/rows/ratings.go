@@ -72,7 +72,9 @@ type Move struct {
 
 func (e *encoder) ratings(ratings []store.Rating) {
 	type key struct{ player, pool string }
-	index := map[key]int{}
+	index := make(map[key]int, len(ratings))
+	e.Ratings = slices.Grow(e.Ratings, len(ratings))
+	e.History = slices.Grow(e.History, len(ratings))
 	for _, r := range ratings {
 		row := ratingRow(&r)
 		if i, again := index[key{row.Player, row.Pool}]; !again {
