@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/muster/muster/domain"
@@ -145,11 +146,12 @@ type streamEnd struct {
 }
 
 func (f frame[T]) writeTo(e *eventWriter) {
+	held := e.buffer()
 	if f.id != "" {
-		e.held.WriteString("id: " + f.id + "\n")
+		held.WriteString("id: " + f.id + "\n")
 	}
-	e.held.WriteString("event: " + f.name + "\ndata: ")
-	_ = json.NewEncoder(&e.held).Encode(f.data) // what the engine holds was JSON when it came in
+	held.WriteString("event: " + f.name + "\ndata: ")
+	_ = json.NewEncoder(held).Encode(f.data) // what the engine holds was JSON when it came in
 	e.write("\n", f.more)
 }
 
@@ -160,12 +162,21 @@ type eventWriter struct {
 	w          io.Writer
 	control    *http.ResponseController
 	stallLimit time.Duration
-	held       bytes.Buffer
+	held       *bytes.Buffer // nil while the stream is idle
 	err        error
 }
 
+var frameBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func (e *eventWriter) buffer() *bytes.Buffer {
+	if e.held == nil {
+		e.held = frameBuffers.Get().(*bytes.Buffer)
+	}
+	return e.held
+}
+
 func (e *eventWriter) write(text string, more bool) {
-	e.held.WriteString(text)
+	e.buffer().WriteString(text)
 	if more && e.held.Len() < mostHeld {
 		return
 	}
@@ -173,7 +184,8 @@ func (e *eventWriter) write(text string, more bool) {
 	_, e.err = e.held.WriteTo(e.w)
 	if e.err == nil && !more {
 		e.err = e.control.Flush()
-		e.held = bytes.Buffer{}                     // an idle stream keeps no memory
+		frameBuffers.Put(e.held)
+		e.held = nil
 		_ = e.control.SetWriteDeadline(time.Time{}) // HTTP/2 would enforce it on an idle stream too
 	}
 }
