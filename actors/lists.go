@@ -3,7 +3,10 @@ package actors
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,7 +26,7 @@ type Filter struct {
 	After string
 	// Limit is at most 1,000. The default is 100.
 	Limit int
-	// NewestFirst turns the order round. The ids that an engine makes rise with time.
+	// NewestFirst lists matches by when they formed, whatever their ids. For tickets it turns the order round.
 	NewestFirst bool
 
 	// Player selects the tickets that a player is on, or the matches in which they have had a seat.
@@ -60,7 +63,39 @@ func (e *Engine) Matches(ctx context.Context, f Filter) (page []domain.Match, ne
 		domain.MatchAborted,
 	}
 	show := func(m *store.Match) (domain.Match, string) { return m.Clone(), m.ID }
-	return list(ctx, f, states, e.store.ListMatches, show)
+	if !f.NewestFirst {
+		return list(ctx, f, states, e.store.ListMatches, show)
+	}
+	var formed time.Time
+	if f.After != "" {
+		formed, f.After, err = e.placeOf(ctx, f.After)
+		if err != nil {
+			return nil, "", err
+		}
+	}
+	read := func(ctx context.Context, f store.Filter) ([]*store.Match, error) {
+		f.AfterFormed = formed
+		return e.store.ListMatches(ctx, f)
+	}
+	page, next, err = list(ctx, f, states, read, show)
+	if next != "" {
+		next = fmt.Sprintf("%d~%s", page[len(page)-1].MatchedAt.UnixNano(), next)
+	}
+	return page, next, err
+}
+
+// placeOf reads the cursor of a list of the newest matches. That has its match's time beside its id, so that the list
+// goes on even if the match has expired. The id alone will do for a match that is still kept.
+func (e *Engine) placeOf(ctx context.Context, after string) (formed time.Time, id string, err error) {
+	digits, id, found := strings.Cut(after, "~")
+	if nanos, err := strconv.ParseInt(digits, 10, 64); found && id != "" && err == nil {
+		return time.Unix(0, nanos), id, nil
+	}
+	match, err := e.Match(ctx, after)
+	if errors.Is(err, domain.ErrNotFound) {
+		err = domain.ErrInvalid.Errorf("%.40q is not the next of a page of the newest matches", after).In("after")
+	}
+	return match.MatchedAt, after, err
 }
 
 func checkLimit(limit int) error {

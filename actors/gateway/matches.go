@@ -26,7 +26,7 @@ func (g *Gateway) matchRoutes() {
 			param{name: "since", kind: "string", format: "date-time", summary: "Only those that formed at or after this time."},
 			param{name: "until", kind: "string", format: "date-time", summary: "Only those that formed before it."},
 			param{name: "order", kind: "string", oneOf: []string{"id", "newest"},
-				summary: "The default is id, which puts the oldest first."}),
+				summary: "The default is id. With newest, they come by when they formed."}),
 	}, g.listMatches)
 	serveJSON(g, route{
 		id: "getMatch", pattern: "GET /v1/matches/{id}", summary: "Get a match.",

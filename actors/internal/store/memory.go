@@ -136,7 +136,7 @@ func (m *Memory) ListTickets(ctx context.Context, f Filter) ([]*Ticket, error) {
 }
 
 func (m *Memory) ListMatches(ctx context.Context, f Filter) ([]*Match, error) {
-	return list(ctx, m, &m.matches, f, func(match *Match) bool {
+	wanted := func(match *Match) bool {
 		running := !match.ReadyAt.IsZero() && match.EndedAt.IsZero()
 		switch {
 		case f.Live && !match.Live():
@@ -147,7 +147,22 @@ func (m *Memory) ListMatches(ctx context.Context, f Filter) ([]*Match, error) {
 			return f.takes(match.Queue, match.Region, string(match.State))
 		}
 		return false
+	}
+	if f.Backward {
+		return m.newestMatches(ctx, f, wanted)
+	}
+	return list(ctx, m, &m.matches, f, wanted)
+}
+
+func (m *Memory) newestMatches(ctx context.Context, f Filter, wanted func(*Match) bool) ([]*Match, error) {
+	found, err := gather(ctx, m, &m.matches, func(id string, match *Match) bool {
+		older := cmp.Or(match.MatchedAt.Compare(f.AfterFormed), cmp.Compare(id, f.After)) < 0
+		return (f.After == "" || older) && wanted(match)
 	})
+	matches := slices.SortedFunc(maps.Values(found), func(a, b *Match) int {
+		return cmp.Or(b.MatchedAt.Compare(a.MatchedAt), cmp.Compare(b.ID, a.ID))
+	})
+	return matches[:min(len(matches), cmp.Or(f.Limit, len(matches)))], err
 }
 
 // played leaves out the matches from before a player was erased.

@@ -153,10 +153,12 @@ type Filter struct {
 	Player string
 	// Since and Until select the matches that formed at or after the one, and before the other.
 	Since, Until time.Time
-	// Backward turns the order round.
+	// Backward turns the order of ids round. Matches then go first by when they formed, from the newest.
 	Backward bool
 	After    string // an id
-	Limit    int
+	// AfterFormed is when the match After formed, for a list that goes backward.
+	AfterFormed time.Time
+	Limit       int
 }
 
 // A Horizon is how far back each kind of ended record is kept.

@@ -11,6 +11,11 @@ DROP INDEX matches_by_time;
 CREATE INDEX matches_listed ON matches (id) INCLUDE (matched_at, queue, region);
 CREATE INDEX matches_aborted ON matches (id) INCLUDE (matched_at, queue, region) WHERE state = 'aborted';
 
+-- A list of the newest matches walks one of these, since the id of a given match says nothing of its time.
+DROP INDEX matches_by_region;
+CREATE INDEX matches_by_region ON matches (queue, region, matched_at, id);
+CREATE INDEX matches_by_time ON matches (matched_at, id) INCLUDE (queue, region);
+
 -- queues is empty but for a ticket that lists them, while it searches.
 ALTER TABLE tickets ADD COLUMN queues text COLLATE "C" NOT NULL DEFAULT '';
 CREATE INDEX tickets_listed ON tickets (queues, region) WHERE queues <> '';

@@ -64,11 +64,21 @@ func TestNoQueryReadsMoreThanItNeeds(t *testing.T) {
 		p.want(t, "(ended_at=?", "!SCAN")
 	}
 	must(kept.ListMatches(ctx, store.Filter{Key: key, Backward: true, Limit: 8}))
-	p.want(t, "matches_by_region", "!ORDER BY")
+	p.want(t, "COVERING INDEX matches_by_region (queue=? AND region=?)")
+	for _, f := range []store.Filter{{}, {Key: store.Key{Queue: "rare"}}, {State: "finished", Since: now}} {
+		f.Backward, f.Limit = true, 100
+		f.After, f.AfterFormed = "m", now
+		must(kept.ListMatches(ctx, f))
+		p.want(t, "COVERING INDEX matches_by_time", "(matched_at,id)<(?,?)")
+	}
+	must(kept.ListMatches(ctx, store.Filter{State: "aborted", Backward: true, Limit: 100}))
+	p.want(t, "COVERING INDEX matches_aborted")
+	must(kept.ListMatches(ctx, store.Filter{Player: "ari", Backward: true, Limit: 100}))
+	p.want(t, "seats USING PRIMARY KEY (player=?", "!matches_by_time")
 	must(kept.ListMatches(ctx, store.Filter{Since: now, Until: now, Limit: 100}))
 	p.want(t, "COVERING INDEX matches_listed")
 	for _, f := range []store.Filter{
-		{Key: store.Key{Queue: "rare"}}, {Key: store.Key{Region: "EU"}, After: "m"},
+		{Key: store.Key{Queue: "rare"}}, {Key: store.Key{Region: "EU"}, After: "m"}, {Key: key},
 		{State: "finished", Since: now}, {State: "finished", Since: now, After: "m"},
 	} {
 		f.Limit = 100

@@ -29,6 +29,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		"events keep the bodies of their time":        eventsKeepTheirBodies,
 		"a matched ticket lasts as long as its match": matchedTicketIsHeld,
 		"matches are found by player and time":        matchesAreFound,
+		"the newest matches come first":               theNewestMatchesComeFirst,
 		"tickets are found by player":                 ticketsAreFoundByPlayer,
 		"tickets are in each of their queues":         ticketsAreInEachOfTheirQueues,
 		"erased players are forgotten":                erasedPlayersAreForgotten,

@@ -31,6 +31,9 @@ const (
 	liveMatch  = "ended_at = 0 AND live = 1"
 )
 
+// unendedMatch is the condition of an index of those that are live or running.
+const unendedMatch = "ended_at = 0"
+
 // abortedMatch is the condition of an index too, as those may be a few among a week of others.
 const abortedMatch = "state = 'aborted'"
 
@@ -170,7 +173,7 @@ func (s *Store) ListTickets(ctx context.Context, f store.Filter) ([]*store.Ticke
 }
 
 func (s *Store) ListMatches(ctx context.Context, f store.Filter) ([]*store.Match, error) {
-	return list[store.Match](ctx, s, matches, f, liveMatch, "ended_at = 0")
+	return list[store.Match](ctx, s, matches, f, liveMatch, unendedMatch)
 }
 
 func (s *Store) ListPlayers(ctx context.Context, after string, limit int) ([]*store.Player, error) {
@@ -180,7 +183,7 @@ func (s *Store) ListPlayers(ctx context.Context, after string, limit int) ([]*st
 	return list[store.Player](ctx, s, players, store.Filter{After: after, Limit: limit}, "", "")
 }
 
-// list goes on past damaged rows, so that a short page is always the last.
+// list reads further if it meets damaged rows, so that a short page is always the last.
 func list[R any](
 	ctx context.Context, s *Store, t table, f store.Filter, live, unended string,
 ) (records []*R, err error) {
@@ -195,12 +198,10 @@ func list[R any](
 			return nil, err
 		}
 	}
-	order := " ORDER BY id"
-	if f.Backward {
-		order += " DESC"
-	}
+	order := orderOf(t, f, condition)
+	wanted := f.Limit
 	for {
-		where, args := selection(f, condition)
+		where, args := selection(t, f, condition)
 		if f.Player != "" {
 			seats, more := s.seatsOf(f.Player, " AND erased = 0", args)
 			where += " AND id IN (" + seats + ")"
@@ -218,14 +219,15 @@ func list[R any](
 		if err != nil {
 			return nil, err
 		}
-		had := len(records)
+		records = nil
 		decodeAll(ctx, s, t, found, func(_ string, record *R) { records = append(records, record) })
-		if sound := len(records) - had; len(found) == f.Limit && sound < f.Limit {
-			f.After = found[len(found)-1].id
-			f.Limit -= sound
-			continue
+		if wanted > 0 && len(records) >= wanted {
+			return records[:wanted], nil
 		}
-		return records, nil
+		if wanted == 0 || len(found) < f.Limit {
+			return records, nil
+		}
+		f.Limit *= 2
 	}
 }
 
@@ -246,7 +248,7 @@ func (s *Store) shortOrAll(ctx context.Context, t table, f store.Filter, unended
 	if f.After == "" || f.Limit == 0 {
 		return unended, nil
 	}
-	where, args := selection(store.Filter{Key: f.Key, State: f.State}, unended)
+	where, args := selection(t, store.Filter{Key: f.Key, State: f.State}, unended)
 	query := fmt.Sprintf("SELECT id FROM %s%s LIMIT 1 OFFSET $%d", t.name, where, len(args)+1)
 	if beyond, err := Collect(ctx, s, Column[string], query, append(args, sortedPages*f.Limit)...); len(beyond) == 0 {
 		return unended, err
@@ -254,16 +256,43 @@ func (s *Store) shortOrAll(ctx context.Context, t table, f store.Filter, unended
 	return "TRUE", nil
 }
 
+// orderOf is the clause that orders a list.
+func orderOf(t table, f store.Filter, condition string) string {
+	switch {
+	case !f.Backward:
+		return " ORDER BY id"
+	case t != matches:
+		return " ORDER BY id DESC"
+	case condition == abortedMatch: // the sum has the planner sort these few, and not look for them among all
+		return " ORDER BY matched_at + 0 DESC, id DESC"
+	}
+	return " ORDER BY matched_at DESC, id DESC"
+}
+
+// hasRegionIndex reports whether an index has the filter's region apart from the others, in the order of its list.
+func hasRegionIndex(t table, f store.Filter, condition string) bool {
+	if f.Region == "" {
+		return false
+	}
+	return t != matches || f.Backward || condition == liveMatch || condition == unendedMatch
+}
+
 // selection builds the clause for a condition and a filter's values, but for its player. Only constants become SQL.
-func selection(f store.Filter, condition string) (clause string, args []any) {
+func selection(t table, f store.Filter, condition string) (clause string, args []any) {
 	conditions := []string{condition}
 	queue := "queue = $%d"
-	past := "id > $%d"
-	if f.Region == "" { // the empty text keeps the planner from sorting all of a queue's regions for each page
+	if !hasRegionIndex(t, f, condition) { // the empty text keeps the planner from sorting a whole queue for each page
 		queue = "queue || '' = $%d"
 	}
+	formed := "matched_at + 0" // likewise for a whole span of time
+	past := "id > $%d"
 	if f.Backward {
+		formed = "matched_at"
 		past = "id < $%d"
+	}
+	if f.Backward && t == matches && f.After != "" {
+		args = append(args, Micros(f.AfterFormed))
+		past = "(matched_at, id) < ($1, $%d)"
 	}
 	state := "state = $%d"
 	if f.State == string(domain.MatchFinished) { // nearly all are, so only those that pass the index are looked up
@@ -285,8 +314,8 @@ func selection(f store.Filter, condition string) (clause string, args []any) {
 		at        time.Time
 	}{
 		{"ended_at = 0 AND ready_at > 0 AND ready_at < $%d", f.ReadyBefore},
-		{"matched_at >= $%d", f.Since},
-		{"matched_at < $%d", f.Until},
+		{formed + " >= $%d", f.Since},
+		{formed + " < $%d", f.Until},
 	} {
 		if !c.at.IsZero() {
 			where(c.condition, Micros(c.at))
