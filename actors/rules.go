@@ -82,6 +82,9 @@ func wereGiven(rules domain.Rules, stored *store.Rules) bool {
 		return false
 	}
 	again, err := newEdition(rules.WithModels(last.models))
+	if err == nil && guardsOldChange(stored) {
+		last, err = newEdition(withNewDefaults(last.Rules, rules))
+	}
 	return err == nil && bytes.Equal(again.text, last.text)
 }
 
