@@ -80,7 +80,7 @@ func (c *Core) deliver(now int64) {
 
 func (c *Core) rebuildBands() {
 	c.awake = c.queue.View().All()
-	c.found.allWoken = true
+	c.passes.allWoken = true
 	c.bands.Rebuild(c.learner.Partition(), c.awake)
 }
 

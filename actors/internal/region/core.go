@@ -89,6 +89,7 @@ type Core struct {
 	searches int             // anchors handed to a matcher, so far
 	memo     search.Memo
 	tick     tick
+	passes   passes
 	found    found
 	learning *Learning
 	lesson   struct {

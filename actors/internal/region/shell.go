@@ -48,38 +48,10 @@ func (s *shell) Receive(ctx actor.Context) {
 
 // answer serves the letters that came during the last commit.
 func (s *shell) answer(letters []*call.Letter) {
-	letters = slices.DeleteFunc(letters, call.Drop)
-	var inputs []Input
-	now := s.Now()
-	for _, l := range letters {
-		if bundle, ok := l.Message.(*Bundle); ok && inputs == nil {
-			inputs = slices.Clip(bundle.Inputs)
-		} else if ok {
-			inputs = append(inputs, bundle.Inputs...)
-		} else {
-			inputs = append(inputs, Input{Message: l.Message, At: now})
-		}
-	}
-	var outcomes []Outcome
-	for len(letters) > 0 {
-		bundle, bundled := letters[0].Message.(*Bundle)
-		switch {
-		case bundled && len(outcomes) >= len(bundle.Inputs):
-			size := len(bundle.Inputs) // its sender may fill it again once it is answered
-			letters[0].Answer(outcomes[:size], nil)
-			letters, outcomes = letters[1:], outcomes[size:]
-		case !bundled && len(outcomes) > 0:
-			letters[0].Answer(outcomes[0].Reply, outcomes[0].Err)
-			letters, outcomes = letters[1:], outcomes[1:]
-		default:
-			round := inputs[:Round(inputs)]
-			inputs = inputs[len(round):]
-			served := s.serve(round)
-			if len(outcomes) == 0 {
-				outcomes = served
-			} else {
-				outcomes = append(outcomes, served...)
-			}
+	post := openLetters(slices.DeleteFunc(letters, call.Drop), s.Now())
+	for len(post.letters) > 0 {
+		if !post.answerFirst() {
+			post.noteOutcomes(s.serve(post.nextRound()))
 		}
 	}
 }
@@ -87,11 +59,8 @@ func (s *shell) answer(letters []*call.Letter) {
 // serve returns an outcome for each input of a round, whatever fails.
 func (s *shell) serve(round []Input) (outcomes []Outcome) {
 	err := s.readOnly
-	if _, leaving := round[0].Message.(*Remember); leaving {
-		loaded := s.core != nil && err == nil && s.core.Follows(s.Rules())
-		if !loaded {
-			return []Outcome{{Reply: call.Done{}}} // a claim now could fence off the next owner
-		}
+	if _, leaving := round[0].Message.(*Remember); leaving && !s.claimed() {
+		return []Outcome{{Reply: call.Done{}}} // a claim now could fence off the next owner
 	}
 	if err == nil || slices.ContainsFunc(round, writes) {
 		err = s.attempt(true, func() (err error) {
@@ -113,6 +82,11 @@ func (s *shell) serve(round []Input) (outcomes []Outcome) {
 		}
 	}
 	return outcomes
+}
+
+// claimed reports whether the core may write as it is, with no new claim.
+func (s *shell) claimed() bool {
+	return s.core != nil && s.readOnly == nil && s.core.Follows(s.Rules())
 }
 
 func writes(in Input) bool {

@@ -78,7 +78,7 @@ func (c *Core) entryOf(record *store.Ticket, seq uint64) *search.Entry {
 func (c *Core) arrive(t *ticket) {
 	c.enqueue(t)
 	c.learner.Observe(t.entry)
-	if c.found.pending() {
+	if len(c.found.lineups)+len(c.passes.next) > 0 {
 		c.found.newcomers += t.entry.Size()
 	}
 	c.recent.arrived(&t.record.Ticket, c.now)
@@ -90,6 +90,7 @@ func (c *Core) enqueue(t *ticket) {
 	c.sites.prefer(t.entry, 1)
 	c.players += t.entry.Size()
 	c.awake = append(c.awake, t.entry)
+	c.passes.noteArrival(t.entry)
 	t.forming = nil
 	t.wait = c.learning.follow(t.wait, t.entry, t.record.TimeoutFrom(), c.now)
 	if t.record.FirstTicketID != "" || len(t.record.Queues) > 0 {
