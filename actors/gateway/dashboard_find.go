@@ -57,12 +57,15 @@ func (r *request) progress(ticketID string) (p progress, err error) {
 	return p, err
 }
 
-// timeout is 0 if the rules no longer have the ticket's queue.
-func (r *request) timeout(t *domain.Ticket) time.Duration {
-	if q := r.engine.Rules().Queues[t.Queue]; q != nil {
-		return q.Timeout
+// timeout is that of the last of a ticket's queues that it would leave.
+func (r *request) timeout(t *domain.Ticket) (longest time.Duration) {
+	rules := r.engine.Rules()
+	for _, name := range t.QueueNames() {
+		if q := rules.Queues[name]; q != nil {
+			longest = max(longest, q.Timeout)
+		}
 	}
-	return 0
+	return longest
 }
 
 // latestTicket is the id of a player's live ticket, or else of the last one if that found no match.

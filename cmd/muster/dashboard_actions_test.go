@@ -4,11 +4,13 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -53,11 +55,9 @@ func (s *server) wire() *wire {
 	return w
 }
 
-// figure is a script for the chosen row's cell under a title.
-const figure = `document.querySelector('.current [data-title="' + title + '"]')`
-
 func (b *tab) unlock(key string) {
 	b.t.Helper()
+	b.sees("#status", "Signed out")
 	b.until(fmt.Sprintf(`(form => form?.checkVisibility() && (form.key.value = %q, form.requestSubmit(), true))(document.querySelector('#unlock'))`, key))
 	b.sees("#status", "Live")
 }
@@ -149,31 +149,47 @@ func TestTheDashboardsActionsAreSafe(t *testing.T) {
 
 func TestTheDashboardShowsAPlacementOutageAndOutlastsARestart(t *testing.T) {
 	t.Parallel()
-	webhook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) }))
+	var status atomic.Int32
+	webhook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if status.Load() == http.StatusServiceUnavailable {
+			w.Header().Set("Retry-After", "1")
+		}
+		w.WriteHeader(int(status.Load()))
+		_, _ = io.WriteString(w, `{"connection":{"host":"game"}}`)
+	}))
 	defer webhook.Close()
-	s := newServer(t, duelRules).start("--placement-url", webhook.URL, "--placement-timeout", "1s")
+	s := newServer(t, duelRules).start("--placement-url", webhook.URL, "--placement-timeout", "10m")
 	s.awaitLog("MUSTER_PLACEMENT_SECRET is short")
+	cell := func(title string) string { return fmt.Sprintf(`#regions .current [data-title=%q]`, title) }
+
+	status.Store(http.StatusServiceUnavailable)
 	s.create("duel", "a", 1500)
 	s.create("duel", "b", 1500)
 	page := openTab(t)
 	page.do(chromedp.Navigate(s.url))
 	page.unlock(serverKey)
-	page.sees("#trouble", "no game server")
-	page.sees("#regions th", "Waiting for a server")
-	page.sees("#matches [data-state=aborted]", "No game server could be had")
-	for _, id := range []string{"a", "b"} {
-		s.eventually("the ticket is cancelled", func() bool {
-			status, _ := s.call("DELETE /v1/tickets/"+id, "")
-			return status == http.StatusOK
-		})
-	}
-	page.until(`['Matches a minute', 'Half waited under'].every(title => ` + figure + `.innerText === '–')`)
+	page.sees("#trouble", "no game server in duel · EU. 2 players are waiting for one")
+	page.sees(cell("Waiting for a server"), "2")
+	page.sees("#matches .match", "Waiting for a server")
 	s.awaitLog(`"level":"ERROR"[^\n]*placement`)
 
-	s.kill()
+	status.Store(http.StatusGone)
+	page.sees("#matches [data-state=aborted]", "No game server could be had")
+	page.sees("#regions .current", "called off")
+	page.sees(cell("Half waited under"), "–")
+
+	status.Store(http.StatusOK)
+	page.sees("#matches .match", "Playing")
+	page.until(`!document.querySelector('#trouble').checkVisibility()`)
+	page.sees(cell("Half waited under"), "\u00a0")
+	wait := fmt.Sprintf(`document.querySelector(%q).innerText`, cell("Half waited under"))
+	before := page.until(wait)
+
+	s.check(s.process.Process.Signal(os.Interrupt))
+	s.check(s.process.Wait())
 	page.sees("#status", "Disconnected")
 	s.start("--listen", strings.TrimPrefix(s.url, "http://"))
 	page.sees("#status", "Live")
-	page.sees("#regions .current", "EU")
+	page.sees(cell("Half waited under"), before)
 	page.sees("#matches [data-state=aborted]", "pa")
 }

@@ -8,8 +8,10 @@ import (
 )
 
 func figuresSuitEachGame(b *tour) {
-	figures := func(titles string) string { return titles + `.map(title => ` + figure + `.innerText)` }
-	b.open("queue=coop&region=EU")
+	figures := func(titles string) string {
+		return titles + `.map(title => document.querySelector('.current [data-title="' + title + '"]').innerText)`
+	}
+	b.visit("queue=coop&region=EU")
 	b.wants(figures(`['Team gap', 'Got first pick', 'Got no pick', 'Even parties']`), "–,–,–,–")
 	b.lacks(`.current [data-title="Half waited under"]`, "–")
 	b.wants(`document.querySelector('#roles').hidden`, "true")
@@ -35,7 +37,7 @@ func figuresSuitEachGame(b *tour) {
 }
 
 func thePlaneCanBeReadWithAnySites(b *tour) {
-	b.open("queue=anywhere&find=fra")
+	b.visit("queue=anywhere&find=fra")
 	for _, site := range tourSites {
 		b.sees("#plane .name", site)
 	}
@@ -53,7 +55,7 @@ func givenTeamsAreMarked(b *tour) {
 	for _, id := range strings.Fields("z y x w v u t s r final") { // the last has the lowest id
 		ask[struct{}](b.service, 201, "POST /v1/matches", fmt.Sprintf(`{"id":%q,"queue":"duel","region":"cup",%s}`, id, teams))
 	}
-	b.open("queue=duel&region=cup&find=host")
+	b.visit("queue=duel&region=cup&find=host")
 	b.wants(`[...document.querySelectorAll('#matches .match')].map(match => match.dataset.id)`, "final,r,s,t,u,v,w,x")
 	b.sees(`#lookup .history li:first-child:has([href$="find=final"])`, "Playing")
 	b.sees("#matches .match", "Teams given")

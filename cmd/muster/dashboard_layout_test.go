@@ -36,7 +36,6 @@ const cutOff = `[...document.querySelectorAll('.card *, #controls *')].filter(e 
 const rawWords = `(?i)\b[a-z]{2,}_[a-z]+\b|shooter:|\bp(50|90|99)\b|\bMMR\b|\b(binds|placement|webhook|layout|aborted|undefined|NaN|null)\b|\[object`
 
 func nothingIsCutOffOrRaw(b *tour) {
-	b.open("")
 	for _, width := range []int64{1280, 360} {
 		b.resize(width, 800)
 		for _, hash := range []string{
@@ -58,7 +57,7 @@ func nothingIsCutOffOrRaw(b *tour) {
 const rowsOnShow = `[...document.querySelectorAll('#regions tbody tr')].filter(row => row.checkVisibility()).length`
 
 func theTableShowsEveryRow(b *tour) {
-	b.open("queue=ranked&region=AP-SOUTHEAST-1")
+	b.visit("queue=ranked&region=AP-SOUTHEAST-1")
 	b.wants(rowsOnShow+` > 12`, "true")
 	b.wants(`regions.querySelector('tbody').getBoundingClientRect().bottom <= regions.getBoundingClientRect().bottom`, "true")
 
@@ -90,10 +89,10 @@ func aPhoneHasThePanelsOnItsScreen(b *tour) {
 }
 
 func staffSignOutAndIn(b *tour) {
-	b.open("find=1001")
+	b.visit("find=1001")
 	b.sees("#lookup", "someone")
 	b.press("#sign-out")
-	b.sees("#unlock", "Sign in")
+	b.sees("#status", "Signed out")
 	b.wants(`[sessionStorage.length, location.hash, document.body.textContent.includes('someone')]`, "0,,false")
 
 	b.unlock(tourReadKey)

@@ -83,3 +83,24 @@ func theFormStartsFromRealTags(b *tour) {
 	b.sees("#lookup .seat:not(.mine)", markupName)
 	b.wants(`document.querySelector('main img')`, "null")
 }
+
+func aTicketSearchesSeveralQueues(b *tour) {
+	b.open("queue=duel&region=several")
+	b.press("#enqueue [name=also][value=doubles]")
+	b.holds("#enqueue [data-tag=build]", "new")
+	b.press("#enqueue [name=also][value=anywhere]")
+	b.sees("#enqueue label", "Ping to")
+	b.sees("#enqueue label", "Second pick")
+	b.press("#enqueue button")
+	b.sees("#lookup .facts div", "Queuesduel, anywhere, doubles · SEVERAL")
+	b.wants(`[...document.querySelectorAll('#lookup .why')].map(box => box.innerText.match(/^In (\w+)[^]*(1 of the \d+)/).slice(1).join(' '))`,
+		"duel 1 of the 2,anywhere 1 of the 10,doubles 1 of the 4")
+	b.press(`#lookup .facts a[href*="queue=doubles"]`)
+	b.sees("#plane header", "doubles · SEVERAL")
+	b.sees("#plane", "This ticket")
+
+	b.service.queueUp("duel", "challenger", "several", person("challenger"))
+	b.refresh()
+	b.sees("#lookup .facts div", "Matched induel")
+	b.sees("#plane", "Nobody is waiting here")
+}

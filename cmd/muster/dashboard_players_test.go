@@ -10,7 +10,7 @@ import (
 )
 
 func aSearchTellsApartWhatSharesAnID(b *tour) {
-	b.open("find=1001")
+	b.visit("find=1001")
 	b.sees("#found section:has(.player) .ticket", "theirs")
 	b.sees("#found section:not(:has(.player)) .ticket", "someone")
 	b.holds("#search input", "1001")
@@ -18,7 +18,7 @@ func aSearchTellsApartWhatSharesAnID(b *tour) {
 
 func aMatchShowsItsTeamsAndResult(b *tour) {
 	const teams = `[...document.querySelectorAll('#matches .team-name')].map(team => team.firstChild.textContent)`
-	b.open("queue=pairs")
+	b.visit("queue=pairs")
 	b.wants(teams, "Team 1,Team 2")
 	b.sees("#matches .match", "Finished")
 	b.sees("#matches .odds > *", "Won")
@@ -40,7 +40,7 @@ func aMatchShowsItsTeamsAndResult(b *tour) {
 }
 
 func aPlayerShowsResultsRolesAndTiers(b *tour) {
-	b.open("find=l1")
+	b.visit("find=l1")
 	b.sees("#lookup .history", "Won +16")
 	b.visit("find=r1")
 	b.sees("#lookup .history", "Lost −16")
@@ -65,7 +65,7 @@ func aPlayerShowsResultsRolesAndTiers(b *tour) {
 func aPlayerKeepsTheirLastSearch(b *tour) {
 	b.service.queueUp("brief", "too-brief", "eu", person("patient"))
 	b.service.await("too-brief", domain.TicketTimedOut)
-	b.open("find=patient")
+	b.visit("find=patient")
 	b.sees("#lookup .player", "Timed out at")
 	b.sees("#lookup .player", "Few players")
 	b.sees("#lookup .ticket", "too-brief")
@@ -83,7 +83,7 @@ func aHopelessTicketIsToldSo(b *tour) {
 	b.service.queueUp("world", "two", "", fmt.Sprintf(worldly, "two", "common"))
 	b.service.await("one", domain.TicketMatched)
 	b.service.queueUp("world", "lonely", "", fmt.Sprintf(worldly, "lonely", "nobody else's"))
-	b.open("find=lonely")
+	b.visit("find=lonely")
 	b.sees("#lookup .ticket", "No match is in sight")
 	b.sees("#lookup .why", "because of “Same version”")
 	b.lacks("#lookup .ticket", "usually")

@@ -7,7 +7,7 @@ import (
 )
 
 func ratingsShowTiersAndLearning(b *tour) {
-	b.open("queue=pairs")
+	b.visit("queue=pairs")
 	b.press(`#views a[href*="view=ratings"]`)
 	b.sees("#leaders", "1516")
 	b.sees("#learned", "rated by Elo")
@@ -31,7 +31,7 @@ func (b *tour) changeRules(queue string) int {
 }
 
 func versionsOfTheRulesAreCompared(b *tour) {
-	b.open("view=rules")
+	b.visit("view=rules")
 	b.sees("#rules-text", "frontline-defender")
 	first := b.changeRules("trial: {patience: 30s}")
 	second := b.changeRules(fmt.Sprintf("trial: {patience: 45s, tags: {note: %q}}", markupName))
@@ -63,7 +63,7 @@ func historyIsPlotted(b *tour) {
 	version := b.changeRules("later: {}")
 	play("after")
 
-	b.open("queue=duel&region=ARENA")
+	b.visit("queue=duel&region=ARENA")
 	b.press(`#views a[href*="view=history"]`)
 	b.sees("#summary header", "duel · ARENA")
 	b.sees("#summary .totals div", "Matches2")
@@ -86,4 +86,22 @@ func historyIsPlotted(b *tour) {
 
 	b.visit("view=history&queue=shut")
 	b.sees("#summary", "Nothing happened")
+}
+
+// aPlotBreaksWhereThereAreNoFigures hands the plot its rows, since no service that a test starts is hours old.
+func aPlotBreaksWhereThereAreNoFigures(b *tour) {
+	b.visit("view=history")
+	b.until(`import('./dashboard/timeline.js').then(({showTimeline, HOUR_MS}) => {
+		const at = hour => new Date(hour * HOUR_MS).toISOString();
+		const rows = [[0, 10], [1, 20], [2, undefined], [3, 40], [5, 30]].map(([hour, wait]) => ({start: at(hour), wait}));
+		const chart = {title: 'Waits', tick: String, write: String, lines: [{name: 'Wait', field: 'wait'}]};
+		const period = {since: 0, until: 6 * HOUR_MS, stepMs: HOUR_MS, name: String};
+		window.plotted = document.createElement('section');
+		showTimeline(plotted, chart, {rows, rules_changes: [{version: 2, at: at(3.5)}]}, period);
+	})`)
+	b.until(`window.plotted`)
+	b.wants(`plotted.querySelector('path').getAttribute('d').match(/[ML]/g).join('')`, "MLMM")
+	const highest = `[...plotted.querySelectorAll('.dot')].toSorted((a, b) => a.getAttribute('cy') - b.getAttribute('cy'))[0]`
+	b.wants(highest+`.textContent.endsWith('Wait: 40')`, "true")
+	b.wants(highest+`.getAttribute('cx') === plotted.querySelector('.change line').getAttribute('x1')`, "true")
 }

@@ -22,5 +22,5 @@ export function choose(queues, subject) {
 function wantedPlace(subject) {
   const { queue, region } = place();
   if (queue || region || !subject) return { queue, region };
-  return { queue: subject.queue || subject.queues[0], region: subject.region };
+  return { queue: subject.queue, region: subject.region };
 }

@@ -98,9 +98,9 @@ form.addEventListener('submit', async (event) => {
   const sent = toSend();
   clear($('#enqueue .error'));
   try {
-    const { id, region } = await api.createTicket(sent.ticket);
+    const { id, queue, region } = await api.createTicket(sent.ticket);
     sent.until = Date.now() + DOUBLE_CLICK_MS;
-    go({ queue: sent.ticket.queue ?? sent.ticket.queues[0], region, find: id });
+    go({ queue, region, find: id });
   } catch (error) {
     tell($('#enqueue .error'), error, inWords(error, sent.ticket));
   }

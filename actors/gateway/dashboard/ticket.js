@@ -21,6 +21,7 @@ export function ticketView({ ticket, explanation, timeout_s: timeout }) {
     facts(
       [queues.length > 1 ? 'Queues' : 'Queue', regionLinks(queues, ticket.region)],
       ['Matched in', queues.length > 1 && isOffered && ticket.queue],
+      ['Asks for', ticket.mmr_range && askedRatings(ticket.mmr_range)],
       ['Waited', waited !== undefined && duration(waited)],
       ['Outlook', state === 'searching' && outlook(estimate, timeout)],
       ['Times out', state === 'searching' && timeout && `after ${duration(timeout)}`],
@@ -29,7 +30,12 @@ export function ticketView({ ticket, explanation, timeout_s: timeout }) {
       ['Sent back', abort && finder(abort.match_id, `${reason(abort.reason)}, at ${clock(abort.at)}`)],
       ['Why it ended', ticket.reason && whyItEnded(ticket)],
       ['Queued again', next && finder(next)]),
-    explanation && why(explanation, ticket));
+    explanation && why(explanation));
+}
+
+function askedRatings({ min, max }) {
+  const limits = [min !== undefined && `at least ${mmr(min)}`, max !== undefined && `at most ${mmr(max)}`];
+  return limits.some(Boolean) && `players rated ${limits.filter(Boolean).join(' and ')}`;
 }
 
 function outlook(estimate, timeout) {

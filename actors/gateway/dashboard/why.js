@@ -17,10 +17,10 @@ const FLAWS = {
   open_seats: 'empty seats',
 };
 
-export function why(explanation, ticket) {
+export function why(explanation) {
   const each = explanation.queues ?? [explanation];
   return each.map((one) => html('div.why', key('why', one.queue),
-    ticket.queues?.length > 1 && one.queue && html('h4', 'In ', html('bdi', one.queue)),
+    one.queue && html('h4', 'In ', html('bdi', one.queue)),
     html('p', plain(one.summary)),
     details(one)));
 }
