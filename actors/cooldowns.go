@@ -76,8 +76,19 @@ func (e *Engine) withdrawIfBarred(ctx context.Context, p *store.Player) error {
 	return err
 }
 
-// enforceOnLeavers is [Engine.enforceCooldowns] for the leavers of matches that have just had a result.
-func (e *Engine) enforceOnLeavers(ctx context.Context, matches ...string) error {
+// enforceOnBarred is the sweep's [Engine.enforceCooldowns]. A cooldown and the end of its player's ticket are
+// two commits, so that a region which is down delays no cooldown. This finds what a failure left between them,
+// and the leavers of matches that timed out.
+func (e *Engine) enforceOnBarred(ctx context.Context) error {
+	players, err := e.store.Barred(ctx)
+	if err != nil {
+		return err
+	}
+	return e.enforceCooldowns(ctx, players...)
+}
+
+// enforceOnLeavers is [Engine.enforceCooldowns] for the leavers of a match that has just had a result.
+func (e *Engine) enforceOnLeavers(ctx context.Context, match string) error {
 	penalising := false
 	for _, q := range e.currentRules().Queues {
 		penalising = penalising || q.Cooldown.Leavers
@@ -85,17 +96,11 @@ func (e *Engine) enforceOnLeavers(ctx context.Context, matches ...string) error 
 	if !penalising {
 		return nil
 	}
-	records, err := e.store.Matches(ctx, matches...)
-	if err != nil {
+	records, err := e.store.Matches(ctx, match)
+	if err != nil || records[0] == nil || records[0].Result == nil {
 		return err
 	}
-	var leavers []string
-	for _, m := range records {
-		if m != nil && m.Result != nil {
-			leavers = append(leavers, m.Result.Leavers...)
-		}
-	}
-	return e.enforceCooldowns(ctx, leavers...)
+	return e.enforceCooldowns(ctx, records[0].Result.Leavers...)
 }
 
 // LiftCooldown ends a player's cooldown in one queue, or if that is empty every one that they have,

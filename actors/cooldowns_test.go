@@ -3,6 +3,7 @@ package actors_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -112,36 +113,65 @@ func TestAnOffenceInAnEarlierMatchEndsTheTicketMadeSince(t *testing.T) {
 	}
 }
 
-// falteringStore fails the first read of a match that has timed out.
-type falteringStore struct {
+// A dyingStore reads no player once it has stored a cooldown, as if the process had been killed just then.
+type dyingStore struct {
 	store.Store
-	faltered atomic.Bool
+	dead atomic.Bool
 }
 
-func (s *falteringStore) Matches(ctx context.Context, ids ...string) ([]*store.Match, error) {
-	matches, err := s.Store.Matches(ctx, ids...)
-	for _, m := range matches {
-		if m != nil && m.TimedOut && !s.faltered.Swap(true) {
-			return nil, errors.New("faltered")
-		}
+func (s *dyingStore) Commit(ctx context.Context, b *store.Batch) error {
+	if slices.ContainsFunc(b.Players, func(p *store.Player) bool { return !p.PenalisedUntil.IsZero() }) {
+		s.dead.Store(true)
 	}
-	return matches, err
+	return s.Store.Commit(ctx, b)
 }
 
-func TestASweepThatFailsStillEndsALeaversTicket(t *testing.T) {
-	records := &falteringStore{Store: store.NewMemory(true)}
-	w := newWorld(t, actors.Options{
-		Rules: rules("team_size: 1, timeout: 1h, cooldown: {leavers: true, first: 1h, max: 1h}"),
-		Store: store.Wrap(records), ResultTimeout: time.Minute,
-	})
-	w.queue(1500, "")
-	w.queue(1500, "")
-	m := w.oneMatch(time.Second)
-	next := w.wantNew(unnamed("p1"))
-	must(w.Backfill(w.Context(), m.ID, []string{"p1"}, 0))
-	for range 2 {
-		_, _ = w.Advance(w.Context(), w.Now().Add(6*time.Minute), nil) // one of these sweeps fails
+func (s *dyingStore) Players(ctx context.Context, ids ...string) ([]*store.Player, error) {
+	if s.dead.Load() {
+		return nil, errors.New("dead")
 	}
-	w.want(records.faltered.Load(), true)
-	w.wantEnd(next.ID, domain.ReasonPenalised)
+	return s.Store.Players(ctx, ids...)
+}
+
+func TestASweepEndsTheTicketThatACrashLeftBesideACooldown(t *testing.T) {
+	causes := map[string]func(w *world, match string) error{
+		"a request": func(w *world, _ string) error {
+			return w.SetCooldown(w.Context(), "p1", "", w.Now().Add(time.Hour))
+		},
+		"a dodge": func(w *world, match string) error {
+			_, err := w.AbortMatch(w.Context(), match, []string{"p1"}, false)
+			return err
+		},
+		"leaving": func(w *world, match string) error {
+			_, err := w.ReportResult(w.Context(), match, domain.Result{Winner: new(0), Leavers: []string{"p1"}})
+			return err
+		},
+		"leaving a match that times out": func(w *world, match string) error {
+			must(w.Backfill(w.Context(), match, []string{"p1"}, 0))
+			_, err := w.Advance(w.Context(), w.Now().Add(6*time.Minute), nil)
+			return err
+		},
+	}
+	for name, penalise := range causes {
+		t.Run(name, func(t *testing.T) {
+			records := store.NewMemory(true)
+			options := actors.Options{
+				Rules: rules("team_size: 1, timeout: 1h, cooldown: {leavers: true, first: 1h, max: 1h}"),
+				Store: store.Wrap(&dyingStore{Store: records}), ResultTimeout: time.Minute,
+			}
+			w := newWorld(t, options)
+			w.queue(1500, "")
+			w.queue(1500, "")
+			m := w.oneMatch(time.Second)
+			next := w.wantNew(unnamed("p1"))
+			w.want(penalise(w, m.ID) != nil, true)
+			w.want(w.get(next.ID).State, domain.TicketSearching)
+			must(0, w.Close())
+
+			options.Store = store.Wrap(records)
+			w = newWorld(t, options)
+			w.pass(6 * time.Minute)
+			w.wantEnd(next.ID, domain.ReasonPenalised)
+		})
+	}
 }

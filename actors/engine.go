@@ -55,8 +55,6 @@ type Engine struct {
 	courier *courier.Courier // nil without a receiver
 
 	deleting, sorting singleflight.Group // of pools
-	// voided is the sweep's own. It has the matches that timed out whose leavers may still have tickets.
-	voided []string
 
 	waiting atomic.Int64
 	// inFlight counts the requests that this engine has made, and serving those that it runs for a cluster.

@@ -1,10 +1,8 @@
 package actors
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/muster/muster/actors/internal/rater"
@@ -17,7 +15,7 @@ const (
 	// probeTimeout is short, so that a probe on a silent connection soon makes way for one on another.
 	probeTimeout = 3 * time.Second
 	sweepEvery   = 10 * time.Second
-	// sweepTimeout ends each half of a sweep that has much to do. The next sweep goes on from there.
+	// sweepTimeout ends each part of a sweep that has much to do. The next sweep goes on from there.
 	sweepTimeout = 30 * time.Second
 	// overduePage is how many matches without a result are voided in one commit.
 	overduePage = 128
@@ -34,12 +32,12 @@ func (e *Engine) keepHouse(ctx context.Context) {
 	e.every(recountEvery, store.Patience, e.recount)
 	e.watchDisk(ctx)
 	sweeps := max(probeEvery, min(sweepEvery, o.KeepEvents/2, o.KeepMatches/2, o.ResultTimeout/2))
-	for _, half := range []func(context.Context) error{e.compact, e.endOverdue} {
+	for _, part := range e.sweepParts() {
 		e.every(sweeps, sweepTimeout, func(ctx context.Context) {
 			if !e.sweeps() {
 				return
 			}
-			if err := half(ctx); err != nil && ctx.Err() == nil {
+			if err := part(ctx); err != nil && ctx.Err() == nil {
 				o.Logger.Warn("sweeping the store failed", "cause", err)
 			}
 		})
@@ -89,9 +87,16 @@ func (e *Engine) every(period, timeout time.Duration, chore func(context.Context
 	})
 }
 
-// sweep is both halves, for virtual time.
-func (e *Engine) sweep(ctx context.Context) error {
-	return errors.Join(e.compact(ctx), e.endOverdue(ctx))
+func (e *Engine) sweepParts() []func(context.Context) error {
+	return []func(context.Context) error{e.compact, e.voidOverdue, e.enforceOnBarred}
+}
+
+// sweep is all the parts in turn, for virtual time.
+func (e *Engine) sweep(ctx context.Context) (err error) {
+	for _, part := range e.sweepParts() {
+		err = errors.Join(err, part(ctx))
+	}
+	return err
 }
 
 // compact deletes old records.
@@ -102,22 +107,6 @@ func (e *Engine) compact(ctx context.Context) error {
 		Tickets: now.Add(-keepTickets), Matches: now.Add(-o.KeepMatches), Events: now.Add(-o.KeepEvents),
 		Players: now.Add(-o.KeepMatches), Regions: now.Add(-keepLessons), Sums: sums.FirstKept(now),
 	})
-}
-
-// endOverdue voids overdue matches, and ends the tickets of their leavers. No client
-// repeats a sweep that fails, and those matches are overdue no longer, so it remembers them.
-func (e *Engine) endOverdue(ctx context.Context) error {
-	failures := []error{e.voidOverdue(ctx)}
-	pending := e.voided
-	e.voided = nil
-	for matches := range slices.Chunk(pending, overduePage) {
-		if err := e.enforceOnLeavers(ctx, matches...); err != nil {
-			e.voided = append(e.voided, matches...)
-			failures = append(failures, err)
-		}
-	}
-	e.voided = slices.Compact(slices.Sorted(slices.Values(e.voided)))
-	return cmp.Or(failures...)
 }
 
 // voidOverdue finishes the matches whose result is overdue, a page at a time, so that other results get in between.
@@ -134,7 +123,6 @@ func (e *Engine) voidOverdue(ctx context.Context) error {
 		for _, m := range overdue {
 			void.Matches = append(void.Matches, m.ID)
 		}
-		e.voided = append(e.voided, void.Matches...) // a call that fails may yet have landed
 		if _, err := e.site.Call(ctx, store.RatingActor, void); err != nil {
 			return err
 		}

@@ -26,6 +26,7 @@ type Memory struct {
 	held    map[string][]string // the matched tickets of each unfinished match
 	erased  map[string][]string // see [Store.Erased]
 	players expiring[Player]
+	barred  map[string]bool // see [Store.Barred]
 	pools   pools
 	owners  map[Key]*owner
 	rules   *Rules
@@ -55,6 +56,7 @@ func NewMemory(journaled bool) *Memory {
 		secret: []byte(rand.Text()), journaled: journaled, deliveries: map[string]Delivery{}, unforgotten: map[string]bool{},
 		tickets: newExpiring[Ticket](), matches: newExpiring[Match](), players: newExpiring[Player](),
 		held: map[string][]string{}, erased: map[string][]string{}, pools: newPools(), owners: map[Key]*owner{},
+		barred: map[string]bool{},
 	}
 }
 

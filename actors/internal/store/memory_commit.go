@@ -152,6 +152,7 @@ func (m *Memory) eraseSeats(player string) {
 func (m *Memory) writeRest(b *Batch) {
 	for _, p := range b.Players {
 		m.players.byID[p.ID] = p
+		m.noteIfBarred(p)
 		if p.Empty() {
 			m.players.drop(p.ID)
 		}

@@ -30,6 +30,8 @@ type Store interface {
 	ListTickets(context.Context, Filter) ([]*Ticket, error)
 	ListMatches(context.Context, Filter) ([]*Match, error)
 	ListPlayers(ctx context.Context, after string, limit int) ([]*Player, error)
+	// Barred lists the players who are [Player.Barred]. It may miss the commits since the last compaction.
+	Barred(context.Context) ([]string, error)
 
 	// History returns a player's last [HistoryLength] rating changes, newest first.
 	History(ctx context.Context, player string) ([]domain.RatingChange, error)

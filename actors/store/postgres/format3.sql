@@ -78,3 +78,6 @@ CREATE TABLE tallies (id bigint PRIMARY KEY, body bytea NOT NULL);
 CREATE TABLE hours (
 	start bigint, queue text COLLATE "C", region text COLLATE "C", rules_version bigint, revision bigint NOT NULL, body bytea,
 	PRIMARY KEY (start, queue, region, rules_version));
+
+-- The players who have both a live ticket and a cooldown: see rows/barred.go.
+CREATE INDEX players_barred ON players (id) WHERE idle_at < 0;

@@ -70,3 +70,6 @@ CREATE TABLE tallies (id INTEGER PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE hours (
 	start INTEGER, queue TEXT, region TEXT, rules_version INTEGER, revision INTEGER NOT NULL, body BLOB,
 	PRIMARY KEY (start, queue, region, rules_version)) WITHOUT ROWID;
+
+-- The players who have both a live ticket and a cooldown: see rows/barred.go.
+CREATE INDEX players_barred ON players (id) WHERE idle_at < 0;

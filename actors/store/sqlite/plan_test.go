@@ -93,6 +93,8 @@ func TestNoQueryReadsMoreThanItNeeds(t *testing.T) {
 	p.want(t, "seats USING PRIMARY KEY (player=?", "!SCAN", "!(queue=? AND region=?)")
 	must(kept.Erased(ctx, "m", "n"))
 	p.want(t, "seats_erased (match_id=?")
+	must(kept.Barred(ctx))
+	p.want(t, "INDEX players_barred")
 	must(kept.Regions(ctx))
 	p.want(t, "tickets_by_end (ended_at=? AND holder=? AND queue=? AND region=?)", "matches_unended")
 

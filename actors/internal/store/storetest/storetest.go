@@ -33,6 +33,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		"tickets are found by player":                 ticketsAreFoundByPlayer,
 		"tickets are in each of their queues":         ticketsAreInEachOfTheirQueues,
 		"erased players are forgotten":                erasedPlayersAreForgotten,
+		"barred players are listed":                   barredPlayersAreListed,
 		"idle players expire":                         idlePlayersExpire,
 		"regions retire, and keep their lessons":      regionsRetire,
 		"rules take one version at a time":            rulesHaveVersions,

@@ -62,7 +62,7 @@ func free(ctx context.Context, q Querier, tickets []string) error {
 	slices.Sort(tickets)
 	var b store.Batch
 	ctx = context.WithoutCancel(ctx) // a look at every player can outlast one request
-	err := q.Query(ctx, "SELECT head FROM players WHERE idle_at = 0", nil, func(scan Scan) error {
+	err := q.Query(ctx, "SELECT head FROM players WHERE idle_at <= 0", nil, func(scan Scan) error {
 		var head []byte
 		var p store.Player
 		if err := scan(&head); err != nil {

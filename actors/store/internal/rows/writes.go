@@ -119,7 +119,7 @@ func WritesOf(b *store.Batch) (*Writes, error) {
 		}
 	}
 	for _, p := range b.Players {
-		row := Player{ID: p.ID, Version: p.Version, Replaces: p.Replaces, IdleAt: Micros(p.IdleAt())}
+		row := Player{ID: p.ID, Version: p.Version, Replaces: p.Replaces, IdleAt: idleAt(p)}
 		if !p.Empty() {
 			row.Head = e.encode(p)
 		}
