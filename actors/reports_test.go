@@ -175,6 +175,20 @@ func TestSumsAndVersionsOutlastARestartWithOtherRules(t *testing.T) {
 	}
 }
 
+func TestATicketCountsInEachOfItsQueues(t *testing.T) {
+	both := must(domain.ParseRules([]byte("queues: {duel: {team_size: 1}, doubles: {team_size: 2}}")))
+	w := newWorld(t, actors.Options{Rules: both, Store: store.Wrap(store.NewMemory(true))})
+	for _, mmr := range []float64{1500, 1500, 4000} {
+		request := w.ticket(mmr, "")
+		request.Queues = []string{"doubles", "duel"}
+		must(w.create(request))
+	}
+	w.oneMatch(5 * time.Second)
+	must(w.CancelTicket(t.Context(), "t3"))
+	w.wantRows(domain.ReportQuery{Queue: "duel"}, "Jan 1 00h tickets=3 cancelled=1 matches=1 players=2")
+	w.wantRows(domain.ReportQuery{Queue: "doubles"}, "Jan 1 00h tickets=3 cancelled=1")
+}
+
 func TestAReplayKeepsNoSums(t *testing.T) {
 	w := newWorld(t, actors.Options{})
 	w.wantRefusal(refusal(w.Report(t.Context(), domain.ReportQuery{})), domain.ErrInvalid)

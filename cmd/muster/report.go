@@ -94,5 +94,6 @@ func momentOf(c *cli.Context, flag string, now time.Time) (time.Time, error) {
 			return at, nil
 		}
 	}
-	return time.Time{}, misuse(c, "--%s needs a time such as 2026-01-31, 2026-01-31T20:00:00Z or 36h, not %.40q", flag, text)
+	const forms = "2026-01-31, 2026-01-31T20:00:00Z or 36h"
+	return time.Time{}, misuse(c, "--%s needs a time such as %s, not %.40q", flag, forms, text)
 }

@@ -21,7 +21,7 @@ type Tally struct {
 	Body []byte
 }
 
-// An Hour is all the folded sums of a [sums.Key]. The stored one must be of the revision before, or absent if that is 0.
+// An Hour is all the folded sums of a [sums.Key]. It replaces the revision before its own, and the first is 1.
 type Hour struct {
 	Start         int64
 	Queue, Region string
