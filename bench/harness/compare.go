@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/muster/muster/bench/internal/sim"
 	"github.com/muster/muster/bench/internal/summary"
@@ -13,8 +14,9 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// Compare replays the text of a trace under two sets of rules, a queue at a time, and sets their figures
-// side by side. A ticket that the first refuses is skipped, and one that the second refuses counts as unmatched there.
+// Compare replays the text of a trace under two sets of rules, and sets their figures side by side. It takes
+// one queue at a time, or together those that a ticket links.
+// A ticket that the first refuses is skipped, and one that the second refuses counts as unmatched there.
 // One that comes while a player of it is still waiting is queued when that wait ends.
 func Compare(
 	ctx context.Context, o Options, tickets []byte, first, second Candidate,
@@ -37,12 +39,11 @@ func Compare(
 	})
 	warnings = checked.Warnings()
 	var runs []summary.Run
-	for _, queue := range first.Rules.Names() {
-		ours := contest{first, checked.ticketsFor(queue)}
-		if len(ours.tickets) == 0 {
-			continue
-		}
-		theirs, refusal, err := second.takeOver(queue, checked.file, written.Items)
+	groups := sim.Linked(checked.file.Items)
+	for _, group := range groups {
+		queue := strings.Join(group, "+")
+		ours := contest{first, checked.ticketsFor(group[0])}
+		theirs, refusal, err := second.takeOver(group, checked.file, written.Items)
 		if err != nil {
 			return nil, warnings, err
 		} else if refusal != "" {
@@ -53,21 +54,21 @@ func Compare(
 			return nil, warnings, err
 		}
 		for _, run := range slices.Concat(pair...) {
-			runs = append(runs, run)
 			if n := run.Deferred(); n > 0 {
 				warnings = append(warnings, fmt.Sprintf(
 					"under %s, %d tickets of %s came while a player was still waiting, and were queued after that",
 					run.Name, n, queue))
 			}
+			if len(groups) > 1 {
+				run.Name = queue + ", " + run.Name
+			}
+			runs = append(runs, run)
 		}
-	}
-	for i := 0; i < len(runs) && len(runs) > 2; i++ {
-		runs[i].Name = runs[i&^1].Scenario.Queue + ", " + runs[i].Name
 	}
 	return resultOf("muster match", summary.Section(first.Name+" against "+second.Name, runs)), warnings, nil
 }
 
-// A contest is one queue's tickets under one candidate's rules.
+// A contest is the tickets of some linked queues, under one candidate's rules.
 type contest struct {
 	Candidate
 	tickets []domain.Arrival
@@ -75,28 +76,37 @@ type contest struct {
 
 func runContest(ctx context.Context, c contest, _ uint64) (summary.Run, error) {
 	record, err := sim.Replay(ctx, c.Rules, c.tickets)
-	return summary.Run{Name: c.Name, Record: record}, err
+	if err != nil {
+		return summary.Run{}, err
+	}
+	baseline, err := record.WithoutSeveral(ctx)
+	return summary.Run{Name: c.Name, Record: record, Baseline: baseline}, err
 }
 
-// takeOver gives a queue's tickets, as they were written, to the candidate's queue of that name, or to its only one.
+// takeOver gives some queues' tickets, as they were written, to the candidate's queues of those names,
+// or to its only one.
 func (c Candidate) takeOver(
-	queue string, checked trace.File[domain.Arrival], written []domain.Arrival,
+	group []string, checked trace.File[domain.Arrival], written []domain.Arrival,
 ) (_ contest, refusal string, _ error) {
 	theirs := contest{Candidate: c}
-	name := queue
-	if len(c.Rules.Queues) == 1 {
-		name = ""
-	}
-	name, _, err := c.Rules.Queue(name)
-	if err != nil {
-		return theirs, "", fmt.Errorf("%s: %w", c.Name, err)
+	names := map[string]string{}
+	for _, queue := range group {
+		wanted := queue
+		if len(c.Rules.Queues) == 1 {
+			wanted = ""
+		}
+		name, _, err := c.Rules.Queue(wanted)
+		if err != nil {
+			return theirs, "", fmt.Errorf("%s: %w", c.Name, err)
+		}
+		names[queue] = name
 	}
 	refused := 0
 	for i, a := range written {
-		if checked.Items[i].Queue != queue {
+		if !isIn(group, &checked.Items[i]) {
 			continue
 		}
-		a.Queue = name
+		a.Queue, a.Queues = renamed(&checked.Items[i], names)
 		if request, err := c.Rules.Normalise(a.TicketRequest); err == nil {
 			a.TicketRequest = request
 		} else {
@@ -109,7 +119,17 @@ func (c Candidate) takeOver(
 	}
 	if refused > 0 {
 		refusal = fmt.Sprintf("%s refuses %d tickets of %s, which count as unmatched; the first is on %s",
-			c.Name, refused, queue, refusal)
+			c.Name, refused, strings.Join(group, "+"), refusal)
 	}
 	return theirs, refusal, nil
+}
+
+// renamed returns a ticket's queue or queues under other names, of which several may be the same.
+func renamed(a *domain.Arrival, names map[string]string) (queue string, queues []string) {
+	for _, name := range a.Queues {
+		if !slices.Contains(queues, names[name]) {
+			queues = append(queues, names[name])
+		}
+	}
+	return names[a.Queue], queues
 }

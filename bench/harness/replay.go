@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/muster/muster/bench/internal/replay"
+	"github.com/muster/muster/bench/internal/sim"
 	"github.com/muster/muster/bench/internal/trace"
 	"github.com/muster/muster/domain"
 )
@@ -40,9 +41,18 @@ func (t *Trace) Players() (n int) {
 	return n
 }
 
+// ticketsFor returns the tickets of a queue, and of those that must be played together with it.
 func (t *Trace) ticketsFor(queue string) []domain.Arrival {
-	return slices.DeleteFunc(slices.Clone(t.file.Items), func(a domain.Arrival) bool { return a.Queue != queue })
+	for _, group := range sim.Linked(t.file.Items) {
+		if slices.Contains(group, queue) {
+			return slices.DeleteFunc(slices.Clone(t.file.Items), func(a domain.Arrival) bool { return !isIn(group, &a) })
+		}
+	}
+	return nil
 }
+
+// isIn reports whether a ticket belongs to a group of linked queues.
+func isIn(group []string, a *domain.Arrival) bool { return slices.Contains(group, a.QueueNames()[0]) }
 
 // ReplayOptions are for [Replay] and [Trace.Replay]. Each may be left out.
 type ReplayOptions struct {

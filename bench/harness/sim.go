@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -43,13 +42,15 @@ func ReadScenario(name string, r io.Reader) (Scenario, error) {
 // YAML is the scenario as it was written.
 func (s Scenario) YAML() string { return string(s.file.Text) }
 
-// Rules are those that the scenario was made for: the built-in ones, but for the single-team scenario and the
-// world's sites.
+// Rules are those that the scenario was made for: the built-in ones, but for the single-team scenario, the
+// world's sites and the three modes.
 func (s Scenario) Rules() domain.Rules { return s.rules.Clone() }
 
 // setup fits the scenario to rules. A queue that is named replaces the scenario's own.
 func (s Scenario) setup(rules domain.Rules, queue string) (_ sim.Setup, madeUp []string, _ error) {
-	s.file.Queue = cmp.Or(queue, s.file.Queue)
+	if queue != "" {
+		s.file.Queue, s.file.Queues = queue, nil
+	}
 	fitted, madeUp, err := s.file.Fit(rules)
 	if err != nil {
 		err = fmt.Errorf("%s: %w", s.name, err)
@@ -65,7 +66,7 @@ func (s Scenario) setups(queue string, candidates []Candidate) (setups []sim.Set
 			return nil, nil, err
 		}
 		s.file.Population = s.file.Population.Knowing(setup.Scenario.Population)
-		setup.Scenario, err = setup.Scenario.Close(setup.Queue(), c.Closed)
+		setup.Scenario, err = setup.Scenario.Close(setup.Scenario.Union(c.Rules), c.Closed)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -113,6 +114,10 @@ func Simulate(
 			return nil, err
 		}
 		runs[i].Unfilled, err = runs[i].WithoutBackfill(ctx)
+		if err != nil {
+			return nil, err
+		}
+		runs[i].Baseline, err = runs[i].WithoutSeveral(ctx)
 		if err != nil {
 			return nil, err
 		}

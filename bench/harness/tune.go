@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sort"
+	"strings"
 	"time"
 
 	"github.com/muster/muster/bench/internal/sim"
@@ -38,18 +40,39 @@ type Tuning struct {
 
 // TuneScenario tunes on one seed of a scenario, and confirms on the next.
 func TuneScenario(ctx context.Context, o Options, goal Goal, s Scenario) (*Tuning, error) {
-	setup, madeUp, err := s.setup(goal.Rules, goal.Queue)
+	only := goal.Queue
+	if s.file.Queues != nil {
+		only = "" // all are played, and one is tuned
+	}
+	setup, madeUp, err := s.setup(goal.Rules, only)
 	if err != nil {
 		return nil, err
 	}
-	goal.Queue = setup.Scenario.Queue
+	goal.Queue, err = goal.queueOf(setup.Scenario.QueueNames())
+	if err != nil {
+		return nil, err
+	}
 	setup.Scenario.RecordQueue = false
 	onSeed := func(seed uint64) tune.Data {
 		return func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
-			return sim.Run(ctx, sim.Setup{Scenario: setup.Scenario, Rules: rules}, seed)
+			record, err := sim.Run(ctx, sim.Setup{Scenario: setup.Scenario, Rules: rules}, seed)
+			return record.Of(goal.Queue), err
 		}
 	}
 	return goal.search(ctx, o, onSeed(o.Seed), onSeed(o.Seed+1), madeUp...)
+}
+
+// queueOf picks the goal's queue among those that are played.
+func (g Goal) queueOf(played []string) (string, error) {
+	if g.Queue == "" && len(played) == 1 {
+		return played[0], nil
+	}
+	name, _, err := g.Rules.Queue(g.Queue)
+	if err != nil || !slices.Contains(played, name) {
+		choice := strings.Join(played, ", ")
+		return "", domain.ErrInvalid.Errorf("name the one to tune, of the scenario's %s", choice).In("queue")
+	}
+	return name, nil
 }
 
 // TuneTrace tunes on the first two thirds of a queue's tickets, and confirms on the rest.
@@ -59,16 +82,23 @@ func TuneTrace(ctx context.Context, o Options, goal Goal, whole *Trace) (t *Tuni
 		return nil, err
 	}
 	trace := whole.ticketsFor(goal.Queue)
-	if len(trace) < leastTraceTickets {
+	var own []int // where the queue's own tickets are, among those of the queues that are linked to it
+	for i := range trace {
+		if slices.Contains(trace[i].QueueNames(), goal.Queue) {
+			own = append(own, i)
+		}
+	}
+	if len(own) < leastTraceTickets {
 		return nil, domain.ErrInvalid.Errorf("the trace has %d tickets for queue %s; tuning needs at least %d",
-			len(trace), goal.Queue, leastTraceTickets)
+			len(own), goal.Queue, leastTraceTickets)
 	}
 	onTickets := func(tickets []domain.Arrival) tune.Data {
 		return func(ctx context.Context, rules domain.Rules) (*sim.Record, error) {
-			return sim.ReplayExcerpt(ctx, rules, tickets)
+			record, err := sim.ReplayExcerpt(ctx, rules, tickets)
+			return record.Of(goal.Queue), err
 		}
 	}
-	cut := len(trace) * 2 / 3
+	cut := own[len(own)*2/3]
 	if budget, err := tune.ParseBudget(goal.Budget); err == nil && budget.Hourly() {
 		cut = onTheHour(trace, cut)
 	}

@@ -15,6 +15,8 @@ import (
 type Tally struct {
 	sum   Summary       // with totals in place of means
 	waits map[int64]int // players by their wait, in whole milliseconds, so that it does not grow with the run
+	// byQueue is nil unless each queue is to be summed up too.
+	byQueue map[string]*Tally
 }
 
 // A Summary is the waits and the quality of a run. Waits and fits are over
@@ -42,7 +44,20 @@ type Summary struct {
 	// ShortPct is the matches that started with open seats, and OpenSeats their mean over all matches.
 	ShortPct, OpenSeats float64
 
-	traits Traits
+	traits     Traits
+	queueLines string
+}
+
+// newTally returns one for a person's summary of a run under some rules.
+func newTally(rules domain.Rules) *Tally {
+	t := &Tally{sum: Summary{traits: traitsOfAll(rules)}}
+	if len(rules.Queues) > 1 {
+		t.byQueue = map[string]*Tally{}
+		for name := range rules.Queues {
+			t.byQueue[name] = new(Tally)
+		}
+	}
+	return t
 }
 
 // Add counts a report.
@@ -57,6 +72,9 @@ func (t *Tally) Add(r actors.Report) {
 
 // AddMatch counts one match.
 func (t *Tally) AddMatch(m *domain.Match) {
+	if own := t.byQueue[m.Queue]; own != nil {
+		own.AddMatch(m)
+	}
 	s := &t.sum
 	s.Matches++
 	if t.waits == nil {
@@ -111,7 +129,23 @@ func (t *Tally) Summary() Summary {
 	s.LatencySpread /= matches
 	s.ShortPct /= matches
 	s.OpenSeats /= matches
+	s.queueLines = t.queueLines()
 	return s
+}
+
+// queueLines has a line for each queue with matches, if there are several.
+func (t *Tally) queueLines() string {
+	var lines []string
+	for _, queue := range slices.Sorted(maps.Keys(t.byQueue)) {
+		if s := t.byQueue[queue].Summary(); s.Matches > 0 {
+			lines = append(lines, fmt.Sprintf("queue    %s: %d matches, of %d players; wait median %.1f s, p90 %.1f s\n",
+				queue, s.Matches, s.Players, s.WaitP50S, s.WaitP90S))
+		}
+	}
+	if len(lines) < 2 {
+		return ""
+	}
+	return strings.Join(lines, "")
 }
 
 // wait is the least, in seconds, that a share of the players did not exceed.
@@ -147,5 +181,5 @@ func (s Summary) String() string {
 	say(s.traits.Roles, "\nroles    %.1f%% off their first pick, %.1f%% autofilled", s.OffRolePct, s.AutofillPct)
 	say(s.traits.Sites, "\nsites    mean ping %.1f ms", s.PingMS)
 	say(s.traits.Short, "\nseats    %.1f%% of matches started short; %.1f seats open a match", s.ShortPct, s.OpenSeats)
-	return b.String() + "\n"
+	return b.String() + "\n" + s.queueLines
 }

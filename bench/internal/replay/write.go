@@ -34,7 +34,7 @@ func (p Printer) Print(ctx context.Context, source Source, to io.Writer) (Summar
 		return Summary{}, err
 	}
 	defer engine.Close()
-	tally := Tally{sum: Summary{traits: traitsOfAll(p.Rules)}}
+	tally := newTally(p.Rules)
 	out := newWriter(to, tally.AddMatch)
 	counted := func() (trace.File[domain.Arrival], error) {
 		page, err := source()

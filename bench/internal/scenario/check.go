@@ -44,7 +44,7 @@ func (s Scenario) check() error {
 		within("players", s.Players, 0, maxPlayers),
 		checkSpan("game", s.Game, time.Second), checkSpan("rest", s.Rest, 0), checkSpan("cancel_after", s.CancelAfter, 0),
 		checkTraffic(s.Arrivals), checkRegions(s.Population.Regions), checkProfile(s.Population),
-		checkWorld(s.Population), checkTags(s.Population), s.checkSize(),
+		checkWorld(s.Population), checkTags(s.Population), s.checkQueues(), s.checkSize(),
 	)
 }
 

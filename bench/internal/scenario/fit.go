@@ -11,25 +11,24 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// Fit returns the scenario with its queue, regions and roles as the rules spell
+// Fit returns the scenario with its queues, regions and roles as the rules spell
 // them. Names that a file gives must be in the rules. Defaults, and built-in
 // scenarios, give way: to the rules' own regions, and to even demand for their roles.
 // It also has a sentence on each part of the population that the rules need and the scenario did not give.
 func (f File) Fit(rules domain.Rules) (s Scenario, madeUp []string, err error) {
 	s, err = f.respelled(rules)
 	if err == nil {
-		s.Population, madeUp = s.Population.Completed(rules.Queues[s.Queue])
+		s.Population, madeUp = s.Population.Completed(s.Union(rules))
 	}
 	return s, madeUp, err
 }
 
 func (f File) respelled(rules domain.Rules) (Scenario, error) {
-	s := f.Scenario
-	name, q, err := rules.Queue(s.Queue)
+	s, err := f.fitQueues(rules)
 	if err != nil {
 		return s, err
 	}
-	s.Queue = name
+	q := s.Union(rules)
 	p := &s.Population
 	p.Regions, err = respell(p.Regions, "population.regions", q.Region)
 	if err != nil && f.lines["population.regions"] > 0 {

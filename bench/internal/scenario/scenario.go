@@ -20,7 +20,12 @@ const MaxBytes = 1 << 20
 // A Scenario is a closed loop if it has Players, and otherwise a stream of Arrivals who each play once.
 type Scenario struct {
 	// Queue may be empty if the rules have only one.
-	Queue    string        `yaml:"queue"`
+	Queue string `yaml:"queue"`
+	// Queues stands in place of Queue, with each queue's share of first choices.
+	Queues map[string]float64 `yaml:"queues"`
+	// SeveralPct is how many tickets also tick each of the others that would take them.
+	SeveralPct float64 `yaml:"several_pct"`
+
 	Duration time.Duration `yaml:"duration"`
 	// WarmUp is the start of the run, which the summary leaves out.
 	WarmUp time.Duration `yaml:"warm_up"`
@@ -51,7 +56,9 @@ type File struct {
 var builtin embed.FS
 
 // Names lists the built-in scenarios.
-func Names() []string { return []string{"loop", "platinum", "day", "launch", "world", "leavers"} }
+func Names() []string {
+	return []string{"loop", "platinum", "day", "launch", "world", "leavers", "modes"}
+}
 
 // BuiltIn returns the scenario of a name, and the rules that it was made for.
 func BuiltIn(name string) (File, domain.Rules, error) {
@@ -73,6 +80,11 @@ func BuiltIn(name string) (File, domain.Rules, error) {
 		q.Timeout = 24 * time.Hour
 	case "world":
 		q.Sites = population.WorldSites()
+	case "modes":
+		rules, err = domain.ParseRules([]byte(modesRules))
+		if err != nil {
+			return File{}, rules, err
+		}
 	}
 	file, err := Parse(text)
 	file.lines = nil

@@ -73,7 +73,7 @@ func (r *Record) letLeave(ctx context.Context, engine *actors.Virtual, players c
 		}
 		r.seat(e.game, -1, at)
 		players.quit(e.player, engine.Now())
-		if rest := e.end.Sub(engine.Now()); r.offers() && rest >= time.Second {
+		if rest := e.end.Sub(engine.Now()); r.offers(r.Rules.Queues[e.Queue]) && rest >= time.Second {
 			m, err := engine.Backfill(ctx, e.ID, []string{e.player}, rest)
 			if err != nil {
 				return err
@@ -84,7 +84,9 @@ func (r *Record) letLeave(ctx context.Context, engine *actors.Virtual, players c
 	return nil
 }
 
-func (r *Record) offers() bool { return !r.waiver.backfill && r.Queue().Search == domain.SearchCredit }
+func (r *Record) offers(q *domain.Queue) bool {
+	return !r.waiver.backfill && q.Search == domain.SearchCredit
+}
 
 // join notes the players whom a running match has gained. Those who come as it ends are free again at once.
 func (r *Record) join(m *domain.Match, players crowd) {
@@ -108,7 +110,8 @@ func (r *Record) join(m *domain.Match, players crowd) {
 
 // WithoutBackfill runs the same players again with no seat ever offered. It returns nil if none could be in this run.
 func (r *Record) WithoutBackfill(ctx context.Context) (*Record, error) {
-	if r.Scenario.LeaversPct == 0 && r.Queue().Backfill.Auto == 0 || !r.offers() {
+	fills := func(q *domain.Queue) bool { return r.offers(q) && (r.Scenario.LeaversPct > 0 || q.Backfill.Auto > 0) }
+	if !slices.ContainsFunc(r.Queues(), fills) {
 		return nil, nil
 	}
 	return r.without(ctx, waiver{backfill: true, queue: func(q *domain.Queue) { q.Backfill.Auto = 0 }})

@@ -43,7 +43,7 @@ func newLoop(s Setup, seed uint64) *loop {
 	l := &loop{
 		Setup:     s,
 		random:    rand.New(rand.NewPCG(seed, 4)),
-		generator: population.NewGenerator(s.Scenario.Population, s.Queue(), seed),
+		generator: population.NewGenerator(s.Scenario.Population, s.Scenario.Union(s.Rules), seed),
 		byID:      map[string]*regular{}, resting: map[population.Home][]*regular{},
 	}
 	round := (s.Scenario.Game.Min+s.Scenario.Game.Max)/2 + s.Scenario.Rest.Max
@@ -155,7 +155,7 @@ func (l *loop) finish(ctx context.Context, engine *actors.Virtual, g *game, end 
 	for _, team := range g.Teams {
 		for _, seat := range slices.Concat(team.Players, team.Left) {
 			if i := slices.IndexFunc(changes, func(c domain.RatingChange) bool { return c.Player == seat.ID }); i >= 0 {
-				l.rerate(l.byID[seat.ID], seat.Role, changes[i])
+				l.byID[seat.ID].rerate(l.Rules.Queues[g.Queue], seat.Role, changes[i])
 			}
 			l.seatsPlayed++
 			if !slices.Contains(g.left, seat.ID) {
@@ -168,11 +168,11 @@ func (l *loop) finish(ctx context.Context, engine *actors.Virtual, g *game, end 
 }
 
 // rerate moves a player's rating: all their roles together, or under rating_by_role the one that they played.
-func (l *loop) rerate(p *regular, role string, change domain.RatingChange) {
+func (p *regular) rerate(q *domain.Queue, role string, change domain.RatingChange) {
 	switch {
 	case p.RoleOffsets == nil:
 		p.MMR = change.After
-	case !l.Queue().RatingByRole:
+	case !q.RatingByRole:
 		p.MMR += change.After - change.Before
 	default:
 		// MMR stays the mean over the roles, which is what learning is measured by.
@@ -192,5 +192,5 @@ func (l *loop) result(m *domain.Match) domain.Result {
 	for t, seat := range m.Seats {
 		skills[t] += l.byID[seat.ID].Skill / float64(len(m.Teams[t].Players))
 	}
-	return population.Result(l.random, skills, l.Queue().StartMMR)
+	return population.Result(l.random, skills, l.Rules.Queues[m.Queue].StartMMR)
 }

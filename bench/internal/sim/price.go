@@ -2,8 +2,10 @@ package sim
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
+	"github.com/muster/muster/bench/internal/population"
 	"github.com/muster/muster/bench/internal/trial"
 	"github.com/muster/muster/domain"
 )
@@ -18,15 +20,21 @@ type waiver struct {
 	ranges bool
 	// backfill keeps game servers from offering seats.
 	backfill bool
+	// several leaves each ticket only the first of its queues.
+	several bool
 }
 
-func (w waiver) tickets(arrivals []domain.Arrival) []domain.Arrival {
-	if w.wishes == nil && !w.ranges {
+func (w waiver) tickets(rules domain.Rules, arrivals []domain.Arrival) []domain.Arrival {
+	if w.wishes == nil && !w.ranges && !w.several {
 		return arrivals
 	}
 	arrivals = slices.Clone(arrivals)
 	for i := range arrivals {
 		t := &arrivals[i]
+		if w.several {
+			t.TicketRequest = population.FirstChoice(rules, t.TicketRequest)
+			continue
+		}
 		if w.ranges {
 			t.MMRRange = nil
 			continue
@@ -42,14 +50,20 @@ func (w waiver) tickets(arrivals []domain.Arrival) []domain.Arrival {
 
 // waivers has one for each rule that could have kept players of this run apart.
 func (r *Record) waivers() (all []waiver) {
-	q := r.Queue()
-	for i, c := range q.Constraints {
-		drop := func(q *domain.Queue) { q.Constraints = slices.Delete(q.Constraints, i, i+1) }
+	some := func(has func(*domain.Queue) bool) bool { return slices.ContainsFunc(r.Queues(), has) }
+	var priced []domain.Constraint
+	for _, c := range r.Scenario.Union(r.Rules).Constraints {
+		same := func(other domain.Constraint) bool { return reflect.DeepEqual(c, other) }
+		if slices.ContainsFunc(priced, same) {
+			continue // several queues have it, and lose it together
+		}
+		priced = append(priced, c)
+		drop := func(q *domain.Queue) { q.Constraints = slices.DeleteFunc(q.Constraints, same) }
 		all = append(all, waiver{rule: c.Label(), queue: drop})
 	}
 	hasRequires := func(p domain.Player) bool { return p.Requires != nil }
 	hasAvoid := func(p domain.Player) bool { return p.Avoid != nil }
-	requires, avoids := false, q.Avoid.Tag != ""
+	requires, avoids := false, some(func(q *domain.Queue) bool { return q.Avoid.Tag != "" })
 	for i := range r.Arrivals {
 		t := &r.Arrivals[i]
 		requires = requires || t.Requires != nil || slices.ContainsFunc(t.Players, hasRequires)
@@ -68,12 +82,21 @@ func (r *Record) waivers() (all []waiver) {
 	})
 	hasRange := func(a domain.Arrival) bool { return a.MMRRange != nil }
 	add(slices.ContainsFunc(r.Arrivals, hasRange), waiver{rule: "mmr_range", ranges: true})
-	add(q.Rematch.Last > 0, waiver{rule: "rematch", queue: func(q *domain.Queue) { q.Rematch = domain.RematchRules{} }})
-	add(q.MaxTeamGap != nil, waiver{rule: "max_team_gap", queue: func(q *domain.Queue) { q.MaxTeamGap = nil }})
-	add(q.MaxLaneGap != nil, waiver{rule: "max_lane_gap", queue: func(q *domain.Queue) { q.MaxLaneGap = nil }})
-	add(q.MaxPartyDifference != nil, waiver{
-		rule: "max_party_difference", queue: func(q *domain.Queue) { q.MaxPartyDifference = nil },
-	})
+	addKey := func(rule string, has func(*domain.Queue) bool, drop func(*domain.Queue)) {
+		add(some(has), waiver{rule: rule, queue: drop})
+	}
+	addKey("rematch",
+		func(q *domain.Queue) bool { return q.Rematch.Last > 0 },
+		func(q *domain.Queue) { q.Rematch = domain.RematchRules{} })
+	addKey("max_team_gap",
+		func(q *domain.Queue) bool { return q.MaxTeamGap != nil },
+		func(q *domain.Queue) { q.MaxTeamGap = nil })
+	addKey("max_lane_gap",
+		func(q *domain.Queue) bool { return q.MaxLaneGap != nil },
+		func(q *domain.Queue) { q.MaxLaneGap = nil })
+	addKey("max_party_difference",
+		func(q *domain.Queue) bool { return q.MaxPartyDifference != nil },
+		func(q *domain.Queue) { q.MaxPartyDifference = nil })
 	return all
 }
 

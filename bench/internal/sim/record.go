@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/muster/muster/actors"
+	"github.com/muster/muster/bench/internal/population"
 	"github.com/muster/muster/domain"
 )
 
@@ -26,6 +27,7 @@ type Record struct {
 	Line     Line
 
 	again    func(context.Context, Setup) (*Record, error) // plays the same players
+	chooser  *population.Chooser                           // nil unless a scenario has several queues
 	epoch    time.Time
 	drains   bool           // it goes on past its duration, until nobody waits
 	live     map[string]int // each waiting ticket's first visit
@@ -42,6 +44,8 @@ type Visit struct {
 	PrimaryRole, SecondaryRole string
 	MMR                        float64
 	PartySize                  int
+	// Queues are those that the ticket asked for, with its first choice first.
+	Queues []string
 	// BestSite is the ticket's, and BestPingMS the player's own ping to it.
 	BestSite   string
 	BestPingMS float64
@@ -50,6 +54,7 @@ type Visit struct {
 	// State is how the ticket ended, or searching if the run ended first. It is empty for one that was refused.
 	State    domain.TicketState
 	WaitS    float64
+	Played   string // the queue of its match
 	Site     string
 	PingMS   float64
 	Joined   bool // a game that was running
@@ -89,13 +94,16 @@ func (r *Record) arrive(arrivals []domain.Arrival, refusals []actors.Refusal) {
 		} else {
 			r.follow(a)
 		}
-		ticket, _ := r.Queue().Renormalise(a.TicketRequest) // one that is refused counts as it came
+		ticket := population.FirstChoice(r.Rules, a.TicketRequest)
+		q := r.Rules.Queues[ticket.Queue]
+		ticket, _ = q.Renormalise(ticket) // one that is refused counts as it came
 		site := ticket.BestSite()
 		for _, p := range ticket.Players {
 			v := Visit{
-				Player: p.ID, Region: a.Region, PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole,
-				MMR: r.Queue().StartMMR, PartySize: len(a.Players), Queued: a.QueuedAt.Sub(r.epoch), State: state,
+				Player: p.ID, Region: ticket.Region, PrimaryRole: p.PrimaryRole, SecondaryRole: p.SecondaryRole,
+				MMR: q.StartMMR, PartySize: len(a.Players), Queued: a.QueuedAt.Sub(r.epoch), State: state,
 			}
+			v.Queues = a.QueueNames()
 			v.BestSite, v.BestPingMS = site, p.Pings[site]
 			if p.MMR != nil {
 				v.MMR = *p.MMR
@@ -168,6 +176,7 @@ func (r *Record) admit(m *domain.Match, seats []domain.Seat) {
 			v.Role = seat.Role
 			v.Fit = seat.Fit
 			v.Estimate = seat.Estimate
+			v.Played = m.Queue
 			v.Site = m.Site
 			v.PingMS = seat.LatencyMS
 			v.Joined = !seat.JoinedAt.IsZero()

@@ -3,6 +3,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"math/rand/v2"
@@ -34,7 +35,7 @@ func (s Setup) tell(done, total int) {
 	}
 }
 
-// Queue returns the rules of the scenario's queue.
+// Queue returns the rules of the scenario's queue, or of the largest if it has several.
 func (s Setup) Queue() *domain.Queue { return s.Rules.Queues[s.Scenario.Queue] }
 
 // With returns a copy of the setup, after a change to its scenario and its queue.
@@ -62,16 +63,20 @@ type crowd interface {
 func Run(ctx context.Context, s Setup, seed uint64) (*Record, error) {
 	r := newRecord(s, population.Epoch)
 	r.again = func(ctx context.Context, s Setup) (*Record, error) { return Run(ctx, s, seed) }
+	if s.Scenario.Queues != nil {
+		r.chooser = population.NewChooser(s.Rules, s.Scenario.Queues, s.Scenario.SeveralPct, seed)
+	}
 	if s.Scenario.Players > 0 {
 		l := newLoop(s, seed)
 		err := r.run(ctx, l, seed)
 		r.Learning = l.learning
 		return r, err
 	}
-	return r, r.run(ctx, &stream{s.Scenario.Stream().Arrivals(s.Scenario.Queue, s.Queue(), seed)}, seed)
+	arrivals := s.Scenario.Stream().Arrivals(s.Scenario.Queue, s.Scenario.Union(s.Rules), seed)
+	return r, r.run(ctx, &stream{arrivals}, seed)
 }
 
-// Replay plays some normalised tickets of one queue, which are in time order, until nobody waits.
+// Replay plays some normalised tickets, which are in time order, until nobody waits.
 // A ticket that comes while one of its players is still waiting is queued when that wait ends.
 func Replay(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival) (*Record, error) {
 	start, last := arrivals[0].QueuedAt.Truncate(time.Second), arrivals[len(arrivals)-1].QueuedAt
@@ -80,10 +85,16 @@ func Replay(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival) 
 		r := newRecord(s, start)
 		r.drains = true
 		r.again = play
-		r.backlog = newBacklog(s.Queue().Tick)
+		quickest := slices.MinFunc(s.Queues(), func(a, b *domain.Queue) int { return cmp.Compare(a.Tick, b.Tick) })
+		r.backlog = newBacklog(quickest.Tick)
 		return r, r.run(ctx, &stream{arrivals}, 0)
 	}
-	return play(ctx, Setup{Scenario: scenario.Scenario{Queue: arrivals[0].Queue, Duration: last.Sub(start)}, Rules: rules})
+	names := slices.Concat(Linked(arrivals)...)
+	played := scenario.Scenario{Queue: names[0], Queues: map[string]float64{}, Duration: last.Sub(start)}
+	for _, name := range names {
+		played.Queues[name] = 1
+	}
+	return play(ctx, Setup{Scenario: played, Rules: rules})
 }
 
 // dice decide what happens in games.
@@ -117,7 +128,10 @@ func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
 
 // start returns an engine with no ready check, since every simulated player would accept at once.
 func (r *Record) start(ctx context.Context) (*actors.Virtual, error) {
-	rules := r.With(func(_ *scenario.Scenario, q *domain.Queue) {
+	rules := r.Rules.Clone()
+	var longestOffer time.Duration
+	for _, q := range r.Scenario.QueuesIn(rules) {
+		longestOffer = max(longestOffer, q.Backfill.Auto)
 		q.ReadyCheck = 0
 		if r.drains { // a trace does not say when its games ended, only that its players came back
 			q.RefuseInMatch = false
@@ -125,14 +139,14 @@ func (r *Record) start(ctx context.Context) (*actors.Virtual, error) {
 		if r.waiver.queue != nil {
 			r.waiver.queue(q)
 		}
-	}).Rules
+	}
 	options := actors.Options{
 		Rules: rules, Workers: 1, Logger: slog.Default(), KeepMatches: time.Minute, ResultTimeout: time.Minute,
 	}
 	if r.Scenario.Players > 0 || r.Scenario.LeaversPct > 0 {
 		options.ResultTimeout += r.Scenario.Game.Max
 	} else {
-		options.ResultTimeout += r.Queue().Backfill.Auto
+		options.ResultTimeout += longestOffer
 	}
 	return actors.StartVirtual(ctx, options)
 }
@@ -161,8 +175,11 @@ func (r *Record) advance(ctx context.Context, engine *actors.Virtual, players cr
 	if err != nil {
 		return err
 	}
+	for i := 0; i < len(arrivals) && r.chooser != nil; i++ {
+		r.chooser.Choose(&arrivals[i].TicketRequest)
+	}
 	arrivals = r.backlog.order(arrivals, engine.Now())
-	report, err := engine.Advance(ctx, now, r.waiver.tickets(arrivals))
+	report, err := engine.Advance(ctx, now, r.waiver.tickets(r.Rules, arrivals))
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,8 @@ type Run struct {
 	Prices []sim.Price
 	// Unfilled is the same run without backfill, if it had any.
 	Unfilled *sim.Record
+	// Baseline is the same run with each ticket in one queue, if any was in several.
+	Baseline *sim.Record
 }
 
 const serviceColumns = " players wait_mean_s wait_p50_s wait_p90_s wait_p99_s unmatched_pct stalled_pct " +
@@ -46,7 +48,7 @@ func Section(heading string, runs []Run) report.Section {
 	var queues []*domain.Queue
 	for _, run := range runs {
 		m := run.Measures()
-		queues = append(queues, run.Queue())
+		queues = append(queues, run.Queues()...)
 		players.Add(append(named(run.Name), serviceCells(m.Service)...)...)
 		matches.Add(report.Text(run.Name), report.Count(m.Matches),
 			report.Number(m.TeamGap, 1), report.Number(m.LatencyGap, 1),
@@ -59,6 +61,10 @@ func Section(heading string, runs []Run) report.Section {
 		"not. Unmatched players cancelled, timed out or were refused. Stalled ones were still searching at the end, for " +
 		"longer than 99% of the matched had to. A gap is between the teams' means, and a spread from a match's lowest " +
 		"player to its highest.", WorstHourNote}
+	if slices.ContainsFunc(runs, playsSeveral) {
+		s.Tables = append(s.Tables, byQueue(runs), queueMatches(runs))
+		s.Notes = append(s.Notes, queuesNote)
+	}
 	byRegion := report.NewTable("by_region", "By region", "region rules"+serviceColumns)
 	regionOf := func(v sim.Visit) string { return v.Region }
 	s.Tables = append(s.Tables, breakdown(byRegion, runs, regionOf, named), byMMR(runs))

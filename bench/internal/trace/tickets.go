@@ -39,7 +39,9 @@ func NewStream(r io.Reader, rules domain.Rules) *Stream {
 		if err != nil {
 			return a, err
 		}
-		a.Queue = cmp.Or(a.Queue, onlyQueue)
+		if a.Queues == nil {
+			a.Queue = cmp.Or(a.Queue, onlyQueue)
+		}
 		request, err := rules.Normalise(a.TicketRequest)
 		if err != nil {
 			return a, refuse(a.TicketRequest, err)
@@ -75,15 +77,25 @@ func (s *Stream) Next() (File[domain.Arrival], error) {
 		return p, domain.ErrInvalid.Errorf("%s; the rules refuse every ticket of the trace", s.skips[0])
 	}
 	for i := 0; i < len(p.Items) && err == nil; i++ {
-		at := place{p.Items[i].Queue, p.Items[i].Region}
-		t := s.regions[at]
-		if t == nil {
-			t = &turnout{place: at, line: p.Lines[i]}
-			s.regions[at] = t
+		a := &p.Items[i]
+		if a.Queues == nil {
+			s.count(place{a.Queue, a.Region}, p.Lines[i], len(a.Players))
 		}
-		t.players += len(p.Items[i].Players)
+		for _, queue := range a.Queues {
+			region, _ := s.rules.Queues[queue].Region(a.Region) // it has taken the ticket
+			s.count(place{queue, region}, p.Lines[i], len(a.Players))
+		}
 	}
 	return p, err
+}
+
+func (s *Stream) count(at place, line, players int) {
+	t := s.regions[at]
+	if t == nil {
+		t = &turnout{place: at, line: line}
+		s.regions[at] = t
+	}
+	t.players += players
 }
 
 // Warnings are about unknown fields, skipped tickets, and each region that has too few players for

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/muster/muster/domain"
 )
@@ -25,6 +26,35 @@ type trace struct {
 type line struct {
 	domain.Arrival
 	ended bool
+}
+
+// update takes a ticket's latest body. One in several queues keeps all that it began with. Each event shows it in
+// the terms of one of them, so its players keep the picks and pings that only an earlier event had.
+func (l *line) update(latest domain.TicketRequest) {
+	earlier := l.TicketRequest
+	l.TicketRequest = latest
+	if earlier.Queues != nil {
+		l.Queues = earlier.Queues
+	}
+	if l.Queues == nil {
+		return
+	}
+	l.Queue = ""
+	for i := range l.Players {
+		same := func(p domain.Player) bool { return p.ID == l.Players[i].ID }
+		if was := slices.IndexFunc(earlier.Players, same); was >= 0 {
+			keepHidden(&l.Players[i], &earlier.Players[was])
+		}
+	}
+}
+
+func keepHidden(p, was *domain.Player) {
+	if p.PrimaryRole == "" && p.Roles == nil {
+		p.PrimaryRole, p.SecondaryRole, p.Roles = was.PrimaryRole, was.SecondaryRole, was.Roles
+	}
+	if p.Pings == nil {
+		p.Pings = was.Pings
+	}
 }
 
 func newTrace(w io.Writer, anonymise bool) *trace {
@@ -46,7 +76,7 @@ func (t *trace) note(ticket domain.Ticket) error {
 		t.live[ticket.ID] = l
 		t.held = append(t.held, l)
 	}
-	l.TicketRequest = ticket.TicketRequest
+	l.update(ticket.TicketRequest)
 	l.ended = ticket.State.Final()
 	if ticket.State == domain.TicketCancelled && !ticket.EndedAt.Before(l.QueuedAt) {
 		l.CancelAt = ticket.EndedAt
