@@ -84,8 +84,7 @@ func (e *Estimator) Change(w *Wait, t *search.Entry) {
 }
 
 func (e *Estimator) place(w *Wait, t *search.Entry) {
-	waited := e.now - t.QueuedAt
-	w.keys = keysOf(t, e.roles, e.sample.survey(t, waited, waited))
+	w.keys = keysOf(t, e.roles, e.sample.present(t, e.now-t.QueuedAt))
 	w.players = uint8(t.Size())
 	e.crowd.add(w.keys, int32(w.players))
 	e.sample.add(w, t)
@@ -176,7 +175,7 @@ func (e *Estimator) Entry(request domain.TicketRequest, waited int64) *search.En
 }
 
 // Estimate returns the whole wait of a ticket, or nil before the region's first match. A ticket that has
-// waited must be one that is followed, and is never told less than that. Estimate changes no later estimate.
+// waited must be one that is followed, and is never told less than that.
 func (e *Estimator) Estimate(t *search.Entry, waited int64) *domain.Estimate {
 	if !e.table.SeenMatch {
 		return nil
@@ -206,7 +205,7 @@ func (e *Estimator) firstOpen(t *search.Entry, waited int64) (int, reach) {
 	if e.sample.allMeet(t) {
 		return first, reach{}
 	}
-	if r := e.sample.survey(t, waited, waited); r.open() {
+	if r := e.sample.present(t, waited); r.open() {
 		return first, r
 	}
 	// A reach that opens as a span ends counts for that span, since its last tick is then.

@@ -43,6 +43,13 @@ type sample struct {
 	// personal counts those of both that may shut others out.
 	personal int
 	least    int // players in a match
+	// fresh keeps a new ticket's first survey, by its place in line, from its estimate until it is followed.
+	fresh [64]surveyed
+}
+
+type surveyed struct {
+	seq uint64
+	reach
 }
 
 func newSample(q *domain.Queue) sample {
@@ -135,19 +142,33 @@ func (b *budget) spent() bool { return b.asked+(b.sight.Spent()-b.steps)/stepsPe
 
 // meets reports whether the sight's anchor may meet a ticket, or if that will be gone by then one like it.
 func (b *budget) meets(n *neighbour, gone bool) bool {
-	if !b.sight.MayMeet(n.signature) {
-		return false
-	}
-	b.asked++
-	if gone {
+	if gone && b.sight.MayMeetPeer(n.signature) {
+		b.asked++
 		return b.sight.MeetsPeer(n.entry)
 	}
-	return b.sight.Meets(n.entry)
+	if !gone && b.sight.MayMeet(n.signature) {
+		b.asked++
+		return b.sight.Meets(n.entry)
+	}
+	return false
 }
 
 // allMeet reports whether only its windows keep an anchor from any ticket of the sample.
 func (s *sample) allMeet(anchor *search.Entry) bool {
 	return s.personal == 0 && !personal(anchor) && s.sight.AllMeet()
+}
+
+// present is the survey of an anchor's reach now. That of a ticket which has just been given its place in line is
+// made once, although it is asked for twice.
+func (s *sample) present(anchor *search.Entry, waited int64) reach {
+	if waited > 0 || anchor.Seq == 0 {
+		return s.survey(anchor, waited, waited)
+	}
+	kept := &s.fresh[anchor.Seq%uint64(len(s.fresh))]
+	if kept.seq != anchor.Seq {
+		*kept = surveyed{anchor.Seq, s.survey(anchor, 0, 0)}
+	}
+	return kept.reach
 }
 
 // survey finds what sites and rules leave of an anchor's reach after a wait, which may be longer than it has waited.

@@ -27,8 +27,12 @@ type Sight struct {
 	peer Entry
 }
 
-// A Signature is the keys and sites that a ticket offers, folded into two words.
-type Signature struct{ keys, sites uint64 }
+// A Signature is the keys and sites that a ticket offers, folded into words.
+type Signature struct {
+	keys uint64
+	// sites has all that may open to it, and firstSites those that are open when it comes.
+	sites, firstSites uint64
+}
 
 // NewSight returns the sight of a queue.
 func NewSight(q *domain.Queue) *Sight {
@@ -46,6 +50,7 @@ func (s *Sight) AllMeet() bool { return len(s.queue.Sites) == 0 && s.rules.AllMe
 // Signature returns a ticket's.
 func (s *Sight) Signature(e *Entry) (signature Signature) {
 	_, signature.sites = e.Sites()
+	signature.firstSites = e.OpenSites(s.queue, 0)
 	for number := range s.rules.Len() {
 		s.keys = s.rules.Offers(number, s.keys[:0], e)
 		signature.keys |= fold(number, s.keys)
@@ -90,13 +95,23 @@ func (s *Sight) highestPing(e *Entry) float64 {
 }
 
 // MayMeet is false only where [Sight.Meets] would be, and needs no look at the ticket.
-func (s *Sight) MayMeet(other Signature) bool {
+func (s *Sight) MayMeet(other Signature) bool { return s.fits(other.keys, other.sites) }
+
+// MayMeetPeer is the same for [Sight.MeetsPeer].
+func (s *Sight) MayMeetPeer(like Signature) bool {
+	if s.at <= s.anchor.Since {
+		return s.fits(like.keys, like.firstSites)
+	}
+	return s.fits(like.keys, like.sites)
+}
+
+func (s *Sight) fits(keys, sites uint64) bool {
 	for _, needed := range s.needs {
-		if other.keys&needed == 0 {
+		if keys&needed == 0 {
 			return false
 		}
 	}
-	return other.sites&s.siteBits != 0 || !s.sited()
+	return sites&s.siteBits != 0 || !s.sited()
 }
 
 // Meets reports whether the anchor may meet a ticket.
