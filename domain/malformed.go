@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,6 +14,9 @@ func (t TicketRequest) Malformed() error {
 		if err := checkName(t.Queue); err != nil {
 			return err.In("queue")
 		}
+	}
+	if err := t.malformedQueues(); err != nil {
+		return err
 	}
 	t.Players = slices.Clone(t.Players)
 	for i := range t.Players {
@@ -27,6 +31,24 @@ func (t TicketRequest) Malformed() error {
 	}
 	q.Sites = []string{AnySite}
 	return q.admit(&t, true)
+}
+
+// malformedQueues holds Queues to rules that have a queue of each name.
+func (t *TicketRequest) malformedQueues() error {
+	if t.Queues == nil {
+		return nil
+	}
+	rules := Rules{Queues: map[string]*Queue{}}
+	for i, name := range t.Queues[:min(len(t.Queues), MaxTicketQueues)] {
+		if err := checkName(name); err != nil {
+			return err.In(fmt.Sprintf("queues[%d]", i))
+		}
+		if _, _, err := rules.Queue(name); err != nil {
+			rules.Queues[name] = nil
+		}
+	}
+	_, err := rules.queuesOf(t)
+	return err
 }
 
 // dropRoleMMR checks the ratings of a player who has no other, and takes them away for a queue without roles.

@@ -1,6 +1,7 @@
 package population
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -56,6 +57,11 @@ func NewChooser(rules domain.Rules, shares map[string]float64, severalPct float6
 // One that no queue with a share would take keeps the queue that it has.
 func (c *Chooser) Choose(t *domain.TicketRequest) {
 	ticksSeveral := 100*c.random.Float64() < c.severalPct
+	for i := range t.Players {
+		if p := &t.Players[i]; len(p.Pings) > 0 { // a queue without sites needs a latency too
+			p.LatencyMS = slices.Min(slices.Collect(maps.Values(p.Pings)))
+		}
+	}
 	var open lottery
 	for i, name := range c.first.names {
 		asked := *t

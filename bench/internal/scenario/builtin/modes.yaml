@@ -9,5 +9,5 @@ game: {min: 5m, max: 10m}
 cancel_after: {min: 4m, max: 8m}
 population:
   regions:
-    EU: {share: 1, latency_ms: 30, latency_deviation_ms: 12}
+    NA: {share: 1, latency_ms: 30, latency_deviation_ms: 12}
   parties: [85, 15]
