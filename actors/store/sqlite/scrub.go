@@ -156,6 +156,8 @@ func (db *database) scrubAtClose() error {
 
 // emptyLog ends the pages as they were before, unless a reader is still using them.
 func (db *database) emptyLog() (emptied bool, err error) {
+	db.checkpointer.mu.Lock()
+	defer db.checkpointer.mu.Unlock()
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	ctx := context.Background()

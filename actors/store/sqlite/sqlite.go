@@ -61,11 +61,12 @@ func checkExists(dir string) error {
 // database is the driver. It has one connection that writes, and a few that read beside it.
 type database struct {
 	rows.Identity
-	dir      string
-	scrubber scrubber
-	lock     *flock.Flock
-	readers  *sql.DB
-	queries  sync.Map // the readers' statements, by their text
+	dir          string
+	scrubber     scrubber
+	checkpointer checkpointer
+	lock         *flock.Flock
+	readers      *sql.DB
+	queries      sync.Map // the readers' statements, by their text
 
 	mu         sync.Mutex // of the rest
 	pool       *sql.DB
@@ -97,7 +98,7 @@ func open(dir string) (_ *database, err error) {
 	}
 	// The cache is small, since SQLite walks all of it after each commit that has split a page.
 	db.pool, err = connect(dir, "synchronous(FULL)", "secure_delete(true)", "cache_size(-12288)",
-		"wal_autocheckpoint(4096)", "journal_size_limit(50331648)")
+		fmt.Sprintf("wal_autocheckpoint(%d)", 2*checkpointPages), "journal_size_limit(50331648)")
 	if err != nil {
 		return nil, err
 	}
@@ -109,6 +110,9 @@ func open(dir string) (_ *database, err error) {
 		return nil, err
 	}
 	if err := db.adopt(); err != nil {
+		return nil, err
+	}
+	if err := db.checkpointer.start(db.pool, &db.mu, filepath.Join(dir, databaseFile)); err != nil {
 		return nil, err
 	}
 	db.readers, err = connect(dir, "query_only(true)")
@@ -156,6 +160,7 @@ func connect(dir string, pragmas ...string) (*sql.DB, error) {
 
 // Close closes the writer last, which folds the write-ahead log into the database.
 func (db *database) Close() (err error) {
+	db.checkpointer.stop()
 	if db.readers != nil {
 		_ = db.scrubAtClose() // the next opening does what is left
 		err = db.readers.Close()
@@ -172,5 +177,6 @@ func (db *database) Close() (err error) {
 	if db.pool != nil {
 		err = errors.Join(err, db.pool.Close())
 	}
+	_ = db.checkpointer.file.Close() // nothing was written to it, and it may be nil
 	return errors.Join(err, db.lock.Unlock())
 }

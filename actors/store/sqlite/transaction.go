@@ -28,6 +28,7 @@ func (db *database) transact(work func() error) (err error) {
 		_, err = db.exec("COMMIT")
 	}
 	committed = err == nil
+	db.checkpointer.notify()
 	return err
 }
 
