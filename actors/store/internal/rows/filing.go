@@ -18,6 +18,8 @@ const (
 	// That bounds memory, and the time that a start takes.
 	mostUnfiled  = 3 * fileAt
 	longestPause = time.Second
+	// lullAfter is how long without a note makes a lull, which is used for filing.
+	lullAfter = time.Second
 	// fileRows is how many rows one transaction files while commits wait.
 	fileRows = 1024
 	// dropRows is how many rows the notes have that one transaction deletes. SQLite overwrites them all.
@@ -134,6 +136,20 @@ func (s *Store) release(through int64) {
 	}
 }
 
+// fileAndRelease leaves it to the next sweep to tell of a failure.
+func (s *Store) fileAndRelease() {
+	if through, err := s.file(store.Own(context.Background())); err == nil {
+		s.release(through)
+	}
+}
+
+// fileInLull files what a burst has left, such as an import, so that the next requests do not have to wait for it.
+func (s *Store) fileInLull() {
+	if s.lone.backlog.size() >= fileRows {
+		s.fileAndRelease()
+	}
+}
+
 // makeRoom starts a filing once the backlog is long, and slows commits that outrun it.
 func (s *Store) makeRoom() {
 	b := s.lone.backlog
@@ -142,11 +158,8 @@ func (s *Store) makeRoom() {
 		return
 	}
 	filed := b.background.DoChan("", func() (any, error) {
-		through, err := s.file(store.Own(context.Background()))
-		if err == nil { // or else the next sweep tells of it
-			s.release(through)
-		}
-		return nil, err
+		s.fileAndRelease()
+		return nil, nil
 	})
 	if rows >= mostUnfiled {
 		select {
@@ -194,6 +207,7 @@ func (s *Store) setNoteAside(ctx context.Context, d damage) error {
 // Close files what it can. The next opening does the rest.
 func (s *Store) Close() error {
 	if s.lone != nil {
+		s.lone.lull.Stop()
 		_ = s.File(store.Own(context.Background()))
 	}
 	return s.Driver.Close()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/actors/store/internal/live"
@@ -26,6 +27,7 @@ type lone struct {
 	driver  LoneDriver
 	live    *live.State
 	backlog *backlog
+	lull    *time.Timer // each note sets it anew
 
 	committing sync.Mutex
 	// underWay is closed once memory has caught up with the latest write.
@@ -36,6 +38,8 @@ type lone struct {
 func OpenAlone(ctx context.Context, d LoneDriver) (*Store, error) {
 	s := New(d)
 	s.lone = &lone{driver: d, live: live.New(), backlog: newBacklog()}
+	s.lone.lull = time.AfterFunc(lullAfter, s.fileInLull)
+	s.lone.lull.Stop()
 	s.lone.write(func() {})
 	return s, s.fileLeftNotes(store.Own(ctx))
 }
@@ -104,6 +108,9 @@ func (s *Store) writeNoted(ctx context.Context, b *store.Batch, w *Writes, note 
 			l.backlog.add(note)
 		}
 	})
+	if body != nil {
+		l.lull.Reset(lullAfter)
+	}
 	return last, err
 }
 
