@@ -102,5 +102,5 @@ func aTicketSearchesSeveralQueues(b *tour) {
 	b.service.queueUp("duel", "challenger", "several", person("challenger"))
 	b.refresh()
 	b.sees("#lookup .facts div", "Matched induel")
-	b.sees("#plane", "Nobody is waiting here")
+	b.sees("#plane", "Nobody is searching here")
 }

@@ -14,6 +14,7 @@ func aSearchTellsApartWhatSharesAnID(b *tour) {
 	b.sees("#found section:has(.player) .ticket", "theirs")
 	b.sees("#found section:not(:has(.player)) .ticket", "someone")
 	b.holds("#search input", "1001")
+	b.sees("#found section:not(:has(.player)) .why", "Still needs2\u00a0top, 2\u00a0jgl, 1\u00a0mid")
 }
 
 func aMatchShowsItsTeamsAndResult(b *tour) {

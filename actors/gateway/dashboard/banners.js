@@ -16,10 +16,11 @@ function placement(queues) {
     return failing.map((region) => `${queue.name} · ${region.name}${failingSites(region)}`);
   });
   const waiting = queues.reduce((sum, queue) => sum + (queue.placing_players ?? 0), 0);
+  const longest = Math.max(0, ...queues.flatMap((queue) => queue.regions.map((one) => one.longest_placing_s ?? 0)));
   return places.length > 0 && [
     html('strong', 'Matches are getting no game server'),
     ` in ${places.join('; ')}.`,
-    waiting > 0 && ` ${count(waiting, 'player is', 'players are')} waiting for one.`,
+    waiting > 0 && ` ${count(waiting, 'player is', 'players are')} waiting for one, up to ${duration(longest)} so far.`,
     ' An engineer will find the cause in the service’s log.',
   ];
 }

@@ -34,4 +34,4 @@ function learned(constants) {
     ['A co-op game’s ease', constants.coop_bonus !== 0 && worth(constants.coop_bonus)]);
 }
 
-const worth = (bonus) => `is worth ${signed(bonus)} points`;
+const worth = (bonus) => `is worth ${signed(bonus)} in rating`;

@@ -1,10 +1,10 @@
-// The tickets that wait in one region, by rating and by ping or nearest site, under the bands' borders.
+// The tickets that search in one region, by rating and by ping or nearest site, under the bands' borders.
 
 import { $, html, key, show } from './dom.js';
 import { count } from './format.js';
 import { empty, heading, legend } from './parts.js';
 
-const TITLE = 'Who is waiting';
+const TITLE = 'Who is searching';
 const SHADES = 6;
 const FEWEST_COLUMNS = 8;
 const SIDES = {
@@ -22,7 +22,7 @@ let seen = { plane: '', refreshes: [] };
 export function showPlane(region, absence, ticket) {
   const tickets = region?.plane.cells?.filter((cell) => cell.tickets > 0) ?? [];
   if (tickets.length === 0) {
-    show($('#plane'), heading(TITLE, region?.label), empty(region ? 'Nobody is waiting here.' : absence));
+    show($('#plane'), heading(TITLE, region?.label), empty(region ? 'Nobody is searching here.' : absence));
     return;
   }
   const { plane } = region;

@@ -3,7 +3,7 @@
 import { html } from './dom.js';
 import { clock, mmr } from './format.js';
 import { finder, tag } from './parts.js';
-import { tags } from './words.js';
+import { tagLines } from './words.js';
 
 const FITS = {
   secondary: ['2nd pick', 'They picked this role second'],
@@ -21,7 +21,7 @@ export function seatView(team, seat, mine, side) {
       partyTag(team, seat),
       fit && tag(seat.fit, ...fit),
       seat.joined_at && tag('joined', 'joined', `Joined the running match at ${clock(seat.joined_at)}`)),
-    mine && seat.tags && html('small.note', tags(seat.tags)));
+    mine && tagLines(seat.tags).map((line) => html('small.note', line)));
 }
 
 const groupOf = ({ ticket, party, id }) => ticket || (party ? `party\n${party}` : `player\n${id}`);

@@ -4,7 +4,7 @@ import { $, html } from './dom.js';
 import { count, ping, whole } from './format.js';
 import { empty, panel, row, table, tag } from './parts.js';
 
-const TITLES = ['Site', 'Waiting nearby', 'Matches', 'Usual ping', 'Servers'];
+const TITLES = ['Site', 'Searching nearby', 'Matches', 'Usual ping', 'Servers'];
 
 export function showSites(queue, region) {
   panel($('#sites'), 'Game server sites', region?.label, region && queue.allowed_sites && body(region));

@@ -33,8 +33,14 @@ function details(explanation) {
     ['Could play at', sites?.filter((site) => site.open && !site.failing).map(({ site }) => site).join(', ')],
     ['Could meet', count(explanation.in_reach, 'waiting ticket')],
     ['Cannot meet', ruledOut(explanation)],
-    ['Nobody picked', [...new Set(unfilled)].join(', ')],
+    ['Still needs', seatsByRole(unfilled)],
     ['Best so far', worstFlaw(explanation.best)]);
+}
+
+// seatsByRole takes a role for each seat that nobody in reach picked.
+function seatsByRole(roles) {
+  const seats = Map.groupBy(roles ?? [], (role) => role);
+  return [...seats].map(([role, { length }]) => `${length}\u00a0${role}`).join(', ');
 }
 
 function ruledOut({ shut_out_by_mmr: byRating, shut_out_by_latency: byPing, rules = [] }) {

@@ -91,6 +91,6 @@ export function poolName(pool, roles) {
 
 export const tagText = (value) => [value].flat().join(', ');
 
-export function tags(all = {}) {
-  return dotted(...Object.entries(all).map(([name, value]) => `${words(name)}: ${tagText(value)}`));
-}
+export const tagLines = (all = {}) => Object.entries(all).map(([name, value]) => `${words(name)}: ${tagText(value)}`);
+
+export const tags = (all) => dotted(...tagLines(all));
