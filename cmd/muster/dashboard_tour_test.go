@@ -47,13 +47,13 @@ func TestTheDashboardSuitsEveryGame(t *testing.T) {
 		name string
 		run  func(*tour)
 	}{
+		{"figures suit each game", figuresSuitEachGame}, // first, since figures last five minutes
 		{"the URL decides the region", theURLDecidesTheRegion},
 		{"the form follows the region and keeps what was typed", theFormFollowsTheRegion},
 		{"a new region is made only on purpose", aNewRegionIsMadeOnPurpose},
 		{"a closed queue is no outage", aClosedQueueIsNoOutage},
 		{"the form starts from real tags", theFormStartsFromRealTags},
 		{"a ticket searches several queues", aTicketSearchesSeveralQueues},
-		{"figures suit each game", figuresSuitEachGame},
 		{"the plane can be read with any sites", thePlaneCanBeReadWithAnySites},
 		{"the table shows every row and keeps the focus", theTableShowsEveryRow},
 		{"a search tells apart what shares an id", aSearchTellsApartWhatSharesAnID},
