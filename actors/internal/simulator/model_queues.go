@@ -2,6 +2,7 @@ package simulator
 
 import (
 	"slices"
+	"time"
 
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
@@ -14,6 +15,21 @@ func (t *ticket) isIn(key store.Key) bool {
 
 func (t *ticket) otherQueues() []string {
 	return slices.DeleteFunc(slices.Clone(t.queues), func(queue string) bool { return queue == t.key.Queue })
+}
+
+// sharedIn bounds how many tickets that list their queues a region has, if it has heard of all changes until a time.
+func (m *model) sharedIn(key store.Key, heard time.Time) (least, most int) {
+	for _, t := range m.tickets {
+		switch {
+		case t.queues == nil:
+		case t.changed.After(heard):
+			most++
+		case t.state == domain.TicketSearching && t.isIn(key), !t.state.Final() && t.key == key:
+			least++
+			most++
+		}
+	}
+	return least, most
 }
 
 // followQuiet takes in a change that has no event. It may change nothing that a ticket's players wait to hear.
@@ -54,6 +70,7 @@ func (m *model) followQueues(t *ticket, r *store.Ticket) {
 		m.seen["shared ticket "+sharedSteps[r.State]]++
 	}
 	t.key, t.queues, t.taken = key, r.Queues, r.Taken
+	t.changed = m.now
 }
 
 var sharedSteps = map[domain.TicketState]string{

@@ -18,6 +18,7 @@ type ticket struct {
 	queues   []string  // nil unless it lists them
 	state    domain.TicketState
 	since    time.Time // when it came to that state, by the true time
+	changed  time.Time // when its record last did, likewise
 	revision int
 	queuedAt time.Time
 	match    string

@@ -74,12 +74,16 @@ func (w *world) recount() {
 	}
 }
 
-// checkNoCopyRemains is for when every ticket has ended, and a recount has followed.
-func (w *world) checkNoCopyRemains() {
+// checkCopies is for when no message has been lost for a while. Each region then has
+// just the shared tickets that it should, but for those whose news may be on its way.
+func (w *world) checkCopies() {
 	for _, o := range w.runningOwners() {
-		if o.core != nil && w.model.epochs[o.key] == o.fence.Epoch {
-			inStep.require(o.core.Gauges().Shared == 0, "%v still has a ticket that has ended", o.key)
+		if o.core == nil || w.model.epochs[o.key] != o.fence.Epoch {
+			continue
 		}
+		least, most := w.model.sharedIn(o.key, w.now.Add(-time.Second))
+		has := o.core.Gauges().Shared
+		inStep.require(has >= least && has <= most, "%v has %d shared tickets, and not from %d to %d", o.key, has, least, most)
 	}
 }
 

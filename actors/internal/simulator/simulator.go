@@ -20,7 +20,9 @@ import (
 const (
 	// stormLasts is how long a run has traffic and faults.
 	stormLasts = 2 * time.Minute
-	// pairingTakes is how long after that two duellists may still be waiting side by side.
+	// mendingTakes is how long after that a queue may still lack the news of another.
+	mendingTakes = latest + 3*recountEvery
+	// pairingTakes is how long after it two duellists may still be waiting side by side.
 	pairingTakes = time.Minute
 	// drainTakes is how long after the storm everything must have ended.
 	drainTakes = 5 * time.Minute
@@ -141,7 +143,9 @@ func (w *world) drain() {
 	w.calm = true
 	w.log("the faults stop")
 	w.agreeOnTime()
-	w.runFor(pairingTakes)
+	w.runFor(mendingTakes)
+	w.checkCopies()
+	w.runFor(pairingTakes - mendingTakes)
 	w.model.checkPaired(w.now)
 	for end := w.now.Add(drainTakes - pairingTakes); w.model.unfinished() != "" && w.now.Before(end); {
 		w.voidOverdue()
@@ -150,8 +154,6 @@ func (w *world) drain() {
 	left := w.model.unfinished()
 	drains.require(left == "", "%s, %v after the last fault", left, drainTakes)
 	w.model.checkAllRows()
-	w.runFor(2 * recountEvery)
-	w.checkNoCopyRemains()
 }
 
 // failureOf keeps the stack of a panic that is no verdict of the model's.
