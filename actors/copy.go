@@ -11,5 +11,11 @@ func copyEvent(e store.Event) domain.Event {
 	if e.Match != nil {
 		return domain.Event{Cursor: e.Cursor, At: e.At, Match: new(e.Match.Clone()), Updated: e.Updated}
 	}
-	return domain.Event{Cursor: e.Cursor, At: e.At, Ticket: new(e.Ticket.Clone())}
+	event := domain.Event{Cursor: e.Cursor, At: e.At, Ticket: new(e.Ticket.Clone())}
+	if e.Ticket.Listed() {
+		for _, request := range e.Ticket.Requests()[1:] {
+			event.OtherQueues = append(event.OtherQueues, request.Clone())
+		}
+	}
+	return event
 }

@@ -129,7 +129,9 @@ func (e *Engine) SetPlayers(ctx context.Context, id string, players []domain.Pla
 }
 
 // admitPlayers fills in a message with a ticket's new players, as each of its queues takes them.
-func (e *Engine) admitPlayers(ctx context.Context, t *store.Ticket, players []domain.Player, m *region.SetPlayers) error {
+func (e *Engine) admitPlayers(
+	ctx context.Context, t *store.Ticket, players []domain.Player, m *region.SetPlayers,
+) error {
 	each := t.Requests()
 	for i, request := range each {
 		request.ID = ""

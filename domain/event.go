@@ -12,6 +12,8 @@ type Event struct {
 	Match  *Match
 	// Updated is set if a match changed, and not its state: its seats or its offer did.
 	Updated bool
+	// OtherQueues has the request of a searching ticket as each of its other queues took it.
+	OtherQueues []TicketRequest
 }
 
 // Type is "ticket.STATE", "match.STATE", "match.updated", or

@@ -15,6 +15,8 @@ type event struct {
 	Type string    `json:"type" doc:"ticket.STATE, ticket.match_aborted, match.STATE or match.updated."`
 	At   time.Time `json:"at"`
 	Data any       `json:"data" doc:"The ticket or the match."`
+
+	OtherQueues []otherQueue `json:"other_queues,omitempty" doc:"A searching ticket as each of its other queues took it."`
 }
 
 type eventPage struct {
@@ -62,6 +64,7 @@ func (r *request) eventOf(e domain.Event) event {
 		out.Data = r.viewMatch(*e.Match)
 	} else {
 		out.Data = r.viewTicket(*e.Ticket)
+		out.OtherQueues = r.viewOtherQueues(e.OtherQueues)
 	}
 	return out
 }

@@ -72,6 +72,7 @@ func (g *Gateway) refine() {
 		"Connect again."
 	delete(schemas["Ticket"].Properties, "avoid_tags") // the engine's own
 	delete(schemas["TicketRequest"].Properties, "avoid_tags")
+	delete(schemas["OtherQueue"].Properties, "avoid_tags")
 	boundRequests(schemas)
 	g.closeRequests()
 	for _, schema := range schemas {

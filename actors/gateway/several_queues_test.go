@@ -26,6 +26,10 @@ func TestOneTicketSearchesSeveralQueuesOverHTTP(t *testing.T) {
 	if strings.Contains(string(why), "mmr") {
 		t.Errorf("its player is told too much: %s", why)
 	}
+	others := get[eventPage](s, "/v1/events/page?after=0").Events[0].OtherQueues
+	if len(others) != 1 || others[0].Queue != "duel" || *others[0].Players[0].MMR != 1500 {
+		t.Errorf("its event has %+v", others)
+	}
 	s.create(inQueues("b", `"queue":"duel"`))
 	s.await("a", domain.TicketMatched)
 	if seen := get[ticketView](player, "/v1/tickets/a"); seen.Queue != "duel" || len(seen.Queues) != 2 {

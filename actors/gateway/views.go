@@ -40,6 +40,20 @@ func (r *request) viewTicket(t domain.Ticket) ticketView {
 	return ticketView{Ticket: r.audience.Ticket(t)}
 }
 
+// An otherQueue is a ticket's request as one of its queues took it.
+type otherQueue struct{ domain.TicketRequest }
+
+// viewOtherQueues shows a player nothing, since each queue has its own rules for what they may see.
+func (r *request) viewOtherQueues(requests []domain.TicketRequest) (views []otherQueue) {
+	if r.player != "" {
+		return nil
+	}
+	for _, request := range requests {
+		views = append(views, otherQueue{r.viewTicket(domain.Ticket{TicketRequest: request}).TicketRequest})
+	}
+	return views
+}
+
 // A matchView is a match as one caller sees it.
 type matchView struct {
 	domain.Match

@@ -40,14 +40,18 @@ func (*Create) Doubts(refusal domain.Code) bool { return refusal != domain.ErrTi
 func (m *Create) want(c *Core, w *Wants) { w.ratingsOf(m.Request.Players, c.rules) }
 
 func (m *Create) step(c *Core) (call.Reply, error) {
+	c.propose(m.proposal(c), m.judged)
+	return nil, nil // judged replies
+}
+
+func (m *Create) proposal(c *Core) roster.Proposal {
 	var unnamed *roster.Unnamed
 	if m.Unnamed {
 		unnamed = c.terms().unnamed(m.asked())
 	}
 	t, refusal := m.admit(c)
 	if refusal != nil {
-		c.propose(roster.Refuse{Ticket: m.Request.ID, Unnamed: unnamed, Err: refusal}, m.judged)
-		return nil, nil
+		return roster.Refuse{Ticket: m.Request.ID, Unnamed: unnamed, Err: refusal}
 	}
 	t.Seq = c.nextSeq()
 	t.Epoch = c.fence.Epoch
@@ -56,8 +60,7 @@ func (m *Create) step(c *Core) (call.Reply, error) {
 		m.addOthers(c, t)
 	}
 	t.After(nil)
-	c.propose(roster.Admit{Ticket: t, Unnamed: unnamed}, m.judged)
-	return nil, nil // judged replies
+	return roster.Admit{Ticket: t, Unnamed: unnamed}
 }
 
 // admit makes the ticket that a request asks for, if all of its queues may take it.

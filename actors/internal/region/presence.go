@@ -53,20 +53,25 @@ func (p presences) forget(id string) {
 	delete(p.visiting, id)
 }
 
-// doubted lists the tickets of which the region may have no copy, or an old one.
-func (m *Recheck) doubted(c *Core) []string {
-	ids := slices.Clone(m.Tickets)
-	for id, revision := range m.Stored {
-		if c.presences.revisions[id] != revision {
+func (p presences) differingFrom(stored map[string]int) (ids []string) {
+	for id, revision := range stored {
+		if p.revisions[id] != revision {
 			ids = append(ids, id)
 		}
 	}
-	if m.Stored != nil {
-		for id := range c.presences.revisions {
-			if m.Stored[id] == 0 {
-				ids = append(ids, id)
-			}
+	for id := range p.revisions {
+		if stored[id] == 0 {
+			ids = append(ids, id)
 		}
+	}
+	return ids
+}
+
+// doubted lists the tickets of which the region may have no copy, or an old one.
+func (m *Recheck) doubted(c *Core) []string {
+	ids := slices.Clone(m.Tickets)
+	if m.Stored != nil {
+		ids = append(ids, c.presences.differingFrom(m.Stored)...)
 	}
 	return slices.DeleteFunc(ids, func(id string) bool { return c.tickets[id] != nil && !c.tickets[id].contested() })
 }

@@ -14,6 +14,8 @@ var (
 	errCrashed  = errors.New("the node has crashed")
 )
 
+const longestStall = 4 * time.Second
+
 // A disk is the store as one node reaches it: slowly, and not always. Only a task may call it.
 type disk struct {
 	store.Store
@@ -27,7 +29,7 @@ func (d disk) travel() error {
 	}
 	delay := d.upTo(4 * time.Millisecond)
 	if d.strikes(Stall) {
-		delay = d.upTo(4 * time.Second)
+		delay = d.upTo(longestStall)
 	}
 	d.sleep(delay)
 	if d.dead {

@@ -21,7 +21,7 @@ const (
 	// stormLasts is how long a run has traffic and faults.
 	stormLasts = 2 * time.Minute
 	// mendingTakes is how long after that a queue may still lack the news of another.
-	mendingTakes = latest + 3*recountEvery
+	mendingTakes = longestStall + 2*recountEvery
 	// pairingTakes is how long after it two duellists may still be waiting side by side.
 	pairingTakes = time.Minute
 	// drainTakes is how long after the storm everything must have ended.
@@ -104,7 +104,7 @@ func newWorld(seed uint64, trace io.Writer) *world {
 	w.scheduler = newScheduler()
 	w.weather = newWeather(w.rand)
 	w.model = newModel(w.store, w.odds[ClockJump] == 0, w.odds[FailedPlacement]+w.odds[SiteOutage] > 0)
-	for _, i := range w.rand.Perm(len(games))[:1+w.rand.IntN(3)] {
+	for _, i := range w.rand.Perm(len(games))[:pick(w, []int{1, 1, 2, 2, 3})] {
 		w.games = append(w.games, &games[i])
 	}
 	for i := range pick(w, []int{24, 60, 120}) {

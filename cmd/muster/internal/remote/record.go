@@ -116,8 +116,9 @@ func (r *recorder) open(ctx context.Context) (io.ReadCloser, error) {
 
 func (r *recorder) hear(data string) error {
 	var event struct {
-		Type string
-		Data json.RawMessage
+		Type        string
+		Data        json.RawMessage
+		OtherQueues []domain.TicketRequest `json:"other_queues"`
 	}
 	var t domain.Ticket
 	if err := json.Unmarshal([]byte(data), &event); err != nil || !strings.HasPrefix(event.Type, "ticket.") {
@@ -125,5 +126,5 @@ func (r *recorder) hear(data string) error {
 	} else if err := json.Unmarshal(event.Data, &t); err != nil {
 		return err
 	}
-	return r.trace.note(t)
+	return r.trace.note(t, event.OtherQueues...)
 }

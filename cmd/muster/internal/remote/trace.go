@@ -28,33 +28,23 @@ type line struct {
 	ended bool
 }
 
-// update takes a ticket's latest body. One in several queues keeps all that it began with. Each event shows it in
-// the terms of one of them, so its players keep the picks and pings that only an earlier event had.
-func (l *line) update(latest domain.TicketRequest) {
-	earlier := l.TicketRequest
-	l.TicketRequest = latest
-	if earlier.Queues != nil {
-		l.Queues = earlier.Queues
+// update takes a ticket's latest body. One in several queues keeps all that it began with,
+// and only the events of its search have that body as each of them took it.
+func (l *line) update(t domain.Ticket, others []domain.TicketRequest) {
+	began := l.Queues
+	switch {
+	case t.Queues == nil:
+		l.TicketRequest = t.TicketRequest
+	case t.State == domain.TicketSearching && (len(t.Queues) >= len(began) || !l.hasPlayers(t.Players)):
+		l.TicketRequest = merged(t.TicketRequest, others)
 	}
-	if l.Queues == nil {
-		return
-	}
-	l.Queue = ""
-	for i := range l.Players {
-		same := func(p domain.Player) bool { return p.ID == l.Players[i].ID }
-		if was := slices.IndexFunc(earlier.Players, same); was >= 0 {
-			keepHidden(&l.Players[i], &earlier.Players[was])
-		}
+	if began != nil {
+		l.Queues = began
 	}
 }
 
-func keepHidden(p, was *domain.Player) {
-	if p.PrimaryRole == "" && p.Roles == nil {
-		p.PrimaryRole, p.SecondaryRole, p.Roles = was.PrimaryRole, was.SecondaryRole, was.Roles
-	}
-	if p.Pings == nil {
-		p.Pings = was.Pings
-	}
+func (l *line) hasPlayers(players []domain.Player) bool {
+	return slices.EqualFunc(l.Players, players, func(a, b domain.Player) bool { return a.ID == b.ID })
 }
 
 func newTrace(w io.Writer, anonymise bool) *trace {
@@ -66,7 +56,7 @@ func newTrace(w io.Writer, anonymise bool) *trace {
 	return t
 }
 
-func (t *trace) note(ticket domain.Ticket) error {
+func (t *trace) note(ticket domain.Ticket, others ...domain.TicketRequest) error {
 	l := t.live[ticket.ID]
 	if l == nil {
 		if ticket.State != domain.TicketSearching || ticket.FirstTicketID != "" {
@@ -76,7 +66,7 @@ func (t *trace) note(ticket domain.Ticket) error {
 		t.live[ticket.ID] = l
 		t.held = append(t.held, l)
 	}
-	l.update(ticket.TicketRequest)
+	l.update(ticket, others)
 	l.ended = ticket.State.Final()
 	if ticket.State == domain.TicketCancelled && !ticket.EndedAt.Before(l.QueuedAt) {
 		l.CancelAt = ticket.EndedAt
