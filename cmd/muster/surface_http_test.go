@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"path"
@@ -115,11 +116,13 @@ func (s surface) addSchema(schema *apiSchema, schemas map[string]*apiSchema, req
 	if request {
 		s.add("schema %s requires %v", name, slices.Sorted(slices.Values(named.Required)))
 	}
+	others := maps.Clone(schemas) // a schema may contain itself
+	delete(others, name)
 	for field, inner := range named.Properties {
 		if s.add("schema %s.%s %s", name, field, typeOf(inner)); !request && slices.Contains(slices.Concat(named.Required, schema.Required), field) {
 			s.add("schema %s.%s is always there", name, field)
 		}
-		s.addSchema(inner, schemas, request)
+		s.addSchema(inner, others, request)
 	}
 }
 
