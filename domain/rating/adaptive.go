@@ -14,7 +14,7 @@ const (
 	// unit is the MMR in one unit of log odds, which is what skills are counted in.
 	unit             = 400 / math.Ln10
 	newcomerVariance = NewcomerUncertainty / unit * NewcomerUncertainty / unit
-	// usualDrift is the variance that a skill gains between games, at a pace of 0.
+	// usualDrift is the variance that a skill gains between games, at a volatility of 0.
 	usualDrift = 12 / unit * 12 / unit
 )
 

@@ -26,7 +26,8 @@ const (
 // It notes in each player's traces what part each constant had in their move.
 func (a *adaptive) refine(moves [][]move, result domain.Result, places []int) {
 	margin := a.margin(result, places)
-	heeded, trusted := heed.value(a.pool.Heed), max(0, trust.value(a.pool.Trust))
+	perMargin := marginWeight.value(a.pool.MarginWeight)
+	perPerformance := max(0, performanceWeight.value(a.pool.PerformanceWeight))
 	for t, team := range moves {
 		performances := a.performances(&a.teams[t], result)
 		for i := range team {
@@ -36,16 +37,16 @@ func (a *adaptive) refine(moves [][]move, result domain.Result, places []int) {
 			byMargin := byPlace * margin
 			byPerformance := 0.0
 			if surprise, measured := performances[i]; measured {
-				variance /= 1 + deviationsPerSkill*trusted*variance
+				variance /= 1 + deviationsPerSkill*perPerformance*variance
 				byPerformance = variance * surprise
 			}
-			by := byPlace + heeded*byMargin + trusted*byPerformance
-			by -= lift * math.Abs(by) * within(a.pool.Excess, -1, 1)
+			by := byPlace + perMargin*byMargin + perPerformance*byPerformance
+			by -= lift * math.Abs(by) * within(a.pool.Inflation, -1, 1)
 
 			kept := variance / before.variance
-			m.traces.Pace = kept*m.traces.Pace + by*a.drift/(a.drift+before.variance-variance)
-			m.traces.Heed = kept*m.traces.Heed + byMargin
-			m.traces.Trust = kept*m.traces.Trust + byPerformance
+			m.traces.Volatility = kept*m.traces.Volatility + by*a.drift/(a.drift+before.variance-variance)
+			m.traces.MarginWeight = kept*m.traces.MarginWeight + byMargin
+			m.traces.PerformanceWeight = kept*m.traces.PerformanceWeight + byPerformance
 			m.by = unit * by
 			m.uncertainty = unit * math.Sqrt(variance)
 			if p := &a.teams[t].Players[i]; p.New { // who may have been seated before the pool's start last moved
@@ -136,7 +137,7 @@ func meanDeviation(figures []float64) (sum float64) {
 // came with it, and a newcomer counts as coming at the pool's own level. So the pool is held wherever it was found.
 func (a *adaptive) noteLevel(after []Team) {
 	pool := a.pool
-	home := a.pool.Home
+	level := a.pool.Level
 	for t, team := range after {
 		for i := range team.Players {
 			was, p := &a.teams[t].Players[i], &team.Players[i]
@@ -146,12 +147,12 @@ func (a *adaptive) noteLevel(after []Team) {
 			skill := skillOf(a.queue, p.MMR)
 			p.Traces.Gain += skill - skillOf(a.queue, was.MMR)
 			if was.New {
-				p.Traces.Gain = skill - home
+				p.Traces.Gain = skill - level
 			}
 			pool.Seats = min(pool.Seats+1, memory-firstSeats)
 			share := 1 / float64(firstSeats+pool.Seats)
-			pool.Home = between(pool.Home, skill-p.Traces.Gain, share)
-			pool.Excess = between(pool.Excess, p.Traces.Gain, share)
+			pool.Level = between(pool.Level, skill-p.Traces.Gain, share)
+			pool.Inflation = between(pool.Inflation, p.Traces.Gain, share)
 		}
 	}
 }

@@ -18,9 +18,11 @@ func (a *adaptive) teach(result domain.Result, places []int) {
 		c.learn(e, a.lessonOf(from, figure, result.Counts()))
 	}
 	learn(&slope, &pool.Slope, predicted, func(t *adaptiveTeam) float64 { return t.strength })
-	learn(&pace, &pool.Pace, predicted, a.meanOf(func(p *Player) float64 { return p.Traces.Pace }))
-	learn(&heed, &pool.Heed, predicted, a.meanOf(func(p *Player) float64 { return p.Traces.Heed }))
-	learn(&trust, &pool.Trust, predicted, a.meanOf(func(p *Player) float64 { return p.Traces.Trust }))
+	learn(&volatility, &pool.Volatility, predicted, a.meanOf(func(p *Player) float64 { return p.Traces.Volatility }))
+	learn(&marginWeight, &pool.MarginWeight, predicted,
+		a.meanOf(func(p *Player) float64 { return p.Traces.MarginWeight }))
+	learn(&performanceWeight, &pool.PerformanceWeight, predicted,
+		a.meanOf(func(p *Player) float64 { return p.Traces.PerformanceWeight }))
 	learn(&start, &pool.Start, rated, a.meanOf(func(p *Player) float64 { return oneIf(p.New) }))
 	learn(&bonus, &pool.Party, rated, func(t *adaptiveTeam) float64 { return a.damping * t.parties })
 	learn(&sizeBonus, &pool.Size, rated, func(t *adaptiveTeam) float64 { return a.damping * t.doublings })

@@ -11,14 +11,15 @@ type constant struct {
 var (
 	// slope multiplies a lead in skill, to give the log odds of a win.
 	slope = constant{prior: Estimate{1, 0.04}, drift: 1e-5, low: 0.25, high: 2}
-	// pace is the logarithm of how fast skills change, against usualDrift.
-	pace = constant{prior: Estimate{0, 0.3}, drift: 1e-4, low: -1, high: 3}
+	// volatility is the logarithm of how fast skills change, against usualDrift.
+	volatility = constant{prior: Estimate{0, 0.3}, drift: 1e-4, low: -1, high: 3}
 	// start is a newcomer's skill.
 	start = constant{prior: Estimate{0, 0.1}, drift: 1e-4, low: -6, high: 6}
-	// heed is how much a margin scales a move.
-	heed = constant{prior: Estimate{0.6, 0.04}, drift: 1e-6, low: 0, high: 1}
-	// trust is how much a performance tells. It may dip below 0, so that noise alone does not hold it above.
-	trust = constant{prior: Estimate{0, 0.003}, drift: 1e-6, low: -0.1, high: 1}
+	// marginWeight is how much a margin scales a move.
+	marginWeight = constant{prior: Estimate{0.6, 0.04}, drift: 1e-6, low: 0, high: 1}
+	// performanceWeight is how much a performance tells. It may dip below 0, so that noise alone does not hold
+	// it above.
+	performanceWeight = constant{prior: Estimate{0, 0.003}, drift: 1e-6, low: -0.1, high: 1}
 	// bonus is the edge of a side, or of parties.
 	bonus = constant{prior: Estimate{0, 0.04}, drift: 1e-6, low: -3, high: 3}
 	// sizeBonus is the edge of each doubling of a team's size.

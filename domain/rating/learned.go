@@ -22,14 +22,14 @@ type Learned struct {
 	Calibration Calibration `json:"calibration,omitzero"`
 
 	// The rest is the adaptive model's. Each estimate is of the [constant] of its name.
-	Slope Estimate `json:"slope,omitzero"`
-	Pace  Estimate `json:"pace,omitzero"`
-	Start Estimate `json:"start,omitzero"`
-	Heed  Estimate `json:"heed,omitzero"`
-	Trust Estimate `json:"trust,omitzero"`
-	Party Estimate `json:"party,omitzero"`
-	Size  Estimate `json:"size,omitzero"`
-	Coop  Estimate `json:"coop,omitzero"`
+	Slope             Estimate `json:"slope,omitzero"`
+	Volatility        Estimate `json:"volatility,omitzero"`
+	Start             Estimate `json:"start,omitzero"`
+	MarginWeight      Estimate `json:"margin_weight,omitzero"`
+	PerformanceWeight Estimate `json:"performance_weight,omitzero"`
+	Party             Estimate `json:"party,omitzero"`
+	Size              Estimate `json:"size,omitzero"`
+	Coop              Estimate `json:"coop,omitzero"`
 	// Sides is replaced and never written to, since copies share it.
 	Sides []Side `json:"sides,omitempty"`
 
@@ -37,11 +37,11 @@ type Learned struct {
 	Margin Scale `json:"margin,omitzero"`
 	Spread Scale `json:"spread,omitzero"`
 
-	// Home is the mean skill with which those who have played lately came to the pool, and Excess the mean of what
-	// they have gained since. Both are over the latest of so many Seats.
-	Home   float64 `json:"home,omitempty"`
-	Excess float64 `json:"excess,omitempty"`
-	Seats  int     `json:"seats,omitempty"`
+	// Level is the mean skill with which those who have played lately came to the pool, and Inflation the mean of
+	// what they have gained since. Both are over the latest of so many Seats.
+	Level     float64 `json:"level,omitempty"`
+	Inflation float64 `json:"inflation,omitempty"`
+	Seats     int     `json:"seats,omitempty"`
 }
 
 // A Side is the bonus of the teams that have one name.
@@ -53,9 +53,9 @@ type Side struct {
 // Traces are what the adaptive model keeps beside a player's rating. They start at zero, and may be reset to it.
 // The first three say how far the player's skill would be from where it is, had that constant been higher by one.
 type Traces struct {
-	Pace  float64 `json:"pace,omitempty"`
-	Heed  float64 `json:"heed,omitempty"`
-	Trust float64 `json:"trust,omitempty"`
+	Volatility        float64 `json:"volatility,omitempty"`
+	MarginWeight      float64 `json:"margin_weight,omitempty"`
+	PerformanceWeight float64 `json:"performance_weight,omitempty"`
 	// Gain is how much of their skill the pool's games gave them. The rest they came with.
 	Gain float64 `json:"gain,omitempty"`
 }
@@ -70,9 +70,9 @@ func (t Traces) Without(move float64) Traces {
 }
 
 func (t Traces) towards(to Traces, share float64) Traces {
-	t.Pace = between(t.Pace, to.Pace, share)
-	t.Heed = between(t.Heed, to.Heed, share)
-	t.Trust = between(t.Trust, to.Trust, share)
+	t.Volatility = between(t.Volatility, to.Volatility, share)
+	t.MarginWeight = between(t.MarginWeight, to.MarginWeight, share)
+	t.PerformanceWeight = between(t.PerformanceWeight, to.PerformanceWeight, share)
 	return t
 }
 
@@ -101,11 +101,11 @@ func (l *Learned) Describe(q *domain.Queue) domain.Learning {
 	}
 	learning.Constants = &domain.LearnedConstants{
 		NewcomerMMR:       l.Newcomer(q).MMR,
-		LevelMMR:          mmrOf(q, l.Home),
+		LevelMMR:          mmrOf(q, l.Level),
 		Slope:             slope.value(l.Slope),
 		DriftMMR:          unit * math.Sqrt(l.drift()),
-		MarginWeight:      heed.value(l.Heed),
-		PerformanceWeight: max(0, trust.value(l.Trust)),
+		MarginWeight:      marginWeight.value(l.MarginWeight),
+		PerformanceWeight: max(0, performanceWeight.value(l.PerformanceWeight)),
 		SideBonus:         map[string]float64{},
 		PartyBonus:        unit * bonus.value(l.Party),
 		SizeBonus:         unit * sizeBonus.value(l.Size),
@@ -130,7 +130,7 @@ func (l *Learned) record(g game, result domain.Result, places []int) {
 }
 
 // drift is the variance that a skill gains from one game to the next.
-func (l *Learned) drift() float64 { return usualDrift * math.Exp(pace.value(l.Pace)) }
+func (l *Learned) drift() float64 { return usualDrift * math.Exp(volatility.value(l.Volatility)) }
 
 // sideIndex finds a folded name in Sides, or returns -1.
 func (l *Learned) sideIndex(name string) int {

@@ -83,10 +83,10 @@ func boardsAreInOrder(s suite) {
 }
 
 func poolsAreKeptWithTheirRatings(s suite) {
-	pool := &store.Pool{Key: "ranked", Revision: 1, Ladder: ladder.Unused(), Learned: rating.Learned{Games: 3, Home: 0.1}}
+	pool := &store.Pool{Key: "ranked", Revision: 1, Ladder: ladder.Unused(), Learned: rating.Learned{Games: 3, Level: 0.1}}
 	r := store.Rating{
 		Player: "ari", Pool: "Ranked", Rating: domain.Rating{MMR: 1500, Games: 2, Placed: true, Tier: "Gold"},
-		Traces:   rating.Traces{Pace: 0.1, Heed: -0.2, Trust: 0.3, Gain: 1e-9},
+		Traces:   rating.Traces{Volatility: 0.1, MarginWeight: -0.2, PerformanceWeight: 0.3, Gain: 1e-9},
 		PlayedAt: epoch, Origin: 77, WasSet: true, Revision: 1,
 	}
 	for range 2 {

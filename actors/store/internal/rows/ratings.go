@@ -57,7 +57,7 @@ func ratingRow(r *store.Rating) Rating {
 
 // traceFields gives the order in which traces are stored.
 func traceFields(t *rating.Traces) [4]*float64 {
-	return [...]*float64{&t.Pace, &t.Heed, &t.Trust, &t.Gain}
+	return [...]*float64{&t.Volatility, &t.MarginWeight, &t.PerformanceWeight, &t.Gain}
 }
 
 // A Move is a row of history.
