@@ -30,7 +30,7 @@ type Decoder struct {
 	MaxBytes int
 
 	tokens jsontext.Decoder
-	words  *[256]string // by hash: see [glance.word]
+	words  *[256]string // by hash: see [fastPath.word]
 }
 
 // Body reads any plain struct by its json tags. A field is required unless it

@@ -15,7 +15,7 @@ func (d *Decoder) Ticket(text []byte) (domain.TicketRequest, error) {
 // Arrival reads a line of a trace.
 func (d *Decoder) Arrival(text []byte) (domain.Arrival, error) {
 	var usual domain.Arrival
-	if d.usual(text, &usual) {
+	if d.readUsual(text, &usual) {
 		return usual, nil
 	}
 	a, err := Body[domain.Arrival](d, text)

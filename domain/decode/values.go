@@ -89,7 +89,8 @@ func (r reading) readInt(v []byte, whole *int) error {
 func (r reading) readBool(v []byte, on *bool) (err error) {
 	kind := jsontext.Value(v).Kind()
 	*on, err = strconv.ParseBool(bare(v))
-	if err != nil || kind != 't' && kind != 'f' && !r.tolerant {
+	isBool := kind == 't' || kind == 'f'
+	if err != nil || !isBool && !r.tolerant {
 		return needs("true or false", v)
 	}
 	return nil

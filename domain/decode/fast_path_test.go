@@ -11,12 +11,12 @@ import (
 const usualLine = `{"id":"t1","queue":"q","region":"EU","queued_at":"2026-01-01T01:00:00.5+01:00","players":[` +
 	`{"id":"p1","name":"A b","mmr":1512.25,"latency_ms":0,"primary_role":"mid","secondary_role":"top"}, {"id": "p2", "latency_ms": 0.1}]}`
 
-// glanced holds a glance at some text to the library, and reports whether it read a line of a trace.
-func glanced(t *testing.T, text string) (read bool) {
+// readFast holds the fast path to the library, and reports whether it read some text as a line of a trace.
+func readFast(t *testing.T, text string) (read bool) {
 	for _, d := range []*Decoder{{}, {Tolerant: true}} {
 		var got domain.Arrival
 		want, err := Body[domain.Arrival](d, []byte(text))
-		read = d.usual([]byte(text), &got)
+		read = d.readUsual([]byte(text), &got)
 		if read && (err != nil || !reflect.DeepEqual(got, want) || len(d.Unknown) > 0) {
 			t.Fatalf("%s\ngave %+v\nnot  %+v, %v", text, got, want, err)
 		}
@@ -25,14 +25,14 @@ func glanced(t *testing.T, text string) (read bool) {
 }
 
 func TestAGlanceReadsAsTheLibraryDoes(t *testing.T) {
-	if !glanced(t, usualLine) {
-		t.Error("the usual line was not read at a glance")
+	if !readFast(t, usualLine) {
+		t.Error("the usual line was not read by the fast path")
 	}
 	for at := range usualLine {
-		glanced(t, usualLine[:at])
+		readFast(t, usualLine[:at])
 		for _, slip := range strings.Split(`|0|9999999999999999|.|-|e1| |"|\|,|:|{|}|[|]|é|"id":"x",|"mmr":1,|"latency_ms":1,`+"|\n", "|") {
-			glanced(t, usualLine[:at]+slip+usualLine[at:])
-			glanced(t, usualLine[:at]+slip+usualLine[at+1:])
+			readFast(t, usualLine[:at]+slip+usualLine[at:])
+			readFast(t, usualLine[:at]+slip+usualLine[at+1:])
 		}
 	}
 }
@@ -40,5 +40,5 @@ func TestAGlanceReadsAsTheLibraryDoes(t *testing.T) {
 func FuzzGlance(f *testing.F) {
 	f.Add(usualLine)
 	f.Add(`{"queued_at":"2026-01-01T00:00:00Z","players":[{"id":"p","mmr":123456789.012345,"latency_ms":3}]}`)
-	f.Fuzz(func(t *testing.T, text string) { glanced(t, text) })
+	f.Fuzz(func(t *testing.T, text string) { readFast(t, text) })
 }
