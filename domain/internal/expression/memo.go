@@ -16,7 +16,8 @@ type slot[Key any] struct {
 // at returns the slot of a hash, which may hold another key or none.
 func (m *memo[Key]) at(hash uint32) *slot[Key] {
 	if m.misses >= len(m.slots) && len(m.slots) < mostSlots {
-		m.slots, m.misses = make([]slot[Key], max(fewestSlots, 2*len(m.slots))), 0
+		m.slots = make([]slot[Key], max(fewestSlots, 2*len(m.slots)))
+		m.misses = 0
 	}
 	return &m.slots[mix(hash)&uint32(len(m.slots)-1)]
 }

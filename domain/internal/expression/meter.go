@@ -16,6 +16,8 @@ const (
 	bytesPerStep = 32
 	// sortSteps is what it costs, for each item, to put a list in order.
 	sortSteps = 4
+	// quadratic stands in for the rate of work that grows with the square of a value's parts.
+	quadratic = -1
 	// mostInstructions bounds a regular expression, whose repeats can be far longer than its text.
 	mostInstructions = 1000
 )
@@ -33,12 +35,11 @@ func (m *meter) spend(steps int) error {
 	return nil
 }
 
-// weigh takes a meter, a value and a rate, and passes the value on. It charges the rate for each part of the
-// value. A negative rate stands for work that grows with the square of its parts.
+// weigh takes a meter, a value and a rate, and passes the value on. It charges the rate for each of its parts.
 func weigh(args ...any) (any, error) {
 	m, value, rate := args[0].(*meter), args[1], args[2].(int)
 	parts := weight(value, m.left)
-	if rate < 0 {
+	if rate == quadratic {
 		rate = 1 + parts/sortSteps
 	}
 	return value, m.spend(parts * rate)
@@ -158,7 +159,7 @@ func meterFunction(node *ast.Node, n *ast.BuiltinNode) {
 	case "sort", "median", "split":
 		rate = sortSteps
 	case "uniq":
-		rate = -1
+		rate = quadratic
 	}
 	for i := range n.Arguments {
 		charge(&n.Arguments[i], weighName, rate)
