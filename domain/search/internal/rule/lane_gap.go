@@ -4,27 +4,16 @@ import (
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/internal/tagged"
 	"github.com/muster/muster/domain/search/internal/draft"
-	"github.com/muster/muster/domain/search/internal/shape"
 )
 
 func init() {
-	Register(func(q *domain.Queue, _ *shape.Shape) []Rule {
-		if q.MaxLaneGap == nil {
-			return nil
-		}
-		terms := Terms{
-			Name: "max_lane_gap", About: "limits the gap in rating between direct opponents",
-			Scope: Sides, Schedules: []*domain.Schedule{q.MaxLaneGap},
-		}
-		return []Rule{&laneGap{terms, q.MaxLaneGap}}
-	})
+	registerLimit("max_lane_gap", "limits the gap in rating between direct opponents",
+		func(q *domain.Queue) *domain.Schedule { return q.MaxLaneGap },
+		func(l limit) Rule { return &laneGap{l} })
 }
 
 // laneGap bounds the gap in MMR between players who face each other.
-type laneGap struct {
-	Terms
-	most *domain.Schedule
-}
+type laneGap struct{ limit }
 
 func (r *laneGap) Breach(g *Group) (breach float64) {
 	d, most := g.Draft, r.most.After(g.WaitS)

@@ -11,22 +11,14 @@ import (
 )
 
 func init() {
-	Register(func(q *domain.Queue, _ *shape.Shape) []Rule {
-		if q.MaxPartyDifference == nil {
-			return nil
-		}
-		terms := Terms{
-			Name: "max_party_difference", About: "parties must face parties of about their size",
-			Scope: Sides, Schedules: []*domain.Schedule{q.MaxPartyDifference},
-		}
-		return []Rule{&partyDifference{Terms: terms, most: q.MaxPartyDifference}}
-	})
+	registerLimit("max_party_difference", "parties must face parties of about their size",
+		func(q *domain.Queue) *domain.Schedule { return q.MaxPartyDifference },
+		func(l limit) Rule { return &partyDifference{limit: l} })
 }
 
 // partyDifference bounds how far the parties of like teams differ in size.
 type partyDifference struct {
-	Terms
-	most  *domain.Schedule
+	limit
 	kinds []teamKind
 }
 

@@ -1,7 +1,7 @@
 // Package rule is everything that a line-up can break: a file for each rule, behind one interface, and the [Set]
 // through which the rest of the search asks them. A rule sees players and their seats, and nothing of the search.
 //
-// To add one, give it a key in [domain.Queue] and a file here that registers it. The shortest example is team_gap.go.
+// To add one, give it a key in [domain.Queue] and a file here that registers it. A short example is max_ping.go.
 package rule
 
 import (
@@ -16,8 +16,7 @@ import (
 
 // A Rule is something that a line-up must keep. Embed [Terms], and write Breach. The other methods have
 // defaults, and only make the search quicker or its matches richer. Each matcher has its own rules,
-// so one
-// may keep scratch memory.
+// so one may keep scratch memory.
 type Rule interface {
 	terms() *Terms
 

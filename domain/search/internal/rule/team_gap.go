@@ -3,27 +3,16 @@ package rule
 import (
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/internal/tagged"
-	"github.com/muster/muster/domain/search/internal/shape"
 )
 
 func init() {
-	Register(func(q *domain.Queue, _ *shape.Shape) []Rule {
-		if q.MaxTeamGap == nil {
-			return nil
-		}
-		terms := Terms{
-			Name: "max_team_gap", About: "limits the gap in rating between the teams",
-			Scope: Sides, Schedules: []*domain.Schedule{q.MaxTeamGap},
-		}
-		return []Rule{&teamGap{terms, q.MaxTeamGap}}
-	})
+	registerLimit("max_team_gap", "limits the gap in rating between the teams",
+		func(q *domain.Queue) *domain.Schedule { return q.MaxTeamGap },
+		func(l limit) Rule { return &teamGap{l} })
 }
 
 // teamGap bounds the highest team's mean MMR less the lowest's.
-type teamGap struct {
-	Terms
-	most *domain.Schedule
-}
+type teamGap struct{ limit }
 
 func (r *teamGap) Breach(g *Group) float64 {
 	g.numbers = g.numbers[:0]
