@@ -8,12 +8,9 @@ import (
 // RememberAvoidTag adds the tag that avoid.tag names to a normalised ticket's AvoidTags, if the ticket has that list.
 func (q *Queue) RememberAvoidTag(t *TicketRequest) {
 	name := Fold(q.Avoid.Tag)
-	if name == "" || slices.Contains(t.AvoidTags, name) {
-		return
-	}
 	hasList := func(p Player) bool { return len(p.Tags[name].Values) > 0 }
 	if len(t.Tags[name].Values) > 0 || slices.ContainsFunc(t.Players, hasList) {
-		t.AvoidTags = append(slices.Clip(t.AvoidTags), name)
+		t.AvoidTags = q.avoidTags(t)
 	}
 }
 
@@ -37,6 +34,10 @@ func (q *Queue) WithoutAvoids(t TicketRequest) TicketRequest {
 		t.Players[i].Tags = withoutTags(t.Players[i].Tags, private...)
 	}
 	return t
+}
+
+func errReadsAvoids(tag string) *Error {
+	return ErrInvalid.Errorf("%q holds the ids to avoid, which no other rule may read", tag)
 }
 
 // withoutTags returns tags itself if it has none of the names.

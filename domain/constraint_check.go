@@ -77,7 +77,7 @@ func (q *Queue) checkReadable(tag string) *Error {
 		return err
 	}
 	if tag == Fold(q.Avoid.Tag) {
-		return ErrInvalid.Errorf("%q holds the ids to avoid, which no other rule may read", tag)
+		return errReadsAvoids(tag)
 	}
 	return nil
 }

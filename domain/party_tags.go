@@ -136,7 +136,7 @@ func (q *Queue) checkPartyTag(p PartyTag, earlier []PartyTag) *Error {
 	case err != nil:
 		return err
 	case Fold(p.Tag) == avoided || p.name() == avoided:
-		return ErrInvalid.Errorf("%q holds the ids to avoid, which no other rule may read", avoided)
+		return errReadsAvoids(avoided)
 	case slices.ContainsFunc(earlier, func(other PartyTag) bool { return other.name() == p.name() }):
 		return ErrInvalid.Errorf("%q has a party's value already; give this one another name with as", p.name())
 	case q.IsExact(p.Tag) != q.IsExact(p.name()):

@@ -39,10 +39,8 @@ func ReadRatings(r io.Reader, names map[string]string) (players []domain.PlayerR
 			repeats++
 		}
 	}
-	if endsInTotal(players) {
-		id := players[len(players)-1].ID
-		row := sheet.Row{Line: seen[id].line}
-		return nil, nil, row.Errorf("%q sums up the rows above it; take it out, or move it up if it is a player", id)
+	if err := refuseTotal(players, func(id string) int { return seen[id].line }); err != nil {
+		return nil, nil, err
 	}
 	if repeats > 0 {
 		warnings = append(warnings, fmt.Sprintf("%d rows repeat an earlier one, and count once", repeats))
@@ -51,6 +49,16 @@ func ReadRatings(r io.Reader, names map[string]string) (players []domain.PlayerR
 }
 
 var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|average|avg|mean):?$`)
+
+// refuseTotal returns an error, with its line, if the last of some rows is no player but their total.
+func refuseTotal(players []domain.PlayerRating, lineOf func(id string) int) error {
+	if !endsInTotal(players) {
+		return nil
+	}
+	id := players[len(players)-1].ID
+	last := sheet.Row{Line: lineOf(id)}
+	return last.Errorf("%q sums up the rows above it; take it out, or move it up if it is a player", id)
+}
 
 // endsInTotal reports whether the last row is a spreadsheet's sum or mean of the others, by both its name and its
 // figure.

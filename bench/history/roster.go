@@ -45,10 +45,8 @@ func ReadRoster(r io.Reader, names map[string]string) (Roster, error) {
 			ratings = append(ratings, domain.PlayerRating{ID: p.ID, Rating: domain.Rating{MMR: *p.MMR}})
 		}
 	}
-	if endsInTotal(ratings) {
-		id := ratings[len(ratings)-1].ID
-		last := sheet.Row{Line: lines[id]}
-		return Roster{}, last.Errorf("%q sums up the rows above it; take it out, or move it up if it is a player", id)
+	if err := refuseTotal(ratings, func(id string) int { return lines[id] }); err != nil {
+		return Roster{}, err
 	}
 	return roster, nil
 }

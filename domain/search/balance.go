@@ -77,9 +77,7 @@ func lobbyOf(q *domain.Queue, parties []*Entry) draft.Terms {
 			}
 		}
 		terms.Want += e.Size()
-		terms.Candidates = append(terms.Candidates, draft.Candidate{
-			MMR: e.MMR, Lag: e.Latency, Entry: e, Picks: e.Players[0].Picks, Size: uint8(e.Size()),
-		})
+		terms.Candidates = append(terms.Candidates, draft.CandidateOf(e, 0, 0))
 	}
 	slices.SortStableFunc(terms.Candidates, func(a, b draft.Candidate) int { return cmp.Compare(b.Size, a.Size) })
 	return terms

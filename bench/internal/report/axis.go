@@ -48,9 +48,6 @@ type Mark struct {
 // Moment returns a time's place on a [Timeline].
 func Moment(t time.Time) Cell { return Number(float64(t.Unix()), 0) }
 
-// Known reports whether a cell has anything in it.
-func (c Cell) Known() bool { return !c.missing() }
-
 func (t Timeline) joins(from, to float64) bool { return to-from <= t.Step.Seconds() }
 
 func (t Timeline) addTo(p *plot.Plot) {

@@ -70,14 +70,15 @@ func Quantile(share float64, sorted []float64) float64 {
 	return stat.Quantile(share, stat.Empirical, sorted, nil)
 }
 
-func (c Cell) missing() bool { return c.numeric && (math.IsNaN(c.Value) || math.IsInf(c.Value, 0)) }
+// Known reports whether a cell has anything in it.
+func (c Cell) Known() bool { return !c.numeric || !math.IsNaN(c.Value) && !math.IsInf(c.Value, 0) }
 
 // String is the cell as a person reads it.
 func (c Cell) String() string {
 	switch {
 	case !c.numeric:
 		return c.Text
-	case c.missing():
+	case !c.Known():
 		return "-"
 	case !c.sampled && math.Round(c.Value*math.Pow10(c.digits)) == 0:
 		return strconv.FormatFloat(0, 'f', c.digits, 64) // never -0.0

@@ -106,7 +106,7 @@ func (s Series) addTo(p *plot.Plot, nth int, axis Axis) (thumbnails []plot.Thumb
 		plotter.YErrors
 	}
 	for i, y := range s.Y {
-		if !y.missing() && !s.X[i].missing() {
+		if y.Known() && s.X[i].Known() {
 			points.XYs = append(points.XYs, plotter.XY{X: s.X[i].Value, Y: y.Value})
 			points.YErrors = append(points.YErrors, struct{ Low, High float64 }{y.Margin, y.Margin})
 		}

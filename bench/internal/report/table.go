@@ -123,7 +123,7 @@ func (t *Table) MarshalJSON() ([]byte, error) {
 					return nil, err
 				}
 				value = string(quoted)
-			} else if !cell.missing() {
+			} else if cell.Known() {
 				value = cell.exact()
 			}
 			fields[at] = fmt.Sprintf("%q:%s", flat.Columns[at], value)
@@ -143,7 +143,7 @@ func (t *Table) WriteCSV(w io.Writer) error {
 		for at, cell := range row {
 			if !cell.numeric {
 				record[at] = sheet.Guard(cell.exact())
-			} else if !cell.missing() {
+			} else if cell.Known() {
 				record[at] = cell.exact()
 			}
 		}

@@ -65,7 +65,7 @@ type Draft struct {
 
 	steps    *pace.Steps
 	byNewest bool // limits follow the newest ticket
-	picky    int  // players of tickets that shut others out
+	personal int  // players of tickets that bring rules of their own
 	chairs   []shape.Chair
 	seated   []uint8 // players, by candidate
 	log      []change
@@ -109,7 +109,7 @@ func (d *Draft) Reset(terms Terms) {
 	}
 	copy(d.Open[:], d.Shape.RoleSeats)
 	d.Terms = terms
-	d.Players, d.picky = 0, 0
+	d.Players, d.personal = 0, 0
 	d.rosterStamp++
 	d.seated = append(d.seated[:0], make([]uint8, len(terms.Candidates))...)
 	d.Market.Going = [shape.MaxRoles]float64{}
@@ -125,8 +125,8 @@ func (d *Draft) Team(team int) []Seat {
 // Seated reports whether a candidate has a seat.
 func (d *Draft) Seated(candidate int) bool { return d.seated[candidate] > 0 }
 
-// Picky reports whether somebody who is seated shuts others out.
-func (d *Draft) Picky() bool { return d.picky > 0 }
+// Personal reports whether a personal rule may be broken: a seated ticket brings some, or the anchor has its last call.
+func (d *Draft) Personal() bool { return d.personal > 0 || d.LastCall }
 
 // IsAnchor reports whether a candidate is the one that the draft is made for, and who must play.
 func (d *Draft) IsAnchor(candidate int) bool { return candidate == 0 && !d.Running }

@@ -99,8 +99,8 @@ func (d *Draft) count(s *Seat, by int) {
 	if s.Candidate != pinned {
 		d.seated[s.Candidate] += uint8(by)
 	}
-	if s.Entry.Picky || s.Entry.Sheltered {
-		d.picky += by
+	if s.Entry.Personal() {
+		d.personal += by
 	}
 }
 

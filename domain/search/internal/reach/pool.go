@@ -67,7 +67,7 @@ func (p *Pool) Load(b Batch) {
 	p.pings = p.pings[:0]
 	for at, e := range b.Tickets {
 		p.slots[at] = draft.CandidateOf(e, at, p.price.Credit(e, b.Now))
-		p.personal = p.personal || e.Picky || e.Sheltered
+		p.personal = p.personal || e.Personal()
 		p.mark(at, true)
 		if p.sited {
 			p.pings = append(p.pings, p.pingRange(e, b.Now))

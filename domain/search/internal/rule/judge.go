@@ -81,7 +81,7 @@ func (s *Set) Objection(d *draft.Draft, team int) *Terms {
 
 // asks reports whether any rule of a scope may have something to say of a draft.
 func (s *Set) asks(d *draft.Draft, scope Scope) bool {
-	return s.common[scope] || len(s.byScope[scope]) > 0 && (d.Picky() || d.LastCall)
+	return s.common[scope] || len(s.byScope[scope]) > 0 && d.Personal()
 }
 
 func (s *Set) waitS(d *draft.Draft) float64 {
@@ -113,7 +113,7 @@ func (s *Set) roomOf(d *draft.Draft, part, room int) int {
 
 // ask puts the rules of a scope to the group of a part of a draft: one of its teams, or after those the whole.
 func (s *Set) ask(g *Group, scope Scope, part int) (v Verdict) {
-	personal := g.Draft.Picky() || g.LastCall
+	personal := g.Draft.Personal()
 	for _, m := range s.byScope[scope] {
 		if m.Personal && !personal {
 			continue

@@ -15,9 +15,7 @@ type Pair struct {
 	LastCall      bool
 }
 
-func (p *Pair) personal() bool {
-	return p.LastCall || p.Anchor.Picky || p.Anchor.Sheltered || p.Other.Picky || p.Other.Sheltered
-}
+func (p *Pair) personal() bool { return p.LastCall || p.Anchor.Personal() || p.Other.Personal() }
 
 // Meet reports whether a pair may be in one match, and what the priced rules charge each of the other's players.
 func (s *Set) Meet(p Pair) (toll float64, may bool) {

@@ -67,6 +67,9 @@ func New(q *domain.Queue, s *shape.Shape, t *domain.Ticket, seq uint64, standing
 	return e
 }
 
+// Personal reports whether the ticket is picky or sheltered, and so brings rules of its own to a match.
+func (e *Entry) Personal() bool { return e.Picky || e.Sheltered }
+
 // Size is the number of players.
 func (e *Entry) Size() int { return len(e.Players) }
 
