@@ -30,7 +30,8 @@ func (c Constraint) admitToExpression(ticket string, players []Player) (broken, 
 			}
 		}
 	}
-	if c.Each == "" || !c.lasts() || ticket == "" && program.Fields&expression.Ticket != 0 {
+	awaitsID := ticket == "" && program.Fields&expression.Ticket != 0
+	if c.Each == "" || !c.lasts() || awaitsID {
 		return nil, nil
 	}
 	runner := program.NewRunner()

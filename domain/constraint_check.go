@@ -105,7 +105,8 @@ func (k *kind) takes(key string) bool { return slices.Contains(k.keys, key) }
 
 // checkKeys wants the keys that the constraint's kind needs, and no others.
 func (c Constraint) checkKeys() *Error {
-	k, given := c.kind(), map[string]bool{"is": c.Is != "", "min": c.Min != nil, "max": c.Max != nil}
+	k := c.kind()
+	given := map[string]bool{"is": c.Is != "", "min": c.Min != nil, "max": c.Max != nil}
 	for _, key := range []string{"is", "min", "max"} {
 		if given[key] && !k.takes(key) {
 			owners := kindsThat(func(other *kind) bool { return other.takes(key) })
@@ -153,8 +154,9 @@ func (q *Queue) checkAgreement(c, other Constraint) *Error {
 	if tag != otherTag {
 		return nil
 	}
-	either := func(a, b ConstraintKind) bool { return kind == a && otherKind == b || kind == b && otherKind == a }
-	if a, b := c.kind().reads, other.kind().reads; a == someStrings && b == aNumber || a == aNumber && b == someStrings {
+
+	reads := []tagType{c.kind().reads, other.kind().reads}
+	if slices.Contains(reads, someStrings) && slices.Contains(reads, aNumber) {
 		return ErrInvalid.Errorf("%q cannot be both a list and a number, as this and %q need",
 			tag, other.Label()).In(string(kind))
 	}
@@ -163,7 +165,11 @@ func (q *Queue) checkAgreement(c, other Constraint) *Error {
 	otherSeats, _ := q.scopeSize(otherScope)
 	coversAll := func(scope string) bool { return scope == WithinMatch || scope == WithinTeam }
 	meet := scope == otherScope || coversAll(scope) || coversAll(otherScope)
-	if either(ConstraintSame, ConstraintDistinct) && c.lasts() && other.lasts() && meet && min(seats, otherSeats) > 1 {
+	kinds := []ConstraintKind{kind, otherKind}
+	opposed := slices.Contains(kinds, ConstraintSame) && slices.Contains(kinds, ConstraintDistinct)
+	bothLast := c.lasts() && other.lasts()
+	bindSameTwo := meet && min(seats, otherSeats) > 1
+	if opposed && bothLast && bindSameTwo {
 		return ErrInvalid.Errorf("contradicts %q: two players cannot have values that are the same and distinct",
 			other.Label()).In(string(kind))
 	}
@@ -176,7 +182,8 @@ func (q *Queue) checkCountsFit() *Error {
 		if c.Count == "" || !c.lasts() || q.MinTeams != nil {
 			continue
 		}
-		tag, value, low, high := Fold(c.Count), q.Counted(c), 0, 0
+		tag, value := Fold(c.Count), q.Counted(c)
+		low, high := 0, 0
 		peers := slices.DeleteFunc(slices.Clone(q.Constraints), func(other Constraint) bool {
 			return !other.lasts() || Fold(other.Count) != tag || q.Counted(other) != value
 		})

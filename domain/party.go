@@ -30,7 +30,8 @@ func (q *Queue) checkParty(t *TicketRequest, hasCriteria bool) *Error {
 	var refusal *Error
 	someSideTakes := false
 	for side := range q.eachSide {
-		if len(players) > side.seats() || !q.Autofill && len(side.Roles) > 0 && !canSeat(players, side.Roles) {
+		needsPicks := !q.Autofill && len(side.Roles) > 0
+		if len(players) > side.seats() || needsPicks && !canSeat(players, side.Roles) {
 			continue
 		}
 		broken, err := q.checkOnSide(t.ID, players, side)

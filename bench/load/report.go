@@ -94,7 +94,8 @@ func (r *Report) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encode
 
 // WriteText writes the report as a table.
 func (r *Report) WriteText(w io.Writer) error {
-	f, table := r.figures, tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
+	f := r.figures
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
 	text := "\trequests\ta second\tp50 ms\tp99 ms\tmax ms\t\n"
 	text += f.Healthz.row("/healthz") + f.Created.row("created") + f.Refused.row("refused, 503")
 	if f.Results != nil {

@@ -15,7 +15,9 @@ func holdToPlaces(moves [][]move, places []int) {
 	}
 	for t, team := range moves {
 		for i, m := range team {
-			if places[t] == 0 && m.by < 0 || places[t] == last && m.by > 0 {
+			firstLoses := places[t] == 0 && m.by < 0
+			lastGains := places[t] == last && m.by > 0
+			if firstLoses || lastGains {
 				team[i].by = 0
 			}
 		}

@@ -128,11 +128,13 @@ type joining struct {
 
 // recruit fills as many seats as it can, with the joiners who level the teams best.
 func (j *joining) recruit() Lineup {
-	seats, trial := j.shape.Seats, make([]draft.Candidate, 1)
+	seats := j.shape.Seats
+	trial := make([]draft.Candidate, 1)
 	if len(j.Seated) >= seats || !j.reopen(trial, seats) {
 		return Lineup{}
 	}
-	allowance, wanted := j.budget.Asked(j.stand), j.wantedMMR()
+	allowance := j.budget.Asked(j.stand)
+	wanted := j.wantedMMR()
 	query := j.query(0, allowance)
 	query.Site = j.draft.Site
 	r := j.pool.Around(query, wanted, j.stand.MMR, j.queue.MMRWindow.Final(), func(c *draft.Candidate) bool {

@@ -65,7 +65,8 @@ func (p *pipeline) record(at int) explain.Record {
 
 // CountReach fills in where a queue's other tickets lie from an anchor.
 func CountReach(q *domain.Queue, anchor *Entry, tickets []*Entry, now int64, e *domain.Explanation) {
-	p, b := newPipeline(q), Batch{Now: now, Tickets: tickets}
+	p := newPipeline(q)
+	b := Batch{Now: now, Tickets: tickets}
 	for _, site := range e.Sites {
 		if site.Failing {
 			b.Failing = append(b.Failing, site.Site)

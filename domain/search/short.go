@@ -26,7 +26,8 @@ func (p *pipeline) holdsOut(s *survey) bool {
 	if p.budget.LastCall(anchor) {
 		return false
 	}
-	lately, newcomers := max(s.At-busyTicks*tick, anchor.Since+tick), 0
+	lately := max(s.At-busyTicks*tick, anchor.Since+tick)
+	newcomers := 0
 	for i := range s.Candidates {
 		if e := s.Candidates[i].Entry; e.QueuedAt > lately {
 			newcomers += e.Size()

@@ -32,7 +32,9 @@ func tagForUse(use domain.TagUse, q *domain.Queue) Tag {
 	tag, others := Tag{Values: map[string]float64{}}, 2
 	switch {
 	case use.List:
-		tag.Lengths, tag.Shared, others = []float64{3, 2, 1}, true, 4
+		tag.Lengths = []float64{3, 2, 1}
+		tag.Shared = true
+		others = 4
 	case len(use.Strings) == 0:
 		// Players are compared with each other. A few common values and many rare ones let them agree or differ.
 		others = 4 * q.MatchSeats()

@@ -115,7 +115,8 @@ func (c *Classic) waitShare(e *ticket.Entry) float64 {
 
 // fillPool puts the anchor and the best tickets inside its windows in the pool.
 func (c *Classic) fillPool(anchor *ticket.Entry, gone map[*ticket.Entry]bool) {
-	w, weights := anchor.Windows(c.queue, c.now), c.rules.Ticket
+	w := anchor.Windows(c.queue, c.now)
+	weights := c.rules.Ticket
 	from := sort.Search(len(c.free), func(i int) bool {
 		return c.free[i].MMR >= anchor.MMR || w.CoversMMR(c.free[i].MMR)
 	})
@@ -138,7 +139,8 @@ func (c *Classic) fillPool(anchor *ticket.Entry, gone map[*ticket.Entry]bool) {
 		return cmp.Compare(a.score, b.score)
 	})
 
-	size, group := max(c.rules.Pool, c.Seats), newClique(c.queue, anchor, c.now)
+	size := max(c.rules.Pool, c.Seats)
+	group := newClique(c.queue, anchor, c.now)
 	needsRival := c.rules.ForceSecondDuo && c.Mirrored() && anchor.Size() > 1
 	c.pool = append(c.pool[:0], anchor)
 	for _, r := range c.ranked {

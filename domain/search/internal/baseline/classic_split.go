@@ -52,7 +52,9 @@ func (c *Classic) bestSplit(tickets []*ticket.Entry) (best draft.Lineup, ok bool
 			parties[split>>i&1][e.Size()]++
 		}
 		if cost := c.splitCost(picks, second, &parties, least); cost.Price() < least {
-			bestSecond, least, best.Cost = second, cost.Price(), cost
+			bestSecond = second
+			least = cost.Price()
+			best.Cost = cost
 		}
 	}
 	if math.IsInf(least, 1) {

@@ -61,7 +61,8 @@ func (n *Narrowing) Match(tickets []*ticket.Entry, now int64, memo Memo) ([]draf
 
 // scan takes, oldest first, each ticket whose primary role is open and that keeps the team inside the bound.
 func (n *Narrowing) scan(oldest []*ticket.Entry, bound float64, now int64) (team []pick, full bool) {
-	w, group := oldest[0].Windows(n.queue, now), newClique(n.queue, oldest[0], now)
+	w := oldest[0].Windows(n.queue, now)
+	group := newClique(n.queue, oldest[0], now)
 	open := slices.Clone(n.RoleSeats)
 	for _, e := range oldest {
 		role := 0

@@ -47,7 +47,9 @@ type Result struct {
 // Build fills a draft with candidates, given their net costs and the going price of each
 // role. It backtracks for at most so many steps.
 func (b *Builder) Build(d *draft.Draft, costs []float64, going price.Going, steps int) Result {
-	b.draft, b.refusal, b.choices = d, nil, b.choices[:0]
+	b.draft = d
+	b.refusal = nil
+	b.choices = b.choices[:0]
 	b.giveUpAt = b.steps.Spent() + steps
 	b.arrange(costs, going)
 	b.left, b.leftPlayers = shape.Sizes{}, 0

@@ -112,7 +112,9 @@ func (r *replacer) consider(x exchange) {
 func (r *replacer) partyChange(x exchange) float64 {
 	d := r.draft
 	team := d.Tally(x.team)
-	parties, spread, solos := team.Parties, team.InnerSpread, team.Players-team.Parties.Players()
+	parties := team.Parties
+	spread := team.InnerSpread
+	solos := team.Players - team.Parties.Players()
 	for _, change := range [...]struct{ candidate, by int }{{x.out, -1}, {x.in, 1}} {
 		if change.candidate != nobody {
 			e := d.Candidates[change.candidate].Entry

@@ -40,7 +40,8 @@ func (r *repairer) repair() bool {
 	r.begin()
 	breach := r.rules.Judge(d, rule.Sides).Breach
 	mostMoves := leastMoves + len(d.Free)<<min(len(d.Candidates)+2, 30)
-	temperature, warming := firstTemperature, 1+warmth/float64(d.Want*len(d.Candidates))
+	temperature := firstTemperature
+	warming := 1 + warmth/float64(d.Want*len(d.Candidates))
 	for moves := 0; breach > 0 && moves < mostMoves && !r.steps.Out(); moves++ {
 		after := r.try(breach + temperature*r.random.ExpFloat64())
 		switch {
@@ -95,7 +96,8 @@ func (r *repairer) move() bool {
 	}
 	if r.players > d.Players && r.random.IntN(5) < 2 {
 		newcomer := r.fromBench()
-		if d.MayLeave(s) && s.MovesAlone() && d.Candidates[newcomer].Size == 1 && r.random.IntN(2) == 0 {
+		soloForSolo := d.MayLeave(s) && s.MovesAlone() && d.Candidates[newcomer].Size == 1
+		if soloForSolo && r.random.IntN(2) == 0 {
 			d.Give(seat, newcomer, 0)
 			return true
 		}

@@ -182,8 +182,9 @@ func (s *splitter) promising(o *outlook) bool {
 func (s *splitter) offRole(l *load, team int) int {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	counts := l.firstPicks + tops - s.roleSeats[team]
-	over := counts & tops >> 7 * 0x7f
-	return int(counts & over * ones >> 56)
+	isOver := (counts & tops) >> 7
+	excess := counts & (isOver * 0x7f)
+	return int((excess * ones) >> 56) // the top byte has the sum of all eight
 }
 
 // A hand is one team in the course of a deal.

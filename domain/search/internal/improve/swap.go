@@ -2,6 +2,7 @@ package improve
 
 import (
 	"math"
+	"slices"
 
 	"github.com/muster/muster/domain/search/internal/draft"
 )
@@ -49,7 +50,8 @@ func (w *swapper) tickets() {
 
 func (w *swapper) group() {
 	d := w.draft
-	w.groups, w.seats = w.groups[:0], append(w.seats[:0], make([]int, len(d.Seats))...)[:0]
+	w.groups = w.groups[:0]
+	w.seats = slices.Grow(w.seats[:0], len(d.Seats)) // it must not move once groups point into it
 	for i := range d.Seats {
 		first := &d.Seats[i]
 		if !first.MayMove() || first.Index > 0 {

@@ -17,8 +17,9 @@ const (
 	// Turns that fail share so many steps for each waiting ticket, and some in any case.
 	shareStepsPerTicket, shareSteps = 150, 50_000
 	// Second tries share reserveSteps times the square of the beats that their anchor has waited, up to longBeats.
+	reserveSteps, longBeats = 100_000, 16
 	// Where more than smallQueue tickets wait the usual turns have more, so these get less, down to a part in leastShare.
-	reserveSteps, longBeats, smallQueue, leastShare = 100_000, 16, 128, 8
+	smallQueue, leastShare = 128, 8
 	// Last calls have no later turn to wait for, so they may waste so many more steps. That is scaled likewise.
 	lastCallSteps = 6_000_000
 	// secondTries is how many anchors share that. One of a large match, whose search is longer, has it alone.
@@ -73,7 +74,9 @@ func beatOf(q *domain.Queue) int64 {
 
 // Open starts a tick on which so many tickets wait.
 func (b *Budget) Open(now int64, waiting int) {
-	b.now, b.waiting, b.wasted = now, waiting, 0
+	b.now = now
+	b.waiting = waiting
+	b.wasted = 0
 	b.share = max(shareSteps+shareStepsPerTicket*waiting, findStepsPerSeat*b.seats)
 }
 
@@ -137,7 +140,8 @@ func (b *Budget) SecondTries(stuck []*ticket.Entry) iter.Seq2[int, Allowance] {
 		if b.now%b.beat >= int64(b.queue.Tick) {
 			return
 		}
-		beat, tries := uint64(b.now/b.beat), min(len(stuck), secondTries)
+		beat := uint64(b.now / b.beat)
+		tries := min(len(stuck), secondTries)
 		if b.seats > largeMatch {
 			tries = 1
 		}

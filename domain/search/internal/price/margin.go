@@ -57,7 +57,8 @@ func (p *Price) Margin(c *draft.Candidate, cost float64, going *Going) (margin f
 	}
 	clash := min(p.OffRole, MaxCredit) // a friend may make way
 	var used [shape.MaxRoles]int
-	open, market := p.shape.AllRoles, shape.Market{RoleCosts: p.Roles, Going: going.ByRole}
+	open := p.shape.AllRoles
+	market := shape.Market{RoleCosts: p.Roles, Going: going.ByRole}
 	for i := 1; i < int(c.Size); i++ {
 		used[role]++
 		if used[role] == p.shape.MostInTeam[role] {

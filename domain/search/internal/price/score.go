@@ -67,7 +67,9 @@ func (p *Price) Score(d *draft.Draft, aim Aim) (s Score) {
 		scope = rule.Team
 	}
 	verdict := p.rules.Judge(d, scope)
-	s.Breach, s.Broken, s.Constraints = verdict.Breach, verdict.Broken, verdict.Cost
+	s.Breach = verdict.Breach
+	s.Broken = verdict.Broken
+	s.Constraints = verdict.Cost
 	p.scorePlayers(d, &s)
 	g := p.gapsOf(d)
 	s.Lanes = p.PerLane * g.lanes

@@ -28,7 +28,9 @@ const (
 	// slowdown times its share of worth, or less where that is usually under fullSlowdown.
 	slowdown, fullSlowdown = 2.05, 1.2
 
-	stepMMR, stepLatency, tagBins = 150, 12, 61
+	// Tickets are of one kind by spans of MMR and of latency, and by the hashes of their tags.
+	stepMMR, stepLatency = 150, 12
+	tagBins              = 61
 )
 
 // Worth is what a region has learned that waiting is worth: fading means of what
@@ -76,7 +78,9 @@ func (w *Worth) follow(q *domain.Queue) {
 	if w.queue == q {
 		return
 	}
-	w.queue, w.shape, w.tags = q, shape.New(q), nil
+	w.queue = q
+	w.shape = shape.New(q)
+	w.tags = nil
 	for _, c := range q.Constraints[:min(len(q.Constraints), len(w.learned.Tags))] {
 		_, tag := c.Kind()
 		w.tags = append(w.tags, tagged.NameOf(tag))
@@ -87,7 +91,8 @@ func (w *Worth) follow(q *domain.Queue) {
 // Its worth never changes afterwards, so that a proof that it can sleep holds.
 func (w *Worth) Entry(q *domain.Queue, t *domain.Ticket, seq uint64, standings []ticket.Standing) *ticket.Entry {
 	w.follow(q)
-	e, all := ticket.New(q, w.shape, t, seq, standings), w.learned.All
+	e := ticket.New(q, w.shape, t, seq, standings)
+	all := w.learned.All
 	worth := all.value(tagged.Rounding)
 	stretch := slowdown * min(1, worth/fullSlowdown)
 	for _, m := range w.kindsOf(e, make([]*mean, 0, 8)) {

@@ -155,7 +155,9 @@ func (r *Reach) widen(traits ticket.Traits, count int) {
 	}
 	down := r.walk(&next[0], -1, filters, count, r.Looks/2)
 	up := r.walk(&next[1], 1, filters, count, r.Looks)
-	cut := down && r.windows.CoversMMR(r.pool.Below) || up && r.windows.CoversMMR(r.pool.Above)
+	cutBelow := down && r.windows.CoversMMR(r.pool.Below)
+	cutAbove := up && r.windows.CoversMMR(r.pool.Above)
+	cut := cutBelow || cutAbove
 	r.Cut = r.Cut || cut
 	if traits == ticket.AnyTrait {
 		r.next, r.Whole = next, down && up

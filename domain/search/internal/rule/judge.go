@@ -147,8 +147,12 @@ func (s *Set) ofPart(d *draft.Draft, part, room int) *Group {
 func (s *Set) ofSeats(d *draft.Draft, seats []draft.Seat, room int) *Group {
 	g := &s.group
 	g.seat(seats)
-	g.Room, g.Filling, g.WaitS = room, false, s.waitS(d)
-	g.Now, g.LastCall, g.Draft = d.Now, d.LastCall, d
+	g.Room = room
+	g.Filling = false
+	g.WaitS = s.waitS(d)
+	g.Now = d.Now
+	g.LastCall = d.LastCall
+	g.Draft = d
 	return g
 }
 

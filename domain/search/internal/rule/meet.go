@@ -65,8 +65,11 @@ func (s *Set) ofPair(p Pair) *Group {
 	}
 	g := &s.group
 	g.seat(s.pair)
-	g.Room, g.Filling = max(0, s.shape.Seats-len(s.pair)), true
+	g.Room = max(0, s.shape.Seats-len(s.pair))
+	g.Filling = true
 	g.WaitS = max(0, ticket.Seconds(p.At-since))
-	g.Now, g.LastCall, g.Draft = p.At, p.LastCall, nil
+	g.Now = p.At
+	g.LastCall = p.LastCall
+	g.Draft = nil
 	return g
 }

@@ -100,7 +100,9 @@ func (s *Set) Unsupplied(candidates []draft.Candidate, players int, at int64) *T
 		return nil
 	}
 	g := &s.group
-	g.Players, g.WaitS, g.Now = g.Players[:0], 0, at
+	g.Players = g.Players[:0]
+	g.WaitS = 0
+	g.Now = at
 	for i := 0; i < len(candidates) && s.relaxes; i++ {
 		g.WaitS = max(g.WaitS, candidates[i].Entry.WaitS(at))
 	}

@@ -64,7 +64,8 @@ func newPlayer(q *domain.Queue, s *shape.Shape, t *domain.TicketRequest, i int, 
 	p.Picks.Protection = float32(standing.Protection)
 	ticketLists := len(q.Tags) + len(q.Constraints) + len(t.Tags) + len(t.Requires) + len(t.Avoid)
 	ownLists := len(given.Tags) + len(given.Requires) + len(given.Avoid) + len(given.RoleMMR) + len(standing.Recent)
-	if ticketLists+ownLists > 0 || t.MMRRange != nil || standing.Sides.Last != "" || !standing.Since.IsZero() {
+	hasHistory := standing.Sides.Last != "" || !standing.Since.IsZero()
+	if ticketLists+ownLists > 0 || t.MMRRange != nil || hasHistory {
 		resolved := q.ResolvedPlayer(t, i)
 		p.Details = detailsOf(q, s, resolved, standing)
 		p.Range = t.MMRRange
