@@ -164,7 +164,7 @@ func (q *Queue) normaliseSeat(p *GivenPlayer, shape TeamShape, site string) (err
 	if p.Role == RoleFill {
 		p.Role = ""
 	}
-	return q.excuse(&p.Player, site)
+	return q.fillOmitted(&p.Player, site)
 }
 
 // castRoles gives a seat to each player who names none: first to those with one first pick, and last to anybody.

@@ -87,7 +87,7 @@ func (q *Queue) normaliseLobbyParty(given LobbyParty, seen attendance) (TicketRe
 			len(t.Players), q.MaxParty).In("players")
 	}
 	for i := range t.Players {
-		if err := q.excuse(&t.Players[i], ""); err != nil {
+		if err := q.fillOmitted(&t.Players[i], ""); err != nil {
 			return t, inPlayer(i, err)
 		}
 	}
@@ -106,9 +106,9 @@ func (q *Queue) anywhere() *Queue {
 	return &open
 }
 
-// excuse fills in what a player who does not queue may leave out. With no pick they play any role, and a latency of 0
-// is unknown. Pings become the latency to a site, or the best if none is named.
-func (q *Queue) excuse(p *Player, site string) *Error {
+// fillOmitted fills in what a player who does not queue may leave out. With no pick they play any role, and a
+// latency of 0 is unknown. Pings become the latency to a site, or the best if none is named.
+func (q *Queue) fillOmitted(p *Player, site string) *Error {
 	if strings.TrimSpace(p.PrimaryRole) == "" && len(p.Roles) == 0 {
 		p.PrimaryRole = RoleFill
 	}

@@ -15,8 +15,8 @@ import (
 
 var typographic = strings.NewReplacer("’", "'", "‘", "'", "–", "-", "—", "-")
 
-// looks is the same for ids that a person would take for one.
-func looks(id string) string {
+// appearance is the same for ids that a person would take for one.
+func appearance(id string) string {
 	return strings.TrimSuffix(strings.ToLower(typographic.Replace(norm.NFKC.String(id))), ".")
 }
 
@@ -32,8 +32,8 @@ func warnOfLookalikes(entries []*entry) (warnings []string) {
 					continue
 				}
 				seen[id] = true
-				if other, alike := firstLike[looks(id)]; !alike {
-					firstLike[looks(id)] = id
+				if other, alike := firstLike[appearance(id)]; !alike {
+					firstLike[appearance(id)] = id
 				} else if len(warnings) < mostWarnings {
 					warnings = append(warnings, fmt.Sprintf("line %d: %+q and %+q are rated as two players", e.line, id, other))
 				}

@@ -63,7 +63,7 @@ func (f Format) Read(r io.Reader) (h *History, warnings []string, err error) {
 	if err := readDates(entries, dates.Order(f.Dates)); err != nil {
 		return nil, nil, err
 	}
-	kept, more, err := sound(entries, f.SkipBad)
+	kept, more, err := ratable(entries, f.SkipBad)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -125,8 +125,8 @@ func readDates(entries []entry, order dates.Order) error {
 	return err
 }
 
-// sound returns the entries that can be rated, with each id once.
-func sound(entries []entry, skipBad bool) (kept []*entry, warnings []string, err error) {
+// ratable returns the entries that can be rated, with each id once.
+func ratable(entries []entry, skipBad bool) (kept []*entry, warnings []string, err error) {
 	first := map[string]int{}
 	repeats := 0
 	skipped := 0

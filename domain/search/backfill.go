@@ -48,14 +48,14 @@ func Backfill(q *domain.Queue, b Batch, offers []Offer) []Lineup {
 	p.load(b)
 	lineups := make([]Lineup, len(offers))
 	for i := range offers {
-		j := joining{pipeline: p, Offer: &offers[i], stand: standOf(&offers[i], i)}
-		if !p.budget.Grants(j.stand) {
+		j := joining{pipeline: p, Offer: &offers[i], anchor: anchorOf(&offers[i], i)}
+		if !p.budget.Grants(j.anchor) {
 			continue
 		}
 		before := p.steps.Worked()
-		pay.centre = p.price.CentreAt(j.stand.MMR, j.stand.Latency)
+		pay.centre = p.price.CentreAt(j.anchor.MMR, j.anchor.Latency)
 		pay.anyLatency = j.AnyLatency
-		pay.credit = joinCredit + p.price.Credit(j.stand, b.Now)
+		pay.credit = joinCredit + p.price.Credit(j.anchor, b.Now)
 		lineups[i] = j.recruit()
 		if len(lineups[i].Seats) == 0 {
 			p.budget.Waste(p.steps.Worked() - before)
@@ -82,14 +82,14 @@ func pin(d *draft.Draft, terms draft.Terms, seated []Seat) bool {
 	return len(seated) > 0
 }
 
-// standOf returns what stands in for an offer as an anchor: a ticket at its players' mean, queued when it was made.
-func standOf(o *Offer, place int) *Entry {
-	stand := &Entry{QueuedAt: o.Since, Since: o.Since, TimeoutAt: Never, Seq: uint64(place), Pace: 1}
+// anchorOf returns what stands in for an offer as an anchor: a ticket at its players' mean, queued when it was made.
+func anchorOf(o *Offer, place int) *Entry {
+	anchor := &Entry{QueuedAt: o.Since, Since: o.Since, TimeoutAt: Never, Seq: uint64(place), Pace: 1}
 	for _, s := range o.Seated {
-		stand.MMR += s.Entry.MMR / float64(len(o.Seated))
-		stand.Latency += s.Entry.Latency / float64(len(o.Seated))
+		anchor.MMR += s.Entry.MMR / float64(len(o.Seated))
+		anchor.Latency += s.Entry.Latency / float64(len(o.Seated))
 	}
-	return stand
+	return anchor
 }
 
 // joinersPay is the rule that each joiner pays for their own distance and role, with their credit and the offer's.
@@ -123,7 +123,7 @@ func (r *joinersPay) Breach(g *rule.Group) (players float64) {
 type joining struct {
 	*pipeline
 	*Offer
-	stand *Entry
+	anchor *Entry
 }
 
 // recruit fills as many seats as it can, with the joiners who level the teams best.
@@ -133,11 +133,11 @@ func (j *joining) recruit() Lineup {
 	if len(j.Seated) >= seats || !j.reopen(trial, seats) {
 		return Lineup{}
 	}
-	allowance := j.budget.Asked(j.stand)
+	allowance := j.budget.Asked(j.anchor)
 	wanted := j.wantedMMR()
 	query := j.query(0, allowance)
 	query.Site = j.draft.Site
-	r := j.pool.Around(query, wanted, j.stand.MMR, j.queue.MMRWindow.Final(), func(c *draft.Candidate) bool {
+	r := j.pool.Around(query, wanted, j.anchor.MMR, j.queue.MMRWindow.Final(), func(c *draft.Candidate) bool {
 		trial[0] = *c
 		return (j.Most == 0 || int(c.Size) <= j.Most) && j.inReach(c.Entry) && j.fitsSomewhere()
 	})
@@ -189,23 +189,23 @@ func (j *joining) wantedMMR() float64 {
 		case free == 0:
 			others.Add(d.Tally(team).MMR)
 		case short >= 0 || len(d.Free) == 1:
-			return j.stand.MMR
+			return j.anchor.MMR
 		default:
 			short = team
 		}
 	}
 	t, size := d.Tally(short), float64(j.shape.Teams[short].Size)
 	wanted := ((others.Low+others.High)/2*size - t.MMR*float64(t.Players)) / float64(d.Free[short])
-	width := j.stand.Windows(j.queue, j.pool.Now).MMRWidth
-	return min(max(wanted, j.stand.MMR-width), j.stand.MMR+width)
+	width := j.anchor.Windows(j.queue, j.pool.Now).MMRWidth
+	return min(max(wanted, j.anchor.MMR-width), j.anchor.MMR+width)
 }
 
 // inReach reports whether the offer's windows cover a ticket or its own cover the match, and it is not barred.
 func (j *joining) inReach(e *Entry) bool {
-	offered, own := j.stand.Windows(j.queue, j.pool.Now), e.Windows(j.queue, j.pool.Now)
-	near := offered.Covers(e) || own.Covers(j.stand)
+	offered, own := j.anchor.Windows(j.queue, j.pool.Now), e.Windows(j.queue, j.pool.Now)
+	near := offered.Covers(e) || own.Covers(j.anchor)
 	if j.AnyLatency {
-		near = offered.CoversMMR(e.MMR) || own.CoversMMR(j.stand.MMR)
+		near = offered.CoversMMR(e.MMR) || own.CoversMMR(j.anchor.MMR)
 	}
 	if !near {
 		return false
@@ -236,7 +236,7 @@ func (j *joining) fitsSomewhere() bool {
 
 // weigh returns the candidates' net costs, with a guess at the team gap that each leaves, and counts all players.
 func (j *joining) weigh(r *reach.Reach, wantedMMR float64) (costs []float64, players int) {
-	costs = j.price.Weigh(nil, r.Candidates, j.price.CentreAt(j.stand.MMR, j.stand.Latency))
+	costs = j.price.Weigh(nil, r.Candidates, j.price.CentreAt(j.anchor.MMR, j.anchor.Latency))
 	perMMR := j.price.PerGap * float64(len(j.shape.Teams)-1) / float64(j.shape.Seats)
 	for i, c := range r.Candidates {
 		costs[i] += perMMR * math.Abs(c.MMR-wantedMMR)

@@ -78,7 +78,7 @@ func (r referee) unwelcome(m match, joiners [][]seat) string {
 	} else if now := gap(teams, seat.rating); exceeds(now, r.MaxTeamGap, waitS) && (len(everyone) == r.MatchSeats() || now > gap(m.teams, seat.rating)+slack) {
 		return "max_team_gap"
 	}
-	return r.company(everyone, waitS, len(everyone) == r.MatchSeats())
+	return r.whoPlays(everyone, waitS, len(everyone) == r.MatchSeats())
 }
 
 func TestJoinersKeepEveryRule(t *testing.T) {

@@ -26,7 +26,7 @@ func (r referee) legalMatch(tickets []*ticket) (match, bool) {
 	grow = func(chosen []seat, rest []*ticket) bool {
 		for i, t := range rest {
 			everyone := append(slices.Clip(chosen), t.seats()...)
-			if len(everyone) > r.MatchSeats() || r.company(everyone, longest, false) != "" {
+			if len(everyone) > r.MatchSeats() || r.whoPlays(everyone, longest, false) != "" {
 				continue
 			} else if _, ok := r.site(everyone, longest); !ok {
 				continue
@@ -56,7 +56,7 @@ func (r referee) site(everyone []seat, waitS float64) (string, bool) {
 func (r referee) legalMatchOf(everyone []seat) (m match, ok bool) {
 	waitS := r.clock(everyone)
 	shortens := r.MinTeams != nil || slices.ContainsFunc(r.shape, func(t domain.TeamShape) bool { return t.MinSize != nil })
-	if !shortens && len(everyone) < r.MatchSeats() || !r.anchored(everyone) || r.company(everyone, waitS, true) != "" {
+	if !shortens && len(everyone) < r.MatchSeats() || !r.anchored(everyone) || r.whoPlays(everyone, waitS, true) != "" {
 		return m, false
 	} else if m.Site, ok = r.site(everyone, waitS); !ok {
 		return m, false

@@ -36,7 +36,7 @@ func (r referee) breach(m match) string {
 	case !r.anchored(everyone):
 		return "the windows"
 	}
-	return cmp.Or(r.company(everyone, waitS, true), r.split(m.teams, waitS), r.seating(m.teams, waitS), r.labels(m))
+	return cmp.Or(r.whoPlays(everyone, waitS, true), r.split(m.teams, waitS), r.seating(m.teams, waitS), r.labels(m))
 }
 
 func (r referee) waitS(t *ticket) float64 { return r.now.Sub(t.QueuedAt).Seconds() }
@@ -95,8 +95,8 @@ func (r referee) open(site string, everyone []seat, waitS float64) bool {
 	})
 }
 
-// company judges who is in a match. Unless that is whole, it names only rules that more players cannot mend.
-func (r referee) company(everyone []seat, waitS float64, whole bool) string {
+// whoPlays judges who is in a match. Unless that is whole, it names only rules that more players cannot mend.
+func (r referee) whoPlays(everyone []seat, waitS float64, whole bool) string {
 	for _, s := range everyone {
 		if r.MutualWindows && !r.covers(s.ticket, everyone) {
 			return "mutual_windows"
