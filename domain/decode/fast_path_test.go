@@ -24,7 +24,7 @@ func readFast(t *testing.T, text string) (read bool) {
 	return read
 }
 
-func TestAGlanceReadsAsTheLibraryDoes(t *testing.T) {
+func TestTheFastPathReadsAsTheLibraryDoes(t *testing.T) {
 	if !readFast(t, usualLine) {
 		t.Error("the usual line was not read by the fast path")
 	}
@@ -37,7 +37,7 @@ func TestAGlanceReadsAsTheLibraryDoes(t *testing.T) {
 	}
 }
 
-func FuzzGlance(f *testing.F) {
+func FuzzFastPath(f *testing.F) {
 	f.Add(usualLine)
 	f.Add(`{"queued_at":"2026-01-01T00:00:00Z","players":[{"id":"p","mmr":123456789.012345,"latency_ms":3}]}`)
 	f.Fuzz(func(t *testing.T, text string) { readFast(t, text) })
