@@ -106,6 +106,9 @@ func Parse(text []byte) (File, error) {
 	var err error
 	f.lines, _, err = strictyaml.Read(text, &f.Scenario, defaultRegion, population.City{Share: 1})
 	if err != nil {
+		if _, notRules := domain.ParseRules(text); notRules == nil {
+			return File{}, domain.ErrInvalid.Errorf("this is a rules file, and not a scenario; give it with --rules")
+		}
 		return File{}, domain.ErrInvalid.Errorf("%v", err)
 	}
 	return f, f.locate(f.check())
