@@ -135,7 +135,7 @@ func (q *Queue) normaliseTeam(team *GivenTeam, shape TeamShape, site string, see
 	for i := range team.Players {
 		team.Players[i].Player = all.Players[i]
 	}
-	return castRoles(team.Players, shape.Roles)
+	return fillRoles(team.Players, shape.Roles)
 }
 
 // normaliseSeat takes a player who names a role, and no pick, to have picked that.
@@ -167,8 +167,8 @@ func (q *Queue) normaliseSeat(p *GivenPlayer, shape TeamShape, site string) (err
 	return q.fillOmitted(&p.Player, site)
 }
 
-// castRoles gives a seat to each player who names none: first to those with one first pick, and last to anybody.
-func castRoles(players []GivenPlayer, roles []string) *Error {
+// fillRoles gives a seat to each player who names none, and a fit to each who has none.
+func fillRoles(players []GivenPlayer, roles []string) *Error {
 	open := slices.Clone(roles)
 	for i, p := range players {
 		at := slices.Index(open, p.Role)
@@ -178,23 +178,20 @@ func castRoles(players []GivenPlayer, roles []string) *Error {
 			return inPlayer(i, ErrInvalid.Errorf("this team has no more seats for %s", p.Role).In("role"))
 		}
 	}
-	for _, suits := range []func(p *Player, role string) bool{
-		func(p *Player, role string) bool { return p.PrimaryRole == role },
-		func(p *Player, role string) bool { return slices.Contains(p.Roles, role) },
-		func(p *Player, role string) bool { return p.SecondaryRole == role },
-		func(*Player, string) bool { return true },
-	} {
-		for i := range players {
-			p := &players[i]
-			at := slices.IndexFunc(open, func(role string) bool { return suits(&p.Player, role) })
-			if p.Role == "" && at >= 0 {
-				p.Role = open[at]
-				open = slices.Delete(open, at, at+1)
-			}
+	var unseated []Player
+	for _, p := range players {
+		if p.Role == "" {
+			unseated = append(unseated, p.Player)
 		}
 	}
+	shared := shareRoles(unseated, open)
 	for i := range players {
-		if p := &players[i]; p.Fit == "" {
+		p := &players[i]
+		if p.Role == "" {
+			p.Role = shared[0]
+			shared = shared[1:]
+		}
+		if p.Fit == "" {
 			p.Fit = p.Player.Fit(p.Role)
 		}
 	}

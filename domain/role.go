@@ -220,31 +220,3 @@ func (q *Queue) normaliseRoleMMR(p *Player, limits Range) *Error {
 	}
 	return nil
 }
-
-// canSeat reports whether a team of these roles has a seat for each player that they picked.
-// It is bipartite matching by augmenting paths: a player may take a seat whose occupant can move to another.
-func canSeat(players []Player, roles []string) bool {
-	var occupant [MaxSeats]int8 // one more than the player's index, or 0 for an empty seat
-	var tried [MaxSeats]bool
-	var place func(player int) bool
-	place = func(player int) bool {
-		for seat, role := range roles {
-			if tried[seat] || players[player].Fit(role) == FitAutofill {
-				continue
-			}
-			tried[seat] = true
-			if occupant[seat] == 0 || place(int(occupant[seat])-1) {
-				occupant[seat] = int8(player + 1)
-				return true
-			}
-		}
-		return false
-	}
-	for player := range players {
-		clear(tried[:])
-		if !place(player) {
-			return false
-		}
-	}
-	return true
-}
