@@ -106,6 +106,9 @@ func compile(kind Kind, source string, fold func(string) string) (*Program, erro
 	if err != nil {
 		return nil, err
 	}
+	if err := checkTruths(tree.Node); err != nil {
+		return nil, err
+	}
 	gives, err := checker.Check(tree, config)
 	if err != nil {
 		return nil, err
