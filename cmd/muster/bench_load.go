@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -77,9 +79,13 @@ func benchLoad(c *cli.Context) (err error) {
 			return err
 		}
 		defer os.RemoveAll(dir)
+		rulesPath, err := skipReadyCheck(&o, c.String("rules"), dir)
+		if err != nil {
+			return err
+		}
 		o.APIKey = rand.Text()
 		var child *exec.Cmd
-		child, o.URL, err = serveInChild(c.String("service"), dir, c.String("rules"), o.APIKey)
+		child, o.URL, err = serveInChild(c.String("service"), dir, rulesPath, o.APIKey)
 		if err != nil {
 			return err
 		}
@@ -92,6 +98,23 @@ func benchLoad(c *cli.Context) (err error) {
 		return report.WriteJSON(os.Stdout)
 	}
 	return report.WriteText(os.Stdout)
+}
+
+// skipReadyCheck takes the ready check out of the run's queue, since its made-up players answer none.
+// It returns the file to serve: the one at path, or else a changed copy in dir.
+func skipReadyCheck(o *load.Options, path, dir string) (string, error) {
+	_, q, err := o.Rules.Queue(o.Queue)
+	if err != nil || q.ReadyCheck == 0 {
+		return path, err
+	}
+	warn("the ready check is skipped, so the figures leave out one request from each player of a match")
+	q.ReadyCheck = 0
+	var text bytes.Buffer
+	if err := o.Rules.WriteYAML(&text); err != nil {
+		return "", err
+	}
+	path = filepath.Join(dir, "rules.yaml")
+	return path, os.WriteFile(path, text.Bytes(), 0o600)
 }
 
 // serveInChild runs muster serve on a free port, untouched by any MUSTER_ variable,

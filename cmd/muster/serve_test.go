@@ -132,6 +132,20 @@ func TestBackupCopiesARunningStore(t *testing.T) {
 	s.start("--data", "copy").wantMatchable(queued)
 }
 
+func TestBenchLoadSkipsTheReadyCheckOfItsOwnService(t *testing.T) {
+	s := newServer(t, "queues: {duel: {team_size: 1, tick: 10ms, patience: 1ms, ready_check: 1m}}")
+	out, err := s.command("bench", "load", "--json", "--rules", "rules.yaml", "--results",
+		"--duration", "1s", "--connections", "2", "--fresh-players").Output()
+	s.check(err)
+	var report struct {
+		Tickets struct{ States map[string]int }
+	}
+	s.check(json.Unmarshal(out, &report))
+	if states := report.Tickets.States; states["matched"] == 0 || states["accepting"] > 0 {
+		t.Errorf("got %s", out)
+	}
+}
+
 func TestBenchLoadAccountsForEveryTicket(t *testing.T) {
 	s := newServer(t, duelRules).start("--max-waiting", "50")
 	for _, flags := range [][]string{{}, {"--url", s.url}} {
