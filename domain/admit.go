@@ -73,7 +73,8 @@ func (q *Queue) admit(t *TicketRequest, isNew bool) error {
 		return err
 	}
 	if len(t.Players) == 0 || len(t.Players) > q.MaxParty {
-		return ErrInvalid.Errorf("there are %d; this queue takes from 1 to %d", len(t.Players), q.MaxParty).In("players")
+		return ErrInvalid.Errorf("there are %d; a ticket needs a player, and this queue's max_party is %d",
+			len(t.Players), q.MaxParty).In("players")
 	}
 	if isNew {
 		if err := t.checkForm(); err != nil {

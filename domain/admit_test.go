@@ -48,7 +48,7 @@ func TestABadRequestNamesItsField(t *testing.T) {
 		{"players[0].id: is 129 bytes long", func(_ *domain.TicketRequest, p *domain.Player) { p.ID = strings.Repeat("x", 129) }},
 		{"players[0].data: is not JSON", func(_ *domain.TicketRequest, p *domain.Player) { p.Data = []byte("{") }},
 		{`players[1].id: "p1" is on this ticket twice`, func(r *domain.TicketRequest, p *domain.Player) { r.Players = append(r.Players, *p) }},
-		{"players: there are 0", func(r *domain.TicketRequest, _ *domain.Player) { r.Players = nil }},
+		{"players: there are 0; a ticket needs a player, and this queue's max_party is 2", func(r *domain.TicketRequest, _ *domain.Player) { r.Players = nil }},
 		{"region: is missing", func(r *domain.TicketRequest, _ *domain.Player) { r.Region = " " }},
 		{"id: \"a\\x00\" has a control character", func(r *domain.TicketRequest, _ *domain.Player) { r.ID = "a\x00" }},
 		{`queue: "casual" is not one of ranked`, func(r *domain.TicketRequest, _ *domain.Player) { r.Queue = "casual" }},

@@ -14,7 +14,7 @@ import (
 func (g *Gateway) limit(server *http.Server, listener net.Listener) net.Listener {
 	limit := int64(min(g.options.MaxConnections, spareFiles()))
 	if limit < int64(g.options.MaxConnections) {
-		g.options.Logger.Info("the limit on open files lowers that on connections", "connections", limit)
+		g.options.Logger.Info("taking fewer connections, to stay within ulimit -n", "connections", limit)
 	}
 	var (
 		mu     sync.Mutex

@@ -3,6 +3,7 @@ package gateway
 import (
 	"bytes"
 	"context"
+	"errors"
 	"net/http"
 	"reflect"
 	"strconv"
@@ -96,6 +97,9 @@ func (g *Gateway) putRules(r *request) (out rulesOutcome, err error) {
 	}
 	rules, err := readBody(r, func(_ *decode.Decoder, text []byte) (rules domain.Rules, err error) {
 		rules, out.Warnings, err = domain.ReadRules(text)
+		if wrong, ok := errors.AsType[*domain.Error](err); ok && lostLineBreaks(text) {
+			wrong.Message += "; the body has no line breaks, so with curl use --data-binary in place of -d"
+		}
 		return rules, err
 	})
 	if err != nil {
@@ -115,6 +119,11 @@ func (g *Gateway) putRules(r *request) (out rulesOutcome, err error) {
 		g.options.Logger.Info("replaced the rules", "version", out.Version, "queues", rules.Names(), "warnings", out.Warnings)
 	}
 	return out, nil
+}
+
+// lostLineBreaks reports whether a text looks like indented YAML that was joined into one line.
+func lostLineBreaks(text []byte) bool {
+	return !bytes.Contains(text, []byte("\n")) && bytes.Contains(text, []byte("queues:  "))
 }
 
 // versionsOf reads the lines of an If-Match header. It returns no version if any will do.

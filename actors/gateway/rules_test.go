@@ -24,6 +24,14 @@ func TestRulesAreReplacedUnderTheirVersion(t *testing.T) {
 	for _, bad := range []string{"", "{}", "queues: {duel: {tick: 0s}}"} {
 		s.call("PUT /v1/rules", bad).refused(422, domain.ErrInvalid)
 	}
+	for body, hinted := range map[string]bool{
+		"queues:  duel:    team_size: 1": true, "# rules.yamlqueues:  duel: {}": true, "queues: {duel: {teams: 0}}": false,
+	} {
+		p := s.call("PUT /v1/rules", body).refused(422, domain.ErrInvalid)
+		if strings.Contains(p.Detail, "--data-binary") != hinted {
+			t.Errorf("%s: got %s", body, p.Detail)
+		}
+	}
 	s.call("PUT /v1/rules?dry_run=maybe", next).refused(422, domain.ErrInvalid)
 	s.call("PUT /v1/rules", next+strings.Repeat("#", 1<<20)).refused(413, domain.ErrTooLarge)
 

@@ -2,6 +2,8 @@ package main
 
 import (
 	"os"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/muster/muster/bench/harness"
@@ -14,7 +16,7 @@ func reportCommand() *cli.Command {
 		Name:  "report",
 		Usage: "print how a service's matchmaking went, over as much as the last 90 days",
 		Description: "A TIME is a date in UTC such as 2026-01-31, a moment such as 2026-01-31T20:00:00+01:00, or so long " +
-			"ago as 36h.\nIt sends MUSTER_API_KEY, or else MUSTER_READ_KEY.\n\n" +
+			"ago as 36h or 7d.\nIt sends MUSTER_API_KEY, or else MUSTER_READ_KEY.\n\n" +
 			"Examples:\n   muster report --queue ranked --since 24h\n" +
 			"   muster report --url http://127.0.0.1:7455 --by day --out quarter",
 		Flags: []cli.Flag{
@@ -89,11 +91,16 @@ func momentOf(c *cli.Context, flag string, now time.Time) (time.Time, error) {
 	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
 		return now.Add(-ago), nil
 	}
+	if count, ok := strings.CutSuffix(text, "d"); ok {
+		if days, err := strconv.ParseUint(count, 10, 16); err == nil {
+			return now.UTC().AddDate(0, 0, -int(days)), nil
+		}
+	}
 	for _, layout := range []string{time.RFC3339, time.DateOnly} {
 		if at, err := time.Parse(layout, text); err == nil {
 			return at, nil
 		}
 	}
-	const forms = "2026-01-31, 2026-01-31T20:00:00Z or 36h"
+	const forms = "2026-01-31, 2026-01-31T20:00:00Z, 36h or 7d"
 	return time.Time{}, misuse(c, "--%s needs a time such as %s, not %.40q", flag, forms, text)
 }

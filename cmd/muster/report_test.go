@@ -33,7 +33,7 @@ func TestAReportIsPrintedFromARestoredBackup(t *testing.T) {
 	}
 
 	var got domain.Report
-	s.check(json.Unmarshal([]byte(report("--json", "--by", "rules_version", "--since", "24h")), &got))
+	s.check(json.Unmarshal([]byte(report("--json", "--by", "rules_version", "--since", "7d")), &got))
 	if diff := cmp.Diff(want, got); diff != "" || got.Total.Results != 1 || len(got.RulesChanges) != 1 {
 		t.Errorf("got %+v: %s", got, diff)
 	}
@@ -52,4 +52,10 @@ func TestAReportIsPrintedFromARestoredBackup(t *testing.T) {
 	s.wantExit(2, "rules_version", "report", "--url", s.url, "--by", "week")
 	s.wantExit(2, "--since needs a time", "report", "--url", s.url, "--since", "yesterday")
 	s.wantExit(2, "only one", "report", "--url", s.url, "--json", "--csv")
+	s.wantExit(0, "counted nothing", "report", "--url", s.url, "--until", "1d")
+	s.wantExit(0, "wait_p90_s", "report", "--url", s.url, "--since", "24h")
+	s.env = append(s.env, "MUSTER_API_KEY=another")
+	s.wantExit(2, "does not know the key", "report", "--url", s.url)
+	s.env = append(s.env, "MUSTER_API_KEY=")
+	s.wantExit(2, "wants one of its keys", "report", "--url", s.url)
 }

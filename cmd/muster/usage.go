@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -16,7 +17,24 @@ func prepare(commands []*cli.Command) {
 		if c.Action == nil {
 			c.Action = unknownCommand
 		}
+		if takesValue(c, "queue") {
+			c.Action = namingQueueFlag(c.Action)
+		}
 		prepare(c.Subcommands)
+	}
+}
+
+// namingQueueFlag says how to choose a queue, where the rules have several and an action was given none.
+func namingQueueFlag(action cli.ActionFunc) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		err := action(c)
+		wrong, ok := errors.AsType[*domain.Error](err)
+		lacksQueue := ok && wrong.Field == "queue" && strings.HasPrefix(wrong.Message, "is missing")
+		// A line of a trace can lack its queue too, which no flag mends.
+		if lacksQueue && !c.IsSet("queue") && !strings.Contains(err.Error(), "line ") {
+			return misuse(c, "--%v", wrong)
+		}
+		return err
 	}
 }
 

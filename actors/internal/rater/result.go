@@ -42,7 +42,8 @@ func (f *Finish) serve(l *ledger) (call.Reply, error) {
 	case finished && m.Result.Equal(result):
 		return m.Changes, nil
 	case finished && !f.Replace:
-		return nil, domain.ErrResultConflict.Errorf("match %q has another result already; to correct that, replace it", m.ID)
+		return nil, domain.ErrResultConflict.Errorf(
+			"match %q has another result already; to correct that, replace it by PUT, or in Go by ReplaceResult", m.ID)
 	case !finished && f.Replace:
 		return nil, domain.ErrWrongState.Errorf("match %q is %s, and has no result to replace", m.ID, m.State)
 	case !finished && m.State != domain.MatchReady:

@@ -64,9 +64,15 @@ func refusal(response *http.Response) error {
 	case status >= http.StatusInternalServerError:
 		message := strings.TrimSuffix("the service answered "+response.Status+": "+problem.Detail, ": ")
 		return domain.ErrUnavailable.Errorf("%s", message)
+	case status == http.StatusUnauthorized && response.Request.Header.Get("Authorization") != "":
+		return domain.ErrInvalid.Errorf("the service does not know the key that was sent; check MUSTER_API_KEY, " +
+			"or MUSTER_READ_KEY if that is the only one set")
 	case status == http.StatusUnauthorized:
 		return domain.ErrInvalid.Errorf("the service wants one of its keys; set MUSTER_API_KEY, or MUSTER_READ_KEY if " +
 			"you only read")
+	case problem.Code == "" && status == http.StatusBadRequest && response.TLS == nil:
+		return domain.ErrInvalid.Errorf("the URL answered %s; if the service has TLS, begin the URL with https://",
+			response.Status)
 	case problem.Code == "":
 		return domain.ErrInvalid.Errorf("the URL is not a Muster service's: it answered %s, and not as one would",
 			response.Status)

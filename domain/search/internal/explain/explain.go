@@ -170,7 +170,7 @@ func flaw(best *domain.Candidate, roles string) string {
 		{cost.MMR, "Few players near this rating are searching"},
 		{cost.Latency, "Few players near this rating have a similar connection"},
 		{cost.Roles, "Too few players near this rating want to play " + cmp.Or(roles, "the roles that are left")},
-		{cost.Parties, "No party like this one is searching near this rating"},
+		{cost.Parties, "The parties on hand cannot be shared evenly between the teams"},
 		{cost.TeamGap + cost.Lanes, "The players on hand would make uneven teams"},
 		{cost.Constraints, "The players on hand differ in what they would like"},
 		{cost.OpenSeats, "Too few players are searching to fill every seat"},
