@@ -5,8 +5,12 @@ import (
 	"errors"
 	"time"
 
+	"github.com/muster/muster/actors"
 	"github.com/muster/muster/domain"
 )
+
+// shownMatches is how many of a region's or a player's the page shows.
+const shownMatches = 8
 
 // findings are whatever has an id. A player, a ticket and a match that share one have nothing to do with each other.
 type findings struct {
@@ -77,6 +81,9 @@ func latestTicket(p domain.Profile) string {
 }
 
 func (r *request) findPlayer(id string) (*playerFindings, error) {
+	if domain.CheckID("id", id) != nil {
+		return nil, nil //nolint:nilerr // nobody has played under such an id
+	}
 	profile, known, err := r.profile(id)
 	if err != nil {
 		return nil, err
@@ -95,7 +102,7 @@ func (r *request) findPlayer(id string) (*playerFindings, error) {
 			return nil, err
 		}
 	}
-	f.Matches, err = r.playerMatches(id)
+	f.Matches, err = r.newestMatches(actors.Filter{Player: id})
 	if !known && f.Ticket == nil && len(f.Matches) == 0 {
 		return nil, err
 	}
@@ -105,6 +112,14 @@ func (r *request) findPlayer(id string) (*playerFindings, error) {
 func (r *request) findMatch(id string) (*domain.Match, error) {
 	m, err := r.engine.Match(r.Context(), id)
 	return ifAny(r.viewMatch(m), err)
+}
+
+// newestMatches returns as many as the page shows, in the caller's view.
+func (r *request) newestMatches(f actors.Filter) ([]domain.Match, error) {
+	f.NewestFirst = true
+	f.Limit = shownMatches
+	matches, _, err := r.engine.Matches(r.Context(), f)
+	return each(matches, r.viewMatch), err
 }
 
 // ifAny turns the refusals that mean "there is none" into nil.

@@ -77,12 +77,12 @@ func constraintsOf(q *domain.Queue) []constraintSummary {
 	return all
 }
 
-// region is nil if it has had no ticket.
+// region is nil if it has had no ticket. Its matches include those that were aborted.
 func (r *request) region(queue, name string) (*domain.RegionView, error) {
 	view, err := ifAny(r.engine.Region(r.Context(), queue, name))
 	if view == nil {
 		return nil, err
 	}
-	view.Matches, err = r.regionMatches(queue, view)
+	view.Matches, err = r.newestMatches(actors.Filter{Queue: queue, Region: view.Name})
 	return view, err
 }
