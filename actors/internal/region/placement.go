@@ -38,15 +38,11 @@ func (m *Placed) step(c *Core) (call.Reply, error) {
 	f := c.forming[m.ID]
 	switch {
 	case f == nil || f.record.State != domain.MatchPlacing:
+	case f.into != nil:
+		c.placedJoin(f, m)
 	case m.Failure == "":
 		c.served(f)
 		c.start(f, m.Server)
-	case f.into != nil: // one server's refusal says nothing of its site
-		f.tries.failure = m.Failure
-		if m.Final {
-			c.giveUp(f)
-			c.withdraw(f.into.record)
-		}
 	default:
 		f.tries.failure = m.Failure
 		failing := c.failed(f.record.Site, m.Failure, 1)
@@ -55,6 +51,18 @@ func (m *Placed) step(c *Core) (call.Reply, error) {
 		}
 	}
 	return call.Done{}, nil
+}
+
+// placedJoin counts for no site. What a running server answers says nothing of whether a new one can be had.
+func (c *Core) placedJoin(f *forming, m *Placed) {
+	if m.Failure == "" {
+		c.start(f, m.Server)
+		return
+	}
+	if m.Final {
+		c.giveUp(f)
+		c.withdraw(f.into.record)
+	}
 }
 
 // giveUp aborts a match that found no server, and forms none at its site for a while.

@@ -125,6 +125,17 @@ func TestAnOutageShowsInFiveSecondsHoweverFewTriesEnd(t *testing.T) {
 	}
 }
 
+func TestAJoinEndsNoOutage(t *testing.T) {
+	s := watched(t, "placing 2m; rules team_size: 1; create p1-2; pass 1s; placed m1")
+	s.run("create p3-4; pass 1s; failed m2; failed m2; failed m2")
+	s.wantFailing(true)
+	s.run("backfill m1 1m p1; create p5; pass 1s; placed j1")
+	s.want("the joiner", must(s.store.Tickets(s.Context(), "p5"))[0].State, domain.TicketMatched)
+	s.wantFailing(true)
+	s.run("placed m2")
+	s.wantFailing(false)
+}
+
 func TestAPlacerThatIsAlwaysSlowIsNoOutage(t *testing.T) {
 	s := watched(t, "placing 2m; rules team_size: 1; create p1-2; pass 9s; placed m1; create p3-4; pass 16s")
 	s.wantFailing(false)
