@@ -112,6 +112,25 @@ func TestNoLastSearchIsLeftOfAnErasedPlayer(t *testing.T) {
 	}
 }
 
+func TestNoLastSearchNamesAMateWhomNewRulesRefused(t *testing.T) {
+	w := newWorld(t, actors.Options{Rules: rules("team_size: 2")})
+	party := w.ticket(1500, "", "")
+	for i, level := range []float64{40, 10} {
+		party.Players[i].Tags = map[string]domain.Tag{"level": {Number: &level}}
+	}
+	must(w.create(party))
+	must(0, w.SetRules(t.Context(), rules(`team_size: 2, constraints: [{each: "player.tags.level >= 30"}]`)))
+	w.noMatch(time.Second)
+	if detail := w.get("t1").Detail; !strings.Contains(detail, "p2") {
+		t.Fatalf("the ticket does not say who was refused: %s", detail)
+	}
+	must(0, w.ErasePlayer(t.Context(), "p2"))
+	w.want(w.player("p1").LastSearch.Reason, domain.ReasonRulesChanged)
+	if text := must(json.Marshal(w.player("p1"))); strings.Contains(string(text), "p2") {
+		t.Errorf("a mate's record names the erased player: %s", text)
+	}
+}
+
 func TestACooldownAndItsMatchNameTheCause(t *testing.T) {
 	acceptAll := func(w *world, m *domain.Match) {
 		must(w.Accept(w.Context(), "t1", "p1", m.ID))

@@ -11,10 +11,11 @@ import (
 
 // partyDetails stand in for the sentences that name players, so that no record goes on naming one who was erased.
 var partyDetails = map[domain.Reason]string{
-	domain.ReasonDeclined:  "A member of the party declined the ready check.",
-	domain.ReasonNoAnswer:  "A member of the party did not answer the ready check.",
-	domain.ReasonDodged:    "The party's match was aborted.",
-	domain.ReasonPenalised: "A member of the party was given a cooldown.",
+	domain.ReasonDeclined:     "A member of the party declined the ready check.",
+	domain.ReasonNoAnswer:     "A member of the party did not answer the ready check.",
+	domain.ReasonDodged:       "The party's match was aborted.",
+	domain.ReasonPenalised:    "A member of the party was given a cooldown.",
+	domain.ReasonRulesChanged: "The rules changed, and no longer allowed the party's ticket.",
 }
 
 // noteEnd keeps how a ticket ended in the revised record of one of its players. A match says all of that itself.
