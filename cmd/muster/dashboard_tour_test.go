@@ -66,6 +66,7 @@ func TestTheDashboardSuitsEveryGame(t *testing.T) {
 		{"versions of the rules are compared", versionsOfTheRulesAreCompared},
 		{"history is plotted", historyIsPlotted},
 		{"a plot breaks where there are no figures", aPlotBreaksWhereThereAreNoFigures},
+		{"a favourite among many teams is plotted", aFavouriteAmongManyTeamsIsPlotted},
 		{"nothing is cut off or raw", nothingIsCutOffOrRaw},
 		{"a phone has the panels on its screen", aPhoneHasThePanelsOnItsScreen},
 		{"staff sign out, and in to look only", staffSignOutAndIn},

@@ -105,3 +105,17 @@ func aPlotBreaksWhereThereAreNoFigures(b *tour) {
 	b.wants(highest+`.textContent.endsWith('Wait: 40')`, "true")
 	b.wants(highest+`.getAttribute('cx') === plotted.querySelector('.change line').getAttribute('x1')`, "true")
 }
+
+func aFavouriteAmongManyTeamsIsPlotted(b *tour) {
+	b.visit("view=history")
+	b.until(`import('./dashboard/calibration.js').then(({showCalibration}) => {
+		window.royale = document.createElement('section');
+		showCalibration(royale, undefined, [{results: 40, expected: 8, won: 10}]);
+	})`)
+	b.until(`window.royale`)
+	const across = `(at => {
+		const [left, right] = [at('.grid', 'x1'), at('.grid', 'x2')];
+		return Math.round(100 * (at('circle', 'cx') - left) / (right - left));
+	})((selector, name) => Number(royale.querySelector(selector).getAttribute(name)))`
+	b.wants(across, "8")
+}
