@@ -67,6 +67,7 @@ func TestTheDashboardSuitsEveryGame(t *testing.T) {
 		{"history is plotted", historyIsPlotted},
 		{"a plot breaks where there are no figures", aPlotBreaksWhereThereAreNoFigures},
 		{"a favourite among many teams is plotted", aFavouriteAmongManyTeamsIsPlotted},
+		{"the banner counts only those whom an outage holds up", theBannerCountsOnlyThoseWhomAnOutageHoldsUp},
 		{"nothing is cut off or raw", nothingIsCutOffOrRaw},
 		{"a phone has the panels on its screen", aPhoneHasThePanelsOnItsScreen},
 		{"staff sign out, and in to look only", staffSignOutAndIn},

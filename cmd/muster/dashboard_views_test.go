@@ -119,3 +119,17 @@ func aFavouriteAmongManyTeamsIsPlotted(b *tour) {
 	})((selector, name) => Number(royale.querySelector(selector).getAttribute(name)))`
 	b.wants(across, "8")
 }
+
+func theBannerCountsOnlyThoseWhomAnOutageHoldsUp(b *tour) {
+	b.visit("view=history")
+	b.until(`import('./dashboard/banners.js').then(({showBanners}) => {
+		const sites = [{name: 'fra', failing: true, placing_players: 2}, {name: 'iad', placing_players: 30}];
+		showBanners({queues: [{name: 'duel', placing_players: 432, regions: [
+			{name: 'EU', placement_failing: true, placing_players: 32, longest_placing_s: 12, sites},
+			{name: 'KR', placing_players: 400, longest_placing_s: 50},
+		]}]});
+		window.banner = document.querySelector('#trouble').textContent;
+	})`)
+	b.until(`window.banner`)
+	b.wants(`banner.match(/in .* so far/)[0]`, "in duel · EU at fra. 2 players are waiting for one, up to 12\u00a0s so far")
+}

@@ -11,18 +11,26 @@ export function showBanners({ queues, events }) {
 }
 
 function placement(queues) {
-  const places = queues.flatMap((queue) => {
-    const failing = queue.regions.filter((region) => region.placement_failing);
-    return failing.map((region) => `${queue.name} · ${region.name}${failingSites(region)}`);
-  });
-  const waiting = queues.reduce((sum, queue) => sum + (queue.placing_players ?? 0), 0);
-  const longest = Math.max(0, ...queues.flatMap((queue) => queue.regions.map((one) => one.longest_placing_s ?? 0)));
+  const failing = queues.flatMap(failingRegions);
+  const places = failing.map((region) => `${region.queue} · ${region.name}${failingSites(region)}`);
+  const waiting = failing.reduce((sum, region) => sum + unserved(region), 0);
+  const longest = Math.max(0, ...failing.map((region) => region.longest_placing_s ?? 0));
   return places.length > 0 && [
     html('strong', 'Matches are getting no game server'),
     ` in ${places.join('; ')}.`,
     waiting > 0 && ` ${count(waiting, 'player is', 'players are')} waiting for one, up to ${duration(longest)} so far.`,
     ' An engineer will find the cause in the service’s log.',
   ];
+}
+
+function failingRegions({ name: queue, regions }) {
+  return regions.filter((region) => region.placement_failing).map((region) => ({ ...region, queue }));
+}
+
+// unserved counts the players who wait where placement is failing, and not those who are passing through elsewhere.
+function unserved(region) {
+  const places = region.sites?.filter((site) => site.failing) ?? [region];
+  return places.reduce((sum, place) => sum + (place.placing_players ?? 0), 0);
 }
 
 function failingSites({ sites = [] }) {
