@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -98,13 +97,6 @@ func (e *Engine) placeOf(ctx context.Context, after string) (formed time.Time, i
 	return match.MatchedAt, after, err
 }
 
-func checkLimit(limit int) error {
-	if limit < 0 || limit > maxPage {
-		return domain.ErrInvalid.Errorf("%d is not from 1 to %d", limit, maxPage).In("limit")
-	}
-	return nil
-}
-
 func list[R, T any, S ~string](
 	ctx context.Context,
 	f Filter,
@@ -112,21 +104,19 @@ func list[R, T any, S ~string](
 	read func(context.Context, store.Filter) ([]*R, error),
 	show func(*R) (T, string),
 ) (page []T, next string, err error) {
-	if f.State != "" && !slices.Contains(states, S(f.State)) {
-		return nil, "", domain.ErrInvalid.Errorf("%.40q is not one of %v", f.State, states).In("state")
-	} else if err := checkLimit(f.Limit); err != nil {
-		return nil, "", err
-	} else if !f.Until.IsZero() && f.Until.Before(f.Since) {
-		return nil, "", domain.ErrInvalid.Errorf("%s is before since", f.Until.Format(time.RFC3339)).In("until")
-	}
 	key := store.KeyOf(strings.TrimSpace(f.Queue), strings.TrimSpace(f.Region))
-	limit := cmp.Or(f.Limit, defaultPage)
-	fields := [][2]string{{"queue", key.Queue}, {"region", key.Region}, {"after", f.After}, {"player", f.Player}}
-	for _, field := range fields {
-		if err := domain.CheckID(field[0], field[1]); field[1] != "" && err != nil {
-			return nil, "", err
-		}
+	err = cmp.Or(
+		checkWord("state", S(f.State), states),
+		checkLimit(f.Limit),
+		checkSpan(f.Since, f.Until),
+		checkKey(key),
+		checkGivenID("after", f.After),
+		checkGivenID("player", f.Player),
+	)
+	if err != nil {
+		return nil, "", err
 	}
+	limit := cmp.Or(f.Limit, defaultPage)
 	records, err := read(ctx, store.Filter{
 		Key:      key,
 		State:    f.State,

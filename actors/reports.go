@@ -19,15 +19,13 @@ func (e *Engine) Report(ctx context.Context, q domain.ReportQuery) (_ domain.Rep
 	if e.options.unsummed {
 		return domain.Report{}, domain.ErrInvalid.Errorf("in virtual time, only an engine with a Store keeps hourly sums")
 	}
-	by := cmp.Or(q.By, domain.ByHour)
-	if !slices.Contains([]domain.Period{domain.ByHour, domain.ByDay, domain.ByRulesVersion}, by) {
-		return domain.Report{}, domain.ErrInvalid.Errorf("%.40q is not one of hour, day, rules_version", by).In("by")
-	}
-	filter, err := sumsFilter(q, e.now())
-	if err != nil {
+	key := store.KeyOf(strings.TrimSpace(q.Queue), strings.TrimSpace(q.Region))
+	periods := []domain.Period{domain.ByHour, domain.ByDay, domain.ByRulesVersion}
+	if err := cmp.Or(checkWord("by", q.By, periods), checkKey(key), checkSpan(q.Since, q.Until)); err != nil {
 		return domain.Report{}, err
 	}
-	reporter := sums.NewReporter(by)
+	filter := sumsFilter(key, q.Since, q.Until, e.now())
+	reporter := sums.NewReporter(cmp.Or(q.By, domain.ByHour))
 	if err := e.store.Sums(ctx, filter, reporter.Add); err != nil {
 		return domain.Report{}, err
 	}
@@ -39,26 +37,16 @@ func (e *Engine) Report(ctx context.Context, q domain.ReportQuery) (_ domain.Rep
 // endOfTime stands in for no Until, since another node's clock may be ahead of this one's.
 var endOfTime = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// sumsFilter widens a query to whole hours, and holds it to those that are kept.
-func sumsFilter(q domain.ReportQuery, now time.Time) (sums.Filter, error) {
-	key := store.KeyOf(strings.TrimSpace(q.Queue), strings.TrimSpace(q.Region))
+// sumsFilter widens a span to whole hours, and holds it to those that are kept.
+func sumsFilter(key store.Key, since, until, now time.Time) sums.Filter {
 	f := sums.Filter{Queue: key.Queue, Region: key.Region, Since: sums.FirstKept(now), Until: endOfTime}
-	for _, field := range [][2]string{{"queue", f.Queue}, {"region", f.Region}} {
-		if err := domain.CheckID(field[0], field[1]); field[1] != "" && err != nil {
-			return f, err
-		}
+	if since.After(f.Since) {
+		f.Since = sums.HourOf(since)
 	}
-	if q.Since.After(f.Since) {
-		f.Since = sums.HourOf(q.Since)
+	if !until.IsZero() {
+		f.Until = sums.HourOf(until.Add(time.Hour - 1))
 	}
-	if q.Until.IsZero() {
-		return f, nil
-	}
-	if q.Until.Before(q.Since) {
-		return f, domain.ErrInvalid.Errorf("%s is before since", q.Until.Format(time.RFC3339)).In("until")
-	}
-	f.Until = sums.HourOf(q.Until.Add(time.Hour - 1))
-	return f, nil
+	return f
 }
 
 func (e *Engine) rulesChanges(ctx context.Context, f sums.Filter) ([]domain.RulesVersion, error) {

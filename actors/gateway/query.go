@@ -61,10 +61,14 @@ type query struct {
 
 func (r *request) query() *query { return &query{Values: r.URL.Query()} }
 
-func (q *query) refuse(name, wanted string) {
+func (q *query) fail(err error) {
 	if q.err == nil {
-		q.err = domain.ErrInvalid.Errorf("needs %s, not %.40q", wanted, q.Get(name)).In(name)
+		q.err = err
 	}
+}
+
+func (q *query) refuse(name, wanted string) {
+	q.fail(domain.ErrInvalid.Errorf("needs %s, not %.40q", wanted, q.Get(name)).In(name))
 }
 
 // number reads one that must be there.
@@ -98,7 +102,7 @@ func (q *query) flag(name string, unset bool) bool {
 func (q *query) word(name string, known ...string) string {
 	word := q.Get(name)
 	if word != "" && !slices.Contains(known, word) {
-		q.refuse(name, strings.Join(known, " or "))
+		q.fail(domain.ErrInvalid.Errorf("%.40q is not one of %s", word, strings.Join(known, ", ")).In(name))
 	}
 	return word
 }
