@@ -57,7 +57,7 @@ func TestAMatchThatIsNeverPlayedIsInNoFigure(t *testing.T) {
 	s.run("pass 5s; placed m4")
 	stats = s.stats()
 	s.want("matches", []int{stats.Recent.Matches, stats.Recent.Aborted, stats.Sites[0].Matches}, []int{1, 3, 1})
-	if p50 := stats.Recent.WaitP50S; math.Abs(p50-75) > 0.05*75 {
+	if p50 := stats.Recent.WaitP50S; math.Abs(p50-75) > 0.022*75 {
 		t.Errorf("the median wait is %v, where both players waited 75 s", p50)
 	}
 }

@@ -6,14 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/muster/muster/actors/internal/sums"
 	"github.com/muster/muster/domain"
-)
-
-// Waits are counted in bins that are this many to a doubling, from a twentieth of a second.
-const (
-	binsPerDoubling = 8
-	waitBins        = 24 * binsPerDoubling
-	shortestWaitS   = 0.05
 )
 
 // A tally sums up one period, or several. It is stored as JSON.
@@ -54,7 +48,7 @@ func (p *played) count(m *domain.Match) {
 	for _, seat := range m.Seats {
 		site.Seats++
 		site.Ping += seat.LatencyMS
-		p.Waits.count(seat.WaitS)
+		p.Waits[sums.WaitBin(seat.WaitS)]++
 		switch seat.Fit {
 		case domain.FitPrimary:
 			p.Primary++
@@ -129,26 +123,12 @@ func asStarted(m *domain.Match) *domain.Match {
 	return started
 }
 
-// waits is a histogram. It is stored without its empty bins.
-type waits [waitBins]int32
+// waits is a histogram with the bins of the hourly sums, so that the two agree. It is stored without its empty bins.
+type waits [sums.WaitBins]int32
 
-func (w *waits) count(seconds float64) {
-	bin := int(binsPerDoubling * math.Log2(max(1, seconds/shortestWaitS)))
-	w[min(bin, waitBins-1)]++
-}
-
-// quantile is right to within 5%.
+// quantile is rounded to tenths of a second.
 func (w *waits) quantile(share float64) float64 {
-	left := 0.0
-	for _, n := range w {
-		left += float64(n)
-	}
-	left *= share
-	bin := 0
-	for ; bin < waitBins-1 && left > float64(w[bin]); bin++ {
-		left -= float64(w[bin])
-	}
-	return math.Round(10*shortestWaitS*math.Exp2((float64(bin)+0.5)/binsPerDoubling)) / 10
+	return math.Round(10*sums.WaitQuantile(w[:], share)) / 10
 }
 
 // MarshalJSON writes a pair of bin and count for each bin in use.
@@ -170,7 +150,7 @@ func (w *waits) UnmarshalJSON(text []byte) error {
 	}
 	for _, pair := range pairs {
 		bin := pair[0]
-		if bin < 0 || bin >= waitBins {
+		if bin < 0 || bin >= sums.WaitBins {
 			return fmt.Errorf("waits have no bin %d", bin)
 		}
 		w[bin] = pair[1]

@@ -41,13 +41,7 @@ const (
 	firstChanceBin Figure = 32
 	chanceBins            = 20
 	firstWaitBin          = firstChanceBin + chanceBins*perChanceBin
-	figures               = firstWaitBin + waitBins
-
-	// The first bin has the waits under shortestWaitS, and the last all those past about a day.
-	// The middle of any other is within 2.2% of its ends.
-	waitBins        = 1 + 21*binsPerDoubling
-	binsPerDoubling = 16
-	shortestWaitS   = 0.05
+	figures               = firstWaitBin + WaitBins
 )
 
 // Sums has a value for each figure. One that takes back an earlier count is negative.
@@ -58,27 +52,12 @@ func Milli(x float64) int64 { return int64(math.Round(1000 * x)) }
 
 // AddWait counts a player's wait n times.
 func (s *Sums) AddWait(seconds float64, n int64) {
-	bin := Figure(0)
-	if seconds >= shortestWaitS {
-		bin = 1 + Figure(min(binsPerDoubling*math.Log2(seconds/shortestWaitS), waitBins-2))
-	}
-	s[firstWaitBin+bin] += n
+	s[firstWaitBin+Figure(WaitBin(seconds))] += n
 	s[Players] += n
 	s[WaitMilli] += n * Milli(seconds)
 }
 
-// waitQuantile returns the least wait that a share of the players did not exceed.
-func (s *Sums) waitQuantile(share float64) float64 {
-	left := int64(math.Ceil(share * float64(s[Players])))
-	bin := Figure(0)
-	for ; bin < waitBins-1 && left > s[firstWaitBin+bin]; bin++ {
-		left -= s[firstWaitBin+bin]
-	}
-	if bin == 0 {
-		return 0
-	}
-	return shortestWaitS * math.Exp2((float64(bin)-0.5)/binsPerDoubling)
-}
+func (s *Sums) waitQuantile(share float64) float64 { return WaitQuantile(s[firstWaitBin:], share) }
 
 // AddResult counts n times a favourite that had a chance, and took a share of first place.
 func (s *Sums) AddResult(chance, won float64, n int64) {
