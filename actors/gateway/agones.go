@@ -116,7 +116,7 @@ func (a allocatorClient) allocate(ctx context.Context, p domain.Placement) (serv
 	return server, err
 }
 
-func readAllocation(answer placementAnswer) (gameServer, *domain.PlacementError) {
+func readAllocation(answer callAnswer) (gameServer, *domain.PlacementError) {
 	var body struct {
 		gameServer
 		GameServerName, Message string

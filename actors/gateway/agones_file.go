@@ -95,5 +95,5 @@ func (a allocator) connect(dir string, log *slog.Logger) (*http.Client, *domain.
 			return nil, domain.ErrInvalid.Errorf("%v", cmp.Or(err, errors.New("the file has no PEM certificate"))).In("ca")
 		}
 	}
-	return newPlacementClient(config), nil
+	return newCallClient(config), nil
 }

@@ -39,18 +39,18 @@ func newEndpoint(purpose, address, secrets string) (endpoint, error) {
 		}
 		signers = append(signers, signer)
 	}
-	return endpoint{address, signers, newPlacementClient(nil)}, nil
+	return endpoint{address, signers, newCallClient(nil)}, nil
 }
 
 // post makes one try. An answer other than 2xx is a [*domain.PlacementError], which
 // never quotes it, since a server's error page may repeat the secret in its URL.
-func (e endpoint) post(ctx context.Context, id string, body []byte) (placementAnswer, error) {
+func (e endpoint) post(ctx context.Context, id string, body []byte) (callAnswer, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.address, bytes.NewReader(body))
 	if err != nil {
-		return placementAnswer{}, err
+		return callAnswer{}, err
 	}
 	if err := e.sign(request.Header, id, body); err != nil {
-		return placementAnswer{}, err
+		return callAnswer{}, err
 	}
 	answer, err := exchange(e.client, request)
 	if err != nil || answer.succeeded() {

@@ -68,8 +68,8 @@ func (h *Host) Call(ctx context.Context, key store.Key, m call.Message) (call.Re
 	}
 	reply, err := g.Call(ctx, m)
 	g.callers.Add(-1)
-	if err != nil && g.Barren() { // a refused ticket takes no name
-		h.retire(g, (*guest).Barren)
+	if err != nil && g.NeverUsed() { // a refused ticket takes no name
+		h.retire(g, (*guest).NeverUsed)
 	}
 	return reply, err
 }

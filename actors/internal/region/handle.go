@@ -143,7 +143,7 @@ func (r *Region) IdleSince() (time.Time, bool) { return moment(r.idleSince.Load(
 // Spent reports whether the region is idle, and has nothing left to tell of.
 func (r *Region) Spent(now time.Time) bool { return now.UnixNano() >= r.worthUntil.Load() }
 
-// Barren reports whether the region is idle, and has never been otherwise.
-func (r *Region) Barren() bool { return !r.used.Load() && r.worthUntil.Load() != search.Never }
+// NeverUsed reports whether the region is idle, and has never been otherwise.
+func (r *Region) NeverUsed() bool { return !r.used.Load() && r.worthUntil.Load() != search.Never }
 
 func moment(at int64) (time.Time, bool) { return time.Unix(0, at).UTC(), at != search.Never }

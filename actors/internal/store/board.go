@@ -15,7 +15,7 @@ type Board struct {
 	// ActiveSince, if set, selects those who have played at or after it.
 	ActiveSince time.Time
 	// Part selects by whether a rating is provisional, under so many PlacementGames.
-	Part           Part
+	Part           BoardPart
 	PlacementGames int
 	// Past, if set, selects those that come after it, and Tied only those of them that have its score.
 	Past *Mark
@@ -25,12 +25,12 @@ type Board struct {
 	Limit              int
 }
 
-// A Part is one of those into which placement games cut a board.
-type Part int
+// A BoardPart is one of those into which placement games cut a board.
+type BoardPart int
 
 // The parts, in their order on a board.
 const (
-	WholeBoard Part = iota
+	WholeBoard BoardPart = iota
 	PlacedPart
 	ProvisionalPart
 )
