@@ -33,6 +33,7 @@ func (g *Gateway) dashboardRoutes() {
 	g.serve(route{pattern: "GET /{$}", access: anyone}, serveDashboardFile)
 	g.serve(route{pattern: "GET /dashboard/{file}", access: anyone}, serveDashboardFile)
 	g.serve(route{pattern: "GET /dashboard/access", access: anyone}, g.checkKey)
+	g.serve(route{pattern: "GET /dashboard/changes"}, answerWith((*request).changes))
 	g.serve(route{pattern: "GET /dashboard/find"}, answerWith((*request).find))
 	g.serve(route{pattern: "GET /dashboard/game"}, answerWith((*request).game))
 	g.serve(route{pattern: "GET /dashboard/ratings"}, answerWith((*request).queueRatings))
