@@ -187,7 +187,10 @@ func (e *Engine) answer(ctx context.Context, a region.Answer) (domain.Ticket, er
 	}
 	return e.change(ctx, a.Ticket, a.Player, &a, func(t *store.Ticket) (bool, error) {
 		accepted := t.State == domain.TicketPlacing || t.State == domain.TicketMatched
-		repeated := a.Accept && accepted || !a.Accept && t.Reason == domain.ReasonDeclined
+		repeated := accepted
+		if !a.Accept {
+			repeated = t.Reason == domain.ReasonDeclined
+		}
 		if t.MatchID == a.Match && (t.State == domain.TicketAccepting || repeated) {
 			return t.State != domain.TicketAccepting, nil
 		}

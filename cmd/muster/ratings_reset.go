@@ -51,7 +51,8 @@ func (s season) begin(ctx context.Context, p pools, from, to string) error {
 	for _, pool := range all {
 		n := min(len(from), len(pool.Name))
 		suffix := pool.Name[n:]
-		if pool.Players > 0 && strings.EqualFold(pool.Name[:n], from) && (suffix == "" || suffix[0] == ':') {
+		isOwnOrRole := strings.EqualFold(pool.Name[:n], from) && (suffix == "" || suffix[0] == ':')
+		if isOwnOrRole && pool.Players > 0 {
 			suffixes = append(suffixes, suffix)
 		}
 	}

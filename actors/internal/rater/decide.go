@@ -88,7 +88,8 @@ func cut(group []call.Message) ([]call.Message, needs) {
 		_, sorts := m.(*Sort)
 		full := len(n.matches) >= groupMatches || len(n.players)+len(n.rated) >= groupPlayers
 		alone := n.sorting != "" || sorts && i > 0
-		if full || alone || erasing && !erases {
+		followsErasure := erasing && !erases
+		if full || alone || followsErasure {
 			return group[:i], n
 		}
 		if m, ours := m.(message); ours {

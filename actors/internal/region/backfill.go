@@ -80,8 +80,9 @@ func (m *Backfill) step(c *Core) (call.Reply, error) {
 	if unchanged && next.Backfill == nil && was.Backfill == nil {
 		return &was.Match, nil
 	}
-	// Those who are on their way in were chosen for the seats, and the company, that the match had then.
-	if returned || next.Backfill == nil || m.Seats != nil && c.joinersOf(was.ID) > *m.Seats {
+	// Those who are on their way in were chosen for the seats and the players that the match had then.
+	tooManyJoiners := m.Seats != nil && c.joinersOf(was.ID) > *m.Seats
+	if returned || next.Backfill == nil || tooManyJoiners {
 		c.forget(was.ID)
 	}
 	if next.Backfill != nil {

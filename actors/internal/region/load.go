@@ -149,12 +149,12 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 		c.resume(f, true, reason, misfits)
 	}
 	for _, t := range seated {
-		if t.forming == nil && t.record.State != domain.TicketSearching && !t.record.State.Final() { // its match is gone
-			if misfits[t] != "" {
-				c.release(t, reason, misfits[t])
-			} else {
-				c.release(t, domain.ReasonOfferEnded, "")
-			}
+		hasMatch := t.record.State != domain.TicketSearching && !t.record.State.Final()
+		matchIsGone := hasMatch && t.forming == nil
+		if matchIsGone && misfits[t] != "" {
+			c.release(t, reason, misfits[t])
+		} else if matchIsGone {
+			c.release(t, domain.ReasonOfferEnded, "")
 		}
 	}
 	c.recent = c.learning.recent // only now, since the tickets that were loaded have been counted before
@@ -187,7 +187,8 @@ func empty(setup Setup, fence store.Fence) *Core {
 		outOfLine:  map[string]*ticket{},
 		presences:  newPresences(),
 		queue:      shards.NewQueue(),
-		bands:      new(noBands), learning: cmp.Or(setup.Learning, new(Learning)),
+		bands:      new(noBands),
+		learning:   cmp.Or(setup.Learning, new(Learning)),
 	}
 	if name, q, err := setup.Rules.Queue(setup.Key.Queue); err == nil {
 		c.source, c.rules = q, q

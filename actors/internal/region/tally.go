@@ -105,8 +105,9 @@ func (p *played) mayHold(other *played) bool {
 			return false
 		}
 	}
-	seats := p.Primary >= other.Primary && p.Autofill >= other.Autofill
-	return seats && p.Matches >= other.Matches && p.Even >= other.Even && p.Short >= other.Short
+	holdsSeats := p.Primary >= other.Primary && p.Autofill >= other.Autofill
+	holdsMatches := p.Matches >= other.Matches && p.Even >= other.Even && p.Short >= other.Short
+	return holdsSeats && holdsMatches
 }
 
 // asStarted returns what is counted of a running match, as it was before anyone left or joined.

@@ -93,7 +93,8 @@ func (s *span) width() float64 { return s.highest - s.lowest }
 // favourite returns the best chance of any team, and that team's share of first place. A lone team plays the game
 // itself. A match does not count if it has no result, is void or for practice, or has two teams level at the top.
 func favourite(m *domain.Match) (chance, won float64, counts bool) {
-	if m.Result == nil || m.Result.Counts() == 0 || m.Rated != nil && !*m.Rated {
+	practice := m.Rated != nil && !*m.Rated
+	if m.Result == nil || m.Result.Counts() == 0 || practice {
 		return 0, 0, false
 	}
 	places := rating.Places(*m.Result, len(m.Teams))
