@@ -117,7 +117,10 @@ func rulesOfEvenTeams(c *cli.Context, roster history.Roster) (domain.Rules, erro
 	}
 	q.Sides = append(q.Sides, domain.Side{Name: "smaller", TeamSize: size, Count: teams - larger})
 	q.MaxParty = min(q.Seats(), domain.MaxPartySize)
-	q.Credit.Lanes, q.Credit.UnevenParties, q.Credit.PartySpread, q.Credit.Newcomers = 0, 0, 0, 0
+	q.Credit.Lanes = 0
+	q.Credit.UnevenParties = 0
+	q.Credit.PartySpread = 0
+	q.Credit.Newcomers = 0
 	for i, party := range roster.Parties {
 		if len(party.Players) > q.MaxParty {
 			return domain.Rules{}, domain.ErrInvalid.Errorf("line %d: the party %q has %d players, and a team takes at most %d",

@@ -27,8 +27,8 @@ type pools struct {
 	}
 }
 
-// insist repeats a request through half a minute of passing faults.
-func insist(ctx context.Context, request func() error) error {
+// retry repeats a request through half a minute of passing faults.
+func retry(ctx context.Context, request func() error) error {
 	for began := time.Now(); ; {
 		err := request()
 		mayPass := errors.Is(err, domain.ErrUnavailable) || errors.Is(err, domain.ErrOverloaded)
@@ -44,7 +44,7 @@ func insist(ctx context.Context, request func() error) error {
 }
 
 func (p pools) list(ctx context.Context) (all []domain.Pool, err error) {
-	err = insist(ctx, func() error {
+	err = retry(ctx, func() error {
 		all, err = p.at.Pools(ctx)
 		return err
 	})
@@ -52,7 +52,7 @@ func (p pools) list(ctx context.Context) (all []domain.Pool, err error) {
 }
 
 func (p pools) describe(ctx context.Context, name string) (pool domain.PoolDetail, err error) {
-	err = insist(ctx, func() error {
+	err = retry(ctx, func() error {
 		pool, err = p.at.Pool(ctx, name)
 		return err
 	})
@@ -60,10 +60,10 @@ func (p pools) describe(ctx context.Context, name string) (pool domain.PoolDetai
 }
 
 func (p pools) inherit(ctx context.Context, pool, from string) error {
-	return insist(ctx, func() error { return p.at.InheritPool(ctx, pool, from) })
+	return retry(ctx, func() error { return p.at.InheritPool(ctx, pool, from) })
 }
 
-func named(all []domain.Pool) string {
+func namePools(all []domain.Pool) string {
 	var names []string
 	for _, pool := range all {
 		names = append(names, pool.Name)
@@ -74,17 +74,19 @@ func named(all []domain.Pool) string {
 // scan returns all of a pool's ratings with so many games, in the order of their ids.
 func (p pools) scan(ctx context.Context, pool string, minGames int) (all []domain.PlayerRating, err error) {
 	f := actors.RatingFilter{ByID: true, MinGames: minGames, Limit: actors.MaxBulkRatings}
-	for more := true; more && err == nil; more = f.After != "" {
-		err = insist(ctx, func() error {
-			page, next, err := p.at.Ratings(ctx, pool, f)
-			if err == nil {
-				all = append(all, page...)
-				f.After = next
-			}
+	for {
+		var page []domain.PlayerRating
+		var next string
+		err = retry(ctx, func() error {
+			page, next, err = p.at.Ratings(ctx, pool, f)
 			return err
 		})
+		all = append(all, page...)
+		if err != nil || next == "" {
+			return all, err
+		}
+		f.After = next
 	}
-	return all, err
 }
 
 func (p pools) read(ctx context.Context, pool string) ([]domain.PlayerRating, error) {
@@ -92,7 +94,7 @@ func (p pools) read(ctx context.Context, pool string) ([]domain.PlayerRating, er
 	if errors.Is(err, domain.ErrNotFound) {
 		if all, unlisted := p.list(ctx); unlisted == nil {
 			const noPool = "there is no pool %q; %s (one exists once it has a rating, or a queue uses it)"
-			err = domain.ErrInvalid.Errorf(noPool, pool, named(all))
+			err = domain.ErrInvalid.Errorf(noPool, pool, namePools(all))
 		}
 	}
 	return ratings, err
@@ -111,7 +113,7 @@ func (p pools) write(ctx context.Context, pool string, ratings []domain.PlayerRa
 	group.SetLimit(remote.Connections) // the rating actor commits them together
 	for some := range slices.Chunk(ratings, actors.MaxBulkRatings) {
 		group.Go(func() error {
-			err := cmp.Or(writing.Err(), insist(writing, func() error { return p.at.SetRatings(writing, pool, some) }))
+			err := cmp.Or(writing.Err(), retry(writing, func() error { return p.at.SetRatings(writing, pool, some) }))
 			if err == nil {
 				count.add(len(some))
 			}

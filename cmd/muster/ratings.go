@@ -73,7 +73,8 @@ func withPools(c *cli.Context, mayMake bool, work func(pools) error) (err error)
 		open = openStore
 	}
 	store, err := open(c)
-	if errors.Is(err, fs.ErrNotExist) && mayMake && storeURL(c) == "" && !c.IsSet("data") {
+	namesNoStore := storeURL(c) == "" && !c.IsSet("data")
+	if errors.Is(err, fs.ErrNotExist) && mayMake && namesNoStore {
 		return misuse(c, "say where the ratings go: --url for a running service, --data for a folder, or --store")
 	}
 	if err != nil {

@@ -57,7 +57,7 @@ func (s season) begin(ctx context.Context, p pools, from, to string) error {
 		}
 	}
 	if len(suffixes) == 0 {
-		return domain.ErrInvalid.Errorf("pool %q has no ratings; %s", from, named(all))
+		return domain.ErrInvalid.Errorf("pool %q has no ratings; %s", from, namePools(all))
 	}
 	if !slices.Contains(suffixes, "") { // it may yet hold what its roles have learned
 		if err := p.inherit(ctx, to, from); err != nil && !errors.Is(err, domain.ErrNotFound) {

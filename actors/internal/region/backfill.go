@@ -98,7 +98,7 @@ func (m *Backfill) reseat(c *Core, was *store.Match) (next *store.Match, returne
 	leaves := slices.ContainsFunc(slices.Concat(was.PlayerIDs()...), hasLeft)
 	s := c.reseat(was, c.known.tickets)
 	s.remove(func(seat domain.Seat) bool { return slices.Contains(m.Left, seat.ID) })
-	returned, err = s.giveBack(c, m.Returned)
+	returned, err = s.seatAgain(c, m.Returned)
 	if err != nil || !leaves && !returned {
 		return new(*was), false, err
 	}

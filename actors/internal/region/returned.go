@@ -7,8 +7,8 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// giveBack returns some leavers to their seats, and reports whether any of them was one.
-func (s seating) giveBack(c *Core, players []string) (returned bool, err error) {
+// seatAgain returns some leavers to their seats, and reports whether any of them was one.
+func (s seating) seatAgain(c *Core, players []string) (returned bool, err error) {
 	for n, id := range players {
 		for i := range s.match.Teams {
 			team := &s.match.Teams[i]
