@@ -51,7 +51,7 @@ func TestAStallShowsBeforeAnyTimeout(t *testing.T) {
 	var searching, stalledPct float64
 	for seed := range uint64(seeds) {
 		r := run(t, healthy, seed)
-		searching += float64(r.present.Searching) / seeds
+		searching += float64(r.Seconds[len(r.Seconds)-1].Searching) / seeds
 		stalledPct += r.Measures().StalledPct / seeds
 	}
 	if searching < 50 || stalledPct > 2 {

@@ -34,7 +34,7 @@ type SeatTime struct {
 }
 
 // begin starts a match's game, and draws who will leave it and when.
-func (r *Record) begin(m *domain.Match, end time.Time, leaving *rand.Rand) *game {
+func (r *recorder) begin(m *domain.Match, end time.Time, leaving *rand.Rand) *game {
 	g := &game{Match: m, end: end, since: m.MatchedAt}
 	for _, seat := range m.Seats {
 		g.playing++
@@ -50,7 +50,7 @@ func (r *Record) begin(m *domain.Match, end time.Time, leaving *rand.Rand) *game
 }
 
 // seat adds players to a game at a time, or takes them away.
-func (r *Record) seat(g *game, players int, at time.Time) {
+func (r *recorder) seat(g *game, players int, at time.Time) {
 	if from := slices.MaxFunc([]time.Time{g.since, r.epoch.Add(r.Scenario.WarmUp)}, time.Time.Compare); at.After(from) {
 		seconds := min(at.Sub(from), max(g.end.Sub(from), 0)).Seconds()
 		r.SeatTime.EmptyS += seconds * float64(g.seats-g.playing)
@@ -62,7 +62,7 @@ func (r *Record) seat(g *game, players int, at time.Time) {
 }
 
 // letLeave has each game's server report who has left by now, and offer their seats until the game's end.
-func (r *Record) letLeave(ctx context.Context, engine *actors.Virtual, players crowd) error {
+func (r *recorder) letLeave(ctx context.Context, engine *actors.Virtual, players crowd) error {
 	for at, e := range r.exits.due(engine.Now()) {
 		if r.games[e.ID] == nil {
 			continue // it has ended within the same step
@@ -89,7 +89,7 @@ func (r *Record) offers(q *domain.Queue) bool {
 }
 
 // join notes the players whom a running match has gained. Those who come as it ends are free again at once.
-func (r *Record) join(m *domain.Match, players crowd) {
+func (r *recorder) join(m *domain.Match, players crowd) {
 	g := r.games[m.ID]
 	var joiners []domain.Seat
 	for _, seat := range m.Seats {

@@ -8,7 +8,7 @@ import (
 )
 
 func TestARunIsCutByTheClocksHoursAndByRegion(t *testing.T) {
-	r := newRecord(Setup{}, time.Date(2026, 3, 1, 3, 30, 0, 0, time.UTC))
+	r := newRecorder(Setup{}, time.Date(2026, 3, 1, 3, 30, 0, 0, time.UTC))
 	r.drains = true
 	duos := func(tickets int, after time.Duration, region string, waitS float64) {
 		visit := Visit{Region: region, Queued: after, PartySize: 2, State: "matched", WaitS: waitS}

@@ -137,7 +137,7 @@ func (l *loop) refuse(t *domain.TicketRequest, at time.Time) {
 
 func (l *loop) leave(t *domain.TicketRequest, at time.Time) {
 	for _, p := range t.Players {
-		l.rest(l.byID[p.ID], at.Add(l.Scenario.Rest.Draw(l.random)))
+		l.quit(p.ID, at)
 	}
 }
 

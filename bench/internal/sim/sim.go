@@ -5,8 +5,6 @@ package sim
 import (
 	"cmp"
 	"context"
-	"log/slog"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -61,7 +59,7 @@ type crowd interface {
 
 // Run plays a scenario.
 func Run(ctx context.Context, s Setup, seed uint64) (*Record, error) {
-	r := newRecord(s, population.Epoch)
+	r := newRecorder(s, population.Epoch)
 	r.again = func(ctx context.Context, s Setup) (*Record, error) { return Run(ctx, s, seed) }
 	if s.Scenario.Queues != nil {
 		r.chooser = population.NewChooser(s.Rules, s.Scenario.Queues, s.Scenario.SeveralPct, seed)
@@ -70,10 +68,10 @@ func Run(ctx context.Context, s Setup, seed uint64) (*Record, error) {
 		l := newLoop(s, seed)
 		err := r.run(ctx, l, seed)
 		r.Learning = l.learning
-		return r, err
+		return r.Record, err
 	}
 	arrivals := s.Scenario.Stream().Arrivals(s.Scenario.Queue, s.Scenario.Union(s.Rules), seed)
-	return r, r.run(ctx, &stream{arrivals}, seed)
+	return r.Record, r.run(ctx, &stream{arrivals}, seed)
 }
 
 // Replay plays some normalised tickets, which are in time order, until nobody waits.
@@ -82,12 +80,12 @@ func Replay(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival) 
 	start, last := arrivals[0].QueuedAt.Truncate(time.Second), arrivals[len(arrivals)-1].QueuedAt
 	var play func(context.Context, Setup) (*Record, error)
 	play = func(ctx context.Context, s Setup) (*Record, error) {
-		r := newRecord(s, start)
+		r := newRecorder(s, start)
 		r.drains = true
 		r.again = play
 		quickest := slices.MinFunc(s.Queues(), func(a, b *domain.Queue) int { return cmp.Compare(a.Tick, b.Tick) })
 		r.backlog = newBacklog(quickest.Tick)
-		return r, r.run(ctx, &stream{arrivals}, 0)
+		return r.Record, r.run(ctx, &stream{arrivals}, 0)
 	}
 	names := slices.Concat(Linked(arrivals)...)
 	played := scenario.Scenario{Queue: names[0], Queues: map[string]float64{}, Duration: last.Sub(start)}
@@ -95,111 +93,6 @@ func Replay(ctx context.Context, rules domain.Rules, arrivals []domain.Arrival) 
 		played.Queues[name] = 1
 	}
 	return play(ctx, Setup{Scenario: played, Rules: rules})
-}
-
-// dice decide what happens in games.
-type dice struct{ lengths, leaving *rand.Rand }
-
-func (r *Record) run(ctx context.Context, players crowd, seed uint64) error {
-	engine, err := r.start(ctx)
-	if err != nil {
-		return err
-	}
-	defer engine.Close()
-	random := dice{rand.New(rand.NewPCG(seed, 3)), rand.New(rand.NewPCG(seed, 7))}
-	step := max(time.Second, r.Scenario.Duration/mostSteps)
-	steps := int((r.Scenario.Duration-1)/step) + 1
-	for done := range steps {
-		r.tell(done, steps)
-		now := r.epoch.Add(min(time.Duration(done+1)*step, r.Scenario.Duration))
-		if err := r.step(ctx, engine, players, now, random); err != nil {
-			return err
-		}
-	}
-	// The steps grow, since most tickets go early and the last may wait for days.
-	for ; r.drains && (engine.Waiting() > 0 || !r.backlog.empty()); step += step / 8 {
-		if err := r.step(ctx, engine, players, engine.Now().Add(step), random); err != nil {
-			return err
-		}
-	}
-	r.tell(steps, steps)
-	return r.close(ctx, engine)
-}
-
-// start returns an engine with no ready check, since every simulated player would accept at once.
-func (r *Record) start(ctx context.Context) (*actors.Virtual, error) {
-	rules := r.Rules.Clone()
-	var longestOffer time.Duration
-	for _, q := range r.Scenario.QueuesIn(rules) {
-		longestOffer = max(longestOffer, q.Backfill.Auto)
-		q.ReadyCheck = 0
-		if r.drains { // a trace does not say when its games ended, only that its players came back
-			q.RefuseInMatch = false
-		}
-		if r.waiver.queue != nil {
-			r.waiver.queue(q)
-		}
-	}
-	options := actors.Options{
-		Rules: rules, Workers: 1, Logger: slog.Default(), KeepMatches: time.Minute, ResultTimeout: time.Minute,
-	}
-	if r.Scenario.Players > 0 || r.Scenario.LeaversPct > 0 {
-		options.ResultTimeout += r.Scenario.Game.Max
-	} else {
-		options.ResultTimeout += longestOffer
-	}
-	return actors.StartVirtual(ctx, options)
-}
-
-func (r *Record) step(ctx context.Context, engine *actors.Virtual, players crowd, now time.Time, random dice) error {
-	if err := r.letLeave(ctx, engine, players); err != nil {
-		return err
-	}
-	for reached := false; !reached; {
-		until := r.backlog.horizon(engine.Now(), now)
-		if err := r.advance(ctx, engine, players, until, random); err != nil {
-			return err
-		}
-		reached = until.Equal(now)
-	}
-	r.count(now)
-	if r.Scenario.RecordQueue {
-		return r.Line.look(ctx, engine, r.Scenario.Queue, now.Sub(r.epoch))
-	}
-	return ctx.Err()
-}
-
-// advance gives the engine the tickets up to a time, and records what came of all tickets by then.
-func (r *Record) advance(ctx context.Context, engine *actors.Virtual, players crowd, now time.Time, random dice) error {
-	arrivals, err := players.arrivals(ctx, engine, now)
-	if err != nil {
-		return err
-	}
-	for i := 0; i < len(arrivals) && r.chooser != nil; i++ {
-		r.chooser.Choose(&arrivals[i].TicketRequest)
-	}
-	arrivals = r.backlog.order(arrivals, engine.Now())
-	report, err := engine.Advance(ctx, now, r.waiver.tickets(r.Rules, arrivals))
-	if err != nil {
-		return err
-	}
-	arrivals, refusals := r.backlog.sift(arrivals, report.Refused)
-	r.arrive(arrivals, refusals)
-	for _, refusal := range refusals {
-		players.refuse(&arrivals[refusal.Arrival].TicketRequest, now)
-	}
-	for _, t := range slices.Concat(report.Cancelled, report.TimedOut) {
-		r.leave(t)
-		players.leave(&t.TicketRequest, t.EndedAt)
-	}
-	for _, m := range report.Matches {
-		r.match(m)
-		players.play(r.begin(m, m.MatchedAt.Add(r.Scenario.Game.Draw(random.lengths)), random.leaving))
-	}
-	for _, m := range report.Updated {
-		r.join(m, players)
-	}
-	return ctx.Err()
 }
 
 // A stream is tickets whose players do not come back.

@@ -109,7 +109,7 @@ func TestALoopStopsAtTheTicketLimit(t *testing.T) {
 	s := setupOf(t, "loop", time.Minute)
 	l := newLoop(s, 1)
 	l.tickets = scenario.MaxTickets - 100
-	if err := newRecord(s, population.Epoch).run(t.Context(), l, 1); !errors.Is(err, domain.ErrTooLarge) || !strings.Contains(err.Error(), "limit of 500000 tickets after ") {
+	if err := newRecorder(s, population.Epoch).run(t.Context(), l, 1); !errors.Is(err, domain.ErrTooLarge) || !strings.Contains(err.Error(), "limit of 500000 tickets after ") {
 		t.Errorf("got %v", err)
 	}
 }
