@@ -69,7 +69,7 @@ func firstWait(each []*domain.Estimate, sum, waitedS, latestS float64) float64 {
 func cumulativeHazard(e *domain.Estimate, waitedS, atS float64) float64 {
 	const leastS = 0.001
 	median := max(e.P50S-waitedS, leastS)
-	ninth := max(e.P90S-waitedS, median+leastS)
-	shape := math.Log(math.Ln10/math.Ln2) / math.Log(ninth/median)
+	p90 := max(e.P90S-waitedS, median+leastS)
+	shape := math.Log(math.Ln10/math.Ln2) / math.Log(p90/median)
 	return math.Ln2 * math.Pow((atS-waitedS)/median, shape)
 }

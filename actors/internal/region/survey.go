@@ -38,8 +38,7 @@ func (c *Core) takeSurvey() *Job {
 			break
 		}
 	}
-	shutsOut := func(e *search.Entry) bool { return e.Picky || e.Sheltered }
-	if !search.Ruled(c.rules) && !slices.ContainsFunc(first, shutsOut) {
+	if !search.Ruled(c.rules) && !slices.ContainsFunc(first, (*search.Entry).Personal) {
 		c.survey.byRule = nil
 		return nil
 	}

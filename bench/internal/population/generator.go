@@ -75,14 +75,18 @@ func (g *Generator) PartySize() int { return 1 + max(0, weighted(g.random, g.par
 
 // Party draws the players of one ticket: a leader, and friends from their home.
 func (g *Generator) Party() []Player {
-	party := []Player{g.Player()}
-	for size, leader, tries := g.PartySize(), party[0], 0; len(party) < size && tries < FriendTries; tries++ {
+	leader := g.Player()
+	party := []Player{leader}
+	size := g.PartySize()
+	refused := 0 // in a row
+	for len(party) < size && refused < FriendTries {
 		friend := g.playerIn(leader.Home, g.clamp(leader.MMR+g.profile.PartyMMRDeviation*g.random.NormFloat64()))
 		g.shareTags(&friend, leader)
 		if g.GetAlong(append(party, friend)) {
 			party = append(party, friend)
-			tries = -1 // the count starts again for the next friend
+			refused = 0
 		} else {
+			refused++
 			g.players--
 		}
 	}

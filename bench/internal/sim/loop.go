@@ -111,11 +111,14 @@ func (l *loop) queue(leader *regular, at time.Time) domain.Arrival {
 	a.Region = leader.Region
 	party := []population.Player{l.rouse(leader.Home, leader.place).Player}
 	size := l.generator.PartySize()
-	for tries := 0; len(party) < size && len(l.resting[leader.Home]) > 0 && tries < population.FriendTries; tries++ {
+	refused := 0 // in a row
+	for len(party) < size && len(l.resting[leader.Home]) > 0 && refused < population.FriendTries {
 		i := l.random.IntN(len(l.resting[leader.Home]))
 		if l.generator.GetAlong(append(party, l.resting[leader.Home][i].Player)) {
 			party = append(party, l.rouse(leader.Home, i).Player)
-			tries = -1 // the count starts again for the next friend
+			refused = 0
+		} else {
+			refused++
 		}
 	}
 	for _, p := range party {
