@@ -2,6 +2,7 @@ package region
 
 import (
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/muster/muster/actors/internal/meter"
@@ -33,6 +34,7 @@ type report struct {
 	counted                time.Time
 	tickBegan              time.Time // zero once the tick is all stored
 	retired                bool
+	failedRules            []string // those whose failure has been logged
 }
 
 // introduce follows a load.
@@ -158,6 +160,11 @@ func (s *shell) countReady(ready Ready) {
 	}
 	for _, f := range ready.Failures {
 		s.report.meter.Failed(f.Rule, f.Times)
+		if !slices.Contains(s.report.failedRules, f.Rule) {
+			s.report.failedRules = append(s.report.failedRules, f.Rule)
+			s.Guard.Log.Warn("a rule's expression failed, which counts as false",
+				"region", s.handle.Key.String(), "rule", f.Rule, "cause", f.Err)
+		}
 	}
 	for _, o := range ready.Outages {
 		s.report.meter.Outage(o.Site, o.Cause != "")
