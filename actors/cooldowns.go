@@ -67,7 +67,8 @@ func (e *Engine) withdrawIfBarred(ctx context.Context, p *store.Player) error {
 	cancel := &region.Cancel{Ticket: p.Ticket, Player: p.ID, Reason: domain.ReasonPenalised}
 	t, err := e.change(ctx, p.Ticket, "", cancel, func(t *store.Ticket) (bool, error) {
 		barred := func(queue string) bool { return e.now().Before(p.BarredUntil(queue)) }
-		spared = t.State.Final() || !isOn(t, p.ID) || !slices.ContainsFunc(t.QueueNames(), barred)
+		covered := barred(t.Queue) || t.State == domain.TicketSearching && slices.ContainsFunc(t.Queues, barred)
+		spared = t.State.Final() || !isOn(t, p.ID) || !covered
 		return spared, nil
 	})
 	if err == nil && !spared && e.options.withdrawn != nil {

@@ -12,7 +12,7 @@ func copyEvent(e store.Event) domain.Event {
 		return domain.Event{Cursor: e.Cursor, At: e.At, Match: new(e.Match.Clone()), Updated: e.Updated}
 	}
 	event := domain.Event{Cursor: e.Cursor, At: e.At, Ticket: new(e.Ticket.Clone())}
-	if e.Ticket.Listed() {
+	if e.Ticket.Shared() {
 		for _, request := range e.Ticket.Requests()[1:] {
 			event.OtherQueues = append(event.OtherQueues, request.Clone())
 		}

@@ -158,8 +158,8 @@ func (e *Engine) wire(clocked bool) {
 		Sleepless:    o.sleepless,
 	}
 	config.Virtual = !clocked
-	config.Announce = e.spreadNews
-	e.herald.Send = e.sendNews
+	config.Announce = e.announce
+	e.herald.Send = e.recheck
 	config.Learned = e.store.learned.of
 	if config.Place != nil {
 		config.Setup.PlacementTimeout = o.PlacementTimeout
@@ -196,7 +196,7 @@ func (e *Engine) resume(ctx context.Context) error {
 			return err
 		}
 	}
-	if err == nil && e.options.rescheduled == nil {
+	if err == nil && e.options.onWallClock() {
 		keys, err = e.store.Enrolled(ctx)
 	}
 	for i := 0; err == nil && i < len(keys); i++ {

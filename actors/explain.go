@@ -40,9 +40,9 @@ func (e *Engine) explain(
 		if t.State != domain.TicketSearching {
 			return domain.Explanation{}, domain.ErrWrongState.Errorf("ticket %q is %s, not searching", id, t.State)
 		}
-		e.tellQueues(ctx, &t.Ticket)
 		each, err := e.explainInEach(ctx, t)
 		if errors.Is(err, region.ErrMissed) {
+			e.recheckInQueues(ctx, &t.Ticket)
 			continue
 		} else if err != nil {
 			return domain.Explanation{}, err

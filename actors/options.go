@@ -115,3 +115,5 @@ func (o Options) inMemory() Options {
 	o.KeepEvents = cmp.Or(o.KeepEvents, time.Hour)
 	return o
 }
+
+func (o *Options) onWallClock() bool { return o.rescheduled == nil }

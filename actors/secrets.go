@@ -1,16 +1,24 @@
 package actors
 
 import (
+	"slices"
+
 	"github.com/muster/muster/actors/internal/view"
 	"github.com/muster/muster/domain"
 )
 
 // TicketFor returns a ticket as one of its players may see it, which is what their token gets over HTTP.
-// Its MMR, tags and data are there only if its queue shows them. It shares memory with the original.
+// Its MMR, tags and data are there only if all its queues show them. It shares memory with the original.
 func (e *Engine) TicketFor(t domain.Ticket, player string) domain.Ticket {
-	_, q, _ := e.currentRules().Queue(t.Queue) // a queue that has gone is nil, and shows nothing
+	rules := e.currentRules()
+	_, q, _ := rules.Queue(t.Queue) // a queue that has gone is nil, and shows nothing
+	var named []*domain.Queue
+	for _, name := range slices.Concat(t.Queues, t.LeftQueues) {
+		_, other, _ := rules.Queue(name)
+		named = append(named, other)
+	}
 	t.TicketRequest = e.WithoutAvoids(t.TicketRequest)
-	return view.Token(t, player, q)
+	return view.Token(t, player, q, named...)
 }
 
 // WithoutAvoids returns a ticket's request as it may be shown to those who are

@@ -35,24 +35,29 @@ func inParallel(queues int, work func(i int)) {
 func (e *Engine) assess(
 	ctx context.Context, each []domain.TicketRequest, queued bool,
 ) (all []region.Assessment, refusal *domain.Error, _ error) {
-	for _, request := range each {
-		key := store.KeyOf(request.Queue, request.Region)
-		assessment, err := write(ctx, e, key, &region.Assess{Request: request, Queued: queued})
-		if err != nil && !errors.Is(err, domain.ErrInvalid) && !errors.Is(err, domain.ErrQueueClosed) {
+	if len(each) == 0 {
+		return nil, nil, nil
+	}
+	all = make([]region.Assessment, len(each))
+	failures := make([]error, len(each))
+	inParallel(len(each), func(i int) {
+		key := store.KeyOf(each[i].Queue, each[i].Region)
+		all[i], failures[i] = write(ctx, e, key, &region.Assess{Request: each[i], Queued: queued})
+	})
+	for i, err := range failures {
+		if errors.Is(err, domain.ErrInvalid) || errors.Is(err, domain.ErrQueueClosed) {
+			refusal = cmp.Or(refusal, each[i].RefusedBy(each[i].Queue, call.Refusal(err)))
+			all[i].Request = each[i]
+		} else if err != nil {
 			return nil, nil, err
 		}
-		if err != nil {
-			refusal = cmp.Or(refusal, request.RefusedBy(request.Queue, call.Refusal(err)))
-			assessment.Request = request
-		}
-		all = append(all, assessment)
 	}
 	return all, refusal, nil
 }
 
-// tellQueues lets a caller's next request find a change in each of a ticket's queues. One that does not answer
+// recheckInQueues lets a caller's next request find a change in each of a ticket's queues. One that does not answer
 // learns of it later.
-func (e *Engine) tellQueues(ctx context.Context, t *domain.Ticket) {
+func (e *Engine) recheckInQueues(ctx context.Context, t *domain.Ticket) {
 	if len(t.Queues) == 0 {
 		return
 	}
@@ -61,28 +66,28 @@ func (e *Engine) tellQueues(ctx context.Context, t *domain.Ticket) {
 	})
 }
 
-// spreadNews is for a region that has changed tickets which other queues have too.
-func (e *Engine) spreadNews(news map[store.Key][]string) {
+// announce is for a region that has changed tickets which other queues have too.
+func (e *Engine) announce(news map[store.Key][]string) {
 	e.herald.Note(news)
-	if e.options.rescheduled == nil { // virtual time flushes it at moments of its own
+	if e.options.onWallClock() { // virtual time flushes it at moments of its own
 		e.herald.Spread(e.life, &e.workers)
 	}
 }
 
-func (e *Engine) sendNews(ctx context.Context, key store.Key, m *region.Recheck) error {
+func (e *Engine) recheck(ctx context.Context, key store.Key, m *region.Recheck) error {
 	_, err := call.Ask(ctx, e.site, key, m)
 	return err
 }
 
 // recount holds the regions that run here to the store's list of the tickets that search several queues.
 func (e *Engine) recount(ctx context.Context) {
-	stored, err := e.store.Presences(store.Own(ctx))
+	stored, err := e.store.SharedTickets(store.Own(ctx), "")
 	if err != nil {
 		return // the next one tries again
 	}
 	var rechecks sync.WaitGroup
 	for _, r := range e.host.Regions() {
-		if stored[r.Key] == nil && !r.Shares() {
+		if stored[r.Key] == nil && !r.HasShared() {
 			continue
 		}
 		m := &region.Recheck{Stored: stored.Of(r.Key)}
@@ -105,14 +110,14 @@ func (e *Engine) listTickets(ctx context.Context, f store.Filter) ([]*store.Tick
 }
 
 func (e *Engine) listShared(ctx context.Context, f store.Filter) (page []*store.Ticket, err error) {
-	stored, err := e.store.Presences(ctx)
+	stored, err := e.store.SharedTickets(ctx, f.Region)
 	if err != nil {
 		return nil, err
 	}
 	var ids []string
 	for key, tickets := range stored {
 		for id := range tickets {
-			if key.Queue == f.Queue && cmp.Or(f.Region, key.Region) == key.Region && f.Reaches(id) {
+			if key.Queue == f.Queue && f.Reaches(id) {
 				ids = append(ids, id)
 			}
 		}
@@ -124,7 +129,7 @@ func (e *Engine) listShared(ctx context.Context, f store.Filter) (page []*store.
 			return nil, err
 		}
 		for _, t := range found {
-			if t != nil && t.Listed() && t.In(f.Queue) != nil && f.SelectsTicket(t.In(f.Queue)) {
+			if t != nil && t.Shared() && t.In(f.Queue) != nil && f.SelectsTicket(t.In(f.Queue)) {
 				page = append(page, t.In(f.Queue))
 			}
 		}

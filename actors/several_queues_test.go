@@ -251,3 +251,54 @@ func TestLayoutsAndWorkersChangeNoMatchOfSeveralQueues(t *testing.T) {
 		}
 	}
 }
+
+func TestATicketShowsNothingThatOneOfItsQueuesHidesEvenOnceItHasLeft(t *testing.T) {
+	w := newWorld(t, actors.Options{Rules: modes("timeout: 20s, avoid: {tag: blocked}", "show: [mmr, tags, data]")})
+	r := w.ticket(1500, "fill")
+	r.Queues = []string{"doubles", "duel"}
+	r.Players[0].Tags = map[string]domain.Tag{"trust": {Values: []string{"low"}}, "blocked": {Values: []string{"foe"}, List: true}}
+	must(w.create(r))
+	for range 2 {
+		seen := w.TicketFor(w.get("t1"), "p1").Players[0]
+		w.want([]any{seen.MMR == nil, len(seen.Tags)}, "[true 0]")
+		w.pass(21 * time.Second)
+	}
+	r.Players[0].Name = "renamed"
+	changed := must(w.SetPlayers(w.Context(), "t1", r.Players))
+	w.want([]any{changed.LeftQueues, len(w.WithoutAvoids(changed.TicketRequest).Players[0].Tags)}, "[[duel] 1]")
+}
+
+// inReadyCheck has t1 tick doubles and a duel, in which it then meets t2.
+func inReadyCheck(t *testing.T, doubles string) (*world, *domain.Match) {
+	w := newWorld(t, actors.Options{Rules: modes("ready_check: 1m", doubles)})
+	w.tick("doubles", "duel")
+	w.pass(30 * time.Second)
+	w.tick("duel")
+	return w, w.oneMatch(5 * time.Second)
+}
+
+func TestATicketKeepsItsPlaceInEachLineThroughAnAbort(t *testing.T) {
+	w, m := inReadyCheck(t, "")
+	w.tick("doubles")
+	must(w.Decline(w.Context(), "t2", "p2", m.ID))
+	w.pass(0)
+	w.want(must(w.Queues(w.Context()))[0].Regions[0].OldestWaitS, 35)
+}
+
+func TestACooldownInAnotherQueueSpoilsNoMatch(t *testing.T) {
+	w, _ := inReadyCheck(t, "")
+	must(0, w.SetCooldown(w.Context(), "p1", "doubles", epoch.Add(time.Hour)))
+	w.want([]any{w.get("t1").State, w.get("t2").State}, "[accepting accepting]")
+}
+
+func TestATicketComesBackToAQueueThatHasAllItsRegions(t *testing.T) {
+	w, m := inReadyCheck(t, "")
+	for i := range domain.MaxRegions {
+		r := w.ticket(1500, "fill")
+		r.Queue, r.Region = "doubles", fmt.Sprint("R", i)
+		must(w.create(r))
+	}
+	must(w.Decline(w.Context(), "t2", "p2", m.ID))
+	w.pass(0)
+	w.want(w.searching()["doubles"], domain.MaxRegions+1)
+}

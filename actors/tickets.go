@@ -34,7 +34,7 @@ func (e *Engine) CreateTicket(
 		return t, false, err
 	}
 	t = reply.Ticket.Clone()
-	e.tellQueues(ctx, &t)
+	e.recheckInQueues(ctx, &t)
 	if !reply.New {
 		e.refresh(ctx, &t)
 	}
@@ -222,7 +222,7 @@ func (e *Engine) change(
 		}
 		changed, err := write(ctx, e, store.KeyOf(t.Queue, t.Region), m)
 		if t.State == domain.TicketSearching { // after a miss too, since its region may have been behind
-			e.tellQueues(ctx, &t.Ticket)
+			e.recheckInQueues(ctx, &t.Ticket)
 		}
 		if err == nil {
 			return changed.Clone(), nil

@@ -25,7 +25,7 @@ func (v *Virtual) tick(ctx context.Context, at time.Time) (err error) {
 	v.moveTo(at)
 	v.ticked = at
 	var turns []turn
-	if slices.ContainsFunc(due, (*region.Region).Shares) {
+	if slices.ContainsFunc(due, (*region.Region).HasShared) {
 		turns, err = v.takeTurns(ctx, at, due)
 	} else {
 		for _, r := range due {

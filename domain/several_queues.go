@@ -98,8 +98,7 @@ func (r Rules) dropWhatIsForOthers(t *TicketRequest, q *Queue) {
 	}
 	foreignList := func(tag string, _ Tag) bool {
 		avoidsBy := func(other *Queue) bool { return other.Avoid.Tag != "" && Fold(other.Avoid.Tag) == Fold(tag) }
-		named := func(name string) bool { return r.Queues[name] != nil && avoidsBy(r.Queues[name]) }
-		return !avoidsBy(q) && slices.ContainsFunc(t.Queues, named)
+		return !avoidsBy(q) && r.someQueue(avoidsBy)
 	}
 	t.Tags = without(t.Tags, foreignList)
 	t.Players = slices.Clone(t.Players)

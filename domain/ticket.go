@@ -19,6 +19,8 @@ type Ticket struct {
 	AcceptBy time.Time   `json:"accept_by,omitzero"`
 	Accepted []string    `json:"accepted,omitzero"` // its players who have, during a ready check
 	Ready    *ReadyCount `json:"ready,omitempty"`   // likewise
+	// LeftQueues has those of its Queues that it has left, which are no longer among them.
+	LeftQueues []string `json:"left_queues,omitempty"`
 	// LastAbort says why it was last sent back to search.
 	LastAbort *Abort `json:"last_abort,omitempty"`
 

@@ -38,7 +38,7 @@ func (n *node) Call(ctx context.Context, key store.Key, m call.Message) (call.Re
 	defer cancel()
 	body, err := encode(m)
 	if err == nil {
-		err = n.enrol(ctx, key)
+		err = n.enrol(ctx, key, call.IsResuming(m))
 	}
 	if err != nil {
 		return nil, err
@@ -150,14 +150,14 @@ func open(future *actor.Future, nonce uint64, a *answer) error {
 }
 
 // enrol holds a queue's limit on regions across the nodes. Regions that the rules list always have room.
-func (n *node) enrol(ctx context.Context, key store.Key) error {
+func (n *node) enrol(ctx context.Context, key store.Key, pastLimit bool) error {
 	at, known := n.enrolled.Load(key)
 	enrolled := known && time.Since(at.(time.Time)) < enrolledFor
 	if enrolled || key == store.RatingActor {
 		return nil
 	}
 	limit := math.MaxInt32
-	if _, q, err := n.Rules().Queue(key.Queue); err == nil && len(q.Regions) == 0 {
+	if _, q, err := n.Rules().Queue(key.Queue); err == nil && len(q.Regions) == 0 && !pastLimit {
 		limit = domain.MaxRegions
 	}
 	if listed, err := n.shared.Enrol(ctx, key, limit); err != nil {

@@ -40,7 +40,22 @@ func (Returns[R]) readReply(text []byte) (Reply, error) {
 type Done struct{}
 
 // Wake only makes sure that an owner runs.
-type Wake struct{ Returns[Done] }
+type Wake struct {
+	Returns[Done]
+	Resumes
+}
+
+// Resumes marks a message that is about records which are stored already. So that none
+// of those is stranded, it starts its region even where the queue has as many as it may.
+type Resumes struct{}
+
+func (Resumes) resumes() {}
+
+// IsResuming reports whether a message embeds [Resumes].
+func IsResuming(m Message) bool {
+	_, resumes := m.(interface{ resumes() })
+	return resumes
+}
 
 func init() { Register[*Wake]("wake") }
 

@@ -62,7 +62,7 @@ func (h *Host) Call(ctx context.Context, key store.Key, m call.Message) (call.Re
 		}
 		return r.Call(ctx, m)
 	}
-	g, err := h.enter(key)
+	g, err := h.enter(key, call.IsResuming(m))
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func (h *Host) Call(ctx context.Context, key store.Key, m call.Message) (call.Re
 
 // Watch starts a watch here.
 func (h *Host) Watch(ctx context.Context, key store.Key, near domain.WaitQuery) (call.Watch, error) {
-	g, err := h.enter(key)
+	g, err := h.enter(key, false)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (h *Host) Regions() (regions []*region.Region) {
 
 // Region returns a region, which it starts if need be. It is for the one goroutine that drives a host without a clock.
 func (h *Host) Region(key store.Key) (*region.Region, error) {
-	g, err := h.enter(key)
+	g, err := h.enter(key, false)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +112,7 @@ func (h *Host) Region(key store.Key) (*region.Region, error) {
 }
 
 // enter returns a region with one more caller. At its queue's limit, the one that has been idle longest makes room.
-func (h *Host) enter(key store.Key) (*guest, error) {
+func (h *Host) enter(key store.Key, pastLimit bool) (*guest, error) {
 	h.mu.RLock()
 	g := h.regions[key]
 	if g != nil {
@@ -128,7 +128,7 @@ func (h *Host) enter(key store.Key) (*guest, error) {
 	if g == nil {
 		if h.closed {
 			return nil, call.ErrStopped
-		} else if h.crowded(key) && !h.evict(key.Queue) {
+		} else if h.crowded(key) && !h.evict(key.Queue) && !pastLimit {
 			return nil, domain.ErrInvalid.Errorf("%q would be one more than the limit of %d regions a queue",
 				key.Region, domain.MaxRegions).In("region")
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/muster/muster/domain"
 )
 
-// Assess asks how a region would admit a ticket that another of its queues is to store. It changes nothing.
+// Assess asks how a region would admit a ticket that another of its queues is to store. It stores nothing.
 type Assess struct {
 	call.Returns[Assessment]
 	Request domain.TicketRequest `json:"request"` // normalised
@@ -39,5 +39,7 @@ func (m *Assess) step(c *Core) (call.Reply, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.Seq = c.nextSeq()
+	t.Epoch = c.fence.Epoch
 	return Assessment{t.Presence(), c.firstEstimate(t)}, nil
 }

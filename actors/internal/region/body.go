@@ -44,8 +44,7 @@ func (in terms) unnamed(asked *store.Ticket) *roster.Unnamed {
 		named := *asked
 		named.ID = t.ID
 		digest := in.digest(&named)
-		leftSome := len(t.Queues) < len(asked.Queues)
-		return in.owns(t) && (digest == in.digest(t) || leftSome && digest == t.FirstBody)
+		return in.owns(t) && (digest == in.digest(t) || t.LeftQueues != nil && digest == t.FirstBody)
 	}}
 }
 

@@ -16,9 +16,9 @@ type Wants struct {
 	seated bool
 	// returning names the leavers whose tickets count among those.
 	returning []string
-	// presences names the tickets that are wanted as queue has them.
-	presences []string
-	queue     string
+	// copies names the tickets that are wanted as queue has them.
+	copies []string
+	queue  string
 }
 
 // Known has the records that were wanted, but for those that do not exist.
@@ -27,8 +27,8 @@ type Known struct {
 	ratings map[string]*store.Ratings
 	matches map[string]*store.Match
 	tickets map[string]*store.Ticket
-	// presences has each that was wanted: see [readPresences].
-	presences map[string]*store.Ticket
+	// copies has each that was wanted: see [readCopies].
+	copies map[string]*store.Ticket
 }
 
 // Wants returns what must be read before a round is stepped.
@@ -60,7 +60,7 @@ func (w *Wants) Read(ctx context.Context, from store.Store) (k Known, err error)
 	if err != nil {
 		return k, err
 	}
-	k.presences, err = readPresences(ctx, from, w.queue, w.presences)
+	k.copies, err = readCopies(ctx, from, w.queue, w.copies)
 	if err != nil {
 		return k, err
 	}

@@ -78,7 +78,9 @@ type Core struct {
 	players  int           // likewise
 	// outOfLine are the searching tickets whose timeouts may not follow their places in line.
 	outOfLine map[string]*ticket
-	presences presences
+	// soonestOutOfLine is no later than the first of their timeouts.
+	soonestOutOfLine int64
+	shared           shared
 
 	learner  *shards.Learner
 	bands    Bands

@@ -130,7 +130,7 @@ func (c *Core) successor(t *store.Ticket, why *domain.Abort) *store.Ticket {
 	next := &store.Ticket{
 		Ticket: domain.Ticket{
 			TicketRequest: t.TicketRequest, State: domain.TicketSearching, QueuedAt: t.QueuedAt, Estimate: t.Estimate,
-			LastAbort: why, FirstTicketID: cmp.Or(t.FirstTicketID, t.ID),
+			LastAbort: why, FirstTicketID: cmp.Or(t.FirstTicketID, t.ID), LeftQueues: t.LeftQueues,
 		},
 		Standings: t.Standings, Others: t.Others, Seq: t.Seq, Epoch: c.fence.Epoch,
 		Played: t.Played + c.now.Sub(t.EndedAt),

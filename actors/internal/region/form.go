@@ -46,7 +46,7 @@ func (c *Core) draft(lineup search.Lineup, seated []*ticket) *forming {
 	for i, seat := range lineup.Seats {
 		t := seated[i]
 		if seat.Player == 0 {
-			f.take(t)
+			f.add(t)
 		}
 		seats[i] = c.seatOf(t.record, seat.Player, seat.Role, seat.Fit, m.Site)
 		players = append(players, playerOf(t.record, &seats[i]))

@@ -33,7 +33,7 @@ type forming struct {
 	into *running
 }
 
-func (f *forming) take(t *ticket) {
+func (f *forming) add(t *ticket) {
 	f.tickets = append(f.tickets, t)
 	t.forming = f
 }

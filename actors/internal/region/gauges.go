@@ -18,8 +18,8 @@ type Gauges struct {
 // Gauges is for the end of a round.
 func (c *Core) Gauges() Gauges {
 	return Gauges{
-		Live: len(c.tickets) - len(c.presences.visiting), Tickets: c.queue.Len(), Players: c.players,
-		Shared: len(c.presences.revisions), Broadcasts: c.bands.Broadcasts(),
+		Live: len(c.tickets) - len(c.shared.visiting), Tickets: c.queue.Len(), Players: c.players,
+		Shared: len(c.shared.tickets), Broadcasts: c.bands.Broadcasts(),
 		ByRule: c.survey.byRule, Due: c.nextDue(), Idle: c.holdsNothing() && !c.bands.Watched(),
 	}
 }

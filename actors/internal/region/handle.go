@@ -134,8 +134,8 @@ func (r *Region) NextTick(after time.Time) time.Time {
 // Due is the next tick with anything to do, if there is one. After a failure it is in the past.
 func (r *Region) Due() (time.Time, bool) { return moment(r.due.Load()) }
 
-// Shares reports whether the region has a ticket that lists its queues.
-func (r *Region) Shares() bool { return r.shares.Load() }
+// HasShared reports whether the region has a ticket that lists its queues.
+func (r *Region) HasShared() bool { return r.shares.Load() }
 
 // IdleSince is when the region last held a ticket or a watch, unless it does now.
 func (r *Region) IdleSince() (time.Time, bool) { return moment(r.idleSince.Load()) }

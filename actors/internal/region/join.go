@@ -112,7 +112,7 @@ func (c *Core) resumeJoins(tickets []*ticket) (joins []*forming) {
 			f.record.PlaceBy = join.PlaceBy
 			joins = append(joins, f)
 		}
-		r.join.take(t)
+		r.join.add(t)
 		t.seats = join.Seats
 	}
 	return joins

@@ -65,7 +65,7 @@ func Read(ctx context.Context, from store.Store, key store.Key, progress func(ti
 func readVisitors(ctx context.Context, from store.Store, key store.Key, own []*store.Ticket) ([]*store.Ticket, error) {
 	listing, cancel := store.Within(ctx)
 	defer cancel()
-	stored, err := from.Presences(listing)
+	stored, err := from.SharedTickets(listing, key.Region)
 	if err != nil {
 		return nil, err
 	}
@@ -73,10 +73,10 @@ func readVisitors(ctx context.Context, from store.Store, key store.Key, own []*s
 		delete(stored[key], t.ID)
 	}
 	ids := slices.Sorted(maps.Keys(stored[key]))
-	presences, err := readPresences(ctx, from, key.Queue, ids)
+	copies, err := readCopies(ctx, from, key.Queue, ids)
 	var visitors []*store.Ticket
 	for _, id := range ids {
-		if t := presences[id]; t != nil {
+		if t := copies[id]; t != nil {
 			visitors = append(visitors, t)
 		}
 	}
@@ -139,7 +139,7 @@ func New(setup Setup, fence store.Fence, s Snapshot, now time.Time) *Core {
 			ids := ticketsOf(&m.Match)
 			for _, id := range ids {
 				if t := c.tickets[id]; t != nil && t.record.MatchID == m.ID {
-					f.take(t)
+					f.add(t)
 				}
 			}
 			c.resume(f, len(f.tickets) == len(ids), reason, misfits)
@@ -185,7 +185,7 @@ func empty(setup Setup, fence store.Fence) *Core {
 		forming:    map[string]*forming{},
 		running:    map[string]*running{},
 		outOfLine:  map[string]*ticket{},
-		presences:  newPresences(),
+		shared:     newShared(),
 		queue:      shards.NewQueue(),
 		bands:      new(noBands),
 		learning:   cmp.Or(setup.Learning, new(Learning)),

@@ -111,7 +111,7 @@ func (c *Core) seal() {
 func (c *Core) Change() *roster.Change {
 	c.seal()
 	if len(c.sealed) == 0 {
-		c.giveBack()
+		c.returnUnused()
 		c.seal()
 	}
 	if len(c.sealed) == 0 {

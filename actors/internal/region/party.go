@@ -78,7 +78,7 @@ func (m *SetPlayers) takePlayers(c *Core, was *store.Ticket) (next *store.Ticket
 		if found < 0 {
 			return nil, errMissed
 		}
-		next.Others[i] = m.Others[found].Presence
+		next.Others[i].Request, next.Others[i].Standings = m.Others[found].Request, m.Others[found].Standings
 	}
 	next.TicketRequest, err = c.terms().fit(next.TicketRequest)
 	return next, err

@@ -208,7 +208,7 @@ func (c *Core) enlist(f *forming, lineup search.Lineup) {
 		if t.forming == nil {
 			t.seats = make([]domain.TicketSeat, len(t.record.Players))
 			c.dequeue(t, false)
-			f.take(t)
+			f.add(t)
 		}
 		id := t.record.Players[seat.Player].ID
 		t.seats[seat.Player] = domain.TicketSeat{ID: id, Team: seat.Team, Role: seat.Role, Fit: seat.Fit}

@@ -205,7 +205,7 @@ func (s *shell) run(round []Input) ([]Outcome, error) {
 		case *Create:
 			in.Full = s.reserve()
 		case *Tick:
-			if s.report.gauges.Live > 0 && !s.core.Ticking() {
+			if s.report.gauges.Live+s.report.gauges.Shared > 0 && !s.core.Ticking() {
 				s.report.tickBegan = time.Now()
 			}
 		case *Retire:

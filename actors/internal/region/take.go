@@ -53,8 +53,8 @@ func (c *Core) proposeTake(records []*store.Ticket, then func(roster.Verdict) (c
 	})
 }
 
-// giveBack ends a round. It lets the other queues have the tickets that were taken and then not wanted.
-func (c *Core) giveBack() {
+// returnUnused ends a round. It lets the other queues have the tickets that were taken and then not wanted.
+func (c *Core) returnUnused() {
 	for _, t := range c.taken {
 		if t.record.Taken {
 			c.sealIfFull()
@@ -81,6 +81,8 @@ func (c *Core) leave(t *ticket, state domain.TicketState, reason domain.Reason, 
 	}
 	c.revise(t, domain.TicketSearching, func(next *store.Ticket) {
 		next.TicketRequest, next.Standings, next.Others = rest.TicketRequest, rest.Standings, rest.Others
+		next.Seq, next.Epoch = rest.Seq, rest.Epoch
+		next.LeftQueues = rest.LeftQueues
 		if was.MatchID != "" {
 			next.LastAbort = &domain.Abort{MatchID: was.MatchID, Reason: reason, At: c.now}
 			next.MatchID = ""

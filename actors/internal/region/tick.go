@@ -109,13 +109,22 @@ func (c *Core) late() (late []*search.Entry) {
 			}
 		}
 	}
-	inLine := len(late)
+	return append(late, c.lateOutOfLine()...)
+}
+
+func (c *Core) lateOutOfLine() (late []*search.Entry) {
+	now := c.now.UnixNano()
+	if now < c.soonestOutOfLine {
+		return nil
+	}
+	c.soonestOutOfLine = search.Never
 	for _, t := range c.outOfLine {
-		if c.now.Sub(t.record.TimeoutFrom()) >= c.rules.Timeout {
+		c.soonestOutOfLine = min(c.soonestOutOfLine, t.entry.TimeoutAt)
+		if t.entry.TimeoutAt <= now {
 			late = append(late, t.entry)
 		}
 	}
-	slices.SortFunc(late[inLine:], func(a, b *search.Entry) int { return cmp.Compare(a.Ticket.ID, b.Ticket.ID) })
+	slices.SortFunc(late, func(a, b *search.Entry) int { return cmp.Compare(a.Ticket.ID, b.Ticket.ID) })
 	return late
 }
 
@@ -169,13 +178,16 @@ func (c *Core) nextDue() int64 {
 		return search.Never
 	}
 	next := TickAfter(max(c.lastTick, c.now.UnixNano()-1), c.rules.Tick)
-	restless := len(c.awake)+len(c.forming)+len(c.running)+len(c.outOfLine)+len(c.sites.paused) > 0
+	restless := len(c.awake)+len(c.forming)+len(c.running)+len(c.sites.paused) > 0
 	if restless || outage || c.Ticking() || !search.Local(c.rules) {
 		return next
 	}
 	due := c.bands.Due()
 	if oldest := c.queue.Oldest(); oldest != nil {
 		due = min(due, oldest.QueuedAt+int64(c.rules.Timeout)-1)
+	}
+	if len(c.outOfLine) > 0 {
+		due = min(due, c.soonestOutOfLine-1)
 	}
 	return max(next, TickAfter(due, c.rules.Tick))
 }

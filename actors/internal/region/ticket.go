@@ -41,18 +41,18 @@ func (c *Core) adopt(record *store.Ticket, seq uint64) *ticket {
 func (c *Core) keep(t *ticket) {
 	c.tickets[t.record.ID] = t
 	c.sites.use(&t.record.TicketRequest, 1)
-	c.presences.note(t.record)
+	c.shared.note(t)
 }
 
 func (c *Core) letGo(record *store.Ticket) {
 	delete(c.tickets, record.ID)
 	c.sites.use(&record.TicketRequest, -1)
-	c.presences.forget(record.ID)
+	c.shared.forget(record.ID)
 }
 
 func (c *Core) setRecord(t *ticket, record *store.Ticket) {
 	t.record = record
-	c.presences.note(record)
+	c.shared.note(t)
 }
 
 func (c *Core) entryOf(record *store.Ticket, seq uint64) *search.Entry {
@@ -95,6 +95,7 @@ func (c *Core) enqueue(t *ticket) {
 	t.wait = c.learning.follow(t.wait, t.entry, t.record.TimeoutFrom(), c.now)
 	if t.record.FirstTicketID != "" || len(t.record.Queues) > 0 {
 		c.outOfLine[t.record.ID] = t
+		c.soonestOutOfLine = min(c.soonestOutOfLine, t.entry.TimeoutAt)
 	}
 }
 

@@ -56,7 +56,10 @@ func (r Refuse) judge(l *ledger, c *Change) Verdict {
 // refusal says why one of the players who are not on a ticket yet may not be, in any of its queues.
 func (l *ledger) refusal(t *store.Ticket, now time.Time, c *Change) *domain.Error {
 	for seen := range t.InEach() {
-		if err := l.refusalIn(seen, now, c.rulesFor(seen)); err != nil {
+		err := l.refusalIn(seen, now, c.rulesFor(seen))
+		if err != nil && err.Ticket != "" { // which is so in any queue
+			return err
+		} else if err != nil {
 			return t.RefusedBy(seen.Queue, err)
 		}
 	}

@@ -108,11 +108,11 @@ func (d disk) ListMatches(ctx context.Context, f store.Filter) ([]*store.Match, 
 	return list(ctx, d, d.Store.ListMatches, f)
 }
 
-func (d disk) Presences(ctx context.Context) (store.Presences, error) {
+func (d disk) SharedTickets(ctx context.Context, region string) (store.SharedTickets, error) {
 	if err := d.reach(); err != nil {
 		return nil, err
 	}
-	return d.Store.Presences(ctx)
+	return d.Store.SharedTickets(ctx, region)
 }
 
 func (d disk) Claim(ctx context.Context, key store.Key, name string) (store.Fence, error) {

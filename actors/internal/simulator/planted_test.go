@@ -40,7 +40,7 @@ var bugs = []bug{
 			"		p.Tickets[i].Revision = l.tickets[p.Tickets[i].ID].Revision\n	}\n", oneMatch,
 	},
 	{
-		"news that is lost stays so", "region/presence.go",
+		"news that is lost stays so", "region/recheck.go",
 		"	if m.Stored != nil {\n", "	if m.Stored != nil && !BUG {\n", inStep,
 	},
 	{

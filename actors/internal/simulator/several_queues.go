@@ -65,7 +65,7 @@ func (w *world) announce(news map[store.Key][]string) {
 
 // recount gives each owner the store's list of its shared tickets, which is a little old by the time it arrives.
 func (w *world) recount() {
-	stored, _ := w.store.Presences(context.Background()) // the memory store's reads never fail
+	stored, _ := w.store.SharedTickets(context.Background(), "") // the memory store's reads never fail
 	for _, o := range w.runningOwners() {
 		if stored[o.key] != nil || o.core != nil && o.core.Gauges().Shared > 0 {
 			m := &region.Recheck{Stored: stored.Of(o.key)}

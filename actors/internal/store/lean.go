@@ -217,10 +217,10 @@ func (l *Lean) ListTickets(_ context.Context, f Filter) ([]*Ticket, error) {
 	return slices.DeleteFunc(slices.Clone(l.shelf), elsewhere), nil
 }
 
-func (l *Lean) Presences(context.Context) (Presences, error) {
+func (l *Lean) SharedTickets(_ context.Context, region string) (SharedTickets, error) {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
-	return l.listed.presences(), nil
+	return l.listed.shared(region), nil
 }
 
 // ListMatches is as ListTickets.

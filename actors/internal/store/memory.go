@@ -270,7 +270,7 @@ func (m *Memory) Regions(context.Context) ([]Key, error) {
 			keys[KeyOf(t.Queue, t.Region)] = true
 		}
 	}
-	for key := range m.listed.presences() {
+	for key := range m.listed.shared("") {
 		keys[key] = true
 	}
 	for _, match := range m.matches.byID {
@@ -281,10 +281,10 @@ func (m *Memory) Regions(context.Context) ([]Key, error) {
 	return slices.SortedFunc(maps.Keys(keys), CompareKeys), nil
 }
 
-func (m *Memory) Presences(context.Context) (Presences, error) {
+func (m *Memory) SharedTickets(_ context.Context, region string) (SharedTickets, error) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	return m.listed.presences(), nil
+	return m.listed.shared(region), nil
 }
 
 func (m *Memory) Compact(_ context.Context, h Horizon) error {

@@ -14,6 +14,9 @@ import (
 type Presence struct {
 	Request   domain.TicketRequest `json:"request"`
 	Standings []Standing           `json:"standings,omitempty"`
+	// Seq is its place in that queue's line, for as long as the region's epoch is Epoch.
+	Seq   uint64 `json:"seq,omitempty"`
+	Epoch int64  `json:"epoch,omitempty"`
 }
 
 // Open reports whether each of a ticket's queues may search with it.
@@ -81,6 +84,7 @@ func (t *Ticket) Map(change func(*Ticket) *Ticket) *Ticket {
 func (t *Ticket) swapped(other int) *Ticket {
 	seen := *t
 	seen.TicketRequest, seen.Standings = t.Others[other].Request, t.Others[other].Standings
+	seen.Seq, seen.Epoch = t.Others[other].Seq, t.Others[other].Epoch
 	seen.ID, seen.Queues = t.ID, t.Queues
 	seen.Others = slices.Clone(t.Others)
 	seen.Others[other] = t.Presence()
@@ -90,7 +94,7 @@ func (t *Ticket) swapped(other int) *Ticket {
 
 // Presence returns the record's own, without what is the same in all of its queues.
 func (t *Ticket) Presence() Presence {
-	own := Presence{t.TicketRequest, t.Standings}
+	own := Presence{t.TicketRequest, t.Standings, t.Seq, t.Epoch}
 	own.Request.ID, own.Request.Queues = "", nil
 	return own
 }
@@ -103,6 +107,8 @@ func (t *Ticket) Without(left func(queue string) bool) *Ticket {
 	}
 	rest := *t.In(queues[0])
 	rest.Queues = queues
+	remains := func(queue string) bool { return !left(queue) }
+	rest.LeftQueues = slices.Concat(t.LeftQueues, slices.DeleteFunc(slices.Clone(t.Queues), remains))
 	rest.Others = slices.DeleteFunc(slices.Clone(rest.Others), func(p Presence) bool { return left(p.Request.Queue) })
 	return &rest
 }
@@ -110,11 +116,11 @@ func (t *Ticket) Without(left func(queue string) bool) *Ticket {
 // SameQueue reports whether two names are of one queue, however the rules spelled it.
 func SameQueue(a, b string) bool { return KeyOf(a, "") == KeyOf(b, "") }
 
-// Presences has, by region, the revision of each searching ticket that lists its queues.
-type Presences map[Key]map[string]int
+// SharedTickets has, by region, the revision of each searching ticket that lists its queues.
+type SharedTickets map[Key]map[string]int
 
 // Add notes a ticket in one region.
-func (p Presences) Add(key Key, ticket string, revision int) {
+func (p SharedTickets) Add(key Key, ticket string, revision int) {
 	if p[key] == nil {
 		p[key] = map[string]int{}
 	}
@@ -122,21 +128,21 @@ func (p Presences) Add(key Key, ticket string, revision int) {
 }
 
 // Of returns one region's, and never nil.
-func (p Presences) Of(key Key) map[string]int {
+func (p SharedTickets) Of(key Key) map[string]int {
 	if p[key] == nil {
 		return map[string]int{}
 	}
 	return p[key]
 }
 
-// Listed reports whether a ticket belongs among the [Presences].
-func (t *Ticket) Listed() bool { return len(t.Queues) > 0 && t.State == domain.TicketSearching }
+// Shared reports whether a ticket belongs among the [SharedTickets].
+func (t *Ticket) Shared() bool { return len(t.Queues) > 0 && t.State == domain.TicketSearching }
 
 // listedTickets has those of a store in memory. The zero value is ready.
 type listedTickets struct{ byID map[string]*Ticket }
 
 func (l *listedTickets) note(t *Ticket) {
-	if !t.Listed() {
+	if !t.Shared() {
 		delete(l.byID, t.ID)
 		return
 	}
@@ -146,11 +152,13 @@ func (l *listedTickets) note(t *Ticket) {
 	l.byID[t.ID] = t
 }
 
-func (l *listedTickets) presences() Presences {
-	all := Presences{}
+func (l *listedTickets) shared(region string) SharedTickets {
+	all := SharedTickets{}
 	for _, t := range l.byID {
 		for _, key := range t.Keys() {
-			all.Add(key, t.ID, t.Revision)
+			if region == "" || region == key.Region {
+				all.Add(key, t.ID, t.Revision)
+			}
 		}
 	}
 	return all

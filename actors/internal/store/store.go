@@ -64,9 +64,10 @@ type Store interface {
 	Retire(context.Context, Fence) error
 	// Enrolled lists the regions that were enrolled or claimed, and not retired since, in order.
 	Enrolled(context.Context) ([]Key, error)
-	// Regions lists the regions that have live tickets, presences or matches, in order.
+	// Regions lists the regions that have live tickets, shared ones or matches, in order.
 	Regions(context.Context) ([]Key, error)
-	Presences(context.Context) (Presences, error)
+	// SharedTickets lists those of the regions that have some name, or of all if that is empty.
+	SharedTickets(ctx context.Context, region string) (SharedTickets, error)
 
 	// Compact deletes what ended before the horizon, and has players forget those who were erased.
 	// What it has done stands if its context ends.

@@ -2,6 +2,7 @@ package view
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/muster/muster/domain"
 )
@@ -9,14 +10,14 @@ import (
 // refusedByRules stands for a detail that quotes the MMR, tag or id which the rules refused.
 const refusedByRules = "The rules changed, and no longer allow this ticket."
 
-// Token returns a ticket as one of its players sees it. The queue is nil if the rules no longer have it.
-func Token(t domain.Ticket, player string, q *domain.Queue) domain.Ticket {
-	a := Audience{connection: true}
-	if q != nil {
-		a.mmr = q.Shows(domain.ShowMMR)
-		a.tags = q.Shows(domain.ShowTags)
-		a.data = q.Shows(domain.ShowData)
+// Token returns a ticket as one of its players sees it. A queue is nil if the rules no longer have it.
+// Others are the rest that the ticket named. Each has had the same request, so what any of them hides is hidden.
+func Token(t domain.Ticket, player string, q *domain.Queue, others ...*domain.Queue) domain.Ticket {
+	shown := func(what string) bool {
+		hides := func(q *domain.Queue) bool { return q == nil || !q.Shows(what) }
+		return !hides(q) && !slices.ContainsFunc(others, hides)
 	}
+	a := Audience{mmr: shown(domain.ShowMMR), tags: shown(domain.ShowTags), data: shown(domain.ShowData), connection: true}
 	seen := a.Ticket(t)
 	if t.State == domain.TicketTimedOut {
 		why := Explanation(domain.Explanation{Reason: t.Reason, Summary: t.Detail}, q)
@@ -42,6 +43,7 @@ func (a Audience) Ticket(t domain.Ticket) domain.Ticket {
 		AcceptBy:      t.AcceptBy,
 		Accepted:      t.Accepted,
 		Ready:         optional(t.Ready, readyCount),
+		LeftQueues:    t.LeftQueues,
 		LastAbort:     optional(t.LastAbort, abort),
 		Seats:         each(t.Seats, ticketSeat),
 		Chosen:        t.Chosen,

@@ -8,12 +8,12 @@ import (
 	"github.com/muster/muster/actors/internal/store"
 )
 
-// listedTicket is the condition of the index of those that are [store.Ticket.Listed].
+// listedTicket is the condition of the index of those that are [store.Ticket.Shared].
 const listedTicket = "queues <> ''"
 
 // listedQueues is [Head.Queues].
 func (e *encoder) listedQueues(t *store.Ticket) string {
-	if !t.Listed() {
+	if !t.Shared() {
 		return ""
 	}
 	return string(e.encode(t.Queues))
@@ -34,10 +34,11 @@ func (l *listing) keys() (keys []store.Key) {
 	return keys
 }
 
-func (s *Store) Presences(ctx context.Context) (store.Presences, error) {
+func (s *Store) SharedTickets(ctx context.Context, region string) (store.SharedTickets, error) {
 	fields := func(l *listing) []any { return []any{&l.queues, &l.region, &l.id, &l.revision} }
-	found, err := Collect(ctx, s, fields, "SELECT queues, region, id, revision FROM tickets WHERE "+listedTicket)
-	all := store.Presences{}
+	const query = "SELECT queues, region, id, revision FROM tickets WHERE " + listedTicket + " AND $1 IN ('', region || '')"
+	found, err := Collect(ctx, s, fields, query, region)
+	all := store.SharedTickets{}
 	for _, l := range found {
 		for _, key := range l.keys() {
 			all.Add(key, l.id, l.revision)
@@ -46,7 +47,7 @@ func (s *Store) Presences(ctx context.Context) (store.Presences, error) {
 	return all, err
 }
 
-// listedRegions returns the keys of [Store.Presences], some more than once.
+// listedRegions returns the keys of [Store.SharedTickets], some more than once.
 func (s *Store) listedRegions(ctx context.Context) (keys []store.Key, err error) {
 	fields := func(l *listing) []any { return []any{&l.queues, &l.region} }
 	found, err := Collect(ctx, s, fields, "SELECT DISTINCT queues, region FROM tickets WHERE "+listedTicket)

@@ -18,8 +18,9 @@ import (
 // Recheck has a region read some tickets again, since another of their queues may have changed them.
 type Recheck struct {
 	call.Returns[call.Done]
+	call.Resumes
 	Tickets []string `json:"tickets,omitempty"`
-	// Stored, unless it is nil, is the region's part of [store.Presences]. What differs from it is read too.
+	// Stored, unless it is nil, is the region's part of [store.SharedTickets]. What differs from it is read too.
 	Stored map[string]int `json:"-"`
 }
 
@@ -28,94 +29,54 @@ func init() { call.Register[*Recheck]("recheck") }
 // Timeout makes it [call.Brief].
 func (*Recheck) Timeout() time.Duration { return 2 * time.Second }
 
-// presences are the live tickets here that list their queues.
-type presences struct {
-	revisions map[string]int
-	// visiting has those that count as live in another region: the first of their queues, while they search.
-	visiting map[string]bool
-}
-
-func newPresences() presences { return presences{map[string]int{}, map[string]bool{}} }
-
-func (p presences) note(t *store.Ticket) {
-	if len(t.Queues) == 0 {
-		return
-	}
-	p.revisions[t.ID] = t.Revision
-	delete(p.visiting, t.ID)
-	if t.State == domain.TicketSearching && !store.SameQueue(t.Queue, t.Queues[0]) {
-		p.visiting[t.ID] = true
-	}
-}
-
-func (p presences) forget(id string) {
-	delete(p.revisions, id)
-	delete(p.visiting, id)
-}
-
-func (p presences) differingFrom(stored map[string]int) (ids []string) {
-	for id, revision := range stored {
-		if p.revisions[id] != revision {
-			ids = append(ids, id)
-		}
-	}
-	for id := range p.revisions {
-		if stored[id] == 0 {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
-
 // doubted lists the tickets of which the region may have no copy, or an old one.
 func (m *Recheck) doubted(c *Core) []string {
 	ids := slices.Clone(m.Tickets)
 	if m.Stored != nil {
-		ids = append(ids, c.presences.differingFrom(m.Stored)...)
+		ids = append(ids, c.shared.differingFrom(m.Stored)...)
 	}
 	return slices.DeleteFunc(ids, func(id string) bool { return c.tickets[id] != nil && !c.tickets[id].contested() })
 }
 
 func (m *Recheck) want(c *Core, w *Wants) {
 	w.queue = c.queueName
-	w.presences = append(w.presences, m.doubted(c)...)
+	w.copies = append(w.copies, m.doubted(c)...)
 }
 
 // step does the work of all the round's rechecks, so that none goes by a record that the round has since changed.
 func (*Recheck) step(c *Core) (call.Reply, error) {
 	var arrivals []*store.Ticket
-	for _, id := range slices.Sorted(maps.Keys(c.known.presences)) {
-		stored := c.known.presences[id]
+	for _, id := range slices.Sorted(maps.Keys(c.known.copies)) {
+		stored := c.known.copies[id]
 		t := c.tickets[id]
-		switch {
-		case t != nil && t.record.SameRevision(stored):
-		case t != nil && stored != nil && stored.QueuedAt.Equal(t.record.QueuedAt):
+		stays := t != nil && stored != nil && stored.QueuedAt.Equal(t.record.QueuedAt) // an id may be used again
+		if stays {
 			c.renew(t, stored)
-		case t != nil:
+			continue
+		}
+		if t != nil {
 			c.drop(t)
-			fallthrough
-		default:
-			if stored != nil {
-				arrivals = append(arrivals, stored)
-			}
+		}
+		if stored != nil {
+			arrivals = append(arrivals, stored)
 		}
 	}
-	clear(c.known.presences)
+	clear(c.known.copies)
 	slices.SortStableFunc(arrivals, inLine)
 	for _, record := range arrivals {
-		c.receive(record, c.nextSeq())
+		c.receive(record, c.placeOf(record))
 	}
 	return call.Done{}, nil
 }
 
-// readPresences returns some tickets as a queue has them. One that it may not search with is nil.
-func readPresences(
+// readCopies returns some tickets as a queue has them. One that it may not search with is nil.
+func readCopies(
 	ctx context.Context, from store.Store, queue string, ids []string,
 ) (map[string]*store.Ticket, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	presences := make(map[string]*store.Ticket, len(ids))
+	copies := make(map[string]*store.Ticket, len(ids))
 	var open []*store.Ticket
 	for page := range slices.Chunk(ids, loadPage) {
 		found, err := byID(ctx, from.Tickets, page)
@@ -123,7 +84,7 @@ func readPresences(
 			return nil, err
 		}
 		for _, id := range page {
-			presences[id] = nil
+			copies[id] = nil
 			if t := found[id]; t != nil && t.Open() && t.In(queue) != nil {
 				open = append(open, t.In(queue))
 			}
@@ -131,9 +92,9 @@ func readPresences(
 	}
 	err := recall(ctx, from, open)
 	for _, t := range open {
-		presences[t.ID] = t
+		copies[t.ID] = t
 	}
-	return presences, err
+	return copies, err
 }
 
 // receive takes in a stored ticket that is searching. If the rules now refuse it, it leaves this queue.
@@ -162,8 +123,20 @@ func (c *Core) receive(stored *store.Ticket, seq uint64) {
 	}
 }
 
-// renew follows a change that another queue made to a ticket which goes on searching.
+// placeOf returns the place in line that a ticket was given here, unless the region has been loaded since,
+// or an old copy of its forerunner still has that place.
+func (c *Core) placeOf(t *store.Ticket) uint64 {
+	if t.Epoch == c.fence.Epoch && !c.shared.places[t.Seq] {
+		return t.Seq
+	}
+	return c.nextSeq()
+}
+
+// renew follows any change that another queue has made to a ticket which goes on searching.
 func (c *Core) renew(t *ticket, stored *store.Ticket) {
+	if t.record.SameRevision(stored) {
+		return
+	}
 	c.catchUpWith(stored)
 	if record, misfit := c.refit(stored); misfit == "" {
 		c.replace(t, record)
