@@ -83,7 +83,9 @@ func (r *recorder) step(ctx context.Context, engine *actors.Virtual, players cro
 }
 
 // advance gives the engine the tickets up to a time, and records what came of all tickets by then.
-func (r *recorder) advance(ctx context.Context, engine *actors.Virtual, players crowd, now time.Time, random dice) error {
+func (r *recorder) advance(
+	ctx context.Context, engine *actors.Virtual, players crowd, now time.Time, random dice,
+) error {
 	arrivals, err := players.arrivals(ctx, engine, now)
 	if err != nil {
 		return err
