@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -109,7 +110,11 @@ func runSteps(t *testing.T, steps []manualStep) []string {
 	shell.Env = append(os.Environ(), "MUSTER_LISTEN="+address, "no_proxy=*", "GORACE=atexit_sleep_ms=0")
 	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	shell.Cancel = func() error { return syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) } // with its service
+	shell.WaitDelay = serverPatience
 	out, err := shell.Output()
+	if errors.Is(err, exec.ErrWaitDelay) {
+		t.Fatalf("the page leaves its service running (stopping it gave %v)", shell.Cancel())
+	}
 	answers := strings.Split(strings.ReplaceAll(string(out), address, "localhost:7455"), separator)
 	if err != nil || len(answers) != len(steps)+1 {
 		t.Fatalf("the shell ended with %v, after:\n%s", err, out)
