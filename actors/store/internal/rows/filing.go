@@ -18,6 +18,8 @@ const (
 	// That bounds memory, and the time that a start takes.
 	mostUnfiled  = 3 * fileAt
 	longestPause = time.Second
+	// bulkRatings is how many ratings make a commit one in bulk, if it has no ticket or match.
+	bulkRatings = 256
 	// lullAfter is how long without a note makes a lull, which is used for filing.
 	lullAfter = time.Second
 	// fileRows is how many rows one transaction files while commits wait.
@@ -150,8 +152,9 @@ func (s *Store) fileInLull() {
 	}
 }
 
-// makeRoom starts a filing once the backlog is long, and slows commits that outrun it.
-func (s *Store) makeRoom() {
+// makeRoom starts a filing once the backlog is long, and slows commits that outrun it. One of ratings
+// in bulk, such as an import's, is slowed from the start, so that the rest of the room is left to tickets and results.
+func (s *Store) makeRoom(batch *store.Batch) {
 	b := s.lone.backlog
 	rows := b.size()
 	if rows < fileAt {
@@ -161,7 +164,8 @@ func (s *Store) makeRoom() {
 		s.fileAndRelease()
 		return nil, nil
 	})
-	if rows >= mostUnfiled {
+	inBulk := len(batch.Changes) == 0 && len(batch.Ratings) >= bulkRatings
+	if inBulk || rows >= mostUnfiled {
 		select {
 		case <-filed:
 		case <-time.After(longestPause):

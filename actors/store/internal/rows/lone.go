@@ -76,7 +76,7 @@ func (s *Store) commitAlone(ctx context.Context, b *store.Batch, w *Writes) (uin
 	if !onlyAdds || len(w.Erasures) > 0 {
 		return s.writeInPlace(ctx, w, b.Changes)
 	}
-	s.makeRoom()
+	s.makeRoom(b)
 	note := &Note{Players: w.Players, Ratings: w.Ratings, History: w.History, Seats: seats}
 	w.Players, w.Ratings, w.History = nil, nil, nil
 	return s.writeNoted(ctx, b, w, note)
