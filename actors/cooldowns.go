@@ -68,7 +68,7 @@ func (e *Engine) withdrawIfBarred(ctx context.Context, p *store.Player) error {
 	t, err := e.change(ctx, p.Ticket, "", cancel, func(t *store.Ticket) (bool, error) {
 		barred := func(queue string) bool { return e.now().Before(p.BarredUntil(queue)) }
 		covered := barred(t.Queue) || t.State == domain.TicketSearching && slices.ContainsFunc(t.Queues, barred)
-		spared = t.State.Final() || !isOn(t, p.ID) || !covered
+		spared = t.State.Final() || !t.HasPlayer(p.ID) || !covered
 		return spared, nil
 	})
 	if err == nil && !spared && e.options.withdrawn != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/muster/muster/actors/internal/call"
@@ -212,7 +211,7 @@ func (e *Engine) change(
 		if err != nil {
 			return domain.Ticket{}, err
 		}
-		if player != "" && !isOn(t, player) {
+		if player != "" && !t.HasPlayer(player) {
 			return domain.Ticket{}, domain.ErrInvalid.Errorf("%q is not on ticket %q", player, id).In("player")
 		}
 		if done, err := settled(t); err != nil {
@@ -231,10 +230,6 @@ func (e *Engine) change(
 		}
 	}
 	return domain.Ticket{}, errMissed(id)
-}
-
-func isOn(t *store.Ticket, player string) bool {
-	return slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.ID == player })
 }
 
 func errMissed(id string) error {

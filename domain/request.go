@@ -3,6 +3,7 @@ package domain
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -59,6 +60,11 @@ type TicketRequest struct {
 
 // Clone returns a copy that shares nothing with t.
 func (t TicketRequest) Clone() TicketRequest { return deepCopy(t) }
+
+// HasPlayer reports whether a player is on the ticket.
+func (t *TicketRequest) HasPlayer(id string) bool {
+	return slices.ContainsFunc(t.Players, func(p Player) bool { return p.ID == id })
+}
 
 // An Arrival is a request at a set time: one line of a trace.
 type Arrival struct {

@@ -123,14 +123,10 @@ func bearerOf(r *http.Request) string {
 
 // checkPresent refuses the token of a player who has been taken off their ticket since it was checked.
 func (c caller) checkPresent(t *domain.Ticket) error {
-	if c.player != "" && !isOn(t, c.player) {
+	if c.player != "" && !t.HasPlayer(c.player) {
 		return errUnauthorized.Errorf("%q is no longer on this ticket", c.player)
 	}
 	return nil
-}
-
-func isOn(t *domain.Ticket, player string) bool {
-	return slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.ID == player })
 }
 
 // tell returns an error as the caller may see it. A failure's cause can name hosts, users and paths.

@@ -93,7 +93,7 @@ func (r *request) findPlayer(id string) (*playerFindings, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.Ticket != nil && !isOn(&f.Ticket.Ticket, id) {
+	if f.Ticket != nil && !f.Ticket.HasPlayer(id) {
 		f.progress = progress{} // the id has since gone to another ticket
 	}
 	if f.Ticket == nil {

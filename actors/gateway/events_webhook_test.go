@@ -43,6 +43,8 @@ func TestTheEventsWebhookGetsWhatTheStreamShows(t *testing.T) {
 			return domain.Server{Connection: []byte(`"<host>"`), Players: map[string]json.RawMessage{"pa": []byte(`"hush"`)}}, nil
 		}
 	})
+	s.create(inQueues("both", `"queues":["pairs","duel"]`))
+	s.call("DELETE /v1/tickets/both", "").want(200)
 	match := s.pair("duel", "a", "b", domain.TicketMatched)
 	s.call("POST /v1/matches/"+match+"/result", `{"winner":0}`).want(200)
 	stream := s.stream("/v1/events?after=0")

@@ -43,6 +43,8 @@ type event[T domain.Ticket | domain.Match | loss] struct {
 	Type string    `json:"type"`
 	At   time.Time `json:"at"`
 	Data T         `json:"data"`
+
+	OtherQueues []domain.TicketRequest `json:"other_queues,omitempty"`
 }
 
 // A loss is the cursors of the events that expired.
@@ -104,16 +106,20 @@ func (p packer) repack(events []domain.Event, after, through uint64) (batch, err
 
 // packLoss gives its event the id of the last that was lost, so that ids still only rise.
 func (p packer) packLoss(after, through uint64, now time.Time) (batch, error) {
-	text, err := json.Marshal(event[loss]{through, "events.lost", now, loss{after, through}})
+	text, err := json.Marshal(event[loss]{ID: through, Type: "events.lost", At: now, Data: loss{after, through}})
 	id := fmt.Sprintf("%s_%d_%d_lost", p.prefix, after, through)
 	return batch{id: id, through: through, body: enclose([][]byte{text}), events: 1, oldest: now}, err
 }
 
 func encode(e domain.Event) ([]byte, error) {
 	if e.Match != nil {
-		return json.Marshal(event[domain.Match]{e.Cursor, e.Type(), e.At, view.Events.Match(*e.Match)})
+		return json.Marshal(event[domain.Match]{ID: e.Cursor, Type: e.Type(), At: e.At, Data: view.Events.Match(*e.Match)})
 	}
-	return json.Marshal(event[domain.Ticket]{e.Cursor, e.Type(), e.At, view.Events.Ticket(*e.Ticket)})
+	out := event[domain.Ticket]{ID: e.Cursor, Type: e.Type(), At: e.At, Data: view.Events.Ticket(*e.Ticket)}
+	for _, request := range e.OtherQueues {
+		out.OtherQueues = append(out.OtherQueues, view.Events.Ticket(domain.Ticket{TicketRequest: request}).TicketRequest)
+	}
+	return json.Marshal(out)
 }
 
 func enclose(texts [][]byte) []byte {

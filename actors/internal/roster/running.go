@@ -1,8 +1,6 @@
 package roster
 
 import (
-	"slices"
-
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 )
@@ -100,7 +98,7 @@ func (p Reseat) judge(l *ledger, c *Change) Verdict {
 	for i := range p.Was.Players {
 		player := l.revise(p.Was.Players[i].ID, c.At)
 		player.Ticket = ""
-		if !slices.ContainsFunc(p.Next.Players, func(next domain.Player) bool { return next.ID == player.ID }) {
+		if !p.Next.HasPlayer(player.ID) {
 			noteRemoval(player, p.Was, i, c.At)
 		}
 	}

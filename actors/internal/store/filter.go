@@ -1,10 +1,7 @@
 package store
 
 import (
-	"slices"
 	"strings"
-
-	"github.com/muster/muster/domain"
 )
 
 // Reaches reports whether an id comes after the filter's, in its order.
@@ -28,7 +25,7 @@ func (f Filter) SelectsTicket(t *Ticket) bool {
 	if f.Live && t.State.Final() {
 		return false
 	}
-	if f.Player != "" && !slices.ContainsFunc(t.Players, func(p domain.Player) bool { return p.ID == f.Player }) {
+	if f.Player != "" && !t.HasPlayer(f.Player) {
 		return false
 	}
 	return f.takes(t.Queue, t.Region, string(t.State))
