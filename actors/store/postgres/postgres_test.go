@@ -67,6 +67,7 @@ func TestOnAServer(t *testing.T) {
 		"a migration is all or nothing":             migrationIsAtomic,
 		"format 1 is still read":                    formatIsRead(1),
 		"format 2 is still read":                    formatIsRead(2),
+		"format 3 is still read":                    formatIsRead(3),
 		"a queue's regions are limited":             regionsAreLimited,
 		"two lone engines stay safe":                twoLoneEngines,
 		"tickets outlive a rolling restart":         ticketsOutliveARollingRestart,

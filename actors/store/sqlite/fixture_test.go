@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,12 +16,15 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/muster/muster/actors"
 	"github.com/muster/muster/actors/internal/store"
+	"github.com/muster/muster/actors/internal/sums"
 	"github.com/muster/muster/domain"
 )
 
 const fixtureRules = `queues:
   duel: {roles: [mid], max_party: 1, tick: 10ms, patience: 1ms, ready_check: 1h, rating: openskill}
   brief: {team_size: 1, max_party: 1, tick: 10ms, timeout: 20ms}
+  solo: {team_size: 1, max_party: 1, tick: 10ms, patience: 1ms, timeout: 24h}
+  pairs: {team_size: 2, timeout: 24h}
 `
 
 // contents is everything in a store.
@@ -30,6 +35,26 @@ type contents struct {
 	Players []*player
 	Ratings []*ratings
 	Events  []store.Event
+	// Archive is nil in the formats before 3.
+	Archive *archive
+}
+
+type archive struct {
+	Pools    []*store.Pool
+	Sums     []sums.Part
+	Versions []domain.RulesVersion
+}
+
+func archiveOf(ctx context.Context, s store.Store) *archive {
+	a := &archive{Pools: must(s.Pools(ctx, "duel", "solo")), Versions: must(s.RulesVersions(ctx))}
+	byKey := map[sums.Key]sums.Packed{}
+	always := sums.Filter{Since: time.Unix(0, 0), Until: time.Now().Add(time.Hour)}
+	must(0, s.Sums(ctx, always, func(p sums.Part) { byKey[p.Key] = byKey[p.Key].Plus(p.Sums) }))
+	for key, packed := range byKey {
+		a.Sums = append(a.Sums, sums.Part{Key: key, Sums: packed})
+	}
+	slices.SortFunc(a.Sums, func(a, b sums.Part) int { return strings.Compare(fmt.Sprint(a.Key), fmt.Sprint(b.Key)) })
+	return a
 }
 
 // A player of format 1 had the time at which their record began, which the migration turns into [store.Store.Erased].
@@ -70,11 +95,12 @@ func contentsOf(ctx context.Context, s store.Store) (c contents) {
 	for more := must(s.Events(ctx, 0)); len(more) > 0; more = must(s.Events(ctx, uint64(len(c.Events)))) {
 		c.Events = append(c.Events, more...)
 	}
+	c.Archive = archiveOf(ctx, s)
 	return c
 }
 
 // releasedFormats is how many formats a release has written. A later one may still change, and has no kept store.
-const releasedFormats = 2
+const releasedFormats = 3
 
 // TestEveryFormatOpensWhole reads each kept store, and wants what its own release read from it.
 // UPDATE=1 makes the store of a newly released format, and never replaces one.
@@ -91,7 +117,11 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 		decoder.DisallowUnknownFields() // a renamed field would otherwise be lost on both sides
 		must(0, decoder.Decode(&want))
 		handle := opened(t, dir)
-		if diff := cmp.Diff(want, contentsOf(t.Context(), store.Unwrap(handle)), cmpopts.IgnoreFields(player{}, "Seen", "Since", "Starts", "Queued")); diff != "" {
+		got := contentsOf(t.Context(), store.Unwrap(handle))
+		if want.Archive == nil {
+			got.Archive = nil
+		}
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(player{}, "Seen", "Since", "Starts", "Queued")); diff != "" {
 			t.Errorf("%s: %s", kept, diff)
 		}
 		resumeFixture(t, handle)
@@ -169,6 +199,19 @@ func makeFixture(t *testing.T, kept string) {
 	must(engine.Decline(ctx, "declined0", "declined0", pair("declined", 0)))
 	create("brief", "eu", "late", domain.Player{})
 	await("late", domain.TicketTimedOut)
+	both := domain.TicketRequest{ID: "both", Queues: []string{"pairs", "solo"}, Region: "eu", Players: []domain.Player{{ID: "both"}}}
+	_, _, err := engine.CreateTicket(ctx, both)
+	must(0, err)
+	given := domain.MatchRequest{ID: "given", Queue: "solo", Region: "eu"}
+	for _, id := range []string{"finished0", "late"} {
+		given.Teams = append(given.Teams, domain.GivenTeam{Players: []domain.GivenPlayer{{Player: domain.Player{ID: id}}}})
+	}
+	_, _, err = engine.CreateMatch(ctx, given)
+	must(0, err)
+	for must(engine.Match(ctx, "given")).State != domain.MatchReady {
+		time.Sleep(time.Millisecond)
+	}
+	must(engine.ReportResult(ctx, "given", domain.Result{Scores: []float64{3, 1}}))
 	must(0, engine.Close())
 	must(0, os.MkdirAll("testdata", 0o755))
 	must(0, os.WriteFile(kept+".json", must(json.Marshal(contentsOf(ctx, store.Unwrap(handle)))), 0o644))
