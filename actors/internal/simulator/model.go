@@ -193,7 +193,8 @@ func (m *model) checkPaired(now time.Time) {
 	for i, t := range m.live {
 		key := store.KeyOf(duel, t.key.Region)
 		duellist := func(t *ticket) bool { return t.isIn(key) && t.waiting(now) }
-		drains.require(!duellist(t) || !slices.ContainsFunc(m.live[:i], duellist), "%s is still waiting beside another duellist", t.id)
+		drains.require(!duellist(t) || !slices.ContainsFunc(m.live[:i], duellist),
+			"%s is still waiting beside another duellist", t.id)
 	}
 }
 

@@ -83,7 +83,8 @@ func (w *world) checkCopies() {
 		}
 		least, most := w.model.sharedIn(o.key, w.now.Add(-time.Second))
 		has := o.core.Gauges().Shared
-		inStep.require(has >= least && has <= most, "%v has %d shared tickets, and not from %d to %d", o.key, has, least, most)
+		inStep.require(has >= least && has <= most,
+			"%v has %d shared tickets, and not from %d to %d", o.key, has, least, most)
 	}
 }
 

@@ -36,7 +36,8 @@ func (l *listing) keys() (keys []store.Key) {
 
 func (s *Store) SharedTickets(ctx context.Context, region string) (store.SharedTickets, error) {
 	fields := func(l *listing) []any { return []any{&l.queues, &l.region, &l.id, &l.revision} }
-	const query = "SELECT queues, region, id, revision FROM tickets WHERE " + listedTicket + " AND $1 IN ('', region || '')"
+	const query = "SELECT queues, region, id, revision FROM tickets WHERE " + listedTicket +
+		" AND $1 IN ('', region || '')"
 	found, err := Collect(ctx, s, fields, query, region)
 	all := store.SharedTickets{}
 	for _, l := range found {
