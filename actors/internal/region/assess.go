@@ -41,5 +41,5 @@ func (m *Assess) step(c *Core) (call.Reply, error) {
 	}
 	t.Seq = c.nextSeq()
 	t.Epoch = c.fence.Epoch
-	return Assessment{t.Presence(), c.firstEstimate(t)}, nil
+	return Assessment{t.Presence(), c.learning.estimate(c.entryOf(t, t.Seq))}, nil
 }

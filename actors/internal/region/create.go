@@ -11,6 +11,7 @@ import (
 	"github.com/muster/muster/actors/internal/store"
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/estimate"
+	"github.com/muster/muster/domain/search"
 )
 
 // Create queues a ticket.
@@ -40,27 +41,30 @@ func (*Create) Doubts(refusal domain.Code) bool { return refusal != domain.ErrTi
 func (m *Create) want(c *Core, w *Wants) { w.ratingsOf(m.Request.Players, c.rules) }
 
 func (m *Create) step(c *Core) (call.Reply, error) {
-	c.propose(m.proposal(c), m.judged)
+	p, entry := m.proposal(c)
+	c.propose(p, func(c *Core, _ roster.Proposal, v roster.Verdict) (call.Reply, error) { return m.judged(c, entry, v) })
 	return nil, nil // judged replies
 }
 
-func (m *Create) proposal(c *Core) roster.Proposal {
+// proposal also returns the entry by which it estimated the ticket's wait, unless it refuses it.
+func (m *Create) proposal(c *Core) (roster.Proposal, *search.Entry) {
 	var unnamed *roster.Unnamed
 	if m.Unnamed {
 		unnamed = c.terms().unnamed(m.asked())
 	}
 	t, refusal := m.admit(c)
 	if refusal != nil {
-		return roster.Refuse{Ticket: m.Request.ID, Unnamed: unnamed, Err: refusal}
+		return roster.Refuse{Ticket: m.Request.ID, Unnamed: unnamed, Err: refusal}, nil
 	}
 	t.Seq = c.nextSeq()
 	t.Epoch = c.fence.Epoch
-	t.Estimate = c.firstEstimate(t)
+	entry := c.entryOf(t, t.Seq)
+	t.Estimate = c.learning.estimate(entry)
 	if len(t.Queues) > 0 {
 		m.addOthers(c, t)
 	}
 	t.After(nil)
-	return roster.Admit{Ticket: t, Unnamed: unnamed}
+	return roster.Admit{Ticket: t, Unnamed: unnamed}, entry
 }
 
 // admit makes the ticket that a request asks for, if all of its queues may take it.
@@ -117,10 +121,6 @@ func (c *Core) build(r domain.TicketRequest, under *domain.Queue) (t *store.Tick
 	return t, c.complete(t)
 }
 
-func (c *Core) firstEstimate(t *store.Ticket) *domain.Estimate {
-	return c.learning.estimate(c.entryOf(t, t.Seq))
-}
-
 // complete gives a ticket's players their stored ratings and standings, and checks what depends on those.
 func (c *Core) complete(t *store.Ticket) error {
 	c.addStandings(t)
@@ -133,13 +133,16 @@ func (c *Core) inRange(mmr float64) float64 {
 	return max(limits.MinMMR, min(mmr, limits.MaxMMR))
 }
 
-func (m *Create) judged(c *Core, p roster.Proposal, v roster.Verdict) (call.Reply, error) {
+func (m *Create) judged(c *Core, entry *search.Entry, v roster.Verdict) (call.Reply, error) {
 	switch {
 	case v.Err != nil:
 		return nil, v.Err
 	case v.Earlier == nil:
 		t := v.Tickets[0]
-		c.arrive(c.adopt(t, t.Seq))
+		if entry.Ticket != &t.Ticket { // the roster has added to its standings
+			entry = c.entryOf(t, t.Seq)
+		}
+		c.arrive(c.adoptAs(t, entry))
 		c.announce(t)
 		return Created{&t.Ticket, true}, nil
 	}

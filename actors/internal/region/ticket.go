@@ -29,7 +29,11 @@ func (c *Core) nextSeq() uint64 {
 
 // adopt takes in a stored ticket, and leaves it outside the queue.
 func (c *Core) adopt(record *store.Ticket, seq uint64) *ticket {
-	t := &ticket{record: record, entry: c.entryOf(record, seq)}
+	return c.adoptAs(record, c.entryOf(record, seq))
+}
+
+func (c *Core) adoptAs(record *store.Ticket, entry *search.Entry) *ticket {
+	t := &ticket{record: record, entry: entry}
 	if record.State == domain.TicketAccepting {
 		t.askedAt = record.AcceptBy.Add(-c.rules.ReadyCheck).UnixNano()
 	}
