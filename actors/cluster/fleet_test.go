@@ -5,6 +5,7 @@ package cluster_test
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -68,7 +69,7 @@ func slow(t *testing.T) {
 type fleet struct {
 	testing.TB
 	binary   func() string
-	rules    string
+	rules    string // or else the usual ones
 	postgres *servertest.Postgres
 	etcd     *servertest.Etcd
 
@@ -87,7 +88,7 @@ type node struct {
 }
 
 func newFleet(t testing.TB) *fleet {
-	return &fleet{TB: t, binary: shipped, rules: rules, etcd: servertest.StartEtcd(t, "http"), postgres: servertest.StartPostgres(t)}
+	return &fleet{TB: t, binary: shipped, etcd: servertest.StartEtcd(t, "http"), postgres: servertest.StartPostgres(t)}
 }
 
 // launch starts three nodes at once.
@@ -104,7 +105,7 @@ func (f *fleet) add(env ...string) *node {
 		fleet: f, api: servertest.FreeAddress(f), address: servertest.FreeAddress(f), rules: filepath.Join(f.TempDir(), "rules.yaml"),
 		toEtcd: servertest.StartProxy(f, f.etcd.Address), toStore: servertest.StartProxy(f, f.postgres.Address),
 	}
-	must(0, os.WriteFile(n.rules, []byte(f.rules), 0o600))
+	must(0, os.WriteFile(n.rules, []byte(cmp.Or(f.rules, rules)), 0o600))
 	n.env = append([]string{
 		"MUSTER_LISTEN=" + n.api, "MUSTER_RULES=" + n.rules, "MUSTER_LOG_FORMAT=text", "MUSTER_NODE=" + n.address, "MUSTER_ETCD=" + n.toEtcd.Address,
 		"MUSTER_STORE=postgres://muster@" + n.toStore.Address + "/postgres?sslmode=disable",
