@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"strconv"
 	"strings"
@@ -76,6 +77,8 @@ func refusal(err error) *domain.Error {
 	switch {
 	case isOwn:
 		return own
+	case errors.Is(err, io.EOF):
+		return invalid("not JSON: it is empty")
 	case !ok:
 		return invalid("not JSON: %v", err)
 	case errors.Is(err, jsontext.ErrDuplicateName):

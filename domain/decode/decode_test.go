@@ -34,6 +34,7 @@ func TestABodyIsReadByItsTags(t *testing.T) {
 	for text, want := range map[string]string{
 		`[]`:                                "needs an object, not a list",
 		`{"rows":[]} x`:                     "not JSON",
+		``:                                  "not JSON: it is empty",
 		`{"rows":null}`:                     "rows: is missing",
 		`{"rows":[],"rows":[]}`:             "rows: is given twice",
 		`{"Rows":[]}`:                       "Rows: is not one of the fields rows, for, until, again, data",
