@@ -81,7 +81,11 @@ func TestReadsAreTheSameHoweverMuchIsFiled(t *testing.T) {
 			t.Fatalf("seed %d, step %d: -want +got:\n%s", seed, step, diff)
 		}
 	}
-	for step := range 200 {
+	steps := 200
+	if testing.Short() {
+		steps = 50
+	}
+	for step := range steps {
 		b := randomBatch(ctx, twin, random, time.Unix(int64(1000+step), 0).UTC())
 		must(0, twin.Commit(ctx, b))
 		must(0, kept.Commit(ctx, b))

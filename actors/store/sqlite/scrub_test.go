@@ -14,7 +14,10 @@ import (
 )
 
 func TestErasedIdsLeaveALargeFileOnceTheirTicketsExpire(t *testing.T) {
-	const players = 6000
+	players := 6000
+	if testing.Short() {
+		players = 1200
+	}
 	dir, ctx, now := t.TempDir(), t.Context(), time.Now()
 	must(0, must(Open(dir)).Close())
 	// These are overflow pages, which must stay as they are.
