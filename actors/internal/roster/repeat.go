@@ -31,10 +31,11 @@ func (u *Unnamed) want(w *wants, c *Change) {
 }
 
 // mayRepeatMatched reports whether a player has an unnamed request, and may have been matched just before it.
-// A match changes the records of its players, so an older record spares the reads.
+// A match changes the records of its players, so an older record spares the reads. A live ticket
+// does not, since the same commit may take them off it.
 func (w *wants) mayRepeatMatched(p *store.Player) bool {
 	at, asks := w.unnamed[p.ID]
-	return asks && p.Ticket == "" && at.Sub(p.Seen) <= repeatsFor
+	return asks && at.Sub(p.Seen) <= repeatsFor
 }
 
 // repeatable lists the tickets that [ledger.repeatable] may need, given the players and their matches.

@@ -96,3 +96,24 @@ func TestCooldownsClimbTheLadderUntilTheyAreForgotten(t *testing.T) {
 		t.Errorf("got %v, want %s", got, want)
 	}
 }
+
+func TestARepeatIsKnownInTheGroupThatEndsItsPlayersNextTicket(t *testing.T) {
+	kept := store.NewMemory(false)
+	fence, _ := kept.Claim(t.Context(), store.KeyOf("q", "EU"), "")
+	match := &store.Match{Match: domain.Match{ID: "m", State: domain.MatchReady}}
+	match.Teams = []domain.Team{{Players: []domain.Seat{{ID: "p", Ticket: "first"}}}}
+	first, next := admit("first", "p").Ticket, admit("next", "p").Ticket
+	first.State, first.MatchID, first.EndedAt = domain.TicketMatched, "m", now
+	player := store.Revise(nil, "p", now)
+	player.Ticket, player.Match = "next", "m"
+	changes := []store.Change{match.After(nil), first.After(nil), next.After(nil)}
+	if err := kept.Commit(t.Context(), &store.Batch{At: now, Changes: changes, Players: []*store.Player{player}}); err != nil {
+		t.Fatal(err)
+	}
+	repeat := admit("again", "p")
+	repeat.Unnamed = &roster.Unnamed{Player: "p", SameBody: func(t *store.Ticket) bool { return t.ID == "first" }}
+	outcome := roster.Commit(t.Context(), kept, []*roster.Change{change(fence, cancel(next), repeat)})[0]
+	if outcome.Err != nil || outcome.Verdicts[0].Earlier == nil {
+		t.Errorf("got %+v", outcome)
+	}
+}
