@@ -92,8 +92,9 @@ func (m *model) followTicket(r *store.Ticket) {
 	kept.require(!t.cancelWanted || r.State != domain.TicketSearching,
 		"%s searches again, though it was to be cancelled", t.id)
 	if t.state == domain.TicketSearching && r.State == t.state {
-		lawful.require(len(t.invited) > 0, "%s has an event, and nothing has happened to it", t.id)
-		t.edited = true
+		tooLateToJoin := r.LastAbort != nil && r.LastAbort.Reason == domain.ReasonOfferEnded
+		lawful.require(len(t.invited) > 0 || tooLateToJoin, "%s has an event, and nothing has happened to it", t.id)
+		t.edited = t.edited || len(t.invited) > 0
 	}
 	m.followQueues(t, r)
 	m.setPlayers(t, r)

@@ -147,6 +147,7 @@ func (o *owner) settle() ([]region.Outcome, error) {
 	gauges := o.core.Gauges()
 	o.due = gauges.Due
 	o.model.checkGauges(o.fence, gauges)
+	o.checkCopies(gauges.Shared)
 	for _, id := range ready.Abandon {
 		delete(o.placing, id)
 	}

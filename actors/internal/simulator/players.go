@@ -52,9 +52,6 @@ func (w *world) request(
 	for _, id := range party {
 		r.Players = append(r.Players, w.player(id, games))
 	}
-	if w.chance(0.1) {
-		r.JoinRunning = new(false)
-	}
 	r, others, err := rules.NormaliseEach(r)
 	return &region.Create{Request: r, Under: rules.Queues[r.Queue]}, others, err == nil
 }
@@ -65,7 +62,7 @@ func (w *world) create() {
 	for len(party) < w.gameOf(key).party && w.chance(0.3) {
 		party = append(party, w.someone())
 	}
-	m, others, valid := w.request(blankRequest(w.newID('c'), key, w.otherQueues(key)), party)
+	m, others, valid := w.request(blankRequest(w.newID('c'), key, w.otherQueues(key), w.chance(0.9)), party)
 	if !valid {
 		return
 	}
@@ -117,7 +114,7 @@ func (w *world) changeParty(t *ticket) {
 		party = append(party, w.someone())
 	}
 	key := t.key
-	create, others, valid := w.request(blankRequest(t.id, key, t.otherQueues()), party)
+	create, others, valid := w.request(blankRequest(t.id, key, t.otherQueues(), t.mayJoin), party)
 	if !valid {
 		return
 	}

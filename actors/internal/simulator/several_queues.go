@@ -28,11 +28,17 @@ func (w *world) otherQueues(first store.Key) (queues []string) {
 }
 
 // blankRequest has no players yet.
-func blankRequest(id string, first store.Key, others []string) domain.TicketRequest {
+func blankRequest(id string, first store.Key, others []string, mayJoin bool) domain.TicketRequest {
+	r := domain.TicketRequest{ID: id, Region: first.Region}
 	if len(others) == 0 {
-		return domain.TicketRequest{ID: id, Queue: first.Queue, Region: first.Region}
+		r.Queue = first.Queue
+	} else {
+		r.Queues = append([]string{first.Queue}, others...)
 	}
-	return domain.TicketRequest{ID: id, Queues: append([]string{first.Queue}, others...), Region: first.Region}
+	if !mayJoin {
+		r.JoinRunning = new(false)
+	}
+	return r
 }
 
 // assess asks a ticket's other queues to admit it, one after another as an engine does. It gives up if one is silent.
@@ -74,18 +80,15 @@ func (w *world) recount() {
 	}
 }
 
-// checkCopies is for when no message has been lost for a while. Each region then has
-// just the shared tickets that it should, but for those whose news may be on its way.
-func (w *world) checkCopies() {
-	for _, o := range w.runningOwners() {
-		if o.core == nil || w.model.epochs[o.key] != o.fence.Epoch {
-			continue
-		}
-		least, most := w.model.sharedIn(o.key, w.now.Add(-time.Second))
-		has := o.core.Gauges().Shared
-		inStep.require(has >= least && has <= most,
-			"%v has %d shared tickets, and not from %d to %d", o.key, has, least, most)
+// checkCopies ends a round. Once no message has been lost for a while, a region has
+// just the shared tickets that it should, but for those that have changed since about its last recount.
+func (o *owner) checkCopies(has int) {
+	if !o.mended || o.model.epochs[o.key] != o.fence.Epoch {
+		return
 	}
+	least, most := o.model.sharedIn(o.key, o.now.Add(-recountEvery-time.Second))
+	inStep.require(has >= least && has <= most,
+		"%v has %d shared tickets, and not from %d to %d", o.key, has, least, most)
 }
 
 // noteLosses counts the races that an owner lost.

@@ -68,6 +68,8 @@ type world struct {
 	rand  *rand.Rand
 	trace io.Writer
 	ids   int
+	// mended is set once the faults have stopped for [mendingTakes].
+	mended bool
 
 	store   *store.Memory
 	model   *model
@@ -144,7 +146,7 @@ func (w *world) drain() {
 	w.log("the faults stop")
 	w.agreeOnTime()
 	w.runFor(mendingTakes)
-	w.checkCopies()
+	w.mended = true
 	w.runFor(pairingTakes - mendingTakes)
 	w.model.checkPaired(w.now)
 	for end := w.now.Add(drainTakes - pairingTakes); w.model.unfinished() != "" && w.now.Before(end); {
