@@ -109,6 +109,12 @@ func BenchmarkTenTimesTheStuckTickets(b *testing.B) {
 		"two nears": {"team_size: 5, constraints: [{near: a, max: 3}, {near: b, max: 10}]", tagged(func(c crowd) string {
 			return fmt.Sprintf(`"tags": {"a": %d, "b": %d}`, c.IntN(100), c.IntN(500))
 		})},
+		"too few heroes": {"team_size: 5, constraints: [{distinct: hero}]", tagged(func(c crowd) string {
+			return fmt.Sprintf(`"tags": {"hero": %d}`, c.IntN(8))
+		})},
+		"a pair": {`team_size: 5, constraints: [{pair: "a.tags.clan == b.tags.clan"}]`, tagged(func(c crowd) string {
+			return fmt.Sprintf(`"tags": {"clan": %d}`, c.IntN(2000))
+		})},
 		"a limit that nobody keeps": {"team_size: 5, constraints: [{level: a, max: 0}]", tagged(func(c crowd) string {
 			return fmt.Sprintf(`"tags": {"a": %v}`, 1e6*c.Float64())
 		})},

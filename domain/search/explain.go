@@ -5,6 +5,7 @@ import (
 
 	"github.com/muster/muster/domain"
 	"github.com/muster/muster/domain/search/internal/explain"
+	"github.com/muster/muster/domain/search/internal/pace"
 )
 
 // Explain says why each anchor of a batch has no match. It leaves the counts
@@ -28,28 +29,34 @@ func Explain(q *domain.Queue, b Batch) []domain.Explanation {
 func (p *pipeline) record(at int) explain.Record {
 	anchor := p.pool.Tickets[at]
 	allowance := p.budget.Asked(anchor)
-	record := explain.Record{Anchor: at}
+	record := explain.Record{Anchor: at, Brief: p.budget.Spent()}
+	if record.Brief {
+		allowance = pace.Briefly(allowance)
+	}
 	q := p.query(at, allowance)
+	var s survey
 	best, least, most := q, math.Inf(1), 0
 	for _, ping := range p.pool.OpenSites(anchor, q.At) {
 		q.Site = ping.Site
-		s := p.survey(q)
+		s = p.survey(q)
+		p.budget.WasteMisses(q.Misses - s.Misses)
 		if s.Deficit() < least || s.Deficit() == least && s.Players > most {
 			best, least, most = q, s.Deficit(), s.Players
 		}
-		q.Looks = s.Looks
+		q.Looks, q.Misses = s.Looks, s.Misses
 	}
 	if most == 0 {
 		return record
 	}
-	s := p.survey(best)
+	if s.Site != best.Site {
+		s = p.survey(best)
+	}
 	record.Candidates, record.Bound = s.Candidates, s.Verdict
 	if !Local(p.queue) || math.IsInf(s.Deficit(), 1) {
 		record.BlockedBy = s.Unsupplied
 		return record
 	}
-	if p.budget.Spent() {
-		record.Unbuilt = true
+	if record.Brief {
 		return record
 	}
 	before := p.steps.Worked()

@@ -71,12 +71,13 @@ func (p *pipeline) survey(q reach.Query) survey {
 	}
 	for {
 		v := p.bound.Of(r.Candidates, q.At)
-		wanted, count := cmp.Or(v.Lacks, v.Scarce), p.shape.Seats
-		if v.Unsupplied != nil {
-			count = len(r.Candidates) // nothing says who would help, so look twice as far
-		}
 		cut := r.Cut
-		found := r.Further(wanted, count)
+		var found bool
+		if v.Unsupplied != nil {
+			found = r.Blindly()
+		} else {
+			found = r.Further(cmp.Or(v.Lacks, v.Scarce), p.shape.Seats)
+		}
 		if v.Lacks == 0 {
 			r.Cut = cut // sparing somebody an autofill is not worth a wider stripe
 		}

@@ -45,7 +45,7 @@ func (p *pipeline) takeTurn(at int, a pace.Allowance) turn {
 }
 
 func (p *pipeline) query(at int, a pace.Allowance) reach.Query {
-	return reach.Query{Anchor: at, At: p.pool.Now, Nearest: a.Nearest, Looks: a.Looks}
+	return reach.Query{Anchor: at, At: p.pool.Now, Nearest: a.Nearest, Looks: a.Looks, Misses: a.Misses}
 }
 
 // trySites surveys the sites that are open to an anchor, best first, for as long as it may look.
@@ -54,7 +54,7 @@ func (p *pipeline) trySites(q reach.Query, a pace.Allowance, t *turn) {
 	var s survey
 	prospects := make([]prospect, 0, 8)
 	for i, ping := range p.pool.OpenSites(p.pool.Tickets[q.Anchor], q.At) {
-		if i > 0 && (q.Looks <= 0 || t.cut) {
+		if i > 0 && (q.Looks <= 0 || q.Misses <= 0 || t.cut) {
 			t.deficit = 0
 			break
 		}
@@ -64,14 +64,12 @@ func (p *pipeline) trySites(q reach.Query, a pace.Allowance, t *turn) {
 		if s.passes() {
 			prospects = append(prospects, prospect{q, s.Deficit()})
 		}
-		q.Looks = s.Looks
+		q.Looks, q.Misses = s.Looks, s.Misses
 	}
 	slices.SortStableFunc(prospects, func(a, b prospect) int { return cmp.Compare(a.deficit, b.deficit) })
 	a.Find /= max(1, min(len(prospects), 4))
 	for _, v := range prospects {
-		if s.Site != v.query.Site {
-			s = p.survey(v.query)
-		}
+		s = p.complete(s, v.query)
 		before := p.steps.Worked()
 		made := p.propose(&s, a, true)
 		if made.legal && made.score.Paid() {
@@ -84,14 +82,30 @@ func (p *pipeline) trySites(q reach.Query, a pace.Allowance, t *turn) {
 	}
 }
 
+// complete returns the survey to build from, given the latest. With a match in sight it is worth looking on
+// past any number of misses, and much farther before that match starts short.
+func (p *pipeline) complete(s survey, q reach.Query) survey {
+	if s.Site != q.Site || s.GaveUp() {
+		q.Misses = q.Looks
+		s = p.survey(q)
+	}
+	if !s.Exhausted(s.Lacks) {
+		far := p.budget.Asked(p.pool.Tickets[q.Anchor])
+		q.Looks, q.Misses = far.Looks, far.Misses
+		s = p.survey(q)
+	}
+	return s
+}
+
 func (t *turn) note(s *survey) {
 	t.lacks |= s.Lacks
 	t.possible = t.possible || s.possible()
-	if s.Whole || s.Lacks != 0 {
+	sawAll := s.Whole || s.Lacks != 0 && !s.GaveUp()
+	if sawAll {
 		t.cut = t.cut || s.Cut
 		t.deficit = min(t.deficit, s.Deficit())
 	} else {
-		t.deficit = 0 // it had plenty to choose from
+		t.deficit = 0 // it had plenty to choose from, or to look through
 	}
 }
 

@@ -62,6 +62,20 @@ func (c *Counter) Repeats(tags []*Tag, allowed int) (repeats int) {
 	return repeats
 }
 
+// Commonest counts the tags that have one of so many commonest values.
+func (c *Counter) Commonest(tags []*Tag, values int) (count int) {
+	c.reset(len(tags))
+	// For each count, so many values have reached it.
+	c.counts = append(c.counts[:0], make([]int, len(tags)+1)...)
+	for _, t := range tags {
+		c.counts[c.add(&t.Key)]++
+	}
+	for _, reached := range c.counts {
+		count += min(reached, values)
+	}
+	return count
+}
+
 // Unshared counts the values that the tags lack of sharing so many: for each of the commonest, those without it.
 func (c *Counter) Unshared(tags []*Tag, wanted int) int {
 	if shares(tags, wanted) {

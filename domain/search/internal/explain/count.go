@@ -9,8 +9,8 @@ import (
 	"github.com/muster/muster/domain/search/internal/ticket"
 )
 
-// blameSample is how many tickets each way an explanation's sentence rests on.
-const blameSample = 256
+// An explanation's sentence rests on blameSample tickets each way. A brief one's rests on briefSample, or on a match's.
+const blameSample, briefSample = 256, 32
 
 // Count fills in where the pool's tickets from one place up to another lie from an anchor.
 // Each counts under the first thing that shuts it out, and under each rule that does.
@@ -62,7 +62,11 @@ func (x *Explainer) blame(r *Record, e *domain.Explanation) {
 	}
 	anchor := x.pool.Tickets[r.Anchor]
 	near := domain.Explanation{Rule: e.Rule}
-	x.Count(anchor, max(0, r.Anchor-blameSample), min(len(x.pool.Tickets), r.Anchor+blameSample), &near)
+	sample := blameSample
+	if r.Brief {
+		sample = max(briefSample, x.shape.Seats)
+	}
+	x.Count(anchor, max(0, r.Anchor-sample), min(len(x.pool.Tickets), r.Anchor+sample), &near)
 	e.Rules = near.Rules
 	mostAreLetIn := e.Best != nil && near.ShutOutByRules < near.InReach
 	if near.ShutOutByRules == 0 || e.Rule != "" || mostAreLetIn {

@@ -28,8 +28,8 @@ type Record struct {
 	// Best is a legal line-up, if one was found. Otherwise BlockedBy may be a rule that stood in the way.
 	Best      *draft.Lineup
 	BlockedBy *rule.Terms
-	// Unbuilt is set if the budget allowed no try at a line-up.
-	Unbuilt bool
+	// Brief is set if the budget allowed only a short look, and no try at a line-up.
+	Brief bool
 	// Provisional is the team that the narrowing search has for it.
 	Provisional *domain.Candidate
 }
@@ -114,7 +114,7 @@ func (x *Explainer) summarise(r *Record, e *domain.Explanation) {
 		e.Reason, e.Summary = domain.ReasonNoFairMatch, flaw(e.Best, roles)
 	case r.BlockedBy != nil && r.BlockedBy.Reason == "":
 		x.nameRule(r, e)
-	case r.Unbuilt:
+	case r.Brief && !math.IsInf(r.Bound.Deficit(), 1):
 		e.Reason, e.Summary = domain.ReasonNoFairMatch, "There are enough players, but they make no fair match yet."
 	case !mustBeFull && (roles == "" || !needsPicks):
 		e.Reason = domain.ReasonTooFewPlayers

@@ -25,7 +25,7 @@ func TestARecordIsWordedByTheFirstThingThatItLacks(t *testing.T) {
 	}{
 		{explain.Record{}, domain.ReasonNoSite, "taking matches yet."},
 		{explain.Record{Candidates: both[:1], Bound: bound.Verdict{Players: 1}}, domain.ReasonTooFewPlayers, "1 of the 2 needed."},
-		{explain.Record{Candidates: both, Bound: enough, Unbuilt: true}, domain.ReasonNoFairMatch, "no fair match yet."},
+		{explain.Record{Candidates: both, Bound: enough, Brief: true}, domain.ReasonNoFairMatch, "no fair match yet."},
 		{
 			explain.Record{Candidates: both, Bound: enough, BlockedBy: g.Rules.Named("max_team_gap")},
 			domain.ReasonNoFairMatch, "(max_team_gap). It eases in 60 seconds.",

@@ -14,6 +14,9 @@ const (
 	usualLooks, findStepsPerSeat = 512, 1500
 	// One that has found it may take so many to make it better.
 	polishSteps, polishStepsPerSeat = 400_000, 4000
+	// A turn may look in vain at its part of sharedMisses tickets, and at usualMisses more. That doubles on every
+	// second beat, again on every fourth, and so on. A last call has at least lastCallMisses more.
+	sharedMisses, usualMisses, lastCallMisses = 1 << 15, 4, 64
 	// Turns that fail share so many steps for each waiting ticket, and some in any case.
 	shareStepsPerTicket, shareSteps = 150, 50_000
 	// Second tries share reserveSteps times the square of the beats that their anchor has waited, up to longBeats.
@@ -26,6 +29,8 @@ const (
 	secondTries, largeMatch = 4, 48
 	// The questions of one batch have so many shares.
 	askedShares = 4
+	// A question's miss costs as much as so many steps. Once the shares are spent, it may have only briefMisses.
+	stepsPerMiss, briefMisses = 64, 64
 	// farLooks is how many tickets a second try or a question looks at.
 	farLooks = 16 * usualLooks
 	// mostLooks keeps any count of candidates within 16 bits.
@@ -44,6 +49,8 @@ const (
 type Allowance struct {
 	// Nearest is how many tickets to gather each way in MMR, and Looks the most to look at.
 	Nearest, Looks int
+	// Misses is how many of those looks may be in vain.
+	Misses int
 	// Find is the steps to find a legal line-up, and Polish those to make it better.
 	Find, Polish int
 }
@@ -110,7 +117,19 @@ func (b *Budget) Usual(e *ticket.Entry) Allowance {
 		farther = max(farther, 1)
 	}
 	looks := min(b.leastLooks()<<(2*farther), mostLooks)
-	return Allowance{Nearest: b.nearest, Looks: looks, Find: findStepsPerSeat * b.seats, Polish: b.polish()}
+	return Allowance{
+		Nearest: b.nearest, Looks: looks, Misses: b.misses(e), Find: findStepsPerSeat * b.seats, Polish: b.polish(),
+	}
+}
+
+// misses keeps a crowd that the rules keep apart from costing the square of its size. It is the anchor's own, and
+// no share of what the others leave, since those may be asleep.
+func (b *Budget) misses(e *ticket.Entry) int {
+	own := usualMisses << doublings(b.rotation(e)|mostLooks)
+	if b.LastCall(e) {
+		own = max(own, lastCallMisses)
+	}
+	return sharedMisses/max(b.waiting, 1) + own
 }
 
 func (b *Budget) leastLooks() int { return max(usualLooks, 4*b.nearest) }
@@ -119,17 +138,27 @@ func (b *Budget) leastLooks() int { return max(usualLooks, 4*b.nearest) }
 func (b *Budget) Asked(e *ticket.Entry) Allowance {
 	a := b.Usual(e)
 	a.Looks = max(a.Looks, farLooks)
+	a.Misses = a.Looks
 	return a
 }
 
-// Spent reports whether so much has been wasted that questions had better be answered without a line-up.
+// WasteMisses counts the looks that a question took in vain.
+func (b *Budget) WasteMisses(misses int) { b.Waste(stepsPerMiss * misses) }
+
+// Briefly returns a question's allowance for when the budget is spent.
+func Briefly(a Allowance) Allowance {
+	a.Misses = briefMisses
+	return a
+}
+
+// Spent reports whether so much has been wasted that questions had better be answered briefly.
 func (b *Budget) Spent() bool { return b.wasted >= askedShares*b.share }
 
 // ForProof returns the allowance for an anchor's proof that it can sleep, if it
 // may try one on this tick. That costs as much as a turn, and often fails.
 func (b *Budget) ForProof(e *ticket.Entry) (_ Allowance, ok bool) {
 	ok = b.now-e.Since <= b.beat || b.rotation(e)%beatsPerProof == 0
-	return Allowance{Nearest: b.nearest, Looks: b.leastLooks()}, ok
+	return Allowance{Nearest: b.nearest, Looks: b.leastLooks(), Misses: b.leastLooks()}, ok
 }
 
 // SecondTries gives a longer turn to a few of the anchors who ran out of steps, and to others on each beat. It yields
@@ -155,7 +184,8 @@ func (b *Budget) SecondTries(stuck []*ticket.Entry) iter.Seq2[int, Allowance] {
 				continue
 			}
 			tries--
-			if !yield(i, Allowance{Nearest: farLooks / 2, Looks: farLooks, Find: steps, Polish: b.polish()}) {
+			far := Allowance{Nearest: farLooks / 2, Looks: farLooks, Misses: farLooks, Find: steps, Polish: b.polish()}
+			if !yield(i, far) {
 				return
 			}
 		}

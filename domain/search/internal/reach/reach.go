@@ -26,6 +26,8 @@ type Query struct {
 	LastCall bool
 	// Nearest is how many to gather each way in MMR, and Looks the most tickets to look at.
 	Nearest, Looks int
+	// Misses is how many of those looks may be in vain: at tickets that the rules refuse, or [Reach.Blindly].
+	Misses int
 }
 
 // A Reach is what a query has gathered. It holds until its pool is asked again.
@@ -129,10 +131,22 @@ func (r *Reach) meetsAnchor(c *draft.Candidate) bool {
 // Exhausted reports whether every ticket in reach with one of some traits has been gathered.
 func (r *Reach) Exhausted(traits ticket.Traits) bool { return traits&^r.exhausted == 0 }
 
+// GaveUp reports whether too many of its looks were in vain to go on.
+func (r *Reach) GaveUp() bool { return r.Misses <= 0 }
+
+// Blindly goes up to twice as far when nothing says who would help, and reports whether it found anybody.
+// All of them count as misses.
+func (r *Reach) Blindly() bool {
+	gathered := len(r.Candidates)
+	found := r.Further(ticket.AnyTrait, min(gathered, (r.Misses+1)/2))
+	r.Misses -= len(r.Candidates) - gathered
+	return found
+}
+
 // Further goes on past the nearest tickets for so many more each way that have one
 // of some traits, and reports whether it found any.
 func (r *Reach) Further(traits ticket.Traits, count int) bool {
-	if r.Whole || r.Exhausted(traits) || r.Looks <= 0 {
+	if r.Whole || r.Exhausted(traits) || r.Looks <= 0 || r.GaveUp() {
 		return false
 	}
 	gathered := len(r.Candidates)
@@ -146,15 +160,15 @@ func (r *Reach) Further(traits ticket.Traits, count int) bool {
 	return len(r.Candidates) > gathered
 }
 
-// widen walks both ways. The first may use half of the looks that are left.
+// widen walks both ways. The first may use half of the looks and the misses that are left.
 func (r *Reach) widen(traits ticket.Traits, count int) {
 	filters, next := r.filters, r.next
 	if traits != ticket.AnyTrait {
 		var keys [16]rule.Key
 		filters = append(filters, filter{r.pool.traitTable(), slices.Clone(appendBits(keys[:0], uint64(traits)))})
 	}
-	down := r.walk(&next[0], -1, filters, count, r.Looks/2)
-	up := r.walk(&next[1], 1, filters, count, r.Looks)
+	down := r.walk(&next[0], -1, filters, count, r.Looks/2, r.Misses/2)
+	up := r.walk(&next[1], 1, filters, count, r.Looks, r.Misses)
 	cutBelow := down && r.windows.CoversMMR(r.pool.Below)
 	cutAbove := up && r.windows.CoversMMR(r.pool.Above)
 	cut := cutBelow || cutAbove
@@ -169,31 +183,34 @@ func (r *Reach) widen(traits ticket.Traits, count int) {
 
 // walk gathers so many tickets one way from a place, which it moves on. It reports whether it came to the end of the
 // MMR window or of the batch. What it does depends only on the tickets inside the window.
-func (r *Reach) walk(at *int, step int, filters []filter, count, looks int) (ended bool) {
+func (r *Reach) walk(at *int, step int, filters []filter, count, looks, misses int) (ended bool) {
 	slots := r.pool.slots
 	found := len(r.Candidates)
 	candidates := slices.Grow(r.Candidates, count+1)[:found+count+1]
 	full, looked := found+count, 0
+	var tally missTally
+	enough := func() bool { return found == full || looked >= looks || tally.missed >= misses }
 	place, last := *at, *at+step*(looks*placesPerLook-1)
 	for place >= 0 && place < len(slots) && r.windows.CoversMMR(slots[place].MMR) {
-		if found == full || looked >= looks || (place-last)*step > 0 {
+		if enough() || (place-last)*step > 0 {
 			break
 		}
 		tickets, span := r.ahead(place, step, filters, (last-place)*step+1)
 		next := place + step*span
 		for ; tickets != 0; tickets &= tickets - 1 {
 			i := place + step*bits.TrailingZeros64(tickets)
-			if found == full || looked >= looks || !r.windows.CoversMMR(slots[i].MMR) {
+			if enough() || !r.windows.CoversMMR(slots[i].MMR) {
 				next = i
 				break
 			}
 			looked++
 			candidates[found] = slots[i]
 			keep := r.windows.CoversLatency(slots[i].Lag)
-			if r.admit != nil {
+			if r.admit != nil && keep {
 				r.extraLooks = 0
-				keep = keep && r.admit(r, &candidates[found])
+				keep = r.admit(r, &candidates[found])
 				looked += r.extraLooks
+				tally.add(keep, 1+r.extraLooks)
 			}
 			found += one(keep)
 		}
@@ -201,6 +218,7 @@ func (r *Reach) walk(at *int, step int, filters []filter, count, looks int) (end
 	}
 	r.Candidates, *at = candidates[:found], place
 	r.Looks -= looked
+	r.Misses -= max(tally.missed, 0)
 	return place < 0 || place >= len(slots) || !r.windows.CoversMMR(slots[place].MMR)
 }
 

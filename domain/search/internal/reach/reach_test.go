@@ -51,7 +51,7 @@ func TestTheIndexHidesNobodyWhoIsInReach(t *testing.T) {
 					want = append(want, i)
 				}
 			}
-			got := pool.Gather(reach.Query{Anchor: at, Site: site, Nearest: 400, Looks: 800})
+			got := pool.Gather(reach.Query{Anchor: at, Site: site, Nearest: 400, Looks: 800, Misses: 800})
 			if !slices.Equal(placesOf(got), want) || !got.Whole {
 				t.Fatalf("%s, anchor %d: got %v, want %v", sites, at, placesOf(got), want)
 			}
@@ -62,7 +62,7 @@ func TestTheIndexHidesNobodyWhoIsInReach(t *testing.T) {
 func TestFurtherFindsWhatTheNearestLack(t *testing.T) {
 	g := searchtest.New(t, "roles: [dps, tank]")
 	players := append(slices.Repeat([]string{`"primary_role": "dps"`}, 300), `"primary_role": "tank"`)
-	r := poolOf(g, g.Solos(players...)).Gather(reach.Query{Nearest: 3, Looks: 100})
+	r := poolOf(g, g.Solos(players...)).Gather(reach.Query{Nearest: 3, Looks: 100, Misses: 100})
 	const tank = 1 << 1
 	if r.Whole || r.Exhausted(tank) || !r.Further(tank, 2) || !r.Exhausted(tank) || !slices.Equal(placesOf(r), []int{0, 1, 2, 3, 300}) {
 		t.Errorf("got %v", placesOf(r))
