@@ -43,7 +43,7 @@ func (p *pipeline) record(at int) explain.Record {
 		if s.Deficit() < least || s.Deficit() == least && s.Players > most {
 			best, least, most = q, s.Deficit(), s.Players
 		}
-		q.Looks, q.Misses = s.Looks, s.Misses
+		q.Looks = s.Looks
 	}
 	if most == 0 {
 		return record
@@ -52,6 +52,7 @@ func (p *pipeline) record(at int) explain.Record {
 		s = p.survey(best)
 	}
 	record.Candidates, record.Bound = s.Candidates, s.Verdict
+	record.GaveUp = s.GaveUp
 	if !Local(p.queue) || math.IsInf(s.Deficit(), 1) {
 		record.BlockedBy = s.Unsupplied
 		return record

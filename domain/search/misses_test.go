@@ -12,7 +12,7 @@ import (
 	"github.com/muster/muster/domain/search/internal/shape"
 )
 
-// islandQuestions counts how often an island rule has been asked. The tests that have one do not run in parallel.
+// islandQuestions counts how often an island rule has been asked of two tickets. Its tests do not run in parallel.
 var islandQuestions int
 
 func init() {
@@ -31,7 +31,9 @@ type island struct {
 }
 
 func (r *island) Breach(g *rule.Group) (strays float64) {
-	islandQuestions++
+	if g.Draft == nil {
+		islandQuestions++
+	}
 	tags := g.Tags(r.tag)
 	for _, t := range tags {
 		if t.Number != tags[0].Number {
@@ -52,23 +54,33 @@ func strangers(p *pool, count int) {
 }
 
 func TestACrowdThatCannotMatchCostsLittleForEachTicket(t *testing.T) {
-	const tickets, ticks, mostQuestions = 2000, 32, 40
+	const tickets, ticks = 2000, 32
 	eightHeroes := func(p *pool, count int) {
 		for i := range count {
 			p.add(with(player(1400+float64(i)/10), `"tags": {"hero": %d}`, i%8))
 		}
 	}
-	for keys, fill := range map[string]func(*pool, int){
-		islandKeys: strangers,
-		islandKeys + ", constraints: [{distinct: hero}]": eightHeroes,
+	couples := func(p *pool, count int) {
+		for i := range count {
+			p.add(with(player(1400+float64(i)/10), `"tags": {"island": %d}`, i/2))
+		}
+	}
+	for _, tc := range []struct {
+		keys          string
+		fill          func(*pool, int)
+		mostQuestions int
+	}{
+		{"", strangers, 25},
+		{", constraints: [{distinct: hero}]", eightHeroes, 50},
+		{", min_team_size: 1, credit: {open_seats: 0}, max_team_gap: 0", couples, 150}, // each seems able to start short
 	} {
-		p := newPool(t, keys)
+		p := newPool(t, islandKeys+tc.keys)
 		p.asleep = map[*search.Entry]search.Sleeper{}
-		fill(p, tickets)
+		tc.fill(p, tickets)
 		islandQuestions = 0
 		p.wait(ticks * time.Second)
-		if each := islandQuestions / tickets / ticks; each == 0 || each > mostQuestions {
-			t.Errorf("%s: the rule was asked %d times a ticket and tick", keys, each)
+		if each := islandQuestions / tickets / ticks; each == 0 || each > tc.mostQuestions {
+			t.Errorf("%s: the rule was asked %d times a ticket and tick", islandKeys+tc.keys, each)
 		}
 	}
 }

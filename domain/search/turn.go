@@ -69,7 +69,9 @@ func (p *pipeline) trySites(q reach.Query, a pace.Allowance, t *turn) {
 	slices.SortStableFunc(prospects, func(a, b prospect) int { return cmp.Compare(a.deficit, b.deficit) })
 	a.Find /= max(1, min(len(prospects), 4))
 	for _, v := range prospects {
-		s = p.complete(s, v.query)
+		var missed int
+		s, missed = p.complete(s, v.query)
+		t.note(&s)
 		before := p.steps.Worked()
 		made := p.propose(&s, a, true)
 		if made.legal && made.score.Paid() {
@@ -77,30 +79,32 @@ func (p *pipeline) trySites(q reach.Query, a pace.Allowance, t *turn) {
 			return
 		}
 		p.budget.Waste(p.steps.Worked() - before)
+		p.budget.WasteMisses(missed)
 		settled := made.legal || made.tooDear || made.impossible && s.Whole
 		t.stuck = t.stuck || !settled
 	}
 }
 
 // complete returns the survey to build from, given the latest. With a match in sight it is worth looking on
-// past any number of misses, and much farther before that match starts short.
-func (p *pipeline) complete(s survey, q reach.Query) survey {
-	if s.Site != q.Site || s.GaveUp() {
+// past any number of misses, and much farther before that match starts short. It counts the misses of the latter.
+func (p *pipeline) complete(s survey, q reach.Query) (_ survey, missed int) {
+	if s.Site != q.Site || s.GaveUp {
 		q.Misses = q.Looks
 		s = p.survey(q)
 	}
-	if !s.Exhausted(s.Lacks) {
-		far := p.budget.Asked(p.pool.Tickets[q.Anchor])
-		q.Looks, q.Misses = far.Looks, far.Misses
-		s = p.survey(q)
+	if s.Exhausted(s.Lacks) {
+		return s, 0
 	}
-	return s
+	far := p.budget.Asked(p.pool.Tickets[q.Anchor])
+	q.Looks, q.Misses = far.Looks, far.Misses
+	s = p.survey(q)
+	return s, q.Misses - s.Misses
 }
 
 func (t *turn) note(s *survey) {
 	t.lacks |= s.Lacks
 	t.possible = t.possible || s.possible()
-	sawAll := s.Whole || s.Lacks != 0 && !s.GaveUp()
+	sawAll := s.Whole || s.Lacks != 0 && !s.GaveUp
 	if sawAll {
 		t.cut = t.cut || s.Cut
 		t.deficit = min(t.deficit, s.Deficit())

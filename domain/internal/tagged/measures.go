@@ -81,11 +81,7 @@ func (c *Counter) Unshared(tags []*Tag, wanted int) int {
 	if shares(tags, wanted) {
 		return 0
 	}
-	words := 0
-	for _, t := range tags {
-		words += len(t.Values.Words)
-	}
-	c.reset(words)
+	c.reset(CountValues(tags))
 	// For each count, so many values have reached it.
 	c.counts = append(c.counts[:0], make([]int, len(tags)+1)...)
 	for _, t := range tags {
@@ -98,6 +94,14 @@ func (c *Counter) Unshared(tags []*Tag, wanted int) int {
 		lacking += max(0, wanted-values)
 	}
 	return lacking
+}
+
+// CountValues adds up the lengths of the tags' lists.
+func CountValues(tags []*Tag) (values int) {
+	for _, t := range tags {
+		values += len(t.Values.Words)
+	}
+	return values
 }
 
 func shares(tags []*Tag, wanted int) bool {

@@ -9,7 +9,8 @@ import (
 	"github.com/muster/muster/domain/search/internal/ticket"
 )
 
-// An explanation's sentence rests on blameSample tickets each way. A brief one's rests on briefSample, or on a match's.
+// An explanation's sentence rests on blameSample tickets each way.
+// A brief one's rests on briefSample, or on as many as a match has seats.
 const blameSample, briefSample = 256, 32
 
 // Count fills in where the pool's tickets from one place up to another lie from an anchor.

@@ -25,6 +25,8 @@ type Record struct {
 	// Candidates is empty if no site is open to it.
 	Candidates []draft.Candidate
 	Bound      bound.Verdict
+	// GaveUp is set if there may be more candidates than it had the time to find.
+	GaveUp bool
 	// Best is a legal line-up, if one was found. Otherwise BlockedBy may be a rule that stood in the way.
 	Best      *draft.Lineup
 	BlockedBy *rule.Terms
@@ -94,6 +96,8 @@ func (x *Explainer) summarise(r *Record, e *domain.Explanation) {
 	mustBeFull := e.Needed == x.shape.Seats
 	needsPicks := !x.queue.Autofill || x.queue.Search == domain.SearchNarrowing
 	switch {
+	case r.Bound.Players < e.Needed && r.GaveUp:
+		e.Reason, e.Summary = domain.ReasonTooFewPlayers, "Few of the players near this rating can play with this ticket."
 	case r.Bound.Players < e.Needed:
 		e.Reason = domain.ReasonTooFewPlayers
 		e.Summary = fmt.Sprintf("Few players near this rating and %s are searching: %d of the %d needed.",

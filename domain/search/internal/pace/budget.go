@@ -14,9 +14,9 @@ const (
 	usualLooks, findStepsPerSeat = 512, 1500
 	// One that has found it may take so many to make it better.
 	polishSteps, polishStepsPerSeat = 400_000, 4000
-	// A turn may look in vain at its part of sharedMisses tickets, and at usualMisses more. That doubles on every
-	// second beat, again on every fourth, and so on. A last call has at least lastCallMisses more.
-	sharedMisses, usualMisses, lastCallMisses = 1 << 15, 4, 64
+	// A turn may look in vain at its part of sharedMisses tickets, and at some of its own: usualMisses, doubled
+	// on every second beat, again on every fourth, and so on up to mostDoublings. A last call has at least lastCallMisses.
+	sharedMisses, usualMisses, mostDoublings, lastCallMisses = 1 << 15, 4, 12, 64
 	// Turns that fail share so many steps for each waiting ticket, and some in any case.
 	shareStepsPerTicket, shareSteps = 150, 50_000
 	// Second tries share reserveSteps times the square of the beats that their anchor has waited, up to longBeats.
@@ -29,7 +29,7 @@ const (
 	secondTries, largeMatch = 4, 48
 	// The questions of one batch have so many shares.
 	askedShares = 4
-	// A question's miss costs as much as so many steps. Once the shares are spent, it may have only briefMisses.
+	// A miss is as much waste as stepsPerMiss. Once their shares are spent, questions may have only briefMisses a site.
 	stepsPerMiss, briefMisses = 64, 64
 	// farLooks is how many tickets a second try or a question looks at.
 	farLooks = 16 * usualLooks
@@ -125,7 +125,7 @@ func (b *Budget) Usual(e *ticket.Entry) Allowance {
 // misses keeps a crowd that the rules keep apart from costing the square of its size. It is the anchor's own, and
 // no share of what the others leave, since those may be asleep.
 func (b *Budget) misses(e *ticket.Entry) int {
-	own := usualMisses << doublings(b.rotation(e)|mostLooks)
+	own := usualMisses << min(doublings(b.rotation(e)), mostDoublings)
 	if b.LastCall(e) {
 		own = max(own, lastCallMisses)
 	}
@@ -142,7 +142,7 @@ func (b *Budget) Asked(e *ticket.Entry) Allowance {
 	return a
 }
 
-// WasteMisses counts the looks that a question took in vain.
+// WasteMisses counts the looks that a far survey took in vain.
 func (b *Budget) WasteMisses(misses int) { b.Waste(stepsPerMiss * misses) }
 
 // Briefly returns a question's allowance for when the budget is spent.

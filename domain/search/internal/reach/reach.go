@@ -37,6 +37,8 @@ type Reach struct {
 	Candidates []draft.Candidate
 	// Whole is set if there are no others in the pool. Cut is set if a walk came to the batch's end inside the window.
 	Whole, Cut bool
+	// GaveUp is set if a walk stopped because too many of its looks were in vain.
+	GaveUp bool
 
 	pool    *Pool
 	windows ticket.Windows
@@ -48,8 +50,9 @@ type Reach struct {
 	next [2]int
 	// exhausted has the traits of which every ticket in reach has been gathered.
 	exhausted ticket.Traits
-	// extraLooks is what the last admit cost beyond its one look.
-	extraLooks int
+	// extraLooks is what the last admit cost beyond its one look. With the time that
+	// its slow steps took beyond their number, it cost extraMisses if it was in vain.
+	extraLooks, extraMisses int
 }
 
 // Gather finds the nearest tickets each way that are in an anchor's reach.
@@ -121,18 +124,16 @@ func (r *Reach) meetsAnchor(c *draft.Candidate) bool {
 	if p.AllMeet() && !r.LastCall {
 		return true
 	}
-	before := p.rules.Spent()
+	spent, worked := p.rules.Spent(), p.rules.Worked()
 	toll, may := p.rules.Meet(rule.Pair{Anchor: r.Candidates[0].Entry, Other: c.Entry, At: r.At, LastCall: r.LastCall})
 	c.Toll = float32(toll)
-	r.extraLooks = (p.rules.Spent() - before) / stepsPerLook
+	r.extraLooks = (p.rules.Spent() - spent) / stepsPerLook
+	r.extraMisses = (p.rules.Worked() - worked) / stepsPerLook
 	return may
 }
 
 // Exhausted reports whether every ticket in reach with one of some traits has been gathered.
 func (r *Reach) Exhausted(traits ticket.Traits) bool { return traits&^r.exhausted == 0 }
-
-// GaveUp reports whether too many of its looks were in vain to go on.
-func (r *Reach) GaveUp() bool { return r.Misses <= 0 }
 
 // Blindly goes up to twice as far when nothing says who would help, and reports whether it found anybody.
 // All of them count as misses.
@@ -140,13 +141,14 @@ func (r *Reach) Blindly() bool {
 	gathered := len(r.Candidates)
 	found := r.Further(ticket.AnyTrait, min(gathered, (r.Misses+1)/2))
 	r.Misses -= len(r.Candidates) - gathered
+	r.GaveUp = r.GaveUp || r.Misses <= 0 && !r.Whole
 	return found
 }
 
 // Further goes on past the nearest tickets for so many more each way that have one
 // of some traits, and reports whether it found any.
 func (r *Reach) Further(traits ticket.Traits, count int) bool {
-	if r.Whole || r.Exhausted(traits) || r.Looks <= 0 || r.GaveUp() {
+	if r.Whole || r.Exhausted(traits) || r.Looks <= 0 || r.Misses <= 0 {
 		return false
 	}
 	gathered := len(r.Candidates)
@@ -207,10 +209,10 @@ func (r *Reach) walk(at *int, step int, filters []filter, count, looks, misses i
 			candidates[found] = slots[i]
 			keep := r.windows.CoversLatency(slots[i].Lag)
 			if r.admit != nil && keep {
-				r.extraLooks = 0
+				r.extraLooks, r.extraMisses = 0, 0
 				keep = r.admit(r, &candidates[found])
 				looked += r.extraLooks
-				tally.add(keep, 1+r.extraLooks)
+				tally.add(keep, 1+r.extraMisses)
 			}
 			found += one(keep)
 		}
@@ -219,7 +221,9 @@ func (r *Reach) walk(at *int, step int, filters []filter, count, looks, misses i
 	r.Candidates, *at = candidates[:found], place
 	r.Looks -= looked
 	r.Misses -= max(tally.missed, 0)
-	return place < 0 || place >= len(slots) || !r.windows.CoversMMR(slots[place].MMR)
+	ended = place < 0 || place >= len(slots) || !r.windows.CoversMMR(slots[place].MMR)
+	r.GaveUp = r.GaveUp || !ended && tally.missed >= misses
+	return ended
 }
 
 // ahead returns the free tickets that pass the filters, from a place to the end of

@@ -59,9 +59,6 @@ func (r *check) Breach(g *Group) (breach float64) {
 	return breach
 }
 
-// slowness is about how many of the search's steps one of an expression takes as long as. See BenchmarkHopeless.
-const slowness = 6
-
 // on runs the check for some of the group. In a running match it binds only where somebody joins.
 func (r *check) on(g *Group, players []*draft.Seat, team int) float64 {
 	if g.Running() && !slices.ContainsFunc(players, (*draft.Seat).MayMove) {

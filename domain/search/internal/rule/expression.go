@@ -33,6 +33,9 @@ func registerExpression(kind domain.ConstraintKind, rule func(*shape.Shape, expr
 
 func (r *expressed) view(s *draft.Seat) *expression.View { return &s.Player.Views[r.place] }
 
+// slowness is about how many of the search's steps one of an expression takes as long as. See BenchmarkHopeless.
+const slowness = 6
+
 // freeSteps is so much of a verdict's cost as is not charged. Most verdicts are remembered,
 // so that a plain expression costs about what a built-in rule does.
 const freeSteps = 32

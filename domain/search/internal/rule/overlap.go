@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/muster/muster/domain"
+	"github.com/muster/muster/domain/internal/tagged"
 	"github.com/muster/muster/domain/search/internal/draft"
 	"github.com/muster/muster/domain/search/internal/ticket"
 )
@@ -20,8 +21,16 @@ type overlap struct {
 	chooser chooser
 }
 
+// Counting a value takes about as long as stepsPerValue. That is only needed where the rule is broken.
+const stepsPerValue = 6
+
 func (r *overlap) Breach(g *Group) float64 {
-	return float64(g.counter.Unshared(g.Tags(r.tag), r.least(g.WaitS, 1)))
+	tags := g.Tags(r.tag)
+	lacking := g.counter.Unshared(tags, r.least(g.WaitS, 1))
+	if lacking > 0 {
+		g.Steps.AddOverhead(stepsPerValue * (tagged.CountValues(tags) - len(tags)))
+	}
+	return float64(lacking)
 }
 
 func (r *overlap) Offers(keys []Key, e *ticket.Entry) []Key {

@@ -34,11 +34,20 @@ func (r *pair) Breach(g *Group) (pairs float64) {
 				break // teammates are next to each other
 			}
 			if a.Entry != b.Entry && (!running || eitherJoins(a, b)) {
-				pairs += r.breachOf(r.runner.Pair(r.view(a), r.view(b)), g)
+				pairs += r.between(a, b, g)
 			}
 		}
 	}
 	return pairs
+}
+
+// between has a refusal count as a run of the expression, since a search that meets many remembers few.
+func (r *pair) between(a, b *draft.Seat, g *Group) float64 {
+	verdict := r.runner.Pair(r.view(a), r.view(b))
+	if verdict.Breach > 0 {
+		g.Steps.AddOverhead(slowness * int(verdict.Steps))
+	}
+	return r.breachOf(verdict, g)
 }
 
 func eitherJoins(a, b *draft.Seat) bool { return a.MayMove() || b.MayMove() }

@@ -14,7 +14,8 @@ type same struct{ constraint }
 
 func (r *same) Breach(g *Group) float64 { return float64(g.counter.Strays(g.Tags(r.tag))) }
 
-// Supplies gives each team one of the commonest values. For a whole match, every candidate has the anchor's.
+// Supplies gives each team one of the commonest values. While the rule binds a whole
+// match, every candidate has the anchor's.
 func (r *same) Supplies(g *Group, d Demand) bool {
 	return r.Scope == Match || g.counter.Commonest(g.tagsOf(d.Candidates, r.tag), d.Groups) >= d.Seats
 }

@@ -69,6 +69,9 @@ func (s *Set) alike(a, b *shape.Team) bool {
 // Spent counts the steps so far.
 func (s *Set) Spent() int { return s.group.Steps.Spent() }
 
+// Worked is Spent with the overhead of the slow ones.
+func (s *Set) Worked() int { return s.group.Steps.Worked() }
+
 // Len counts the rules.
 func (s *Set) Len() int { return len(s.all) }
 
