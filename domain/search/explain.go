@@ -21,6 +21,9 @@ func Explain(q *domain.Queue, b Batch) []domain.Explanation {
 			record.Provisional = &domain.Candidate{Tickets: b.Memo.Provisional(), Lacks: b.Memo.Spread - q.Narrowing.Goal}
 		}
 		all[i] = explainer.Explain(&record)
+		for _, effect := range all[i].Rules {
+			p.budget.WasteMisses(effect.ShutOut)
+		}
 	}
 	return all
 }

@@ -142,7 +142,7 @@ func (b *Budget) Asked(e *ticket.Entry) Allowance {
 	return a
 }
 
-// WasteMisses counts the looks that a far survey took in vain.
+// WasteMisses counts looks that were taken in vain, beyond those of a usual turn.
 func (b *Budget) WasteMisses(misses int) { b.Waste(stepsPerMiss * misses) }
 
 // Briefly returns a question's allowance for when the budget is spent.
