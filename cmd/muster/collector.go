@@ -12,7 +12,7 @@ const (
 	// Go collects garbage when it has grown to usualPercent of the live heap.
 	usualPercent = 100
 	// Past largeHeap a replay allows only thriftyPercent.
-	largeHeap, thriftyPercent = 512 << 20, 30
+	largeHeap, thriftyPercent = 512 << 20, 25
 	// A service allows spareHeap of garbage, if that is between usualPercent and lavishPercent.
 	spareHeap, lavishPercent = 256 << 20, 400
 
