@@ -190,3 +190,26 @@ func TestNamedSidesEvenOut(t *testing.T) {
 		}
 	}
 }
+
+func TestTeamsRatedByRoleAreLevelledByTheirRolesToo(t *testing.T) {
+	t.Parallel()
+	const matches, mostGap = 100, 1.5
+	r := rand.New(rand.NewPCG(1, 0))
+	gaps := 0.0
+	for range matches {
+		p := newPool(t, paidUp+wide+"roles: [a, b, c]")
+		for range 6 {
+			const ratings = `"role_mmr": {"a": %d, "b": %d, "c": %d}`
+			p.add(with(player(1500), ratings, 1400+r.IntN(200), 1400+r.IntN(200), 1400+r.IntN(200)))
+		}
+		teams := p.only(t).teams
+		lead := 0.0
+		for i := range 3 {
+			lead += teams[0][i].rating() - teams[1][i].rating()
+		}
+		gaps += math.Abs(lead) / 3
+	}
+	if mean := gaps / matches; mean > mostGap {
+		t.Errorf("the teams are %.2f apart on average", mean)
+	}
+}

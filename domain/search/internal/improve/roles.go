@@ -19,6 +19,11 @@ func (m *Improver) moveCost(s *draft.Seat, role uint8) float64 {
 	return m.price.Roles.Of(s.Player.Picks, role) - m.price.Roles.Of(s.Player.Picks, s.Role)
 }
 
+// swapsFreely reports whether two players may take each other's seats at no higher price of roles.
+func (m *Improver) swapsFreely(a, b *draft.Seat) bool {
+	return mayTake(a, b) && m.moveCost(a, b.Role)+m.moveCost(b, a.Role) <= 0
+}
+
 // changeRoles swaps two players' seats where that suits them better.
 func (m *Improver) changeRoles() {
 	seats := m.draft.Seats
@@ -41,7 +46,7 @@ func (m *Improver) alignLanes() {
 			continue
 		}
 		for k := m.shape.Teams[a.Team].First; k < i && !m.steps.Out(); k++ {
-			if b := &seats[k]; mayTake(a, b) && m.moveCost(a, b.Role)+m.moveCost(b, a.Role) <= 0 && m.mayAlign(i, k) {
+			if b := &seats[k]; m.swapsFreely(a, b) && m.mayAlign(i, k) {
 				m.trySwap(i, k)
 			}
 		}

@@ -83,6 +83,9 @@ func (s *splitter) split() {
 		return
 	}
 	s.judge = s.Improver
+	if ratedByRole(s.draft) {
+		s.judge = roleJudge{s.Improver}
+	}
 	s.dealAll(s.takeApart())
 }
 
